@@ -1,0 +1,167 @@
+import { randomUUID } from 'node:crypto';
+import { WebSocket } from 'ws';
+import { PACKAGE } from './package-info.ts';
+import { BrowserError } from './protocol/errors.ts';
+import { HANDSHAKE_TIMEOUT_MS } from './protocol/handshake.ts';
+import { type Pairing, relayUrl } from './protocol/installation.ts';
+import {
+  type AgentPeer,
+  type BrowserPeer,
+  MAX_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
+  type Reply,
+  replySchema,
+  type ToBrowser,
+} from './protocol/messages.ts';
+import { type LinkEnd, RelayLink } from './protocol/relay-link.ts';
+import { Changes, sleep } from './protocol/waiting.ts';
+import { Relay } from './relay.ts';
+import { isSystemError } from './system-error.ts';
+
+const RETRY_AFTER_FAULT_MS = 1000;
+const RETRY_AFTER_LOSS_MS = 50;
+
+export interface LinkedBrowser {
+  link: string;
+  peer: BrowserPeer;
+}
+
+export interface ConnectionOptions {
+  /** Called before each attempt, so that a new pairing is picked up. */
+  pairing(): Promise<Pairing>;
+  hostOrigins?(): string[];
+}
+
+function faultOf(end: Exclude<LinkEnd, 'lost'>, port: number): BrowserError {
+  const holder =
+    end === 'wrong-secret'
+      ? 'a relay with another secret (another DSH_HOME, or an earlier pairing)'
+      : 'another program';
+  return new BrowserError('NOT_CONNECTED', `Port ${port} is held by ${holder}.`, {
+    hint: 'Stop it, or move this relay with "dsh-chrome setup --port N".',
+  });
+}
+
+/** Keeps an agent linked to the relay, and hosts the relay whenever nobody else does. */
+export class AgentConnection {
+  readonly changes = new Changes();
+  readonly #options: ConnectionOptions;
+  readonly #id = randomUUID();
+  readonly #stop = new AbortController();
+  readonly #replyListeners = new Map<string, (reply: Reply) => void>();
+  readonly #running: Promise<void>;
+  #relay: Relay | undefined;
+  #link: RelayLink | undefined;
+
+  /** The longest installed first, so that a new profile never becomes the default. */
+  browsers: LinkedBrowser[] = [];
+  /** When the present link came up. Undefined while there is none. */
+  linkedAt: number | undefined;
+  /** Why the last attempt to link failed. */
+  fault: BrowserError | undefined;
+
+  constructor(options: ConnectionOptions) {
+    this.#options = options;
+    this.#running = this.#run();
+  }
+
+  get isHosting(): boolean {
+    return this.#relay !== undefined;
+  }
+
+  get isClosed(): boolean {
+    return this.#stop.signal.aborted;
+  }
+
+  send(browser: LinkedBrowser, message: ToBrowser): void {
+    this.#link?.send(browser.link, message);
+  }
+
+  /** Returns the function that stops listening. */
+  onReply(callId: string, listener: (reply: Reply) => void): () => void {
+    this.#replyListeners.set(callId, listener);
+    return () => this.#replyListeners.delete(callId);
+  }
+
+  /** Links again, which tells the browsers the present `hostOrigins`. */
+  relink(): void {
+    if (this.linkedAt !== undefined) this.#link?.close();
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    this.#link?.close();
+    await this.#running;
+    await this.#relay?.close();
+    this.#relay = undefined;
+  }
+
+  async #run(): Promise<void> {
+    let failures = 0;
+    while (!this.isClosed) {
+      try {
+        const pairing = await this.#options.pairing();
+        await this.#hostIfFree(pairing);
+        const end = await this.#stayLinked(pairing);
+        failures = end === 'lost' ? 0 : failures + 1;
+        // A single failure may be a host that exited between our two steps.
+        if (end !== 'lost' && failures > 1) this.fault = faultOf(end, pairing.port);
+      } catch (error) {
+        this.fault = BrowserError.from(error);
+      }
+      this.changes.notify();
+      const delay = this.fault ? RETRY_AFTER_FAULT_MS : RETRY_AFTER_LOSS_MS;
+      await sleep(delay, this.#stop.signal).catch(() => undefined);
+    }
+  }
+
+  async #hostIfFree(pairing: Pairing): Promise<void> {
+    const hosted = this.#relay?.pairing;
+    if (hosted?.port === pairing.port && hosted.secret === pairing.secret) return;
+    await this.#relay?.close();
+    this.#relay = undefined;
+    try {
+      this.#relay = await Relay.host(pairing);
+    } catch (error) {
+      if (!isSystemError(error, 'EADDRINUSE')) throw error;
+    }
+  }
+
+  #stayLinked(pairing: Pairing): Promise<LinkEnd> {
+    if (this.isClosed) return Promise.resolve('lost');
+    const socket = new WebSocket(relayUrl(pairing.port), {
+      maxPayload: MAX_MESSAGE_BYTES,
+      handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+    });
+    const peer: AgentPeer = {
+      role: 'agent',
+      id: this.#id,
+      protocol: PROTOCOL_VERSION,
+      version: PACKAGE.version,
+      hostOrigins: this.#options.hostOrigins?.() ?? [],
+    };
+    return new Promise((resolve) => {
+      this.#link = new RelayLink(socket, pairing, peer, {
+        onPeers: (peers) => {
+          this.linkedAt ??= Date.now();
+          this.fault = undefined;
+          this.browsers = peers
+            .filter((linked): linked is LinkedBrowser => linked.peer.role === 'browser')
+            .sort((a, b) => a.peer.installedAt - b.peer.installedAt);
+          this.changes.notify();
+        },
+        onMessage: (_from, body) => {
+          const reply = replySchema.safeParse(body).data;
+          if (reply) this.#replyListeners.get(reply.id)?.(reply);
+        },
+        onEnd: (end) => {
+          // A polite close would wait 30 s for a peer that hangs.
+          socket.terminate();
+          this.linkedAt = undefined;
+          this.browsers = [];
+          resolve(end);
+        },
+      });
+    });
+  }
+}

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
+import { PACKAGE } from './package-info.ts';
+import { BrowserError } from './protocol/errors.ts';
+import {
+  type BrowserPeer,
+  type CallMessage,
+  PROTOCOL_VERSION,
+  type Reply,
+  type SessionInfo,
+} from './protocol/messages.ts';
+import {
+  type OperationArgs,
+  type OperationName,
+  type OperationResult,
+  OPERATIONS,
+} from './protocol/operations.ts';
+
+/** The extension retries every second, and Chrome may delay an attempt by five more. */
+const CONNECT_WAIT_MS = 8000;
+/** A stopped worker is woken by an alarm, so a browser that was here gets longer. */
+const RECONNECT_WAIT_MS = 12_000;
+/** After a cancel or a deadline, how long the extension gets to say what had already happened. */
+const LAST_WORD_MS = 1500;
+
+export interface CallOptions {
+  session: SessionInfo;
+  signal: AbortSignal;
+  /** As `Date.now()` counts. */
+  deadline: number;
+}
+
+/** Calls operations in one browser: the first that it finds, and from then on only that one. */
+export class BridgeClient {
+  readonly connection: AgentConnection;
+  #chosen: BrowserPeer | undefined;
+
+  constructor(connection: AgentConnection) {
+    this.connection = connection;
+  }
+
+  get browser(): LinkedBrowser | undefined {
+    const { browsers } = this.connection;
+    return this.#chosen
+      ? browsers.findLast(({ peer }) => peer.id === this.#chosen?.id)
+      : browsers[0];
+  }
+
+  async call<N extends OperationName>(
+    operation: N,
+    args: OperationArgs<N>,
+    options: CallOptions,
+  ): Promise<OperationResult<N>> {
+    const browser = await this.waitForBrowser(options.signal, options.deadline);
+    const reply = await this.#exchange(browser, operation, args, options);
+    if (reply.type === 'failure') throw BrowserError.fromFailure(reply.failure);
+    return OPERATIONS[operation].result.parse(reply.result) as OperationResult<N>;
+  }
+
+  async waitForBrowser(signal: AbortSignal, deadline = Infinity): Promise<LinkedBrowser> {
+    const { connection } = this;
+    const patience = this.#chosen ? RECONNECT_WAIT_MS : CONNECT_WAIT_MS;
+    await connection.changes
+      .until(
+        () => this.browser !== undefined || connection.fault !== undefined || connection.isClosed,
+        Math.min(patience, deadline - Date.now()),
+        signal,
+      )
+      .catch(() => {
+        throw cancelled();
+      });
+    const { browser } = this;
+    if (!browser) throw connection.fault ?? this.#absent();
+    if (browser.peer.protocol !== PROTOCOL_VERSION) throw versionMismatch(browser.peer);
+    this.#chosen = browser.peer;
+    return browser;
+  }
+
+  #absent(): BrowserError {
+    if (this.#chosen) {
+      const message = `The browser "${this.#chosen.name}" has left: it was closed, or its extension was turned off.`;
+      return new BrowserError('NOT_CONNECTED', message, {
+        hint: 'Ask the user to open Chrome again, then repeat the call.',
+      });
+    }
+    return new BrowserError(
+      'NOT_CONNECTED',
+      'The relay is up, but no Chrome has connected: Chrome is closed, or the extension is not loaded.',
+    );
+  }
+
+  /** Sends the call, and sends it again under the same id whenever the link has broken. */
+  async #exchange(
+    first: LinkedBrowser,
+    operation: OperationName,
+    args: unknown,
+    { session, signal, deadline }: CallOptions,
+  ): Promise<Reply> {
+    const { connection } = this;
+    const { changing } = OPERATIONS[operation];
+    const id = randomUUID();
+    let reply: Reply | undefined;
+    const stopListening = connection.onReply(id, (received) => {
+      reply = received;
+      connection.changes.notify();
+    });
+
+    try {
+      let browser = first;
+      for (;;) {
+        const { linkedAt } = connection;
+        const deadlineMs = Math.max(1, deadline - Date.now());
+        const protocol = PROTOCOL_VERSION;
+        const call: CallMessage = {
+          type: 'call',
+          id,
+          protocol,
+          operation,
+          args,
+          session,
+          deadlineMs,
+        };
+        connection.send(browser, call);
+
+        const isOver = (): boolean =>
+          reply !== undefined ||
+          connection.linkedAt !== linkedAt ||
+          this.browser?.link !== browser.link;
+        const inTime = await connection.changes
+          .until(isOver, deadlineMs + LAST_WORD_MS, signal)
+          .catch(async () => {
+            connection.send(browser, { type: 'cancel', id });
+            await connection.changes.until(isOver, LAST_WORD_MS);
+            if (!reply) throw cancelled();
+          });
+        if (reply) return reply;
+        if (!inTime) throw new BrowserError('DEADLINE', 'The browser did not answer in time.');
+
+        browser = await this.waitForBrowser(signal, deadline);
+        if (changing && browser.peer.boot !== first.peer.boot) {
+          throw new BrowserError('OUTCOME_UNKNOWN', 'The extension restarted during the call.');
+        }
+      }
+    } catch (error) {
+      throw BrowserError.from(error).with(changing ? { outcomeUnknown: true } : {});
+    } finally {
+      stopListening();
+    }
+  }
+}
+
+export function cancelled(): BrowserError {
+  return new BrowserError('CANCELLED', 'The call was cancelled.');
+}
+
+export function versionMismatch(peer: BrowserPeer): BrowserError {
+  return new BrowserError(
+    'VERSION_MISMATCH',
+    `The extension is ${peer.version} (protocol ${peer.protocol}) and the plugin is ${PACKAGE.version} (protocol ${PROTOCOL_VERSION}).`,
+  );
+}

@@ -1,0 +1,118 @@
+import { rmSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { AgentConnection } from '../agent-connection.ts';
+import { newPairing, writePairing } from '../pairing.ts';
+import { BrowserError, messageOf } from '../protocol/errors.ts';
+import { EXTENSION_ID, LAUNCH_FILE, type LaunchPreset } from '../protocol/installation.ts';
+import { abortable } from '../protocol/waiting.ts';
+import { Relay } from '../relay.ts';
+import { copyExtension } from '../staging.ts';
+import { BrowserProcess } from './browser-process.ts';
+import { findBrowser } from './find-browser.ts';
+
+const START_TIMEOUT_MS = 30_000;
+// Chromium's helpers may still be writing to the profile for a moment after it exits.
+const REMOVAL = { recursive: true, force: true, maxRetries: 10 };
+
+export interface LaunchOptions extends LaunchPreset {
+  chromePath?: string;
+  noSandbox: boolean;
+  args: string[];
+  hostOrigins?(): string[];
+}
+
+export interface LaunchedBrowser {
+  connection: AgentConnection;
+  /** Ends the process and removes its profile. It also runs when the browser exits by itself. */
+  close(): Promise<void>;
+}
+
+function commandLine(profile: string, options: LaunchOptions): string[] {
+  const needsNoSandbox = options.noSandbox || process.getuid?.() === 0;
+  return [
+    `--user-data-dir=${profile}`,
+    // Branded Chrome ignores --load-extension. This flag allows Extensions.loadUnpacked.
+    '--enable-unsafe-extension-debugging',
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    // A throwaway profile should not ask for the keychain.
+    '--password-store=basic',
+    '--use-mock-keychain',
+    '--window-size=1280,900',
+    ...(options.headless ? ['--headless'] : []),
+    ...(needsNoSandbox ? ['--no-sandbox'] : []),
+    ...options.args,
+    'about:blank',
+  ];
+}
+
+/** Clicks the toolbar button, so that whoever watches sees the cards. The badge is the fallback. */
+async function showPanel(browser: BrowserProcess): Promise<void> {
+  const { targetInfos } = await browser.send<{ targetInfos: { targetId: string }[] }>(
+    'Target.getTargets',
+    { filter: [{ type: 'tab' }] },
+  );
+  const targetId = targetInfos[0]?.targetId;
+  await browser.send('Extensions.triggerAction', { id: EXTENSION_ID, targetId });
+}
+
+/** Starts a browser with a new profile, its own copy of the extension and a private relay. */
+export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBrowser> {
+  const executable = findBrowser(options.chromePath);
+  const folder = await mkdtemp(join(tmpdir(), 'dsh-chrome-'));
+  const relay = await Relay.host(newPairing(0));
+  const { pairing } = relay;
+  const connection = new AgentConnection({
+    pairing: () => Promise.resolve(pairing),
+    hostOrigins: () => options.hostOrigins?.() ?? [],
+  });
+  const browser = new BrowserProcess(executable, commandLine(join(folder, 'profile'), options));
+
+  const removeAtExit = (): void => {
+    browser.kill();
+    rmSync(folder, REMOVAL);
+  };
+  process.once('exit', removeAtExit);
+  const shutDown = async (): Promise<void> => {
+    await Promise.all([connection.close(), browser.close()]);
+    await relay.close();
+    await rm(folder, REMOVAL);
+    process.off('exit', removeAtExit);
+  };
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => (closing ??= shutDown());
+
+  try {
+    const extension = join(folder, 'extension');
+    const { headless, mode, rules } = options;
+    await copyExtension(extension);
+    await writePairing(extension, pairing);
+    await writeFile(join(extension, LAUNCH_FILE), JSON.stringify({ headless, mode, rules }));
+
+    const timeout = AbortSignal.timeout(START_TIMEOUT_MS);
+    await abortable(browser.send('Extensions.loadUnpacked', { path: extension }), timeout);
+    const isLinked = (): boolean => connection.browsers.length > 0;
+    if (!(await connection.changes.until(isLinked, START_TIMEOUT_MS))) {
+      throw new Error('its extension did not connect');
+    }
+  } catch (error) {
+    await close();
+    if (error instanceof BrowserError) throw error;
+    throw new BrowserError(
+      'CAPABILITY_UNAVAILABLE',
+      `${executable} did not start: ${messageOf(error)}`,
+      {
+        hint: 'Use a current Chrome, Chromium or Edge. With no display, run it headless; where the sandbox cannot start, set noSandbox.',
+      },
+    );
+  }
+
+  if (!options.headless) await showPanel(browser).catch(() => undefined);
+  browser.exited.then(close).catch(() => undefined);
+  return { connection, close };
+}

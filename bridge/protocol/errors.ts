@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { candidateSchema, observationSchema, stepReportSchema } from './results.ts';
+
+export const errorCodeSchema = z.enum([
+  'INVALID_ARGS',
+  'UNKNOWN_ACTION',
+  'CAPABILITY_UNAVAILABLE',
+  'POLICY_DENIED',
+  'LOCATOR_NOT_FOUND',
+  'LOCATOR_AMBIGUOUS',
+  'NOT_ACTIONABLE',
+  'TARGET_CLOSED',
+  'TARGET_STALE',
+  'DEADLINE',
+  'CANCELLED',
+  'NOT_FOUND',
+  'ACTION_FAILED',
+  'VALIDATION_FAILED',
+  'VALIDATION_MISSING',
+  'OUTCOME_UNKNOWN',
+  'INVALID_RECIPE',
+  'USER_DENIED',
+  'APPROVAL_PENDING',
+  'APPROVAL_UNAVAILABLE',
+  'STOPPED_BY_USER',
+  'NOT_CONNECTED',
+  'VERSION_MISMATCH',
+  'LIMIT_EXCEEDED',
+  'NAVIGATION_FAILED',
+  'DIALOG_OPEN',
+  'POSTCONDITION_FAILED',
+]);
+export type ErrorCode = z.infer<typeof errorCodeSchema>;
+
+export const failureSchema = z.object({
+  code: errorCodeSchema,
+  message: z.string(),
+  /** The next step, where the usual one for the code does not fit. */
+  hint: z.string().optional(),
+  candidates: z.array(candidateSchema).optional(),
+  /** The steps of a batch that ran before it stopped. */
+  steps: z.array(stepReportSchema).optional(),
+  /** The step, counted from 1, at which a batch stopped. */
+  failedStep: z.number().optional(),
+  observation: observationSchema.optional(),
+  /** Something may have changed, and it is not known whether it did. */
+  outcomeUnknown: z.boolean().optional(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+export type FailureDetails = Omit<Failure, 'code' | 'message'>;
+
+/** A foreseen failure. It crosses the wire as a `Failure` and keeps its code. */
+export class BrowserError extends Error {
+  readonly code: ErrorCode;
+  readonly details: FailureDetails;
+
+  constructor(code: ErrorCode, message: string, details: FailureDetails = {}) {
+    super(message);
+    this.name = 'BrowserError';
+    this.code = code;
+    this.details = details;
+  }
+
+  static from(error: unknown): BrowserError {
+    if (error instanceof BrowserError) return error;
+    return new BrowserError('ACTION_FAILED', messageOf(error));
+  }
+
+  static fromFailure({ code, message, ...details }: Failure): BrowserError {
+    return new BrowserError(code, message, details);
+  }
+
+  with(details: FailureDetails): BrowserError {
+    return new BrowserError(this.code, this.message, { ...this.details, ...details });
+  }
+
+  toFailure(): Failure {
+    return { code: this.code, message: this.message, ...this.details };
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BrowserError {
+  return error instanceof BrowserError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { modeSchema, ruleSchema } from './access.ts';
+
+/** Follows from the `key` in the manifest. */
+export const EXTENSION_ID = 'mfbgccofikfhbglldkpobbdkceclcfjn';
+export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`;
+
+// These files lie in the unpacked extension's folder, where only its own pages can read them.
+
+export const PAIRING_FILE = 'pairing.json';
+export const pairingSchema = z.object({
+  format: z.literal(1),
+  port: z.int().min(1).max(65_535),
+  secret: z.string().min(32),
+});
+export type Pairing = z.infer<typeof pairingSchema>;
+
+export const BUILD_FILE = 'build.json';
+export const buildSchema = z.object({ version: z.string(), id: z.string() });
+export type Build = z.infer<typeof buildSchema>;
+
+/** Only the private copy in a launched browser has this one. */
+export const LAUNCH_FILE = 'launch.json';
+export const launchPresetSchema = z.object({
+  headless: z.boolean(),
+  mode: modeSchema,
+  rules: z.array(ruleSchema),
+});
+export type LaunchPreset = z.infer<typeof launchPresetSchema>;
+
+export function relayUrl(port: number): string {
+  return `ws://127.0.0.1:${port}/`;
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { modeSchema } from './access.ts';
+import { failureSchema } from './errors.ts';
+
+/** Raised when a call or a reply changes so that the other end would misread it. */
+export const PROTOCOL_VERSION = 1;
+
+export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+/** Chrome stops a worker after 30 s without a message. */
+export const HEARTBEAT_MS = 10_000;
+
+const id = z.string().min(1).max(200);
+
+const versioned = { id, protocol: z.int(), version: z.string().max(80) };
+
+export const browserPeerSchema = z.object({
+  ...versioned,
+  role: z.literal('browser'),
+  name: z.string().max(80),
+  /** Changes when Chrome or the extension restarts, which forgets the ids of past calls. */
+  boot: id,
+  /** When the extension was first run in this profile. The oldest is the default. */
+  installedAt: z.number(),
+});
+export type BrowserPeer = z.infer<typeof browserPeerSchema>;
+
+const agentPeerSchema = z.object({
+  ...versioned,
+  role: z.literal('agent'),
+  /** Where its host shows approval prompts. No agent may drive these. */
+  hostOrigins: z.array(z.url()).max(50),
+});
+export type AgentPeer = z.infer<typeof agentPeerSchema>;
+
+export const peerSchema = z.discriminatedUnion('role', [browserPeerSchema, agentPeerSchema]);
+export type Peer = z.infer<typeof peerSchema>;
+
+/** The relay reads no further than these envelopes, so any release of it serves any other. */
+export const toRelaySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ping') }),
+  z.object({ type: z.literal('send'), to: id, body: z.unknown() }),
+]);
+export type ToRelay = z.infer<typeof toRelaySchema>;
+
+export const fromRelaySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('pong') }),
+  /** The peers of the other role. `link` is new each time a peer connects. */
+  z.object({ type: z.literal('peers'), peers: z.array(z.object({ link: id, peer: peerSchema })) }),
+  z.object({ type: z.literal('message'), from: id, body: z.unknown() }),
+]);
+export type FromRelay = z.infer<typeof fromRelaySchema>;
+export type LinkedPeer = Extract<FromRelay, { type: 'peers' }>['peers'][number];
+
+export const sessionInfoSchema = z.object({
+  name: id,
+  /** Shown to the person on cards and on the tab group. */
+  label: z.string().max(40),
+  /** Can only tighten the browser's own mode. */
+  mode: modeSchema.optional(),
+  /** The states whose lines the caller still holds, at most one for each tab. */
+  heldStates: z.array(z.string().max(80)).max(100),
+  /** The highest ref that the caller has seen, perhaps from a browser that is gone. */
+  highestRef: z.int().nonnegative().max(1e12),
+  maxContextDeltas: z.int().nonnegative(),
+});
+export type SessionInfo = z.infer<typeof sessionInfoSchema>;
+
+export const callSchema = z.object({
+  type: z.literal('call'),
+  id,
+  protocol: z.int(),
+  operation: z.string().max(80),
+  args: z.unknown(),
+  session: sessionInfoSchema,
+  /** A span, not a time: the two ends may not share a clock. */
+  deadlineMs: z.number().positive().max(3_600_000),
+});
+export type CallMessage = z.infer<typeof callSchema>;
+
+export const toBrowserSchema = z.discriminatedUnion('type', [
+  callSchema,
+  z.object({ type: z.literal('cancel'), id }),
+]);
+export type ToBrowser = z.infer<typeof toBrowserSchema>;
+
+export const replySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('result'), id, result: z.unknown() }),
+  z.object({ type: z.literal('failure'), id, failure: failureSchema }),
+]);
+export type Reply = z.infer<typeof replySchema>;
+
+/** Undefined for anything but JSON of the given shape. */
+export function decode<T>(schema: z.ZodType<T>, text: unknown): T | undefined {
+  try {
+    return typeof text === 'string' ? schema.parse(JSON.parse(text)) : undefined;
+  } catch {
+    return undefined;
+  }
+}

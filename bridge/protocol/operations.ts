@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { type Level, modeSchema } from './access.ts';
+import { batchResultSchema, pageResultSchema, tabListSchema } from './results.ts';
+import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
+import { refSchema } from './targets.ts';
+
+/** With its header, a page of this size stays under the 8,192 characters that DSH never prunes. */
+export const DEFAULT_MAX_CHARS = 8000;
+/** DSH cuts a result above 50,000 bytes. */
+export const MAX_RESULT_BYTES = 48_000;
+
+export const SECTIONS = ['page', 'content', 'outline', 'controls', 'links', 'tables'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+const tabSchema = z.string().min(1).max(40);
+
+export const pageShape = {
+  tab: tabSchema.optional(),
+  timeoutMs: timeoutSchema.optional(),
+  since: z.string().max(80).optional(),
+};
+export type PageArgs = z.infer<z.ZodObject<typeof pageShape>>;
+
+/**
+ * Whose grant the gate checks before the handler runs: the site of the `url` argument, of the
+ * tab's page, or of the history entry at `delta`. A `session` operation reaches no page.
+ */
+export type Subject = 'url' | 'page' | 'history' | 'session';
+
+export interface Operation<
+  Args extends z.ZodType = z.ZodType,
+  Result extends z.ZodType = z.ZodType,
+  Of extends Subject = Subject,
+> {
+  subject: Of;
+  /** Whether running it twice could differ from running it once. */
+  changing: boolean;
+  args: Args;
+  result: Result;
+  level(args: z.infer<Args>): Level;
+}
+
+function operation<Args extends z.ZodType, Result extends z.ZodType, Of extends Subject>(
+  definition: Operation<Args, Result, Of>,
+): Operation<Args, Result, Of> {
+  return definition;
+}
+
+const read = (): Level => 'read';
+
+/** All that an agent can ask of the extension. */
+export const OPERATIONS = {
+  'tab.open': operation({
+    subject: 'url',
+    level: read,
+    changing: true,
+    args: z.strictObject({
+      url: z.string().min(1).max(32_000),
+      newTab: z.boolean().optional(),
+      ...pageShape,
+    }),
+    result: pageResultSchema,
+  }),
+  'tab.history': operation({
+    subject: 'history',
+    level: read,
+    changing: true,
+    args: z.strictObject({ delta: z.literal([-1, 1]), ...pageShape }),
+    result: pageResultSchema,
+  }),
+  'tab.reload': operation({
+    subject: 'page',
+    level: read,
+    changing: true,
+    args: z.strictObject(pageShape),
+    result: pageResultSchema,
+  }),
+  'tab.select': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: z.strictObject({ ...pageShape, tab: tabSchema }),
+    result: pageResultSchema,
+  }),
+  'tab.list': operation({
+    subject: 'session',
+    level: read,
+    changing: false,
+    args: z.strictObject({}),
+    result: tabListSchema,
+  }),
+  'tab.close': operation({
+    subject: 'session',
+    level: read,
+    changing: true,
+    args: z.strictObject({ tabs: z.array(tabSchema).min(1).max(100).optional() }),
+    result: tabListSchema.extend({ closed: z.array(z.string()) }),
+  }),
+  'page.read': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: z.strictObject({
+      sections: z.array(z.enum(SECTIONS)).min(1).max(SECTIONS.length).optional(),
+      find: z.string().trim().min(1).max(2000).optional(),
+      ref: refSchema.optional(),
+      cursor: z.string().min(1).max(80).optional(),
+      full: z.boolean().optional(),
+      maxChars: z.int().min(500).optional(),
+      ...pageShape,
+    }),
+    result: pageResultSchema,
+  }),
+  'page.act': operation({
+    subject: 'page',
+    level: ({ steps }) => levelOfSteps(steps),
+    changing: true,
+    args: z.strictObject({
+      steps: z.array(stepSchema).min(1).max(MAX_STEPS),
+      expect: expectSchema.optional(),
+      ...pageShape,
+    }),
+    result: batchResultSchema,
+  }),
+  'session.status': operation({
+    subject: 'session',
+    level: read,
+    changing: false,
+    args: z.strictObject({}),
+    result: tabListSchema.extend({
+      mode: modeSchema,
+      stopped: z.boolean(),
+      waitingCards: z.number(),
+    }),
+  }),
+  'session.end': operation({
+    subject: 'session',
+    level: read,
+    changing: false,
+    args: z.strictObject({}),
+    result: z.object({}),
+  }),
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export type OperationArgs<N extends OperationName> = z.infer<(typeof OPERATIONS)[N]['args']>;
+export type OperationResult<N extends OperationName> = z.infer<(typeof OPERATIONS)[N]['result']>;
+
+export function isOperationName(name: string): name is OperationName {
+  return Object.hasOwn(OPERATIONS, name);
+}

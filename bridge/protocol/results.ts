@@ -1,0 +1,70 @@
+import { z } from 'zod';
+
+export const dialogSchema = z.object({ type: z.string(), message: z.string() });
+export type Dialog = z.infer<typeof dialogSchema>;
+
+/** What the agent sees of a tab. `title` and `lines` come from the page, already escaped. */
+export const observationSchema = z.object({
+  tab: z.string(),
+  url: z.string(),
+  title: z.string(),
+  /** Absent for a reading, which is no baseline for diffs. */
+  stateId: z.string().optional(),
+  mode: z.enum(['full', 'incremental', 'nochange']),
+  /** What was read, when it is not the screen: `content`, `find` and so on. */
+  reading: z.string().optional(),
+  screen: z.object({ index: z.number(), count: z.number() }).optional(),
+  lines: z.array(z.string()),
+  more: z.object({ cursor: z.string(), lines: z.number() }).optional(),
+  httpStatus: z.number().optional(),
+  dialog: dialogSchema.optional(),
+  /** The page was still loading or fetching when the wait for it ended. */
+  busy: z.boolean().optional(),
+  /** The tab went to another page between calls. */
+  navigatedMeanwhile: z.boolean().optional(),
+  openedTabs: z.array(z.string()).optional(),
+  /** A site that the page tried to go to between calls, and that the gate kept it from. */
+  keptFrom: z.string().optional(),
+});
+export type Observation = z.infer<typeof observationSchema>;
+
+/** One step that ran. `verified` means that its effect was read back, not that the task is done. */
+export const stepReportSchema = z.object({
+  type: z.string(),
+  target: z.string().optional(),
+  verified: z.boolean().optional(),
+  detail: z.string().optional(),
+});
+export type StepReport = z.infer<typeof stepReportSchema>;
+
+export const batchResultSchema = z.object({
+  steps: z.array(stepReportSchema),
+  expectation: z.object({ met: z.literal(true), textWasThereBefore: z.boolean() }).optional(),
+  /** Absent when the page closed its own tab. */
+  observation: observationSchema.optional(),
+});
+export type BatchResult = z.infer<typeof batchResultSchema>;
+
+export const pageResultSchema = z.object({ observation: observationSchema });
+export type PageResult = z.infer<typeof pageResultSchema>;
+
+/** `url` and `title` are given only while the tab's site is granted. */
+export const tabInfoSchema = z.object({
+  id: z.string(),
+  active: z.boolean(),
+  url: z.string().optional(),
+  title: z.string().optional(),
+});
+export type TabInfo = z.infer<typeof tabInfoSchema>;
+
+export const tabListSchema = z.object({ tabs: z.array(tabInfoSchema) });
+export type TabList = z.infer<typeof tabListSchema>;
+
+export const candidateSchema = z.object({
+  ref: z.number(),
+  role: z.string(),
+  name: z.string(),
+  /** The text of the row that it stands in. */
+  text: z.string().optional(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import type { Level } from './access.ts';
+import { parseChord } from './keys.ts';
+import { countTargets, type Target, targetShape } from './targets.ts';
+
+export const MAX_STEPS = 50;
+export const MAX_WAIT_SECONDS = 300;
+const MAX_VALUE_CHARS = 200_000;
+
+export const timeoutSchema = z.int().min(1).max(120_000);
+const phrase = z.string().min(1).max(2000);
+const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
+
+const ONE_TARGET = 'give exactly one of ref, locator, selector';
+const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector';
+const hasOneTarget = (step: Target): boolean => countTargets(step) === 1;
+const hasAtMostOneTarget = (step: Target): boolean => countTargets(step) <= 1;
+const countGiven = (...values: unknown[]): number =>
+  values.filter((value) => value !== undefined).length;
+
+const click = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
+
+const fill = z
+  .strictObject({ ...common, value: z.string().max(MAX_VALUE_CHARS) })
+  .refine(hasOneTarget, ONE_TARGET);
+
+const select = z
+  .strictObject({
+    ...common,
+    value: z.union([z.string().max(2000), z.array(z.string().max(2000)).min(1).max(20)]),
+  })
+  .refine(hasOneTarget, ONE_TARGET);
+
+const check = z
+  .strictObject({ ...common, checked: z.boolean().optional() })
+  .refine(hasOneTarget, ONE_TARGET);
+
+const press = z
+  .strictObject({
+    ...common,
+    key: z.string().refine(parseChord, 'not a key; write it like Enter, a or Control+Shift+K'),
+  })
+  .refine(hasAtMostOneTarget, AT_MOST_ONE_TARGET);
+
+const scroll = z
+  .strictObject({
+    ...common,
+    direction: z.enum(['down', 'up', 'left', 'right']).optional(),
+    to: z.union([phrase, z.int().positive()]).optional(),
+    page: z.int().positive().optional(),
+    deltaY: z.number().optional(),
+  })
+  .refine(hasAtMostOneTarget, AT_MOST_ONE_TARGET)
+  .refine(
+    (step) => countGiven(step.direction, step.to, step.page, step.deltaY) <= 1,
+    'give at most one of direction, to, page, deltaY',
+  );
+
+const dialog = z.strictObject({
+  accept: z.boolean(),
+  text: z.string().max(MAX_VALUE_CHARS).optional(),
+  timeoutMs: timeoutSchema.optional(),
+});
+
+const wait = z
+  .strictObject({
+    ...common,
+    text: phrase.optional(),
+    state: z.enum(['visible', 'hidden', 'attached', 'detached']).optional(),
+    url: phrase.optional(),
+    networkIdle: z.literal(true).optional(),
+    seconds: z.number().min(0).max(MAX_WAIT_SECONDS).optional(),
+  })
+  .refine(
+    (step) =>
+      countTargets(step) + countGiven(step.text, step.url, step.networkIdle, step.seconds) === 1,
+    'give exactly one of text, url, networkIdle, seconds or a target',
+  )
+  .refine(
+    (step) => step.state === undefined || step.text !== undefined || hasOneTarget(step),
+    'state goes with a target or with text',
+  );
+
+/** Every kind of step: its arguments and the level it needs. */
+export const STEPS = {
+  click: { args: click, level: 'act' },
+  fill: { args: fill, level: 'act' },
+  select: { args: select, level: 'act' },
+  check: { args: check, level: 'act' },
+  press: { args: press, level: 'act' },
+  scroll: { args: scroll, level: 'read' },
+  dialog: { args: dialog, level: 'act' },
+  wait: { args: wait, level: 'read' },
+} as const satisfies Record<string, { args: z.ZodObject; level: Level }>;
+
+export type StepType = keyof typeof STEPS;
+export const STEP_TYPES = Object.keys(STEPS) as StepType[];
+export type StepOf<T extends StepType> = { type: T } & z.infer<(typeof STEPS)[T]['args']>;
+export type Step = { [T in StepType]: StepOf<T> }[StepType];
+
+const typedSteps = STEP_TYPES.map((type) =>
+  (STEPS[type].args as z.ZodObject).safeExtend({ type: z.literal(type) }),
+);
+export const stepSchema = z.discriminatedUnion(
+  'type',
+  typedSteps as unknown as [z.ZodObject, ...z.ZodObject[]],
+) as unknown as z.ZodType<Step, Step>;
+
+export const expectSchema = z
+  .strictObject({ text: phrase.optional(), url: phrase.optional() })
+  .refine(({ text, url }) => countGiven(text, url) > 0, 'give text, url or both');
+export type Expectation = z.infer<typeof expectSchema>;
+
+export function levelOfSteps(steps: readonly Step[]): Level {
+  return steps.some((step) => STEPS[step.type].level === 'act') ? 'act' : 'read';
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+const phrase = z.string().min(1).max(2000);
+export const refSchema = z.int().positive();
+
+export interface Locator {
+  role?: string;
+  name?: string;
+  label?: string;
+  text?: string;
+  testId?: string;
+  css?: string;
+  exact?: boolean;
+  within?: number | Locator;
+  framePath?: string[];
+  index?: number;
+  indexReason?: string;
+}
+
+const STRATEGIES = ['role', 'label', 'text', 'testId', 'css'] as const;
+
+export const locatorSchema: z.ZodType<Locator, Locator> = z
+  .strictObject({
+    role: phrase.optional(),
+    name: phrase.optional(),
+    label: phrase.optional(),
+    text: phrase.optional(),
+    testId: phrase.optional(),
+    css: phrase.optional(),
+    exact: z.boolean().optional(),
+    get within() {
+      return z.union([refSchema, locatorSchema]).optional();
+    },
+    framePath: z.array(phrase).max(8).optional(),
+    index: z.int().nonnegative().optional(),
+    indexReason: phrase.optional(),
+  })
+  .refine(
+    (locator) => STRATEGIES.filter((key) => locator[key] !== undefined).length === 1,
+    `give exactly one of ${STRATEGIES.join(', ')}`,
+  )
+  .refine((locator) => locator.name === undefined || locator.role, 'name goes with role')
+  .refine(
+    (locator) => locator.index === undefined || locator.indexReason,
+    'index needs an indexReason',
+  )
+  .meta({ id: 'Locator' });
+
+export const targetShape = {
+  ref: refSchema.optional(),
+  locator: locatorSchema.optional(),
+  selector: phrase.optional(),
+};
+export type Target = z.infer<z.ZodObject<typeof targetShape>>;
+
+export function countTargets({ ref, locator, selector }: Target): number {
+  return [ref, locator, selector].filter((target) => target !== undefined).length;
+}

@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import { on, once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import {
+  answerSchema,
+  type Claim,
+  CLOSE_REFUSED,
+  HANDSHAKE_TIMEOUT_MS,
+  helloSchema,
+  prove,
+  verify,
+} from './protocol/handshake.ts';
+import { EXTENSION_ORIGIN, type Pairing } from './protocol/installation.ts';
+import {
+  decode,
+  type FromRelay,
+  type LinkedPeer,
+  MAX_MESSAGE_BYTES,
+  type Peer,
+  toRelaySchema,
+} from './protocol/messages.ts';
+
+const MAX_CONNECTIONS = 256;
+
+interface Member extends LinkedPeer {
+  socket: WebSocket;
+}
+
+function send({ socket }: Member, message: FromRelay): void {
+  socket.send(JSON.stringify(message));
+}
+
+/** Passes messages between agents and browsers that know the secret. It keeps no other state. */
+export class Relay {
+  readonly #secret: string;
+  readonly #server: Server;
+  readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  readonly #members = new Set<Member>();
+  #port = 0;
+
+  private constructor(secret: string) {
+    this.#secret = secret;
+    this.#server = createServer((_request, response) => response.writeHead(403).end());
+    this.#server.maxConnections = MAX_CONNECTIONS;
+    this.#server.on('upgrade', (request, stream, head) => this.#upgrade(request, stream, head));
+  }
+
+  /** Rejects with `EADDRINUSE` when the port is taken. Port 0 picks a free one. */
+  static async host({ port, secret }: Pairing): Promise<Relay> {
+    const relay = new Relay(secret);
+    await once(relay.#server.listen({ host: '127.0.0.1', port, exclusive: true }), 'listening');
+    relay.#port = (relay.#server.address() as AddressInfo).port;
+    return relay;
+  }
+
+  get pairing(): Pairing {
+    return { format: 1, port: this.#port, secret: this.#secret };
+  }
+
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    for (const socket of this.#sockets.clients) socket.terminate();
+    this.#server.closeAllConnections();
+    await closed;
+  }
+
+  /** `Host` stops DNS rebinding. `Origin` stops web pages, which can neither omit nor forge it. */
+  #roleOf({ headers }: IncomingMessage): Peer['role'] | undefined {
+    if (headers.host !== `127.0.0.1:${this.#port}`) return undefined;
+    if (headers.origin === undefined) return 'agent';
+    return headers.origin === EXTENSION_ORIGIN ? 'browser' : undefined;
+  }
+
+  #upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    stream.on('error', () => stream.destroy());
+    const role = this.#roleOf(request);
+    if (!role) {
+      stream.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => stream.destroy());
+      return;
+    }
+    this.#sockets.handleUpgrade(request, stream, head, (socket) => {
+      socket.on('error', () => socket.terminate());
+      this.#authenticate(socket, role).then(
+        (peer) => this.#admit({ socket, peer, link: randomUUID() }),
+        () => socket.close(CLOSE_REFUSED, 'not paired'),
+      );
+    });
+  }
+
+  async #authenticate(socket: WebSocket, role: Peer['role']): Promise<Peer> {
+    const inbox = on(socket, 'message', { signal: AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS) });
+    const next = async (): Promise<unknown> => {
+      const [data] = (await inbox.next()).value as [Buffer];
+      return JSON.parse(data.toString());
+    };
+    try {
+      const hello = helloSchema.parse(await next());
+      const claim: Claim = { prover: 'relay', peerNonce: hello.nonce, relayNonce: randomUUID() };
+      const proof = await prove(this.pairing, claim);
+      socket.send(JSON.stringify({ type: 'challenge', nonce: claim.relayNonce, proof }));
+
+      const answer = answerSchema.parse(await next());
+      const proven = await verify(this.pairing, { ...claim, prover: role }, answer.proof);
+      if (!proven || answer.peer.role !== role) throw new Error('The peer is not paired.');
+      return answer.peer;
+    } finally {
+      await inbox.return?.();
+    }
+  }
+
+  #admit(member: Member): void {
+    if (member.socket.readyState !== member.socket.OPEN) return;
+    this.#members.add(member);
+    member.socket.on('message', (data: Buffer) => this.#route(member, data.toString()));
+    member.socket.on('close', () => {
+      this.#members.delete(member);
+      for (const other of this.#counterpartsOf(member)) this.#introduce(other);
+    });
+    for (const listener of [member, ...this.#counterpartsOf(member)]) this.#introduce(listener);
+  }
+
+  #counterpartsOf({ peer }: Member): Member[] {
+    return [...this.#members].filter((other) => other.peer.role !== peer.role);
+  }
+
+  #introduce(member: Member): void {
+    const peers = this.#counterpartsOf(member).map(({ link, peer }) => ({ link, peer }));
+    send(member, { type: 'peers', peers });
+  }
+
+  #route(sender: Member, text: string): void {
+    const message = decode(toRelaySchema, text);
+    if (message?.type === 'ping') send(sender, { type: 'pong' });
+    if (message?.type !== 'send') return;
+    // Senders repeat a call when its receiver links again, so nothing is queued here.
+    const receiver = this.#counterpartsOf(sender).find(({ link }) => link === message.to);
+    if (receiver) send(receiver, { type: 'message', from: sender.link, body: message.body });
+  }
+}

@@ -1,0 +1,77 @@
+import type { Inspected } from '../../messages/content.ts';
+import type { Consequence } from '../../messages/panel.ts';
+
+// A heuristic: it reads labels in English and Chinese, and distrusts form buttons in any other.
+
+const WORDS: [Consequence, RegExp][] = [
+  ['signOut', /\b(sign|log)[ -]?(out|off)\b|退出|登出|注销/i],
+  [
+    'delete',
+    /\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|deactivate|terminate|unsubscribe|uninstall|(close|cancel) (my |your |this )?(account|order|subscription|booking|plan|payment))\b|删除|刪除|移除|清空|销毁|撤销|解绑|取消订[单阅]/i,
+  ],
+  [
+    'pay',
+    /\b(pay|buy|purchase|check ?out|donate|transfer|withdraw|sell|subscribe|order now|book now|place (my |your |an? |the )?(order|bid)|(confirm|submit|complete|make|send|authori[sz]e|approve) (my |your |an? |the )?(order|payment|booking))\b|支付|付款|购买|購買|下单|结算|转账|轉帳|汇款|提现|充值|提交订单/i,
+  ],
+  ['send', /\b((re)?send|reply|forward|invite)\b|发送|發送|傳送|回复|转发|邀请/i],
+  [
+    'publish',
+    /\b(publish|post|tweet|deploy|merge|make public|go live)\b|发布|發佈|发表|上线|公开/i,
+  ],
+];
+
+/** A longer label on a plain link is a title, such as a mail's subject, and not a command. */
+const MAX_COMMAND_WORDS = 4;
+
+export function consequenceOfWords(labels: string[]): Consequence | undefined {
+  return WORDS.find(([, pattern]) => labels.some((label) => pattern.test(label)))?.[0];
+}
+
+function isUnderstood(label: string, language: string): boolean {
+  const letters = label.replace(/\P{L}/gu, '');
+  if (/^[a-z\p{Script=Han}]*\p{Script=Han}[a-z\p{Script=Han}]*$/iu.test(letters))
+    return !/^ja/i.test(language);
+  return /^[a-z]+$/i.test(letters) && /^((en|zh)\b|$)/i.test(language);
+}
+
+function ofSubmitting({ form, language }: Inspected): Consequence | undefined {
+  if (!form) return undefined;
+  const isUnread = form.method === 'post' && !isUnderstood(form.submitLabel, language);
+  return consequenceOfWords([form.submitLabel]) ?? (isUnread ? 'submit' : undefined);
+}
+
+/** What clicking the element may bring about, if it is something to ask the person about. */
+export function consequenceOfClick(element: Inspected): Consequence | undefined {
+  const { entry, link, labels } = element;
+  if (entry !== 'none' && entry !== 'toggle') return undefined;
+  // Ticking "Send me news" in a form does nothing until the form is sent.
+  if (entry === 'toggle' && element.role !== 'button') return undefined;
+  if (link?.downloads) return 'download';
+
+  const isPlainLink = link !== undefined && /^https?:[^#]*(#.+)?$/.test(link.url);
+  const commands = isPlainLink
+    ? labels.filter((label) => label.split(' ').length <= MAX_COMMAND_WORDS)
+    : labels;
+  return consequenceOfWords(commands) ?? (entry === 'none' ? ofSubmitting(element) : undefined);
+}
+
+/** The same for a key, which may activate the element or submit its form. */
+export function consequenceOfKey(
+  element: Inspected,
+  key: string,
+  hasModifier: boolean,
+): Consequence | undefined {
+  const isTyping = element.entry === 'text' || element.entry === 'preset';
+  if (key === 'Delete' && !isTyping) return 'delete';
+  if (key === ' ') return consequenceOfClick(element);
+  if (key !== 'Enter') return undefined;
+  if (element.entry === 'none')
+    return consequenceOfClick(element) ?? (hasModifier ? 'submit' : undefined);
+  if (element.form) return ofSubmitting(element);
+  // With no form, Enter is whatever the page makes it. In a message box that is "send".
+  const isMessageBox = element.labels.some((label) =>
+    /\b(message|chat|comment|reply)\b|消息|评论|回复/i.test(label),
+  );
+  if (isMessageBox) return 'send';
+  return hasModifier ? 'submit' : undefined;
+}

@@ -1,0 +1,40 @@
+import type { Protocol } from 'devtools-protocol';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { isGranted, requireSite } from './gate.ts';
+
+async function admit(tab: AgentTab, { url, method }: Protocol.Network.Request): Promise<void> {
+  const { session, activity } = tab;
+  if (activity.isRevisiting && method !== 'GET') {
+    throw new BrowserError(
+      'NAVIGATION_FAILED',
+      'That page is the answer to a form, and loading it again would send the form again.',
+      {
+        hint: 'Open the page by its URL instead.',
+      },
+    );
+  }
+  const origin = siteOf(url);
+  if (origin && isGranted(session, { origin, level: 'read', tab: tab.name })) return;
+
+  // A page can also navigate by itself, with no call under way.
+  const asker = tab.activeCall ?? { session, signal: tab.closed, receivedAt: Date.now() };
+  await activity.holding(requireSite(asker, url, 'read', tab.name));
+}
+
+/** Holds each main-frame request until its site is granted. A refusal leaves the page as it was. */
+export async function guardNavigation(
+  tab: AgentTab,
+  event: Protocol.Fetch.RequestPausedEvent,
+): Promise<void> {
+  const { requestId, request } = event;
+  try {
+    if (event.frameId === (await tab.debugger.mainFrameId())) await admit(tab, request);
+  } catch (error) {
+    tab.activity.refuse(BrowserError.from(error), siteOf(request.url));
+    await tab.debugger.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    return;
+  }
+  await tab.debugger.send('Fetch.continueRequest', { requestId });
+}

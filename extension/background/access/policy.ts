@@ -1,0 +1,87 @@
+import browser from 'webextension-polyfill';
+import { z } from 'zod';
+import {
+  type Mode,
+  modeSchema,
+  type Rule,
+  type RuleLevel,
+  ruleSchema,
+} from '../../../bridge/protocol/access.ts';
+import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
+import { isSameServer } from '../../../bridge/protocol/sites.ts';
+import { stateChanges } from '../state-changes.ts';
+import { parseStored, recall, remember } from '../stored.ts';
+
+const KEY = 'access';
+
+const storedSchema = z.object({
+  format: z.literal(1),
+  mode: modeSchema,
+  rules: z.array(ruleSchema),
+  damaged: z.boolean().optional(),
+});
+type StoredPolicy = z.infer<typeof storedSchema>;
+
+/** What the person has decided. Only the panel changes it. */
+class Policy {
+  /** Present in a launched browser. */
+  launch: LaunchPreset | undefined;
+  #stored: StoredPolicy = { format: 1, mode: 'read-only', rules: [] };
+  #ownOrigins = new Set<string>();
+
+  async load(launch: LaunchPreset | undefined): Promise<void> {
+    this.launch = launch;
+    this.#ownOrigins = new Set(await recall<string[]>('ownOrigins'));
+    const raw = (await browser.storage.local.get(KEY))[KEY];
+    const stored = await parseStored(KEY, raw, storedSchema);
+    if (stored) this.#stored = stored;
+    else if (raw !== undefined) await this.#update({ damaged: true });
+    else await this.#update({ mode: launch?.mode ?? 'standard', rules: launch?.rules ?? [] });
+  }
+
+  get rules(): Rule[] {
+    return this.#stored.rules;
+  }
+
+  get mode(): Mode {
+    const { mode } = this.#stored;
+    return mode === 'unrestricted' && !this.launch ? 'standard' : mode;
+  }
+
+  get damaged(): boolean {
+    return this.#stored.damaged ?? false;
+  }
+
+  async setMode(mode: Mode): Promise<void> {
+    await this.#update({ mode, damaged: undefined });
+  }
+
+  async setRule(site: string, level: RuleLevel): Promise<void> {
+    await this.#update({
+      rules: [...this.rules.filter((rule) => rule.site !== site), { site, level }],
+    });
+  }
+
+  async removeRule(site: string): Promise<void> {
+    await this.#update({ rules: this.rules.filter((rule) => rule.site !== site) });
+  }
+
+  /** The relay and DSH's own pages. They stay out of bounds after whoever named them has left. */
+  async protect(origins: string[]): Promise<void> {
+    if (origins.every((origin) => this.#ownOrigins.has(origin))) return;
+    for (const origin of origins) this.#ownOrigins.add(origin);
+    await remember('ownOrigins', [...this.#ownOrigins]);
+  }
+
+  isProtected(origin: string): boolean {
+    return [...this.#ownOrigins].some((own) => isSameServer(own, origin));
+  }
+
+  async #update(change: Partial<StoredPolicy>): Promise<void> {
+    this.#stored = { ...this.#stored, ...change };
+    stateChanges.notify();
+    await browser.storage.local.set({ [KEY]: this.#stored });
+  }
+}
+
+export const policy = new Policy();

@@ -1,0 +1,175 @@
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
+import type { BatchResult, Observation, StepReport } from '../../../bridge/protocol/results.ts';
+import {
+  type Expectation,
+  type Step,
+  type StepOf,
+  STEPS,
+  type StepType,
+} from '../../../bridge/protocol/steps.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
+import { dialogIsOpen } from '../debugger/page-activity.ts';
+import { observe } from '../observe/observe.ts';
+import { attachDebugger, requirePage } from '../page/admission.ts';
+import { framesOf } from '../page/frames.ts';
+import { poll } from '../page/polling.ts';
+import { settle } from '../page/settle.ts';
+import { click } from './click.ts';
+import { dialog } from './dialog.ts';
+import { check, fill, select } from './fields.ts';
+import { press } from './keyboard.ts';
+import { ReadBack } from './read-back.ts';
+import { scroll } from './scroll.ts';
+import type { StepCall, StepOutcome } from './step.ts';
+import { isAtUrl, showsText, wait } from './wait.ts';
+
+const EXPECT_TIMEOUT_MS = 5000;
+
+const HANDLERS: { [T in StepType]: (call: StepCall, step: StepOf<T>) => Promise<StepOutcome> } = {
+  click,
+  fill,
+  select,
+  check,
+  press,
+  scroll,
+  dialog,
+  wait,
+};
+
+/** Steps that only put a value in a field. A run of them is settled and read back once. */
+const ENTRY_STEPS = new Set<StepType>(['fill', 'select', 'check']);
+
+/** One run of some steps, with what is known so far. */
+class Batch {
+  readonly reports: StepReport[] = [];
+  busy = false;
+  /** Counted from 1. Undefined once every step has run. */
+  currentStep: number | undefined;
+  readonly #call: PageCall;
+  readonly #readBack = new ReadBack();
+  #unsettled: { since: number; frameId: number } | undefined;
+
+  constructor(call: PageCall) {
+    this.#call = call;
+  }
+
+  async run(steps: Step[]): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      this.currentStep = index + 1;
+      const isEntry = ENTRY_STEPS.has(step.type);
+      const followsEntry = ENTRY_STEPS.has(steps[index - 1]?.type ?? 'fill');
+      if (!isEntry || !followsEntry || this.#call.tab.activity.navigation) await this.#catchUp();
+      await this.#runStep(step, index + 1);
+    }
+    this.currentStep = undefined;
+    await this.#catchUp();
+  }
+
+  async #runStep(step: Step, number: number): Promise<void> {
+    const { tab } = this.#call;
+    if (tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
+    if (number > 1) await requirePage(this.#call, STEPS[step.type].level);
+    if (STEPS[step.type].level === 'act') await attachDebugger(this.#call);
+
+    const timeoutMs = step.timeoutMs ?? this.#call.timeoutMs;
+    const call = {
+      ...this.#call,
+      timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
+      isPatient: timeoutMs !== undefined,
+    };
+    const since = this.#unsettled?.since ?? Date.now();
+    const handler = HANDLERS[step.type] as (call: StepCall, step: Step) => Promise<StepOutcome>;
+    const { report, subject, written } = await handler(call, step);
+    this.reports.push(report);
+    this.#unsettled = { since, frameId: subject?.frame.frameId ?? 0 };
+    if (!subject || written === undefined) return;
+    tab.record.hasInput = true;
+    this.#readBack.add({ subject, written, report, step: number });
+  }
+
+  async #catchUp(): Promise<void> {
+    if (!this.#unsettled) return;
+    const { since, frameId } = this.#unsettled;
+    this.#unsettled = undefined;
+    this.busy = !(await settle(this.#call, since, frameId));
+    await this.#readBack.verify(this.#call);
+  }
+
+  observe(): Promise<Observation> {
+    const acted = this.reports.length > 0;
+    return observe(this.#call, {
+      busy: this.busy,
+      acted,
+      reserved: JSON.stringify(this.reports).length,
+    });
+  }
+}
+
+async function awaitExpectation(call: PageCall, { text, url }: Expectation): Promise<void> {
+  let unmet = '';
+  const met = await poll(call, call.timeoutMs ?? EXPECT_TIMEOUT_MS, async () => {
+    if (url !== undefined && !(await isAtUrl(call, url)))
+      unmet = `the URL does not match ${JSON.stringify(url)}`;
+    else if (text !== undefined && !(await showsText(call, text)))
+      unmet = `the page does not show ${JSON.stringify(text)}`;
+    else return true;
+    return undefined;
+  });
+  if (!met) throw new BrowserError('POSTCONDITION_FAILED', `Every step ran, but ${unmet}.`);
+}
+
+/** A failure comes with the page as it is now, when that can be had without asking anyone. */
+async function observationAfter(
+  call: PageCall,
+  batch: Batch,
+  error: BrowserError,
+): Promise<Observation | undefined> {
+  const isAboutAccess = hasCode(
+    error,
+    'USER_DENIED',
+    'POLICY_DENIED',
+    'APPROVAL_PENDING',
+    'APPROVAL_UNAVAILABLE',
+  );
+  if (call.signal.aborted || (isAboutAccess && batch.reports.length === 0)) return undefined;
+  try {
+    const isReadable = call.tab.activity.dialog
+      ? !isAboutAccess
+      : (await framesOf(call))[0].isReadable;
+    return isReadable ? await batch.observe() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function runBatch(
+  { steps, expect }: OperationArgs<'page.act'>,
+  call: PageCall,
+): Promise<BatchResult> {
+  const batch = new Batch(call);
+  const { activity } = call.tab;
+  try {
+    activity.takeRefusal();
+    const textWasThereBefore =
+      expect?.text !== undefined && !activity.dialog && (await showsText(call, expect.text));
+    await batch.run(steps);
+    if (expect) await awaitExpectation(call, expect);
+    return {
+      steps: batch.reports,
+      expectation: expect && { met: true, textWasThereBefore },
+      observation: await batch.observe(),
+    };
+  } catch (thrown) {
+    // A sign-in popup closes itself at its last click.
+    if (call.tab.closed.aborted && batch.currentStep === undefined && !expect)
+      return { steps: batch.reports };
+    const error = BrowserError.from(thrown);
+    const observation = await observationAfter(call, batch, error);
+    throw error.with({
+      steps: batch.reports,
+      failedStep: error.details.failedStep ?? batch.currentStep,
+      observation,
+    });
+  }
+}

@@ -1,0 +1,50 @@
+import browser from 'webextension-polyfill';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { type Chord, type Modifier, parseChord } from '../../../bridge/protocol/keys.ts';
+import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { countTargets } from '../../../bridge/protocol/targets.ts';
+import { consequenceOfKey } from '../access/consequence.ts';
+import { confirm, requireLinkedTab } from './confirmation.ts';
+import { deliver } from './delivery.ts';
+import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';
+import { type StepCall, type StepOutcome, whenReady, withSubject } from './step.ts';
+
+async function isMac(): Promise<boolean> {
+  return (await browser.runtime.getPlatformInfo()).os === 'mac';
+}
+
+export async function modifierBits(modifiers: Modifier[]): Promise<number> {
+  return bitsOf(modifiers, await isMac());
+}
+
+export async function sendChord({ tab }: StepCall, chord: Chord): Promise<void> {
+  const events = keyEvents(chord, await isMac());
+  await Promise.all(events.map((event) => tab.debugger.send('Input.dispatchKeyEvent', event)));
+}
+
+export function press(call: StepCall, step: StepOf<'press'>): Promise<StepOutcome> {
+  const chord = parseChord(step.key);
+  if (!chord) throw new BrowserError('INVALID_ARGS', `${JSON.stringify(step.key)} is not a key.`);
+  if (usesClipboard(chord)) {
+    throw new BrowserError(
+      'POLICY_DENIED',
+      "The clipboard is the user's own, so copy, cut and paste are not sent.",
+      {
+        hint: 'Read the text from the page, and write it with fill.',
+      },
+    );
+  }
+  return withSubject(call, step, async (subject) => {
+    const { frame, handle, seen } = subject;
+    const isShortcut = chord.modifiers.some((modifier) => modifier !== 'Shift');
+    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), step.key);
+    if (chord.key === 'Enter') await requireLinkedTab(call, seen);
+    await whenReady(call, subject, async () => {
+      const needsFocus = countTargets(step) > 0 || seen.role !== 'generic';
+      const obstacle = needsFocus ? await frame.ask('focus', { handle, selectAll: false }) : null;
+      return obstacle ?? deliver(call, subject, 'key', () => sendChord(call, chord));
+    });
+    const target = seen.role === 'generic' ? undefined : subject.label;
+    return { subject, report: { type: 'press', target, detail: step.key } };
+  });
+}

@@ -1,0 +1,73 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { StepReport } from '../../../bridge/protocol/results.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { isObstacle } from '../../messages/content.ts';
+import { quote, shorten } from '../../view/text.ts';
+import type { PageCall } from '../call.ts';
+import { unlessGone } from '../page/frames.ts';
+import { poll } from '../page/polling.ts';
+import type { Subject } from './step.ts';
+
+/** A page that rejects a value gives no event for it. It puts the old one back within about this time. */
+const REVERT_WINDOW_MS = 90;
+/** A controlled field may show its new value only after a round through the page's state. */
+const LATE_VALUE_MS = 300;
+
+interface Write {
+  subject: Subject;
+  written: string;
+  report: StepReport;
+  step: number;
+}
+
+/** The values that a batch has written, checked together before anything can submit them. */
+export class ReadBack {
+  readonly #writes = new Map<string, Write>();
+  #lastWriteAt = 0;
+
+  add(write: Write): void {
+    this.#writes.set(write.subject.handle, write);
+    this.#lastWriteAt = Date.now();
+  }
+
+  async verify(call: PageCall): Promise<void> {
+    const writes = [...this.#writes.values()];
+    this.#writes.clear();
+    if (writes.length === 0 || call.tab.activity.dialog) return;
+    await sleep(this.#lastWriteAt + REVERT_WINDOW_MS - Date.now(), call.signal);
+    const failures = await Promise.all(writes.map((write) => verifyOne(call, write)));
+    const failure = failures.find((each) => each !== undefined);
+    if (failure) throw failure;
+  }
+}
+
+async function verifyOne(
+  call: PageCall,
+  { subject, written, report, step }: Write,
+): Promise<BrowserError | undefined> {
+  const { frame, handle, label } = subject;
+  const read = (): ReturnType<typeof frame.ask<'readBack'>> =>
+    frame.ask('readBack', { handle, written });
+  const state = await unlessGone(
+    poll(call, LATE_VALUE_MS, async () => {
+      const now = await read();
+      return isObstacle(now) || now.match !== 'different' ? now : undefined;
+    }).then((settled) => settled ?? read()),
+  );
+  if (!state || isObstacle(state)) {
+    report.detail = 'the field is gone, so it was not read back';
+    return undefined;
+  }
+  const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
+  report.verified = state.match !== 'different';
+  if (state.match === 'reformatted') report.detail = `the page reformatted it to ${held}`;
+  if (report.verified) return undefined;
+  return new BrowserError(
+    'ACTION_FAILED',
+    `${label} did not keep what was set: it holds ${held}.`,
+    {
+      failedStep: step,
+      hint: 'The page rejected or changed the value. Look for its message, then try another value.',
+    },
+  );
+}

@@ -1,0 +1,54 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { countTargets } from '../../../bridge/protocol/targets.ts';
+import { isObstacle } from '../../messages/content.ts';
+import { childrenByOwner, framesOf } from '../page/frames.ts';
+import { findTarget, matchesOf, type PageElement } from '../page/targets.ts';
+import { obstacleError, type StepCall, type StepOutcome } from './step.ts';
+
+async function reveal(call: StepCall, { frame, handle }: PageElement): Promise<StepOutcome> {
+  const obstacle = await frame.ask('reveal', { handle });
+  if (obstacle) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, obstacle);
+  return { report: { type: 'scroll' } };
+}
+
+async function elementNamed(
+  call: StepCall,
+  to: string | number,
+  within: number | undefined,
+): Promise<PageElement> {
+  if (typeof to === 'number') return findTarget(call, { ref: to }, 0);
+  const [first] = (await matchesOf(call, { text: to, within })).first;
+  if (first) return first;
+  throw new BrowserError('NOT_FOUND', `The page does not hold the text ${JSON.stringify(to)}.`, {
+    hint: 'A long list may not have drawn it yet: scroll by direction.',
+  });
+}
+
+/** A target alone is scrolled into view. With a direction or a place, it is what scrolls. */
+export async function scroll(call: StepCall, step: StepOf<'scroll'>): Promise<StepOutcome> {
+  const { direction, to, page, deltaY } = step;
+  const edge = to === 'top' || to === 'bottom' ? to : undefined;
+  if (to !== undefined && !edge) return reveal(call, await elementNamed(call, to, step.ref));
+
+  const target = countTargets(step) > 0 ? await findTarget(call, step, call.timeoutMs) : undefined;
+  if (target && [direction, edge, page, deltaY].every((given) => given === undefined))
+    return reveal(call, target);
+
+  const inner = target && (await childrenByOwner(call, target.frame)).get(target.handle);
+  const frame = inner ?? target?.frame ?? (await framesOf(call))[0];
+  const result = await frame.ask('scroll', {
+    handle: inner ? undefined : target?.handle,
+    direction,
+    edge,
+    page,
+    deltaY,
+  });
+  if (isObstacle(result)) throw obstacleError(call, 'The scroll target', result);
+  return {
+    report: {
+      type: 'scroll',
+      detail: result.moved ? undefined : 'nothing moved: it is at that end already',
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { StepReport } from '../../../bridge/protocol/results.ts';
+import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
+import { type Inspected, isObstacle, type Obstacle } from '../../messages/content.ts';
+import { requireSite } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import { poll } from '../page/polling.ts';
+import { findTarget, focusedTarget, labelOf, type PageElement } from '../page/targets.ts';
+
+/** A cover or a disabled state seldom passes by itself, so they get less time than the rest. */
+const BLOCKED_PATIENCE_MS = 1000;
+
+/** A call, as one of its steps sees it. */
+export interface StepCall extends PageCall {
+  timeoutMs: number;
+  /** The caller chose `timeoutMs`, and so wants it waited out in full. */
+  isPatient: boolean;
+}
+
+/** An element that the agent may act on, with what was seen of it. */
+export interface Subject extends PageElement {
+  seen: Inspected;
+  label: string;
+}
+
+export interface StepOutcome {
+  report: StepReport;
+  subject?: Subject;
+  /** What the subject should hold from now on. It is read back later. */
+  written?: string;
+}
+
+export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {
+  if (blocker.obstacle === 'stale') {
+    return new BrowserError(
+      'TARGET_STALE',
+      `${label} is gone from the page, or now stands for something else.`,
+    );
+  }
+  if (blocker.obstacle === 'covered') {
+    return new BrowserError(
+      'NOT_ACTIONABLE',
+      `${label} is covered by ${labelOf(call, blocker.by)}.`,
+      {
+        hint: 'Close or answer what covers it, then try again.',
+      },
+    );
+  }
+  const reasons = {
+    hidden: 'is not visible',
+    disabled: 'is disabled',
+    readonly: 'is read-only',
+    moving: 'keeps moving',
+    unfocusable: 'does not take the keyboard focus',
+  };
+  return new BrowserError('NOT_ACTIONABLE', `${label} ${reasons[blocker.obstacle]}.`);
+}
+
+/** Repeats a try that met an obstacle, which means that it delivered nothing. */
+export async function whenReady<T>(
+  call: StepCall,
+  { label }: Subject,
+  attempt: (count: number) => Promise<T | Obstacle>,
+): Promise<T> {
+  const startedAt = Date.now();
+  let last: Obstacle = { obstacle: 'hidden' };
+  const done = await poll(call, call.timeoutMs, async (count) => {
+    const value = await attempt(count);
+    if (!isObstacle(value)) return { value };
+    last = value;
+    const isOverdue =
+      !call.isPatient &&
+      value.obstacle !== 'moving' &&
+      Date.now() - startedAt > BLOCKED_PATIENCE_MS;
+    if (value.obstacle === 'stale' || isOverdue) throw obstacleError(call, label, value);
+    return undefined;
+  });
+  if (!done) throw obstacleError(call, label, last);
+  return done.value;
+}
+
+export async function subjectOf(call: StepCall, { frame, handle }: PageElement): Promise<Subject> {
+  await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
+  const seen = await frame.ask('inspect', { handle });
+  if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
+  return { frame, handle, seen, label: labelOf(call, seen) };
+}
+
+/** With no target, it is the focused element. A locator whose element is replaced looks again. */
+export async function withSubject<T>(
+  call: StepCall,
+  target: Target,
+  act: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  const end = Date.now() + call.timeoutMs;
+  for (;;) {
+    try {
+      const element =
+        countTargets(target) === 0
+          ? await focusedTarget(call)
+          : await findTarget(call, target, end - Date.now());
+      return await act(await subjectOf(call, element));
+    } catch (error) {
+      const isLocated = target.locator !== undefined || target.selector !== undefined;
+      if (
+        !isLocated ||
+        !hasCode(error, 'TARGET_STALE') ||
+        error.details.outcomeUnknown ||
+        Date.now() >= end
+      )
+        throw error;
+    }
+  }
+}

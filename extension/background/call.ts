@@ -1,0 +1,25 @@
+import type { SessionInfo } from '../../bridge/protocol/messages.ts';
+import type { AgentTab } from './sessions/agent-tab.ts';
+import type { Session } from './sessions/session.ts';
+
+export const DEFAULT_TIMEOUT_MS = 15_000;
+
+/** As much of a call as the gate needs in order to put a question to the person. */
+export interface Asker {
+  session: Session;
+  /** Aborts, with a `BrowserError`, on cancel, deadline, Stop or the closing of the tab. */
+  signal: AbortSignal;
+  receivedAt: number;
+}
+
+export interface Call extends Asker {
+  info: SessionInfo;
+}
+
+/** A call that has passed the gate for its tab. */
+export interface PageCall extends Call {
+  tab: AgentTab;
+  /** How long to wait for an element, a page or a condition. Undefined means the usual time. */
+  timeoutMs?: number;
+  since?: string;
+}

@@ -1,0 +1,208 @@
+import type { Protocol } from 'devtools-protocol';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { abortable, Changes } from '../../../bridge/protocol/waiting.ts';
+import { forget, recall, remember } from '../stored.ts';
+import type { DebuggerEvent } from './tab-debugger.ts';
+
+/** The requests whose answers change what a page shows. */
+const AWAITED_TYPES = new Set<string | undefined>([
+  'XHR',
+  'Fetch',
+  'Script',
+  'Stylesheet',
+  'Document',
+]);
+const MAX_TRACKED_REQUESTS = 500;
+const LOAD_EVENT = 'load';
+
+export interface OpenDialog {
+  type: string;
+  message: string;
+  url: string;
+}
+
+export interface Navigation {
+  /** `requested` by the page, `sent` to the server, or `committed` and being parsed. */
+  stage: 'requested' | 'sent' | 'committed';
+  requestId?: string;
+}
+
+export function dialogIsOpen(): BrowserError {
+  return new BrowserError(
+    'DIALOG_OPEN',
+    'The page is showing a dialog, and does nothing until it is answered.',
+  );
+}
+
+/** What a tab is in the middle of, as its debugger's events tell it. */
+export class PageActivity {
+  readonly changes = new Changes();
+  /** When each unfinished request began. The wait for the load event counts as one. */
+  readonly requests = new Map<string, number>();
+  dialog: OpenDialog | undefined;
+  navigation: Navigation | undefined;
+  /** Why the last navigation ended on Chrome's error page. */
+  loadError: string | undefined;
+  startedDownload = false;
+  /** The guard's last refusal, until someone reports it. */
+  refusal: { error: BrowserError; origin?: string } | undefined;
+  /** A reload or a history step is under way, which must not send a form again. */
+  isRevisiting = false;
+  /** Navigations that wait for the person. */
+  held = 0;
+  /** Popups that are being made tabs of the session. */
+  popups = 0;
+  readonly #dialogKey: string;
+
+  constructor(tabId: number) {
+    this.#dialogKey = `dialog:${tabId}`;
+  }
+
+  async load(): Promise<void> {
+    this.dialog = await recall<OpenDialog>(this.#dialogKey);
+  }
+
+  async dispose(): Promise<void> {
+    await forget(this.#dialogKey);
+  }
+
+  /** With the debugger gone, no event will end what was under way. */
+  reset(): void {
+    this.navigation = undefined;
+    this.requests.clear();
+    this.#setDialog(undefined);
+    this.changes.notify();
+  }
+
+  expectNavigation(): void {
+    this.navigation = { stage: 'requested' };
+  }
+
+  refuse(error: BrowserError, origin: string | undefined): void {
+    this.refusal = { error, origin };
+    this.navigation = undefined;
+    this.changes.notify();
+  }
+
+  takeRefusal(): PageActivity['refusal'] {
+    const { refusal } = this;
+    this.refusal = undefined;
+    return refusal;
+  }
+
+  holding(decision: Promise<void>): Promise<void> {
+    return this.#counting('held', decision);
+  }
+
+  adopting(adoption: Promise<void>): Promise<void> {
+    return this.#counting('popups', adoption);
+  }
+
+  /** A dialog freezes the page, and with it any command or script that was sent there. */
+  async unlessDialog<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+    const opened = new AbortController();
+    const check = (): void => {
+      if (this.dialog) opened.abort(dialogIsOpen());
+    };
+    const unsubscribe = this.changes.subscribe(check);
+    check();
+    try {
+      return await abortable(abortable(work, opened.signal), signal);
+    } finally {
+      unsubscribe();
+    }
+  }
+
+  record({ method, params }: DebuggerEvent, mainFrameId: string): void {
+    switch (method) {
+      case 'Page.javascriptDialogOpening':
+        this.#setDialog({ type: params.type, message: params.message, url: params.url });
+        break;
+      case 'Page.javascriptDialogClosed':
+        if (this.dialog?.type === 'beforeunload' && !params.result) this.navigation = undefined;
+        this.#setDialog(undefined);
+        break;
+      case 'Page.frameRequestedNavigation':
+        if (params.frameId === mainFrameId && params.disposition === 'currentTab')
+          this.expectNavigation();
+        break;
+      case 'Page.navigatedWithinDocument':
+        if (params.frameId === mainFrameId && this.navigation?.stage === 'requested')
+          this.navigation = undefined;
+        break;
+      case 'Page.frameNavigated':
+        if (params.frame.id === mainFrameId) this.#commit(params);
+        break;
+      case 'Page.domContentEventFired':
+        if (this.navigation?.stage === 'committed') this.navigation = undefined;
+        break;
+      case 'Page.loadEventFired':
+        this.requests.delete(LOAD_EVENT);
+        break;
+      case 'Page.downloadWillBegin':
+        this.startedDownload = true;
+        break;
+      case 'Network.requestWillBeSent':
+        this.#begin(params, mainFrameId);
+        break;
+      case 'Network.responseReceived':
+        // The rest of a cross-site frame's document arrives in a session that may not be attached yet.
+        if (params.type === 'Document') this.requests.delete(params.requestId);
+        break;
+      case 'Network.loadingFinished':
+        this.requests.delete(params.requestId);
+        break;
+      case 'Network.loadingFailed':
+        this.#fail(params);
+        break;
+      default:
+        return;
+    }
+    this.changes.notify();
+  }
+
+  #begin(
+    { requestId, type, frameId }: Protocol.Network.RequestWillBeSentEvent,
+    mainFrameId: string,
+  ): void {
+    if (type === 'Document' && frameId === mainFrameId) {
+      this.navigation = { stage: 'sent', requestId };
+      this.loadError = undefined;
+    } else if (AWAITED_TYPES.has(type)) {
+      if (this.requests.size >= MAX_TRACKED_REQUESTS)
+        this.requests.delete(this.requests.keys().next().value ?? '');
+      this.requests.set(requestId, Date.now());
+    }
+  }
+
+  #fail({ requestId, errorText, canceled }: Protocol.Network.LoadingFailedEvent): void {
+    this.requests.delete(requestId);
+    if (requestId !== this.navigation?.requestId) return;
+    // A download, a 204 and a refusal all end as "canceled", and leave the old page in place.
+    if (canceled) this.navigation = undefined;
+    else this.loadError = errorText;
+  }
+
+  #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {
+    const isRestored = type === 'BackForwardCacheRestore';
+    this.navigation = isRestored ? undefined : { ...this.navigation, stage: 'committed' };
+    this.requests.clear();
+    if (!isRestored) this.requests.set(LOAD_EVENT, Date.now());
+  }
+
+  #setDialog(dialog: OpenDialog | undefined): void {
+    this.dialog = dialog;
+    void (dialog ? remember(this.#dialogKey, dialog) : forget(this.#dialogKey));
+  }
+
+  async #counting(counter: 'held' | 'popups', work: Promise<void>): Promise<void> {
+    this[counter] += 1;
+    this.changes.notify();
+    try {
+      await work;
+    } finally {
+      this[counter] -= 1;
+      this.changes.notify();
+    }
+  }
+}

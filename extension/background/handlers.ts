@@ -1,0 +1,60 @@
+import type {
+  OperationArgs,
+  OperationName,
+  OperationResult,
+} from '../../bridge/protocol/operations.ts';
+import { cards } from './access/cards.ts';
+import { modeOf } from './access/gate.ts';
+import { runBatch } from './act/batch.ts';
+import type { Call, PageCall } from './call.ts';
+import { observe } from './observe/observe.ts';
+import { openUrl, reload, traverse } from './page/navigation.ts';
+import { sessions } from './sessions/sessions.ts';
+import { closeTab, listTabs } from './sessions/tabs.ts';
+import type { OPERATIONS } from '../../bridge/protocol/operations.ts';
+
+/** Only an operation whose subject the gate checks is given a tab. */
+type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
+  ? Call
+  : PageCall;
+type Handlers = {
+  [N in OperationName]: (args: OperationArgs<N>, call: CallOf<N>) => Promise<OperationResult<N>>;
+};
+
+export const HANDLERS: Handlers = {
+  'tab.open': ({ url }, call) => openUrl(call, url),
+  'tab.history': ({ delta }, call) => traverse(call, delta),
+  'tab.reload': (_args, call) => reload(call),
+
+  async 'tab.select'(_args, call) {
+    call.session.record.currentTab = call.tab.name;
+    return { observation: await observe(call) };
+  },
+
+  'tab.list': async (_args, { session }) => ({ tabs: await listTabs(session) }),
+
+  async 'tab.close'(
+    { tabs: names = [undefined] }: { tabs?: (string | undefined)[] },
+    { session, signal },
+  ) {
+    const tabs = [...new Set(names.map((name) => session.tab(name)))];
+    for (const tab of tabs) await closeTab(tab, signal);
+    session.record.currentTab = (session.currentTab ?? session.tabs.at(-1))?.name;
+    return { closed: tabs.map(({ name }) => name), tabs: await listTabs(session) };
+  },
+
+  'page.read': async (args, call) => ({ observation: await observe(call, args) }),
+  'page.act': runBatch,
+
+  'session.status': async (_args, { session }) => ({
+    mode: modeOf(session),
+    stopped: session.record.stopped,
+    waitingCards: cards.all.filter((card) => card.session === session.record.name).length,
+    tabs: await listTabs(session),
+  }),
+
+  async 'session.end'(_args, { session }) {
+    await sessions.end(session);
+    return {};
+  },
+};

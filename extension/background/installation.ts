@@ -1,0 +1,69 @@
+import browser from 'webextension-polyfill';
+import { z } from 'zod';
+import {
+  BUILD_FILE,
+  buildSchema,
+  LAUNCH_FILE,
+  type LaunchPreset,
+  launchPresetSchema,
+  type Pairing,
+  PAIRING_FILE,
+  pairingSchema,
+} from '../../bridge/protocol/installation.ts';
+import { type BrowserPeer, PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
+import { parseStored, recall, remember } from './stored.ts';
+
+/** Set by the build, which writes the same value to the build file. */
+declare const BUILD_ID: string;
+
+const profileSchema = z.object({
+  format: z.literal(1),
+  id: z.string(),
+  name: z.string(),
+  installedAt: z.number(),
+});
+
+async function readOwnFile<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  try {
+    const response = await fetch(browser.runtime.getURL(name), { cache: 'no-store' });
+    return schema.parse(await response.json());
+  } catch {
+    return undefined;
+  }
+}
+
+export function readPairing(): Promise<Pairing | undefined> {
+  return readOwnFile(PAIRING_FILE, pairingSchema);
+}
+
+export function readLaunchPreset(): Promise<LaunchPreset | undefined> {
+  return readOwnFile(LAUNCH_FILE, launchPresetSchema);
+}
+
+/** Takes up a build that `setup` or a newer plugin has staged, if nothing would be lost just now. */
+export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
+  const staged = await readOwnFile(BUILD_FILE, buildSchema);
+  if (!staged || staged.id === BUILD_ID) return;
+  // A half-copied folder must not bring one reload after another.
+  const attempt = `${BUILD_ID}>${staged.id}`;
+  const { reloadedFor } = await browser.storage.local.get('reloadedFor');
+  if (reloadedFor === attempt || !isIdle()) return;
+  await browser.storage.local.set({ reloadedFor: attempt });
+  browser.runtime.reload();
+}
+
+/** Who this browser is on the relay. */
+export async function loadIdentity(): Promise<BrowserPeer> {
+  const stored = await browser.storage.local.get('profile');
+  let profile = await parseStored('profile', stored.profile, profileSchema);
+  if (!profile) {
+    const id = crypto.randomUUID();
+    profile = { format: 1, id, name: `chrome-${id.slice(0, 4)}`, installedAt: Date.now() };
+    await browser.storage.local.set({ profile });
+  }
+  const boot = (await recall<string>('boot')) ?? crypto.randomUUID();
+  await remember('boot', boot);
+  const { id, name, installedAt } = profile;
+  const { version } = browser.runtime.getManifest();
+  return { role: 'browser', id, name, installedAt, boot, version, protocol: PROTOCOL_VERSION };
+}

@@ -1,0 +1,197 @@
+import browser from 'webextension-polyfill';
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
+import type { Observation } from '../../../bridge/protocol/results.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import type { CollectRequest } from '../../messages/content.ts';
+import { shorterDiff } from '../../view/diff.ts';
+import { printTitle, printUrl } from '../../view/header.ts';
+import { layout } from '../../view/layout.ts';
+import { printMatches, printSections } from '../../view/readings.ts';
+import { printScreen } from '../../view/screen.ts';
+import { collapse, escapeText, shorten } from '../../view/text.ts';
+import { isGranted } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import type { OpenDialog } from '../debugger/page-activity.ts';
+import { currentUrl, requirePage } from '../page/admission.ts';
+import { childrenByOwner, framesOf } from '../page/frames.ts';
+import { settle } from '../page/settle.ts';
+import { elementByRef, staleRef } from '../page/targets.ts';
+import { firstPage, laterPage, type PageBudget } from './pages.ts';
+import { stitch, type Stitched } from './stitch.ts';
+
+const MAX_TRIES = 4;
+
+export interface ObserveOptions
+  extends
+    PageBudget,
+    Pick<OperationArgs<'page.read'>, 'sections' | 'find' | 'ref' | 'cursor' | 'full'> {
+  busy?: boolean;
+  /** The call itself may have navigated. */
+  acted?: boolean;
+}
+
+type Header = Omit<Observation, 'lines' | 'mode'>;
+
+async function underDialog(
+  call: PageCall,
+  { type, message, url }: OpenDialog,
+): Promise<Observation> {
+  const { tab, session } = call;
+  const pageUrl = await currentUrl(call);
+  const origin = siteOf(url.startsWith('about:') ? pageUrl : url);
+  const isReadable = origin && isGranted(session, { origin, level: 'read', tab: tab.name });
+  const { title = '' } = await browser.tabs.get(tab.id);
+  const text = isReadable
+    ? escapeText(shorten(collapse(message), 2000))
+    : '(from a frame that is not granted)';
+  return {
+    tab: tab.name,
+    url: printUrl(pageUrl),
+    title: printTitle(title),
+    mode: 'nochange',
+    lines: [],
+    dialog: { type, message: text },
+  };
+}
+
+async function collectSubtree(call: PageCall, ref: number): Promise<Stitched> {
+  const { frame, handle } = await elementByRef(call, ref);
+  const inner = (await childrenByOwner(call, frame)).get(handle);
+  const page = await stitch(call, inner ?? frame, {
+    scope: 'page',
+    root: inner ? undefined : handle,
+  });
+  if (!page) throw staleRef(ref);
+  return page;
+}
+
+async function failedLoad(call: PageCall): Promise<BrowserError | undefined> {
+  const { tab } = call;
+  const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
+  if (!frame?.errorOccurred) return undefined;
+  const cause = tab.activity.loadError ?? 'a network error';
+  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`);
+}
+
+/** A page may navigate while it is being read. Then the new one is read, if it is granted. */
+async function collectPage(call: PageCall, request: CollectRequest): Promise<Stitched> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      const page = await stitch(call, (await framesOf(call))[0], request);
+      if (page) return page;
+    } catch (error) {
+      const failure = await failedLoad(call);
+      if (failure && !hasCode(error, 'DIALOG_OPEN')) throw failure;
+      if (!hasCode(error, 'TARGET_STALE') || tries === MAX_TRIES) throw error;
+    }
+    await settle(call, Date.now());
+    await requirePage(call, 'read');
+  }
+}
+
+/** Also starts a new state series when the tab has a new document. */
+function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): Header {
+  const { record } = tab;
+  const [frame] = page.frames;
+  const documentId = (frame?.ancestors.at(-1) ?? frame)?.documentId;
+  const isNewDocument = documentId !== record.documentId;
+  const navigatedMeanwhile = isNewDocument && record.documentId !== undefined && !options.acted;
+  if (isNewDocument) {
+    Object.assign(record, { documentId, documentCount: record.documentCount + 1, revision: 0 });
+    tab.refs.keepOnly(page.frames.map((each) => each.documentId));
+  }
+  const { httpStatus = 0 } = page;
+  return {
+    tab: tab.name,
+    url: printUrl(page.url),
+    title: printTitle(page.title),
+    httpStatus: httpStatus >= 400 ? httpStatus : undefined,
+    busy: options.busy || undefined,
+    navigatedMeanwhile: navigatedMeanwhile || undefined,
+    openedTabs: tab.openedTabs.length > 0 ? tab.openedTabs.splice(0) : undefined,
+    keptFrom: tab.activity.takeRefusal()?.origin,
+  };
+}
+
+type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading'>;
+
+function screenView(call: PageCall, page: Stitched, full = false): View {
+  const { tab, info, since } = call;
+  const { record } = tab;
+  const { screen } = page;
+  const lines = printScreen(page, tab.refs.refOf);
+  const header = JSON.stringify([page.url, page.title, screen]);
+  const held = full ? undefined : tab.views.find(since === undefined ? info.heldStates : [since]);
+  const baseline = held?.documentId === record.documentId ? held : undefined;
+
+  const diff = baseline && shorterDiff(baseline.lines, lines);
+  if (baseline && diff?.length === 0 && baseline.header === header) {
+    return { mode: 'nochange', stateId: baseline.stateId, lines: [], screen };
+  }
+  const deltas =
+    baseline && diff && baseline.deltas < info.maxContextDeltas ? baseline.deltas + 1 : 0;
+  record.revision += 1;
+  const stateId = `${tab.name}-dom${record.documentCount}.${record.revision}`;
+  tab.views.add({ stateId, documentId: record.documentId ?? '', header, lines, deltas });
+  return diff && deltas > 0
+    ? { mode: 'incremental', stateId, lines: diff, screen }
+    : { mode: 'full', stateId, lines, screen };
+}
+
+function readingView(
+  { tab }: PageCall,
+  page: Stitched,
+  { find, ref, sections = ['page'] }: ObserveOptions,
+): View {
+  const all = layout(page.nodes);
+  const lines =
+    find === undefined
+      ? printSections(all, sections, tab.refs.refOf)
+      : printMatches(all, find, tab.refs.refOf);
+  const what = find === undefined ? sections.join(', ') : 'find';
+  return { mode: 'full', reading: ref === undefined ? what : `${what} in ref ${ref}`, lines };
+}
+
+async function observePage(call: PageCall, options: ObserveOptions): Promise<Observation> {
+  const { find, ref, cursor, sections } = options;
+  if (cursor !== undefined) return laterPage(call, cursor, options);
+
+  const isScreen =
+    find === undefined &&
+    ref === undefined &&
+    (sections ?? []).every((section) => section === 'page');
+  const page =
+    ref === undefined
+      ? await collectPage(call, { scope: isScreen ? 'screen' : 'page' })
+      : await collectSubtree(call, ref);
+  for (const frame of page.frames) frame.assertGranted('read');
+
+  const header = headerOf(call, page, options);
+  const { lines, ...view } = isScreen
+    ? screenView(call, page, options.full)
+    : readingView(call, page, options);
+  const origins = page.frames.flatMap(({ origin }) => origin ?? []);
+  return firstPage(
+    call,
+    {
+      documentId: call.tab.record.documentId ?? '',
+      origins,
+      header: { ...header, ...view },
+      lines,
+    },
+    options,
+  );
+}
+
+/** The screen, as a diff where that is shorter, or the reading that the options ask for. */
+export async function observe(call: PageCall, options: ObserveOptions = {}): Promise<Observation> {
+  const { activity } = call.tab;
+  await requirePage(call, 'read');
+  try {
+    if (!activity.dialog) return await observePage(call, options);
+  } catch (error) {
+    if (!hasCode(error, 'DIALOG_OPEN')) throw error;
+  }
+  return activity.dialog ? underDialog(call, activity.dialog) : observe(call, options);
+}

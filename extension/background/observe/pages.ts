@@ -1,0 +1,84 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { DEFAULT_MAX_CHARS, MAX_RESULT_BYTES } from '../../../bridge/protocol/operations.ts';
+import type { Observation } from '../../../bridge/protocol/results.ts';
+import { type Position, takePage } from '../../view/paging.ts';
+import { assertGranted } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import { framesOf } from '../page/frames.ts';
+import type { LongReading } from './view-history.ts';
+
+/** What the plugin words around the lines, besides the title and the URL. */
+const FRAMING_CHARS = 300;
+
+export interface PageBudget {
+  maxChars?: number;
+  /** Characters that the rest of the result takes. */
+  reserved?: number;
+}
+
+function pageOf(
+  reading: LongReading,
+  start: Position,
+  { maxChars = DEFAULT_MAX_CHARS, reserved = 0 }: PageBudget,
+): Observation {
+  const { header } = reading;
+  const taken = header.title.length + header.url.length + FRAMING_CHARS + reserved;
+  const limits = {
+    chars: Math.max(200, Math.min(maxChars, MAX_RESULT_BYTES) - taken),
+    bytes: Math.max(800, MAX_RESULT_BYTES - taken * 3),
+  };
+  const { lines, next } = takePage(reading.lines, start, limits);
+  const more = next && {
+    cursor: `${reading.id}.${next.index}.${next.offset}`,
+    lines: reading.lines.length - next.index,
+  };
+  return { ...header, lines, more };
+}
+
+export function firstPage(
+  { tab }: PageCall,
+  whole: Omit<LongReading, 'id'>,
+  budget: PageBudget,
+): Observation {
+  const reading = { ...whole, id: crypto.randomUUID().slice(0, 4) };
+  const page = pageOf(reading, { index: 0, offset: 0 }, budget);
+  if (page.more) tab.views.longReading = reading;
+  return page;
+}
+
+/** Later pages come from the same reading as the first, so that no line is skipped or repeated. */
+export async function laterPage(
+  call: PageCall,
+  cursor: string,
+  budget: PageBudget,
+): Promise<Observation> {
+  const { tab, session } = call;
+  const [, id, index, offset] = /^(\w+)\.(\d+)\.(\d+)$/.exec(cursor.trim()) ?? [];
+  const reading = tab.views.longReading;
+  const [main] = await framesOf(call);
+  if (
+    !reading ||
+    reading.id !== id ||
+    reading.documentId !== main.documentId ||
+    Number(index) >= reading.lines.length
+  ) {
+    throw new BrowserError(
+      'TARGET_STALE',
+      `The cursor ${JSON.stringify(cursor)} is not from this page's latest long reading.`,
+      {
+        hint: 'Read again without a cursor.',
+      },
+    );
+  }
+  for (const origin of reading.origins)
+    assertGranted(session, { origin, level: 'read', tab: tab.name });
+  const { url, title, reading: label = 'page' } = reading.header;
+  const header = {
+    tab: tab.name,
+    url,
+    title,
+    mode: 'full' as const,
+    reading: `${label}, continued`,
+  };
+  return pageOf({ ...reading, header }, { index: Number(index), offset: Number(offset) }, budget);
+}

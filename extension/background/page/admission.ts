@@ -1,0 +1,35 @@
+import browser from 'webextension-polyfill';
+import type { Level } from '../../../bridge/protocol/access.ts';
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { requireSite } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import { poll } from './polling.ts';
+
+const POPUP_WAIT_MS = 5000;
+
+/** The address of the document that the tab shows. A popup's first one may still be on its way. */
+export async function currentUrl(call: PageCall): Promise<string> {
+  const tabId = call.tab.id;
+  const url = await poll(call, POPUP_WAIT_MS, async () => {
+    const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 });
+    if (frame?.url && frame.url !== 'about:blank') return frame.url;
+    return (await browser.tabs.get(tabId)).status === 'loading' ? undefined : 'about:blank';
+  });
+  if (url && url !== 'about:blank') return url;
+  throw new BrowserError('NOT_FOUND', `${call.tab.name} shows no page.`, {
+    hint: 'Open a URL in it.',
+  });
+}
+
+/** Returns once the site that the tab is on now is granted. */
+export async function requirePage(call: PageCall, level: Level): Promise<void> {
+  await requireSite(call, await currentUrl(call), level, call.tab.name);
+}
+
+/** While a dialog is open the debugger is attached already, and would not answer. */
+export async function attachDebugger({ tab, signal }: PageCall): Promise<void> {
+  if (tab.activity.dialog) return;
+  await tab.activity.unlessDialog(tab.debugger.attach(), signal).catch((error: unknown) => {
+    if (!hasCode(error, 'DIALOG_OPEN')) throw error;
+  });
+}

@@ -1,0 +1,140 @@
+import browser from 'webextension-polyfill';
+import type { Level } from '../../../bridge/protocol/access.ts';
+import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
+import contentScript from '../../content/index.ts?iife';
+import {
+  CONTENT_ENTRY,
+  type ContentArgs,
+  type ContentEntry,
+  type ContentMethod,
+  type ContentReply,
+  type ContentResult,
+} from '../../messages/content.ts';
+import { assertGranted, isGranted, type Need } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+
+const CHANGING_METHODS = new Set<ContentMethod>(['aim', 'focus', 'setPreset', 'chooseOptions']);
+
+export interface FrameFacts {
+  frameId: number;
+  documentId: string;
+  url: string;
+  /** Undefined for a document that belongs to no http(s) site. */
+  origin: string | undefined;
+  parent: Frame | undefined;
+}
+
+export function pageIsGone(): BrowserError {
+  return new BrowserError('TARGET_STALE', 'The page went to another document meanwhile.');
+}
+
+/** Runs in the content script's world, so it may use nothing from this module. */
+function invoke(name: string, method: ContentMethod, args: string): Promise<string> | 'absent' {
+  const entry: unknown = Reflect.get(globalThis, name);
+  return typeof entry === 'function' ? (entry as ContentEntry)(method, JSON.parse(args)) : 'absent';
+}
+
+/** One document in a tab, for the length of a call. All that is read from a page passes here. */
+export class Frame {
+  readonly frameId: number;
+  readonly documentId: string;
+  readonly url: string;
+  readonly origin: string | undefined;
+  readonly parent: Frame | undefined;
+  readonly children: Frame[] = [];
+  readonly #call: PageCall;
+
+  constructor(call: PageCall, facts: FrameFacts) {
+    this.#call = call;
+    this.frameId = facts.frameId;
+    this.documentId = facts.documentId;
+    this.url = facts.url;
+    this.origin = facts.origin;
+    this.parent = facts.parent;
+    this.parent?.children.push(this);
+  }
+
+  /** A frame inside an ungranted one is out of reach too: its place there cannot be read. */
+  get isReadable(): boolean {
+    const isOwnGranted =
+      this.origin !== undefined && isGranted(this.#call.session, this.#need('read'));
+    return isOwnGranted && (this.parent?.isReadable ?? true);
+  }
+
+  get ancestors(): Frame[] {
+    return this.parent ? [this.parent, ...this.parent.ancestors] : [];
+  }
+
+  assertGranted(level: Level): void {
+    this.#call.signal.throwIfAborted();
+    assertGranted(this.#call.session, this.#need(level));
+  }
+
+  /** The script is addressed to this document, so a navigation cannot put another site in its place. */
+  async ask<M extends ContentMethod>(method: M, args: ContentArgs<M>): Promise<ContentResult<M>> {
+    const { tab, signal } = this.#call;
+    this.assertGranted(CHANGING_METHODS.has(method) ? 'act' : 'read');
+    const text = await tab.activity.unlessDialog(this.#send(method, JSON.stringify(args)), signal);
+    this.assertGranted('read');
+
+    const reply = JSON.parse(text) as ContentReply<M>;
+    tab.refs.noteInstance(reply.instance, this.documentId);
+    if ('error' in reply)
+      throw new BrowserError('ACTION_FAILED', `The page could not be read: ${reply.error}`);
+    return reply.value;
+  }
+
+  #need(level: Level): Need {
+    if (!this.origin)
+      throw new BrowserError('POLICY_DENIED', 'That frame belongs to no http or https site.');
+    return { origin: this.origin, level, tab: this.#call.tab.name };
+  }
+
+  async #send(method: ContentMethod, args: string): Promise<string> {
+    const injection = {
+      target: { tabId: this.#call.tab.id, documentIds: [this.documentId] },
+      injectImmediately: true,
+    };
+    const run = async (): Promise<unknown> => {
+      const [outcome] = await browser.scripting.executeScript({
+        ...injection,
+        func: invoke,
+        args: [CONTENT_ENTRY, method, args],
+      });
+      return outcome?.result;
+    };
+    const work = async (): Promise<unknown> => {
+      const result = await run();
+      if (result !== 'absent') return result;
+      await browser.scripting.executeScript({ ...injection, files: [contentScript] });
+      return run();
+    };
+
+    const result = await this.#whilePresent(work()).catch((error: unknown) => {
+      throw /No (document|frame|tab)|was removed|error page/i.test(messageOf(error))
+        ? pageIsGone()
+        : error;
+    });
+    if (typeof result !== 'string') throw pageIsGone();
+    return result;
+  }
+
+  /** A page that goes into the back-forward cache is frozen, and never answers. */
+  async #whilePresent<T>(work: Promise<T>): Promise<T> {
+    const gone = Promise.withResolvers<never>();
+    const listener = (
+      details: chrome.webNavigation.WebNavigationTransitionCallbackDetails,
+    ): void => {
+      const replaced = [this, ...this.ancestors].find(({ frameId }) => frameId === details.frameId);
+      const isHere = details.tabId === this.#call.tab.id;
+      if (isHere && replaced && replaced.documentId !== details.documentId)
+        gone.reject(pageIsGone());
+    };
+    chrome.webNavigation.onCommitted.addListener(listener);
+    try {
+      return await Promise.race([work, gone.promise]);
+    } finally {
+      chrome.webNavigation.onCommitted.removeListener(listener);
+    }
+  }
+}

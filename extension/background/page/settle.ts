@@ -1,0 +1,86 @@
+import { hasCode } from '../../../bridge/protocol/errors.ts';
+import type { PageCall } from '../call.ts';
+import { readableFrames, unlessGone } from './frames.ts';
+
+export const NAVIGATION_TIMEOUT_MS = 30_000;
+/** A page can announce a navigation and then not make it. */
+const REQUESTED_WAIT_MS = 1000;
+/** A request that takes longer may be a long poll, which never ends. */
+const REQUEST_WAIT_MS = 2000;
+const QUIET_CAP_MS = 400;
+const SETTLE_CAP_MS = 3000;
+const HOLD_CAP_MS = 120_000;
+
+/** The time that the person takes over a held navigation does not count. */
+async function waitUnlessHeld(
+  { tab, signal }: PageCall,
+  isOver: () => boolean,
+  timeoutMs: number,
+): Promise<boolean> {
+  const { activity } = tab;
+  for (;;) {
+    await activity.changes.until(() => isOver() || activity.held > 0, timeoutMs, signal);
+    if (activity.held === 0) return isOver();
+    await activity.changes.until(() => activity.held === 0, HOLD_CAP_MS, signal);
+  }
+}
+
+/** False when the page was still loading at the timeout. */
+export async function waitForNavigation(call: PageCall): Promise<boolean> {
+  const { activity } = call.tab;
+  const hasLeft = (): boolean =>
+    activity.navigation?.stage !== 'requested' || activity.dialog !== undefined;
+  if (!(await waitUnlessHeld(call, hasLeft, REQUESTED_WAIT_MS))) activity.navigation = undefined;
+  const hasArrived = (): boolean =>
+    !activity.navigation ||
+    activity.navigation.stage === 'requested' ||
+    activity.dialog !== undefined;
+  return waitUnlessHeld(call, hasArrived, call.timeoutMs ?? NAVIGATION_TIMEOUT_MS);
+}
+
+async function waitForQuiet(call: PageCall, frameId: number): Promise<void> {
+  try {
+    const frames = (await readableFrames(call)).filter(
+      (frame) => frame.isReadable && [0, frameId].includes(frame.frameId),
+    );
+    await Promise.all(
+      frames.map((frame) => unlessGone(frame.ask('quiet', { capMs: QUIET_CAP_MS }))),
+    );
+  } catch (error) {
+    if (!hasCode(error, 'DIALOG_OPEN', 'TARGET_STALE')) throw error;
+  }
+}
+
+/**
+ * Waits for what began after `since`: a navigation, popups, requests and changes to the document.
+ * False when a cap ended the wait. Throws when the gate refused a navigation.
+ */
+export async function settle(call: PageCall, since: number, frameId = 0): Promise<boolean> {
+  const { activity } = call.tab;
+  const started = (): number[] => [...activity.requests.values()].filter((at) => at >= since);
+  const isInterrupted = (): boolean =>
+    activity.dialog !== undefined || activity.navigation !== undefined;
+  const navigationsEnd = Date.now() + (call.timeoutMs ?? NAVIGATION_TIMEOUT_MS);
+  let end = Date.now() + SETTLE_CAP_MS;
+
+  for (;;) {
+    if (activity.navigation) {
+      if (Date.now() > navigationsEnd || !(await waitForNavigation(call))) return false;
+      end = Date.now() + SETTLE_CAP_MS;
+    }
+    const refusal = activity.takeRefusal();
+    if (refusal) throw refusal.error;
+    if (activity.dialog) return true;
+
+    const requestsEnd = Math.min(end, Math.max(0, ...started()) + REQUEST_WAIT_MS);
+    const isIdle = (): boolean => started().length === 0 && activity.popups === 0;
+    const waitMs = activity.popups > 0 ? REQUEST_WAIT_MS : requestsEnd - Date.now();
+    await activity.changes.until(() => isIdle() || isInterrupted(), waitMs, call.signal);
+    const quietFrom = Date.now();
+    if (!isInterrupted()) await waitForQuiet(call, frameId);
+
+    if (isInterrupted() || activity.refusal) continue;
+    const hasNewWork = started().some((at) => at >= quietFrom) || activity.popups > 0;
+    if (!hasNewWork || Date.now() >= end) return isIdle();
+  }
+}

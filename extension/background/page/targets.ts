@@ -1,0 +1,172 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Candidate } from '../../../bridge/protocol/results.ts';
+import type { Locator, Target } from '../../../bridge/protocol/targets.ts';
+import type { Described, ElementQuery } from '../../messages/content.ts';
+import type { Handle } from '../../view/nodes.ts';
+import { escapeText, quote } from '../../view/text.ts';
+import type { PageCall } from '../call.ts';
+import type { Frame } from './frame.ts';
+import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
+import { poll } from './polling.ts';
+
+const MAX_CANDIDATES = 5;
+
+export interface PageElement {
+  frame: Frame;
+  handle: Handle;
+}
+
+export function staleRef(ref: number): BrowserError {
+  return new BrowserError(
+    'TARGET_STALE',
+    `Ref ${ref} is gone from the page, or now stands for something else.`,
+  );
+}
+
+export function labelOf({ tab }: PageCall, { handle, role, name }: Described): string {
+  return `[${tab.refs.refOf(handle)}] ${role}${name ? ` ${quote(name)}` : ''}`;
+}
+
+export async function elementByRef(call: PageCall, ref: number): Promise<PageElement> {
+  const found = call.tab.refs.find(ref);
+  const frame =
+    found && (await framesOf(call)).find(({ documentId }) => documentId === found.documentId);
+  if (found && frame) return { frame, handle: found.handle };
+  const other = call.session.tabs.find((tab) => tab !== call.tab && tab.refs.find(ref));
+  if (!other) throw staleRef(ref);
+  throw new BrowserError(
+    'TARGET_STALE',
+    `Ref ${ref} is from ${other.name}, not ${call.tab.name}.`,
+    {
+      hint: `Pass tab: "${other.name}".`,
+    },
+  );
+}
+
+async function ask(
+  frame: Frame,
+  query: ElementQuery,
+): Promise<{ count: number; first: Described[] }> {
+  const found = (await unlessGone(frame.ask('locate', query))) ?? { count: 0, first: [] };
+  if (!('badSelector' in found)) return found;
+  throw new BrowserError(
+    'INVALID_ARGS',
+    `${JSON.stringify(found.badSelector)} is not a valid CSS selector.`,
+    {
+      hint: 'Write standard CSS, or use a locator with role, label or text.',
+    },
+  );
+}
+
+async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefined> {
+  let frame: Frame | undefined = (await framesOf(call))[0];
+  for (const css of path) {
+    if (!frame) break;
+    const { count, first } = await ask(frame, { css });
+    if (count > 1)
+      throw new BrowserError('LOCATOR_AMBIGUOUS', `${count} frames match ${JSON.stringify(css)}.`);
+    frame = first[0] && (await childrenByOwner(call, frame)).get(first[0].handle);
+  }
+  return frame;
+}
+
+/** Where to look: inside an element, inside one frame, or in every readable frame. */
+async function scopesOf(
+  call: PageCall,
+  { within, framePath }: Locator,
+): Promise<{ frame: Frame; handle?: Handle }[]> {
+  if (within !== undefined) {
+    const container = await findOnce(
+      call,
+      typeof within === 'number' ? { ref: within } : { locator: { framePath, ...within } },
+    );
+    if (!container) return [];
+    if (
+      typeof within === 'number' &&
+      'obstacle' in (await container.frame.ask('inspect', { handle: container.handle }))
+    ) {
+      throw staleRef(within);
+    }
+    const inner = (await childrenByOwner(call, container.frame)).get(container.handle);
+    return [inner ? { frame: inner } : container];
+  }
+  const frames = framePath ? [await frameAt(call, framePath)] : await readableFrames(call);
+  return frames.flatMap((frame) => (frame ? [{ frame }] : []));
+}
+
+interface Matches {
+  count: number;
+  first: (Described & { frame: Frame })[];
+}
+
+/** With an `index`, `first` starts at that match. */
+export async function matchesOf(
+  call: PageCall,
+  locator: Locator,
+  includeHidden = false,
+): Promise<Matches> {
+  const matches: Matches = { count: 0, first: [] };
+  for (const { frame, handle } of await scopesOf(call, locator)) {
+    const skip = Math.max(0, (locator.index ?? 0) - matches.count);
+    const { count, first } = await ask(frame, { ...locator, within: handle, skip, includeHidden });
+    matches.count += count;
+    matches.first.push(...first.map((described) => ({ ...described, frame })));
+  }
+  return matches;
+}
+
+export function locatorOf({ locator, selector }: Target): Locator {
+  return locator ?? { css: selector };
+}
+
+async function findOnce(call: PageCall, target: Target): Promise<PageElement | undefined> {
+  if (target.ref !== undefined) return elementByRef(call, target.ref);
+  const locator = locatorOf(target);
+  const { count, first } = await matchesOf(call, locator);
+  if (count <= 1 || locator.index !== undefined) return first[0];
+
+  const candidates = first
+    .slice(0, MAX_CANDIDATES)
+    .map(({ handle, role, name, row }): Candidate => ({
+      ref: call.tab.refs.refOf(handle),
+      role,
+      name: escapeText(name),
+      text: row && escapeText(row),
+    }));
+  throw new BrowserError(
+    'LOCATOR_AMBIGUOUS',
+    `${count} elements match ${JSON.stringify(locator)}. Nothing was done.`,
+    { candidates },
+  );
+}
+
+/** A ref is resolved at once. A locator waits for its one element to appear. */
+export async function findTarget(
+  call: PageCall,
+  target: Target,
+  timeoutMs: number,
+): Promise<PageElement> {
+  const found = await poll(call, timeoutMs, () => findOnce(call, target));
+  if (found) return found;
+  throw new BrowserError(
+    'LOCATOR_NOT_FOUND',
+    `Nothing visible matches ${JSON.stringify(locatorOf(target))}.`,
+  );
+}
+
+/** Follows the focus down through frames. It never enters one that is not granted. */
+export async function focusedTarget(call: PageCall): Promise<PageElement> {
+  let [frame] = await framesOf(call);
+  for (;;) {
+    const { handle, role } = await frame.ask('focused', {});
+    if (role !== 'frame') return { frame, handle };
+    const child = (await childrenByOwner(call, frame)).get(handle);
+    if (!child)
+      throw new BrowserError(
+        'POLICY_DENIED',
+        'The focus is inside a frame whose site is not granted.',
+        { hint: 'Give the key a target.' },
+      );
+    frame = child;
+  }
+}

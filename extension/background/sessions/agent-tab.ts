@@ -1,0 +1,59 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Handle } from '../../view/nodes.ts';
+import type { PageCall } from '../call.ts';
+import { PageActivity } from '../debugger/page-activity.ts';
+import { TabDebugger } from '../debugger/tab-debugger.ts';
+import { ViewHistory } from '../observe/view-history.ts';
+import { RefTable } from '../page/ref-table.ts';
+import type { Session, TabRecord } from './session.ts';
+
+/** One tab of a session, with all that the worker knows of it. */
+export class AgentTab {
+  readonly session: Session;
+  readonly record: TabRecord;
+  readonly debugger: TabDebugger;
+  readonly activity: PageActivity;
+  readonly refs: RefTable;
+  readonly views = new ViewHistory();
+  /** For each child document, the element in its parent that holds it. */
+  readonly frameOwners = new Map<string, Handle>();
+  /** Tabs that this one opened, and that the agent has not been told of. */
+  openedTabs: string[] = [];
+  activeCall: PageCall | undefined;
+  /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
+  justConfirmed: string | undefined;
+  readonly #closed = new AbortController();
+
+  constructor(session: Session, record: TabRecord) {
+    this.session = session;
+    this.record = record;
+    this.debugger = new TabDebugger(record.id);
+    this.activity = new PageActivity(record.id);
+    this.refs = new RefTable(record.id, session.record);
+  }
+
+  static async restore(session: Session, record: TabRecord): Promise<AgentTab> {
+    const tab = new AgentTab(session, record);
+    await Promise.all([tab.refs.load(), tab.activity.load()]);
+    return tab;
+  }
+
+  get id(): number {
+    return this.record.id;
+  }
+
+  get name(): string {
+    return this.record.name;
+  }
+
+  get closed(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  async dispose(): Promise<void> {
+    this.#closed.abort(
+      new BrowserError('TARGET_CLOSED', `${this.name} was closed, or taken back by the user.`),
+    );
+    await Promise.all([this.debugger.detach(), this.refs.dispose(), this.activity.dispose()]);
+  }
+}

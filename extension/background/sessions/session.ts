@@ -1,0 +1,125 @@
+import browser from 'webextension-polyfill';
+import { z } from 'zod';
+import { levelSchema, type Mode } from '../../../bridge/protocol/access.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { abortable } from '../../../bridge/protocol/waiting.ts';
+import { cards } from '../access/cards.ts';
+import { stateChanges } from '../state-changes.ts';
+import type { AgentTab } from './agent-tab.ts';
+
+export const SESSION_KEY_PREFIX = 'session:';
+
+const tabRecordSchema = z.object({
+  name: z.string(),
+  id: z.number(),
+  groupId: z.number(),
+  /** The last document observed, with the two counters of its state id. */
+  documentId: z.string().optional(),
+  documentCount: z.number(),
+  revision: z.number(),
+  /** The agent has put something into this document that the person may not want to lose. */
+  hasInput: z.boolean().optional(),
+});
+export type TabRecord = z.infer<typeof tabRecordSchema>;
+
+export const sessionRecordSchema = z.object({
+  format: z.literal(1),
+  name: z.string(),
+  label: z.string(),
+  lastUsed: z.number(),
+  /** An ended session keeps its counters, so that no ref or tab name is ever used twice. */
+  ended: z.boolean(),
+  stopped: z.boolean(),
+  lastRef: z.number(),
+  lastTab: z.number(),
+  currentTab: z.string().optional(),
+  tabs: z.array(tabRecordSchema),
+  /** One with a `tab` was given "once": it lasts while that tab stays on the site. */
+  grants: z.array(z.object({ origin: z.string(), level: levelSchema, tab: z.string().optional() })),
+  waivers: z.array(z.object({ origin: z.string(), consequence: z.string() })),
+});
+export type SessionRecord = z.infer<typeof sessionRecordSchema>;
+
+export function stoppedByUser(): BrowserError {
+  return new BrowserError('STOPPED_BY_USER', 'The user has stopped this session in Chrome.');
+}
+
+/** A named lease on some tabs. It belongs to no socket, so it outlives reconnects. */
+export class Session {
+  readonly record: SessionRecord;
+  tabs: AgentTab[] = [];
+  /** The mode that its agent's config asks for. */
+  requestedMode: Mode | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #queued = 0;
+  #stop = new AbortController();
+
+  constructor(record: SessionRecord) {
+    this.record = record;
+  }
+
+  get stopSignal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  get isBusy(): boolean {
+    return this.#queued > 0;
+  }
+
+  get nextTabName(): string {
+    return `tab${this.record.lastTab + 1}`;
+  }
+
+  get currentTab(): AgentTab | undefined {
+    return this.tabs.find(({ name }) => name === this.record.currentTab);
+  }
+
+  /** Takes `tab1`, `tab:tab1` and `[tab:tab1]`. With no name it is the current tab. */
+  tab(written: string | undefined): AgentTab {
+    const name = written?.trim().replace(/^\[?(tab:)?|\]$/g, '') ?? this.record.currentTab;
+    const tab = this.tabs.find((each) => each.name === name);
+    if (tab) return tab;
+    const open = this.tabs.map((each) => each.name).join(', ');
+    const hint = open ? `Name one of its tabs: ${open}.` : 'Open a URL first.';
+    if (name === undefined)
+      throw new BrowserError('NOT_FOUND', 'This session has no current tab.', { hint });
+    if (Number(/^tab([1-9]\d*)$/.exec(name)?.[1]) <= this.record.lastTab) {
+      throw new BrowserError('TARGET_CLOSED', `${name} was closed, or taken back by the user.`, {
+        hint,
+      });
+    }
+    throw new BrowserError('NOT_FOUND', `This session has no tab ${JSON.stringify(name)}.`, {
+      hint,
+    });
+  }
+
+  /** One call at a time, in order: each may depend on which tab the one before left current. */
+  async enqueue<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    const before = this.#queue;
+    const turn = abortable(before, signal).then(task);
+    this.#queue = Promise.allSettled([before, turn]).then(() => undefined);
+    this.#queued += 1;
+    try {
+      return await turn;
+    } finally {
+      this.#queued -= 1;
+    }
+  }
+
+  async setStopped(stopped: boolean): Promise<void> {
+    this.record.stopped = stopped;
+    if (stopped) {
+      this.#stop.abort(stoppedByUser());
+      this.#stop = new AbortController();
+      cards.remove(({ session }) => session === this.record.name);
+      await Promise.all(this.tabs.map((tab) => tab.debugger.detach()));
+    }
+    await this.save();
+  }
+
+  async save(): Promise<void> {
+    this.record.tabs = this.tabs.map(({ record }) => record);
+    stateChanges.notify();
+    await browser.storage.local.set({ [SESSION_KEY_PREFIX + this.record.name]: this.record });
+  }
+}

@@ -1,0 +1,117 @@
+import browser from 'webextension-polyfill';
+import type { SessionInfo } from '../../../bridge/protocol/messages.ts';
+import { cards } from '../access/cards.ts';
+import { parseStored, recall, remember } from '../stored.ts';
+import { AgentTab } from './agent-tab.ts';
+import { Session, SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './session.ts';
+import { handBack, releaseTab } from './tabs.ts';
+
+export const IDLE_LIMIT_MS = 30 * 60_000;
+const MAX_ENDED_KEPT = 1000;
+
+class Sessions {
+  readonly #byName = new Map<string, Session>();
+
+  async load(): Promise<void> {
+    const isFirstRun = !(await recall<boolean>('sessionsLoaded'));
+    for (const [key, stored] of Object.entries(await browser.storage.local.get(null))) {
+      if (!key.startsWith(SESSION_KEY_PREFIX)) continue;
+      const record = await parseStored(key, stored, sessionRecordSchema);
+      if (record) this.#byName.set(record.name, await revive(record, isFirstRun));
+    }
+    await remember('sessionsLoaded', true);
+  }
+
+  find(name: string): Session | undefined {
+    return this.#byName.get(name);
+  }
+
+  live(): Session[] {
+    return [...this.#byName.values()].filter(({ record }) => !record.ended);
+  }
+
+  tabById(tabId: number | undefined): AgentTab | undefined {
+    return this.live()
+      .flatMap(({ tabs }) => tabs)
+      .find(({ id }) => id === tabId);
+  }
+
+  /** Starts the session, or renews its lease. */
+  lease({ name, label, mode, highestRef }: SessionInfo): Session {
+    const counters = { lastUsed: 0, lastRef: 0, lastTab: 0 };
+    const session =
+      this.find(name) ??
+      new Session({
+        format: 1,
+        name,
+        label,
+        ended: false,
+        stopped: false,
+        ...counters,
+        tabs: [],
+        grants: [],
+        waivers: [],
+      });
+    this.#byName.set(name, session);
+    session.requestedMode = mode;
+    session.record.ended = false;
+    session.record.lastUsed = Date.now();
+    session.record.lastRef = Math.max(session.record.lastRef, highestRef);
+    return session;
+  }
+
+  /** The tab with the result, and any with input in it, are left for the person. */
+  async end(session: Session): Promise<void> {
+    const { currentTab, record } = session;
+    Object.assign(record, {
+      ended: true,
+      grants: [],
+      waivers: [],
+    } satisfies Partial<SessionRecord>);
+    cards.remove((card) => card.session === record.name);
+    for (const tab of session.tabs) {
+      await releaseTab(tab);
+      await handBack(tab, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
+    }
+    await session.save();
+  }
+
+  async endIdle(): Promise<void> {
+    for (const session of this.live()) {
+      if (session.isBusy || Date.now() - session.record.lastUsed < IDLE_LIMIT_MS) continue;
+      await this.end(session);
+    }
+    const ended = [...this.#byName.values()]
+      .map(({ record }) => record)
+      .filter((record) => record.ended);
+    for (const { name } of ended.sort((a, b) => b.lastUsed - a.lastUsed).slice(MAX_ENDED_KEPT)) {
+      this.#byName.delete(name);
+      await browser.storage.local.remove(SESSION_KEY_PREFIX + name);
+    }
+  }
+}
+
+/**
+ * After Chrome restarts, a stored tab id may name one of the person's tabs. A tab is still the
+ * session's only if it is also in the same group, whose id Chrome draws at random.
+ */
+async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Session> {
+  const session = new Session(record);
+  if (record.ended) return session;
+  for (const tabRecord of record.tabs) {
+    const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
+    if (tab?.groupId === tabRecord.groupId)
+      session.tabs.push(await AgentTab.restore(session, tabRecord));
+  }
+  if (isFirstRun && session.tabs.length === 0) {
+    Object.assign(record, {
+      ended: true,
+      grants: [],
+      waivers: [],
+    } satisfies Partial<SessionRecord>);
+    await session.save();
+  }
+  return session;
+}
+
+export const sessions = new Sessions();

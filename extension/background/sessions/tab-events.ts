@@ -1,0 +1,106 @@
+import browser from 'webextension-polyfill';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { cards } from '../access/cards.ts';
+import { refusalOf } from '../access/gate.ts';
+import { guardNavigation } from '../access/navigation-guard.ts';
+import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from './agent-tab.ts';
+import { sessions } from './sessions.ts';
+import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
+
+/** For each window, its active tab and the one that was active before. */
+const activations = new Map<number, { tabId: number; previous?: number }>();
+
+export function onActivated({ tabId, windowId }: browser.Tabs.OnActivatedActiveInfoType): void {
+  activations.set(windowId, { tabId, previous: activations.get(windowId)?.tabId });
+}
+
+export async function noteActiveTabs(): Promise<void> {
+  for (const { id, windowId } of await browser.tabs.query({ active: true })) {
+    if (id !== undefined && windowId !== undefined) activations.set(windowId, { tabId: id });
+  }
+}
+
+export async function onRemoved(tabId: number): Promise<void> {
+  const tab = sessions.tabById(tabId);
+  if (tab) await releaseTab(tab);
+}
+
+/** Dragging a tab out of its group is how the person takes it back. */
+export async function onUpdated(tabId: number, change: { groupId?: number }): Promise<void> {
+  const tab = sessions.tabById(tabId);
+  if (!tab || change.groupId === undefined) return;
+  const { groupId } = await browser.tabs.get(tabId);
+  if (groupId !== tab.record.groupId) await releaseTab(tab);
+}
+
+export async function onCommitted({
+  tabId,
+  frameId,
+  url,
+}: browser.WebNavigation.OnCommittedDetailsType): Promise<void> {
+  const tab = sessions.tabById(tabId);
+  const origin = siteOf(url);
+  if (!tab || frameId !== 0 || !origin) return;
+  const { record } = tab.session;
+  record.grants = record.grants.filter(
+    (grant) => grant.tab !== tab.name || grant.origin === origin,
+  );
+  tab.record.hasInput = undefined;
+  tab.frameOwners.clear();
+  cards.remove(
+    (card) =>
+      card.kind === 'confirm' &&
+      card.session === record.name &&
+      card.binding.startsWith(`${tab.name} `),
+  );
+  await tab.session.save();
+}
+
+async function adoptPopup(opener: AgentTab, tabId: number, url: string): Promise<void> {
+  const { session } = opener;
+  const { active, windowId = -1 } = await browser.tabs.get(tabId);
+  const { tabId: latest, previous } = activations.get(windowId) ?? {};
+  const personsTab = latest === tabId ? previous : latest;
+  // Chrome brings a script's popup to the front. Unless the person was in the opener, undo that.
+  if (active && personsTab !== undefined && personsTab !== opener.id)
+    await browser.tabs.update(personsTab, { active: true });
+
+  const origin = siteOf(url);
+  if (origin && refusalOf(session, { origin, level: 'read' })) return browser.tabs.remove(tabId);
+  assertRoomForTab(session);
+  const popup = await adoptTab(session, tabId);
+  opener.openedTabs.push(popup.name);
+  await popup.debugger.attach();
+}
+
+export async function onPopup(
+  details: browser.WebNavigation.OnCreatedNavigationTargetDetailsType,
+): Promise<void> {
+  const opener = sessions.tabById(details.sourceTabId);
+  if (!opener || opener.session.record.stopped) return;
+  await opener.activity.adopting(adoptPopup(opener, details.tabId, details.url));
+}
+
+export async function onDebuggerEvent(
+  source: chrome.debugger.DebuggerSession,
+  event: DebuggerEvent,
+): Promise<void> {
+  const tab = sessions.tabById(source.tabId);
+  if (!tab) return;
+  if (event.method === 'Fetch.requestPaused') return guardNavigation(tab, event.params);
+  if (event.method === 'Target.attachedToTarget')
+    return tab.debugger.prepareChild(event.params.sessionId);
+  tab.activity.record(event, await tab.debugger.mainFrameId());
+}
+
+/** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */
+export async function onDebuggerDetach(
+  { tabId }: chrome.debugger.Debuggee,
+  reason: string,
+): Promise<void> {
+  const tab = sessions.tabById(tabId);
+  tab?.debugger.noteDetached();
+  tab?.activity.reset();
+  if (reason === 'canceled_by_user') await tab?.session.setStopped(true);
+}

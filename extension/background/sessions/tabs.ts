@@ -1,0 +1,113 @@
+import browser from 'webextension-polyfill';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { TabInfo } from '../../../bridge/protocol/results.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { isGranted } from '../access/gate.ts';
+import { printTitle, printUrl } from '../../view/header.ts';
+import { AgentTab } from './agent-tab.ts';
+import type { Session } from './session.ts';
+
+const MAX_TABS = 30;
+
+export function assertRoomForTab(session: Session): void {
+  if (session.tabs.length < MAX_TABS) return;
+  throw new BrowserError('LIMIT_EXCEEDED', `A session can have ${MAX_TABS} tabs open.`, {
+    hint: 'Close some with target.close, or open the URL in the current tab.',
+  });
+}
+
+async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | undefined> {
+  const groupId = session.tabs[0]?.record.groupId;
+  return groupId === undefined ? undefined : chrome.tabGroups.get(groupId).catch(() => undefined);
+}
+
+/** Puts a tab in the session's group, which is what marks it as the agent's. */
+export async function adoptTab(session: Session, tabId: number): Promise<AgentTab> {
+  const name = session.nextTabName;
+  session.record.lastTab += 1;
+  const [group, { windowId }] = await Promise.all([groupOf(session), chrome.tabs.get(tabId)]);
+  const window = await chrome.windows.get(windowId);
+
+  // A popup window has no tab strip, and so no groups.
+  let groupId: number = chrome.tabGroups.TAB_GROUP_ID_NONE;
+  if (window.type === 'normal') {
+    const place = group ? { groupId: group.id } : { createProperties: { windowId } };
+    groupId = await chrome.tabs.group({ tabIds: tabId, ...place });
+    if (!group)
+      await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
+  }
+  const tab = new AgentTab(session, { name, id: tabId, groupId, documentCount: 0, revision: 0 });
+  session.tabs = [...session.tabs, tab];
+  await session.save();
+  return tab;
+}
+
+/** On macOS, Chrome may be running with no window at all. */
+async function windowForTabs(session: Session): Promise<number | undefined> {
+  const group = await groupOf(session);
+  if (group) return group.windowId;
+  const windows = (await browser.windows.getAll({ windowTypes: ['normal'] })).filter(
+    ({ incognito }) => !incognito,
+  );
+  const window =
+    windows.find(({ focused }) => focused) ??
+    windows[0] ??
+    (await browser.windows.create({ focused: false }));
+  return window.id;
+}
+
+/** Blank and in the background, so that the guard is in place before anything loads. */
+export async function createTab(session: Session): Promise<AgentTab> {
+  const { id } = await browser.tabs.create({
+    url: 'about:blank',
+    active: false,
+    windowId: await windowForTabs(session),
+  });
+  if (id === undefined) throw new Error('Chrome gave the new tab no id.');
+  await browser.tabs.update(id, { autoDiscardable: false });
+  return adoptTab(session, id);
+}
+
+/** The session lets go of the tab. The tab itself is not touched. */
+export async function releaseTab(tab: AgentTab): Promise<void> {
+  const { session } = tab;
+  session.tabs = session.tabs.filter((each) => each !== tab);
+  session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
+  await Promise.all([tab.dispose(), session.save()]);
+}
+
+export async function handBack({ id }: AgentTab, fate: 'keep' | 'close'): Promise<void> {
+  const tab = await browser.tabs.get(id).catch(() => undefined);
+  if (!tab) return;
+  if (fate === 'close' && !tab.active) {
+    // Not awaited: a page may put up "Leave site?", which is then the person's to answer.
+    browser.tabs.remove(id).catch(() => undefined);
+    return;
+  }
+  await browser.tabs.update(id, { autoDiscardable: true });
+  await chrome.tabs.ungroup(id).catch(() => undefined);
+}
+
+export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
+  await tab.debugger.attach().catch(() => undefined);
+  const removal = browser.tabs.remove(tab.id);
+  // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
+  await (tab.activity.dialog ? removal : tab.activity.unlessDialog(removal, signal));
+  await releaseTab(tab);
+}
+
+export async function listTabs(session: Session): Promise<TabInfo[]> {
+  const describe = async (tab: AgentTab): Promise<TabInfo> => {
+    const info = { id: tab.name, active: tab === session.currentTab };
+    const { url = '', title = '' } = await browser.tabs
+      .get(tab.id)
+      .catch(() => ({}) as Partial<browser.Tabs.Tab>);
+    const origin = siteOf(url);
+    const isReadable =
+      origin &&
+      !session.record.stopped &&
+      isGranted(session, { origin, level: 'read', tab: tab.name });
+    return isReadable ? { ...info, url: printUrl(url), title: printTitle(title) } : info;
+  };
+  return Promise.all(session.tabs.map(describe));
+}

@@ -1,0 +1,69 @@
+import '../messages/zod-setup.ts';
+import browser from 'webextension-polyfill';
+import type { Arrival } from '../messages/content.ts';
+import { openPanel } from './access/attention.ts';
+import { cards } from './access/cards.ts';
+import { policy } from './access/policy.ts';
+import { onArrival } from './act/delivery.ts';
+import { calls } from './connection/calls.ts';
+import { connection, isIdle } from './connection/connection.ts';
+import type { DebuggerEvent } from './debugger/tab-debugger.ts';
+import { loadIdentity, readLaunchPreset, reloadIfStaged } from './installation.ts';
+import { onPanelConnect, publishState } from './panel-ports.ts';
+import { sessions } from './sessions/sessions.ts';
+import * as tabEvents from './sessions/tab-events.ts';
+import { stateChanges } from './state-changes.ts';
+
+/** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
+const WAKE_EVERY_MINUTES = 5 / 60;
+
+async function start(): Promise<void> {
+  // Content scripts can read local storage unless told otherwise.
+  await chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+  const [identity] = await Promise.all([
+    loadIdentity(),
+    readLaunchPreset().then((preset) => policy.load(preset)),
+    cards.load(),
+    calls.load(),
+    sessions.load(),
+    tabEvents.noteActiveTabs(),
+    chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true }),
+    browser.action.setBadgeBackgroundColor({ color: '#c2410c' }),
+    browser.alarms.create('wake', { periodInMinutes: WAKE_EVERY_MINUTES }),
+  ]);
+  stateChanges.subscribe(publishState);
+  publishState();
+  void connection.run(identity);
+}
+
+const ready = start();
+
+/** Listeners must be added at once for Chrome to wake the worker, but need the stored state. */
+function whenReady<Args extends unknown[]>(
+  listener: (...args: Args) => unknown,
+): (...args: Args) => void {
+  return (...args) => {
+    // A tab that closes while its event is handled makes Chrome's calls fail, and that is all.
+    ready.then(() => listener(...args)).catch((error: unknown) => console.debug(error));
+  };
+}
+
+browser.runtime.onStartup.addListener(whenReady(publishState));
+browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
+browser.runtime.onMessage.addListener((message: unknown) => onArrival(message as Arrival));
+browser.notifications.onClicked.addListener(openPanel);
+browser.alarms.onAlarm.addListener(
+  whenReady(() => Promise.all([sessions.endIdle(), reloadIfStaged(isIdle)])),
+);
+
+browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));
+browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
+chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
+browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
+browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(tabEvents.onPopup));
+chrome.debugger.onDetach.addListener(whenReady(tabEvents.onDebuggerDetach));
+chrome.debugger.onEvent.addListener(
+  whenReady((source, method, params) =>
+    tabEvents.onDebuggerEvent(source, { method, params } as DebuggerEvent),
+  ),
+);

@@ -1,0 +1,53 @@
+import type { Beyond } from '../view/nodes.ts';
+import { controlNode } from './controls.ts';
+import { hasArea, viewportBox } from './geometry.ts';
+import { drawnText } from './names.ts';
+import { roleOf } from './roles.ts';
+import { rootScroller } from './scrolling.ts';
+
+const MAX_HEADINGS = 5;
+const MAX_CONTROLS = 6;
+/** Controls in rows are as many as the rows, and say nothing about what else the page holds. */
+const FORM_CONTROLS = ':is(button, input, select, textarea):not(tr *, li *, [role=row] *)';
+/** Bounds the measuring on a page with thousands of headings or controls. */
+const MAX_MEASURED = 600;
+
+/** A short map of what lies above or below the screen, nearest first. */
+export function mapBeyond(scroller: Element, side: 'above' | 'below'): Beyond | undefined {
+  const { scrollTop, scrollHeight, clientHeight } = scroller;
+  const distance = side === 'above' ? scrollTop : scrollHeight - clientHeight - scrollTop;
+  if (distance < 20 || clientHeight === 0) return undefined;
+
+  const isRoot = scroller === rootScroller();
+  const view = isRoot ? viewportBox() : scroller.getBoundingClientRect();
+  const find = (selector: string): Element[] => {
+    const found = [...scroller.querySelectorAll(selector)]
+      .slice(0, MAX_MEASURED)
+      .filter((element) => {
+        const box = element.getBoundingClientRect();
+        const isBeyond = side === 'above' ? box.bottom <= view.top : box.top >= view.bottom;
+        return (
+          isBeyond &&
+          hasArea(box) &&
+          element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+        );
+      });
+    return side === 'above' ? found.reverse() : found;
+  };
+
+  const headings = find('h1, h2, h3');
+  const controls = find(FORM_CONTROLS);
+  // The end of a form is what an agent that has filled its start looks for.
+  const submit = controls
+    .slice(MAX_CONTROLS)
+    .find((control) => control.matches('form :is(button:not([type]), [type=submit])'));
+  return {
+    screens: Math.ceil(distance / clientHeight),
+    headings: headings.slice(0, MAX_HEADINGS).map((heading) => drawnText(heading, 100)),
+    moreHeadings: Math.max(0, headings.length - MAX_HEADINGS),
+    controls: [...controls.slice(0, MAX_CONTROLS), ...(submit ? [submit] : [])].map((control) => ({
+      ...controlNode(control, roleOf(control)),
+      options: undefined,
+    })),
+  };
+}

@@ -1,0 +1,31 @@
+import type { Box } from '../view/nodes.ts';
+import { areaOf, viewportBox } from './geometry.ts';
+
+/** A listener on anything larger is there for what happens inside it. */
+const MAX_LISTENER_SHARE = 0.4;
+
+/** Only the page's own world sees its listeners. It answers by cancelling the event. */
+function hasListener(element: Element, probeEvent: string): boolean {
+  return !element.dispatchEvent(new Event(probeEvent, { composed: true, cancelable: true }));
+}
+
+export interface ClickEvidence {
+  style: CSSStyleDeclaration;
+  box: Box;
+  parentCursor: string;
+  probeEvent?: string;
+}
+
+/** Whether an element with no control's role is there to be clicked. */
+export function looksClickable(
+  element: Element,
+  { style, box, parentCursor, probeEvent }: ClickEvidence,
+): boolean {
+  if (element.matches('html, body') || (element instanceof HTMLLabelElement && element.control))
+    return false;
+  // The cursor is inherited, so only the element that sets it counts.
+  if (style.cursor === 'pointer' && parentCursor !== 'pointer') return true;
+  if (areaOf(box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE) return false;
+  if (element.matches('[onclick], [onmousedown], [draggable=true]:not(img)')) return true;
+  return probeEvent !== undefined && hasListener(element, probeEvent);
+}

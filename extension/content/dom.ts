@@ -1,0 +1,101 @@
+// The composed tree: the page as it is drawn, through open and closed shadow roots and slots.
+
+const MAY_HOST_SHADOW =
+  /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote|h[1-6])$/;
+
+export function shadowRootOf(element: Element): ShadowRoot | null {
+  if (element.shadowRoot) return element.shadowRoot;
+  if (!(element instanceof HTMLElement) || !MAY_HOST_SHADOW.test(element.localName)) return null;
+  return chrome.dom.openOrClosedShadowRoot(element);
+}
+
+export function childrenOf(element: Element): Iterable<Node> {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  return (shadowRootOf(element) ?? element).childNodes;
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // `assignedSlot` is null under a closed root.
+  const slots = shadowRootOf(parent)?.querySelectorAll('slot') ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The element itself, then each ancestor. */
+export function* lineage(element: Element | null): Generator<Element> {
+  for (let current = element; current; current = parentOf(current)) yield current;
+}
+
+export function closest(element: Element | null, selector: string): Element | undefined {
+  return lineage(element).find((ancestor) => ancestor.matches(selector));
+}
+
+export function contains(ancestor: Element, element: Element | null): boolean {
+  return ancestor.contains(element) || lineage(element).some((each) => each === ancestor);
+}
+
+/** In drawing order, with a stack of its own so that depth costs no call frames. */
+export function* nodesUnder(
+  root: Element,
+  enter: (element: Element) => boolean = () => true,
+): Generator<Node> {
+  const stack = [childrenOf(root)[Symbol.iterator]()];
+  while (stack.length > 0) {
+    const next = stack.at(-1)?.next();
+    if (!next || next.done) {
+      stack.pop();
+      continue;
+    }
+    const node = next.value;
+    if (node instanceof Element && !enter(node)) continue;
+    yield node;
+    if (node instanceof Element) stack.push(childrenOf(node)[Symbol.iterator]());
+  }
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  for (let root = element && shadowRootOf(element); root; root = element && shadowRootOf(element)) {
+    const scope = root;
+    const top = scope.elementFromPoint(x, y);
+    // Over slotted text the top element is the host again, and the slot's parent lies beneath.
+    const inner =
+      top === element
+        ? scope.elementsFromPoint(x, y).find((each) => each.getRootNode() === scope)
+        : top;
+    if (!inner) break;
+    element = inner;
+  }
+  return element;
+}
+
+export function focusedElement(): Element {
+  let element = document.activeElement ?? document.documentElement;
+  for (;;) {
+    const inner = shadowRootOf(element)?.activeElement;
+    if (!inner) return element;
+    element = inner;
+  }
+}
+
+/** Whether it, or for `display: contents` its children, can have a box. */
+export function isRendered(element: Element): boolean {
+  return element.checkVisibility() || getComputedStyle(element).display === 'contents';
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+/** Hidden and off-screen frames draw nothing, so a timer stands in. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 100);
+  });
+}

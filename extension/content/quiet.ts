@@ -1,0 +1,45 @@
+import { Changes } from '../../bridge/protocol/waiting.ts';
+import { nextFrame } from './dom.ts';
+
+const QUIET_MS = 30;
+
+function isTransitioning(): boolean {
+  return document.getAnimations().some((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return (
+      animation.playState === 'running' &&
+      end - Number(animation.currentTime) < 600 &&
+      Number.isFinite(end)
+    );
+  });
+}
+
+/** Resolves once the document has stopped changing and short transitions are over, or at the cap. */
+export async function quiet({ capMs }: { capMs: number }): Promise<null> {
+  const end = performance.now() + capMs;
+  const changes = new Changes();
+  let changed: boolean;
+  const notice = (): void => {
+    changed = true;
+    changes.notify();
+  };
+  const observer = new MutationObserver(notice);
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  addEventListener('scroll', notice, { capture: true, passive: true });
+  do {
+    await nextFrame();
+    changed = false;
+    await changes.until(() => changed, QUIET_MS);
+  } while (
+    (changed || document.readyState === 'loading' || isTransitioning()) &&
+    performance.now() < end
+  );
+  observer.disconnect();
+  removeEventListener('scroll', notice, { capture: true });
+  return null;
+}

@@ -1,0 +1,11 @@
+import { collapse, escapeText, shorten } from './text.ts';
+import { maskUrl } from './urls.ts';
+
+/** The dot separates the header's fields, so a title may not hold one. */
+export function printTitle(title: string): string {
+  return escapeText(shorten(collapse(title).replaceAll('·', '-'), 100));
+}
+
+export function printUrl(url: string): string {
+  return shorten(maskUrl(url), 300);
+}

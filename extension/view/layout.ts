@@ -1,0 +1,167 @@
+import {
+  type BlockNode,
+  type ControlNode,
+  descendants,
+  type PageNode,
+  type RegionNode,
+} from './nodes.ts';
+import { collapse, stripInvisible } from './text.ts';
+
+/** Page text, a control, or a mark of ours that stands between them. */
+export type Part = string | ControlNode | RegionNode | { kind: 'mark'; text: string };
+
+export interface Line {
+  kind: 'text' | 'heading' | 'item' | 'code' | 'row' | 'rule' | 'region';
+  depth: number;
+  /** The Markdown mark that it starts with. */
+  prefix: string;
+  parts: Part[];
+  /** For a row or a rule, the table that it belongs to. */
+  table?: BlockNode;
+}
+
+const MAX_JOINED_CHARS = 320;
+const MAX_CELL_LINES = 30;
+
+const mark = (text: string): Part => ({ kind: 'mark', text });
+
+function line(kind: Line['kind'], parts: Part[], prefix = ''): Line {
+  return { kind, depth: 0, prefix, parts };
+}
+
+export function wordsOf(part: Part): string {
+  if (typeof part === 'string') return part;
+  if (part.kind === 'mark') return part.text;
+  return part.kind === 'control' && part.value ? `${part.name} ${part.value}` : part.name;
+}
+
+const isText = (part: Part | undefined): part is string => typeof part === 'string';
+const indent = (lines: Line[]): Line[] => lines.map((each) => ({ ...each, depth: each.depth + 1 }));
+
+function join(lines: Line[]): Part[] {
+  const parts: Part[] = [];
+  for (const each of lines) {
+    const gap = isText(parts.at(-1)) && isText(each.parts[0]) ? ' · ' : ' ';
+    if (parts.length > 0) parts.push(mark(gap));
+    for (const part of each.parts) parts.push(part);
+  }
+  return parts;
+}
+
+/** The plain lines at the start become one, when that one is short. */
+function joinLeading(lines: Line[]): Line[] {
+  const end = lines.findIndex(({ kind }) => kind !== 'text');
+  const leading = end === -1 ? lines : lines.slice(0, end);
+  const length = leading.flatMap(({ parts }) => parts.map(wordsOf)).join('').length;
+  if (leading.length < 2 || length > MAX_JOINED_CHARS) return lines;
+  return [line('text', join(leading)), ...lines.slice(leading.length)];
+}
+
+function layoutItem(item: BlockNode): Line[] {
+  const lines = joinLeading(layout(item.children));
+  const [first, ...rest] = lines;
+  if (first?.kind !== 'text') return first?.kind === 'item' ? indent(lines) : lines;
+  return [
+    line('item', first.parts, item.rank === undefined ? '- ' : `${item.rank}. `),
+    ...indent(rest),
+  ];
+}
+
+function layoutCode(block: BlockNode): Line[] {
+  const rows: Part[][] = [[]];
+  for (const node of descendants(block.children)) {
+    const row = rows.at(-1) ?? [];
+    if (node.kind === 'control') row.push(node);
+    if (node.kind === 'block' && row.length > 0) rows.push([]);
+    if (node.kind !== 'text') continue;
+    node.text.split('\n').forEach((text, index) => {
+      if (index > 0) rows.push([]);
+      if (text) rows.at(-1)?.push(stripInvisible(text.replaceAll('\t', '  ')).replace(/\s/g, ' '));
+    });
+  }
+  const lines = rows
+    .filter((parts) => parts.some((part) => !isText(part) || part.trim()))
+    .map((parts) => line('code', parts));
+  const fence = line('code', [mark('```')]);
+  return lines.length > 0 ? [fence, ...lines, fence] : [];
+}
+
+function cellsOf(nodes: PageNode[]): PageNode[] {
+  return nodes.flatMap((node) => {
+    if (node.kind === 'text' && !node.text.trim()) return [];
+    const isWrapper = node.kind === 'block' && (node.role === 'group' || node.role === 'strip');
+    return isWrapper ? cellsOf(node.children) : [node];
+  });
+}
+
+function layoutRow(row: BlockNode): Line[] {
+  const cells = cellsOf(row.children);
+  const contents = cells.map((cell) => layout([cell]));
+  if (contents.every((lines) => lines.length === 0)) return [];
+  const isPageLayout = contents.some(
+    (lines) => lines.length > MAX_CELL_LINES || lines.some(({ kind }) => kind === 'row'),
+  );
+  if (isPageLayout) return contents.flat();
+
+  const parts = contents.flatMap((lines) => [mark('| '), ...join(lines), mark(' ')]);
+  const printed = line('row', [...parts, mark('|')]);
+  const isHeader = cells.some((cell) => cell.kind === 'block' && cell.isHeader);
+  return isHeader ? [printed, line('rule', [mark(`${'|-'.repeat(cells.length)}|`)])] : [printed];
+}
+
+function layoutBlock(block: BlockNode): Line[] {
+  switch (block.role) {
+    case 'group':
+    case 'cell':
+      return layout(block.children);
+    case 'strip':
+      return joinLeading(layout(block.children));
+    case 'heading': {
+      const parts = join(layout(block.children));
+      return parts.length > 0 ? [line('heading', parts, `${'#'.repeat(block.rank ?? 2)} `)] : [];
+    }
+    case 'item':
+      return layoutItem(block);
+    case 'code':
+      return layoutCode(block);
+    case 'row':
+      return layoutRow(block);
+    case 'table':
+      return layout(block.children).map((each) =>
+        each.kind === 'row' || each.kind === 'rule' ? { table: block, ...each } : each,
+      );
+  }
+}
+
+/** Turns a pruned tree into lines. Inline text and controls share a line until a block ends it. */
+export function layout(nodes: PageNode[]): Line[] {
+  const lines: Line[] = [];
+  let parts: Part[] = [];
+
+  const add = (part: Part): void => {
+    const last = parts.at(-1);
+    if (isText(last) && isText(part)) parts[parts.length - 1] = last + part;
+    else parts.push(part);
+  };
+  const endLine = (following: Line[] = []): void => {
+    const shown = parts.filter((part) => !isText(part) || collapse(part));
+    if (shown.length > 0) lines.push(line('text', shown));
+    parts = [];
+    for (const each of following) lines.push(each);
+  };
+
+  for (const node of nodes) {
+    if (node.kind === 'text') add(node.text);
+    if (node.kind === 'block') endLine(layoutBlock(node));
+    if (node.kind === 'region') endLine([line('region', [node]), ...indent(layout(node.children))]);
+    if (node.kind !== 'control') continue;
+
+    add(node);
+    const inside = joinLeading(layout(node.children));
+    const [only] = inside;
+    if (inside.length === 1 && only?.kind === 'text') [...only.parts, ' '].forEach(add);
+    else if (only) endLine(indent(inside));
+  }
+  endLine();
+  return lines;
+}

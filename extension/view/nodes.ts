@@ -1,0 +1,98 @@
+/** Names one element of one document. The worker gives it a ref when it is first printed. */
+export type Handle = string;
+
+export interface TextNode {
+  kind: 'text';
+  text: string;
+  /** Something else is painted over it. */
+  covered?: boolean;
+}
+
+export interface ControlNode {
+  kind: 'control';
+  handle: Handle;
+  role: string;
+  name: string;
+  states: string[];
+  value?: string;
+  /** The browser's or the page's message about an invalid value. */
+  problem?: string;
+  options?: string[];
+  href?: string;
+  covered?: boolean;
+  /** What is drawn inside it. Pruning drops whatever only repeats the name. */
+  children: PageNode[];
+}
+
+export type BlockRole =
+  /** Starts a new line. */
+  | 'group'
+  /** Its parts stand side by side, so they share a line when they fit. */
+  | 'strip'
+  | 'heading'
+  | 'item'
+  | 'code'
+  | 'table'
+  | 'row'
+  | 'cell';
+
+export interface BlockNode {
+  kind: 'block';
+  role: BlockRole;
+  /** A heading's level, an ordered item's number or a row's stated index. */
+  rank?: number;
+  /** A cell that heads a column. */
+  isHeader?: boolean;
+  /** How many rows a table says it has, counting those that it has not drawn. */
+  rowCount?: number;
+  children: PageNode[];
+}
+
+/** A part of the page that is announced and indented: a dialog, a scroll container or a frame. */
+export interface RegionNode {
+  kind: 'region';
+  handle: Handle;
+  role: 'dialog' | 'scrollable' | 'frame';
+  name: string;
+  states: string[];
+  covered?: boolean;
+  /** For a frame, the part of it that is on screen, in its own coordinates. */
+  window?: Box;
+  children: PageNode[];
+}
+
+export type PageNode = TextNode | ControlNode | BlockNode | RegionNode;
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** The nearest headings and form controls on one side of the screen. */
+export interface Beyond {
+  screens: number;
+  headings: string[];
+  moreHeadings: number;
+  controls: ControlNode[];
+}
+
+export interface Collected {
+  url: string;
+  title: string;
+  httpStatus?: number;
+  nodes: PageNode[];
+  /** A dialog or a backdrop keeps the person from the rest of the page. */
+  modal: boolean;
+  screen: { index: number; count: number };
+  above?: Beyond;
+  below?: Beyond;
+}
+
+export function* descendants(nodes: readonly PageNode[]): Generator<PageNode> {
+  for (const node of nodes) {
+    yield node;
+    if (node.kind !== 'text') yield* descendants(node.children);
+  }
+}

@@ -1,0 +1,83 @@
+import { type Line, type Part, wordsOf } from './layout.ts';
+import type { Beyond, ControlNode, Handle, RegionNode } from './nodes.ts';
+import { MAX_NAME_CHARS } from './prune.ts';
+import { collapse, escapeLineStart, escapeText, note, quote, shorten } from './text.ts';
+
+export type RefOf = (handle: Handle) => number;
+
+const MAX_VALUE_CHARS = 300;
+const MAX_OPTIONS = 8;
+const MAX_INDENT = 6;
+const LOOKS_LIKE_STATE =
+  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|modal|value=|options=)/;
+
+function printOptions(options: string[]): string {
+  const shown = options.slice(0, MAX_OPTIONS).map((option) => quote(shorten(option, 40)));
+  const rest = options.length - shown.length;
+  return `options=${shown.join(',')}${rest > 0 ? ` +${rest}` : ''}`;
+}
+
+export function printControl(node: ControlNode | RegionNode, refOf: RefOf, whole = false): string {
+  const words = [`[${refOf(node.handle)}]`, node.role];
+  if (node.name) words.push(quote(shorten(node.name, MAX_NAME_CHARS)));
+  words.push(...node.states);
+  if (node.kind === 'region') return words.join(' ');
+
+  if (node.value)
+    words.push(`value=${quote(whole ? node.value : shorten(node.value, MAX_VALUE_CHARS))}`);
+  if (node.problem) words.push(quote(shorten(node.problem, MAX_NAME_CHARS)));
+  if (node.options && whole) words.push(`options=${node.options.map(quote).join(',')}`);
+  else if (node.options?.length) words.push(printOptions(node.options));
+  return words.join(' ');
+}
+
+type PrintElement = (node: ControlNode | RegionNode) => string;
+
+/** Text is escaped a whole run at a time, so that no two harmless pieces add up to a ref. */
+function printParts(line: Line, element: PrintElement | undefined): string {
+  let printed = '';
+  let run = '';
+  const endRun = (): void => {
+    const text = line.kind === 'code' ? run : run.replace(/\s+/g, ' ');
+    const followsElement = printed !== '' && text !== '';
+    const gap = LOOKS_LIKE_STATE.test(text.trimStart()) ? ' · ' : ' ';
+    printed += followsElement ? gap + escapeText(text.trimStart()) : escapeText(text);
+    run = '';
+  };
+
+  for (const part of line.parts) {
+    if (typeof part === 'string' || part.kind === 'mark' || !element) {
+      run += plainPart(part, line);
+      continue;
+    }
+    endRun();
+    printed += (/\S$/.test(printed) ? ' ' : '') + element(part);
+  }
+  endRun();
+  return line.kind === 'code' ? printed.trimEnd() : printed.trim();
+}
+
+function plainPart(part: Part, { kind }: Line): string {
+  if (typeof part !== 'string' && part.kind === 'mark') return part.text;
+  if (typeof part === 'string' && kind === 'code') return part;
+  const words = wordsOf(part);
+  const isInline = typeof part === 'string' || part.role === 'link';
+  const [before, after] = isInline ? [/^\s/.test(words), /\s$/.test(words)] : [true, true];
+  const text = `${before ? ' ' : ''}${collapse(words)}${after ? ' ' : ''}`;
+  return kind === 'row' ? text.replaceAll('|', '\\|') : text;
+}
+
+/** Without `element`, controls are printed as their words alone, with no refs. */
+export function printLine(line: Line, element?: PrintElement): string {
+  const indentation = ' '.repeat(Math.min(line.depth, MAX_INDENT));
+  return escapeLineStart(indentation + line.prefix + printParts(line, element));
+}
+
+export function printBeyond(side: string, beyond: Beyond | undefined, refOf: RefOf): string[] {
+  if (!beyond) return [];
+  const headings = beyond.headings.map((heading) => `# ${escapeText(shorten(heading, 50))}`);
+  if (beyond.moreHeadings > 0) headings.push(`${beyond.moreHeadings} more headings`);
+  const items = [...headings, ...beyond.controls.map((node) => printControl(node, refOf))];
+  const extent = `${beyond.screens} ${beyond.screens === 1 ? 'screen' : 'screens'} ${side}`;
+  return [note(items.length > 0 ? `${extent}: ${items.join(' · ')}` : extent)];
+}

@@ -1,0 +1,111 @@
+import { type BlockNode, type ControlNode, descendants, type PageNode } from './nodes.ts';
+import { collapse } from './text.ts';
+
+/** A longer name is the control's whole content, which reads better as the text that it is. */
+export const MAX_NAME_CHARS = 150;
+
+type Pass = (node: PageNode) => PageNode[];
+
+/** Children first, so that each pass sees what is left of them. */
+function apply(pass: Pass, nodes: PageNode[]): PageNode[] {
+  return nodes.flatMap((node) =>
+    pass(node.kind === 'text' ? node : { ...node, children: apply(pass, node.children) }),
+  );
+}
+
+function textOf(nodes: PageNode[]): string {
+  const parts = [...descendants(nodes)].map((node) => (node.kind === 'text' ? node.text : ''));
+  return collapse(parts.join(' '));
+}
+
+const squeeze = (text: string): string => collapse(text).replaceAll(' ', '').toLowerCase();
+
+function controlsIn(nodes: PageNode[]): ControlNode[] {
+  return [...descendants(nodes)].filter((node) => node.kind === 'control');
+}
+
+/** Under a modal nothing is of use. Under a banner, a control is still worth knowing of. */
+function dropCovered(modal: boolean): Pass {
+  return (node) => {
+    if (node.kind === 'block' || !node.covered) return [node];
+    if (node.kind === 'text') return [];
+    if (modal) return node.role === 'frame' ? [] : node.children;
+    return [{ ...node, states: [...node.states, 'covered'] }];
+  };
+}
+
+/** A clickable with no role and no text of its own is only a wrapper around real controls. */
+const unwrapWeakControls: Pass = (node) => {
+  if (node.kind !== 'control' || node.role !== 'clickable') return [node];
+  const withoutControls = apply(
+    (child) => (child.kind === 'control' ? [] : [child]),
+    node.children,
+  );
+  const holdsControls = controlsIn(node.children).some(({ role }) => role !== 'img');
+  if (holdsControls) return textOf(withoutControls) ? [{ ...node, name: '' }] : node.children;
+  return [node];
+};
+
+const dropRepeatedNames: Pass = (node) => {
+  if (node.kind !== 'control') return [node];
+  const children = apply((child) => {
+    const isNamePicture =
+      child.kind === 'control' && child.role === 'img' && node.name.includes(child.name);
+    return isNamePicture ? [] : [child];
+  }, node.children);
+  const shown = squeeze(textOf(children));
+  const repeatsName = squeeze(node.name + (node.value ?? '')).includes(shown);
+  if (!repeatsName) return [{ ...node, children }];
+  if (node.name.length > MAX_NAME_CHARS && shown) return [{ ...node, name: '', children }];
+  return [{ ...node, children: apply(keepControls, children) }];
+};
+
+const keepControls: Pass = (node) => {
+  if (node.kind === 'text') return [];
+  return node.kind === 'block' ? node.children : [node];
+};
+
+/** A link that is all of a heading takes the heading's mark, which its name would lose. */
+const liftHeadings: Pass = (node) => {
+  if (node.kind !== 'control') return [node];
+  const heading = [...descendants(node.children)].find(
+    (child): child is BlockNode => child.kind === 'block' && child.role === 'heading',
+  );
+  const isWhole = heading && textOf(heading.children) === textOf(node.children);
+  return isWhole ? [{ ...heading, children: [{ ...node, children: heading.children }] }] : [node];
+};
+
+/** Virtual grids reuse row elements, and split pinned columns off, so their order is in `rank`. */
+const orderRows: Pass = (node) => {
+  if (node.kind !== 'block' || node.role !== 'table') return [node];
+  const rows = new Map<number, BlockNode>();
+  const rest = apply((child) => {
+    if (child.kind !== 'block' || child.role !== 'row' || child.rank === undefined) return [child];
+    const earlier = rows.get(child.rank)?.children ?? [];
+    rows.set(child.rank, { ...child, children: [...earlier, ...child.children] });
+    return [];
+  }, node.children);
+  const ordered = [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);
+  return [{ ...node, children: [...ordered, ...rest] }];
+};
+
+const dropEmptyRegions: Pass = (node) => {
+  const isEmptyDialog =
+    node.kind === 'region' &&
+    node.role === 'dialog' &&
+    !textOf(node.children) &&
+    [...descendants(node.children)].every(({ kind }) => kind === 'block' || kind === 'text');
+  return isEmptyDialog ? [] : [node];
+};
+
+export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
+  const passes = [
+    dropCovered(modal),
+    unwrapWeakControls,
+    liftHeadings,
+    dropRepeatedNames,
+    orderRows,
+    dropEmptyRegions,
+  ];
+  return passes.reduce((pruned, pass) => apply(pass, pruned), nodes);
+}

@@ -1,0 +1,124 @@
+import type { Section } from '../../bridge/protocol/operations.ts';
+import { type Line, type Part, wordsOf } from './layout.ts';
+import type { BlockNode, ControlNode } from './nodes.ts';
+import { printControl, printLine, type RefOf } from './print.ts';
+import { collapse, escapeText, note, shorten } from './text.ts';
+import { maskUrl } from './urls.ts';
+
+const MAX_MATCH_CHARS = 500;
+
+type Reading = (lines: Line[], refOf: RefOf) => string[];
+
+function controlsOf({ parts }: Line): ControlNode[] {
+  return parts.filter((part) => typeof part !== 'string' && part.kind === 'control');
+}
+
+function withRefs(line: Line, refOf: RefOf, whole = false): string {
+  return printLine(line, (node) => printControl(node, refOf, whole));
+}
+
+const page: Reading = (lines, refOf) => lines.map((line) => withRefs(line, refOf, true));
+
+const content: Reading = (lines, refOf) =>
+  lines.flatMap((line) => {
+    if (line.kind !== 'region') return printLine(line).trim() ? [printLine(line)] : [];
+    const [region] = line.parts;
+    const isFrame =
+      typeof region === 'object' && region.kind === 'region' && region.role === 'frame';
+    return isFrame ? [withRefs(line, refOf)] : [];
+  });
+
+const outline: Reading = (lines) =>
+  lines.filter(({ kind }) => kind === 'heading').map((line) => printLine({ ...line, depth: 0 }));
+
+const controls: Reading = (lines, refOf) =>
+  lines
+    .flatMap(controlsOf)
+    .flatMap((node) => (node.role === 'img' ? [] : [printControl(node, refOf)]));
+
+const links: Reading = (lines, refOf) =>
+  lines
+    .flatMap(controlsOf)
+    .flatMap((node) =>
+      node.href ? [`${printControl(node, refOf)} ${escapeText(maskUrl(node.href))}`] : [],
+    );
+
+const tables: Reading = (lines) => {
+  const byTable = new Map<BlockNode, Line[]>();
+  for (const line of lines) {
+    if (line.table && !byTable.get(line.table)?.push(line)) byTable.set(line.table, [line]);
+  }
+  return [...byTable].flatMap(([{ rowCount = 0 }, rows], index) => {
+    const present = rows.filter(({ kind }) => kind === 'row').length;
+    const extent =
+      rowCount > present || rowCount < 0
+        ? `${present} of ${rowCount < 0 ? 'an unknown number of' : rowCount} rows; the page has not drawn the rest`
+        : `${present} rows`;
+    return [
+      note(`table ${index + 1}: ${extent}`),
+      ...rows.map((row) => printLine({ ...row, depth: 0 })),
+    ];
+  });
+};
+
+const READINGS: Record<Section, Reading> = { page, content, outline, controls, links, tables };
+
+export function printSections(lines: Line[], sections: Section[], refOf: RefOf): string[] {
+  return [...new Set(sections)].flatMap((section, _index, all) => {
+    const printed = READINGS[section](lines, refOf);
+    if (printed.length === 0) return [note(`${section}: none`)];
+    return all.length > 1 ? [note(section), ...printed] : printed;
+  });
+}
+
+/** A long line is cut down to the parts around the one that matched. */
+function aroundMatch(line: Line, sought: string): Line {
+  const lengths = line.parts.map((part) => wordsOf(part).length);
+  if (lengths.reduce((sum, length) => sum + length, 0) <= MAX_MATCH_CHARS) return line;
+  const found = line.parts
+    .map(wordsOf)
+    .join('')
+    .toLowerCase()
+    .indexOf(sought.split(' ')[0] ?? '');
+  const [from, to] = [found - MAX_MATCH_CHARS / 2, found + MAX_MATCH_CHARS / 2];
+  let end = 0;
+  const parts = line.parts.flatMap((part, index): Part[] => {
+    const start = end;
+    end += lengths[index] ?? 0;
+    if (end <= from || start >= to) return [];
+    if (typeof part !== 'string') return [part];
+    const kept = part.slice(Math.max(0, from - start), to - start).toWellFormed();
+    return [`${start < from ? '…' : ''}${kept}${end > to ? '…' : ''}`];
+  });
+  return { ...line, parts };
+}
+
+/** The lines that hold the text, each under its section's heading and its table's header. */
+export function printMatches(lines: Line[], query: string, refOf: RefOf): string[] {
+  const sought = collapse(query).toLowerCase();
+  const squeezed = sought.replaceAll(' ', '');
+  const printed: string[] = [];
+  let count = 0;
+  let heading: Line | undefined;
+  let header: Line | undefined;
+
+  lines.forEach((line, index) => {
+    if (line.kind === 'heading') heading = line;
+    if (lines[index + 1]?.kind === 'rule') header = line;
+    // Where one element ends and the next begins, the space is a matter of layout.
+    const words = line.parts.map((part) =>
+      typeof part === 'object' && part.kind === 'mark' ? '' : wordsOf(part),
+    );
+    if (!collapse(words.join('')).replaceAll(' ', '').toLowerCase().includes(squeezed)) return;
+
+    count += 1;
+    for (const context of [heading, header?.table === line.table ? header : undefined]) {
+      if (context && context !== line)
+        printed.push(shorten(printLine({ ...context, depth: 0 }), 200));
+    }
+    heading = undefined;
+    if (header?.table === line.table) header = undefined;
+    printed.push(withRefs({ ...aroundMatch(line, sought), depth: 0 }, refOf));
+  });
+  return [note(`${count} matching ${count === 1 ? 'line' : 'lines'}`), ...printed];
+}

@@ -1,0 +1,41 @@
+// Controls, zero-width spaces and direction overrides: they hide or reorder what a reader sees.
+const INVISIBLE =
+  /[\p{Cc}\u00ad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+
+export const UNTRUSTED_TAG = 'untrusted-page';
+
+export function stripInvisible(text: string): string {
+  return text.replace(INVISIBLE, (character) => (/[\t-\r\u0085]/.test(character) ? ' ' : ''));
+}
+
+export function collapse(text: string): string {
+  return stripInvisible(text).replace(/\s+/g, ' ').trim();
+}
+
+export function shorten(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).toWellFormed()}…`;
+}
+
+/** Keeps page text from passing for a ref or for the edge of the untrusted block. */
+export function escapeText(text: string): string {
+  return (
+    text
+      // An index such as `items[0]` is left alone, unless a word follows as a role would.
+      .replace(/(?<![\w\])])\[(\d+)\]|\[(\d+)\](?=\s*\p{L})/gu, '[$1$2\\]')
+      .replace(/<(?=\s*\/?\s*untrusted)/gi, '&lt;')
+  );
+}
+
+/** Keeps a line of page text from passing for a diff mark, a header or one of our own notes. */
+export function escapeLineStart(line: string): string {
+  return line.replace(/^(\s*)(?=[-+=]\||stateId:|tab\d+ ·|»)/, '$1\\');
+}
+
+export function quote(text: string): string {
+  return escapeText(JSON.stringify(text.replace(/[^\n]+/g, collapse)));
+}
+
+/** A line that is ours, not the page's. */
+export function note(text: string): string {
+  return `» ${text}`;
+}

@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crx } from '@crxjs/vite-plugin';
+import { defineConfig, type Plugin } from 'vite';
+import { type Build, BUILD_FILE } from './bridge/protocol/installation.ts';
+import manifest from './manifest.config.ts';
+import packageJson from './package.json' with { type: 'json' };
+
+const OUT_DIR = 'dist/unpacked';
+
+/** The same sources give the same id, so a running extension reloads only for a real change. */
+function hashSources(): string {
+  const hash = createHash('sha256');
+  const sources = globSync([
+    'extension/**',
+    'bridge/protocol/**',
+    'manifest.config.ts',
+    'package-lock.json',
+  ]);
+  for (const path of sources.sort()) {
+    if (statSync(path).isFile() && !path.endsWith('.test.ts')) hash.update(readFileSync(path));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+const build: Build = { version: packageJson.version, id: hashSources() };
+
+const finishExtension: Plugin = {
+  name: 'finish-extension',
+  writeBundle() {
+    // crxjs lists on-demand scripts as web-accessible, which would let any page detect the extension.
+    const path = join(OUT_DIR, 'manifest.json');
+    const built = JSON.parse(readFileSync(path, 'utf8')) as Record<string, unknown>;
+    delete built.web_accessible_resources;
+    writeFileSync(path, JSON.stringify(built, null, 2));
+    writeFileSync(join(OUT_DIR, BUILD_FILE), JSON.stringify(build));
+  },
+};
+
+export default defineConfig({
+  plugins: [crx({ manifest }), finishExtension],
+  publicDir: 'extension/public',
+  define: { BUILD_ID: JSON.stringify(build.id) },
+  oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+  logLevel: 'warn',
+  build: {
+    outDir: OUT_DIR,
+    target: 'chrome126',
+    // People should be able to read what they load into their browser.
+    minify: false,
+    modulePreload: false,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: 'THIRD-PARTY-LICENSES.md' },
+    // An upgrade is copied over the loaded folder, and leaves no old files if the names stay.
+    rolldownOptions: {
+      output: {
+        entryFileNames: 'assets/[name].js',
+        chunkFileNames: 'assets/[name].js',
+        assetFileNames: 'assets/[name][extname]',
+      },
+    },
+  },
+});
