@@ -8,6 +8,8 @@ export const PROTOCOL_VERSION = 1;
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 /** Chrome stops a worker after 30 s without a message. */
 export const HEARTBEAT_MS = 10_000;
+/** A session that makes no call for this long is ended. */
+export const IDLE_LIMIT_MS = 30 * 60_000;
 
 const id = z.string().min(1).max(200);
 

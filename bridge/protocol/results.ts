@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+/** Names the block that page text stands in. */
+export const UNTRUSTED_TAG = 'untrusted-page';
+
 export const dialogSchema = z.object({ type: z.string(), message: z.string() });
 export type Dialog = z.infer<typeof dialogSchema>;
 

@@ -2,8 +2,6 @@
 const INVISIBLE =
   /[\p{Cc}\u00ad\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 
-export const UNTRUSTED_TAG = 'untrusted-page';
-
 export function stripInvisible(text: string): string {
   return text.replace(INVISIBLE, (character) => (/[\t-\r\u0085]/.test(character) ? ' ' : ''));
 }

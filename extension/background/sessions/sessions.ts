@@ -1,12 +1,11 @@
 import browser from 'webextension-polyfill';
-import type { SessionInfo } from '../../../bridge/protocol/messages.ts';
+import { IDLE_LIMIT_MS, type SessionInfo } from '../../../bridge/protocol/messages.ts';
 import { cards } from '../access/cards.ts';
 import { parseStored, recall, remember } from '../stored.ts';
 import { AgentTab } from './agent-tab.ts';
 import { Session, SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './session.ts';
 import { handBack, releaseTab } from './tabs.ts';
 
-export const IDLE_LIMIT_MS = 30 * 60_000;
 const MAX_ENDED_KEPT = 1000;
 
 class Sessions {

@@ -1,0 +1,3 @@
+- insert:
+    - id: chrome-agent
+      name: dsh-chrome-agent

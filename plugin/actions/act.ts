@@ -1,0 +1,98 @@
+import type { z } from 'zod';
+import { OPERATIONS, type PageArgs, pageShape } from '../../bridge/protocol/operations.ts';
+import { batchResultSchema } from '../../bridge/protocol/results.ts';
+import {
+  type Expectation,
+  expectSchema,
+  type Step,
+  STEP_TYPES,
+  STEPS,
+  type StepType,
+} from '../../bridge/protocol/steps.ts';
+import { wordBatch } from '../wording/batch.ts';
+import { type Action, defineAction } from './action.ts';
+
+const WORDS: Record<StepType, Pick<Action, 'summary' | 'notes'>> = {
+  click: { summary: 'Click an element.' },
+  fill: {
+    summary: "Replace a field's value, and read it back.",
+    notes: 'Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
+  },
+  select: {
+    summary: 'Choose options of a dropdown by their label or value.',
+    notes: 'A dropdown that the page draws itself is opened, and its option clicked.',
+  },
+  check: { summary: 'Tick a checkbox, radio button or switch, or untick it with checked: false.' },
+  press: {
+    summary: 'Press a key or a chord, on an element or wherever the focus is.',
+    notes: 'Keys are written like Enter, a, ArrowDown or ControlOrMeta+Shift+K.',
+  },
+  scroll: {
+    summary: 'Scroll the page or a container, or bring something into view.',
+    notes:
+      'direction moves 80% of a screen, and page goes to the screen of that number. to is "top", "bottom", a ref or a text. With any of these, a target names the container; a target alone is brought into view.',
+  },
+  dialog: {
+    summary: "Answer the page's alert, confirm or prompt.",
+    notes: 'text is the answer to a prompt.',
+  },
+  wait: {
+    summary: 'Wait for a text, an element, a URL, a quiet network or some seconds.',
+    notes: 'state goes with a target or a text. url is a part of the URL, or a glob with *.',
+  },
+};
+
+function waitMsOf(steps: Step[]): number {
+  return steps.reduce(
+    (sum, step) => sum + (step.type === 'wait' ? (step.seconds ?? 0) * 1000 : 0),
+    0,
+  );
+}
+
+type SingleArgs = PageArgs & { expect?: Expectation };
+
+/** A step on its own is a batch of one. */
+function singleStep(type: StepType): Action {
+  const { args, level } = STEPS[type] as { args: z.ZodObject; level: string };
+  const batchOf = ({
+    tab,
+    since,
+    expect,
+    ...rest
+  }: SingleArgs): SingleArgs & { steps: Step[] } => ({
+    tab,
+    since,
+    expect,
+    timeoutMs: rest.timeoutMs,
+    steps: [{ type, ...rest } as Step],
+  });
+  return defineAction({
+    name: `act.${type}`,
+    ...WORDS[type],
+    effect: level === 'read' ? 'read' : 'input',
+    args: args.safeExtend({
+      expect: expectSchema.optional(),
+      ...pageShape,
+    }) as z.ZodType<SingleArgs>,
+    result: batchResultSchema,
+    waitMs: (given) => waitMsOf(batchOf(given).steps),
+    run: (given, { call }) => call('page.act', batchOf(given)),
+    render: wordBatch,
+  });
+}
+
+export const ACT_ACTIONS = [
+  defineAction({
+    name: 'act.batch',
+    summary: 'Run steps in order, stop at the first failure, and see the page once.',
+    notes:
+      'Each step is {type, ...the arguments of act.<type>}. A locator waits for its element, so one call can open a menu and pick from it. expect fails the call unless the text or URL then shows.',
+    effect: 'input',
+    args: OPERATIONS['page.act'].args,
+    result: batchResultSchema,
+    waitMs: ({ steps }) => waitMsOf(steps),
+    run: (args, { call }) => call('page.act', args),
+    render: wordBatch,
+  }),
+  ...STEP_TYPES.map(singleStep),
+];

@@ -1,0 +1,39 @@
+import type { z } from 'zod';
+import type {
+  OperationArgs,
+  OperationName,
+  OperationResult,
+} from '../../bridge/protocol/operations.ts';
+import type { AgentSession } from '../engine/agent-session.ts';
+
+/** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
+export type Effect = 'read' | 'navigate' | 'input';
+
+export interface ActionContext {
+  session: AgentSession;
+  signal: AbortSignal;
+  call: <N extends OperationName>(
+    operation: N,
+    args: OperationArgs<N>,
+  ) => Promise<OperationResult<N>>;
+}
+
+/** Tool schemas, the index, argument errors and the reference all derive from this. */
+export interface Action<Args = unknown, Result = unknown> {
+  name: string;
+  summary: string;
+  /** What the arguments' names and types leave unsaid. */
+  notes?: string;
+  effect: Effect;
+  args: z.ZodType<Args>;
+  result: z.ZodType<Result>;
+  /** Time that the arguments ask to spend waiting, which is added to the call's deadline. */
+  waitMs?(args: Args): number;
+  run(args: Args, context: ActionContext): Promise<Result>;
+  /** The text that the model gets. */
+  render(result: Result): string;
+}
+
+export function defineAction<Args, Result>(action: Action<Args, Result>): Action {
+  return action;
+}

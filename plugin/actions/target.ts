@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { OPERATIONS, pageShape } from '../../bridge/protocol/operations.ts';
+import { pageResultSchema, tabListSchema } from '../../bridge/protocol/results.ts';
+import { parseAddress } from '../../bridge/protocol/sites.ts';
+import { wordPage } from '../wording/observation.ts';
+import { wordTabs } from '../wording/tabs.ts';
+import { type Action, defineAction } from './action.ts';
+
+const openArgs = OPERATIONS['tab.open'].args;
+
+const address = openArgs.shape.url.transform((text, context) => {
+  const url = parseAddress(text);
+  if (!url) context.addIssue('not a whole URL; write it like https://example.com/page');
+  if (url?.username || url?.password) {
+    context.addIssue(`it has a user name before "@", and the real host is ${url.host}`);
+  }
+  return url?.href ?? z.NEVER;
+});
+
+const page = { result: pageResultSchema, render: wordPage };
+
+function historyAction(direction: 'back' | 'forward'): Action {
+  return defineAction({
+    name: `target.${direction}`,
+    summary: `Go ${direction} in the tab's history.`,
+    effect: 'navigate',
+    args: z.strictObject(pageShape),
+    run: (args, { call }) => call('tab.history', { ...args, delta: direction === 'back' ? -1 : 1 }),
+    ...page,
+  });
+}
+
+export const TARGET_ACTIONS = [
+  defineAction({
+    name: 'target.open',
+    summary: 'Open a URL in a background tab, and see the page.',
+    notes: 'With no scheme the URL is https, except on loopback. A new site asks the user first.',
+    effect: 'navigate',
+    args: openArgs.extend({ url: address }),
+    run: (args, { call }) => call('tab.open', args),
+    ...page,
+  }),
+  defineAction({
+    name: 'target.list',
+    summary: "List this session's tabs.",
+    effect: 'read',
+    args: OPERATIONS['tab.list'].args,
+    result: tabListSchema,
+    run: (args, { call }) => call('tab.list', args),
+    render: ({ tabs }) => wordTabs(tabs),
+  }),
+  defineAction({
+    name: 'target.select',
+    summary: 'Make a tab the current one, and see it.',
+    effect: 'read',
+    args: OPERATIONS['tab.select'].args,
+    run: (args, { call }) => call('tab.select', args),
+    ...page,
+  }),
+  defineAction({
+    name: 'target.close',
+    summary: 'Close tabs, by default the current one.',
+    effect: 'navigate',
+    args: OPERATIONS['tab.close'].args
+      .extend({ tab: pageShape.tab })
+      .refine(({ tab, tabs }) => !tab || !tabs, 'give tab or tabs, not both'),
+    result: OPERATIONS['tab.close'].result,
+    run: ({ tab, tabs }, { call }) => call('tab.close', { tabs: tab ? [tab] : tabs }),
+    render: ({ closed, tabs }) => `Closed ${closed.join(', ')}.\n${wordTabs(tabs)}`,
+  }),
+  historyAction('back'),
+  historyAction('forward'),
+  defineAction({
+    name: 'target.reload',
+    summary: 'Load the page again. A form is never sent a second time.',
+    effect: 'navigate',
+    args: OPERATIONS['tab.reload'].args,
+    run: (args, { call }) => call('tab.reload', args),
+    ...page,
+  }),
+];

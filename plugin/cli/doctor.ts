@@ -1,0 +1,40 @@
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { hintFor } from '../wording/hints.ts';
+import { BROWSER_OPTIONS, settingsFrom } from './browser-options.ts';
+import { type Check, launchChecks, ownChromeChecks, pluginChecks } from './checks.ts';
+import { type Command, readOptions } from './command.ts';
+import { Profile } from './profile.ts';
+
+const OPTIONS = {
+  ...BROWSER_OPTIONS,
+  profile: { type: 'string' },
+  'no-plugin': { type: 'boolean' },
+} as const;
+
+const LINK_WIDTH = 10;
+
+/** Stops at the first broken link, since those after it depend on it. */
+async function follow(chain: Iterable<Check> | AsyncIterable<Check>): Promise<boolean> {
+  for await (const [link, check] of chain) {
+    try {
+      console.log(`ok    ${link.padEnd(LINK_WIDTH)} ${await check()}`);
+    } catch (thrown) {
+      const error = BrowserError.from(thrown);
+      if (error.code === 'CANCELLED') throw error;
+      console.log(`FAIL  ${link.padEnd(LINK_WIDTH)} ${error.message}`);
+      console.log(`      ${''.padEnd(LINK_WIDTH)} ${hintFor(error)}`);
+      return false;
+    }
+  }
+  return true;
+}
+
+export const run: Command = async (args, stop) => {
+  const values = readOptions(args, OPTIONS);
+  const { config } = settingsFrom(values);
+  const profile = new Profile(values.profile);
+  const usesDsh = !values['no-plugin'] && (!values.launch || values.profile !== undefined);
+  const isPluginSound = !usesDsh || (await follow(pluginChecks(profile)));
+  const isBrowserSound = await follow(values.launch ? launchChecks(config) : ownChromeChecks(stop));
+  return isPluginSound && isBrowserSound ? 0 : 1;
+};

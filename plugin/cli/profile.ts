@@ -1,0 +1,123 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeFile } from 'atomically';
+import { isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { z } from 'zod';
+import { PACKAGE } from '../../bridge/package-info.ts';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { decode } from '../../bridge/protocol/messages.ts';
+import { dshHome } from '../../bridge/state-directory.ts';
+import { toolsFor } from '../tools/tools.ts';
+import { usageError } from './command.ts';
+
+const ROW_ID = 'chrome-agent';
+const PATCH_FILE = 'cordis.patch.yml';
+
+const manifestSchema = z.object({
+  version: z.string().optional(),
+  dependencies: z.record(z.string(), z.string()).default({}),
+});
+
+async function readText(path: string): Promise<string> {
+  return readFile(path).then(
+    (bytes) => new TextDecoder().decode(bytes),
+    (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? '' : Promise.reject(error)),
+  );
+}
+
+async function readManifest(folder: string): Promise<z.infer<typeof manifestSchema> | undefined> {
+  return decode(manifestSchema, await readText(join(folder, 'package.json')));
+}
+
+/** One of DSH's patch files, with our row in it. Edits keep the person's comments and order. */
+export class PatchFile {
+  readonly path: string;
+  readonly #document: ReturnType<typeof parseDocument>;
+
+  private constructor(path: string, text: string) {
+    this.path = path;
+    this.#document = parseDocument(text);
+    const { contents, errors } = this.#document;
+    const problem = errors[0]?.message ?? (contents && !isSeq(contents) && 'it is not a list');
+    if (!problem) return;
+    throw new BrowserError('ACTION_FAILED', `${path} cannot be read: ${problem}`, {
+      hint: 'Correct that file. DSH does not start with it either.',
+    });
+  }
+
+  static async read(folder: string): Promise<PatchFile> {
+    const path = join(folder, PATCH_FILE);
+    return new PatchFile(path, await readText(path));
+  }
+
+  /** Undefined when the file leaves our config alone. */
+  get config(): unknown {
+    return (this.#row?.toJSON() as { config?: unknown } | undefined)?.config;
+  }
+
+  get #row(): YAMLMap | undefined {
+    const { contents } = this.#document;
+    const rows: unknown[] = isSeq(contents) ? contents.items : [];
+    return rows.filter((row) => isMap(row)).findLast((row) => row.get('id') === ROW_ID);
+  }
+
+  /** Returns whether it had to: a prefix that the person chose stays. */
+  async setToolPrefix(toolPrefix: string): Promise<boolean> {
+    const document = this.#document;
+    const row = this.#row;
+    if (row?.hasIn(['config', 'toolPrefix'])) return false;
+    if (isMap(row?.get('config'))) row?.setIn(['config', 'toolPrefix'], toolPrefix);
+    else if (row) row.set('config', document.createNode({ toolPrefix }));
+    else {
+      document.contents ??= document.createNode([]);
+      document.add(document.createNode({ id: ROW_ID, config: { toolPrefix } }));
+      if (isSeq(document.contents)) document.contents.flow = false;
+    }
+    await writeFile(this.path, document.toString({ lineWidth: 0 }));
+    return true;
+  }
+}
+
+async function mentions(folder: string, pattern: RegExp): Promise<boolean> {
+  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+    const path = join(folder, entry.name);
+    if (entry.isFile() && /\.[cm]?js$/.test(path) && pattern.test(await readText(path)))
+      return true;
+    const isOwnFolder = entry.isDirectory() && entry.name !== 'node_modules';
+    if (isOwnFolder && (await mentions(path, pattern))) return true;
+  }
+  return false;
+}
+
+/** A DSH profile on disk. */
+export class Profile {
+  readonly name: string;
+  readonly folder: string;
+
+  constructor(name = 'web') {
+    if (!/^\w[\w.-]*$/.test(name)) throw usageError(`${JSON.stringify(name)} is no profile name.`);
+    this.name = name;
+    this.folder = join(dshHome(), 'profiles', name);
+  }
+
+  async installedVersion(): Promise<string | undefined> {
+    return (await readManifest(join(this.folder, 'node_modules', PACKAGE.name)))?.version;
+  }
+
+  /** Another plugin whose code names one of our tools. */
+  async rivalPlugin(): Promise<string | undefined> {
+    const names = toolsFor({ toolSurface: 'core', toolPrefix: 'browser' }).map(({ name }) => name);
+    const pattern = new RegExp(`['"\`](${names.join('|')})['"\`]`);
+    for (const name of Object.keys((await readManifest(this.folder))?.dependencies ?? {})) {
+      if (name === PACKAGE.name) continue;
+      if (await mentions(join(this.folder, 'node_modules', name), pattern)) return name;
+    }
+    return undefined;
+  }
+
+  /** The file whose config for our row counts: the home's replaces the profile's whole. */
+  async patchFile(): Promise<PatchFile> {
+    const home = await PatchFile.read(dshHome());
+    return home.config === undefined ? PatchFile.read(this.folder) : home;
+  }
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { type CallToolResult, Server, type Tool as McpTool } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { PACKAGE } from '../../bridge/package-info.ts';
+import type { Identity } from '../engine/agent-session.ts';
+import type { Engine } from '../engine/engine.ts';
+import { guidanceFor, type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
+
+function listed({ name, description, parameters, readOnly }: Tool): McpTool {
+  const inputSchema = parameters as McpTool['inputSchema'];
+  return {
+    name,
+    description,
+    inputSchema,
+    ...(readOnly && { annotations: { readOnlyHint: true } }),
+  };
+}
+
+function textResult(text: string, ok: boolean): CallToolResult {
+  return { content: [{ type: 'text', text }], ...(!ok && { isError: true }) };
+}
+
+/** Serves the tools over stdio as one session, until the client leaves or `stop` aborts. */
+export async function serveMcp(engine: Engine, stop: AbortSignal): Promise<void> {
+  const { config } = engine.settings;
+  const tools = toolsFor(config);
+  const server = new Server(
+    { name: PACKAGE.name, version: PACKAGE.version },
+    { capabilities: { tools: {} }, instructions: guidanceFor(config) },
+  );
+  const id = randomUUID();
+  const identity = (): Identity => {
+    const client = server.getClientVersion()?.name.slice(0, 24) ?? '';
+    return { name: `mcp:${id}`, label: ['MCP', client, id.slice(0, 4)].filter(Boolean).join(' ') };
+  };
+
+  server.setRequestHandler('tools/list', () => ({ tools: tools.map(listed) }));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const tool = tools.find(({ name }) => name === params.name);
+    if (!tool) {
+      const names = tools.map(({ name }) => name).join(', ');
+      const problem = `There is no tool ${JSON.stringify(params.name.slice(0, 80))}.`;
+      return textResult(`UNKNOWN_ACTION: ${problem}\nNext: Call one of ${names}.`, false);
+    }
+    const invocation = { session: engine.session(identity()), signal: mcpReq.signal };
+    const envelope = await tool.run(params.arguments, invocation);
+    return textResult(wordToolResult(envelope), envelope.ok);
+  });
+
+  await server.connect(new StdioServerTransport());
+  await new Promise<void>((resolve) => {
+    server.onclose = resolve;
+    process.stdin.once('end', resolve);
+    stop.addEventListener('abort', () => resolve());
+  });
+  await server.close();
+}

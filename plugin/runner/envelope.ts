@@ -1,0 +1,44 @@
+import { BrowserError, type Failure } from '../../bridge/protocol/errors.ts';
+import { hintFor } from '../wording/hints.ts';
+
+export type ActionError = Omit<Failure, 'outcomeUnknown'> & { hint: string };
+
+export interface Success {
+  ok: true;
+  action: string;
+  executionStatus: 'completed';
+  result: unknown;
+}
+
+export interface Refusal {
+  ok: false;
+  action: string;
+  executionStatus: 'failed' | 'cancelled' | 'outcome_unknown';
+  error: ActionError;
+}
+
+/** What a program gets from any action. */
+export type Envelope = Success | Refusal;
+
+/** DSH rejects a value with an `undefined` property. */
+function asJson<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value)) as T;
+}
+
+export function succeeded(action: string, result: unknown): Success {
+  return asJson({ ok: true, action, executionStatus: 'completed', result });
+}
+
+export function failed(action: string, thrown: unknown): Refusal {
+  const error = BrowserError.from(thrown);
+  const { outcomeUnknown, ...failure } = error.toFailure();
+  let executionStatus: Refusal['executionStatus'] = 'failed';
+  if (error.code === 'CANCELLED') executionStatus = 'cancelled';
+  if (outcomeUnknown || error.code === 'OUTCOME_UNKNOWN') executionStatus = 'outcome_unknown';
+  return asJson({
+    ok: false,
+    action,
+    executionStatus,
+    error: { ...failure, hint: hintFor(error) },
+  });
+}

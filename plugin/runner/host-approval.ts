@@ -1,0 +1,41 @@
+import { cancelled } from '../../bridge/client.ts';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Action } from '../actions/action.ts';
+import type { Config } from '../engine/config.ts';
+
+const MAX_REASON_CHARS = 1000;
+
+export type HostAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable';
+export type AskHost = (reason: string) => Promise<HostAnswer>;
+
+/** The host logs its prompts, so typed text is given by its length. */
+function reasonFor(action: Action, args: unknown): string {
+  const shown = JSON.stringify(args, (key, value: unknown) =>
+    key === 'value' && typeof value === 'string' ? `(${value.length} characters)` : value,
+  );
+  const cut = shown.length > MAX_REASON_CHARS ? `… (${shown.length} characters in all)` : '';
+  return `${action.name} ${shown.slice(0, MAX_REASON_CHARS)}${cut}`;
+}
+
+/** The prompt that `approvalMode` adds, on top of whatever the extension asks. */
+export async function requireHostApproval(
+  { approvalMode }: Config,
+  action: Action,
+  args: unknown,
+  askHost: AskHost | undefined,
+): Promise<void> {
+  if (approvalMode === 'off' || (approvalMode === 'mutating' && action.effect === 'read')) return;
+  const answer = (await askHost?.(reasonFor(action, args))) ?? 'unavailable';
+  if (answer === 'allowed-once') return;
+  if (answer === 'cancelled') throw cancelled();
+  if (answer === 'rejected') {
+    throw new BrowserError('USER_DENIED', `The user refused ${action.name} in DSH.`);
+  }
+  throw new BrowserError(
+    'APPROVAL_UNAVAILABLE',
+    `approvalMode is "${approvalMode}", and this session cannot show DSH's prompt. Nobody was asked.`,
+    {
+      hint: 'Ask the user to run the task in a session with prompts, or to set approvalMode: off.',
+    },
+  );
+}

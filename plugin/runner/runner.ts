@@ -1,0 +1,60 @@
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Observation } from '../../bridge/protocol/results.ts';
+import { findAction } from '../actions/catalogue.ts';
+import type { AgentSession } from '../engine/agent-session.ts';
+import { wordFailure } from '../wording/failure.ts';
+import { parseArguments } from './arguments.ts';
+import { type Envelope, failed, succeeded } from './envelope.ts';
+import { type AskHost, requireHostApproval } from './host-approval.ts';
+
+/** What a front knows about one call. */
+export interface Invocation {
+  session: AgentSession;
+  signal: AbortSignal;
+  /** Whether an earlier result is still whole before the model. By default all are. */
+  isWhole?: (text: string) => boolean;
+  askHost?: AskHost;
+}
+
+export function wordEnvelope(envelope: Envelope): string {
+  return envelope.ok ? findAction(envelope.action).render(envelope.result) : wordFailure(envelope);
+}
+
+async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
+  const { session, signal, isWhole = () => true, askHost } = invocation;
+  const { config } = session.settings;
+  const action = findAction(name);
+  const args = parseArguments(name, action.args, given);
+  const waitMs = action.waitMs?.(args) ?? 0;
+  if (waitMs > config.maxWaitSeconds * 1000) {
+    const message = `One call can wait ${config.maxWaitSeconds} seconds, not ${waitMs / 1000}.`;
+    throw new BrowserError('LIMIT_EXCEEDED', message, { hint: 'Wait in several calls.' });
+  }
+  await requireHostApproval(config, action, args, askHost);
+
+  const deadline = Date.now() + config.toolTimeoutMs + waitMs;
+  const limits = { signal, deadline, heldStates: session.held.usable(isWhole) };
+  return action.run(args, {
+    session,
+    signal,
+    call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
+  });
+}
+
+/** Validates, dispatches and notes what the model is shown. It never throws. */
+export async function runAction(
+  name: string,
+  args: unknown,
+  invocation: Invocation,
+): Promise<Envelope> {
+  const envelope = await execute(name, args, invocation).then(
+    (result) => succeeded(name, result),
+    (error: unknown) => failed(name, error),
+  );
+  const outcome = envelope.ok ? envelope.result : envelope.error;
+  const { observation } = outcome as { observation?: Observation };
+  const text = wordEnvelope(envelope);
+  invocation.session.noteRefsIn(text);
+  if (observation) invocation.session.held.note(observation, text);
+  return envelope;
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Action } from '../actions/action.ts';
+import { ACTIONS, findAction, groupOf, GROUPS, nearestAction } from '../actions/catalogue.ts';
+import { jsonSchemaOf, PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../actions/shape.ts';
+
+const MAX_MATCHES = 5;
+const word = z.string().trim().min(1).max(200).optional();
+
+export const indexArgsSchema = z.strictObject({ group: word, action: word, query: word });
+
+function describe(actions: Action[], withNotes: boolean): string {
+  const lines = actions.map(({ name, args, summary, notes }) =>
+    [name, shapeOf(args), '-', summary, withNotes && notes].filter(Boolean).join(' '),
+  );
+  if (lines.some((line) => line.includes('TARGET'))) lines.push(TARGET_LEGEND);
+  if (actions.some(({ args }) => jsonSchemaOf(args).properties?.since)) lines.push(PAGE_LEGEND);
+  return lines.join('\n');
+}
+
+function inGroup(group: string): Action[] {
+  const actions = ACTIONS.filter(({ name }) => groupOf(name) === group);
+  if (actions.length > 0) return actions;
+  throw new BrowserError('NOT_FOUND', `There is no group ${JSON.stringify(group)}.`, {
+    hint: `Name one of ${GROUPS.join(', ')}.`,
+  });
+}
+
+function matching(query: string): Action[] {
+  const terms = query.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
+  const scoreOf = ({ name, summary, notes = '' }: Action): number => {
+    const fields = [name, name, summary, summary, notes].map((field) => field.toLowerCase());
+    return terms.flatMap((term) => fields.filter((field) => field.includes(term))).length;
+  };
+  const found = ACTIONS.filter(scoreOf).sort((a, b) => scoreOf(b) - scoreOf(a));
+  return found.length > 0 ? found.slice(0, MAX_MATCHES) : [findAction(nearestAction(query))];
+}
+
+function overview(): string {
+  const groups = GROUPS.map((group) =>
+    inGroup(group)
+      .map(({ name }) => name)
+      .join(' '),
+  );
+  return [...groups, 'Ask with group or action for the arguments.'].join('\n');
+}
+
+export function readIndex({ group, action, query }: z.infer<typeof indexArgsSchema>): string {
+  if (action) {
+    const name = group && !action.includes('.') ? `${group}.${action}` : action;
+    return describe([findAction(name)], true);
+  }
+  if (group) return describe(inGroup(group), true);
+  return query ? describe(matching(query), false) : overview();
+}

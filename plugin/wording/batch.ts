@@ -1,0 +1,26 @@
+import type { BatchResult, StepReport } from '../../bridge/protocol/results.ts';
+import { wordObservation } from './observation.ts';
+
+function wordStep({ type, target, verified, detail }: StepReport): string {
+  // Its ref may be dead by now, so the element is named without it.
+  const subject = target?.replace(/^\[\d+\] /, ' ') ?? '';
+  const facts = [detail, verified && 'verified'].filter(Boolean).join(', ');
+  return `${type}${subject}${facts ? ` (${facts})` : ''}`;
+}
+
+export function wordSteps(steps: StepReport[]): string {
+  return `Ran: ${steps.map(wordStep).join('; ')}`;
+}
+
+export function wordBatch({ steps, expectation, observation }: BatchResult): string {
+  // The observation says all that there is to say of a plain scroll or wait.
+  const isPlain = steps.every(({ type, detail }) => /^(scroll|wait)$/.test(type) && !detail);
+  const lines = isPlain ? [] : [wordSteps(steps)];
+  if (expectation?.textWasThereBefore) {
+    lines.push('The expected text shows, but it did before the steps too, so it proves nothing.');
+  } else if (expectation) {
+    lines.push('The expectation is met.');
+  }
+  lines.push(observation ? wordObservation(observation) : 'The page then closed its tab.');
+  return lines.join('\n');
+}

@@ -1,0 +1,48 @@
+import { type Observation, type PageResult, UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
+
+/** The extension has escaped the lines, so that none can close the block. */
+export function untrusted(lines: string[]): string[] {
+  return lines.length === 0 ? [] : [`<${UNTRUSTED_TAG}>`, ...lines, `</${UNTRUSTED_TAG}>`];
+}
+
+function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observation): string {
+  const facts = [
+    stateId && `stateId: ${stateId}`,
+    `mode: ${mode}`,
+    reading,
+    screen && `screen ${screen.index} of ${screen.count}`,
+    httpStatus && `HTTP ${httpStatus}`,
+    busy && 'still loading',
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+function notices({ navigatedMeanwhile, openedTabs, keptFrom, more }: Observation): string[] {
+  const lines = [
+    navigatedMeanwhile && 'The tab went to this page since your last call.',
+    openedTabs && `The page opened ${openedTabs.join(', ')}. See it with target.select.`,
+    keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
+    more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}
+
+export function wordObservation(observation: Observation): string {
+  const { tab, title, url, mode, lines, dialog } = observation;
+  const header = [tab, title, url].filter(Boolean).join(' · ');
+  if (dialog) {
+    return [
+      header,
+      ...untrusted([`${dialog.type}: ${dialog.message}`]),
+      `This ${dialog.type} dialog holds the page. Answer it with the step {type: "dialog", accept: true or false}.`,
+    ].join('\n');
+  }
+  if (mode === 'nochange') return [stateLine(observation), ...notices(observation)].join('\n');
+  const isBlank = mode === 'full' && lines.length === 0;
+  const body = isBlank ? ['The page shows nothing.'] : untrusted(lines);
+  return [header, stateLine(observation), ...body, ...notices(observation)].join('\n');
+}
+
+export function wordPage({ observation }: PageResult): string {
+  return wordObservation(observation);
+}

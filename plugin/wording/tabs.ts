@@ -1,0 +1,11 @@
+import type { TabInfo } from '../../bridge/protocol/results.ts';
+import { untrusted } from './observation.ts';
+
+function wordTab({ id, active, title, url }: TabInfo): string {
+  const page = url ? [title, url] : ['no page that you may read'];
+  return [active ? `${id} (current)` : id, ...page].filter(Boolean).join(' · ');
+}
+
+export function wordTabs(tabs: TabInfo[]): string {
+  return tabs.length === 0 ? 'No tab is open.' : untrusted(tabs.map(wordTab)).join('\n');
+}
