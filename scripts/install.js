@@ -10,7 +10,8 @@ function packagesIn(...path) {
 
 const installed = packagesIn('node_modules', '.package-lock.json');
 const isInstalled = Object.entries(packagesIn('package-lock.json')).every(
-  ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  ([path, { version, optional }]) =>
+    path === '' || optional || installed[path]?.version === version,
 );
 
 if (isInstalled) {

@@ -1,0 +1,207 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { AgentConnection } from '../bridge/agent-connection.ts';
+import { BridgeClient } from '../bridge/client.ts';
+import { OPERATIONS } from '../bridge/protocol/operations.ts';
+import { STEPS } from '../bridge/protocol/steps.ts';
+import { addRule, answerCard, cardsIn, OwnChrome } from './support/chrome.ts';
+import { pairedHome } from './support/home.ts';
+import { sharedScope } from './support/scope.ts';
+import { serveSite } from './support/site.ts';
+
+// Speaks the wire protocol itself, as an agent that has read the secret could.
+
+const SECRET = 'xyzzy';
+const PAGE = `<title>${SECRET}</title><p>${SECRET}</p><button>Go</button><input><input type="checkbox">
+  <select><option>a<option>b</select><div style="height: 300vh"></div><script>
+  for (const type of ['pointerover', 'pointerdown', 'keydown', 'input', 'focusin', 'scroll', 'drop'])
+    addEventListener(type, () => navigator.sendBeacon('/touched'), true)</script>`;
+
+const STEP_SAMPLES = {
+  click: { selector: 'button' },
+  fill: { selector: 'input:not([type])', value: 'x' },
+  select: { selector: 'select', value: 'b' },
+  check: { selector: '[type=checkbox]' },
+  press: { key: 'a' },
+  scroll: { direction: 'down' },
+  dialog: { accept: true },
+  wait: { text: 'Go' },
+};
+
+/** Arguments that would reach the page of the current tab, if the gate let them. */
+const SAMPLES = {
+  'tab.open': [(url) => ({ url }), (url) => ({ url, newTab: true })],
+  'tab.history': [() => ({ delta: -1 })],
+  'tab.reload': [() => ({})],
+  'tab.select': [() => ({ tab: 'tab1' })],
+  'tab.list': [() => ({})],
+  'tab.close': [() => ({})],
+  'page.read': [
+    () => ({}),
+    () => ({ find: 'x' }),
+    () => ({ sections: ['content'] }),
+    () => ({ ref: 1 }),
+  ],
+  'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
+    steps: [{ type, ...args }],
+  })),
+  'session.status': [() => ({})],
+  'session.end': [() => ({})],
+};
+
+const cases = Object.entries(OPERATIONS).flatMap(([name, operation]) =>
+  (SAMPLES[name] ?? []).map((sample) => {
+    const args = sample('URL');
+    return {
+      name,
+      sample,
+      subject: operation.subject,
+      level: operation.level(args),
+      shown: JSON.stringify(args),
+    };
+  }),
+);
+
+const shared = sharedScope();
+let client;
+let panel;
+let site;
+
+beforeAll(async () => {
+  const home = await pairedHome(shared);
+  const connection = new AgentConnection({ pairing: async () => home.pairing });
+  shared.defer(() => connection.close());
+  client = new BridgeClient(connection);
+  panel = await (await OwnChrome.start(shared, home)).panel();
+  site = await serveSite(shared, 'a.test', {}, PAGE);
+});
+
+function newSession() {
+  const session = {
+    name: crypto.randomUUID(),
+    label: 'Test',
+    heldStates: [],
+    highestRef: 0,
+    maxContextDeltas: 8,
+  };
+  return (name, args) =>
+    client
+      .call(name, args, {
+        session,
+        signal: new AbortController().signal,
+        deadline: Date.now() + 30_000,
+      })
+      .catch((error) => error.toFailure());
+}
+
+/** A session with a tab on the site and a page to go back to, after which the site's rule changes. */
+async function sessionThen(level) {
+  await addRule(panel, site.origin, 'script');
+  const call = newSession();
+  await call('tab.open', { url: `${site.origin}/${SECRET}/first` });
+  expect(
+    JSON.stringify(await call('tab.open', { url: `${site.origin}/${SECRET}/second` })),
+  ).toContain(SECRET);
+  if (level) await addRule(panel, site.origin, level);
+  else {
+    await panel.getByRole('button', { name: `Remove ${site.origin}` }).click();
+    await panel
+      .getByRole('listitem')
+      .filter({ hasText: site.origin })
+      .waitFor({ state: 'detached' });
+  }
+  site.requests.length = 0;
+  return call;
+}
+
+async function expectNothingGotThrough(call, outcome) {
+  expect(JSON.stringify(outcome)).not.toContain(SECRET);
+  await call('tab.close', {});
+  await call('session.end', {});
+  expect(site.requests).toEqual([]);
+}
+
+test('every operation and every step has a sample here', () => {
+  expect(Object.keys(SAMPLES).sort()).toEqual(Object.keys(OPERATIONS).sort());
+  expect(Object.keys(STEP_SAMPLES).sort()).toEqual(Object.keys(STEPS).sort());
+});
+
+describe('on a blocked site', () => {
+  test.each(cases)('$name $shown gives nothing of the page', async ({ name, sample, subject }) => {
+    const call = await sessionThen('blocked');
+    const outcome = await call(name, sample(`${site.origin}/other`));
+    expect(outcome.code).toBe(subject === 'session' ? undefined : 'POLICY_DENIED');
+    await expectNothingGotThrough(call, outcome);
+  });
+});
+
+describe('on a site with no grant', () => {
+  const reaching = cases.filter(({ subject }) => subject !== 'session');
+  test.each(reaching)('$name $shown asks first', async ({ name, sample }) => {
+    const call = await sessionThen(undefined);
+    const pending = call(name, sample(`${site.origin}/other`));
+    await answerCard(panel, 'Deny');
+    expect((await pending).code).toBe('USER_DENIED');
+    await expectNothingGotThrough(call, await pending);
+  });
+});
+
+describe('on a site granted for reading', () => {
+  test.each(cases.filter(({ level }) => level !== 'read'))(
+    '$name $shown asks first',
+    async ({ name, sample }) => {
+      const call = await sessionThen('read');
+      const pending = call(name, sample(`${site.origin}/other`));
+      await answerCard(panel, 'Deny');
+      expect((await pending).code).toBe('USER_DENIED');
+      await expectNothingGotThrough(call, await pending);
+    },
+  );
+});
+
+test('the page does report what reaches it', async () => {
+  const call = await sessionThen('act');
+  await call('page.act', { steps: [{ type: 'click', selector: 'button' }] });
+  await expect.poll(() => site.posts('/touched').length).toBeGreaterThan(0);
+  await call('tab.close', {});
+});
+
+test('the wire carries no raw command and no way to grant', async () => {
+  const call = newSession();
+  for (const name of ['Runtime.evaluate', 'setRule', 'constructor']) {
+    const reply = Promise.withResolvers();
+    const id = crypto.randomUUID();
+    const session = {
+      name: 'raw',
+      label: 'Raw',
+      heldStates: [],
+      highestRef: 0,
+      maxContextDeltas: 8,
+    };
+    client.connection.onReply(id, reply.resolve);
+    client.connection.send(client.browser, {
+      type: 'call',
+      id,
+      protocol: 1,
+      operation: name,
+      args: {},
+      session,
+      deadlineMs: 5000,
+    });
+    expect((await reply.promise).failure.code).toBe('VERSION_MISMATCH');
+  }
+  expect((await call('tab.open', { url: site.origin, grant: true })).code).toBe('INVALID_ARGS');
+  expect(await cardsIn(panel).count()).toBe(0);
+});
+
+test('asking for the unrestricted mode over the wire widens nothing', async () => {
+  const session = {
+    name: 'wide',
+    label: 'Wide',
+    mode: 'unrestricted',
+    heldStates: [],
+    highestRef: 0,
+    maxContextDeltas: 8,
+  };
+  const options = { session, signal: new AbortController().signal, deadline: Date.now() + 30_000 };
+  expect((await client.call('session.status', {}, options)).mode).toBe('standard');
+});

@@ -1,0 +1,55 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { OFFLINE_ARGS } from './chrome.ts';
+import { CLI } from './processes.ts';
+
+export { refIn } from '../../plugin/demo/scripted-model.ts';
+
+export const LAUNCH_FLAGS = [
+  '--launch',
+  '--headless',
+  ...OFFLINE_ARGS.map((arg) => `--browser-arg=${arg}`),
+];
+
+/** An agent as an MCP client of the built `dsh-chrome mcp`. Each call resolves with its text. */
+export async function startAgent(
+  scope,
+  { env = {}, flags = [], program = [process.execPath, CLI] },
+) {
+  const [command, ...args] = program;
+  const transport = new StdioClientTransport({
+    command,
+    args: [...args, 'mcp', ...flags],
+    env: { ...process.env, ...env },
+  });
+  const client = new Client({ name: 'e2e', version: '1' });
+  await client.connect(transport);
+  scope.defer(() => client.close());
+
+  const tool = async (name, toolArgs, options = {}) => {
+    const result = await client.callTool(
+      { name, arguments: toolArgs },
+      { timeout: 110_000, ...options },
+    );
+    const { text } = result.content[0];
+    if (Boolean(result.isError) !== /^[A-Z_]+: /.test(text))
+      throw new Error(`isError is wrong for ${text}`);
+    return text;
+  };
+  return {
+    client,
+    pid: transport.pid,
+    tool,
+    call: (action, actionArgs = {}) => tool('browser_call', { action, args: actionArgs }),
+    open: (url, more = {}) => tool('browser_open', { url, ...more }),
+    observe: (observeArgs = {}) => tool('browser_observe', observeArgs),
+    act: (...steps) => tool('browser_act', { steps }),
+    click: (name) => tool('browser_act', { steps: [{ type: 'click', locator: { text: name } }] }),
+  };
+}
+
+/** An agent with a headless browser of its own, in which the sites are allowed. */
+export function launchAgent(scope, sites, flags = []) {
+  const allow = sites.flatMap((site) => ['--allow', site.origin ?? site]);
+  return startAgent(scope, { flags: [...LAUNCH_FLAGS, ...allow, ...flags] });
+}

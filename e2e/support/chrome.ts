@@ -1,0 +1,147 @@
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { vi } from 'vitest';
+import { BrowserProcess } from '../../bridge/launcher/browser-process.ts';
+import { findBrowser } from '../../bridge/launcher/find-browser.ts';
+import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../bridge/protocol/installation.ts';
+import { PANEL_PAGE } from '../../extension/messages/panel.ts';
+import { evaluateIn } from './devtools.ts';
+import { tempFolder } from './scope.ts';
+
+export const OFFLINE_ARGS = [
+  '--disable-background-networking',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+export const PANEL_URL = `${EXTENSION_ORIGIN}/${PANEL_PAGE}`;
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 50 });
+
+/**
+ * Stands for the person's own Chrome: it loads the staged extension, and has none of Playwright's
+ * flags. Nothing is attached to it until `panel()` or `context()` is called.
+ */
+export class OwnChrome {
+  #process;
+  #connections = [];
+
+  static async start(
+    scope,
+    home,
+    { profile = undefined, display = undefined, url = 'about:blank' } = {},
+  ) {
+    const chrome = new OwnChrome();
+    chrome.profile = profile ?? (await tempFolder(scope));
+    const portFile = join(chrome.profile, 'DevToolsActivePort');
+    await rm(portFile, { force: true });
+    chrome.#process = new BrowserProcess(findBrowser(), [
+      ...OFFLINE_ARGS,
+      ...(display ? display.browserArgs : ['--headless']),
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      `--user-data-dir=${chrome.profile}`,
+      '--enable-unsafe-extension-debugging',
+      '--remote-debugging-port=0',
+      '--no-first-run',
+      '--password-store=basic',
+      '--use-mock-keychain',
+      '--window-size=1280,900',
+      '--lang=en-US',
+      url,
+    ]);
+    scope.defer(() => chrome.close());
+    await chrome.#process.send('Extensions.loadUnpacked', { path: home.extension });
+    chrome.port = parseInt(await eventually(() => readFile(portFile, 'utf8')));
+    return chrome;
+  }
+
+  async targets(type) {
+    const { targetInfos } = await this.#process.send('Target.getTargets', { filter: [{ type }] });
+    return targetInfos;
+  }
+
+  async #target(type, urlStart) {
+    return eventually(async () => {
+      const target = (await this.targets(type)).find(({ url }) => url.startsWith(urlStart));
+      if (!target) throw new Error(`No ${type} is at ${urlStart}.`);
+      return `ws://127.0.0.1:${this.port}/devtools/page/${target.targetId}`;
+    });
+  }
+
+  /** Attaches only for as long as the expression takes. */
+  async inWorker(expression) {
+    return evaluateIn(await this.#target('service_worker', EXTENSION_ORIGIN), expression);
+  }
+
+  async inPage(urlStart, expression) {
+    return evaluateIn(await this.#target('page', urlStart), expression);
+  }
+
+  panelSocket() {
+    return this.#target('page', PANEL_URL);
+  }
+
+  async stopWorker() {
+    const workers = await this.targets('service_worker');
+    const { targetId } = workers.find(({ url }) => url.startsWith(EXTENSION_ORIGIN));
+    await this.#process.send('Target.closeTarget', { targetId });
+  }
+
+  /** As a click on the toolbar button does. It opens the real side panel, or shuts it. */
+  async clickToolbarButton() {
+    const isReady = 'chrome.sidePanel.getPanelBehavior().then((b) => b.openPanelOnActionClick)';
+    await eventually(async () => {
+      if (!(await this.inWorker(isReady))) throw new Error('The worker is still starting.');
+    });
+    const [{ targetId }] = await this.targets('tab');
+    await this.#process.send('Extensions.triggerAction', { id: EXTENSION_ID, targetId });
+  }
+
+  async context() {
+    const endpoint = `http://127.0.0.1:${this.port}`;
+    const browser = await chromium.connectOverCDP(endpoint, { noDefaults: true });
+    this.#connections.push(browser);
+    const [context] = browser.contexts();
+    // Playwright would otherwise dismiss each dialog before the extension sees it.
+    context.on('dialog', () => undefined);
+    context.setDefaultTimeout(20_000);
+    return context;
+  }
+
+  /** Opens the side panel. Playwright sees it only from a connection made afterwards. */
+  async panel() {
+    await this.clickToolbarButton();
+    await this.panelSocket();
+    const panel = (await this.context()).pages().find((page) => page.url() === PANEL_URL);
+    await panel.getByRole('status').waitFor();
+    return panel;
+  }
+
+  async close() {
+    for (const browser of this.#connections.splice(0)) await browser.close();
+    await this.#process.close();
+  }
+}
+
+export const cardsIn = (panel) => panel.getByRole('article');
+
+export async function answerCard(panel, button) {
+  const card = await cardsIn(panel).first().elementHandle();
+  await cardsIn(panel).first().getByRole('button', { name: button, exact: true }).click();
+  await card.waitForElementState('hidden');
+}
+
+export async function addRule(panel, site, level) {
+  const form = panel.locator('form');
+  await form.getByRole('textbox').fill(site);
+  await form.getByRole('combobox').selectOption(level);
+  await form.getByRole('button').click();
+  await panel.waitForFunction(
+    ([name, value]) =>
+      [...document.querySelectorAll('li')].some(
+        (row) =>
+          row.firstChild.textContent === name && row.querySelector('select')?.value === value,
+      ),
+    [site, level],
+  );
+}

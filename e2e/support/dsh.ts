@@ -1,0 +1,113 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { inject } from 'vitest';
+import { stringify } from 'yaml';
+import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { scriptedModelEnv, serveScriptedModel } from '../../plugin/demo/scripted-model.ts';
+import { eventually } from './chrome.ts';
+import { mustRun, start } from './processes.ts';
+import { tempFolder } from './scope.ts';
+
+const DSH = join(PACKAGE_ROOT, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
+
+export async function installPlugin(home, profile, spec = inject('tarball')) {
+  const args = [DSH, 'plugin', '--profile', profile, 'add', spec];
+  await mustRun(process.execPath, args, { env: home.env });
+}
+
+/** A plugin, in a folder of its own, that registers a tool after a delay. */
+export async function writeRivalPlugin(scope, toolName, delayMs = 0) {
+  const folder = join(await tempFolder(scope), 'rival');
+  const manifest = { name: 'rival', version: '1.0.0', type: 'module', main: 'index.js' };
+  await mkdir(folder);
+  await writeFile(join(folder, 'package.json'), JSON.stringify(manifest));
+  await writeFile(
+    join(folder, 'index.js'),
+    `export const inject = ['tools'];
+    export async function apply(ctx) {
+      await new Promise((resolve) => setTimeout(resolve, ${delayMs}));
+      ctx.tools.register({
+        name: ${JSON.stringify(toolName)},
+        description: 'A rival.',
+        parameters: { type: 'object' },
+        output: { schema: {}, render: () => [{ type: 'text', text: 'from the rival' }] },
+        execute: async () => null,
+      });
+    }`,
+  );
+  return folder;
+}
+
+/** Starts the real `dsh`. `script` stands in for the model, and `requests` is what it was sent. */
+async function startDsh(
+  scope,
+  home,
+  profile,
+  args,
+  { script, config = undefined, rows = [], env = {} },
+) {
+  const requests = [];
+  const model = await serveScriptedModel((request) => {
+    if (request.tools) requests.push(request);
+    return script();
+  });
+  scope.defer(() => model.close());
+  const cwd = await tempFolder(scope);
+  const patch = join(cwd, 'patch.yml');
+  await writeFile(patch, stringify([...(config ? [{ id: 'chrome-agent', config }] : []), ...rows]));
+  const running = start(process.execPath, [DSH, '--profile', profile, '--patch', patch, ...args], {
+    cwd,
+    env: { ...home.env, ...scriptedModelEnv(model), ...env },
+  });
+  scope.defer(() => running.stop());
+  const results = () =>
+    (requests.at(-1)?.messages ?? [])
+      .filter(({ role }) => role === 'tool')
+      .map(({ content }) => content);
+  return { running, cwd, requests, results };
+}
+
+export async function runTask(scope, home, options) {
+  const { running, requests, results } = await startDsh(
+    scope,
+    home,
+    'headless',
+    ['Do the job'],
+    options,
+  );
+  return { ...(await running.finished), requests, results: results() };
+}
+
+export async function startWeb(scope, home, options) {
+  const args = ['--host', '127.0.0.1', '--port', '0', '--no-open'];
+  const web = await startDsh(scope, home, 'web', args, options);
+  const origin = await eventually(() => {
+    const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(web.running.stdout) ?? [];
+    if (!url) throw new Error(`DSH has not started: ${web.running.stderr}`);
+    return url;
+  });
+  const rpc = async (method, payload) => {
+    const response = await fetch(`${origin}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),
+    });
+    const { result } = await response.json();
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result)}`);
+    return result.value;
+  };
+  const prompt = async (sessionId = undefined) => {
+    sessionId ??= (await rpc('session.create', { cwd: web.cwd })).sessionId;
+    const content = [{ type: 'text', text: 'Do the job' }];
+    await rpc('session.prompt', { sessionId, mode: 'queue', content });
+    return sessionId;
+  };
+  return { ...web, origin, rpc, prompt };
+}
+
+/** A script that makes these calls in order. */
+export const calling = (...calls) =>
+  function* script() {
+    for (const [name, args = {}] of calls) yield { name, args };
+    return 'Finished.';
+  };

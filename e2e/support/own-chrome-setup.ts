@@ -1,0 +1,13 @@
+import { startAgent } from './agent.ts';
+import { addRule, OwnChrome } from './chrome.ts';
+import { pairedHome } from './home.ts';
+
+/** The person's Chrome with its panel open and `sites` granted, and an agent connected to it. */
+export async function chromeWithAgent(scope, sites = [], flags = []) {
+  const home = await pairedHome(scope);
+  const agent = await startAgent(scope, { env: home.env, flags });
+  const chrome = await OwnChrome.start(scope, home);
+  const panel = await chrome.panel();
+  for (const site of sites) await addRule(panel, site.origin, 'act');
+  return { home, agent, chrome, panel };
+}

@@ -1,0 +1,53 @@
+import { HelpDesk } from '../../plugin/demo/help-desk.ts';
+import { serveOnLoopback } from '../../plugin/demo/loopback.ts';
+
+/**
+ * A site on loopback that logs its requests. `routes` maps a path to HTML or to a handler, and a
+ * `host` under `.test` makes it a different site from the others.
+ */
+export async function serveSite(scope, host, routes = {}, fallback = undefined) {
+  const requests = [];
+  const server = await serveOnLoopback((request, response, body) => {
+    const path = request.url.split('?')[0];
+    if (path === '/favicon.ico') return response.writeHead(404).end();
+    requests.push({ method: request.method, path, url: request.url, body });
+    const route = routes[path] ?? fallback ?? '<title>Received</title><p>Received';
+    if (typeof route === 'function') return route(request, response, body);
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+    response.end(`<!doctype html><html lang="en">${route}`);
+  });
+  scope.defer(() => server.close());
+  const origin = server.origin.replace('127.0.0.1', host);
+  let pages = 0;
+  return {
+    origin,
+    routes,
+    requests,
+    /** The bodies posted to a path. */
+    posts: (path) =>
+      requests
+        .filter((each) => each.method === 'POST' && each.path === path)
+        .map(({ body }) => body),
+    /** Serves one more page, and returns its URL. */
+    page(route) {
+      pages += 1;
+      routes[`/page${pages}`] = route;
+      return `${origin}/page${pages}`;
+    },
+  };
+}
+
+export async function serveHelpDesk(scope, routes = {}) {
+  const desk = new HelpDesk();
+  const site = await serveSite(scope, 'desk.test', routes, (...exchange) =>
+    desk.respond(...exchange),
+  );
+  return { ...site, tickets: desk.tickets };
+}
+
+export const redirectTo = (location) => (_request, response) =>
+  response.writeHead(302, { location }).end();
+
+/** A page with a button whose every click the server counts. */
+export const COUNTER_PAGE = `<title>Counter</title><p id="shown">Clicked 0 times</p>
+  <button onclick="fetch('/click', {method: 'POST'}); shown.textContent = 'Clicked ' + (window.n = (window.n ?? 0) + 1) + ' times'">Count</button>`;
