@@ -65,8 +65,9 @@ describe('a site card', () => {
   test('five parallel calls share one', async () => {
     const b = await newSite();
     const calls = Array.from({ length: 5 }, () => agent.open(b.origin));
-    for (const text of await answered(Promise.all(calls), 'This session'))
+    for (const text of await answered(Promise.all(calls), 'This session')) {
       expect(text).toContain('Private to B');
+    }
   });
 
   test('bad arguments are refused before any card', async () => {

@@ -20,7 +20,7 @@ test("when the relay's host exits, another agent takes over and its session goes
   const ref = refIn(await guest.open(site.origin), 'button', 'Count');
 
   await host.client.close();
-  expect(await guest.act({ type: 'click', ref })).toMatch(/mode: incremental[^]*Clicked 1 times/);
+  expect(await guest.act({ type: 'click', ref })).toMatch(/tab1-dom1.2[^]*Clicked 1 times/);
   expect(site.posts('/click')).toHaveLength(1);
 });
 
@@ -37,6 +37,7 @@ test('a Chrome that starts after the agent is found', async () => {
 test('the extension takes up a staged build by itself, and the tab and its grant remain', async () => {
   const site = await counterSite();
   const { agent, chrome, home } = await chromeWithAgent(thisTest, [site]);
+  await chrome.turnOnDeveloperMode();
   const oldRef = refIn(await agent.open(site.origin), 'button', 'Count');
   const boot = () => chrome.inWorker("chrome.storage.session.get('boot').then(({ boot }) => boot)");
   const before = await boot();

@@ -142,19 +142,20 @@ describe('in the web profile', () => {
 
   test("DSH's own pages are refused under any name, even when a rule grants them", async () => {
     const panel = await (await OwnChrome.start(thisTest, home)).panel();
-    let urls;
+    const urls = [];
     const script = () => calling(...urls.map((url) => ['browser_open', { url }]))();
     const web = await startWeb(thisTest, home, { script });
-    urls = [
+    urls.push(
       web.origin,
       web.origin.replace('127.0.0.1', 'localhost'),
       `127.0.0.1:${home.pairing.port}`,
-    ];
+    );
     await addRule(panel, web.origin, 'act');
 
     await web.prompt();
     await expect.poll(web.results).toHaveLength(urls.length);
-    for (const result of web.results())
+    for (const result of web.results()) {
       expect(result).toMatch(/^POLICY_DENIED: .* is DSH or its relay/);
+    }
   });
 });

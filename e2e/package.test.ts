@@ -27,8 +27,9 @@ async function gitUrl() {
     '-c',
     'commit.gpgsign=false',
   ];
-  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Test']])
+  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Test']]) {
     await mustRun('git', args, { cwd });
+  }
   return `git+${pathToFileURL(cwd)}`;
 }
 

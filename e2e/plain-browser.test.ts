@@ -38,7 +38,7 @@ test('one "Always" serves 100 clicks, a worker stop and a restart of Chrome', as
   const opening = agent.open(site.origin);
   await answerInPanel(chrome, 'Always');
   const ref = refIn(await opening, 'button', 'Count');
-  await chrome.clickToolbarButton();
+  await chrome.shutPanel();
 
   for (let count = 1; count <= 100; count += 1) {
     expect(await agent.act({ type: 'click', ref })).toContain(`Clicked ${count} times`);
@@ -91,7 +91,7 @@ test('when the worker dies just after a click, the outcome is unknown and nothin
   );
   await answerInPanel(chrome, 'This session');
   await opening;
-  await chrome.clickToolbarButton();
+  await chrome.shutPanel();
 
   expect(await agent.click('Save')).toMatch(
     /^OUTCOME_UNKNOWN: [^]*Look at the page before repeating it.$/,

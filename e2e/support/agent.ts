@@ -32,8 +32,9 @@ export async function startAgent(
       { timeout: 110_000, ...options },
     );
     const { text } = result.content[0];
-    if (Boolean(result.isError) !== /^[A-Z_]+: /.test(text))
+    if (Boolean(result.isError) !== /^[A-Z_]+: /.test(text)) {
       throw new Error(`isError is wrong for ${text}`);
+    }
     return text;
   };
   return {

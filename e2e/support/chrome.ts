@@ -87,7 +87,22 @@ export class OwnChrome {
     await this.#process.send('Target.closeTarget', { targetId });
   }
 
-  /** As a click on the toolbar button does. It opens the real side panel, or shuts it. */
+  async shutPanel() {
+    await this.inPage(PANEL_URL, 'void setTimeout(close)');
+    await eventually(async () => {
+      const pages = await this.targets('page');
+      if (pages.some(({ url }) => url === PANEL_URL)) throw new Error('The panel is still open.');
+    });
+  }
+
+  /** Whoever loads an unpacked extension has this on. Without it Chrome drops one that reloads. */
+  async turnOnDeveloperMode() {
+    await this.#process.send('Target.createTarget', { url: 'chrome://extensions' });
+    const change = 'chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })';
+    await eventually(() => this.inPage('chrome://extensions', change));
+  }
+
+  /** It opens the real side panel. */
   async clickToolbarButton() {
     const isReady = 'chrome.sidePanel.getPanelBehavior().then((b) => b.openPanelOnActionClick)';
     await eventually(async () => {

@@ -65,8 +65,9 @@ async function run(
   args: PageArgs,
 ): Promise<unknown> {
   const { session } = call;
-  if (session.record.stopped && (operation.subject !== 'session' || operation.changing))
+  if (session.record.stopped && (operation.subject !== 'session' || operation.changing)) {
     throw stoppedByUser();
+  }
   let pageCall: PageCall | undefined;
   try {
     if (operation.subject === 'session') return await handler(args, call);

@@ -78,8 +78,9 @@ export async function aim({ handle, attempt }: ContentArgs<'aim'>): Promise<Poin
   await nextFrame();
   const after = surface.getBoundingClientRect();
   if (!resolve(handle)) return { obstacle: 'stale' };
-  if (Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 1)
+  if (Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 1) {
     return { obstacle: 'moving' };
+  }
   return findPoint(element);
 }
 

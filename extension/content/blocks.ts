@@ -44,11 +44,13 @@ export function blockOf(
     const level = numberIn(element.ariaLevel) ?? numberIn(element.localName.slice(1)) ?? 2;
     return block({ role: 'heading', rank: Math.min(6, Math.max(1, level)) });
   }
-  if (/^(table|grid|treegrid)$/.test(role))
+  if (/^(table|grid|treegrid)$/.test(role)) {
     return block({ role: 'table', rowCount: numberIn(element.ariaRowCount) });
+  }
   if (role === 'row') return block({ role: 'row', rank: numberIn(element.ariaRowIndex) });
-  if (CELL_ROLES.test(role))
+  if (CELL_ROLES.test(role)) {
     return block({ role: 'cell', isHeader: isColumnHeader(element, role) || undefined });
+  }
   if (element.localName === 'pre') return block({ role: 'code' });
   if (element.localName === 'br') return block({ role: 'group' });
 

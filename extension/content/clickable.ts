@@ -21,8 +21,9 @@ export function looksClickable(
   element: Element,
   { style, box, parentCursor, probeEvent }: ClickEvidence,
 ): boolean {
-  if (element.matches('html, body') || (element instanceof HTMLLabelElement && element.control))
+  if (element.matches('html, body') || (element instanceof HTMLLabelElement && element.control)) {
     return false;
+  }
   // The cursor is inherited, so only the element that sets it counts.
   if (style.cursor === 'pointer' && parentCursor !== 'pointer') return true;
   if (areaOf(box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE) return false;

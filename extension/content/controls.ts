@@ -61,8 +61,9 @@ function statesOf(element: Element, role: string): string[] {
   const names = Object.keys(states).filter((state) => states[state]);
   if (element instanceof HTMLInputElement) {
     const { type } = element;
-    if (type === 'file' || (PRESET_INPUTS.has(type) && type !== 'range'))
+    if (type === 'file' || (PRESET_INPUTS.has(type) && type !== 'range')) {
       names.unshift(`type=${type}`);
+    }
   }
   if (isSecret(element)) names.push(rawValueOf(element) ? 'filled' : 'empty');
   // Last, because the message follows it.

@@ -42,8 +42,9 @@ function scan(root: Element): Element[] {
   for (let element = pending.pop(); element; element = pending.pop()) {
     if (element !== root) {
       const { position, transform, display } = getComputedStyle(element);
-      if (position === 'fixed' || position === 'absolute' || transform !== 'none')
+      if (position === 'fixed' || position === 'absolute' || transform !== 'none') {
         found.push(element);
+      }
       // Whatever shows it again changes an attribute, and so brings a new scan.
       if (display === 'none') continue;
     }
@@ -53,8 +54,9 @@ function scan(root: Element): Element[] {
       : element.shadowRoot;
     if (shadow) observer.observe(shadow, WATCHED);
     for (const parent of shadow ? [element, shadow] : [element]) {
-      for (let child = parent.firstElementChild; child; child = child.nextElementSibling)
+      for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
         pending.push(child);
+      }
     }
   }
   return found;

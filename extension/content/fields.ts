@@ -32,9 +32,9 @@ export function focus({ handle, selectAll }: ContentArgs<'focus'>): Obstacle | n
   if (!contains(element, focusedElement())) element.focus();
   if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
   if (!selectAll) return null;
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     element.select();
-  else getSelection()?.selectAllChildren(element);
+  } else getSelection()?.selectAllChildren(element);
   return null;
 }
 
@@ -51,8 +51,9 @@ export function setPreset({ handle, value }: ContentArgs<'setPreset'>): ContentR
   // Try it on a copy first: a value that Chrome does not take would wipe the one that is there.
   const copy = input.cloneNode() as HTMLInputElement;
   copy.value = value.trim();
-  if (compareValues(value, copy.value) === 'different')
+  if (compareValues(value, copy.value) === 'different') {
     return { rejected: PRESET_FORMATS[input.type] ?? '' };
+  }
   input.focus();
   input.value = copy.value;
   announceChange(input);

@@ -48,8 +48,9 @@ export function handleOf(element: Element, role: string, name: string): Handle {
   const known = byElement.get(element);
   if (known) {
     const knownName = known.role === role ? name : nameOf(element, known.role);
-    if (known.meaning === meaningOf(element, known.role, knownName, known.row?.deref()))
+    if (known.meaning === meaningOf(element, known.role, knownName, known.row?.deref())) {
       return known.handle;
+    }
     byHandle.delete(known.handle);
     forgetting.unregister(known);
   }

@@ -31,9 +31,7 @@ function entryOf(element: Element): Inspected['entry'] {
 
 /** A field named "action" or "elements" shadows the form's own property of that name. */
 function fieldsOf(form: HTMLFormElement): Element[] {
-  return [
-    ...(Reflect.get(HTMLFormElement.prototype, 'elements', form) as HTMLFormControlsCollection),
-  ];
+  return [...Reflect.get(HTMLFormElement.prototype, 'elements', form)];
 }
 
 function summarise(form: HTMLFormElement, submitter: Element | undefined): FormSummary {

@@ -102,8 +102,9 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
     const { skip = 0 } = query;
     return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
   } catch (error) {
-    if (error instanceof DOMException && error.name === 'SyntaxError')
+    if (error instanceof DOMException && error.name === 'SyntaxError') {
       return { badSelector: query.css ?? '' };
+    }
     throw error;
   }
 }
@@ -123,8 +124,9 @@ export function hasText({ text }: { text: string }): boolean {
     if (!(node instanceof Text) || !node.data.trim()) continue;
     const holder = parentOf(node);
     const isFolded = holder instanceof HTMLDetailsElement && !holder.open;
-    if (holder && !isFolded && getComputedStyle(holder).visibility === 'visible')
+    if (holder && !isFolded && getComputedStyle(holder).visibility === 'visible') {
       parts.push(node.data);
+    }
   }
   return squeeze(parts.join('')).includes(squeeze(text));
 }

@@ -25,8 +25,9 @@ export function drawnText(element: Element, maxChars = MAX_TEXT_CHARS): string {
   let text = '';
   for (const node of nodesUnder(element, enter)) {
     if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    if (node instanceof Element && !getComputedStyle(node).display.startsWith('inline'))
+    if (node instanceof Element && !getComputedStyle(node).display.startsWith('inline')) {
       text += ' ';
+    }
     if (text.length > maxChars) break;
   }
   return collapse(text);
@@ -52,8 +53,9 @@ function accessibleName(element: Element): string {
   const isPlainText =
     !element.firstElementChild &&
     !element.matches('[aria-label], [aria-labelledby], [id], [alt], [label]');
-  if (isPlainText && element.matches('a, button') && !element.closest('label'))
+  if (isPlainText && element.matches('a, button') && !element.closest('label')) {
     return element.textContent;
+  }
   try {
     return computeAccessibleName(element, {
       getComputedStyle: (each, pseudo) =>

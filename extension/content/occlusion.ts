@@ -44,8 +44,9 @@ export class Occlusion {
 
   #coverAt(element: Element, x: number, y: number): 'backdrop' | 'opaque' | undefined {
     const top = elementAt(x, y);
-    if (!top || top === element || contains(element, top) || contains(top, element))
+    if (!top || top === element || contains(element, top) || contains(top, element)) {
       return undefined;
+    }
 
     // Stop at the first layer that the element belongs to: it is what the element is drawn on.
     const stack = [

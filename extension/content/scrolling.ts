@@ -40,8 +40,9 @@ export function mainScroller(axis: Axis): Element {
   if (
     overflows(root, axis) &&
     !document.querySelector(':modal, [aria-modal=true]')?.checkVisibility()
-  )
+  ) {
     return root;
+  }
   const panes = probePoints(viewportBox()).flatMap(
     ({ x, y }) => lineage(elementAt(x, y)).find((each) => scrolls(each, axis)) ?? [],
   );

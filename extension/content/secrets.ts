@@ -29,8 +29,9 @@ function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
 
 /** A password, a card's details or a one-time code: its value never leaves this script. */
 export function isSecret(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement))
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) {
     return false;
+  }
   if (!knownSecrets.has(element) && looksSecret(element)) knownSecrets.add(element);
   return knownSecrets.has(element);
 }

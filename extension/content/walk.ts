@@ -89,8 +89,9 @@ export class Walk {
       else if (next.value instanceof Text) this.#visitText(next.value, top.scope);
       else if (next.value instanceof Element) {
         const inner = this.#visitElement(next.value, top.scope);
-        if (inner)
+        if (inner) {
           stack.push({ nodes: drawnChildren(next.value)[Symbol.iterator](), scope: inner });
+        }
       }
     }
     return out;
@@ -165,8 +166,9 @@ export class Walk {
     const leadsBlock =
       controlRole === 'clickable' && (block?.role === 'row' || block?.role === 'cell');
     if (block) enter(block);
-    else if (style.display !== 'inline' && style.display !== 'contents')
+    else if (style.display !== 'inline' && style.display !== 'contents') {
       scope.out.push({ kind: 'text', text: ' ' });
+    }
 
     if (isFrame(element)) {
       if (shownBox) scope.out.push(this.#frameNode(element, shownBox));
@@ -183,8 +185,9 @@ export class Walk {
     } else if (shownBox) {
       const region = regionOf(element, role, style);
       if (region) enter({ ...region, covered: this.#covered(element, shownBox) });
-      if (element instanceof HTMLLabelElement)
+      if (element instanceof HTMLLabelElement) {
         scope.muted ||= this.#visitLabel(element, shownBox, scope);
+      }
     }
     const isLeaf =
       isField(element) || isEditingHost(element) || element.matches('canvas, video, audio');
@@ -249,8 +252,9 @@ export class Walk {
       parentCursor: outer.cursor,
       probeEvent: this.#request.probeEvent,
     };
-    if (!outer.inControl && !outer.muted && looksClickable(element, evidence))
+    if (!outer.inControl && !outer.muted && looksClickable(element, evidence)) {
       return isVisual(role) ? role : 'clickable';
+    }
     if (!isVisual(role)) return undefined;
     const isLarge = Math.min(box.width, box.height) >= MIN_PICTURE_PX;
     return role !== 'img' || isLarge || nameOf(element, role) ? role : undefined;
@@ -301,8 +305,9 @@ export class Walk {
 }
 
 function drawnChildren(element: Element): Iterable<Node> {
-  if (element instanceof HTMLDetailsElement && !element.open)
+  if (element instanceof HTMLDetailsElement && !element.open) {
     return element.querySelectorAll(':scope > summary');
+  }
   return childrenOf(element);
 }
 

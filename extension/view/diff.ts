@@ -47,8 +47,9 @@ export function printHunks(before: string[], hunks: Hunk[]): string[] {
     return sought.length > 0 && before.every((_, start) => start === from || !matchesAt(start));
   };
 
-  return hunks.flatMap((hunk) => {
-    let from = hunk.at;
+  return hunks.flatMap((hunk, index) => {
+    // With nothing between them, two removals would read as one.
+    let from = hunks[index - 1]?.added.length === 0 ? hunk.at - 1 : hunk.at;
     while (from > 0 && !isOnlyPlace(from, hunk)) from -= 1;
     return [
       ...(isOnlyPlace(from, hunk) ? [] : ['=| » top']),

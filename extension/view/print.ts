@@ -23,8 +23,9 @@ export function printControl(node: ControlNode | RegionNode, refOf: RefOf, whole
   words.push(...node.states);
   if (node.kind === 'region') return words.join(' ');
 
-  if (node.value)
+  if (node.value) {
     words.push(`value=${quote(whole ? node.value : shorten(node.value, MAX_VALUE_CHARS))}`);
+  }
   if (node.problem) words.push(quote(shorten(node.problem, MAX_NAME_CHARS)));
   if (node.options && whole) words.push(`options=${node.options.map(quote).join(',')}`);
   else if (node.options?.length) words.push(printOptions(node.options));

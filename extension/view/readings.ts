@@ -113,8 +113,9 @@ export function printMatches(lines: Line[], query: string, refOf: RefOf): string
 
     count += 1;
     for (const context of [heading, header?.table === line.table ? header : undefined]) {
-      if (context && context !== line)
+      if (context && context !== line) {
         printed.push(shorten(printLine({ ...context, depth: 0 }), 200));
+      }
     }
     heading = undefined;
     if (header?.table === line.table) header = undefined;

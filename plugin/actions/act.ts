@@ -73,7 +73,7 @@ function singleStep(type: StepType): Action {
     args: args.safeExtend({
       expect: expectSchema.optional(),
       ...pageShape,
-    }) as z.ZodType<SingleArgs>,
+    }),
     result: batchResultSchema,
     waitMs: (given) => waitMsOf(batchOf(given).steps),
     run: (given, { call }) => call('page.act', batchOf(given)),

@@ -81,8 +81,9 @@ export class PatchFile {
 async function mentions(folder: string, pattern: RegExp): Promise<boolean> {
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
     const path = join(folder, entry.name);
-    if (entry.isFile() && /\.[cm]?js$/.test(path) && pattern.test(await readText(path)))
+    if (entry.isFile() && /\.[cm]?js$/.test(path) && pattern.test(await readText(path))) {
       return true;
+    }
     const isOwnFolder = entry.isDirectory() && entry.name !== 'node_modules';
     if (isOwnFolder && (await mentions(path, pattern))) return true;
   }

@@ -125,7 +125,8 @@ export function watchToolCalls(
 ): void {
   ctx.on('session/event', (_session, event) => {
     if (event.type === 'tool/call') watcher.onCall(event.data.name, event.data.arguments);
-    if (event.type === 'tool/result')
+    if (event.type === 'tool/result') {
       watcher.onResult(resultTextsOf(event.data.message).join('\n'));
+    }
   });
 }

@@ -29,8 +29,9 @@ export function consequenceOfWords(labels: string[]): Consequence | undefined {
 
 function isUnderstood(label: string, language: string): boolean {
   const letters = label.replace(/\P{L}/gu, '');
-  if (/^[a-z\p{Script=Han}]*\p{Script=Han}[a-z\p{Script=Han}]*$/iu.test(letters))
+  if (/^[a-z\p{Script=Han}]*\p{Script=Han}[a-z\p{Script=Han}]*$/iu.test(letters)) {
     return !/^ja/i.test(language);
+  }
   return /^[a-z]+$/i.test(letters) && /^((en|zh)\b|$)/i.test(language);
 }
 
@@ -65,8 +66,9 @@ export function consequenceOfKey(
   if (key === 'Delete' && !isTyping) return 'delete';
   if (key === ' ') return consequenceOfClick(element);
   if (key !== 'Enter') return undefined;
-  if (element.entry === 'none')
+  if (element.entry === 'none') {
     return consequenceOfClick(element) ?? (hasModifier ? 'submit' : undefined);
+  }
   if (element.form) return ofSubmitting(element);
   // With no form, Enter is whatever the page makes it. In a message box that is "send".
   const isMessageBox = element.labels.some((label) =>

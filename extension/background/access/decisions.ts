@@ -12,8 +12,12 @@ import { policy } from './policy.ts';
 function isSettled(card: Card): boolean {
   const session = sessions.find(card.session);
   const { origin } = card;
-  if (!session || refusalOf(session, { origin, level: card.kind === 'site' ? card.needs : 'act' }))
+  if (
+    !session ||
+    refusalOf(session, { origin, level: card.kind === 'site' ? card.needs : 'act' })
+  ) {
     return true;
+  }
   return (
     card.kind === 'site' &&
     card.tabs.every((tab) => isGranted(session, { origin, level: card.needs, tab }))

@@ -24,10 +24,12 @@ export function refusalOf(
   { origin, level }: Omit<Need, 'tab'>,
 ): BrowserError | undefined {
   const denied = (message: string): BrowserError => new BrowserError('POLICY_DENIED', message);
-  if (policy.isProtected(origin))
+  if (policy.isProtected(origin)) {
     return denied(`${origin} is DSH or its relay, which no agent may drive.`);
-  if (levelByRules(policy.rules, origin) === 'blocked')
+  }
+  if (levelByRules(policy.rules, origin) === 'blocked') {
     return denied(`The user has blocked ${origin}.`);
+  }
   if (level !== 'read' && modeOf(session) === 'read-only') {
     return denied('The mode is read-only, so nothing can be clicked, typed or changed.');
   }

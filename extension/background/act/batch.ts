@@ -109,11 +109,11 @@ class Batch {
 async function awaitExpectation(call: PageCall, { text, url }: Expectation): Promise<void> {
   let unmet = '';
   const met = await poll(call, call.timeoutMs ?? EXPECT_TIMEOUT_MS, async () => {
-    if (url !== undefined && !(await isAtUrl(call, url)))
+    if (url !== undefined && !(await isAtUrl(call, url))) {
       unmet = `the URL does not match ${JSON.stringify(url)}`;
-    else if (text !== undefined && !(await showsText(call, text)))
+    } else if (text !== undefined && !(await showsText(call, text))) {
       unmet = `the page does not show ${JSON.stringify(text)}`;
-    else return true;
+    } else return true;
     return undefined;
   });
   if (!met) throw new BrowserError('POSTCONDITION_FAILED', `Every step ran, but ${unmet}.`);
@@ -162,8 +162,9 @@ export async function runBatch(
     };
   } catch (thrown) {
     // A sign-in popup closes itself at its last click.
-    if (call.tab.closed.aborted && batch.currentStep === undefined && !expect)
+    if (call.tab.closed.aborted && batch.currentStep === undefined && !expect) {
       return { steps: batch.reports };
+    }
     const error = BrowserError.from(thrown);
     const observation = await observationAfter(call, batch, error);
     throw error.with({

@@ -43,6 +43,7 @@ export async function confirm(
 
 /** A new tab has no guard until it exists, so a link's site is asked for before it is followed. */
 export async function requireLinkedTab(call: StepCall, { link }: Inspected): Promise<void> {
-  if (link?.opensTab && siteOf(link.url))
+  if (link?.opensTab && siteOf(link.url)) {
     await requireSite(call, link.url, 'read', call.session.nextTabName);
+  }
 }

@@ -32,11 +32,12 @@ async function sendAndVerify(
   if (trouble) throw BrowserError.from(trouble);
 
   const verdict = await frame.ask('concludeGesture', { token });
-  if (verdict === 'unknown')
+  if (verdict === 'unknown') {
     throw new BrowserError(
       'OUTCOME_UNKNOWN',
       'The input was sent, and the page hid where it landed.',
     );
+  }
   return verdict === 'hit';
 }
 
@@ -67,7 +68,8 @@ export async function deliver(
     throw BrowserError.from(error).with({ outcomeUnknown: true });
   } finally {
     arrivals.delete(token);
-    for (const outer of frame.ancestors)
+    for (const outer of frame.ancestors) {
       outer.ask('concludeGesture', { token }).catch(() => undefined);
+    }
   }
 }

@@ -62,10 +62,11 @@ async function replaceText(
 ): Promise<Obstacle | null> {
   const obstacle = await subject.frame.ask('focus', { handle: subject.handle, selectAll: true });
   if (obstacle) return obstacle;
-  if (text === '')
+  if (text === '') {
     return deliver(call, subject, 'key', () =>
       sendChord(call, { modifiers: [], key: 'Backspace' }),
     );
+  }
   return deliver(call, subject, 'text', () => call.tab.debugger.send('Input.insertText', { text }));
 }
 
@@ -79,10 +80,11 @@ export function fill(call: StepCall, step: StepOf<'fill'>): Promise<StepOutcome>
       const refusal = await whenReady(call, subject, () =>
         changing(frame.ask('setPreset', { handle, value }), null),
       );
-      if (refusal)
+      if (refusal) {
         throw new BrowserError('INVALID_ARGS', `${label} does not take that value.`, {
           hint: `Write it like this: ${refusal.rejected}.`,
         });
+      }
     } else {
       throw wrongKind(subject, 'a text field');
     }
@@ -95,8 +97,9 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
     const { seen, label } = subject;
     const { checked = true } = step;
     if (seen.entry !== 'toggle') throw wrongKind(subject, 'a checkbox, a radio button or a switch');
-    if (seen.checked === checked)
+    if (seen.checked === checked) {
       return { report: { type: 'check', target: label, verified: true, detail: 'was so already' } };
+    }
     if (!checked && seen.role === 'radio') {
       throw new BrowserError('NOT_ACTIONABLE', `${label} cannot be unchecked.`, {
         hint: 'Check another button of its group.',
@@ -111,12 +114,13 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
 async function selectDrawn(call: StepCall, subject: Subject, value: string): Promise<void> {
   const find = async (): Promise<Subject | undefined> => {
     const { count, first } = await matchesOf(call, { role: 'option', name: value, exact: true });
-    if (count > 1)
+    if (count > 1) {
       throw new BrowserError(
         'LOCATOR_AMBIGUOUS',
         `${count} options are named ${JSON.stringify(value)}.`,
         { hint: 'Click the one you mean.' },
       );
+    }
     return first[0] && subjectOf(call, first[0]);
   };
   if (!subject.seen.expanded) await clickOn(call, subject);

@@ -47,16 +47,18 @@ export function bitsOf(modifiers: Modifier[], isMac: boolean): number {
 /** The clipboard is the person's, and no site's grant covers it. */
 export function usesClipboard({ modifiers, key }: Chord): boolean {
   const isCommand = modifiers.some((modifier) => modifier !== 'Shift' && modifier !== 'Alt');
-  if (key === 'Insert' || key === 'Delete')
+  if (key === 'Insert' || key === 'Delete') {
     return modifiers.includes('Shift') || (key === 'Insert' && isCommand);
+  }
   return isCommand && /^[cvx]$/i.test(key);
 }
 
 function physicalKey(key: string): { code?: string; windowsVirtualKeyCode?: number } {
   if (NAMED_KEYS.has(key)) return { code: key, windowsVirtualKeyCode: NAMED_KEYS.get(key) };
   const upper = key.toUpperCase();
-  if (/^[a-z]$/i.test(key))
+  if (/^[a-z]$/i.test(key)) {
     return { code: `Key${upper}`, windowsVirtualKeyCode: upper.charCodeAt(0) };
+  }
   const digit = /^\d$/.test(key) ? Number(key) : ')!@#$%^&*('.indexOf(key);
   if (digit >= 0) return { code: `Digit${digit}`, windowsVirtualKeyCode: 48 + digit };
   const [, code, windowsVirtualKeyCode] =
@@ -70,8 +72,9 @@ export function keyEvents(chord: Chord, isMac: boolean): Protocol.Input.Dispatch
   const isShortcut = held.some((modifier) => modifier !== 'Shift');
   const isLetter = /^[a-z]$/i.test(chord.key);
   let { key } = chord;
-  if (isLetter && held.length > 0)
+  if (isLetter && held.length > 0) {
     key = held.includes('Shift') ? key.toUpperCase() : key.toLowerCase();
+  }
 
   const character = key === 'Enter' ? '\r' : key;
   const text = isShortcut || (NAMED_KEYS.has(key) && key !== 'Enter') ? undefined : character;

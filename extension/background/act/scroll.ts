@@ -32,8 +32,9 @@ export async function scroll(call: StepCall, step: StepOf<'scroll'>): Promise<St
   if (to !== undefined && !edge) return reveal(call, await elementNamed(call, to, step.ref));
 
   const target = countTargets(step) > 0 ? await findTarget(call, step, call.timeoutMs) : undefined;
-  if (target && [direction, edge, page, deltaY].every((given) => given === undefined))
+  if (target && [direction, edge, page, deltaY].every((given) => given === undefined)) {
     return reveal(call, target);
+  }
 
   const inner = target && (await childrenByOwner(call, target.frame)).get(target.handle);
   const frame = inner ?? target?.frame ?? (await framesOf(call))[0];

@@ -107,8 +107,9 @@ export async function withSubject<T>(
         !hasCode(error, 'TARGET_STALE') ||
         error.details.outcomeUnknown ||
         Date.now() >= end
-      )
+      ) {
         throw error;
+      }
     }
   }
 }

@@ -44,10 +44,11 @@ class Connection {
     for (;;) {
       const pairing = await readPairing();
       let end: ConnectionState = 'unpaired';
-      if (pairing)
+      if (pairing) {
         end = (await isListening(pairing.port))
           ? await this.#stayLinked(pairing, identity)
           : 'unreachable';
+      }
       this.#setState(end);
       // Any extension call keeps the worker alive, and the retries with it.
       await browser.runtime.getPlatformInfo();
@@ -84,8 +85,9 @@ class Connection {
           onMessage: (from, body) => {
             const message = toBrowserSchema.safeParse(body).data;
             if (message?.type === 'cancel') calls.cancel(message.id);
-            if (message?.type === 'call')
+            if (message?.type === 'call') {
               void calls.answer(message).then((reply) => link.send(from, reply));
+            }
           },
         },
       );

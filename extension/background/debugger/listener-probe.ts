@@ -16,8 +16,9 @@ function installProbe(eventName: string): void {
     const { click, mousedown, pointerdown, dblclick } = isRoot
       ? ({} as Record<string, unknown>)
       : listenersOf(element);
-    if (click ?? mousedown ?? pointerdown ?? dblclick ?? props.onClick ?? props.onMouseDown)
+    if (click ?? mousedown ?? pointerdown ?? dblclick ?? props.onClick ?? props.onMouseDown) {
       event.preventDefault();
+    }
   };
   addEventListener(eventName, answer, { capture: true });
 }

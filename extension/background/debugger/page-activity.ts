@@ -123,12 +123,14 @@ export class PageActivity {
         this.#setDialog(undefined);
         break;
       case 'Page.frameRequestedNavigation':
-        if (params.frameId === mainFrameId && params.disposition === 'currentTab')
+        if (params.frameId === mainFrameId && params.disposition === 'currentTab') {
           this.expectNavigation();
+        }
         break;
       case 'Page.navigatedWithinDocument':
-        if (params.frameId === mainFrameId && this.navigation?.stage === 'requested')
+        if (params.frameId === mainFrameId && this.navigation?.stage === 'requested') {
           this.navigation = undefined;
+        }
         break;
       case 'Page.frameNavigated':
         if (params.frame.id === mainFrameId) this.#commit(params);
@@ -169,8 +171,9 @@ export class PageActivity {
       this.navigation = { stage: 'sent', requestId };
       this.loadError = undefined;
     } else if (AWAITED_TYPES.has(type)) {
-      if (this.requests.size >= MAX_TRACKED_REQUESTS)
+      if (this.requests.size >= MAX_TRACKED_REQUESTS) {
         this.requests.delete(this.requests.keys().next().value ?? '');
+      }
       this.requests.set(requestId, Date.now());
     }
   }

@@ -26,11 +26,7 @@ export class TabDebugger {
     sessionId?: string,
   ): Promise<Commands[M]['returnType']> {
     const target = { tabId: this.#tabId, sessionId };
-    return chrome.debugger.sendCommand(
-      target,
-      method,
-      params as Record<string, unknown>,
-    ) as Promise<Commands[M]['returnType']>;
+    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
   }
 
   /** Asked of the browser process, which answers even while a navigation or a dialog holds the page. */

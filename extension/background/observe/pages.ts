@@ -70,8 +70,9 @@ export async function laterPage(
       },
     );
   }
-  for (const origin of reading.origins)
+  for (const origin of reading.origins) {
     assertGranted(session, { origin, level: 'read', tab: tab.name });
+  }
   const { url, title, reading: label = 'page' } = reading.header;
   const header = {
     tab: tab.name,

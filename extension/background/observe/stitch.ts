@@ -41,8 +41,9 @@ export async function stitch(
       return;
     }
     holder.children = inner.nodes;
-    if (inner.screen.count > 1)
+    if (inner.screen.count > 1) {
       holder.states.push(`screen ${inner.screen.index} of ${inner.screen.count}`);
+    }
     frames.push(...inner.frames);
   };
   await Promise.all(holders.map(fill));

@@ -79,14 +79,16 @@ export class Frame {
 
     const reply = JSON.parse(text) as ContentReply<M>;
     tab.refs.noteInstance(reply.instance, this.documentId);
-    if ('error' in reply)
+    if ('error' in reply) {
       throw new BrowserError('ACTION_FAILED', `The page could not be read: ${reply.error}`);
+    }
     return reply.value;
   }
 
   #need(level: Level): Need {
-    if (!this.origin)
+    if (!this.origin) {
       throw new BrowserError('POLICY_DENIED', 'That frame belongs to no http or https site.');
+    }
     return { origin: this.origin, level, tab: this.#call.tab.name };
   }
 
@@ -127,8 +129,9 @@ export class Frame {
     ): void => {
       const replaced = [this, ...this.ancestors].find(({ frameId }) => frameId === details.frameId);
       const isHere = details.tabId === this.#call.tab.id;
-      if (isHere && replaced && replaced.documentId !== details.documentId)
+      if (isHere && replaced && replaced.documentId !== details.documentId) {
         gone.reject(pageIsGone());
+      }
     };
     chrome.webNavigation.onCommitted.addListener(listener);
     try {

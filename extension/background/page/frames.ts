@@ -76,8 +76,9 @@ export async function childrenByOwner(
     });
     const announced = (await Promise.all(announcing)).flat();
     const owners = await parent.ask('frameOwners', { tokens: announced.map(({ token }) => token) });
-    for (const { token, child } of announced)
+    for (const { token, child } of announced) {
       tab.frameOwners.set(child.documentId, owners[token] ?? '');
+    }
   }
   return new Map(children.map((child) => [tab.frameOwners.get(child.documentId) ?? '', child]));
 }
@@ -85,10 +86,11 @@ export async function childrenByOwner(
 export async function ownerOf(call: PageCall, frame: Frame, parent: Frame): Promise<Handle> {
   const [owner] =
     [...(await childrenByOwner(call, parent))].find(([, child]) => child === frame) ?? [];
-  if (!owner)
+  if (!owner) {
     throw new BrowserError(
       'NOT_ACTIONABLE',
       'The frame that holds the element could not be placed in its page.',
     );
+  }
   return owner;
 }

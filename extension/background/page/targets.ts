@@ -63,8 +63,9 @@ async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefine
   for (const css of path) {
     if (!frame) break;
     const { count, first } = await ask(frame, { css });
-    if (count > 1)
+    if (count > 1) {
       throw new BrowserError('LOCATOR_AMBIGUOUS', `${count} frames match ${JSON.stringify(css)}.`);
+    }
     frame = first[0] && (await childrenByOwner(call, frame)).get(first[0].handle);
   }
   return frame;
@@ -161,12 +162,13 @@ export async function focusedTarget(call: PageCall): Promise<PageElement> {
     const { handle, role } = await frame.ask('focused', {});
     if (role !== 'frame') return { frame, handle };
     const child = (await childrenByOwner(call, frame)).get(handle);
-    if (!child)
+    if (!child) {
       throw new BrowserError(
         'POLICY_DENIED',
         'The focus is inside a frame whose site is not granted.',
         { hint: 'Give the key a target.' },
       );
+    }
     frame = child;
   }
 }

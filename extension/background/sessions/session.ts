@@ -81,8 +81,9 @@ export class Session {
     if (tab) return tab;
     const open = this.tabs.map((each) => each.name).join(', ');
     const hint = open ? `Name one of its tabs: ${open}.` : 'Open a URL first.';
-    if (name === undefined)
+    if (name === undefined) {
       throw new BrowserError('NOT_FOUND', 'This session has no current tab.', { hint });
+    }
     if (Number(/^tab([1-9]\d*)$/.exec(name)?.[1]) <= this.record.lastTab) {
       throw new BrowserError('TARGET_CLOSED', `${name} was closed, or taken back by the user.`, {
         hint,

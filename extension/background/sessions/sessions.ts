@@ -99,8 +99,9 @@ async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Sessi
   if (record.ended) return session;
   for (const tabRecord of record.tabs) {
     const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
-    if (tab?.groupId === tabRecord.groupId)
+    if (tab?.groupId === tabRecord.groupId) {
       session.tabs.push(await AgentTab.restore(session, tabRecord));
+    }
   }
   if (isFirstRun && session.tabs.length === 0) {
     Object.assign(record, {

@@ -63,8 +63,9 @@ async function adoptPopup(opener: AgentTab, tabId: number, url: string): Promise
   const { tabId: latest, previous } = activations.get(windowId) ?? {};
   const personsTab = latest === tabId ? previous : latest;
   // Chrome brings a script's popup to the front. Unless the person was in the opener, undo that.
-  if (active && personsTab !== undefined && personsTab !== opener.id)
+  if (active && personsTab !== undefined && personsTab !== opener.id) {
     await browser.tabs.update(personsTab, { active: true });
+  }
 
   const origin = siteOf(url);
   if (origin && refusalOf(session, { origin, level: 'read' })) return browser.tabs.remove(tabId);
@@ -89,8 +90,9 @@ export async function onDebuggerEvent(
   const tab = sessions.tabById(source.tabId);
   if (!tab) return;
   if (event.method === 'Fetch.requestPaused') return guardNavigation(tab, event.params);
-  if (event.method === 'Target.attachedToTarget')
+  if (event.method === 'Target.attachedToTarget') {
     return tab.debugger.prepareChild(event.params.sessionId);
+  }
   tab.activity.record(event, await tab.debugger.mainFrameId());
 }
 

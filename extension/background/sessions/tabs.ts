@@ -33,8 +33,9 @@ export async function adoptTab(session: Session, tabId: number): Promise<AgentTa
   if (window.type === 'normal') {
     const place = group ? { groupId: group.id } : { createProperties: { windowId } };
     groupId = await chrome.tabs.group({ tabIds: tabId, ...place });
-    if (!group)
+    if (!group) {
       await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
+    }
   }
   const tab = new AgentTab(session, { name, id: tabId, groupId, documentCount: 0, revision: 0 });
   session.tabs = [...session.tabs, tab];
@@ -99,9 +100,7 @@ export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void
 export async function listTabs(session: Session): Promise<TabInfo[]> {
   const describe = async (tab: AgentTab): Promise<TabInfo> => {
     const info = { id: tab.name, active: tab === session.currentTab };
-    const { url = '', title = '' } = await browser.tabs
-      .get(tab.id)
-      .catch(() => ({}) as Partial<browser.Tabs.Tab>);
+    const { url = '', title = '' } = await browser.tabs.get(tab.id).catch(() => ({}));
     const origin = siteOf(url);
     const isReadable =
       origin &&

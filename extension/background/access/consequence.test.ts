@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { consequenceOfClick, consequenceOfKey } from './consequence.ts';
+
+const button = (label, more = {}) => ({
+  role: 'button',
+  entry: 'none',
+  labels: [label],
+  language: 'en',
+  ...more,
+});
+const submit = (label, language) =>
+  button(label, { language, form: { method: 'post', submitLabel: label } });
+
+test.each([
+  [button('Delete repository'), 'delete'],
+  [button('Place your order'), 'pay'],
+  [button('退出登录'), 'signOut'],
+  [submit('Überweisen', 'de'), 'submit'],
+  [submit('Enviar', 'es'), 'submit'],
+  [submit('', 'en'), 'submit'],
+  [submit('Search', 'en'), undefined],
+  [button('Deleted items'), undefined],
+  [
+    button('Please pay the attached invoice by Friday', {
+      link: { url: 'https://a.example/mail/7' },
+    }),
+    undefined,
+  ],
+])('a click on %j is %s', (element, consequence) => {
+  expect(consequenceOfClick(element)).toBe(consequence);
+});
+
+test('Enter in a field counts as its form’s button', () => {
+  const field = { ...submit('Pay now', 'en'), entry: 'text', labels: ['Amount'] };
+  expect(consequenceOfKey(field, 'Enter', false)).toBe('pay');
+  expect(consequenceOfKey(field, 'Delete', false)).toBeUndefined();
+});
