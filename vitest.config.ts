@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
+const inBrowser = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 20_000 } },
+};
+
 export default defineConfig({
   test: {
     // Each e2e file runs a browser, and more of them than cores only slows all down.
@@ -18,9 +24,16 @@ export default defineConfig({
           name: 'e2e',
           include: ['e2e/*.test.ts'],
           globalSetup: ['e2e/support/pack.ts'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 20_000 } },
+          ...inBrowser,
+        },
+      },
+      { test: { name: 'apps', include: ['e2e/apps/*.test.ts'], ...inBrowser } },
+      {
+        test: {
+          name: 'soak',
+          include: ['e2e/soak/*.test.ts'],
+          ...inBrowser,
+          testTimeout: 1_800_000,
         },
       },
     ],

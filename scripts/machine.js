@@ -13,22 +13,27 @@ import { ROOT, run } from './run.js';
 
 const cacheDir = join(ROOT, '.cache', 'browsers');
 
-const has = (program) => which.sync(program, { nothrow: true }) !== null;
+export const has = (program) => which.sync(program, { nothrow: true }) !== null;
 const canUseApt = () => process.getuid?.() === 0 && has('apt-get');
 
-function giveUp(message) {
+export function giveUp(message) {
   console.error(message);
   process.exit(1);
 }
 
+const APT_OPTIONS = {
+  env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  stdio: ['ignore', 'ignore', 'inherit'],
+};
+
+export function refreshApt() {
+  if (canUseApt()) run('apt-get', ['update', '-qq'], APT_OPTIONS);
+}
+
 function installWithApt(packages) {
   console.log(`Installing with apt: ${packages.join(', ')}.`);
-  const options = {
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-    stdio: ['ignore', 'ignore', 'inherit'],
-  };
-  run('apt-get', ['update', '-qq'], options);
-  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], options);
+  refreshApt();
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], APT_OPTIONS);
 }
 
 async function chromeForTesting() {

@@ -1,6 +1,12 @@
+import { ensureApps } from './apps.js';
 import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
 import { run } from './run.js';
 
+const PROJECTS = { main: ['unit', 'e2e'], apps: ['apps'], soak: ['soak'] };
+
+const [lane, ...filters] = process.argv.slice(2);
 const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
 ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', git: 'git' });
-run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], { env });
+if (lane === 'apps') ensureApps();
+const projects = PROJECTS[lane].map((name) => `--project=${name}`);
+run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...projects, ...filters], { env });

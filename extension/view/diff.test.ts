@@ -8,8 +8,9 @@ function applyPrinted(before, printed) {
   let previousMark = '+';
   for (const line of printed) {
     const [mark, text] = [line[0], line.slice(3)];
-    if ('=-+'.indexOf(mark) < '=-+'.indexOf(previousMark) || hunks.length === 0)
+    if ('=-+'.indexOf(mark) < '=-+'.indexOf(previousMark) || hunks.length === 0) {
       hunks.push({ '=': [], '-': [], '+': [] });
+    }
     hunks.at(-1)[mark].push(text);
     previousMark = mark;
   }

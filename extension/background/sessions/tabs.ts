@@ -100,7 +100,8 @@ export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void
 export async function listTabs(session: Session): Promise<TabInfo[]> {
   const describe = async (tab: AgentTab): Promise<TabInfo> => {
     const info = { id: tab.name, active: tab === session.currentTab };
-    const { url = '', title = '' } = await browser.tabs.get(tab.id).catch(() => ({}));
+    const found = await browser.tabs.get(tab.id).catch(() => undefined);
+    const [url, title] = [found?.url ?? '', found?.title ?? ''];
     const origin = siteOf(url);
     const isReadable =
       origin &&
