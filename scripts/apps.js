@@ -35,8 +35,9 @@ function ensureGitea() {
 function ensureDebianPackages() {
   const root = join(APPS, 'debian');
   if (existsSync(root)) return;
-  if (!has('apt-get'))
+  if (!has('apt-get')) {
     giveUp("Django and Python's docs come from Debian: run this on Debian or Ubuntu.");
+  }
   console.log("Unpacking Debian's Django and Python docs.");
   refreshApt();
   const dependencies = execFileSync('apt-cache', ['depends', 'python3-doc'], { encoding: 'utf8' });
