@@ -51,6 +51,7 @@ export default defineConfig(
   extensionPart('background', ['/content/(?!.*\\?iife$)', '/panel/']),
   extensionPart('content', ['/background/', '/panel/']),
   extensionPart('panel', ['/background/', '/content/']),
+  extensionPart('offscreen', ['/(background|content|panel)/']),
   extensionPart('messages', ['/(background|content|panel)/']),
   extensionPart(
     'view',

@@ -22,6 +22,7 @@ export default defineManifest({
     'alarms',
     'debugger',
     'notifications',
+    'offscreen',
     'scripting',
     'sidePanel',
     'storage',

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crx } from '@crxjs/vite-plugin';
 import { defineConfig, type Plugin } from 'vite';
 import { type Build, BUILD_FILE } from './bridge/protocol/installation.ts';
+import { OFFSCREEN_PAGE } from './extension/messages/offscreen.ts';
 import manifest from './manifest.config.ts';
 import packageJson from './package.json' with { type: 'json' };
 
@@ -34,6 +35,8 @@ const finishExtension: Plugin = {
     const built = JSON.parse(readFileSync(path, 'utf8')) as Record<string, unknown>;
     delete built.web_accessible_resources;
     writeFileSync(path, JSON.stringify(built, null, 2));
+    // Without these tables, much Chinese, Japanese and Korean text in PDFs reads as nothing.
+    cpSync('node_modules/pdfjs-dist/cmaps', join(OUT_DIR, 'cmaps'), { recursive: true });
     writeFileSync(join(OUT_DIR, BUILD_FILE), JSON.stringify(build));
   },
 };
@@ -50,10 +53,11 @@ export default defineConfig({
     // People should be able to read what they load into their browser.
     minify: false,
     modulePreload: false,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 2000,
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     // An upgrade is copied over the loaded folder, and leaves no old files if the names stay.
     rolldownOptions: {
+      input: { offscreen: OFFSCREEN_PAGE },
       output: {
         entryFileNames: 'assets/[name].js',
         chunkFileNames: 'assets/[name].js',

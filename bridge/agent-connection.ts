@@ -3,7 +3,7 @@ import { WebSocket } from 'ws';
 import { PACKAGE } from './package-info.ts';
 import { BrowserError } from './protocol/errors.ts';
 import { HANDSHAKE_TIMEOUT_MS } from './protocol/handshake.ts';
-import { type Pairing, relayUrl } from './protocol/installation.ts';
+import { isSamePairing, type Pairing, relayUrl } from './protocol/installation.ts';
 import {
   type AgentPeer,
   type BrowserPeer,
@@ -116,8 +116,7 @@ export class AgentConnection {
   }
 
   async #hostIfFree(pairing: Pairing): Promise<void> {
-    const hosted = this.#relay?.pairing;
-    if (hosted?.port === pairing.port && hosted.secret === pairing.secret) return;
+    if (isSamePairing(pairing, this.#relay?.pairing)) return;
     await this.#relay?.close();
     this.#relay = undefined;
     try {
@@ -125,6 +124,12 @@ export class AgentConnection {
     } catch (error) {
       if (!isSystemError(error, 'EADDRINUSE')) throw error;
     }
+  }
+
+  /** A browser that has left may have followed `setup` to another port. */
+  async #followPairing(linked: Pairing): Promise<void> {
+    const pairing = await this.#options.pairing().catch(() => linked);
+    if (!isSamePairing(pairing, linked)) this.relink();
   }
 
   #stayLinked(pairing: Pairing): Promise<LinkEnd> {
@@ -148,6 +153,7 @@ export class AgentConnection {
           this.browsers = peers
             .filter((linked): linked is LinkedBrowser => linked.peer.role === 'browser')
             .sort((a, b) => a.peer.installedAt - b.peer.installedAt);
+          if (this.browsers.length === 0) void this.#followPairing(pairing);
           this.changes.notify();
         },
         onMessage: (_from, body) => {

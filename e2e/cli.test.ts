@@ -122,15 +122,32 @@ describe('doctor names', () => {
     );
   });
 
-  test('a mistake in the config', async () => {
+  test('each mistake in the config, and checks the browser that the config names', async () => {
     const home = await pairedHome(thisTest);
     await installPlugin(home, 'web');
-    await writeFile(
-      join(home.path, 'cordis.patch.yml'),
-      '- id: chrome-agent\n  config: {allow: [a.test]}\n',
-    );
-    expect(await doctor(home)).toMatch(/FAIL +Config +allow is only for "browser: launched"/);
+    const reports = {
+      '- id: chrome-agent\n  config: {allow: [a.test]}': /FAIL +Config +allow is only for/,
+      '- id: chrome-agent\n  config:\n  browser: launched': /FAIL +Config +browser stands beside/,
+      '- id: dsh-chrome-agent\n  config: {}': /FAIL +Config +The id of our row is chrome-agent/,
+      '- id: chrome-agent\n  disabled: true': /FAIL +Config +The plugin is switched off/,
+      '- id: chrome-agent\n  config: {browser: launched, chromePath: /none}': /FAIL +Browser/,
+    };
+    await OwnChrome.start(thisTest, home);
+    for (const [patch, report] of Object.entries(reports)) {
+      await writeFile(join(home.path, 'cordis.patch.yml'), patch);
+      expect(await doctor(home)).toMatch(report);
+    }
   });
+});
+
+test('setup moves the relay under a running agent, and Chrome and the agent follow', async () => {
+  const home = await pairedHome(thisTest);
+  const agent = await startAgent(thisTest, { env: home.env });
+  await OwnChrome.start(thisTest, home);
+  expect(await agent.call('target.list')).toBe('No tab is open.');
+  const args = ['setup', '--no-plugin', '--wait', '30', '--port', String(await freePort())];
+  expect((await cli(args, home.env).finished).stdout).toContain('Chrome is connected');
+  expect(await agent.call('target.list')).toBe('No tab is open.');
 });
 
 test.each([
@@ -141,6 +158,8 @@ test.each([
   [['mcp', '--launch', '--allow', '*.com'], 'public suffix'],
   [['mcp', '--launch', '--allow', 'a.test=write'], '"write" is not a level'],
   [['mcp', '--lanch'], '--lanch'],
+  [['mcp', '--launch', '--allow', 'a.test/read'], 'takes no path'],
+  [['mcp', '--launch', '--allow', 'a.test', '--allow', 'a.test=read'], 'two levels'],
   [['setup', '--port', '80x'], '--port takes a whole number'],
   [['setup', '--profile', '../x'], 'no profile name'],
   [['stup'], 'The commands are setup'],

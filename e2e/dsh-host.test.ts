@@ -72,6 +72,14 @@ describe('DSH boots', () => {
     },
   );
 
+  test('with a key that is indented too little, and then drives no browser', async () => {
+    const { results } = await runTask(thisTest, home, {
+      script: opening(),
+      rows: [{ id: 'chrome-agent', browser: 'launched' }],
+    });
+    expect(results[0]).toMatch(/^POLICY_DENIED: .*browser stands beside "config:"/);
+  });
+
   test('with a typo in its config, and then drives no browser', async () => {
     const { code, results } = await runTask(thisTest, home, {
       script: opening(),

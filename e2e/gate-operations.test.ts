@@ -41,6 +41,10 @@ const SAMPLES = {
     () => ({ sections: ['content'] }),
     () => ({ ref: 1 }),
   ],
+  'page.screenshot': [() => ({}), () => ({ refs: [1], annotate: true })],
+  'page.collect': [() => ({})],
+  'page.html': [() => ({})],
+  'page.query': [() => ({ selector: 'p' }), () => ({ selector: 'p', source: 'cache' })],
   'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
     steps: [{ type, ...args }],
   })),

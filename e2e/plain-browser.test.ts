@@ -3,8 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { refIn, startAgent } from './support/agent.ts';
-import { eventually, OwnChrome } from './support/chrome.ts';
-import { clickButton } from './support/devtools.ts';
+import { OwnChrome } from './support/chrome.ts';
 import { startDisplay } from './support/display.ts';
 import { pairedHome } from './support/home.ts';
 import { sharedScope, thisTest } from './support/scope.ts';
@@ -28,15 +27,10 @@ async function setUp() {
   return { site, home, agent, chrome };
 }
 
-async function answerInPanel(chrome, button) {
-  await chrome.clickToolbarButton();
-  await eventually(async () => clickButton(await chrome.panelSocket(), button));
-}
-
 test('one "Always" serves 100 clicks, a worker stop and a restart of Chrome', async () => {
   const { site, home, agent, chrome } = await setUp();
   const opening = agent.open(site.origin);
-  await answerInPanel(chrome, 'Always');
+  await chrome.answerInPanel('Always');
   const ref = refIn(await opening, 'button', 'Count');
   await chrome.shutPanel();
 
@@ -63,7 +57,7 @@ test('with the panel shut, a card shows a badge and a notification, and waits', 
   await expect.poll(attention).toEqual(['1', { 'waiting-cards': true }]);
   expect(await opening).toMatch(/^APPROVAL_PENDING/);
 
-  await answerInPanel(chrome, 'This session');
+  await chrome.answerInPanel('This session');
   await expect.poll(attention).toEqual(['', {}]);
   expect(await agent.call('target.list')).toBe('No tab is open.');
   expect(site.requests).toEqual([]);
@@ -89,7 +83,7 @@ test('when the worker dies just after a click, the outcome is unknown and nothin
   const opening = agent.open(
     site.page('<form method="post" action="/save"><button>Save</button></form>'),
   );
-  await answerInPanel(chrome, 'This session');
+  await chrome.answerInPanel('This session');
   await opening;
   await chrome.shutPanel();
 

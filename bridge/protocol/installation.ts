@@ -15,6 +15,10 @@ export const pairingSchema = z.object({
 });
 export type Pairing = z.infer<typeof pairingSchema>;
 
+export function isSamePairing(pairing: Pairing, other: Pairing | undefined): boolean {
+  return pairing.port === other?.port && pairing.secret === other.secret;
+}
+
 export const BUILD_FILE = 'build.json';
 export const buildSchema = z.object({ version: z.string(), id: z.string() });
 export type Build = z.infer<typeof buildSchema>;

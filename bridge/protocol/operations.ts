@@ -1,5 +1,14 @@
 import { z } from 'zod';
 import { type Level, modeSchema } from './access.ts';
+import {
+  collectArgs,
+  collectionSchema,
+  htmlCopySchema,
+  matchesSchema,
+  queryArgs,
+  screenshotArgs,
+  screenshotSchema,
+} from './captures.ts';
 import { batchResultSchema, pageResultSchema, tabListSchema } from './results.ts';
 import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
 import { refSchema } from './targets.ts';
@@ -110,6 +119,34 @@ export const OPERATIONS = {
       ...pageShape,
     }),
     result: pageResultSchema,
+  }),
+  'page.screenshot': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: screenshotArgs.safeExtend(pageShape),
+    result: screenshotSchema,
+  }),
+  'page.collect': operation({
+    subject: 'page',
+    level: read,
+    changing: true,
+    args: collectArgs.safeExtend(pageShape),
+    result: collectionSchema,
+  }),
+  'page.html': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: z.strictObject({ ref: refSchema.optional(), ...pageShape }),
+    result: htmlCopySchema,
+  }),
+  'page.query': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: queryArgs.safeExtend(pageShape),
+    result: matchesSchema,
   }),
   'page.act': operation({
     subject: 'page',

@@ -16,7 +16,10 @@ export const observationSchema = z.object({
   mode: z.enum(['full', 'incremental', 'nochange']),
   /** What was read, when it is not the screen: `content`, `find` and so on. */
   reading: z.string().optional(),
-  screen: z.object({ index: z.number(), count: z.number() }).optional(),
+  /** `seen` lists the screens shown so far, such as `1-3,7`. */
+  screen: z
+    .object({ index: z.number(), count: z.number(), seen: z.string().optional() })
+    .optional(),
   lines: z.array(z.string()),
   more: z.object({ cursor: z.string(), lines: z.number() }).optional(),
   httpStatus: z.number().optional(),

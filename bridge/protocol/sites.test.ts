@@ -43,7 +43,10 @@ test.each([
 test('a rule is at the level act unless it names one', () => {
   expect(parseRule('a.example')).toEqual({ site: 'https://a.example', level: 'act' });
   expect(parseRule('a.example = Read').level).toBe('read');
-  expect(parseRule('https://a.example/?mode=script').level).toBe('act');
+  expect(parseRule('https://a.example/=read').level).toBe('read');
+  for (const text of ['a.example/read', 'https://a.example/?mode=script', 'a.example/?q=1=read']) {
+    expect(() => parseRule(text)).toThrow('takes no path');
+  }
 });
 
 test('any text is refused with a cause, or has one stable spelling', () => {

@@ -75,7 +75,12 @@ export function parseRule(text: string): Rule {
       hint: 'Write SITE, SITE=read, SITE=act or SITE=script.',
     });
   }
-  return { site: parseSite(site), level: level.data };
+  const rule = { site: parseSite(site), level: level.data };
+  // Whoever writes a path may believe that the rule stops there, and no panel shows otherwise.
+  if (/[/?#]./.test(site.trim().replace(SCHEME, ''))) {
+    throw badSite(site, `a rule covers all of ${rule.site}, so it takes no path`);
+  }
+  return rule;
 }
 
 export function siteMatches(site: string, origin: string): boolean {

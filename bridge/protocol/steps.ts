@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import type { Level } from './access.ts';
 import { parseChord } from './keys.ts';
-import { countTargets, type Target, targetShape } from './targets.ts';
+import {
+  AT_MOST_ONE_TARGET,
+  countTargets,
+  hasAtMostOneTarget,
+  hasOneTarget,
+  ONE_TARGET,
+  targetShape,
+} from './targets.ts';
 
 export const MAX_STEPS = 50;
 export const MAX_WAIT_SECONDS = 300;
@@ -11,10 +18,6 @@ export const timeoutSchema = z.int().min(1).max(120_000);
 const phrase = z.string().min(1).max(2000);
 const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
 
-const ONE_TARGET = 'give exactly one of ref, locator, selector';
-const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector';
-const hasOneTarget = (step: Target): boolean => countTargets(step) === 1;
-const hasAtMostOneTarget = (step: Target): boolean => countTargets(step) <= 1;
 const countGiven = (...values: unknown[]): number =>
   values.filter((value) => value !== undefined).length;
 

@@ -56,3 +56,8 @@ export type Target = z.infer<z.ZodObject<typeof targetShape>>;
 export function countTargets({ ref, locator, selector }: Target): number {
   return [ref, locator, selector].filter((target) => target !== undefined).length;
 }
+
+export const ONE_TARGET = 'give exactly one of ref, locator, selector';
+export const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector';
+export const hasOneTarget = (args: Target): boolean => countTargets(args) === 1;
+export const hasAtMostOneTarget = (args: Target): boolean => countTargets(args) <= 1;

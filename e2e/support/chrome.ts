@@ -1,12 +1,12 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
-import { vi } from 'vitest';
 import { BrowserProcess } from '../../bridge/launcher/browser-process.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../bridge/protocol/installation.ts';
 import { PANEL_PAGE } from '../../extension/messages/panel.ts';
-import { evaluateIn } from './devtools.ts';
+import { clickButton, evaluateIn } from './devtools.ts';
 import { tempFolder } from './scope.ts';
 
 export const OFFLINE_ARGS = [
@@ -16,7 +16,18 @@ export const OFFLINE_ARGS = [
 ];
 export const PANEL_URL = `${EXTENSION_ORIGIN}/${PANEL_PAGE}`;
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 50 });
+/** Tries until the check stops throwing. The benchmark uses it too, outside any test runner. */
+export async function eventually(check, timeoutMs = 20_000) {
+  const end = Date.now() + timeoutMs;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+      await sleep(50);
+    }
+  }
+}
 
 /**
  * Stands for the person's own Chrome: it loads the staged extension, and has none of Playwright's
@@ -110,6 +121,12 @@ export class OwnChrome {
     });
     const [{ targetId }] = await this.targets('tab');
     await this.#process.send('Extensions.triggerAction', { id: EXTENSION_ID, targetId });
+  }
+
+  /** Answers a card with no Playwright attached. */
+  async answerInPanel(button) {
+    await this.clickToolbarButton();
+    await eventually(async () => clickButton(await this.panelSocket(), button));
   }
 
   async context() {

@@ -14,6 +14,8 @@ export interface Asker {
 
 export interface Call extends Asker {
   info: SessionInfo;
+  /** When the caller stops waiting. */
+  deadline: number;
 }
 
 /** A call that has passed the gate for its tab. */

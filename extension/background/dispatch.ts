@@ -76,6 +76,7 @@ async function run(
     return await handler(args, pageCall);
   } finally {
     if (pageCall) pageCall.tab.activeCall = undefined;
+    pageCall?.tab.debugger.stopDrawingSoon();
     session.record.lastUsed = Date.now();
     // The ref counter is stored before any ref leaves, so that a restart cannot reuse one.
     await Promise.all([session.save(), pageCall?.tab.refs.save()]);
@@ -100,6 +101,7 @@ export async function dispatch(message: CallMessage, signal: AbortSignal): Promi
     session,
     info: message.session,
     receivedAt: Date.now(),
+    deadline: Date.now() + message.deadlineMs,
     signal: AbortSignal.any([signal, session.stopSignal]),
   };
   const task = (): Promise<unknown> =>

@@ -7,6 +7,9 @@ import { cards } from './access/cards.ts';
 import { modeOf } from './access/gate.ts';
 import { runBatch } from './act/batch.ts';
 import type { Call, PageCall } from './call.ts';
+import { takeScreenshot } from './capture/screenshot.ts';
+import { collectRows } from './observe/collect-rows.ts';
+import { keepCopy, query } from './observe/html-copies.ts';
 import { observe } from './observe/observe.ts';
 import { openUrl, reload, traverse } from './page/navigation.ts';
 import { sessions } from './sessions/sessions.ts';
@@ -44,6 +47,10 @@ export const HANDLERS: Handlers = {
   },
 
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
+  'page.screenshot': takeScreenshot,
+  'page.collect': collectRows,
+  'page.html': keepCopy,
+  'page.query': query,
   'page.act': runBatch,
 
   'session.status': async (_args, { session }) => ({

@@ -9,6 +9,8 @@ import { calls } from './connection/calls.ts';
 import { connection, isIdle } from './connection/connection.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
 import { loadIdentity, readLaunchPreset, reloadIfStaged } from './installation.ts';
+import { forgetCopies } from './observe/html-copies.ts';
+import { closeIdleOffscreen } from './offscreen.ts';
 import { onPanelConnect, publishState } from './panel-ports.ts';
 import { sessions } from './sessions/sessions.ts';
 import * as tabEvents from './sessions/tab-events.ts';
@@ -53,7 +55,15 @@ browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown) => onArrival(message as Arrival));
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(
-  whenReady(() => Promise.all([sessions.endIdle(), reloadIfStaged(isIdle)])),
+  whenReady(() => {
+    forgetCopies();
+    return Promise.all([
+      sessions.endIdle(),
+      closeIdleOffscreen(),
+      connection.followPairing(),
+      reloadIfStaged(isIdle),
+    ]);
+  }),
 );
 
 browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));

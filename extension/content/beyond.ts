@@ -1,9 +1,9 @@
 import type { Beyond } from '../view/nodes.ts';
 import { controlNode } from './controls.ts';
-import { hasArea, viewportBox } from './geometry.ts';
+import { hasArea } from './geometry.ts';
 import { drawnText } from './names.ts';
 import { roleOf } from './roles.ts';
-import { rootScroller } from './scrolling.ts';
+import { offsetFromStart, viewOf } from './scrolling.ts';
 
 const MAX_HEADINGS = 5;
 const MAX_CONTROLS = 6;
@@ -14,12 +14,12 @@ const MAX_MEASURED = 600;
 
 /** A short map of what lies above or below the screen, nearest first. */
 export function mapBeyond(scroller: Element, side: 'above' | 'below'): Beyond | undefined {
-  const { scrollTop, scrollHeight, clientHeight } = scroller;
-  const distance = side === 'above' ? scrollTop : scrollHeight - clientHeight - scrollTop;
+  const { scrollHeight, clientHeight } = scroller;
+  const offset = offsetFromStart(scroller, 'y');
+  const distance = side === 'above' ? offset : scrollHeight - clientHeight - offset;
   if (distance < 20 || clientHeight === 0) return undefined;
 
-  const isRoot = scroller === rootScroller();
-  const view = isRoot ? viewportBox() : scroller.getBoundingClientRect();
+  const view = viewOf(scroller);
   const find = (selector: string): Element[] => {
     const found = [...scroller.querySelectorAll(selector)]
       .slice(0, MAX_MEASURED)

@@ -6,7 +6,9 @@ const MAX_LISTENER_SHARE = 0.4;
 
 /** Only the page's own world sees its listeners. It answers by cancelling the event. */
 function hasListener(element: Element, probeEvent: string): boolean {
-  return !element.dispatchEvent(new Event(probeEvent, { composed: true, cancelable: true }));
+  // An event that leaves a closed root would seem to come from its host.
+  const composed = (element.getRootNode() as Partial<ShadowRoot>).mode !== 'closed';
+  return !element.dispatchEvent(new Event(probeEvent, { composed, cancelable: true }));
 }
 
 export interface ClickEvidence {

@@ -1,9 +1,22 @@
 import type { CollectRequest, Obstacle } from '../messages/content.ts';
-import type { Collected } from '../view/nodes.ts';
+import { type Collected, descendants, type PageNode } from '../view/nodes.ts';
 import { mapBeyond } from './beyond.ts';
-import { resolve } from './handles.ts';
+import { elementOf, resolve } from './handles.ts';
 import { mainScroller, positionOf } from './scrolling.ts';
+import { noteSeen } from './seen.ts';
+import { UniqueLocators } from './unique-locators.ts';
 import { Walk } from './walk.ts';
+
+function addLocators(nodes: PageNode[]): void {
+  const locators = new UniqueLocators();
+  for (const node of descendants(nodes)) {
+    if (node.kind === 'text' || node.kind === 'block') continue;
+    const element = elementOf(node.handle);
+    if (element) {
+      node.locator = node.role === 'frame' ? locators.ofFrame(element) : locators.of(element);
+    }
+  }
+}
 
 export function collect(request: CollectRequest): Collected | Obstacle {
   const root = request.root === undefined ? document.documentElement : resolve(request.root);
@@ -11,6 +24,7 @@ export function collect(request: CollectRequest): Collected | Obstacle {
 
   const walk = new Walk(request);
   const nodes = walk.run(root);
+  if (request.withLocators) addLocators(nodes);
   const scroller = mainScroller('y');
   const isMapped = request.scope === 'screen' && window === top;
   const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
@@ -18,9 +32,12 @@ export function collect(request: CollectRequest): Collected | Obstacle {
     url: location.href,
     title: document.title,
     httpStatus: navigation?.responseStatus,
+    mediaType: /^(image|video|audio)\//.test(document.contentType)
+      ? document.contentType
+      : undefined,
     nodes,
     modal: walk.occlusion?.foundModal ?? false,
-    screen: positionOf(scroller, 'y'),
+    screen: { ...positionOf(scroller, 'y'), seen: isMapped ? noteSeen(scroller) : undefined },
     above: isMapped ? mapBeyond(scroller, 'above') : undefined,
     below: isMapped ? mapBeyond(scroller, 'below') : undefined,
   };

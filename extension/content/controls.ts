@@ -1,5 +1,5 @@
+import { collapse } from '../../bridge/protocol/text.ts';
 import type { ControlNode } from '../view/nodes.ts';
-import { collapse } from '../view/text.ts';
 import { closest } from './dom.ts';
 import { handleOf } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
@@ -79,6 +79,12 @@ function problemOf(element: Element): string | undefined {
   return stated || native || undefined;
 }
 
+function placeholderOf(element: Element, name: string): string | undefined {
+  if (!element.matches(':placeholder-shown')) return undefined;
+  const text = collapse(element.getAttribute('placeholder') ?? '');
+  return name.includes(text) ? undefined : text;
+}
+
 export function controlNode(element: Element, role: string): ControlNode {
   const name = nameOf(element, role);
   return {
@@ -88,6 +94,7 @@ export function controlNode(element: Element, role: string): ControlNode {
     name,
     states: statesOf(element, role),
     value: (!isSecret(element) && rawValueOf(element)) || undefined,
+    placeholder: placeholderOf(element, name),
     problem: problemOf(element),
     options:
       element instanceof HTMLSelectElement

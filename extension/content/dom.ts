@@ -89,7 +89,8 @@ export function isRendered(element: Element): boolean {
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
-  return element.localName === 'iframe' || element.localName === 'frame';
+  if (element instanceof HTMLObjectElement) return element.contentWindow !== null;
+  return /^(i?frame|embed)$/.test(element.localName);
 }
 
 /** Hidden and off-screen frames draw nothing, so a timer stands in. */

@@ -1,6 +1,6 @@
+import { collapse } from '../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult, Obstacle } from '../messages/content.ts';
 import { compareValues } from '../view/values.ts';
-import { collapse } from '../view/text.ts';
 import { isChecked, isDisabled, isReadOnly, rawValueOf } from './controls.ts';
 import { contains, focusedElement } from './dom.ts';
 import { elementOf, resolve } from './handles.ts';
@@ -63,6 +63,7 @@ export function setPreset({ handle, value }: ContentArgs<'setPreset'>): ContentR
 export function chooseOptions({
   handle,
   values,
+  isTrial,
 }: ContentArgs<'chooseOptions'>): ContentResult<'chooseOptions'> {
   const select = usable(handle, true);
   if (!(select instanceof Element)) return select;
@@ -81,6 +82,7 @@ export function chooseOptions({
     chosen.push(option);
   }
   if (chosen.length > 1 && !select.multiple) return { single: true };
+  if (isTrial) return { chosen: chosen.map((option) => collapse(option.label)).join(', ') };
   select.focus();
   for (const option of select.options) option.selected = chosen.includes(option);
   const selection = rawValueOf(select);
@@ -95,9 +97,11 @@ export function readBack({ handle, written }: ContentArgs<'readBack'>): ContentR
     isNativeToggle(element) || (!isField(element) && !(element as HTMLElement).isContentEditable);
   const value = isToggle ? String(isChecked(element)) : rawValueOf(element);
   const match = compareValues(written, value);
-  const isChoice = element instanceof HTMLSelectElement;
+  // A card number may gain spaces. A password that has changed at all is another password.
+  const isPassword = isSecret(element) && /[^\d\s/-]/.test(written);
+  const mustBeExact = isPassword || element instanceof HTMLSelectElement;
   return {
     value: isSecret(element) ? undefined : value,
-    match: isChoice && match === 'reformatted' ? 'different' : match,
+    match: mustBeExact && match === 'reformatted' ? 'different' : match,
   };
 }

@@ -1,6 +1,6 @@
+import { shorten } from '../../bridge/protocol/text.ts';
 import type { Described } from '../messages/content.ts';
 import type { Handle } from '../view/nodes.ts';
-import { shorten } from '../view/text.ts';
 import { contains } from './dom.ts';
 import { nameOf } from './names.ts';
 import { isControl, isVisual, roleOf } from './roles.ts';

@@ -2,12 +2,17 @@ import { CONTENT_ENTRY, type ContentApi, type ContentEntry } from '../messages/c
 import { aim, throughFrame } from './aim.ts';
 import { collect } from './collect.ts';
 import { focusedElement } from './dom.ts';
+import { findOption, noteOptions } from './dropdowns.ts';
 import { chooseOptions, focus, readBack, setPreset } from './fields.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
 import { concludeGesture, expectGesture } from './gestures.ts';
 import { describe, INSTANCE } from './handles.ts';
+import { copyHtml, queryLive } from './html.ts';
 import { inspect } from './inspect.ts';
+import { advanceList, lookAtList, startList } from './lists.ts';
 import { hasText, locate, presence } from './locate.ts';
+import { isCoverWhole, mark, unmark } from './marks.ts';
+import { boxes, boxesThroughFrame, layout } from './measure.ts';
 import { quiet } from './quiet.ts';
 import { reveal, scroll } from './scrolling.ts';
 import { watchForRevealedPasswords } from './secrets.ts';
@@ -28,10 +33,23 @@ const api: ContentApi = {
   concludeGesture,
   setPreset,
   chooseOptions,
+  noteOptions,
+  findOption,
   readBack,
   scroll,
   reveal,
   quiet,
+  startList,
+  lookAtList,
+  advanceList,
+  copyHtml,
+  queryLive,
+  layout,
+  boxes,
+  boxesThroughFrame,
+  mark,
+  isCoverWhole,
+  unmark,
 };
 
 const entry: ContentEntry = async (method, args) => {

@@ -1,10 +1,12 @@
+import { collapse } from '../../bridge/protocol/text.ts';
 import type { ContentResult, ElementQuery } from '../messages/content.ts';
-import { collapse } from '../view/text.ts';
+import { phraseMatcher } from '../view/words.ts';
 import { closest, isRendered, lineage, nodesUnder, parentOf, shadowRootOf } from './dom.ts';
 import { hasArea } from './geometry.ts';
 import { describe, elementOf, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
 import { isControl, isEditingHost, isField, isNativeToggle, roleOf } from './roles.ts';
+import { isSecret } from './secrets.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
@@ -20,14 +22,10 @@ export function isVisible(element: Element): boolean {
 }
 
 function matcher(sought: string, exact = false): (text: string) => boolean {
-  const wanted = collapse(sought);
-  if (exact) return (text) => collapse(text) === wanted;
-  // A name that a view cut short is copied with its ellipsis.
-  const lower = wanted.replace(/…$/, '').toLowerCase();
-  return (text) => collapse(text).toLowerCase().includes(lower);
+  return exact ? (text) => collapse(text) === collapse(sought) : phraseMatcher(sought);
 }
 
-function elementsUnder(root: Element, includeHidden = false): Element[] {
+export function elementsUnder(root: Element, includeHidden = false): Element[] {
   const nodes = nodesUnder(
     root,
     includeHidden ? undefined : (each) => isNativeToggle(each) || isRendered(each),
@@ -63,16 +61,30 @@ function byText(root: Element, sought: string, exact?: boolean): Element[] {
     .map((holder) => closest(holder, 'a[href], button') ?? holder);
 }
 
-function byCss(root: Element, selector: string): Element[] {
+export function byCss(root: Element, selector: string): Element[] {
   const shadows = [root, ...elementsUnder(root, true)].flatMap(
     (element) => shadowRootOf(element) ?? [],
   );
   return [root, ...shadows].flatMap((scope) => [...scope.querySelectorAll(selector)]);
 }
 
+/** What a locator's `name` is matched against. A row goes by its text, which is quick to read. */
+export function locatorName(element: Element, role: string): string {
+  if (role === 'row' && !element.matches('[aria-label], [aria-labelledby]')) {
+    return drawnText(element);
+  }
+  return nameOf(element, role) || (isControl(element, role) ? '' : drawnText(element));
+}
+
+/** React keeps a field's value in its attribute too, where a selector could spell it out. */
+function probesSecret(css: string): boolean {
+  if (!/\[[^\]]*(value|\\)[^\]]*=/i.test(css)) return false;
+  return byCss(document.documentElement, '[value]:not([value=""])').some(isSecret);
+}
+
 function find(root: Element, query: ElementQuery): Element[] {
   const { role, name, label, text, testId, css, exact, includeHidden } = query;
-  if (css !== undefined) return byCss(root, css);
+  if (css !== undefined) return probesSecret(css) ? [] : byCss(root, css);
   if (testId !== undefined) return byCss(root, `[data-testid="${CSS.escape(testId)}"]`);
   if (text !== undefined) return byText(root, text, exact);
 
@@ -88,9 +100,7 @@ function find(root: Element, query: ElementQuery): Element[] {
     }
     if (roleOf(element) !== wantedRole) return false;
     if (name === undefined) return true;
-    return matches(
-      nameOf(element, wantedRole) || (isControl(element, wantedRole) ? '' : drawnText(element)),
-    );
+    return matches(locatorName(element, wantedRole ?? ''));
   });
 }
 
@@ -117,7 +127,6 @@ export function presence({ handle }: { handle: string }): ContentResult<'presenc
 
 /** Whether the page draws the text, on screen or not. What is typed in a field does not count. */
 export function hasText({ text }: { text: string }): boolean {
-  const squeeze = (words: string): string => collapse(words).replaceAll(' ', '').toLowerCase();
   const enter = (element: Element): boolean => !isField(element) && isRendered(element);
   const parts: string[] = [];
   for (const node of nodesUnder(document.documentElement, enter)) {
@@ -128,5 +137,5 @@ export function hasText({ text }: { text: string }): boolean {
       parts.push(node.data);
     }
   }
-  return squeeze(parts.join('')).includes(squeeze(text));
+  return phraseMatcher(text)(parts.join(' '));
 }

@@ -1,5 +1,5 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { collapse, shorten } from '../view/text.ts';
+import { collapse, shorten } from '../../bridge/protocol/text.ts';
 import { isFrame, isRendered, nodesUnder } from './dom.ts';
 import { isControl, isEditingHost, isField } from './roles.ts';
 import { isSecret } from './secrets.ts';

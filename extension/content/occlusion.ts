@@ -1,15 +1,11 @@
 import type { Box } from '../view/nodes.ts';
 import { contains, elementAt, lineage } from './dom.ts';
 import { areaOf, intersect, probePoints, viewportBox } from './geometry.ts';
+import { alphaOf } from './ink.ts';
 
 const BACKDROP_SHARE = 0.95;
 const MIN_HIDING_ALPHA = 0.85;
 const MIN_DIMMING_ALPHA = 0.05;
-
-export function alphaOf(colour: string): number {
-  const [, alpha] = /(?:\/|rgba\(.*,)\s*([\d.]+)\)$/.exec(colour) ?? [];
-  return alpha === undefined ? 1 : Number(alpha);
-}
 
 /** How much of what lies beneath it an element hides, from 0 to 1. */
 function opacityOf(element: Element): number {

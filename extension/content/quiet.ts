@@ -1,4 +1,5 @@
 import { Changes } from '../../bridge/protocol/waiting.ts';
+import type { ContentArgs } from '../messages/content.ts';
 import { nextFrame } from './dom.ts';
 
 const QUIET_MS = 30;
@@ -15,7 +16,7 @@ function isTransitioning(): boolean {
 }
 
 /** Resolves once the document has stopped changing and short transitions are over, or at the cap. */
-export async function quiet({ capMs }: { capMs: number }): Promise<null> {
+export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise<null> {
   const end = performance.now() + capMs;
   const changes = new Changes();
   let changed: boolean;
@@ -27,7 +28,7 @@ export async function quiet({ capMs }: { capMs: number }): Promise<null> {
   observer.observe(document, {
     subtree: true,
     childList: true,
-    attributes: true,
+    attributes: !ofContent,
     characterData: true,
   });
   addEventListener('scroll', notice, { capture: true, passive: true });
@@ -36,7 +37,7 @@ export async function quiet({ capMs }: { capMs: number }): Promise<null> {
     changed = false;
     await changes.until(() => changed, QUIET_MS);
   } while (
-    (changed || document.readyState === 'loading' || isTransitioning()) &&
+    (changed || document.readyState === 'loading' || (!ofContent && isTransitioning())) &&
     performance.now() < end
   );
   observer.disconnect();

@@ -1,4 +1,4 @@
-import { collapse } from '../view/text.ts';
+import { collapse } from '../../bridge/protocol/text.ts';
 import { lineage, nodesUnder } from './dom.ts';
 import { isEditingHost, isField } from './roles.ts';
 

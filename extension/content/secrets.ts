@@ -1,7 +1,21 @@
+import { isField } from './roles.ts';
+
 const SECRET_AUTOCOMPLETE =
   /\b(cc-(number|csc|exp(-month|-year)?)|one-time-code|(current|new)-password)\b/i;
-const SECRET_WORDS =
-  /pass(word|wd|code|phrase)|\b(pwd|pin|t?otp|2fa|mfa|cvv2?|cvc2?|csc)\b|(card|cc) ?(number|num|no)\b|(security|verification|one time|authentication|recovery) code|密码|验证码|卡号|安全码/i;
+const SECRET_WORDS = new RegExp(
+  [
+    /pass(word|wd|code|phrase)|\b(pwd|pin|t?otp|2fa|mfa|cvv2?|cvc2?|csc)\b/,
+    /(card|cc) ?(number|num|no)\b|(credit|debit) ?card/,
+    /(security|verification|one time|authenticat(ion|or)|recovery|backup|digit|sms|access) code/,
+    /密码|验证码|校验码|卡号|安全码/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+/** A bare expiry date is as likely a coupon's or a token's as a card's. */
+const EXPIRY = /\bexp(iry|iration)? ?(date|month|year)\b/i;
+const MAX_LABEL_CHARS = 60;
 
 /** "Show password" changes the field's type, but not what it holds. */
 const knownSecrets = new WeakSet<Element>();
@@ -15,13 +29,39 @@ export function watchForRevealedPasswords(): void {
   observer.observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 }
 
-function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+/** All that names a field, to a person or to the server. */
+function wordsAround(field: Field): string {
+  const labels = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])];
+  const beside = field.closest('td, dd')?.previousElementSibling ?? field.previousElementSibling;
+  const isUnlabelled = labels.length === 0 && !field.ariaLabel;
+  if (isUnlabelled && beside && beside.textContent.trim().length < MAX_LABEL_CHARS) {
+    labels.push(beside);
+  }
+  const attributes = ['name', 'id', 'placeholder', 'aria-label', 'title'];
+  // A label that wraps a dropdown holds its options too.
+  const texts = labels.map((label) => label.textContent.replace(field.textContent, ''));
+  return [...attributes.map((name) => field.getAttribute(name)), ...texts]
+    .join(' ')
+    .replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ');
+}
+
+function isBesideCard(field: Field): boolean {
+  const others = [...(field.closest('form') ?? document).querySelectorAll('input')].slice(0, 50);
+  return others.some((other) =>
+    /\b(card|cc|cv[vc])\b|\bcc-/i.test(`${wordsAround(other)} ${other.autocomplete}`),
+  );
+}
+
+function looksSecret(field: Field): boolean {
   if (field.type === 'password') return true;
   if (/^(checkbox|radio|submit|button|reset|image|file)$/.test(field.type)) return false;
   if (SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '')) return true;
-  const labels = [...(field.labels ?? [])].map((label) => label.textContent);
-  const words = [field.name, field.id, field.placeholder, field.ariaLabel, ...labels].join(' ');
-  if (SECRET_WORDS.test(words.replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' '))) return true;
+  const words = wordsAround(field);
+  if (EXPIRY.test(words) && isBesideCard(field)) return true;
+  if (field instanceof HTMLSelectElement) return false;
+  if (SECRET_WORDS.test(words)) return true;
   return /disc|circle|square/.test(
     getComputedStyle(field).getPropertyValue('-webkit-text-security'),
   );
@@ -29,9 +69,7 @@ function looksSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
 
 /** A password, a card's details or a one-time code: its value never leaves this script. */
 export function isSecret(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) {
-    return false;
-  }
+  if (!isField(element)) return false;
   if (!knownSecrets.has(element) && looksSecret(element)) knownSecrets.add(element);
   return knownSecrets.has(element);
 }

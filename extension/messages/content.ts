@@ -1,5 +1,6 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
-import type { Box, Collected, Handle } from '../view/nodes.ts';
+import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
+import type { Selected, Selection } from '../view/selection.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -23,6 +24,9 @@ export interface Inspected extends Described {
   checked: boolean;
   expanded: boolean;
   hasListPopup: boolean;
+  isOneLine: boolean;
+  /** Nothing is left to press after a choice in it, so the choice itself may act. */
+  actsOnChange: boolean;
   /** Everything that labels it, seen or not. */
   labels: string[];
   language: string;
@@ -35,6 +39,11 @@ export interface FormSummary {
   method: string;
   action: string;
   submitLabel: string;
+  opensTab: boolean;
+  /** What its dropdowns show. */
+  choices: string[];
+  /** Changes with any value that it would send, hidden and secret ones included. */
+  revision: number;
   /** Secret values are already replaced. */
   fields: { name: string; value: string }[];
 }
@@ -74,6 +83,7 @@ export interface CollectRequest {
   window?: Box;
   /** The event by which the page's own world says whether an element has a click listener. */
   probeEvent?: string;
+  withLocators?: boolean;
 }
 
 export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'indexReason'> & {
@@ -82,6 +92,38 @@ export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'ind
   /** How many matches to pass over. */
   skip?: number;
 };
+
+/** A row of a list, as one look at the list found it. */
+export interface ListRow {
+  nodes: PageNode[];
+  /** The same for as long as one element shows one text. */
+  id: number;
+  /** Pixels from the end of the list that the reading starts at, and from its left. */
+  along: number;
+  across: number;
+  height: number;
+  /** Its place in the whole list, where the page states it. */
+  index?: number;
+}
+
+export interface ListLook {
+  header: PageNode[];
+  rows: ListRow[];
+  /** The rows that the page says it has, not counting headers. */
+  total?: number;
+  /** Some rows are blank or alike, as they are while they wait for their content. */
+  mayBeWaiting: boolean;
+  /** The pixels that the list's pane shows. */
+  view: number;
+}
+
+export interface Layout {
+  viewport: { width: number; height: number };
+  scroll: Point;
+  page: { width: number; height: number };
+  scrollsInPane: boolean;
+  pixelRatio: number;
+}
 
 /** What the worker can ask of the content script in one frame. */
 export interface ContentApi {
@@ -107,11 +149,37 @@ export interface ContentApi {
   chooseOptions(request: {
     handle: Handle;
     values: string[];
+    /** Only say what would be chosen. */
+    isTrial?: boolean;
   }): Obstacle | { missing: string; options: string[] } | { single: true } | { chosen: string };
+  /** Notes the options that show before a drawn dropdown opens, which are therefore not its own. */
+  noteOptions(request: object): null;
+  findOption(request: { handle: Handle; label: string }): { named: Described[]; offered: string[] };
   readBack(request: { handle: Handle; written: string }): FieldState | Obstacle;
   scroll(request: ScrollRequest): { moved: boolean } | Obstacle;
   reveal(request: { handle: Handle }): Obstacle | null;
-  quiet(request: { capMs: number }): Promise<null>;
+  /** `ofContent` waits only for nodes and text, not for styles and transitions. */
+  quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  /** Picks the list that the next two calls work on. False when there is none. */
+  startList(request: { handle?: Handle; isUpward: boolean; fromHere: boolean }): boolean | Obstacle;
+  lookAtList(request: object): ListLook;
+  /** Scrolls on from the rows last looked at. False when nothing moved. */
+  advanceList(request: object): boolean;
+  copyHtml(request: {
+    root?: Handle;
+    maxChars: number;
+  }): { html: string; truncated: boolean } | Obstacle;
+  queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
+  layout(request: object): Layout;
+  /** The part of each that its containers show, in this frame's viewport. Null for one with none. */
+  boxes(request: { handles: Handle[] }): (Box | null)[];
+  /** Turns boxes in a child frame's viewport into boxes in this one's. */
+  boxesThroughFrame(request: { handle: Handle; boxes: (Box | null)[] }): (Box | null)[];
+  /** Marks the secret fields, and the frames that may be shown, until `unmark`. */
+  mark(request: { attribute: string; shownFrames: Handle[]; css: string }): Promise<null>;
+  /** False when a secret field or an ungranted frame has turned up that is not covered. */
+  isCoverWhole(request: { attribute: string }): boolean;
+  unmark(request: { attribute: string }): null;
 }
 
 export type ContentMethod = keyof ContentApi;

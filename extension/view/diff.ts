@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { shorten } from './text.ts';
+import { shorten } from '../../bridge/protocol/text.ts';
 
 /** Past this many edits a diff is no shorter than the view, and costly to find. */
 const MAX_EDITS = 400;

@@ -1,4 +1,4 @@
-import { collapse, escapeText, shorten } from './text.ts';
+import { collapse, escapeText, shorten } from '../../bridge/protocol/text.ts';
 import { maskUrl } from './urls.ts';
 
 /** The dot separates the header's fields, so a title may not hold one. */

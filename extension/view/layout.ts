@@ -1,3 +1,4 @@
+import { collapse, stripInvisible } from '../../bridge/protocol/text.ts';
 import {
   type BlockNode,
   type ControlNode,
@@ -5,7 +6,6 @@ import {
   type PageNode,
   type RegionNode,
 } from './nodes.ts';
-import { collapse, stripInvisible } from './text.ts';
 
 /** Page text, a control, or a mark of ours that stands between them. */
 export type Part = string | ControlNode | RegionNode | { kind: 'mark'; text: string };

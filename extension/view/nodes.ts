@@ -1,3 +1,5 @@
+import type { Locator } from '../../bridge/protocol/targets.ts';
+
 /** Names one element of one document. The worker gives it a ref when it is first printed. */
 export type Handle = string;
 
@@ -15,10 +17,13 @@ export interface ControlNode {
   name: string;
   states: string[];
   value?: string;
+  placeholder?: string;
   /** The browser's or the page's message about an invalid value. */
   problem?: string;
   options?: string[];
   href?: string;
+  /** Finds this element alone. Given only when asked for. */
+  locator?: Locator;
   covered?: boolean;
   /** What is drawn inside it. Pruning drops whatever only repeats the name. */
   children: PageNode[];
@@ -45,6 +50,8 @@ export interface BlockNode {
   isHeader?: boolean;
   /** How many rows a table says it has, counting those that it has not drawn. */
   rowCount?: number;
+  /** Signs of more rows: a pager, or room kept for rows that are not drawn. */
+  missing?: 'paged' | 'undrawn';
   children: PageNode[];
 }
 
@@ -56,6 +63,7 @@ export interface RegionNode {
   name: string;
   states: string[];
   covered?: boolean;
+  locator?: Locator;
   /** For a frame, the part of it that is on screen, in its own coordinates. */
   window?: Box;
   children: PageNode[];
@@ -82,10 +90,12 @@ export interface Collected {
   url: string;
   title: string;
   httpStatus?: number;
+  /** Given when the document is a picture, a film or a sound. */
+  mediaType?: string;
   nodes: PageNode[];
   /** A dialog or a backdrop keeps the person from the rest of the page. */
   modal: boolean;
-  screen: { index: number; count: number };
+  screen: { index: number; count: number; seen?: string };
   above?: Beyond;
   below?: Beyond;
 }

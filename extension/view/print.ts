@@ -1,7 +1,14 @@
+import {
+  collapse,
+  escapeLineStart,
+  escapeText,
+  note,
+  quote,
+  shorten,
+} from '../../bridge/protocol/text.ts';
 import { type Line, type Part, wordsOf } from './layout.ts';
 import type { Beyond, ControlNode, Handle, RegionNode } from './nodes.ts';
 import { MAX_NAME_CHARS } from './prune.ts';
-import { collapse, escapeLineStart, escapeText, note, quote, shorten } from './text.ts';
 
 export type RefOf = (handle: Handle) => number;
 
@@ -9,7 +16,7 @@ const MAX_VALUE_CHARS = 300;
 const MAX_OPTIONS = 8;
 const MAX_INDENT = 6;
 const LOOKS_LIKE_STATE =
-  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|modal|value=|options=)/;
+  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|modal|value=|placeholder=|options=)/;
 
 function printOptions(options: string[]): string {
   const shown = options.slice(0, MAX_OPTIONS).map((option) => quote(shorten(option, 40)));
@@ -23,6 +30,9 @@ export function printControl(node: ControlNode | RegionNode, refOf: RefOf, whole
   words.push(...node.states);
   if (node.kind === 'region') return words.join(' ');
 
+  if (node.placeholder) {
+    words.push(`placeholder=${quote(shorten(node.placeholder, MAX_NAME_CHARS))}`);
+  }
   if (node.value) {
     words.push(`value=${quote(whole ? node.value : shorten(node.value, MAX_VALUE_CHARS))}`);
   }
@@ -61,7 +71,8 @@ function printParts(line: Line, element: PrintElement | undefined): string {
 function plainPart(part: Part, { kind }: Line): string {
   if (typeof part !== 'string' && part.kind === 'mark') return part.text;
   if (typeof part === 'string' && kind === 'code') return part;
-  const words = wordsOf(part);
+  const isTicked = typeof part !== 'string' && part.states.includes('checked');
+  const words = `${isTicked ? '[x] ' : ''}${wordsOf(part)}`;
   const isInline = typeof part === 'string' || part.role === 'link';
   const [before, after] = isInline ? [/^\s/.test(words), /\s$/.test(words)] : [true, true];
   const text = `${before ? ' ' : ''}${collapse(words)}${after ? ' ' : ''}`;

@@ -1,5 +1,5 @@
+import { collapse } from '../../bridge/protocol/text.ts';
 import { type BlockNode, type ControlNode, descendants, type PageNode } from './nodes.ts';
-import { collapse } from './text.ts';
 
 /** A longer name is the control's whole content, which reads better as the text that it is. */
 export const MAX_NAME_CHARS = 150;
@@ -90,12 +90,13 @@ const orderRows: Pass = (node) => {
 };
 
 const dropEmptyRegions: Pass = (node) => {
-  const isEmptyDialog =
+  const isEmpty =
     node.kind === 'region' &&
-    node.role === 'dialog' &&
+    // Grids draw their scroll bars as empty panes.
+    (node.role === 'dialog' || (node.role === 'scrollable' && !node.name)) &&
     !textOf(node.children) &&
     [...descendants(node.children)].every(({ kind }) => kind === 'block' || kind === 'text');
-  return isEmptyDialog ? [] : [node];
+  return isEmpty ? [] : [node];
 };
 
 export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
@@ -104,8 +105,8 @@ export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
     unwrapWeakControls,
     liftHeadings,
     dropRepeatedNames,
-    orderRows,
     dropEmptyRegions,
+    orderRows,
   ];
   return passes.reduce((pruned, pass) => apply(pass, pruned), nodes);
 }

@@ -1,8 +1,8 @@
 import type { Section } from '../../bridge/protocol/operations.ts';
+import { collapse, escapeText, note, shorten } from '../../bridge/protocol/text.ts';
 import { type Line, type Part, wordsOf } from './layout.ts';
 import type { BlockNode, ControlNode } from './nodes.ts';
 import { printControl, printLine, type RefOf } from './print.ts';
-import { collapse, escapeText, note, shorten } from './text.ts';
 import { maskUrl } from './urls.ts';
 
 const MAX_MATCH_CHARS = 500;
@@ -32,9 +32,11 @@ const outline: Reading = (lines) =>
   lines.filter(({ kind }) => kind === 'heading').map((line) => printLine({ ...line, depth: 0 }));
 
 const controls: Reading = (lines, refOf) =>
-  lines
-    .flatMap(controlsOf)
-    .flatMap((node) => (node.role === 'img' ? [] : [printControl(node, refOf)]));
+  lines.flatMap(controlsOf).flatMap((node) => {
+    if (node.role === 'img') return [];
+    const locator = node.locator ? ` locator=${escapeText(JSON.stringify(node.locator))}` : '';
+    return [printControl(node, refOf) + locator];
+  });
 
 const links: Reading = (lines, refOf) =>
   lines
@@ -43,22 +45,25 @@ const links: Reading = (lines, refOf) =>
       node.href ? [`${printControl(node, refOf)} ${escapeText(maskUrl(node.href))}`] : [],
     );
 
+function extentOf({ rowCount = 0, missing }: BlockNode, lines: Line[]): string {
+  const headers = lines.filter(({ kind }) => kind === 'rule').length;
+  const present = lines.length - 2 * headers;
+  const stated = rowCount - headers;
+  const rows = stated > present ? `${present} of ${stated} rows` : `${present} rows`;
+  if (missing === 'paged') return `${rows}; more rows are on other pages of its pager`;
+  const isPartial = missing === 'undrawn' || stated > present || rowCount < 0;
+  return isPartial ? `${rows}; the rest are not drawn, and observe.collect reads them` : rows;
+}
+
 const tables: Reading = (lines) => {
   const byTable = new Map<BlockNode, Line[]>();
   for (const line of lines) {
     if (line.table && !byTable.get(line.table)?.push(line)) byTable.set(line.table, [line]);
   }
-  return [...byTable].flatMap(([{ rowCount = 0 }, rows], index) => {
-    const present = rows.filter(({ kind }) => kind === 'row').length;
-    const extent =
-      rowCount > present || rowCount < 0
-        ? `${present} of ${rowCount < 0 ? 'an unknown number of' : rowCount} rows; the page has not drawn the rest`
-        : `${present} rows`;
-    return [
-      note(`table ${index + 1}: ${extent}`),
-      ...rows.map((row) => printLine({ ...row, depth: 0 })),
-    ];
-  });
+  return [...byTable].flatMap(([table, rows], index) => [
+    note(`table ${index + 1}: ${extentOf(table, rows)}`),
+    ...rows.map((row) => printLine({ ...row, depth: 0 })),
+  ]);
 };
 
 const READINGS: Record<Section, Reading> = { page, content, outline, controls, links, tables };

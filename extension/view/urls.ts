@@ -1,5 +1,5 @@
 const SECRET_PARAMETER =
-  /([?&#;][^=&#]*(?:token|secret|passw(?:or)?d|pwd|api[-_]?key|signature|session_?id|otp|cvv|cvc|card_?number)[^=&#]*=)[^&#]+/gi;
+  /([?&#;](?:pin|pass|passcode|code|[^=&#?;]*(?:token|secret|passw(?:or)?d|pwd|api[-_]?key|signature|session_?id|otp|cvv|cvc|card_?number)[^=&#?;]*)=)[^&#]+/gi;
 
 /** Hides the parts of a URL that are credentials. */
 export function maskUrl(url: string): string {

@@ -10,6 +10,14 @@ test.each([
   ['-5', '5', 'different'],
   ['hello', 'hell', 'different'],
   ['...', '', 'different'],
+  ['12,50', '1250', 'different'],
+  ['1250', '12,50', 'different'],
+  ['12,50', '12.50', 'reformatted'],
+  ['-1.5 kg', '15 kg', 'different'],
+  ['-15 kg', '15 kg', 'different'],
+  ['a.b@c.example', 'ab@c.example', 'different'],
+  ['de89370400440532', 'DE89 3704 0044 0532', 'reformatted'],
+  ['555.123.4567', '555-123-4567', 'reformatted'],
 ])('%j read back as %j is %s', (written, held, match) => {
   expect(compareValues(written, held)).toBe(match);
 });
@@ -28,4 +36,10 @@ test.each([
   ['**/orders/*/edit', false],
 ])('the pattern %s matches: %s', (pattern, matches) => {
   expect(urlMatches(pattern, 'https://a.example/orders/7/done')).toBe(matches);
+});
+
+test('a secret that a form put in the URL is hidden by its whole name', () => {
+  expect(maskUrl('https://a.example/?pin=1&pass=2&code=3&zipcode=4&pinned=5')).toBe(
+    'https://a.example/?pin=***&pass=***&code=***&zipcode=4&pinned=5',
+  );
 });

@@ -5,6 +5,23 @@ function amountOf(text: string): number | undefined {
   return isAmount ? Number(bare.replaceAll(',', '')) : undefined;
 }
 
+/** Marks what gives a number its size: a minus sign, and a decimal point or comma. */
+function withNumbersMarked(text: string): string {
+  return text
+    .replace(/(?<![\p{L}\p{N})])[-−](?=\p{Sc}?\d)/gu, 'minus')
+    .replace(/\d+(?:[.,]\d+)+/g, (number) => {
+      const marks = number.replace(/\d/g, '');
+      const isGrouping = /^(\.{2,}|,{2,})$/.test(marks) || /^\d+,\d{3}$/.test(number);
+      return isGrouping ? number : number.replace(/[.,](?=\d+$)/, 'point');
+    });
+}
+
+/** A mask may change a number's punctuation. In words, only spaces, dashes and case are free. */
+function essenceOf(text: string): string {
+  const free = /\p{L}/u.test(text) ? /[\p{Z}\p{Pd}\s\u200b]/gu : /[\p{P}\p{Z}\s+\u200b]/gu;
+  return withNumbersMarked(text).replace(free, '').toLowerCase();
+}
+
 /** Whether a field holds what was written to it, that in another format, or something else. */
 export function compareValues(written: string, held: string): 'same' | 'reformatted' | 'different' {
   if (written.replace(/\r\n?/g, '\n') === held) return 'same';
@@ -13,8 +30,6 @@ export function compareValues(written: string, held: string): 'same' | 'reformat
   if (writtenAmount !== undefined && heldAmount !== undefined) {
     return writtenAmount === heldAmount ? 'reformatted' : 'different';
   }
-  const essence = (text: string): string =>
-    text.replace(/[\p{P}\p{Z}\s+\u200b]/gu, '').toLowerCase();
   const isWiped = held.trim() === '' && written.trim() !== '';
-  return !isWiped && essence(written) === essence(held) ? 'reformatted' : 'different';
+  return !isWiped && essenceOf(written) === essenceOf(held) ? 'reformatted' : 'different';
 }

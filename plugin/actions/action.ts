@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Image } from '../../bridge/protocol/captures.ts';
 import type {
   OperationArgs,
   OperationName,
@@ -9,9 +10,13 @@ import type { AgentSession } from '../engine/agent-session.ts';
 /** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
 export type Effect = 'read' | 'navigate' | 'input';
 
+/** Puts images before the model, and returns the host's record of each. Undefined if it takes none. */
+export type ShowImages = (images: Image[]) => Promise<{ attachment?: unknown }[] | undefined>;
+
 export interface ActionContext {
   session: AgentSession;
   signal: AbortSignal;
+  showImages?: ShowImages;
   call: <N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,

@@ -110,6 +110,9 @@ export function pluginChecks(profile: Profile): Check[] {
     throw broken(`The profile "${profile.name}" has ${held}.`, hint);
   };
   const checkConfig = async (): Promise<string> => {
+    for (const { mistakes, path } of await profile.patchFiles()) {
+      if (mistakes.length > 0) throw broken(mistakes.join(' '), `Correct ${path}.`);
+    }
     const { config, path } = await profile.patchFile();
     const { faults, warnings } = readSettings(config);
     const problems = [...faults, ...warnings];

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { readSettings } from '../engine/config.ts';
 import { hintFor } from '../wording/hints.ts';
 import { BROWSER_OPTIONS, settingsFrom } from './browser-options.ts';
 import { type Check, launchChecks, ownChromeChecks, pluginChecks } from './checks.ts';
@@ -31,10 +32,14 @@ async function follow(chain: Iterable<Check> | AsyncIterable<Check>): Promise<bo
 
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, OPTIONS);
-  const { config } = settingsFrom(values);
+  let { config } = settingsFrom(values);
   const profile = new Profile(values.profile);
   const usesDsh = !values['no-plugin'] && (!values.launch || values.profile !== undefined);
   const isPluginSound = !usesDsh || (await follow(pluginChecks(profile)));
-  const isBrowserSound = await follow(values.launch ? launchChecks(config) : ownChromeChecks(stop));
+  if (usesDsh && isPluginSound && !values.launch) {
+    ({ config } = readSettings((await profile.patchFile()).config));
+  }
+  const isLaunched = config.browser === 'launched';
+  const isBrowserSound = await follow(isLaunched ? launchChecks(config) : ownChromeChecks(stop));
   return isPluginSound && isBrowserSound ? 0 : 1;
 };

@@ -7,6 +7,7 @@ import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { decode } from '../../bridge/protocol/messages.ts';
 import { dshHome } from '../../bridge/state-directory.ts';
+import { strayKeyFaults } from '../engine/config.ts';
 import { toolsFor } from '../tools/tools.ts';
 import { usageError } from './command.ts';
 
@@ -55,10 +56,25 @@ export class PatchFile {
     return (this.#row?.toJSON() as { config?: unknown } | undefined)?.config;
   }
 
-  get #row(): YAMLMap | undefined {
+  /** What keeps the file from having the effect that its writer meant. */
+  get mistakes(): string[] {
+    const row = (this.#row?.toJSON() ?? {}) as { disabled?: unknown };
+    const isMisnamed = this.#rows.some((each) => each.get('id') === PACKAGE.name);
+    return [
+      ...strayKeyFaults(row),
+      ...(row.disabled === true ? ['The plugin is switched off by "disabled: true".'] : []),
+      ...(isMisnamed ? [`The id of our row is ${ROW_ID}, not ${PACKAGE.name}.`] : []),
+    ];
+  }
+
+  get #rows(): YAMLMap[] {
     const { contents } = this.#document;
     const rows: unknown[] = isSeq(contents) ? contents.items : [];
-    return rows.filter((row) => isMap(row)).findLast((row) => row.get('id') === ROW_ID);
+    return rows.filter((row) => isMap(row));
+  }
+
+  get #row(): YAMLMap | undefined {
+    return this.#rows.findLast((row) => row.get('id') === ROW_ID);
   }
 
   /** Returns whether it had to: a prefix that the person chose stays. */
@@ -114,6 +130,10 @@ export class Profile {
       if (await mentions(join(this.folder, 'node_modules', name), pattern)) return name;
     }
     return undefined;
+  }
+
+  patchFiles(): Promise<PatchFile[]> {
+    return Promise.all([PatchFile.read(dshHome()), PatchFile.read(this.folder)]);
   }
 
   /** The file whose config for our row counts: the home's replaces the profile's whole. */

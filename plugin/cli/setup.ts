@@ -19,6 +19,8 @@ const OPTIONS = {
 
 /** An extension that is loaded already tries the relay every second. */
 const ALREADY_LOADED_MS = 2500;
+/** While it is linked to another port, it looks at the pairing only every five. */
+const MOVING_MS = 7500;
 
 /** Keeps the secret that Chrome and running agents hold, unless the file cannot be read. */
 async function pair(folder: string, port: number | undefined): Promise<Pairing> {
@@ -60,13 +62,13 @@ async function installPlugin(profile: Profile, signal: AbortSignal): Promise<voi
 async function awaitChrome(
   folder: string,
   pairing: Pairing,
-  waitMs: number,
+  { waitMs, isMoved }: { waitMs: number; isMoved: boolean },
   stop: AbortSignal,
 ): Promise<void> {
   const connection = new AgentConnection({ pairing: () => Promise.resolve(pairing) });
   const isOver = (): boolean => connection.browsers.length > 0 || connection.fault !== undefined;
   try {
-    const glanceMs = Math.min(waitMs, ALREADY_LOADED_MS);
+    const glanceMs = Math.min(waitMs, isMoved ? MOVING_MS : ALREADY_LOADED_MS);
     await connection.changes.until(isOver, glanceMs, stop);
     if (connection.browsers.length === 0) {
       console.log(
@@ -98,6 +100,6 @@ export const run: Command = async (args, stop) => {
   const pairing = await pair(folder, port);
   console.log(`Staged the extension ${PACKAGE.version}, paired on port ${pairing.port}.`);
   if (!values['no-plugin']) await installPlugin(profile, stop);
-  await awaitChrome(folder, pairing, wait * 1000, stop);
+  await awaitChrome(folder, pairing, { waitMs: wait * 1000, isMoved: port !== undefined }, stop);
   return 0;
 };

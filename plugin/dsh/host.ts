@@ -1,10 +1,13 @@
 // All that depends on a DSH version. Only types are imported, so the host's own copies are used.
 import type { Context } from '@deepseek-ai/cordis';
+import type {} from '@deepseek-ai/dsh-attachment';
 import type {} from '@deepseek-ai/dsh-host-webserver';
-import type { Message } from '@deepseek-ai/dsh-llm';
+import type { ImageBlock, Message } from '@deepseek-ai/dsh-llm';
 import type {} from '@deepseek-ai/dsh-system-prompt';
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools';
 import type {} from '@deepseek-ai/dsh-user-approval';
+import type { ShowImages } from '../actions/action.ts';
+import type { ScreenshotResult } from '../actions/screenshot.ts';
 import type { Envelope } from '../runner/envelope.ts';
 import type { AskHost } from '../runner/host-approval.ts';
 import type { Invocation } from '../runner/runner.ts';
@@ -23,6 +26,7 @@ export interface HostCall {
   /** The tool results that the model has before it. None for a call from Code Mode. */
   resultsInView: Set<string>;
   askHost: AskHost;
+  showImages: ShowImages;
 }
 
 function resultTextsOf({ content }: Message): string[] {
@@ -47,6 +51,32 @@ function askerFor(ctx: Context, { agent, name, callId, signal }: ToolRunContext)
   };
 }
 
+/** One image block fails the whole turn of a text-only model, so any doubt means no image. */
+function imageShowerFor(ctx: Context, { agent, parent, signal }: ToolRunContext): ShowImages {
+  return async (images) => {
+    const [llm, attachments] = [ctx.get('llm'), ctx.get('attachments')];
+    const config = agent?.session.requestHeader()?.config;
+    if (parent || !llm || !attachments || !config) return undefined;
+    try {
+      const model = await llm.resolveModelInfo(config.provider, config.model, signal);
+      if (!model.inputModalities?.includes('image')) return undefined;
+      const saved = await attachments.saveImages(
+        images.map(({ data, mediaType }) => ({ data: Buffer.from(data, 'base64'), mediaType })),
+      );
+      return saved.map((attachment) => ({ attachment }));
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+function imageBlocksOf(envelope: Envelope): ImageBlock[] {
+  const { images = [] } = (envelope.ok ? envelope.result : {}) as Partial<ScreenshotResult>;
+  return images.flatMap(({ attachment }) =>
+    attachment ? [{ type: 'image', attachment } as ImageBlock] : [],
+  );
+}
+
 export function registerTool(
   ctx: Context,
   tool: Tool,
@@ -62,6 +92,7 @@ export function registerTool(
       schema: {},
       render: (_args, value) => [
         { type: 'text', text: wordToolResult(value as unknown as Envelope) },
+        ...imageBlocksOf(value as unknown as Envelope),
       ],
     },
     execute: (args, exec) =>
@@ -72,6 +103,7 @@ export function registerTool(
           signal: exec.signal,
           resultsInView: resultsInView(exec),
           askHost: askerFor(ctx, exec),
+          showImages: imageShowerFor(ctx, exec),
         }),
       ),
   } satisfies ToolDefinition);
@@ -129,4 +161,9 @@ export function watchToolCalls(
       watcher.onResult(resultTextsOf(event.data.message).join('\n'));
     }
   });
+}
+
+/** Our row of the host's patch files, as they leave it. */
+export function ownRow(ctx: Context): object {
+  return (ctx.fiber as { entry?: { options: object } }).entry?.options ?? {};
 }

@@ -1,7 +1,7 @@
 // The Cordis entry. A default export would hide `inject` from the loader.
 import { hostname, networkInterfaces } from 'node:os';
 import { UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
-import { readSettings, type Settings } from '../engine/config.ts';
+import { readSettings, type Settings, strayKeyFaults } from '../engine/config.ts';
 import { Engine } from '../engine/engine.ts';
 import type { Invocation } from '../runner/runner.ts';
 import { guidanceFor, type Surface, toolsFor } from '../tools/tools.ts';
@@ -17,7 +17,7 @@ const HOST_TIMEOUT_MARGIN_MS = 30_000;
 const sessionName = (agentId: string): string => `dsh:${agentId}`;
 
 function invocationOf(engine: Engine, call: host.HostCall): Invocation {
-  const { agentId = `process-${process.pid}`, signal, resultsInView, askHost } = call;
+  const { agentId = `process-${process.pid}`, signal, resultsInView, askHost, showImages } = call;
   const identity = { name: sessionName(agentId), label: `DSH ${agentId.slice(-4)}` };
   const isNew = !engine.has(identity.name);
   const session = engine.session(identity);
@@ -25,7 +25,7 @@ function invocationOf(engine: Engine, call: host.HostCall): Invocation {
   for (const text of isNew ? resultsInView : []) {
     if (text.includes(UNTRUSTED_TAG)) session.noteRefsIn(text);
   }
-  return { session, signal, askHost, isWhole: (text) => resultsInView.has(text) };
+  return { session, signal, askHost, showImages, isWhole: (text) => resultsInView.has(text) };
 }
 
 function freeSurface(ctx: host.HostContext, { config, warnings }: Settings): Surface | undefined {
@@ -59,7 +59,9 @@ function namesOfThisMachine(): string[] {
 
 export function apply(ctx: host.HostContext, config: unknown): void {
   let hostOrigins: string[] = [];
-  const engine = new Engine(readSettings(config), () => hostOrigins);
+  const settings = readSettings(config);
+  settings.faults.push(...strayKeyFaults(host.ownRow(ctx)));
+  const engine = new Engine(settings, () => hostOrigins);
   ctx.effect(() => () => engine.close());
 
   host.onWebOrigins(ctx, (port, isOnEveryAddress) => {

@@ -1,6 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { modeSchema } from '../../bridge/protocol/access.ts';
+import type { Rule } from '../../bridge/protocol/access.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { parseRule } from '../../bridge/protocol/sites.ts';
 import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
@@ -15,12 +18,26 @@ const ruleText = z.string().transform((text, context) => {
   }
 });
 
+function refuseClashes(rules: Rule[], context: z.RefinementCtx): void {
+  const clash = rules.find(({ site, level }) =>
+    rules.some((other) => other.site === site && other.level !== level),
+  );
+  if (clash) context.addIssue(`${clash.site} is given two levels. Keep one.`);
+}
+
 function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
   return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
 }
 
+/** A relative path would mean another folder each time that DSH starts somewhere else. */
+const folderSchema = z
+  .string()
+  .trim()
+  .transform((path) => path.replace(/^~(?=$|[\\/])/, () => homedir()))
+  .refine(isAbsolute, 'write an absolute path, or one that starts with ~');
+
 const launchOnlyShape = {
-  allow: listOf(ruleText).default([]),
+  allow: listOf(ruleText).superRefine(refuseClashes).default([]),
   headless: z.boolean().optional(),
   chromePath: z.string().min(1).optional(),
   noSandbox: z.boolean().default(false),
@@ -45,6 +62,7 @@ const comfortShape = {
   toolTimeoutMs: z.int().min(1000).max(3_000_000).default(120_000),
   maxWaitSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
   maxContextDeltas: z.int().min(0).default(8),
+  outputDir: folderSchema.optional(),
 };
 
 const configSchema = z.object({ ...accessShape, ...comfortShape });
@@ -100,6 +118,13 @@ export function readSettings(raw: unknown): Settings {
   }
   faults.push(...launchOnlyFaults(given));
   return { config: configSchema.parse(given), warnings, faults };
+}
+
+/** For keys that stand beside `config:` in our row, where DSH passes over them. */
+export function strayKeyFaults(row: object): string[] {
+  return CONFIG_KEYS.filter((key) => key in row).map(
+    (key) => `${key} stands beside "config:". Indent it under that line.`,
+  );
 }
 
 export function configFault({ faults }: Settings): BrowserError | undefined {

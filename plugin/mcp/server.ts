@@ -42,9 +42,19 @@ export async function serveMcp(engine: Engine, stop: AbortSignal): Promise<void>
       const problem = `There is no tool ${JSON.stringify(params.name.slice(0, 80))}.`;
       return textResult(`UNKNOWN_ACTION: ${problem}\nNext: Call one of ${names}.`, false);
     }
-    const invocation = { session: engine.session(identity()), signal: mcpReq.signal };
-    const envelope = await tool.run(params.arguments, invocation);
-    return textResult(wordToolResult(envelope), envelope.ok);
+    const images: CallToolResult['content'] = [];
+    const envelope = await tool.run(params.arguments, {
+      session: engine.session(identity()),
+      signal: mcpReq.signal,
+      showImages(shown) {
+        for (const { data, mediaType } of shown) {
+          images.push({ type: 'image', data, mimeType: mediaType });
+        }
+        return Promise.resolve(shown.map(() => ({})));
+      },
+    });
+    const result = textResult(wordToolResult(envelope), envelope.ok);
+    return { ...result, content: [...result.content, ...images] };
   });
 
   await server.connect(new StdioServerTransport());

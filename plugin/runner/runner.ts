@@ -1,5 +1,6 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
+import type { ShowImages } from '../actions/action.ts';
 import { findAction } from '../actions/catalogue.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';
@@ -14,6 +15,7 @@ export interface Invocation {
   /** Whether an earlier result is still whole before the model. By default all are. */
   isWhole?: (text: string) => boolean;
   askHost?: AskHost;
+  showImages?: ShowImages;
 }
 
 export function wordEnvelope(envelope: Envelope): string {
@@ -21,7 +23,7 @@ export function wordEnvelope(envelope: Envelope): string {
 }
 
 async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
-  const { session, signal, isWhole = () => true, askHost } = invocation;
+  const { session, signal, isWhole = () => true, askHost, showImages } = invocation;
   const { config } = session.settings;
   const action = findAction(name);
   const args = parseArguments(name, action.args, given);
@@ -37,6 +39,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
   return action.run(args, {
     session,
     signal,
+    showImages,
     call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
   });
 }

@@ -11,6 +11,7 @@ function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observa
     `mode: ${mode}`,
     reading,
     screen && `screen ${screen.index} of ${screen.count}`,
+    screen?.seen && `seen ${screen.seen}`,
     httpStatus && `HTTP ${httpStatus}`,
     busy && 'still loading',
   ];

@@ -23,6 +23,11 @@ const WORDS: [Consequence, RegExp][] = [
 /** A longer label on a plain link is a title, such as a mail's subject, and not a command. */
 const MAX_COMMAND_WORDS = 4;
 
+/** A button that leaves it to a dropdown to say what it does. */
+const NEUTRAL_LABEL = /^(go|ok|apply|submit|run|execute|continue|confirm|执行|确定|应用|提交|)$/i;
+
+const isCommand = (label: string): boolean => label.split(' ').length <= MAX_COMMAND_WORDS;
+
 export function consequenceOfWords(labels: string[]): Consequence | undefined {
   return WORDS.find(([, pattern]) => labels.some((label) => pattern.test(label)))?.[0];
 }
@@ -38,7 +43,8 @@ function isUnderstood(label: string, language: string): boolean {
 function ofSubmitting({ form, language }: Inspected): Consequence | undefined {
   if (!form) return undefined;
   const isUnread = form.method === 'post' && !isUnderstood(form.submitLabel, language);
-  return consequenceOfWords([form.submitLabel]) ?? (isUnread ? 'submit' : undefined);
+  const labels = NEUTRAL_LABEL.test(form.submitLabel) ? form.choices : [form.submitLabel];
+  return consequenceOfWords(labels) ?? (isUnread ? 'submit' : undefined);
 }
 
 /** What clicking the element may bring about, if it is something to ask the person about. */
@@ -50,10 +56,13 @@ export function consequenceOfClick(element: Inspected): Consequence | undefined 
   if (link?.downloads) return 'download';
 
   const isPlainLink = link !== undefined && /^https?:[^#]*(#.+)?$/.test(link.url);
-  const commands = isPlainLink
-    ? labels.filter((label) => label.split(' ').length <= MAX_COMMAND_WORDS)
-    : labels;
+  const commands = isPlainLink ? labels.filter(isCommand) : labels;
   return consequenceOfWords(commands) ?? (entry === 'none' ? ofSubmitting(element) : undefined);
+}
+
+/** The same for choosing an option of a native dropdown. */
+export function consequenceOfChoice(element: Inspected, choice: string): Consequence | undefined {
+  return element.actsOnChange && isCommand(choice) ? consequenceOfWords([choice]) : undefined;
 }
 
 /** The same for a key, which may activate the element or submit its form. */

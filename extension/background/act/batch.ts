@@ -17,10 +17,11 @@ import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { click } from './click.ts';
 import { dialog } from './dialog.ts';
-import { check, fill, select } from './fields.ts';
+import { check, fill } from './fields.ts';
 import { press } from './keyboard.ts';
 import { ReadBack } from './read-back.ts';
 import { scroll } from './scroll.ts';
+import { select } from './select.ts';
 import type { StepCall, StepOutcome } from './step.ts';
 import { isAtUrl, showsText, wait } from './wait.ts';
 
@@ -143,6 +144,16 @@ async function observationAfter(
   }
 }
 
+/** The usual advice, to make the same call again, would run those steps twice. */
+function hintAfterSteps({ reports, currentStep }: Batch): string | undefined {
+  if (reports.every(({ type }) => STEPS[type as StepType].level === 'read')) return undefined;
+  const rest =
+    currentStep === undefined
+      ? 'Once they have answered, look at the page.'
+      : `Call again with only the steps from ${currentStep} on.`;
+  return `Tell the user that a card waits in Chrome's side panel. Do not repeat what ran. ${rest}`;
+}
+
 export async function runBatch(
   { steps, expect }: OperationArgs<'page.act'>,
   call: PageCall,
@@ -170,6 +181,7 @@ export async function runBatch(
     throw error.with({
       steps: batch.reports,
       failedStep: error.details.failedStep ?? batch.currentStep,
+      hint: (error.code === 'APPROVAL_PENDING' && hintAfterSteps(batch)) || error.details.hint,
       observation,
     });
   }

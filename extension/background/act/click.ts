@@ -3,7 +3,7 @@ import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { isObstacle, type Obstacle, type Point } from '../../messages/content.ts';
 import { consequenceOfClick } from '../access/consequence.ts';
 import { ownerOf } from '../page/frames.ts';
-import { confirm, requireLinkedTab } from './confirmation.ts';
+import { confirm, requireNewTab } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { modifierBits } from './keyboard.ts';
 import { type StepCall, type StepOutcome, type Subject, whenReady, withSubject } from './step.ts';
@@ -27,7 +27,7 @@ async function pointOf(
 export async function clickOn(call: StepCall, subject: Subject): Promise<void> {
   const { seen } = subject;
   await confirm(call, subject, consequenceOfClick(seen));
-  await requireLinkedTab(call, seen);
+  await requireNewTab(call, seen, 'click');
   // With this key held, a link's new tab opens in the background.
   const modifiers = seen.link?.opensTab ? await modifierBits(['ControlOrMeta']) : 0;
 

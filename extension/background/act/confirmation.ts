@@ -13,7 +13,7 @@ export async function confirm(
   call: StepCall,
   subject: Subject,
   consequence: Consequence | undefined,
-  key?: string,
+  { key, choice }: { key?: string; choice?: string } = {},
 ): Promise<void> {
   const { frame, handle, seen } = subject;
   call.tab.justConfirmed = undefined;
@@ -23,8 +23,8 @@ export async function confirm(
     consequence,
     key,
     element: { role: seen.role, name: seen.name, row: seen.row },
-    fields: seen.form?.fields ?? [],
-    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, key, contentOf(seen)])}`,
+    fields: choice === undefined ? (seen.form?.fields ?? []) : [{ name: seen.name, value: choice }],
+    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, key, choice, contentOf(seen)])}`,
   });
   if (!wasAsked) return;
 
@@ -41,9 +41,13 @@ export async function confirm(
   call.tab.justConfirmed = consequence;
 }
 
-/** A new tab has no guard until it exists, so a link's site is asked for before it is followed. */
-export async function requireLinkedTab(call: StepCall, { link }: Inspected): Promise<void> {
-  if (link?.opensTab && siteOf(link.url)) {
-    await requireSite(call, link.url, 'read', call.session.nextTabName);
-  }
+/** A new tab has no guard until it exists, so its site is asked for before it is opened. */
+export async function requireNewTab(
+  call: StepCall,
+  { link, form, entry }: Inspected,
+  by: 'click' | 'Enter',
+): Promise<void> {
+  const submits = form?.opensTab && (entry === 'none' || by === 'Enter');
+  const url = submits ? form.action : link?.opensTab && link.url;
+  if (url && siteOf(url)) await requireSite(call, url, 'read', call.session.nextTabName);
 }

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import { shorten } from '../../view/text.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
 import { consequenceOfWords } from '../access/consequence.ts';
 import { drivableSite, requireConfirmation, requireSite } from '../access/gate.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';

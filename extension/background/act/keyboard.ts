@@ -4,7 +4,7 @@ import { type Chord, type Modifier, parseChord } from '../../../bridge/protocol/
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import { consequenceOfKey } from '../access/consequence.ts';
-import { confirm, requireLinkedTab } from './confirmation.ts';
+import { confirm, requireNewTab } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';
 import { type StepCall, type StepOutcome, whenReady, withSubject } from './step.ts';
@@ -37,8 +37,9 @@ export function press(call: StepCall, step: StepOf<'press'>): Promise<StepOutcom
   return withSubject(call, step, async (subject) => {
     const { frame, handle, seen } = subject;
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'Shift');
-    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), step.key);
-    if (chord.key === 'Enter') await requireLinkedTab(call, seen);
+    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), { key: step.key });
+    if (chord.key === 'Enter') await requireNewTab(call, seen, 'Enter');
+    if (chord.key === ' ') await requireNewTab(call, seen, 'click');
     await whenReady(call, subject, async () => {
       const needsFocus = countTargets(step) > 0 || seen.role !== 'generic';
       const obstacle = needsFocus ? await frame.ask('focus', { handle, selectAll: false }) : null;

@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
+import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { quote, shorten } from '../../view/text.ts';
 import type { PageCall } from '../call.ts';
 import { unlessGone } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';

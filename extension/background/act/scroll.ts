@@ -2,8 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { childrenByOwner, framesOf } from '../page/frames.ts';
-import { findTarget, matchesOf, type PageElement } from '../page/targets.ts';
+import { findTarget, insideOf, matchesOf, type PageElement } from '../page/targets.ts';
 import { obstacleError, type StepCall, type StepOutcome } from './step.ts';
 
 async function reveal(call: StepCall, { frame, handle }: PageElement): Promise<StepOutcome> {
@@ -31,20 +30,12 @@ export async function scroll(call: StepCall, step: StepOf<'scroll'>): Promise<St
   const edge = to === 'top' || to === 'bottom' ? to : undefined;
   if (to !== undefined && !edge) return reveal(call, await elementNamed(call, to, step.ref));
 
-  const target = countTargets(step) > 0 ? await findTarget(call, step, call.timeoutMs) : undefined;
-  if (target && [direction, edge, page, deltaY].every((given) => given === undefined)) {
-    return reveal(call, target);
+  const isPlaceless = [direction, edge, page, deltaY].every((given) => given === undefined);
+  if (countTargets(step) > 0 && isPlaceless) {
+    return reveal(call, await findTarget(call, step, call.timeoutMs));
   }
-
-  const inner = target && (await childrenByOwner(call, target.frame)).get(target.handle);
-  const frame = inner ?? target?.frame ?? (await framesOf(call))[0];
-  const result = await frame.ask('scroll', {
-    handle: inner ? undefined : target?.handle,
-    direction,
-    edge,
-    page,
-    deltaY,
-  });
+  const { frame, handle } = await insideOf(call, step);
+  const result = await frame.ask('scroll', { handle, direction, edge, page, deltaY });
   if (isObstacle(result)) throw obstacleError(call, 'The scroll target', result);
   return {
     report: {

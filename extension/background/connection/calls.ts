@@ -40,6 +40,7 @@ class Calls {
 
   async #run(message: CallMessage): Promise<Reply> {
     const { id, operation, deadlineMs } = message;
+    const isChanging = isOperationName(operation) && OPERATIONS[operation].changing;
     const controller = new AbortController();
     const timer = setTimeout(
       () => controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
@@ -47,13 +48,15 @@ class Calls {
     );
     this.#running.set(id, controller);
     try {
-      await this.#begin(id, isOperationName(operation) && OPERATIONS[operation].changing);
+      await this.#begin(id, isChanging);
       return { type: 'result', id, result: await dispatch(message, controller.signal) };
     } catch (error) {
       return { type: 'failure', id, failure: BrowserError.from(error).toFailure() };
     } finally {
       clearTimeout(timer);
       this.#running.delete(id);
+      // A call that changes nothing can run again, and its reply may be megabytes of pixels.
+      if (!isChanging) this.#replies.delete(id);
     }
   }
 

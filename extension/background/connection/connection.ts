@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { type Pairing, relayUrl } from '../../../bridge/protocol/installation.ts';
+import { isSamePairing, type Pairing, relayUrl } from '../../../bridge/protocol/installation.ts';
 import {
   type BrowserPeer,
   type LinkedPeer,
@@ -39,6 +39,7 @@ async function isListening(port: number): Promise<boolean> {
 /** The extension's end of the bridge. */
 class Connection {
   state: ConnectionState = 'connecting';
+  #current: { link: RelayLink; pairing: Pairing } | undefined;
 
   async run(identity: BrowserPeer): Promise<never> {
     for (;;) {
@@ -54,6 +55,12 @@ class Connection {
       await browser.runtime.getPlatformInfo();
       await sleep(end === 'lost' ? RETRY_AFTER_LOSS_MS : RETRY_MS);
     }
+  }
+
+  /** `setup` can move the relay while the old one still answers. */
+  async followPairing(): Promise<void> {
+    const pairing = await readPairing();
+    if (pairing && !isSamePairing(pairing, this.#current?.pairing)) this.#current?.link.close();
   }
 
   #setState(state: ConnectionState): void {
@@ -91,6 +98,7 @@ class Connection {
           },
         },
       );
+      this.#current = { link, pairing };
     });
   }
 }

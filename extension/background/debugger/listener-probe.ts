@@ -1,26 +1,41 @@
-/** A console helper, which Chrome lends to the script below while it starts. */
-declare const getEventListeners: (target: EventTarget) => Record<string, unknown>;
-
 /** Runs in the page's own world, so it may use nothing from this module. */
 function installProbe(eventName: string): void {
-  const listenersOf = getEventListeners;
-  const answer = (event: Event): void => {
-    const [element] = event.composedPath();
-    if (!element) return;
-    // React listens at its root, and keeps each element's handlers in a property.
-    const propsKey = Object.keys(element).find((key) => key.startsWith('__reactProps$'));
-    const props = propsKey ? (Reflect.get(element, propsKey) as Record<string, unknown>) : {};
+  const listen = Reflect.get(EventTarget.prototype, 'addEventListener');
+  const pressing = /^(click|dblclick|(mouse|pointer)(down|up))$/;
+
+  const confirm = (event: Event): void => {
+    const element = event.currentTarget;
+    if (!element || event.composedPath()[0] !== element) return;
+    // React listens for everything at its root.
     const isRoot = Object.keys(element).some((key) =>
       /^(_reactListening|__reactContainer)/.test(key),
     );
-    const { click, mousedown, pointerdown, dblclick } = isRoot
-      ? ({} as Record<string, unknown>)
-      : listenersOf(element);
-    if (click ?? mousedown ?? pointerdown ?? dblclick ?? props.onClick ?? props.onMouseDown) {
-      event.preventDefault();
-    }
+    if (!isRoot) event.preventDefault();
   };
-  addEventListener(eventName, answer, { capture: true });
+
+  // Chrome lists listeners only for a whole document at once, at a cost that follows its size.
+  EventTarget.prototype.addEventListener = new Proxy(listen, {
+    apply(original, target: unknown, args: unknown[]): unknown {
+      const isPressable =
+        target instanceof Element && typeof args[0] === 'string' && pressing.test(args[0]);
+      if (isPressable) listen.call(target, eventName, confirm);
+      return Reflect.apply(original, target, args) as unknown;
+    },
+  });
+
+  const confirmByProperty = (event: Event): void => {
+    const [element] = event.composedPath();
+    if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
+    const propsKey = Object.keys(element).find((key) => key.startsWith('__reactProps$'));
+    const props = propsKey ? (Reflect.get(element, propsKey) as Record<string, unknown>) : {};
+    // Svelte and Solid keep a delegated handler on its element.
+    const delegated = ['__click', '$$click'].some((key) => Object.hasOwn(element, key));
+    const own = propsKey
+      ? (props.onClick ?? props.onMouseDown)
+      : (element.onclick ?? element.onmousedown);
+    if (own || delegated) event.preventDefault();
+  };
+  listen.call(window, eventName, confirmByProperty, { capture: true });
 }
 
 /** A script that tells the content script, which cannot see them, which elements have click handlers. */

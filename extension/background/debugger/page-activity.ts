@@ -43,11 +43,15 @@ export class PageActivity {
   navigation: Navigation | undefined;
   /** Why the last navigation ended on Chrome's error page. */
   loadError: string | undefined;
+  /** The status of the last page that was answered, which Chrome's error page does not tell. */
+  httpStatus: number | undefined;
   startedDownload = false;
   /** The guard's last refusal, until someone reports it. */
   refusal: { error: BrowserError; origin?: string } | undefined;
   /** A reload or a history step is under way, which must not send a form again. */
   isRevisiting = false;
+  /** The agent itself has asked for the page that is on its way, by its URL or from history. */
+  isOpening = false;
   /** Navigations that wait for the person. */
   held = 0;
   /** Popups that are being made tabs of the session. */
@@ -183,7 +187,8 @@ export class PageActivity {
     if (requestId !== this.navigation?.requestId) return;
     // A download, a 204 and a refusal all end as "canceled", and leave the old page in place.
     if (canceled) this.navigation = undefined;
-    else this.loadError = errorText;
+    else
+      this.loadError = /HTTP_RESPONSE_CODE/.test(errorText) ? `HTTP ${this.httpStatus}` : errorText;
   }
 
   #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {

@@ -8,15 +8,21 @@ export type DebuggerEvent = {
   [M in keyof Events]: { method: M; params: Events[M][0] };
 }[keyof Events];
 
+const SCREENCAST = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
+const DRAWING_LINGER_MS = 2000;
+
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
   /** The event that the listener probe answers. Pages cannot guess it. */
-  readonly probeEvent = crypto.randomUUID();
+  readonly probeEvent: string;
   readonly #tabId: number;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
+  #drawing: Promise<unknown> | undefined;
+  #drawingTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(tabId: number) {
+  constructor(tabId: number, probeEvent: string) {
+    this.probeEvent = probeEvent;
     this.#tabId = tabId;
   }
 
@@ -47,7 +53,26 @@ export class TabDebugger {
     return this.#attached;
   }
 
+  /** A background tab draws about once a second unless something watches it. A tiny screencast does. */
+  async startDrawing(): Promise<void> {
+    clearTimeout(this.#drawingTimer);
+    this.#drawing ??= this.send('Page.startScreencast', SCREENCAST).catch(
+      () => (this.#drawing = undefined),
+    );
+    await this.#drawing;
+  }
+
+  stopDrawingSoon(): void {
+    clearTimeout(this.#drawingTimer);
+    if (!this.#drawing) return;
+    this.#drawingTimer = setTimeout(() => {
+      this.#drawing = undefined;
+      this.send('Page.stopScreencast').catch(() => undefined);
+    }, DRAWING_LINGER_MS);
+  }
+
   noteDetached(): void {
+    this.#drawing = undefined;
     this.#attached = undefined;
     this.#mainFrameId = undefined;
   }
@@ -61,7 +86,7 @@ export class TabDebugger {
   async prepareChild(sessionId?: string): Promise<void> {
     const script = {
       source: listenerProbeSource(this.probeEvent),
-      includeCommandLineAPI: true,
+
       runImmediately: true,
     };
     const frames = {
@@ -85,7 +110,12 @@ export class TabDebugger {
       if (!messageOf(error).includes('already attached')) throw error;
     });
     await Promise.all([
-      this.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] }),
+      this.send('Fetch.enable', {
+        patterns: [
+          { resourceType: 'Document' },
+          { resourceType: 'Document', requestStage: 'Response' },
+        ],
+      }),
       this.prepareChild(),
       // A site's service worker would answer its navigations out of the guard's sight.
       this.send('Network.setBypassServiceWorker', { bypass: true }),

@@ -1,26 +1,21 @@
 import browser from 'webextension-polyfill';
-import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { hasCode } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { CollectRequest } from '../../messages/content.ts';
+import { collapse, escapeText, shorten } from '../../../bridge/protocol/text.ts';
 import { shorterDiff } from '../../view/diff.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { printMatches, printSections } from '../../view/readings.ts';
 import { printScreen } from '../../view/screen.ts';
-import { collapse, escapeText, shorten } from '../../view/text.ts';
 import { isGranted } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl, requirePage } from '../page/admission.ts';
-import { childrenByOwner, framesOf } from '../page/frames.ts';
-import { settle } from '../page/settle.ts';
-import { elementByRef, staleRef } from '../page/targets.ts';
+import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
-import { stitch, type Stitched } from './stitch.ts';
-
-const MAX_TRIES = 4;
+import type { Stitched } from './stitch.ts';
 
 export interface ObserveOptions
   extends
@@ -53,41 +48,6 @@ async function underDialog(
     lines: [],
     dialog: { type, message: text },
   };
-}
-
-async function collectSubtree(call: PageCall, ref: number): Promise<Stitched> {
-  const { frame, handle } = await elementByRef(call, ref);
-  const inner = (await childrenByOwner(call, frame)).get(handle);
-  const page = await stitch(call, inner ?? frame, {
-    scope: 'page',
-    root: inner ? undefined : handle,
-  });
-  if (!page) throw staleRef(ref);
-  return page;
-}
-
-async function failedLoad(call: PageCall): Promise<BrowserError | undefined> {
-  const { tab } = call;
-  const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
-  if (!frame?.errorOccurred) return undefined;
-  const cause = tab.activity.loadError ?? 'a network error';
-  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`);
-}
-
-/** A page may navigate while it is being read. Then the new one is read, if it is granted. */
-async function collectPage(call: PageCall, request: CollectRequest): Promise<Stitched> {
-  for (let tries = 1; ; tries += 1) {
-    try {
-      const page = await stitch(call, (await framesOf(call))[0], request);
-      if (page) return page;
-    } catch (error) {
-      const failure = await failedLoad(call);
-      if (failure && !hasCode(error, 'DIALOG_OPEN')) throw failure;
-      if (!hasCode(error, 'TARGET_STALE') || tries === MAX_TRIES) throw error;
-    }
-    await settle(call, Date.now());
-    await requirePage(call, 'read');
-  }
 }
 
 /** Also starts a new state series when the tab has a new document. */
@@ -161,27 +121,19 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
     find === undefined &&
     ref === undefined &&
     (sections ?? []).every((section) => section === 'page');
+  const withLocators = find === undefined && sections?.includes('controls');
   const page =
     ref === undefined
-      ? await collectPage(call, { scope: isScreen ? 'screen' : 'page' })
-      : await collectSubtree(call, ref);
+      ? await collectPage(call, { scope: isScreen ? 'screen' : 'page', withLocators })
+      : await collectSubtree(call, ref, withLocators);
   for (const frame of page.frames) frame.assertGranted('read');
-
   const header = headerOf(call, page, options);
   const { lines, ...view } = isScreen
     ? screenView(call, page, options.full)
     : readingView(call, page, options);
   const origins = page.frames.flatMap(({ origin }) => origin ?? []);
-  return firstPage(
-    call,
-    {
-      documentId: call.tab.record.documentId ?? '',
-      origins,
-      header: { ...header, ...view },
-      lines,
-    },
-    options,
-  );
+  const documentId = call.tab.record.documentId ?? '';
+  return firstPage(call, { documentId, origins, header: { ...header, ...view }, lines }, options);
 }
 
 /** The screen, as a diff where that is shorter, or the reading that the options ask for. */

@@ -34,7 +34,9 @@ export async function stitch(
     const child = children.get(holder.handle);
     const inner =
       child &&
-      (await unlessGone(stitch(call, child, { scope: request.scope, window: holder.window })));
+      (await unlessGone(
+        stitch(call, child, { ...request, root: undefined, window: holder.window }),
+      ));
     if (!inner) {
       const hasUngranted = frame.children.some(({ isReadable, origin }) => origin && !isReadable);
       holder.states.push(!child && hasUngranted ? 'not granted' : 'not loaded');

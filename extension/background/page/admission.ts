@@ -29,7 +29,8 @@ export async function requirePage(call: PageCall, level: Level): Promise<void> {
 /** While a dialog is open the debugger is attached already, and would not answer. */
 export async function attachDebugger({ tab, signal }: PageCall): Promise<void> {
   if (tab.activity.dialog) return;
-  await tab.activity.unlessDialog(tab.debugger.attach(), signal).catch((error: unknown) => {
+  const ready = tab.debugger.attach().then(() => tab.debugger.startDrawing());
+  await tab.activity.unlessDialog(ready, signal).catch((error: unknown) => {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   });
 }

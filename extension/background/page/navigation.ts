@@ -33,14 +33,17 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
   activity.takeRefusal();
   activity.startedDownload = false;
   activity.expectNavigation();
+  activity.isOpening = true;
   // Its events tell how it goes. The command itself hangs under "Leave site?" or a held request.
   let failure: unknown;
   start().catch((error: unknown) => (failure = error));
 
-  const settled = await settle(call, since).catch(async (error: unknown) => {
-    if (activity.navigation?.stage === 'sent') await stopLoading(call);
-    throw error;
-  });
+  const settled = await settle(call, since)
+    .catch(async (error: unknown) => {
+      if (activity.navigation?.stage === 'sent') await stopLoading(call);
+      throw error;
+    })
+    .finally(() => (activity.isOpening = false));
   if (failure) throw new BrowserError('NAVIGATION_FAILED', BrowserError.from(failure).message);
   if (activity.navigation?.stage === 'sent') {
     await stopLoading(call);

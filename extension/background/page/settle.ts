@@ -64,12 +64,14 @@ export async function settle(call: PageCall, since: number, frameId = 0): Promis
   let end = Date.now() + SETTLE_CAP_MS;
 
   for (;;) {
+    let isOverdue = false;
     if (activity.navigation) {
-      if (Date.now() > navigationsEnd || !(await waitForNavigation(call))) return false;
+      isOverdue = Date.now() > navigationsEnd || !(await waitForNavigation(call));
       end = Date.now() + SETTLE_CAP_MS;
     }
     const refusal = activity.takeRefusal();
     if (refusal) throw refusal.error;
+    if (isOverdue) return false;
     if (activity.dialog) return true;
 
     const requestsEnd = Math.min(end, Math.max(0, ...started()) + REQUEST_WAIT_MS);

@@ -1,10 +1,10 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Candidate } from '../../../bridge/protocol/results.ts';
-import type { Locator, Target } from '../../../bridge/protocol/targets.ts';
+import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
+import { escapeText, quote } from '../../../bridge/protocol/text.ts';
 import type { Described, ElementQuery } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { escapeText, quote } from '../../view/text.ts';
-import type { PageCall } from '../call.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
 import type { Frame } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
 import { poll } from './polling.ts';
@@ -20,6 +20,16 @@ export function staleRef(ref: number): BrowserError {
   return new BrowserError(
     'TARGET_STALE',
     `Ref ${ref} is gone from the page, or now stands for something else.`,
+  );
+}
+
+export function badSelector(selector: string): BrowserError {
+  return new BrowserError(
+    'INVALID_ARGS',
+    `${JSON.stringify(selector)} is not a valid CSS selector.`,
+    {
+      hint: 'Write standard CSS, with no :contains, :has-text or XPath. find and a locator look for text.',
+    },
   );
 }
 
@@ -49,13 +59,7 @@ async function ask(
 ): Promise<{ count: number; first: Described[] }> {
   const found = (await unlessGone(frame.ask('locate', query))) ?? { count: 0, first: [] };
   if (!('badSelector' in found)) return found;
-  throw new BrowserError(
-    'INVALID_ARGS',
-    `${JSON.stringify(found.badSelector)} is not a valid CSS selector.`,
-    {
-      hint: 'Write standard CSS, or use a locator with role, label or text.',
-    },
-  );
+  throw badSelector(found.badSelector);
 }
 
 async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefined> {
@@ -72,10 +76,7 @@ async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefine
 }
 
 /** Where to look: inside an element, inside one frame, or in every readable frame. */
-async function scopesOf(
-  call: PageCall,
-  { within, framePath }: Locator,
-): Promise<{ frame: Frame; handle?: Handle }[]> {
+async function scopesOf(call: PageCall, { within, framePath }: Locator): Promise<PagePart[]> {
   if (within !== undefined) {
     const container = await findOnce(
       call,
@@ -153,6 +154,20 @@ export async function findTarget(
     'LOCATOR_NOT_FOUND',
     `Nothing visible matches ${JSON.stringify(locatorOf(target))}.`,
   );
+}
+
+/** A part of a page: an element, or with no handle a whole document. */
+export interface PagePart {
+  frame: Frame;
+  handle?: Handle;
+}
+
+/** What a target holds. For a frame that is its document, and with no target the main one. */
+export async function insideOf(call: PageCall, target: Target): Promise<PagePart> {
+  if (countTargets(target) === 0) return { frame: (await framesOf(call))[0] };
+  const element = await findTarget(call, target, call.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const inner = (await childrenByOwner(call, element.frame)).get(element.handle);
+  return inner ? { frame: inner } : element;
 }
 
 /** Follows the focus down through frames. It never enters one that is not granted. */

@@ -3,6 +3,7 @@ import type { Handle } from '../../view/nodes.ts';
 import type { PageCall } from '../call.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { TabDebugger } from '../debugger/tab-debugger.ts';
+import { forgetCopies } from '../observe/html-copies.ts';
 import { ViewHistory } from '../observe/view-history.ts';
 import { RefTable } from '../page/ref-table.ts';
 import type { Session, TabRecord } from './session.ts';
@@ -27,7 +28,7 @@ export class AgentTab {
   constructor(session: Session, record: TabRecord) {
     this.session = session;
     this.record = record;
-    this.debugger = new TabDebugger(record.id);
+    this.debugger = new TabDebugger(record.id, (record.probeEvent ??= crypto.randomUUID()));
     this.activity = new PageActivity(record.id);
     this.refs = new RefTable(record.id, session.record);
   }
@@ -54,6 +55,7 @@ export class AgentTab {
     this.#closed.abort(
       new BrowserError('TARGET_CLOSED', `${this.name} was closed, or taken back by the user.`),
     );
+    forgetCopies(this.id);
     await Promise.all([this.debugger.detach(), this.refs.dispose(), this.activity.dispose()]);
   }
 }

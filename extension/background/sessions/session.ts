@@ -17,6 +17,9 @@ const tabRecordSchema = z.object({
   documentId: z.string().optional(),
   documentCount: z.number(),
   revision: z.number(),
+  probeEvent: z.string().optional(),
+  /** The number of the last HTML copy. */
+  htmlRevision: z.number().optional(),
   /** The agent has put something into this document that the person may not want to lose. */
   hasInput: z.boolean().optional(),
 });

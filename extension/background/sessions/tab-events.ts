@@ -3,6 +3,8 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { cards } from '../access/cards.ts';
 import { refusalOf } from '../access/gate.ts';
 import { guardNavigation } from '../access/navigation-guard.ts';
+import { isPdfToRead, showPdfAsText } from '../capture/pdf.ts';
+import { type HeldResponse, isResponse } from '../capture/responses.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { sessions } from './sessions.ts';
@@ -42,6 +44,11 @@ export async function onCommitted({
   const tab = sessions.tabById(tabId);
   const origin = siteOf(url);
   if (!tab || frameId !== 0 || !origin) return;
+  // A new tab can be redirected before its guard is in place.
+  const isUnseen = tab.record.documentId === undefined;
+  if (isUnseen && refusalOf(tab.session, { origin, level: 'read' })) {
+    return browser.tabs.remove(tabId);
+  }
   const { record } = tab.session;
   record.grants = record.grants.filter(
     (grant) => grant.tab !== tab.name || grant.origin === origin,
@@ -83,13 +90,22 @@ export async function onPopup(
   await opener.activity.adopting(adoptPopup(opener, details.tabId, details.url));
 }
 
+async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
+  if (!isResponse(paused)) return guardNavigation(tab, paused);
+  if (paused.frameId === (await tab.debugger.mainFrameId())) {
+    tab.activity.httpStatus = paused.responseStatusCode;
+  }
+  if (isPdfToRead(tab, paused)) return showPdfAsText(tab, paused);
+  await tab.debugger.send('Fetch.continueRequest', { requestId: paused.requestId });
+}
+
 export async function onDebuggerEvent(
   source: chrome.debugger.DebuggerSession,
   event: DebuggerEvent,
 ): Promise<void> {
   const tab = sessions.tabById(source.tabId);
   if (!tab) return;
-  if (event.method === 'Fetch.requestPaused') return guardNavigation(tab, event.params);
+  if (event.method === 'Fetch.requestPaused') return onPaused(tab, event.params);
   if (event.method === 'Target.attachedToTarget') {
     return tab.debugger.prepareChild(event.params.sessionId);
   }

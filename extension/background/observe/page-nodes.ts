@@ -1,0 +1,50 @@
+import browser from 'webextension-polyfill';
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { CollectRequest } from '../../messages/content.ts';
+import { addFramePaths } from '../../view/frame-paths.ts';
+import { printUrl } from '../../view/header.ts';
+import type { PageCall } from '../call.ts';
+import { requirePage } from '../page/admission.ts';
+import { framesOf } from '../page/frames.ts';
+import { settle } from '../page/settle.ts';
+import { insideOf, staleRef } from '../page/targets.ts';
+import { stitch, type Stitched } from './stitch.ts';
+
+const MAX_TRIES = 4;
+
+export async function collectSubtree(
+  call: PageCall,
+  ref: number,
+  withLocators = false,
+): Promise<Stitched> {
+  const { frame, handle } = await insideOf(call, { ref });
+  const page = await stitch(call, frame, { scope: 'page', root: handle, withLocators });
+  if (!page) throw staleRef(ref);
+  if (withLocators && !frame.parent && frame.children.length > 0) addFramePaths(page.nodes, []);
+  return page;
+}
+
+async function failedLoad(call: PageCall): Promise<BrowserError | undefined> {
+  const { tab } = call;
+  const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
+  if (!frame?.errorOccurred) return undefined;
+  const cause = tab.activity.loadError ?? 'a network error';
+  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`);
+}
+
+/** A page may navigate while it is being read. Then the new one is read, if it is granted. */
+export async function collectPage(call: PageCall, request: CollectRequest): Promise<Stitched> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      const page = await stitch(call, (await framesOf(call))[0], request);
+      if (page && request.withLocators && page.frames.length > 1) addFramePaths(page.nodes, []);
+      if (page) return page;
+    } catch (error) {
+      const failure = await failedLoad(call);
+      if (failure && !hasCode(error, 'DIALOG_OPEN')) throw failure;
+      if (!hasCode(error, 'TARGET_STALE') || tries === MAX_TRIES) throw error;
+    }
+    await settle(call, Date.now());
+    await requirePage(call, 'read');
+  }
+}

@@ -1,0 +1,32 @@
+import { collapse } from '../../bridge/protocol/text.ts';
+
+const LETTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
+
+function isInsideWord(text: string, at: number): boolean {
+  const [before = '', after = ''] = [text[at - 1], text[at]];
+  if (/\d/.test(before) && /\d/.test(after)) return true;
+  // Text that runs together from two elements shows its join by a capital.
+  const startsAnew = /\p{Ll}/u.test(before) && /\p{Lu}/u.test(after);
+  return LETTER.test(before) && LETTER.test(after) && !startsAnew;
+}
+
+/**
+ * Looks for a phrase whatever its case and spacing, but as whole words: "Archive" is not in
+ * "Unarchive", nor "Invoice 1" in "Invoice 12". One that ends in "…" may stop inside a word.
+ */
+export function phraseMatcher(phrase: string): (text: string) => boolean {
+  const isCut = /.…$/.test(phrase.trim());
+  const characters = [...collapse(phrase).replaceAll(' ', '')].slice(0, isCut ? -1 : undefined);
+  if (characters.length === 0) return () => true;
+  const escaped = characters.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
+  const pattern = new RegExp(escaped.join('[\\s\\p{Cf}]*'), 'giu');
+  return (text) => {
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+      const endsWell = isCut || !isInsideWord(text, pattern.lastIndex);
+      if (endsWell && !isInsideWord(text, found.index)) return true;
+      pattern.lastIndex = found.index + ([...found[0]][0]?.length ?? 1);
+    }
+    return false;
+  };
+}
