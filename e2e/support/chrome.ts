@@ -6,7 +6,7 @@ import { BrowserProcess } from '../../bridge/launcher/browser-process.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../bridge/protocol/installation.ts';
 import { PANEL_PAGE } from '../../extension/messages/panel.ts';
-import { clickButton, evaluateIn } from './devtools.ts';
+import { clickButton, evaluateIn, heapSize } from './devtools.ts';
 import { tempFolder } from './scope.ts';
 
 export const OFFLINE_ARGS = [
@@ -61,7 +61,7 @@ export class OwnChrome {
       url,
     ]);
     scope.defer(() => chrome.close());
-    await chrome.#process.send('Extensions.loadUnpacked', { path: home.extension });
+    if (home) await chrome.#process.send('Extensions.loadUnpacked', { path: home.extension });
     chrome.port = parseInt(await eventually(() => readFile(portFile, 'utf8')));
     return chrome;
   }
@@ -86,6 +86,15 @@ export class OwnChrome {
 
   async inPage(urlStart, expression) {
     return evaluateIn(await this.#target('page', urlStart), expression);
+  }
+
+  /** Bytes that the worker and a page hold, after a collection. */
+  async heapSizes(urlStart) {
+    const targets = [
+      this.#target('service_worker', EXTENSION_ORIGIN),
+      this.#target('page', urlStart),
+    ];
+    return Promise.all(targets.map(async (target) => heapSize(await target)));
   }
 
   panelSocket() {
@@ -149,8 +158,12 @@ export class OwnChrome {
     return panel;
   }
 
-  async close() {
+  async disconnect() {
     for (const browser of this.#connections.splice(0)) await browser.close();
+  }
+
+  async close() {
+    await this.disconnect();
     await this.#process.close();
   }
 }

@@ -39,3 +39,8 @@ export async function clickButton(socketUrl, label) {
     ['Input.dispatchMouseEvent', { type: 'mouseReleased', ...click }],
   ]);
 }
+
+export async function heapSize(socketUrl) {
+  await sendAll(socketUrl, [['HeapProfiler.collectGarbage']]);
+  return (await sendAll(socketUrl, [['Runtime.getHeapUsage']])).usedSize;
+}

@@ -28,3 +28,21 @@ export const AG_GRID_PAGE = `<title>Grid</title><div id="grid" style="height: 90
     rowData: Array.from({ length: 5000 }, (_, at) =>
       ({ id: at + 1, name: 'Customer ' + (at + 1), amount: (at * 7) % 100 })),
   })</script>`;
+
+export const SHOELACE_PAGE = `<title>Settings</title>
+  <link rel="stylesheet" href="/@shoelace-style/shoelace/cdn/themes/light.css">
+  <script type="module" src="/@shoelace-style/shoelace/cdn/shoelace.js"></script>
+  <sl-breadcrumb><sl-breadcrumb-item href="/">Home</sl-breadcrumb-item>
+    <sl-breadcrumb-item>Settings</sl-breadcrumb-item></sl-breadcrumb>
+  <sl-alert open closable>Your trial ends soon</sl-alert>
+  <sl-tab-group><sl-tab slot="nav" panel="a">Profile</sl-tab><sl-tab slot="nav" panel="b">Billing</sl-tab>
+    <sl-tab-panel name="a"><sl-input label="Name" help-text="As on your passport" value="Kim"></sl-input>
+      <sl-select label="Plan" value="pro"><sl-option value="free">Free</sl-option>
+        <sl-option value="pro">Professional</sl-option></sl-select>
+      <sl-checkbox checked>Newsletter</sl-checkbox><sl-switch>Dark mode</sl-switch>
+      <sl-radio-group label="Size" value="s"><sl-radio value="s">Small</sl-radio>
+        <sl-radio value="l">Large</sl-radio></sl-radio-group>
+      <sl-range label="Volume" value="30"></sl-range></sl-tab-panel>
+    <sl-tab-panel name="b">No invoices</sl-tab-panel></sl-tab-group>
+  <sl-details summary="Advanced">Folded away</sl-details><sl-dialog label="Sure?">Closed</sl-dialog>
+  <sl-button variant="primary">Save</sl-button><sl-tag removable>Beta</sl-tag><sl-badge>New</sl-badge>`;

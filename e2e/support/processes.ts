@@ -4,8 +4,12 @@ import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 
 export const CLI = join(PACKAGE_ROOT, 'dist', 'plugin', 'cli', 'main.js');
 
-export function start(program, args, { env = {}, cwd = undefined } = {}) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: 'pipe' });
+export function start(program, args, { env = {}, ...options } = {}) {
+  const child = spawn(program, args, {
+    ...options,
+    env: { ...process.env, ...env },
+    stdio: 'pipe',
+  });
   child.stdin.end();
   const running = {
     stdout: '',

@@ -1,0 +1,139 @@
+// Real applications, as `scripts/apps.js` fetches them, each started on a port of its own.
+import { chmod, chown, copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { eventually } from './chrome.ts';
+import { freePort } from './home.ts';
+import { filesIn } from './packages.ts';
+import { mustRun, start } from './processes.ts';
+import { tempFolder } from './scope.ts';
+import { serveSite } from './site.ts';
+
+const APPS = join(PACKAGE_ROOT, '.cache', 'apps');
+const DEBIAN = join(APPS, 'debian', 'usr');
+const [USER, PASSWORD] = ['demo', 'demo-password-1'];
+const NOBODY = { username: 'nobody', uid: 65_534, gid: 65_534 };
+
+async function serve(scope, origin, ...command) {
+  const server = start(...command);
+  scope.defer(() => server.stop());
+  await eventually(() => fetch(origin), 90_000);
+}
+
+/** Signs a tab in that shows the app's form, as the person would have done. */
+const signInScript = (
+  userField,
+) => `document.querySelector('[name=${userField}]').value = '${USER}';
+  document.querySelector('[type=password]').value = '${PASSWORD}';
+  document.querySelector('[type=password]').form.submit()`;
+
+/** With the private repository demo/shop, which has labels and 30 issues. */
+export async function startGitea(scope) {
+  // Gitea refuses to run as root, and another user may not be able to reach the checkout.
+  const { username, uid, gid } = userInfo().uid === 0 ? NOBODY : userInfo();
+  const cwd = await mkdtemp(join(tmpdir(), 'gitea-'));
+  scope.defer(() => rm(cwd, { recursive: true, force: true, maxRetries: 10 }));
+  const [program, config, port] = [join(cwd, 'gitea'), join(cwd, 'app.ini'), await freePort()];
+  const origin = `http://127.0.0.1:${port}`;
+  await copyFile(join(APPS, 'gitea', 'bin', 'gitea'), program);
+  await chmod(program, 0o755);
+  await mkdir(join(cwd, 'data'));
+  await writeFile(
+    config,
+    `RUN_USER=${username}
+    [server]
+    HTTP_ADDR=127.0.0.1
+    HTTP_PORT=${port}
+    ROOT_URL=${origin}/
+    DISABLE_SSH=true
+    OFFLINE_MODE=true
+    [database]
+    DB_TYPE=sqlite3
+    [security]
+    INSTALL_LOCK=true
+    [cron.update_checker]
+    ENABLED=false`,
+  );
+  for (const path of [cwd, config, join(cwd, 'data')]) await chown(path, uid, gid);
+  const options = { cwd, uid, gid, env: { GITEA_WORK_DIR: cwd, HOME: cwd, USER: username } };
+  const gitea = (line) => [program, ['--config', config, ...line.split(' ')], options];
+  await mustRun(...gitea('migrate'));
+  const account = `--username ${USER} --password ${PASSWORD} --email demo@example.test`;
+  await mustRun(...gitea(`admin user create --admin ${account} --must-change-password=false`));
+  const { stdout } = await mustRun(
+    ...gitea(`admin user generate-access-token -u ${USER} --scopes all --raw`),
+  );
+  await serve(scope, origin, ...gitea('web'));
+
+  const api = async (path, body = undefined) => {
+    const response = await fetch(`${origin}/api/v1${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `token ${stdout.trim()}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return response.json();
+  };
+  await api('/user/repos', {
+    name: 'shop',
+    private: true,
+    auto_init: true,
+    readme: 'Default',
+    issue_labels: 'Default',
+  });
+  for (let step = 1; step <= 30; step += 1) {
+    const issue = {
+      title: `Checkout fails on step ${step}`,
+      body: 'It stops.',
+      labels: [(step % 5) + 1],
+    };
+    await api('/repos/demo/shop/issues', issue);
+  }
+  return { origin, api, signInUrl: `${origin}/user/login`, signIn: signInScript('user_name') };
+}
+
+/** The admin site, with 150 users. */
+export async function startDjango(scope) {
+  const [cwd, port] = [await tempFolder(scope), await freePort()];
+  const origin = `http://127.0.0.1:${port}`;
+  const env = { PYTHONPATH: join(DEBIAN, 'lib', 'python3', 'dist-packages') };
+  const python = (...args) => ['python3', args, { cwd, env }];
+  const shell = async (code) => {
+    const script = `from django.contrib.auth.models import User\n${code}`;
+    return (await mustRun(...python('manage.py', 'shell', '-c', script))).stdout.trim();
+  };
+  await mustRun(...python('-m', 'django', 'startproject', 'shop', '.'));
+  await mustRun(...python('manage.py', 'migrate'));
+  await shell(`User.objects.create_superuser('${USER}', '', '${PASSWORD}')
+User.objects.bulk_create(User(username=f'user{n:03}', email=f'u{n}@example.test') for n in range(150))`);
+  await serve(
+    scope,
+    origin,
+    ...python('manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`),
+  );
+  return { origin, shell, signInUrl: `${origin}/admin/login/`, signIn: signInScript('username') };
+}
+
+export async function servePythonDocs(scope) {
+  const docs = join(DEBIAN, 'share', 'doc');
+  const version = (await readdir(docs)).find((name) => /^python3\.\d+$/.test(name));
+  return serveSite(scope, 'docs.test', {}, filesIn(join(docs, version, 'html')));
+}
+
+/** Sends the one tab whose URL starts so to another page, and waits for that to load. */
+export async function goTo(chrome, urlStart, url) {
+  await chrome.inPage(urlStart, `window.isOld = true; location = ${JSON.stringify(url)}`);
+  await loaded(chrome, new URL(url).origin);
+}
+
+function loaded(chrome, urlStart) {
+  const check = `if (window.isOld || document.readyState !== 'complete') throw new Error('Loading')`;
+  return eventually(() => chrome.inPage(urlStart, check), 120_000);
+}
+
+/** In a tab that shows the app's sign-in form. */
+export async function signIn(chrome, app) {
+  await chrome.inPage(app.signInUrl, `window.isOld = true; ${app.signIn}`);
+  await loaded(chrome, app.origin);
+}
