@@ -39,13 +39,13 @@ test('the extension takes up a staged build by itself, and the tab and its grant
   const { agent, chrome, home } = await chromeWithAgent(thisTest, [site]);
   await chrome.turnOnDeveloperMode();
   const oldRef = refIn(await agent.open(site.origin), 'button', 'Count');
-  const boot = () => chrome.inWorker("chrome.storage.session.get('boot').then(({ boot }) => boot)");
-  const before = await boot();
+  
+  const before = await chrome.workerId();
 
   const buildFile = join(home.extension, 'build.json');
   const build = JSON.parse(await readFile(buildFile, 'utf8'));
   await writeFile(buildFile, JSON.stringify({ ...build, id: 'another build' }));
-  await expect.poll(async () => ![before, undefined].includes(await boot())).toBe(true);
+  await expect.poll(async () => ![before, undefined].includes(await chrome.workerId())).toBe(true);
 
   expect(await agent.act({ type: 'click', ref: oldRef })).toMatch(/^TARGET_STALE/);
   const page = await agent.observe({ full: true });

@@ -62,7 +62,15 @@ describe('the screen', () => {
     expect(await agent.observe({ sections: ['content'] })).not.toContain('Unseen');
   });
 
-  test.each([
+  test('names a control by what is drawn, and keeps a label that its name leaves out', async () => {
+const page = await show(`<style>i::before { content: "Code"; visibility: hidden }</style>
+      <p><a href="/code"><i>Code</i></a>
+      <p><input type="checkbox" id="mail"><label for="mail" aria-label="A tip">Hide mail</label>`);
+expect(page).toContain('link "Code"\n');
+expect(page).toContain('Hide mail');
+});
+
+test.each([
     '<dialog id="d"><button>Stay</button></dialog><script>d.showModal()</script>',
     `<div style="position: fixed; inset: 0; background: #0008">
       <div role="dialog" style="background: white; margin: 30vh"><button>Stay</button></div></div>`,

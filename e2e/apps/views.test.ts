@@ -25,6 +25,14 @@ beforeAll(async () => {
   context = await own.chrome.context();
 });
 
+/** Gitea's "now" turns into "10 seconds ago", so the view must be the same before and after. */
+async function compareSteadily(page) {
+  for (;;) {
+    const found = await compareWithChrome(page, await agent.observe({ full: true, maxChars: 20_000 }));
+    if ((await agent.observe()).includes('mode: nochange')) return found;
+  }
+}
+
 /** Each path with the screen to scroll to. */
 test.each([
   [
@@ -64,11 +72,8 @@ test.each([
     await agent.open(url);
     await agent.act({ type: 'wait', networkIdle: true }, { type: 'scroll', page: screen });
     const page = context.pages().find((each) => each.url() === url);
-    const found = await compareWithChrome(
-      page,
-      await agent.observe({ full: true, maxChars: 20_000 }),
-    );
-    expect(found.expected).toBeGreaterThan(10);
+    const found = await compareSteadily(page);
+expect(found.expected).toBeGreaterThan(10);
     total.expected += found.expected;
     total.shown += found.shown;
     total.missing.push(...found.missing.map((text) => `${path}: ${text}`));

@@ -101,11 +101,10 @@ export class OwnChrome {
     return this.#target('page', PANEL_URL);
   }
 
-  async stopWorker() {
-    const workers = await this.targets('service_worker');
-    const { targetId } = workers.find(({ url }) => url.startsWith(EXTENSION_ORIGIN));
-    await this.#process.send('Target.closeTarget', { targetId });
-  }
+  /** Found without a visit: a worker that is going away never answers one. */
+async workerId() { const workers = await this.targets('service_worker'); return workers.find(({ url }) => url.startsWith(EXTENSION_ORIGIN))?.targetId; }
+
+async stopWorker() { await this.#process.send('Target.closeTarget', { targetId: await this.workerId() }); }
 
   async shutPanel() {
     await this.inPage(PANEL_URL, 'void setTimeout(close)');

@@ -12,11 +12,12 @@ const HIDDEN_STYLE = {
   getPropertyValue: (name: string) => (name === 'display' ? 'none' : ''),
 };
 
-/** A label that wraps a field takes in the field's value, unless the field seems to be hidden. */
-function styleHidingSecrets(element: Element, pseudo?: string | null): CSSStyleDeclaration {
-  return isSecret(element)
-    ? (HIDDEN_STYLE as CSSStyleDeclaration)
-    : getComputedStyle(element, pseudo);
+/** What would get into a name and should not is made to seem hidden. */
+function styleForNaming(named: Element, element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const style = getComputedStyle(element, pseudo);
+  // A label that wraps a field takes in the field's value.
+  const isLeftOut = pseudo ? style.visibility !== 'visible' || style.display === 'none' : element !== named && isSecret(element);
+  return isLeftOut ? (HIDDEN_STYLE as CSSStyleDeclaration) : style;
 }
 
 /** The text drawn inside an element, across shadow roots and slots. */
@@ -59,7 +60,7 @@ function accessibleName(element: Element): string {
   try {
     return computeAccessibleName(element, {
       getComputedStyle: (each, pseudo) =>
-        each === element ? getComputedStyle(each, pseudo) : styleHidingSecrets(each, pseudo),
+        styleForNaming(element, each, pseudo),
     });
   } catch (error) {
     // The library recurses, and a page can nest deeper than the stack.
