@@ -39,7 +39,7 @@ test('the extension takes up a staged build by itself, and the tab and its grant
   const { agent, chrome, home } = await chromeWithAgent(thisTest, [site]);
   await chrome.turnOnDeveloperMode();
   const oldRef = refIn(await agent.open(site.origin), 'button', 'Count');
-  
+
   const before = await chrome.workerId();
 
   const buildFile = join(home.extension, 'build.json');

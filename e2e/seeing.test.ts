@@ -63,14 +63,14 @@ describe('the screen', () => {
   });
 
   test('names a control by what is drawn, and keeps a label that its name leaves out', async () => {
-const page = await show(`<style>i::before { content: "Code"; visibility: hidden }</style>
+    const page = await show(`<style>i::before { content: "Code"; visibility: hidden }</style>
       <p><a href="/code"><i>Code</i></a>
       <p><input type="checkbox" id="mail"><label for="mail" aria-label="A tip">Hide mail</label>`);
-expect(page).toContain('link "Code"\n');
-expect(page).toContain('Hide mail');
-});
+    expect(page).toContain('link "Code"\n');
+    expect(page).toContain('Hide mail');
+  });
 
-test.each([
+  test.each([
     '<dialog id="d"><button>Stay</button></dialog><script>d.showModal()</script>',
     `<div style="position: fixed; inset: 0; background: #0008">
       <div role="dialog" style="background: white; margin: 30vh"><button>Stay</button></div></div>`,

@@ -99,7 +99,6 @@ export async function compareWithChrome(page, view) {
   for (const [id, { text }] of inViewport) {
     if (squeeze(text) && (await onScreen(cdp, id))) allowed.push(text);
   }
-  
 
   const lines = linesOf(view).filter((line) => !line.startsWith('»'));
   const controls = [...lines.join('\n').matchAll(CONTROL)];
@@ -116,8 +115,10 @@ export async function compareWithChrome(page, view) {
   });
   const screen = squeeze([...allowed, ...expected.map(({ name }) => name)].join(' '));
   const hasWords = (phrase) => wordsIn(phrase).every((word) => screen.includes(squeeze(word)));
-  const names = (lines.join('\n').replace(OPTIONS, '').match(QUOTED) ?? []);
-  const words = wordsIn(lines.join('\n').replace(CONTROL, ' ').replace(STATES, '').replace(QUOTED, ' '));
+  const names = lines.join('\n').replace(OPTIONS, '').match(QUOTED) ?? [];
+  const words = wordsIn(
+    lines.join('\n').replace(CONTROL, ' ').replace(STATES, '').replace(QUOTED, ' '),
+  );
   const extra = words.filter((word) => !hasWords(word));
   for (const name of names) {
     if (!hasWords(name) && !(await namesAnElementOnScreen(cdp, inViewport, name))) extra.push(name);

@@ -28,7 +28,10 @@ beforeAll(async () => {
 /** Gitea's "now" turns into "10 seconds ago", so the view must be the same before and after. */
 async function compareSteadily(page) {
   for (;;) {
-    const found = await compareWithChrome(page, await agent.observe({ full: true, maxChars: 20_000 }));
+    const found = await compareWithChrome(
+      page,
+      await agent.observe({ full: true, maxChars: 20_000 }),
+    );
     if ((await agent.observe()).includes('mode: nochange')) return found;
   }
 }
@@ -73,7 +76,7 @@ test.each([
     await agent.act({ type: 'wait', networkIdle: true }, { type: 'scroll', page: screen });
     const page = context.pages().find((each) => each.url() === url);
     const found = await compareSteadily(page);
-expect(found.expected).toBeGreaterThan(10);
+    expect(found.expected).toBeGreaterThan(10);
     total.expected += found.expected;
     total.shown += found.shown;
     total.missing.push(...found.missing.map((text) => `${path}: ${text}`));

@@ -102,9 +102,14 @@ export class OwnChrome {
   }
 
   /** Found without a visit: a worker that is going away never answers one. */
-async workerId() { const workers = await this.targets('service_worker'); return workers.find(({ url }) => url.startsWith(EXTENSION_ORIGIN))?.targetId; }
+  async workerId() {
+    const workers = await this.targets('service_worker');
+    return workers.find(({ url }) => url.startsWith(EXTENSION_ORIGIN))?.targetId;
+  }
 
-async stopWorker() { await this.#process.send('Target.closeTarget', { targetId: await this.workerId() }); }
+  async stopWorker() {
+    await this.#process.send('Target.closeTarget', { targetId: await this.workerId() });
+  }
 
   async shutPanel() {
     await this.inPage(PANEL_URL, 'void setTimeout(close)');

@@ -13,10 +13,16 @@ const HIDDEN_STYLE = {
 };
 
 /** What would get into a name and should not is made to seem hidden. */
-function styleForNaming(named: Element, element: Element, pseudo?: string | null): CSSStyleDeclaration {
+function styleForNaming(
+  named: Element,
+  element: Element,
+  pseudo?: string | null,
+): CSSStyleDeclaration {
   const style = getComputedStyle(element, pseudo);
   // A label that wraps a field takes in the field's value.
-  const isLeftOut = pseudo ? style.visibility !== 'visible' || style.display === 'none' : element !== named && isSecret(element);
+  const isLeftOut = pseudo
+    ? style.visibility !== 'visible' || style.display === 'none'
+    : element !== named && isSecret(element);
   return isLeftOut ? (HIDDEN_STYLE as CSSStyleDeclaration) : style;
 }
 
@@ -59,8 +65,7 @@ function accessibleName(element: Element): string {
   }
   try {
     return computeAccessibleName(element, {
-      getComputedStyle: (each, pseudo) =>
-        styleForNaming(element, each, pseudo),
+      getComputedStyle: (each, pseudo) => styleForNaming(element, each, pseudo),
     });
   } catch (error) {
     // The library recurses, and a page can nest deeper than the stack.

@@ -220,8 +220,10 @@ export class Walk {
     const isInView = standsIn || (isDrawn && overlaps(control.getBoundingClientRect(), scope.clip));
     const isShort =
       label.textContent.length < 150 && !label.querySelector('a, button, [aria-hidden]');
-    const isRenamed = [control, label].some((each) => each.matches('[aria-label], [aria-labelledby]'));
-return isInView && isShort && !isRenamed;
+    const isRenamed = [control, label].some((each) =>
+      each.matches('[aria-label], [aria-labelledby]'),
+    );
+    return isInView && isShort && !isRenamed;
   }
 }
 
