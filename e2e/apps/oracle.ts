@@ -88,8 +88,9 @@ export async function compareWithChrome(page, view) {
   for (const { ignored, role, name, value, backendDOMNodeId: id } of nodes) {
     if (ignored || !inViewport.has(id)) continue;
     const isControl = CONTROL_ROLES.test(role.value);
-    if (isControl || /^(image|ListMarker)$/.test(role.value))
+    if (isControl || /^(image|ListMarker)$/.test(role.value)) {
       allowed.push(name?.value, value?.value);
+    }
     if (!isControl && role.value !== 'StaticText') continue;
     if (squeeze(name?.value ?? '') && (await onScreen(cdp, id))) {
       expected.push({ isControl, name: name.value });

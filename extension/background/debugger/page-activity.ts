@@ -187,8 +187,9 @@ export class PageActivity {
     if (requestId !== this.navigation?.requestId) return;
     // A download, a 204 and a refusal all end as "canceled", and leave the old page in place.
     if (canceled) this.navigation = undefined;
-    else
+    else {
       this.loadError = /HTTP_RESPONSE_CODE/.test(errorText) ? `HTTP ${this.httpStatus}` : errorText;
+    }
   }
 
   #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {
