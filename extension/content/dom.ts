@@ -36,7 +36,8 @@ export function closest(element: Element | null, selector: string): Element | un
 }
 
 export function contains(ancestor: Element, element: Element | null): boolean {
-  return ancestor.contains(element) || lineage(element).some((each) => each === ancestor);
+  if (ancestor.getRootNode() === element?.getRootNode()) return ancestor.contains(element);
+  return lineage(element).some((each) => each === ancestor);
 }
 
 /** In drawing order, with a stack of its own so that depth costs no call frames. */
