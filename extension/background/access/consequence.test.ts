@@ -9,7 +9,7 @@ const button = (label, more = {}) => ({
   ...more,
 });
 const submit = (label, language) =>
-  button(label, { language, form: { method: 'post', submitLabel: label } });
+  button(label, { language, form: { method: 'post', submitLabel: label, choices: [] } });
 
 test.each([
   [button('Delete repository'), 'delete'],
