@@ -21,6 +21,7 @@ export default defineManifest({
   permissions: [
     'alarms',
     'debugger',
+    'downloads',
     'notifications',
     'offscreen',
     'scripting',

@@ -16,12 +16,19 @@ const PAGE = `<title>${SECRET}</title><p>${SECRET}</p><button>Go</button><input>
   for (const type of ['pointerover', 'pointerdown', 'keydown', 'input', 'focusin', 'scroll', 'drop'])
     addEventListener(type, () => navigator.sendBeacon('/touched'), true)</script>`;
 
+const FILE = { id: crypto.randomUUID(), name: 'a.txt', mediaType: '', offset: 0, data: 'YQ==' };
+
 const STEP_SAMPLES = {
   click: { selector: 'button' },
   fill: { selector: 'input:not([type])', value: 'x' },
   select: { selector: 'select', value: 'b' },
   check: { selector: '[type=checkbox]' },
   press: { key: 'a' },
+  type: { selector: 'input:not([type])', value: 'x' },
+  clear: { selector: 'input:not([type])' },
+  hover: { selector: 'button' },
+  drag: { selector: 'button', to: { selector: 'select' } },
+  upload: { selector: 'button', files: [FILE.id] },
   scroll: { direction: 'down' },
   dialog: { accept: true },
   wait: { text: 'Go' },
@@ -48,6 +55,10 @@ const SAMPLES = {
   'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
     steps: [{ type, ...args }],
   })),
+  'tab.restore': [() => ({ stateId: 'tab1-dom1.1' })],
+  'file.stage': [() => FILE],
+  'file.download': [(url) => ({ url })],
+  'file.list': [() => ({})],
   'session.status': [() => ({})],
   'session.end': [() => ({})],
 };
@@ -160,6 +171,14 @@ describe('on a site granted for reading', () => {
       await expectNothingGotThrough(call, await pending);
     },
   );
+});
+
+test('a restore asks for more than reading', async () => {
+  const call = await sessionThen('read');
+  const pending = call('tab.restore', { stateId: 'tab1-dom1.1' });
+  await answerCard(panel, 'Deny');
+  expect((await pending).code).toBe('USER_DENIED');
+  await expectNothingGotThrough(call, await pending);
 });
 
 test('the page does report what reaches it', async () => {

@@ -6,7 +6,7 @@ const PROJECTS = { main: ['unit', 'e2e'], apps: ['apps'], soak: ['soak'] };
 
 const [lane, ...filters] = process.argv.slice(2);
 const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
-ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', git: 'git' });
+ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', git: 'git' });
 if (lane === 'apps') ensureApps();
 const projects = PROJECTS[lane].map((name) => `--project=${name}`);
 run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...projects, ...filters], { env });

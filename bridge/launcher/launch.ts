@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile, mkdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AgentConnection } from '../agent-connection.ts';
@@ -51,6 +51,13 @@ function commandLine(profile: string, options: LaunchOptions): string[] {
   ];
 }
 
+/** Downloads stay out of the person's own folder, and go with the profile. */
+export async function writePreferences(profile: string, downloadFolder: string): Promise<void> {
+  const download = { default_directory: downloadFolder, prompt_for_download: false };
+  await mkdir(join(profile, 'Default'), { recursive: true });
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ download }));
+}
+
 /** Clicks the toolbar button, so that whoever watches sees the cards. The badge is the fallback. */
 async function showPanel(browser: BrowserProcess): Promise<void> {
   const { targetInfos } = await browser.send<{ targetInfos: { targetId: string }[] }>(
@@ -71,6 +78,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     pairing: () => Promise.resolve(pairing),
     hostOrigins: () => options.hostOrigins?.() ?? [],
   });
+  await writePreferences(join(folder, 'profile'), join(folder, 'downloads'));
   const browser = new BrowserProcess(executable, commandLine(join(folder, 'profile'), options));
 
   const removeAtExit = (): void => {

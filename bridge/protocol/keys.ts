@@ -50,12 +50,16 @@ const MODIFIER_SPELLINGS = new Map<string, Modifier>([
   ['controlormeta', 'ControlOrMeta'],
 ]);
 
+export function parseModifier(text: string): Modifier | undefined {
+  return MODIFIER_SPELLINGS.get(text.trim().toLowerCase());
+}
+
 /** Reads `Enter`, `a` or `Control+Shift+K`. Undefined when a part is no key. */
 export function parseChord(text: string): Chord | undefined {
   const parts = text.split(/\+(?!$)/);
   const last = parts.pop() ?? '';
   const key = /^\P{Cc}$/u.test(last) ? last : KEY_SPELLINGS.get(last.trim().toLowerCase());
-  const modifiers = parts.map((part) => MODIFIER_SPELLINGS.get(part.trim().toLowerCase()));
+  const modifiers = parts.map(parseModifier);
   if (key === undefined || !modifiers.every((modifier) => modifier !== undefined)) return undefined;
   return { modifiers, key };
 }

@@ -64,6 +64,7 @@ export const sessionInfoSchema = z.object({
   /** The highest ref that the caller has seen, perhaps from a browser that is gone. */
   highestRef: z.int().nonnegative().max(1e12),
   maxContextDeltas: z.int().nonnegative(),
+  maxDownloadBytes: z.int().positive().optional(),
 });
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 

@@ -9,7 +9,13 @@ import {
   screenshotArgs,
   screenshotSchema,
 } from './captures.ts';
-import { batchResultSchema, pageResultSchema, tabListSchema } from './results.ts';
+import { downloadListSchema, downloadSchema, pieceSchema } from './files.ts';
+import {
+  batchResultSchema,
+  pageResultSchema,
+  tabListSchema,
+  restorationSchema,
+} from './results.ts';
 import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
 import { refSchema } from './targets.ts';
 
@@ -42,6 +48,8 @@ export interface Operation<
   Of extends Subject = Subject,
 > {
   subject: Of;
+  /** It works in a new tab, and leaves the session's others alone. */
+  inOwnTab?: true;
   /** Whether running it twice could differ from running it once. */
   changing: boolean;
   args: Args;
@@ -90,6 +98,14 @@ export const OPERATIONS = {
     changing: false,
     args: z.strictObject({ ...pageShape, tab: tabSchema }),
     result: pageResultSchema,
+  }),
+  'tab.restore': operation({
+    subject: 'page',
+    // The page that is left is only read. The handler asks for `act` on the one that it fills.
+    level: read,
+    changing: true,
+    args: z.strictObject({ stateId: z.string().min(1).max(80), ...pageShape }),
+    result: restorationSchema,
   }),
   'tab.list': operation({
     subject: 'session',
@@ -158,6 +174,31 @@ export const OPERATIONS = {
       ...pageShape,
     }),
     result: batchResultSchema,
+  }),
+  'file.stage': operation({
+    subject: 'session',
+    level: read,
+    changing: false,
+    args: pieceSchema,
+    result: z.object({}),
+  }),
+  'file.download': operation({
+    subject: 'url',
+    inOwnTab: true,
+    level: () => 'act',
+    changing: true,
+    args: z.strictObject({
+      url: z.string().min(1).max(32_000),
+      timeoutMs: timeoutSchema.optional(),
+    }),
+    result: downloadSchema,
+  }),
+  'file.list': operation({
+    subject: 'session',
+    level: read,
+    changing: true,
+    args: z.strictObject({ timeoutMs: timeoutSchema.optional() }),
+    result: downloadListSchema,
   }),
   'session.status': operation({
     subject: 'session',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { downloadSchema } from './files.ts';
 
 /** Names the block that page text stands in. */
 export const UNTRUSTED_TAG = 'untrusted-page';
@@ -31,6 +32,8 @@ export const observationSchema = z.object({
   openedTabs: z.array(z.string()).optional(),
   /** A site that the page tried to go to between calls, and that the gate kept it from. */
   keptFrom: z.string().optional(),
+  /** The downloads that this tab began, and that have not been reported as ended. */
+  downloads: z.array(downloadSchema).optional(),
 });
 export type Observation = z.infer<typeof observationSchema>;
 
@@ -40,6 +43,8 @@ export const stepReportSchema = z.object({
   target: z.string().optional(),
   verified: z.boolean().optional(),
   detail: z.string().optional(),
+  /** Chrome allowed no real input, so a script imitated it. A page can tell, and may ignore it. */
+  untrusted: z.literal(true).optional(),
 });
 export type StepReport = z.infer<typeof stepReportSchema>;
 
@@ -53,6 +58,17 @@ export type BatchResult = z.infer<typeof batchResultSchema>;
 
 export const pageResultSchema = z.object({ observation: observationSchema });
 export type PageResult = z.infer<typeof pageResultSchema>;
+
+export const restorationSchema = z.object({
+  status: z.enum(['complete', 'partial']),
+  /** How many fields, `details` and scroll positions were checked to be as they were. */
+  restored: z.number(),
+  /** `what` comes from the page, already escaped. The list is cut short; the count is not. */
+  unrestored: z.array(z.object({ what: z.string(), why: z.string() })),
+  unrestoredCount: z.number(),
+  observation: observationSchema,
+});
+export type Restoration = z.infer<typeof restorationSchema>;
 
 /** `url` and `title` are given only while the tab's site is granted. */
 export const tabInfoSchema = z.object({

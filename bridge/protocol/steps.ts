@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Level } from './access.ts';
-import { parseChord } from './keys.ts';
+import { MAX_UPLOAD_FILES } from './files.ts';
+import { parseChord, parseModifier } from './keys.ts';
 import {
   AT_MOST_ONE_TARGET,
   countTargets,
@@ -8,11 +9,14 @@ import {
   hasOneTarget,
   ONE_TARGET,
   targetShape,
+  refSchema,
+  targetSchema,
 } from './targets.ts';
 
 export const MAX_STEPS = 50;
 export const MAX_WAIT_SECONDS = 300;
 const MAX_VALUE_CHARS = 200_000;
+const MAX_TYPED_CHARS = 2000;
 
 export const timeoutSchema = z.int().min(1).max(120_000);
 const phrase = z.string().min(1).max(2000);
@@ -21,7 +25,45 @@ const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
 const countGiven = (...values: unknown[]): number =>
   values.filter((value) => value !== undefined).length;
 
-const click = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
+const targetOnly = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
+
+const modifier = z
+  .string()
+  .refine(parseModifier, 'not one of Shift, Alt, Control, Meta, ControlOrMeta');
+
+const click = z
+  .strictObject({
+    ...common,
+    button: z.enum(['left', 'right', 'middle']).optional(),
+    count: z.int().min(1).max(3).optional(),
+    modifiers: z.array(modifier).max(4).optional(),
+  })
+  .refine(hasOneTarget, ONE_TARGET);
+
+const typing = z
+  .strictObject({
+    ...common,
+    value: z
+      .string()
+      .min(1)
+      .max(MAX_TYPED_CHARS, `over ${MAX_TYPED_CHARS} characters; use fill for a long text`),
+  })
+  .refine(hasAtMostOneTarget, AT_MOST_ONE_TARGET);
+
+const drag = z
+  .strictObject({
+    ...common,
+    to: z.union(
+      [refSchema, targetSchema],
+      'give a ref as a number, or a target such as {locator: {text: "Done"}}',
+    ),
+  })
+  .refine(hasOneTarget, ONE_TARGET);
+
+/** The caller gives paths. On the wire they are the ids of files that were sent ahead. */
+const upload = z
+  .strictObject({ ...common, files: z.array(phrase).min(1).max(MAX_UPLOAD_FILES) })
+  .refine(hasOneTarget, ONE_TARGET);
 
 const fill = z
   .strictObject({ ...common, value: z.string().max(MAX_VALUE_CHARS) })
@@ -88,9 +130,14 @@ const wait = z
 export const STEPS = {
   click: { args: click, level: 'act' },
   fill: { args: fill, level: 'act' },
+  type: { args: typing, level: 'act' },
+  clear: { args: targetOnly, level: 'act' },
   select: { args: select, level: 'act' },
   check: { args: check, level: 'act' },
   press: { args: press, level: 'act' },
+  hover: { args: targetOnly, level: 'act' },
+  drag: { args: drag, level: 'act' },
+  upload: { args: upload, level: 'act' },
   scroll: { args: scroll, level: 'read' },
   dialog: { args: dialog, level: 'act' },
   wait: { args: wait, level: 'read' },

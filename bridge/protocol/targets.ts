@@ -50,14 +50,18 @@ export const targetShape = {
   ref: refSchema.optional(),
   locator: locatorSchema.optional(),
   selector: phrase.optional(),
+  /** In pixels of the tab's latest screenshot. */
+  at: z.strictObject({ x: z.number().min(0), y: z.number().min(0) }).optional(),
 };
 export type Target = z.infer<z.ZodObject<typeof targetShape>>;
 
-export function countTargets({ ref, locator, selector }: Target): number {
-  return [ref, locator, selector].filter((target) => target !== undefined).length;
+export function countTargets({ ref, locator, selector, at }: Target): number {
+  return [ref, locator, selector, at].filter((target) => target !== undefined).length;
 }
 
-export const ONE_TARGET = 'give exactly one of ref, locator, selector';
-export const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector';
+export const ONE_TARGET = 'give exactly one of ref, locator, selector, at';
+export const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector, at';
 export const hasOneTarget = (args: Target): boolean => countTargets(args) === 1;
 export const hasAtMostOneTarget = (args: Target): boolean => countTargets(args) <= 1;
+
+export const targetSchema = z.strictObject(targetShape).refine(hasOneTarget, ONE_TARGET);

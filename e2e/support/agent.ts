@@ -14,12 +14,13 @@ export const LAUNCH_FLAGS = [
 /** An agent as an MCP client of the built `dsh-chrome mcp`. Each call resolves with its text. */
 export async function startAgent(
   scope,
-  { env = {}, flags = [], program = [process.execPath, CLI] },
+  { env = {}, flags = [], program = [process.execPath, CLI], cwd = undefined },
 ) {
   const [command, ...args] = program;
   const transport = new StdioClientTransport({
     command,
     args: [...args, 'mcp', ...flags],
+    cwd,
     env: { ...process.env, ...env },
   });
   const client = new Client({ name: 'e2e', version: '1' });
@@ -50,7 +51,7 @@ export async function startAgent(
 }
 
 /** An agent with a headless browser of its own, in which the sites are allowed. */
-export function launchAgent(scope, sites, flags = []) {
+export function launchAgent(scope, sites, flags = [], options = {}) {
   const allow = sites.flatMap((site) => ['--allow', site.origin ?? site]);
-  return startAgent(scope, { flags: [...LAUNCH_FLAGS, ...allow, ...flags] });
+  return startAgent(scope, { ...options, flags: [...LAUNCH_FLAGS, ...allow, ...flags] });
 }

@@ -8,6 +8,7 @@ import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../bridge/protocol/installati
 import { PANEL_PAGE } from '../../extension/messages/panel.ts';
 import { clickButton, evaluateIn, heapSize } from './devtools.ts';
 import { tempFolder } from './scope.ts';
+import { writePreferences } from '../../bridge/launcher/launch.ts';
 
 export const OFFLINE_ARGS = [
   '--disable-background-networking',
@@ -40,10 +41,12 @@ export class OwnChrome {
   static async start(
     scope,
     home,
-    { profile = undefined, display = undefined, url = 'about:blank' } = {},
+    { profile = undefined, display = undefined, url = 'about:blank', args = [] } = {},
   ) {
     const chrome = new OwnChrome();
     chrome.profile = profile ?? (await tempFolder(scope));
+    chrome.downloads = join(chrome.profile, 'Downloads');
+    if (!profile) await writePreferences(chrome.profile, chrome.downloads);
     const portFile = join(chrome.profile, 'DevToolsActivePort');
     await rm(portFile, { force: true });
     chrome.#process = new BrowserProcess(findBrowser(), [
@@ -58,12 +61,17 @@ export class OwnChrome {
       '--use-mock-keychain',
       '--window-size=1280,900',
       '--lang=en-US',
+      ...args,
       url,
     ]);
     scope.defer(() => chrome.close());
-    if (home) await chrome.#process.send('Extensions.loadUnpacked', { path: home.extension });
+    if (home) await chrome.loadExtension(home.extension);
     chrome.port = parseInt(await eventually(() => readFile(portFile, 'utf8')));
     return chrome;
+  }
+
+  loadExtension(path) {
+    return this.#process.send('Extensions.loadUnpacked', { path });
   }
 
   async targets(type) {

@@ -3,10 +3,15 @@ import { addRule, OwnChrome } from './chrome.ts';
 import { pairedHome } from './home.ts';
 
 /** The person's Chrome with its panel open and `sites` granted, and an agent connected to it. */
-export async function chromeWithAgent(scope, sites = [], flags = []) {
+export async function chromeWithAgent(
+  scope,
+  sites = [],
+  flags = [],
+  { cwd = undefined, display = undefined, args = [] } = {},
+) {
   const home = await pairedHome(scope);
-  const agent = await startAgent(scope, { env: home.env, flags });
-  const chrome = await OwnChrome.start(scope, home);
+  const agent = await startAgent(scope, { env: home.env, flags, cwd });
+  const chrome = await OwnChrome.start(scope, home, { display, args });
   const panel = await chrome.panel();
   for (const site of sites) await addRule(panel, site.origin, 'act');
   return { home, agent, chrome, panel };

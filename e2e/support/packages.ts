@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { build } from 'vite';
 
 const TYPES = {
   '.css': 'text/css',
@@ -46,3 +47,24 @@ export const SHOELACE_PAGE = `<title>Settings</title>
     <sl-tab-panel name="b">No invoices</sl-tab-panel></sl-tab-group>
   <sl-details summary="Advanced">Folded away</sl-details><sl-dialog label="Sure?">Closed</sl-dialog>
   <sl-button variant="primary">Save</sl-button><sl-tag removable>Beta</sl-tag><sl-badge>New</sl-badge>`;
+
+/** Serves a script of `e2e/widgets` with the libraries that it imports, and returns its markup. */
+export async function widget(site, name) {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: 'error',
+    publicDir: false,
+    define: { 'process.env.NODE_ENV': '"production"' },
+    build: {
+      write: false,
+      minify: false,
+      lib: {
+        entry: join(PACKAGE_ROOT, 'e2e', 'widgets', `${name}.js`),
+        formats: ['iife'],
+        name: 'widget',
+      },
+    },
+  });
+  const url = site.page((_request, response) => response.end(output[0].code));
+  return `<div id="root"></div><script src="${url}"></script>`;
+}

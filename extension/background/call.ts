@@ -25,3 +25,6 @@ export interface PageCall extends Call {
   timeoutMs?: number;
   since?: string;
 }
+
+/** Enough to speak to a tab's frames, which the worker may have to do between calls too. */
+export type TabAccess = Pick<PageCall, 'session' | 'tab' | 'signal'>;

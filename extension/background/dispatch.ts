@@ -12,7 +12,7 @@ import {
 import { requireSite } from './access/gate.ts';
 import type { Call, PageCall } from './call.ts';
 import { HANDLERS } from './handlers.ts';
-import { attachDebugger, requirePage } from './page/admission.ts';
+import { attachIfPossible, requirePage } from './page/admission.ts';
 import { historyEntry } from './page/navigation.ts';
 import type { AgentTab } from './sessions/agent-tab.ts';
 import { stoppedByUser } from './sessions/session.ts';
@@ -30,21 +30,25 @@ async function admitUrl(
   call: Call,
   args: OperationArgs<'tab.open'>,
   level: Level,
+  inOwnTab = false,
 ): Promise<PageCall> {
   const { session } = call;
   const chosen = args.tab === undefined ? session.currentTab : session.tab(args.tab);
-  const existing = args.newTab ? undefined : chosen;
+  const existing = args.newTab || inOwnTab ? undefined : chosen;
   if (!existing) assertRoomForTab(session);
   await requireSite(call, args.url, level, existing?.name ?? session.nextTabName);
   const tab = existing ?? (await createTab(session));
-  session.record.currentTab = tab.name;
+  tab.evictions = 0;
+  if (!inOwnTab) session.record.currentTab = tab.name;
   return onTab(call, tab, args);
 }
 
 /** The gate. No handler gets a tab but through here. */
 async function admit(call: Call, operation: Operation, args: PageArgs): Promise<PageCall> {
   const level = operation.level(args);
-  if (operation.subject === 'url') return admitUrl(call, args as OperationArgs<'tab.open'>, level);
+  if (operation.subject === 'url') {
+    return admitUrl(call, args as OperationArgs<'tab.open'>, level, operation.inOwnTab);
+  }
 
   const pageCall = onTab(call, call.session.tab(args.tab), args);
   if (operation.subject === 'history') {
@@ -53,8 +57,8 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
     return pageCall;
   }
   await requirePage(pageCall, level);
-  // Reading works without the debugger. What needs it attaches again, and says why it cannot.
-  await attachDebugger(pageCall).catch(() => pageCall.signal.throwIfAborted());
+  pageCall.tab.evictions = 0;
+  await attachIfPossible(pageCall);
   return pageCall;
 }
 
@@ -76,7 +80,7 @@ async function run(
     return await handler(args, pageCall);
   } finally {
     if (pageCall) pageCall.tab.activeCall = undefined;
-    pageCall?.tab.debugger.stopDrawingSoon();
+    pageCall?.tab.debugger.stopDrivingSoon();
     session.record.lastUsed = Date.now();
     // The ref counter is stored before any ref leaves, so that a restart cannot reuse one.
     await Promise.all([session.save(), pageCall?.tab.refs.save()]);
@@ -97,6 +101,7 @@ export async function dispatch(message: CallMessage, signal: AbortSignal): Promi
   if (!parsed.success) throw new BrowserError('INVALID_ARGS', z.prettifyError(parsed.error));
 
   const session = sessions.lease(message.session);
+  session.maxDownloadBytes = message.session.maxDownloadBytes;
   const call: Call = {
     session,
     info: message.session,

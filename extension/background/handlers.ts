@@ -15,6 +15,8 @@ import { openUrl, reload, traverse } from './page/navigation.ts';
 import { sessions } from './sessions/sessions.ts';
 import { closeTab, listTabs } from './sessions/tabs.ts';
 import type { OPERATIONS } from '../../bridge/protocol/operations.ts';
+import { saveUrl } from './files/save-url.ts';
+import { restore } from './act/restore.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
 type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
@@ -28,6 +30,7 @@ export const HANDLERS: Handlers = {
   'tab.open': ({ url }, call) => openUrl(call, url),
   'tab.history': ({ delta }, call) => traverse(call, delta),
   'tab.reload': (_args, call) => reload(call),
+  'tab.restore': ({ stateId }, call) => restore(call, stateId),
 
   async 'tab.select'(_args, call) {
     call.session.record.currentTab = call.tab.name;
@@ -52,6 +55,16 @@ export const HANDLERS: Handlers = {
   'page.html': keepCopy,
   'page.query': query,
   'page.act': runBatch,
+  async 'file.stage'(piece, { session }) {
+    await session.staged.add(piece);
+    return {};
+  },
+  'file.download': ({ url }, call) => saveUrl(call, url),
+  async 'file.list'({ timeoutMs }, call) {
+    const { downloads } = call.session;
+    await downloads.waitFor({ ...call, timeoutMs }, 0);
+    return { downloads: downloads.report() };
+  },
 
   'session.status': async (_args, { session }) => ({
     mode: modeOf(session),

@@ -15,6 +15,7 @@ import { onPanelConnect, publishState } from './panel-ports.ts';
 import { sessions } from './sessions/sessions.ts';
 import * as tabEvents from './sessions/tab-events.ts';
 import { stateChanges } from './state-changes.ts';
+import { onDownloadCreated } from './files/download-claims.ts';
 
 /** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
 const WAKE_EVERY_MINUTES = 5 / 60;
@@ -71,6 +72,7 @@ browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
 chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
 browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
 browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(tabEvents.onPopup));
+chrome.downloads.onCreated.addListener(onDownloadCreated);
 chrome.debugger.onDetach.addListener(whenReady(tabEvents.onDebuggerDetach));
 chrome.debugger.onEvent.addListener(
   whenReady((source, method, params) =>

@@ -5,12 +5,20 @@ import { closest, contains, elementAt, lineage, nextFrame } from './dom.ts';
 import { frameSpace, hasArea, intersect, probePoints, viewportBox } from './geometry.ts';
 import { describe, resolve } from './handles.ts';
 import { isControl, isField, roleOf } from './roles.ts';
+import { faceOf } from './editors.ts';
 
+const MIN_FIELD_PX = 10;
 /** Each try scrolls differently, to get out from under a sticky bar. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
 function surfacesOf(element: Element): Element[] {
-  return [element, ...(isField(element) ? (element.labels ?? []) : [])];
+  const labels = isField(element) ? (element.labels ?? []) : [];
+  // The search field of a dropdown is a sliver until it is typed in. The box around it is clicked.
+  const isSliver = element.matches('input[role=combobox]') && element.clientWidth < MIN_FIELD_PX;
+  const box = isSliver
+    ? lineage(element).find((each) => each.clientWidth >= MIN_FIELD_PX)
+    : faceOf(element);
+  return [...(box ? [box] : []), element, ...labels];
 }
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */
@@ -48,12 +56,10 @@ function coverOf(element: Element, hit: Element): Obstacle {
   return { obstacle: 'covered', by: describe(cover ?? hit) };
 }
 
-function findPoint(element: Element): Point | Obstacle {
+function findPoint(element: Element, only?: Point): Point | Obstacle {
   const boxes = surfacesOf(element).flatMap(boxesOf);
-  const points = boxes
-    .map((box) => intersect(box, viewportBox()))
-    .filter(hasArea)
-    .flatMap(probePoints);
+  const shown = boxes.map((box) => intersect(box, viewportBox())).filter(hasArea);
+  const points = only ? [only] : shown.flatMap(probePoints);
   const point = points.find(({ x, y }) => reaches(element, elementAt(x, y)));
   if (point) return point;
   const hit = points[0] && elementAt(points[0].x, points[0].y);
@@ -61,15 +67,16 @@ function findPoint(element: Element): Point | Obstacle {
 }
 
 /** Finds a point at which a click would reach the element, scrolling to it if need be. */
-export async function aim({ handle, attempt }: ContentArgs<'aim'>): Promise<Point | Obstacle> {
+export async function aim(request: ContentArgs<'aim'>): Promise<Point | Obstacle> {
+  const { handle, attempt, point, mayBeDisabled } = request;
   const element = resolve(handle);
   if (!element) return { obstacle: 'stale' };
   const surface = surfacesOf(element).find((each) => boxesOf(each).length > 0);
   if (!surface) return { obstacle: 'hidden' };
-  if (isDisabled(element)) return { obstacle: 'disabled' };
+  if (!mayBeDisabled && isDisabled(element)) return { obstacle: 'disabled' };
 
   // From inside a frame there is no telling whether the frame itself is in view.
-  if (attempt > 0 || 'obstacle' in findPoint(element)) {
+  if (!point && (attempt > 0 || 'obstacle' in findPoint(element))) {
     const block = ALIGNMENTS[attempt % ALIGNMENTS.length];
     surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
     await nextFrame();
@@ -81,7 +88,7 @@ export async function aim({ handle, attempt }: ContentArgs<'aim'>): Promise<Poin
   if (Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 1) {
     return { obstacle: 'moving' };
   }
-  return findPoint(element);
+  return findPoint(element, point);
 }
 
 /** Turns a point in a child frame into one in this document, if the frame is on top there. */

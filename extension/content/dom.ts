@@ -3,10 +3,25 @@
 const MAY_HOST_SHADOW =
   /-|^(div|span|p|section|article|aside|header|footer|main|nav|body|blockquote|h[1-6])$/;
 
+const rootsMet = new Set<WeakRef<ShadowRoot>>();
+const isMet = new WeakSet<ShadowRoot>();
+
 export function shadowRootOf(element: Element): ShadowRoot | null {
-  if (element.shadowRoot) return element.shadowRoot;
-  if (!(element instanceof HTMLElement) || !MAY_HOST_SHADOW.test(element.localName)) return null;
-  return chrome.dom.openOrClosedShadowRoot(element);
+  const mayHaveClosedOne =
+    element instanceof HTMLElement && MAY_HOST_SHADOW.test(element.localName);
+  const root =
+    element.shadowRoot ?? (mayHaveClosedOne ? chrome.dom.openOrClosedShadowRoot(element) : null);
+  if (root && !isMet.has(root)) {
+    isMet.add(root);
+    rootsMet.add(new WeakRef(root));
+  }
+  return root;
+}
+
+/** The shadow roots that reading or acting has come across. No selector finds the others. */
+export function shadowRootsMet(): ShadowRoot[] {
+  for (const met of rootsMet) if (!met.deref()) rootsMet.delete(met);
+  return [...rootsMet].flatMap((met) => met.deref() ?? []).filter((root) => root.isConnected);
 }
 
 export function childrenOf(element: Element): Iterable<Node> {

@@ -1,16 +1,22 @@
 // Finds the options of a dropdown that the page draws itself, which may lie anywhere in the page.
 import { collapse } from '../../bridge/protocol/text.ts';
-import type { ContentArgs, ContentResult } from '../messages/content.ts';
-import { isDisabled } from './controls.ts';
-import { contains } from './dom.ts';
+import type { ContentArgs, ContentResult, FieldState } from '../messages/content.ts';
+import { isDisabled, rawValueOf } from './controls.ts';
+import { contains, isRendered, lineage, nodesUnder } from './dom.ts';
 import { describe, elementOf } from './handles.ts';
 import { elementsUnder, isVisible } from './locate.ts';
 import { nameOf } from './names.ts';
+import { isSecret } from './secrets.ts';
 
-const OPTIONS = '[role=option], [role=menuitemradio], [role=menuitemcheckbox]';
+const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
+const CHOSEN = '[aria-selected=true], [aria-checked=true]';
+const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
+const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
+const MAX_WIDGET_CLIMB = 4;
 const LIST_ATTRIBUTES = ['aria-controls', 'aria-owns'];
 
 let shownBefore = new WeakSet<Element>();
+const choicesBefore = new WeakMap<Element, string>();
 
 function shownOptions(): Element[] {
   return elementsUnder(document.documentElement).filter(
@@ -24,9 +30,45 @@ function listsNamedBy(element: Element): Element[] {
   return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
-export function noteOptions(): null {
-  shownBefore = new WeakSet(shownOptions());
+/** The whole widget: a dropdown often shows its choice beside the element that has the role. */
+function widgetOf(dropdown: Element): Element {
+  let widget = dropdown;
+  for (const outer of lineage(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
+    const others = [...outer.querySelectorAll(OTHER_FIELDS)].filter(
+      (each) => !contains(widget, each),
+    );
+    if (outer === document.body || others.some(isVisible)) break;
+    widget = outer;
+  }
+  return widget;
+}
+
+function shownChoice(dropdown: Element): string {
+  const enter = (each: Element): boolean => isRendered(each) && !each.matches(NOT_THE_CHOICE);
+  const parts = nodesUnder(widgetOf(dropdown), enter).map((node) => {
+    if (node instanceof HTMLInputElement) return isSecret(node) ? '' : rawValueOf(node);
+    return node instanceof Text ? node.data : '';
+  });
+  return collapse([...parts].join(' '));
+}
+
+export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): null {
+  const dropdown = elementOf(handle);
+  if (isClosed) shownBefore = new WeakSet(shownOptions());
+  if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
   return null;
+}
+
+/** A dropdown may shorten its choice, so only one that shows what it did before has refused it. */
+export function readChoice(dropdown: Element, label: string): FieldState {
+  const value = shownChoice(dropdown);
+  const isMarked = optionsOf(dropdown).some(
+    (option) => option.matches(CHOSEN) && nameOf(option, 'option') === label,
+  );
+  if (isMarked || value.toLowerCase().includes(label.toLowerCase())) {
+    return { value, match: 'same' };
+  }
+  return { value, match: value === choicesBefore.get(dropdown) ? 'different' : 'unreadable' };
 }
 
 /** Those in the list that it names or holds. With no such list, those that its opening showed. */
@@ -54,5 +96,9 @@ export function findOption({
   const named = tests
     .map((test) => options.filter((option, at) => test(option, offered[at] ?? '')))
     .find((matches) => matches.length > 0);
-  return { named: (named ?? []).map(describe), offered };
+  // Where several can be chosen, a click on one that is would take it away.
+  const isChosen = named?.[0]?.matches(
+    '[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]',
+  );
+  return { named: (named ?? []).map(describe), offered, isChosen: isChosen ?? false };
 }

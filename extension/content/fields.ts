@@ -1,12 +1,14 @@
 import { collapse } from '../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult, Obstacle } from '../messages/content.ts';
 import { compareValues } from '../view/values.ts';
-import { isChecked, isDisabled, isReadOnly, rawValueOf } from './controls.ts';
+import { isDisabled, isReadOnly, rawValueOf } from './controls.ts';
 import { contains, focusedElement } from './dom.ts';
-import { elementOf, resolve } from './handles.ts';
+import { resolve } from './handles.ts';
 import { isVisible } from './locate.ts';
-import { isField, isNativeToggle } from './roles.ts';
-import { isSecret } from './secrets.ts';
+import { noteValueBefore } from './read-back.ts';
+import { isField } from './roles.ts';
+
+import { faceOf, paste } from './editors.ts';
 
 const PRESET_FORMATS: Record<string, string> = {
   date: '2026-03-14',
@@ -18,7 +20,7 @@ const PRESET_FORMATS: Record<string, string> = {
   range: 'a number within its range',
 };
 
-function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
+export function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
   const element = resolve(handle) as HTMLElement | undefined;
   if (!element) return { obstacle: 'stale' };
   if (!isVisible(element) && element !== focusedElement()) return { obstacle: 'hidden' };
@@ -26,20 +28,41 @@ function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
   return writing && isReadOnly(element) ? { obstacle: 'readonly' } : element;
 }
 
-export function focus({ handle, selectAll }: ContentArgs<'focus'>): Obstacle | null {
-  const element = usable(handle, selectAll);
+function placeCaretAtEnd(element: HTMLElement): void {
+  if (!isField(element)) getSelection()?.selectAllChildren(element);
+  // Unlike setSelectionRange, this works in email and number fields too.
+  getSelection()?.modify('move', 'forward', 'documentboundary');
+}
+
+export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | null {
+  const element = usable(handle, false);
   if (!(element instanceof Element)) return element;
-  if (!contains(element, focusedElement())) element.focus();
+
+  const hadFocus = contains(element, focusedElement());
+  if (!hadFocus) element.focus();
   if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
-  if (!selectAll) return null;
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    element.select();
-  } else getSelection()?.selectAllChildren(element);
+  // Only now, since a field may open for writing when it gets the focus.
+  if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
+  if (faceOf(element)) return null;
+
+  if (purpose === 'append') {
+    noteValueBefore(element, rawValueOf(element));
+    if (!hadFocus) placeCaretAtEnd(element);
+  } else if (purpose === 'replace') {
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      element.select();
+    } else getSelection()?.selectAllChildren(element);
+  }
   return null;
 }
 
+export function pasteInto({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {
+  const element = usable(handle, true);
+  return element instanceof Element ? paste(element, text) : element;
+}
+
 /** Chrome draws pickers outside the page, where no input can be sent, so these are set directly. */
-function announceChange(element: Element): void {
+export function announceChange(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -88,20 +111,4 @@ export function chooseOptions({
   const selection = rawValueOf(select);
   announceChange(select);
   return { chosen: selection };
-}
-
-export function readBack({ handle, written }: ContentArgs<'readBack'>): ContentResult<'readBack'> {
-  const element = elementOf(handle);
-  if (!element) return { obstacle: 'stale' };
-  const isToggle =
-    isNativeToggle(element) || (!isField(element) && !(element as HTMLElement).isContentEditable);
-  const value = isToggle ? String(isChecked(element)) : rawValueOf(element);
-  const match = compareValues(written, value);
-  // A card number may gain spaces. A password that has changed at all is another password.
-  const isPassword = isSecret(element) && /[^\d\s/-]/.test(written);
-  const mustBeExact = isPassword || element instanceof HTMLSelectElement;
-  return {
-    value: isSecret(element) ? undefined : value,
-    match: mustBeExact && match === 'reformatted' ? 'different' : match,
-  };
 }

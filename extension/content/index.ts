@@ -1,9 +1,12 @@
 import { CONTENT_ENTRY, type ContentApi, type ContentEntry } from '../messages/content.ts';
 import { aim, throughFrame } from './aim.ts';
+import { applyState, checkpoint, compareState } from './checkpoints.ts';
 import { collect } from './collect.ts';
-import { focusedElement } from './dom.ts';
+import { focusedElement, nextFrame } from './dom.ts';
+import { dragHadEffect, watchDrag } from './drags.ts';
 import { findOption, noteOptions } from './dropdowns.ts';
-import { chooseOptions, focus, readBack, setPreset } from './fields.ts';
+import { chooseOptions, focus, setPreset, pasteInto } from './fields.ts';
+import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
 import { concludeGesture, expectGesture } from './gestures.ts';
 import { describe, INSTANCE } from './handles.ts';
@@ -13,9 +16,12 @@ import { advanceList, lookAtList, startList } from './lists.ts';
 import { hasText, locate, presence } from './locate.ts';
 import { isCoverWhole, mark, unmark } from './marks.ts';
 import { boxes, boxesThroughFrame, layout } from './measure.ts';
-import { quiet } from './quiet.ts';
+import { elementAtPoint, noteScreenshot } from './points.ts';
+import { quiet, nextChange } from './quiet.ts';
+import { readBack } from './read-back.ts';
 import { reveal, scroll } from './scrolling.ts';
 import { watchForRevealedPasswords } from './secrets.ts';
+import { fileInputOf, giveFiles, receivePiece } from './uploads.ts';
 
 const api: ContentApi = {
   collect,
@@ -27,6 +33,21 @@ const api: ContentApi = {
   announce,
   frameOwners,
   aim,
+  elementAtPoint,
+  noteScreenshot,
+  imitate,
+  paste: pasteInto,
+  evictForeignFrames,
+  watchDrag,
+  dragHadEffect,
+  nextFrame: () => nextFrame().then(() => null),
+  fileInputOf,
+  receivePiece,
+  giveFiles,
+  checkpoint,
+  applyState,
+  compareState,
+  nextChange,
   throughFrame,
   focus,
   expectGesture,

@@ -4,7 +4,8 @@ import { closest } from './dom.ts';
 import { formOf, opensTab } from './forms.ts';
 import { describe, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
-import { isEditingHost, isNativeToggle, PRESET_INPUTS, roleOf } from './roles.ts';
+import { isEditingHost, isNativeToggle, PRESET_INPUTS, roleOf, isField } from './roles.ts';
+import { editorKindOf } from './editors.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
 
@@ -42,6 +43,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
   const holder = closest(element, ACTIVATED) ?? element;
   const activated = (holder instanceof HTMLLabelElement ? holder.control : null) ?? holder;
   const entry = entryOf(element);
+  const editor = editorKindOf(element);
   const form = formOf(activated, entry !== 'none');
   const labels = [
     described.name,
@@ -54,8 +56,10 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
     entry,
     checked: isChecked(element),
     expanded: element.ariaExpanded === 'true',
-    hasListPopup: element.ariaHasPopup === 'listbox',
+    hasListPopup: /^(listbox|menu|true)$/.test(element.ariaHasPopup ?? ''),
     isOneLine: element instanceof HTMLInputElement,
+    isEmpty: !editor && isField(element) && element.value === '',
+    editor,
     actsOnChange: !form?.submitLabel || element.hasAttribute('onchange'),
     labels: [...new Set(labels.flatMap((label) => (label ? [label] : [])))],
     language: closest(element, '[lang]')?.getAttribute('lang') ?? '',

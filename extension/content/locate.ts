@@ -7,12 +7,15 @@ import { describe, elementOf, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
 import { isControl, isEditingHost, isField, isNativeToggle, roleOf } from './roles.ts';
 import { isSecret } from './secrets.ts';
+import { faceOf, isHelperField } from './editors.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
 const MAX_TEXT_CHARS = 5000;
 
 export function isVisible(element: Element): boolean {
+  if (isHelperField(element)) return false;
+  if (faceOf(element)) return true;
   if (element.checkVisibility({ visibilityProperty: true })) {
     const box = element.getBoundingClientRect();
     if (box.width > 0 && box.height > 0) return true;

@@ -1,4 +1,4 @@
-import { Changes } from '../../bridge/protocol/waiting.ts';
+import { Changes, sleep } from '../../bridge/protocol/waiting.ts';
 import type { ContentArgs } from '../messages/content.ts';
 import { nextFrame } from './dom.ts';
 
@@ -42,5 +42,14 @@ export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise
   );
   observer.disconnect();
   removeEventListener('scroll', notice, { capture: true });
+  return null;
+}
+
+export async function nextChange({ capMs }: ContentArgs<'nextChange'>): Promise<null> {
+  const changed = Promise.withResolvers<unknown>();
+  const observer = new MutationObserver(changed.resolve);
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  await Promise.race([changed.promise, sleep(capMs)]);
+  observer.disconnect();
   return null;
 }

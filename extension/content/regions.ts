@@ -5,6 +5,7 @@ import { handleOf } from './handles.ts';
 import { nameOf } from './names.ts';
 import { positionOf, scrolls } from './scrolling.ts';
 import { noteSeen } from './seen.ts';
+import { noteScroller } from './settings.ts';
 
 /** An embedded file is read by opening it, so its whole address is given. */
 function sourceOf(frame: HTMLElement): string | undefined {
@@ -48,6 +49,7 @@ export function regionOf(
       const seen = isOnScreen && noteSeen(element);
       return [`screen ${index} of ${count}`, ...(seen ? [`seen ${seen}`] : [])];
     });
+  if (states.length > 0) noteScroller(element);
   const isDialog = role === 'dialog' || role === 'alertdialog';
   if (!isDialog && states.length === 0) return undefined;
   const kind = isDialog ? 'dialog' : 'scrollable';

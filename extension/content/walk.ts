@@ -14,6 +14,7 @@ import { isControl, isEditingHost, isField, isNativeToggle, isVisual, roleOf } f
 import { clipAround, rootScope, type Scope, scopeInside } from './scope.ts';
 import { missingRowsOf } from './tables.ts';
 import { visibleText } from './visible-text.ts';
+import { faceOf, isHelperField } from './editors.ts';
 
 /** Deeper structure is flattened, so that what reads the tree may recurse. */
 const MAX_TREE_DEPTH = 80;
@@ -99,12 +100,13 @@ export class Walk {
 
   /** Adds what the element itself stands for. Returns its children's scope, if they count. */
   #visitElement(element: Element, outer: Scope): Scope | undefined {
-    const box = element.getBoundingClientRect();
+    const face = faceOf(element) ?? element;
+    const box = face.getBoundingClientRect();
     const restyled = outer.restyled || this.#restyled.has(element);
     if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
     const style = getComputedStyle(element);
     // A see-through field is the real control over a styled stand-in.
-    if (isWipedOut(style) && !isField(element)) return undefined;
+    if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) return undefined;
 
     const scope = scopeInside(element, box, style, { ...outer, restyled });
     const ownClip = clipAround(element, style, outer);
@@ -144,7 +146,7 @@ export class Walk {
     if (shownBox && controlRole) {
       const node = {
         ...controlNode(element, controlRole),
-        covered: this.#covered(element, shownBox),
+        covered: this.#covered(face, shownBox),
       };
       if (leadsBlock) scope.out.push({ ...node, name: '' });
       else enter(node);

@@ -1,6 +1,7 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
+import type { Difference, PageState } from './page-state.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -25,6 +26,9 @@ export interface Inspected extends Described {
   expanded: boolean;
   hasListPopup: boolean;
   isOneLine: boolean;
+  isEmpty: boolean;
+  /** It keeps a document and a selection of its own, which the DOM only mirrors. */
+  editor?: 'rich' | 'lexical' | 'code';
   /** Nothing is left to press after a choice in it, so the choice itself may act. */
   actsOnChange: boolean;
   /** Everything that labels it, seen or not. */
@@ -53,19 +57,32 @@ export type Obstacle =
   | { obstacle: 'stale' | 'hidden' | 'disabled' | 'readonly' | 'moving' | 'unfocusable' }
   | { obstacle: 'covered'; by: Described };
 
-export type Gesture = 'pointer' | 'key' | 'text';
+export type Gesture = 'pointer' | 'hover' | 'key' | 'text';
 
-/** Sent by the content script at the first trusted event of an expected gesture. */
+export interface Expectancy {
+  gesture: Gesture;
+  /** How many times the button is pressed and released. Without it only the first press counts. */
+  clicks?: number;
+  /** Chrome would show its own menu, in front of whatever the person is doing. */
+  opensMenu?: boolean;
+}
+
+/** Sent by the content script at the first trusted event of an expected gesture, and at its last. */
 export interface Arrival {
   token: string;
   hit: boolean;
+  /** Whether every press and release reached the element. Undefined until that is known. */
+  isWhole?: boolean;
 }
+
+/** How a field is compared with what was written: as its whole value, as a part, or as a choice. */
+export type Reading = 'whole' | 'typed' | 'chosen';
 
 export interface FieldState {
   /** Absent for a secret field. */
   value?: string;
   /** Against what was last written: the same, the same but for punctuation or case, or not. */
-  match: 'same' | 'reformatted' | 'different';
+  match: 'same' | 'reformatted' | 'different' | 'unreadable';
 }
 
 export interface ScrollRequest {
@@ -137,14 +154,54 @@ export interface ContentApi {
   announce(request: { token: string }): null;
   frameOwners(request: { tokens: string[] }): Promise<Record<string, Handle>>;
 
-  aim(request: { handle: Handle; attempt: number }): Promise<Point | Obstacle>;
+  /** For a frame, the point is in that frame's own viewport. */
+  elementAtPoint(request: {
+    point: Point;
+  }): { handle: Handle; isFrame: boolean; point: Point } | Obstacle;
+  /** From now on, scrolling makes points stale. */
+  noteScreenshot(request: object): null;
+  /** With a `point`, that one or none, and nothing is scrolled. */
+  aim(request: {
+    handle: Handle;
+    attempt: number;
+    point?: Point;
+    mayBeDisabled?: boolean;
+  }): Promise<Point | Obstacle>;
   throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
-  focus(request: { handle: Handle; selectAll: boolean }): Obstacle | null;
+  /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
+  focus(request: { handle: Handle; purpose: 'keys' | 'replace' | 'append' }): Obstacle | null;
   /** With no handle, any such gesture in this frame is a miss. */
-  expectGesture(request: { token: string; gesture: Gesture; handle?: Handle }): null;
+  expectGesture(request: Expectancy & { token: string; handle?: Handle }): null;
   /** Stops expecting. `lost` is certain: this frame was sent no such event. */
   concludeGesture(request: { token: string }): Promise<'hit' | 'missed' | 'lost' | 'unknown'>;
 
+  /** Untrusted events that stand in for a click, or with `text` for its entry. */
+  imitate(request: { handle: Handle; text?: string }): Obstacle | null;
+  paste(request: { handle: Handle; text: string }): boolean | Obstacle;
+  /** Blanks or removes the frames that other extensions have put here. */
+  evictForeignFrames(request: { removes: boolean }): null;
+  watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
+  /** Whether the source has moved, or the destination took a drop, since `watchDrag`. */
+  dragHadEffect(request: object): boolean;
+  nextFrame(request: object): Promise<null>;
+  /** The file input that the element is, labels or holds. */
+  fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
+  /** Adds a piece to the file at `index`. The first piece of the first file starts a new set. */
+  receivePiece(request: {
+    index: number;
+    offset: number;
+    name: string;
+    mediaType: string;
+    data: string;
+  }): null;
+  /** Gives away the files that were received. False when nothing took them. */
+  giveFiles(
+    request: { into: Handle } | { onto: Handle } | { byEvent: string },
+  ): Promise<boolean | Obstacle>;
+  checkpoint(request: object): PageState;
+  /** Sets what differs from the state, and returns whether anything did. */
+  applyState(request: { state: PageState }): boolean;
+  compareState(request: { state: PageState }): Difference[];
   setPreset(request: { handle: Handle; value: string }): Obstacle | { rejected: string } | null;
   chooseOptions(request: {
     handle: Handle;
@@ -153,13 +210,19 @@ export interface ContentApi {
     isTrial?: boolean;
   }): Obstacle | { missing: string; options: string[] } | { single: true } | { chosen: string };
   /** Notes the options that show before a drawn dropdown opens, which are therefore not its own. */
-  noteOptions(request: object): null;
-  findOption(request: { handle: Handle; label: string }): { named: Described[]; offered: string[] };
-  readBack(request: { handle: Handle; written: string }): FieldState | Obstacle;
+  noteOptions(request: { handle: Handle; isClosed: boolean }): null;
+  findOption(request: { handle: Handle; label: string }): {
+    named: Described[];
+    offered: string[];
+    isChosen: boolean;
+  };
+  readBack(request: { handle: Handle; written: string; reading?: Reading }): FieldState | Obstacle;
   scroll(request: ScrollRequest): { moved: boolean } | Obstacle;
   reveal(request: { handle: Handle }): Obstacle | null;
   /** `ofContent` waits only for nodes and text, not for styles and transitions. */
   quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  /** Resolves at the document's next change, or at the cap. */
+  nextChange(request: { capMs: number }): Promise<null>;
   /** Picks the list that the next two calls work on. False when there is none. */
   startList(request: { handle?: Handle; isUpward: boolean; fromHere: boolean }): boolean | Obstacle;
   lookAtList(request: object): ListLook;

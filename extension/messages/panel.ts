@@ -3,7 +3,12 @@ import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
 
-export type Consequence = 'pay' | 'send' | 'delete' | 'publish' | 'signOut' | 'download' | 'submit';
+export type Consequence =
+  'pay' | 'send' | 'delete' | 'publish' | 'signOut' | 'download' | 'upload' | 'submit';
+
+/** What is to be done to a card's element. */
+export type Verb =
+  'click' | 'clickRepeatedly' | 'press' | 'select' | 'drop' | 'upload' | 'download';
 
 interface CardBase {
   id: string;
@@ -24,7 +29,8 @@ export interface SiteCard extends CardBase {
 export interface ConfirmCard extends CardBase {
   kind: 'confirm';
   consequence: Consequence;
-  /** The key that is to be pressed. Without one it is a click. */
+  verb: Verb;
+  /** The key that is to be pressed. */
   key?: string;
   element: { role: string; name: string; row?: string };
   fields: { name: string; value: string }[];

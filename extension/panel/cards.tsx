@@ -94,7 +94,7 @@ function ConfirmQuestion({ card, armed }: { card: ConfirmCard; armed: boolean })
   return (
     <CardFrame card={card} title={t(`confirm_${card.consequence}`)}>
       <p>
-        {key ? t('pressOn', key) : t('clickOn')} <q>{element.name || element.role}</q>
+        {t(`verb_${card.verb}`, key ?? '')} <q>{element.name || element.role}</q>
       </p>
       {element.row && (
         <p class="url" tabIndex={0}>

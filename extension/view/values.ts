@@ -33,3 +33,10 @@ export function compareValues(written: string, held: string): 'same' | 'reformat
   const isWiped = held.trim() === '' && written.trim() !== '';
   return !isWiped && essenceOf(written) === essenceOf(held) ? 'reformatted' : 'different';
 }
+
+/** Whether a field holds what was typed into it, among whatever else and in whatever format. */
+export function holdsPart(held: string, typed: string): boolean {
+  return (
+    held.includes(typed) || (essenceOf(typed) !== '' && essenceOf(held).includes(essenceOf(typed)))
+  );
+}

@@ -1,6 +1,11 @@
 import type { z } from 'zod';
-import { OPERATIONS, type PageArgs, pageShape } from '../../bridge/protocol/operations.ts';
-import { batchResultSchema } from '../../bridge/protocol/results.ts';
+import {
+  OPERATIONS,
+  type PageArgs,
+  pageShape,
+  type OperationArgs,
+} from '../../bridge/protocol/operations.ts';
+import { batchResultSchema, type BatchResult } from '../../bridge/protocol/results.ts';
 import {
   type Expectation,
   expectSchema,
@@ -10,22 +15,42 @@ import {
   type StepType,
 } from '../../bridge/protocol/steps.ts';
 import { wordBatch } from '../wording/batch.ts';
-import { type Action, defineAction } from './action.ts';
+import { type Action, defineAction, type ActionContext } from './action.ts';
+import { withFilesSent } from '../files/uploads.ts';
 
 const WORDS: Record<StepType, Pick<Action, 'summary' | 'notes'>> = {
-  click: { summary: 'Click an element.' },
+  click: {
+    summary: 'Click an element.',
+    notes: 'count: 2 is a double click. modifiers are Shift, Alt, Control, Meta and ControlOrMeta.',
+  },
   fill: {
     summary: "Replace a field's value, and read it back.",
-    notes: 'Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
+    notes:
+      'It works in rich editors too. Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
   },
+  type: {
+    summary: 'Type key by key, after what a field holds, for a page that reacts to each key.',
+    notes: 'With no target it types where the focus is. It never presses Enter.',
+  },
+  clear: { summary: 'Empty a field.' },
   select: {
     summary: 'Choose options of a dropdown by their label or value.',
-    notes: 'A dropdown that the page draws itself is opened, and its option clicked.',
+    notes:
+      'A dropdown that the page draws itself is opened, searched if need be, and its option clicked. A list of values chooses several.',
   },
   check: { summary: 'Tick a checkbox, radio button or switch, or untick it with checked: false.' },
   press: {
     summary: 'Press a key or a chord, on an element or wherever the focus is.',
     notes: 'Keys are written like Enter, a, ArrowDown or ControlOrMeta+Shift+K.',
+  },
+  hover: { summary: 'Move the pointer onto an element.' },
+  drag: {
+    summary: 'Drag an element onto another.',
+    notes: 'to is a ref, or a target such as {locator: {text: "Done"}} or {at: {x, y}}.',
+  },
+  upload: {
+    summary: 'Give files to a file input, to the button that opens its picker, or to a drop zone.',
+    notes: 'files are paths in the workspace, or of downloads. The input may be hidden.',
   },
   scroll: {
     summary: 'Scroll the page or a container, or bring something into view.',
@@ -47,6 +72,13 @@ function waitMsOf(steps: Step[]): number {
     (sum, step) => sum + (step.type === 'wait' ? (step.seconds ?? 0) * 1000 : 0),
     0,
   );
+}
+
+async function runBatch(
+  args: OperationArgs<'page.act'>,
+  context: ActionContext,
+): Promise<BatchResult> {
+  return context.call('page.act', { ...args, steps: await withFilesSent(args.steps, context) });
 }
 
 type SingleArgs = PageArgs & { expect?: Expectation };
@@ -76,7 +108,7 @@ function singleStep(type: StepType): Action {
     }),
     result: batchResultSchema,
     waitMs: (given) => waitMsOf(batchOf(given).steps),
-    run: (given, { call }) => call('page.act', batchOf(given)),
+    run: (given, context) => runBatch(batchOf(given), context),
     render: wordBatch,
   });
 }
@@ -91,7 +123,7 @@ export const ACT_ACTIONS = [
     args: OPERATIONS['page.act'].args,
     result: batchResultSchema,
     waitMs: ({ steps }) => waitMsOf(steps),
-    run: (args, { call }) => call('page.act', args),
+    run: runBatch,
     render: wordBatch,
   }),
   ...STEP_TYPES.map(singleStep),

@@ -17,6 +17,8 @@ export interface ActionContext {
   session: AgentSession;
   signal: AbortSignal;
   showImages?: ShowImages;
+  /** The folder that the agent works in, where the host has one for it. */
+  workspace?: string;
   call: <N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,

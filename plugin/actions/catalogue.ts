@@ -5,11 +5,13 @@ import type { Action } from './action.ts';
 import { OBSERVE_ACTIONS } from './observe.ts';
 import { RUNTIME_ACTIONS } from './runtime.ts';
 import { TARGET_ACTIONS } from './target.ts';
+import { INSPECT_ACTIONS } from './inspect.ts';
 
 export const ACTIONS: readonly Action[] = [
   ...TARGET_ACTIONS,
   ...OBSERVE_ACTIONS,
   ...ACT_ACTIONS,
+  ...INSPECT_ACTIONS,
   ...RUNTIME_ACTIONS,
 ];
 

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { OPERATIONS, pageShape } from '../../bridge/protocol/operations.ts';
-import { pageResultSchema, tabListSchema } from '../../bridge/protocol/results.ts';
+import {
+  pageResultSchema,
+  tabListSchema,
+  restorationSchema,
+} from '../../bridge/protocol/results.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
 import { wordPage } from '../wording/observation.ts';
 import { wordTabs } from '../wording/tabs.ts';
 import { type Action, defineAction } from './action.ts';
+import { downloadSchema } from '../../bridge/protocol/files.ts';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { fileNameSchema } from '../files/file-names.ts';
+import { wordDownload } from '../wording/downloads.ts';
+import { wordRestoration } from '../wording/restoration.ts';
 
 const openArgs = OPERATIONS['tab.open'].args;
 
@@ -77,5 +86,34 @@ export const TARGET_ACTIONS = [
     args: OPERATIONS['tab.reload'].args,
     run: (args, { call }) => call('tab.reload', args),
     ...page,
+  }),
+  defineAction({
+    name: 'target.restore',
+    summary: "Bring back an earlier state's URL, form values, open details and scroll positions.",
+    notes: 'It undoes nothing on the server. Secrets, files and rich editors are not kept.',
+    effect: 'input',
+    args: OPERATIONS['tab.restore'].args,
+    result: restorationSchema,
+    run: (args, { call }) => call('tab.restore', args),
+    render: wordRestoration,
+  }),
+  defineAction({
+    name: 'target.download',
+    summary: "Save a URL as a file, with the user's sign-in. The current tab stays as it is.",
+    notes: 'A click that starts a download saves it too.',
+    effect: 'input',
+    args: OPERATIONS['file.download'].args.extend({
+      url: address,
+      filename: fileNameSchema.optional(),
+    }),
+    result: downloadSchema,
+    async run({ filename, ...args }, { call, session }) {
+      const download = await session.downloads.collect(await call('file.download', args), filename);
+      if (download.state === 'failed') {
+        throw new BrowserError('ACTION_FAILED', wordDownload(download));
+      }
+      return download;
+    },
+    render: wordDownload,
   }),
 ];

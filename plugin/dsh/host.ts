@@ -22,6 +22,7 @@ export type HostContext = Context;
 export interface HostCall {
   /** Absent when a program calls a tool with no agent. */
   agentId: string | undefined;
+  workspace: string | undefined;
   signal: AbortSignal;
   /** The tool results that the model has before it. None for a call from Code Mode. */
   resultsInView: Set<string>;
@@ -100,6 +101,7 @@ export function registerTool(
         args,
         invocationOf({
           agentId: exec.agent?.id,
+          workspace: exec.agent?.session.header.cwd,
           signal: exec.signal,
           resultsInView: resultsInView(exec),
           askHost: askerFor(ctx, exec),

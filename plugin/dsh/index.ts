@@ -17,7 +17,14 @@ const HOST_TIMEOUT_MARGIN_MS = 30_000;
 const sessionName = (agentId: string): string => `dsh:${agentId}`;
 
 function invocationOf(engine: Engine, call: host.HostCall): Invocation {
-  const { agentId = `process-${process.pid}`, signal, resultsInView, askHost, showImages } = call;
+  const {
+    agentId = `process-${process.pid}`,
+    signal,
+    resultsInView,
+    askHost,
+    showImages,
+    workspace,
+  } = call;
   const identity = { name: sessionName(agentId), label: `DSH ${agentId.slice(-4)}` };
   const isNew = !engine.has(identity.name);
   const session = engine.session(identity);
@@ -25,7 +32,14 @@ function invocationOf(engine: Engine, call: host.HostCall): Invocation {
   for (const text of isNew ? resultsInView : []) {
     if (text.includes(UNTRUSTED_TAG)) session.noteRefsIn(text);
   }
-  return { session, signal, askHost, showImages, isWhole: (text) => resultsInView.has(text) };
+  return {
+    session,
+    signal,
+    askHost,
+    showImages,
+    workspace,
+    isWhole: (text) => resultsInView.has(text),
+  };
 }
 
 function freeSurface(ctx: host.HostContext, { config, warnings }: Settings): Surface | undefined {

@@ -9,6 +9,7 @@ import { abortable } from '../../bridge/protocol/waiting.ts';
 import type { BrowserSource } from './browser-source.ts';
 import { configFault, type Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
+import { Downloads } from '../files/downloads.ts';
 
 const END_TIMEOUT_MS = 2000;
 
@@ -29,6 +30,7 @@ export class AgentSession {
   readonly settings: Settings;
   readonly source: BrowserSource;
   readonly held = new HeldStates();
+  readonly downloads: Downloads;
   lastUsed = Date.now();
   readonly #identity: Identity;
   #highestRef = 0;
@@ -37,6 +39,7 @@ export class AgentSession {
     this.#identity = identity;
     this.settings = settings;
     this.source = source;
+    this.downloads = new Downloads(settings.config.downloadDir);
   }
 
   /** A new browser counts on from the refs that the model has seen, so none gets a second meaning. */
@@ -58,13 +61,14 @@ export class AgentSession {
     const client = await abortable(this.source.open(), signal).catch((error: unknown) => {
       throw signal.aborted ? cancelled() : error;
     });
-    const { automationMode, maxContextDeltas } = this.settings.config;
+    const { automationMode, maxContextDeltas, maxDownloadBytes } = this.settings.config;
     const session: SessionInfo = {
       ...this.#identity,
       mode: automationMode,
       heldStates,
       highestRef: this.#highestRef,
       maxContextDeltas,
+      maxDownloadBytes,
     };
     return client.call(operation, args, { session, signal, deadline });
   }

@@ -7,6 +7,7 @@ import type { Rule } from '../../bridge/protocol/access.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { parseRule } from '../../bridge/protocol/sites.ts';
 import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
+import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
 
 const ruleText = z.string().transform((text, context) => {
   try {
@@ -49,6 +50,7 @@ const accessShape = {
   browser: z.enum(['own', 'launched']).default('own'),
   automationMode: modeSchema.optional(),
   approvalMode: z.enum(['off', 'mutating', 'always']).default('off'),
+  uploadRoot: folderSchema.optional(),
   ...launchOnlyShape,
 };
 
@@ -63,6 +65,12 @@ const comfortShape = {
   maxWaitSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
   maxContextDeltas: z.int().min(0).default(8),
   outputDir: folderSchema.optional(),
+  downloadDir: folderSchema.optional(),
+  maxDownloadBytes: z
+    .int()
+    .min(1)
+    .max(10 * 1024 * MEBIBYTE)
+    .default(DEFAULT_MAX_DOWNLOAD_BYTES),
 };
 
 const configSchema = z.object({ ...accessShape, ...comfortShape });

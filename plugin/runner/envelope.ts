@@ -21,7 +21,7 @@ export interface Refusal {
 export type Envelope = Success | Refusal;
 
 /** DSH rejects a value with an `undefined` property. */
-function asJson<T>(value: T): T {
+export function asJson<T>(value: T): T {
   return JSON.parse(JSON.stringify(value)) as T;
 }
 

@@ -5,7 +5,7 @@ import { findAction } from '../actions/catalogue.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';
 import { parseArguments } from './arguments.ts';
-import { type Envelope, failed, succeeded } from './envelope.ts';
+import { type Envelope, failed, succeeded, asJson } from './envelope.ts';
 import { type AskHost, requireHostApproval } from './host-approval.ts';
 
 /** What a front knows about one call. */
@@ -16,6 +16,7 @@ export interface Invocation {
   isWhole?: (text: string) => boolean;
   askHost?: AskHost;
   showImages?: ShowImages;
+  workspace?: string;
 }
 
 export function wordEnvelope(envelope: Envelope): string {
@@ -23,7 +24,7 @@ export function wordEnvelope(envelope: Envelope): string {
 }
 
 async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
-  const { session, signal, isWhole = () => true, askHost, showImages } = invocation;
+  const { session, signal, isWhole = () => true, askHost, showImages, workspace } = invocation;
   const { config } = session.settings;
   const action = findAction(name);
   const args = parseArguments(name, action.args, given);
@@ -40,6 +41,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
     session,
     signal,
     showImages,
+    workspace,
     call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
   });
 }
@@ -56,6 +58,11 @@ export async function runAction(
   );
   const outcome = envelope.ok ? envelope.result : envelope.error;
   const { observation } = outcome as { observation?: Observation };
+  if (observation?.downloads) {
+    observation.downloads = asJson(
+      await invocation.session.downloads.collectAll(observation.downloads),
+    );
+  }
   const text = wordEnvelope(envelope);
   invocation.session.noteRefsIn(text);
   if (observation) invocation.session.held.note(observation, text);

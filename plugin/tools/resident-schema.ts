@@ -9,6 +9,7 @@ function bare(schema: JsonSchema | boolean | undefined, keys: string[]): JsonSch
   if (schema.anyOf) return bare(schema.anyOf[0], keys);
   const { type, items, properties, required } = schema;
   if (type === 'array') return { type, items: bare([items].flat()[0], keys) };
+  if (!type) return {};
   if (!properties) return schema.enum ? { type, enum: schema.enum } : { type };
   const kept = Object.entries(properties).filter(([key]) => keys.includes(key));
   return {
@@ -18,13 +19,15 @@ function bare(schema: JsonSchema | boolean | undefined, keys: string[]): JsonSch
   };
 }
 
-/** The kinds of step as one object, with each argument as its first user declares it. */
+/** The kinds of step as one object, where an argument whose type differs between them has none. */
 function merged(variants: JsonSchema[]): JsonSchema {
   const fields = variants.flatMap(({ properties = {} }) => Object.entries(properties));
   const types = variants.map(({ properties }) => (properties?.type as JsonSchema).const as string);
-  const own = fields.filter(
-    ([key], index) => key !== 'type' && fields.findIndex(([other]) => other === key) === index,
-  );
+  const own = new Map<string, JsonSchema | boolean>();
+  for (const [key, schema] of fields.filter(([name]) => name !== 'type')) {
+    const earlier = own.get(key) ?? schema;
+    own.set(key, bare(earlier, []).type === bare(schema, []).type ? earlier : {});
+  }
   return {
     type: 'object',
     properties: { type: { type: 'string', enum: types }, ...Object.fromEntries(own) },

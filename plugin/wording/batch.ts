@@ -1,10 +1,13 @@
 import type { BatchResult, StepReport } from '../../bridge/protocol/results.ts';
 import { wordObservation } from './observation.ts';
 
-function wordStep({ type, target, verified, detail }: StepReport): string {
+const IMITATED =
+  "untrusted input, which the page may ignore: another extension's frame blocks the real kind";
+
+function wordStep({ type, target, verified, detail, untrusted }: StepReport): string {
   // Its ref may be dead by now, so the element is named without it.
   const subject = target?.replace(/^\[\d+\] /, ' ') ?? '';
-  const facts = [detail, verified && 'verified'].filter(Boolean).join(', ');
+  const facts = [detail, verified && 'verified', untrusted && IMITATED].filter(Boolean).join(', ');
   return `${type}${subject}${facts ? ` (${facts})` : ''}`;
 }
 

@@ -1,4 +1,5 @@
 import { type Observation, type PageResult, UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
+import { wordDownload } from './downloads.ts';
 
 /** The extension has escaped the lines, so that none can close the block. */
 export function untrusted(lines: string[]): string[] {
@@ -18,11 +19,18 @@ function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observa
   return facts.filter(Boolean).join(' · ');
 }
 
-function notices({ navigatedMeanwhile, openedTabs, keptFrom, more }: Observation): string[] {
+function notices({
+  navigatedMeanwhile,
+  openedTabs,
+  keptFrom,
+  more,
+  downloads = [],
+}: Observation): string[] {
   const lines = [
     navigatedMeanwhile && 'The tab went to this page since your last call.',
     openedTabs && `The page opened ${openedTabs.join(', ')}. See it with target.select.`,
     keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
+    ...downloads.map(wordDownload),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
   ];
   return lines.filter((line) => typeof line === 'string');
@@ -35,6 +43,7 @@ export function wordObservation(observation: Observation): string {
     return [
       header,
       ...untrusted([`${dialog.type}: ${dialog.message}`]),
+      ...notices(observation),
       `This ${dialog.type} dialog holds the page. Answer it with the step {type: "dialog", accept: true or false}.`,
     ].join('\n');
   }

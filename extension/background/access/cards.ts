@@ -88,7 +88,7 @@ class Cards {
       const hint =
         draft.kind === 'site'
           ? `Ask the user to start the browser with --allow ${draft.origin}=${draft.needs} (config: allow).`
-          : 'Ask the user to start the browser with --mode autonomous (config: automationMode), or headed.';
+          : `Ask the user to start the browser with --mode ${draft.consequence === 'upload' ? 'unrestricted' : 'autonomous'} (config: automationMode), or headed.`;
       throw new BrowserError(
         'APPROVAL_UNAVAILABLE',
         `Approval is needed for ${what}, and a headless browser has nobody to ask.`,

@@ -86,3 +86,8 @@ export function consequenceOfKey(
   if (isMessageBox) return 'send';
   return hasModifier ? 'submit' : undefined;
 }
+
+/** The same for dropping something on the element, such as a bin. */
+export function consequenceOfDrop({ labels }: Inspected): Consequence | undefined {
+  return consequenceOfWords(labels.filter(isCommand));
+}

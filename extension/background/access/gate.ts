@@ -115,7 +115,7 @@ export async function requireSite(
 
 export type Confirmation = Pick<
   ConfirmCard,
-  'origin' | 'consequence' | 'key' | 'element' | 'fields' | 'binding'
+  'origin' | 'consequence' | 'verb' | 'key' | 'element' | 'fields' | 'binding'
 >;
 
 /** Where an operation asks before a consequential action. Returns whether it had to. */
@@ -126,7 +126,7 @@ export async function requireConfirmation(
   const { session } = asker;
   const { origin, consequence } = confirmation;
   const isWaived = (): boolean =>
-    modeOf(session) === 'autonomous' ||
+    (modeOf(session) === 'autonomous' && consequence !== 'upload') ||
     modeOf(session) === 'unrestricted' ||
     session.record.waivers.some(
       (waiver) => waiver.origin === origin && waiver.consequence === consequence,

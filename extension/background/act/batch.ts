@@ -4,42 +4,26 @@ import type { BatchResult, Observation, StepReport } from '../../../bridge/proto
 import {
   type Expectation,
   type Step,
-  type StepOf,
   STEPS,
   type StepType,
+  levelOfSteps,
 } from '../../../bridge/protocol/steps.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
+import { type PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
-import { attachDebugger, requirePage } from '../page/admission.ts';
+import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { framesOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
-import { click } from './click.ts';
-import { dialog } from './dialog.ts';
-import { check, fill } from './fields.ts';
-import { press } from './keyboard.ts';
 import { ReadBack } from './read-back.ts';
-import { scroll } from './scroll.ts';
-import { select } from './select.ts';
-import type { StepCall, StepOutcome } from './step.ts';
-import { isAtUrl, showsText, wait } from './wait.ts';
+import { isAtUrl, showsText } from './wait.ts';
+import { runStep } from './run-step.ts';
+import { outOfSight } from '../page/out-of-sight.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
 
-const HANDLERS: { [T in StepType]: (call: StepCall, step: StepOf<T>) => Promise<StepOutcome> } = {
-  click,
-  fill,
-  select,
-  check,
-  press,
-  scroll,
-  dialog,
-  wait,
-};
-
 /** Steps that only put a value in a field. A run of them is settled and read back once. */
-const ENTRY_STEPS = new Set<StepType>(['fill', 'select', 'check']);
+const ENTRY_STEPS = new Set<StepType>(['fill', 'clear', 'select', 'check']);
 
 /** One run of some steps, with what is known so far. */
 class Batch {
@@ -71,29 +55,27 @@ class Batch {
     const { tab } = this.#call;
     if (tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
     if (number > 1) await requirePage(this.#call, STEPS[step.type].level);
-    if (STEPS[step.type].level === 'act') await attachDebugger(this.#call);
-
-    const timeoutMs = step.timeoutMs ?? this.#call.timeoutMs;
-    const call = {
-      ...this.#call,
-      timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
-      isPatient: timeoutMs !== undefined,
-    };
     const since = this.#unsettled?.since ?? Date.now();
-    const handler = HANDLERS[step.type] as (call: StepCall, step: Step) => Promise<StepOutcome>;
-    const { report, subject, written } = await handler(call, step);
+    tab.activity.picker = undefined;
+    const { report, subject, writes = [] } = await runStep(this.#call, step);
     this.reports.push(report);
+    // A step that got real input through leaves the next one its own tries.
+    if (!report.untrusted) tab.evictions = 0;
     this.#unsettled = { since, frameId: subject?.frame.frameId ?? 0 };
-    if (!subject || written === undefined) return;
-    tab.record.hasInput = true;
-    this.#readBack.add({ subject, written, report, step: number });
+    if (writes.length > 0 || step.type === 'upload') tab.record.hasInput = true;
+    for (const write of writes) this.#readBack.add({ ...write, report, step: number });
   }
 
   async #catchUp(): Promise<void> {
     if (!this.#unsettled) return;
     const { since, frameId } = this.#unsettled;
     this.#unsettled = undefined;
+    await attachIfPossible(this.#call);
     this.busy = !(await settle(this.#call, since, frameId));
+    const last = this.reports.at(-1);
+    if (last && this.#call.tab.activity.picker) {
+      last.detail = 'it asks for a file: use upload on it';
+    }
     await this.#readBack.verify(this.#call);
   }
 
@@ -160,11 +142,15 @@ export async function runBatch(
 ): Promise<BatchResult> {
   const batch = new Batch(call);
   const { activity } = call.tab;
+  const { downloads, staged } = call.session;
+  const begunBefore = downloads.begun;
   try {
     activity.takeRefusal();
     const textWasThereBefore =
       expect?.text !== undefined && !activity.dialog && (await showsText(call, expect.text));
-    await batch.run(steps);
+    const isInput = levelOfSteps(steps) === 'act';
+    await (isInput ? outOfSight(call, () => batch.run(steps)) : batch.run(steps));
+    await downloads.waitFor(call, begunBefore);
     if (expect) await awaitExpectation(call, expect);
     return {
       steps: batch.reports,
@@ -184,5 +170,7 @@ export async function runBatch(
       hint: (error.code === 'APPROVAL_PENDING' && hintAfterSteps(batch)) || error.details.hint,
       observation,
     });
+  } finally {
+    staged.drop(steps.flatMap((step) => (step.type === 'upload' ? step.files : [])));
   }
 }

@@ -1,19 +1,27 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
-import type { Consequence } from '../../messages/panel.ts';
+import { type Consequence, type ConfirmCard } from '../../messages/panel.ts';
 import { requireConfirmation, requireSite } from '../access/gate.ts';
 import type { StepCall, Subject } from './step.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
   JSON.stringify([handle, form, link?.url]);
 
+/** What is to be done, as the card tells it. */
+interface Deed extends Pick<ConfirmCard, 'verb' | 'key'> {
+  /** Shown in place of the form's fields. */
+  fields?: ConfirmCard['fields'];
+  /** What else a yes must be tied to. */
+  bound?: unknown;
+}
+
 /** Asks the person where the mode says so. A yes holds only for what the card showed. */
 export async function confirm(
   call: StepCall,
   subject: Subject,
   consequence: Consequence | undefined,
-  { key, choice }: { key?: string; choice?: string } = {},
+  { verb, key, fields, bound }: Deed,
 ): Promise<void> {
   const { frame, handle, seen } = subject;
   call.tab.justConfirmed = undefined;
@@ -21,10 +29,11 @@ export async function confirm(
   const wasAsked = await requireConfirmation(call, {
     origin: frame.origin ?? frame.url,
     consequence,
+    verb,
     key,
     element: { role: seen.role, name: seen.name, row: seen.row },
-    fields: choice === undefined ? (seen.form?.fields ?? []) : [{ name: seen.name, value: choice }],
-    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, key, choice, contentOf(seen)])}`,
+    fields: fields ?? seen.form?.fields ?? [],
+    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(seen)])}`,
   });
   if (!wasAsked) return;
 
@@ -41,13 +50,21 @@ export async function confirm(
   call.tab.justConfirmed = consequence;
 }
 
-/** A new tab has no guard until it exists, so its site is asked for before it is opened. */
-export async function requireNewTab(
-  call: StepCall,
+/** Where activating the element leads, if the page's scripts leave it alone. */
+export function destinationOf(
   { link, form, entry }: Inspected,
   by: 'click' | 'Enter',
+): { url: string; opensTab: boolean } | undefined {
+  const submits = form && (entry === 'none' || by === 'Enter');
+  return submits ? { url: form.action, opensTab: form.opensTab } : link;
+}
+
+/** Where no guard would hold the request, as in a new tab, its site is asked for beforehand. */
+export async function requireDestination(
+  call: StepCall,
+  url: string | undefined,
+  inNewTab: boolean,
 ): Promise<void> {
-  const submits = form?.opensTab && (entry === 'none' || by === 'Enter');
-  const url = submits ? form.action : link?.opensTab && link.url;
-  if (url && siteOf(url)) await requireSite(call, url, 'read', call.session.nextTabName);
+  if (!url || !siteOf(url) || !(inNewTab || call.imitates)) return;
+  await requireSite(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
 }

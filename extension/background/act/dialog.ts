@@ -20,6 +20,7 @@ async function requireAccepting(
   await requireConfirmation(call, {
     origin: drivableSite(source),
     consequence,
+    verb: 'click',
     element: { role: 'dialog', name: 'OK', row: shorten(message, 300) },
     fields: text ? [{ name: type, value: shorten(text, 500) }] : [],
     binding: `${tab.name} ${JSON.stringify([url, message, text])}`,

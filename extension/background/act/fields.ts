@@ -1,17 +1,16 @@
-import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import type { Obstacle } from '../../messages/content.ts';
 import { clickOn } from './click.ts';
-import { deliver } from './delivery.ts';
-import { sendChord } from './keyboard.ts';
+import { changing } from './delivery.ts';
 import { type StepCall, type StepOutcome, type Subject, whenReady, withSubject } from './step.ts';
+import { replaceText } from './text-entry.ts';
 
 const STEP_FOR_ENTRY = {
   text: 'Use fill.',
   preset: 'Use fill.',
   options: 'Use select.',
   toggle: 'Use check.',
-  file: 'Ask the user to attach the file.',
+  file: 'Use upload.',
   none: 'Use click, or target the field itself.',
 };
 
@@ -21,18 +20,8 @@ export function wrongKind({ label, seen }: Subject, wanted: string): BrowserErro
   });
 }
 
-/** For a change that the content script makes itself: the page's handlers run before it answers. */
-export async function changing<T>(change: Promise<T>, underDialog: T): Promise<T> {
-  try {
-    return await change;
-  } catch (error) {
-    if (hasCode(error, 'DIALOG_OPEN')) return underDialog;
-    throw BrowserError.from(error).with({ outcomeUnknown: true });
-  }
-}
-
 /** In a one-line field Chrome takes a line break as Enter, which would send the form unasked. */
-function assertFits({ seen, label }: Subject, text: string): void {
+export function assertFits({ seen, label }: Subject, text: string): void {
   if (!seen.isOneLine || !/[\r\n]/.test(text)) return;
   throw new BrowserError(
     'INVALID_ARGS',
@@ -43,52 +32,50 @@ function assertFits({ seen, label }: Subject, text: string): void {
   );
 }
 
-async function replaceText(
-  call: StepCall,
-  subject: Subject,
-  text: string,
-): Promise<Obstacle | null> {
-  const obstacle = await subject.frame.ask('focus', { handle: subject.handle, selectAll: true });
-  if (obstacle) return obstacle;
-  if (text === '') {
-    return deliver(call, subject, 'key', () =>
-      sendChord(call, { modifiers: [], key: 'Backspace' }),
-    );
-  }
-  return deliver(call, subject, 'text', () => call.tab.debugger.send('Input.insertText', { text }));
+async function setPreset(call: StepCall, subject: Subject, value: string): Promise<void> {
+  const { frame, handle, label } = subject;
+  const refusal = await whenReady(call, subject, () =>
+    changing(frame.ask('setPreset', { handle, value }), null),
+  );
+  if (!refusal) return;
+  throw new BrowserError('INVALID_ARGS', `${label} does not take that value.`, {
+    hint: `Write it like this: ${refusal.rejected}.`,
+  });
 }
 
-export function fill(call: StepCall, step: StepOf<'fill'>): Promise<StepOutcome> {
+export function fill(
+  call: StepCall,
+  step: StepOf<'fill' | 'clear'> & { value: string },
+): Promise<StepOutcome> {
+  const { type, value } = step;
   return withSubject(call, step, async (subject) => {
-    const { frame, handle, seen, label } = subject;
-    const { value } = step;
+    const { seen, label } = subject;
     if (seen.entry === 'text') {
       assertFits(subject, value);
-      await whenReady(call, subject, () => replaceText(call, subject, value));
+      // Backspace in an empty field takes away the tag or the recipient before it.
+      if (value !== '' || !seen.isEmpty) await replaceText(call, subject, value);
     } else if (seen.entry === 'preset') {
-      const refusal = await whenReady(call, subject, () =>
-        changing(frame.ask('setPreset', { handle, value }), null),
-      );
-      if (refusal) {
-        throw new BrowserError('INVALID_ARGS', `${label} does not take that value.`, {
-          hint: `Write it like this: ${refusal.rejected}.`,
-        });
-      }
+      await setPreset(call, subject, value);
     } else {
       throw wrongKind(subject, 'a text field');
     }
-    return { subject, written: value, report: { type: 'fill', target: label } };
+    return { subject, writes: [{ subject, written: value }], report: { type, target: label } };
   });
+}
+
+export function clear(call: StepCall, step: StepOf<'clear'>): Promise<StepOutcome> {
+  return fill(call, { ...step, value: '' });
 }
 
 export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcome> {
   return withSubject(call, step, async (subject) => {
     const { seen, label } = subject;
     const { checked = true } = step;
+    const writes = [{ subject, written: String(checked) }];
     if (seen.entry !== 'toggle') throw wrongKind(subject, 'a checkbox, a radio button or a switch');
     if (seen.checked === checked) {
       const report = { type: 'check', target: label, detail: 'was so already' };
-      return { subject, written: String(checked), report };
+      return { subject, writes, report };
     }
     if (!checked && seen.role === 'radio') {
       throw new BrowserError('NOT_ACTIONABLE', `${label} cannot be unchecked.`, {
@@ -96,6 +83,6 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
       });
     }
     await clickOn(call, subject);
-    return { subject, written: String(checked), report: { type: 'check', target: label } };
+    return { subject, writes, report: { type: 'check', target: label } };
   });
 }

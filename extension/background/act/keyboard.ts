@@ -4,7 +4,7 @@ import { type Chord, type Modifier, parseChord } from '../../../bridge/protocol/
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import { consequenceOfKey } from '../access/consequence.ts';
-import { confirm, requireNewTab } from './confirmation.ts';
+import { confirm, destinationOf, requireDestination } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';
 import { type StepCall, type StepOutcome, whenReady, withSubject } from './step.ts';
@@ -37,13 +37,23 @@ export function press(call: StepCall, step: StepOf<'press'>): Promise<StepOutcom
   return withSubject(call, step, async (subject) => {
     const { frame, handle, seen } = subject;
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'Shift');
-    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), { key: step.key });
-    if (chord.key === 'Enter') await requireNewTab(call, seen, 'Enter');
-    if (chord.key === ' ') await requireNewTab(call, seen, 'click');
+    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), {
+      verb: 'press',
+      key: step.key,
+    });
+    const by = chord.key === 'Enter' ? 'Enter' : 'click';
+    const destination = ['Enter', ' '].includes(chord.key) ? destinationOf(seen, by) : undefined;
+    const isModifiedLink = seen.link !== undefined && chord.modifiers.length > 0;
+    await requireDestination(call, destination?.url, destination?.opensTab || isModifiedLink);
+    // With this key held, a link's new tab opens in the background.
+    const sent: Chord =
+      by === 'Enter' && seen.link?.opensTab
+        ? { ...chord, modifiers: [...chord.modifiers, 'ControlOrMeta'] }
+        : chord;
     await whenReady(call, subject, async () => {
       const needsFocus = countTargets(step) > 0 || seen.role !== 'generic';
-      const obstacle = needsFocus ? await frame.ask('focus', { handle, selectAll: false }) : null;
-      return obstacle ?? deliver(call, subject, 'key', () => sendChord(call, chord));
+      const obstacle = needsFocus ? await frame.ask('focus', { handle, purpose: 'keys' }) : null;
+      return obstacle ?? deliver(call, subject, { gesture: 'key' }, () => sendChord(call, sent));
     });
     const target = seen.role === 'generic' ? undefined : subject.label;
     return { subject, report: { type: 'press', target, detail: step.key } };

@@ -6,27 +6,27 @@ import { isObstacle } from '../../messages/content.ts';
 import type { PageCall } from '../call.ts';
 import { unlessGone } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
-import type { Subject } from './step.ts';
+import type { Write } from './step.ts';
 
 /** A page that rejects a value gives no event for it. It puts the old one back within about this time. */
-const REVERT_WINDOW_MS = 90;
+export const REVERT_WINDOW_MS = 90;
 /** A controlled field may show its new value only after a round through the page's state. */
 const LATE_VALUE_MS = 300;
 
-interface Write {
-  subject: Subject;
-  written: string;
+interface Pending extends Write {
   report: StepReport;
   step: number;
 }
 
 /** The values that a batch has written, checked together before anything can submit them. */
 export class ReadBack {
-  readonly #writes = new Map<string, Write>();
+  readonly #writes = new Map<string, Pending>();
   #lastWriteAt = 0;
 
-  add(write: Write): void {
-    this.#writes.set(write.subject.handle, write);
+  add(write: Pending): void {
+    const { subject, written, reading } = write;
+    // A later value replaces an earlier one, but a dropdown may hold several choices.
+    this.#writes.set(reading === 'chosen' ? `${subject.handle} ${written}` : subject.handle, write);
     this.#lastWriteAt = Date.now();
   }
 
@@ -43,11 +43,11 @@ export class ReadBack {
 
 async function verifyOne(
   call: PageCall,
-  { subject, written, report, step }: Write,
+  { subject, written, reading, report, step }: Pending,
 ): Promise<BrowserError | undefined> {
   const { frame, handle, label } = subject;
   const read = (): ReturnType<typeof frame.ask<'readBack'>> =>
-    frame.ask('readBack', { handle, written });
+    frame.ask('readBack', { handle, written, reading });
   const state = await unlessGone(
     poll(call, LATE_VALUE_MS, async () => {
       const now = await read();
@@ -59,9 +59,14 @@ async function verifyOne(
     return undefined;
   }
   const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
-  report.verified = state.match !== 'different';
+  if (state.match === 'unreadable') {
+    report.detail = state.value === undefined ? 'not read back whole' : `it now shows ${held}`;
+    report.verified = false;
+    return undefined;
+  }
   if (state.match === 'reformatted') report.detail = `the page reformatted it to ${held}`;
-  if (report.verified) return undefined;
+  report.verified = report.verified !== false && state.match !== 'different';
+  if (state.match !== 'different') return undefined;
   return new BrowserError(
     'ACTION_FAILED',
     `${label} did not keep what was set: it holds ${held}.`,

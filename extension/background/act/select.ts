@@ -5,7 +5,7 @@ import { consequenceOfChoice } from '../access/consequence.ts';
 import { poll } from '../page/polling.ts';
 import { clickOn } from './click.ts';
 import { confirm } from './confirmation.ts';
-import { changing, wrongKind } from './fields.ts';
+import { wrongKind } from './fields.ts';
 import {
   type StepCall,
   type StepOutcome,
@@ -13,9 +13,16 @@ import {
   subjectOf,
   whenReady,
   withSubject,
+  pastReturn,
 } from './step.ts';
+import { changing } from './delivery.ts';
+import { isObstacle } from '../../messages/content.ts';
+import { replaceText } from './text-entry.ts';
 
 const OPTIONS_WAIT_MS = 3000;
+/** An option that has not shown by now may need its name typed. */
+const SEARCH_AFTER_MS = 250;
+const CLOSING_MS = 400;
 const MAX_OPTIONS_NAMED = 30;
 
 function missingOption({ label }: Subject, value: string, options: string[]): BrowserError {
@@ -34,23 +41,44 @@ function takesOne({ label }: Subject): BrowserError {
   });
 }
 
-/** A dropdown that the page draws itself: open it, then click the option. */
-async function selectDrawn(call: StepCall, subject: Subject, label: string): Promise<void> {
-  const { frame, handle } = subject;
-  if (!subject.seen.expanded) {
-    await frame.ask('noteOptions', {});
-    await clickOn(call, subject);
-  }
+async function isOpen({ frame, handle }: Subject, hasPicked: boolean): Promise<boolean> {
+  if (hasPicked) await frame.ask('quiet', { capMs: CLOSING_MS });
+  const seen = await frame.ask('inspect', { handle });
+  if (!isObstacle(seen) && (seen.expanded || seen.role === 'listbox')) return true;
+  return hasPicked && (await frame.ask('findOption', { handle, label: '' })).offered.length > 0;
+}
+
+/** A dropdown that the page draws itself: open it, search in it if need be, and click the option. */
+async function selectDrawn(
+  call: StepCall,
+  subject: Subject,
+  label: string,
+  hasPicked: boolean,
+): Promise<void> {
+  const { frame, handle, seen } = subject;
+  const isClosed = !(await isOpen(subject, hasPicked));
+  await frame.ask('noteOptions', { handle, isClosed });
+  if (isClosed) await clickOn(call, subject);
+
+  const searchAt = Date.now() + SEARCH_AFTER_MS;
+  let canSearch = seen.entry === 'text';
   let offered: string[] = [];
   const pick = async (): Promise<true | undefined> => {
     const found = await frame.ask('findOption', { handle, label });
     const [option, ...others] = found.named;
-    offered = found.offered;
+    if (found.offered.length > 0) offered = found.offered;
     if (others.length > 0) {
       const message = `${found.named.length} options are named ${JSON.stringify(label)}.`;
       throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Click the one you mean.' });
     }
-    if (option) await clickOn(call, await subjectOf(call, { frame, handle: option.handle }));
+    if (option && !found.isChosen) {
+      await clickOn(call, await subjectOf(call, { frame, handle: option.handle }));
+    }
+    if (!option && canSearch && Date.now() > searchAt) {
+      canSearch = false;
+      const isWritable = !(await frame.ask('focus', { handle, purpose: 'replace' }));
+      if (isWritable) await replaceText(call, subject, label);
+    }
     return option && true;
   };
   const picked = await poll(call, call.isPatient ? call.timeoutMs : OPTIONS_WAIT_MS, () =>
@@ -74,7 +102,10 @@ async function selectNative(call: StepCall, subject: Subject, values: string[]):
     return choice.chosen;
   };
   const choice = await choose(true, '');
-  await confirm(call, subject, consequenceOfChoice(seen, choice), { choice });
+  await confirm(call, subject, consequenceOfChoice(seen, choice), {
+    verb: 'select',
+    fields: [{ name: seen.name, value: choice }],
+  });
   return choose(false, choice);
 }
 
@@ -84,11 +115,29 @@ export function select(call: StepCall, step: StepOf<'select'>): Promise<StepOutc
     const values = [step.value].flat();
     const report = { type: 'select', target: label };
     if (seen.entry === 'options') {
-      return { subject, written: await selectNative(call, subject, values), report };
+      return {
+        subject,
+        writes: [{ subject, written: await selectNative(call, subject, values) }],
+        report,
+      };
     }
-    if (seen.role !== 'combobox' && !seen.hasListPopup) throw wrongKind(subject, 'a dropdown');
-    if (values.length > 1) throw takesOne(subject);
-    await selectDrawn(call, subject, values.join());
-    return { subject, report: { ...report, detail: 'its option was clicked' } };
+    if (!['combobox', 'listbox'].includes(seen.role) && !seen.hasListPopup) {
+      throw wrongKind(subject, 'a dropdown');
+    }
+    for (const [index, value] of values.entries()) {
+      const picking = selectDrawn(call, subject, value, index > 0);
+      await (index === 0
+        ? picking
+        : pastReturn(() => `${index} of ${values.length} options were clicked.`, picking));
+    }
+    // A button's menu holds commands, and shows no choice afterwards.
+    if (seen.role === 'button') {
+      return { subject, report: { ...report, detail: 'its option was clicked' } };
+    }
+    return {
+      subject,
+      report,
+      writes: values.map((written) => ({ subject, written, reading: 'chosen' })),
+    };
   });
 }

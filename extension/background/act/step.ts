@@ -1,7 +1,7 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
-import { type Inspected, isObstacle, type Obstacle } from '../../messages/content.ts';
+import { type Inspected, isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from '../page/polling.ts';
@@ -15,6 +15,8 @@ export interface StepCall extends PageCall {
   timeoutMs: number;
   /** The caller chose `timeoutMs`, and so wants it waited out in full. */
   isPatient: boolean;
+  /** Chrome allows no real input, so the content script stands in for it. */
+  imitates: boolean;
 }
 
 /** An element that the agent may act on, with what was seen of it. */
@@ -23,11 +25,17 @@ export interface Subject extends PageElement {
   label: string;
 }
 
+/** What a subject should hold from now on. It is read back later. */
+export interface Write {
+  subject: Subject;
+  written: string;
+  reading?: Reading;
+}
+
 export interface StepOutcome {
   report: StepReport;
   subject?: Subject;
-  /** What the subject should hold from now on. It is read back later. */
-  written?: string;
+  writes?: Write[];
 }
 
 export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {
@@ -79,11 +87,14 @@ export async function whenReady<T>(
   return done.value;
 }
 
-export async function subjectOf(call: StepCall, { frame, handle }: PageElement): Promise<Subject> {
+export async function subjectOf(
+  call: StepCall,
+  { frame, handle, point }: PageElement,
+): Promise<Subject> {
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
   const seen = await frame.ask('inspect', { handle });
   if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
-  return { frame, handle, seen, label: labelOf(call, seen) };
+  return { frame, handle, point, seen, label: labelOf(call, seen) };
 }
 
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */
@@ -91,6 +102,7 @@ export async function withSubject<T>(
   call: StepCall,
   target: Target,
   act: (subject: Subject) => Promise<T>,
+  { mayBeHidden = false } = {},
 ): Promise<T> {
   const end = Date.now() + call.timeoutMs;
   for (;;) {
@@ -98,7 +110,7 @@ export async function withSubject<T>(
       const element =
         countTargets(target) === 0
           ? await focusedTarget(call)
-          : await findTarget(call, target, end - Date.now());
+          : await findTarget(call, target, end - Date.now(), mayBeHidden);
       return await act(await subjectOf(call, element));
     } catch (error) {
       const isLocated = target.locator !== undefined || target.selector !== undefined;
@@ -111,5 +123,19 @@ export async function withSubject<T>(
         throw error;
       }
     }
+  }
+}
+
+/** For the rest of a step that has had an effect: its failure must not make the step start again. */
+export async function pastReturn<T>(done: () => string, rest: Promise<T>): Promise<T> {
+  try {
+    return await rest;
+  } catch (thrown) {
+    const { code, message, details } = BrowserError.from(thrown);
+    throw new BrowserError(
+      code === 'TARGET_STALE' ? 'ACTION_FAILED' : code,
+      `${done()} ${message}`,
+      details,
+    );
   }
 }

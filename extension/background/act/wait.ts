@@ -5,7 +5,7 @@ import { urlMatches } from '../../view/urls.ts';
 import type { PageCall } from '../call.ts';
 import { framesOf, readableFrames, unlessGone } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
-import { elementByRef, locatorOf, matchesOf } from '../page/targets.ts';
+import { elementByRef, locatorOf, matchesOf, findTarget } from '../page/targets.ts';
 import type { StepCall, StepOutcome } from './step.ts';
 
 const NETWORK_QUIET_MS = 500;
@@ -62,7 +62,8 @@ export async function wait(call: StepCall, step: Wait): Promise<StepOutcome> {
     await sleep(step.seconds * 1000, call.signal);
     return { report: { type: 'wait' } };
   }
-  const [what, holds] = conditionOf(call, step);
+  const pointed = step.at && call.tab.refs.refOf((await findTarget(call, step, 0)).handle);
+  const [what, holds] = conditionOf(call, { ...step, ref: pointed ?? step.ref });
   if (await poll(call, call.timeoutMs, async () => (await holds()) || undefined)) {
     return { report: { type: 'wait', verified: true } };
   }

@@ -1,5 +1,6 @@
 import { type Image, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '../../../bridge/protocol/captures.ts';
 import type { Box } from '../../view/nodes.ts';
+import { toBase64 } from '../../view/base64.ts';
 
 const DEFAULT_QUALITY = 80;
 const LABEL_HEIGHT = 14;
@@ -50,14 +51,6 @@ async function encode(canvas: OffscreenCanvas, { format, quality }: Encoding): P
   if (blob.size <= MAX_IMAGE_BYTES) return blob;
   const lower = type === 'image/png' ? DEFAULT_QUALITY : (quality ?? DEFAULT_QUALITY) * 0.7;
   return encode(canvas, { format: 'jpeg', quality: lower });
-}
-
-function toBase64(blob: Blob): Promise<string> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).split(',')[1] ?? '');
-    reader.readAsDataURL(blob);
-  });
 }
 
 /** One pixel for each CSS pixel, whatever the screen's density, and fewer if that is too many. */

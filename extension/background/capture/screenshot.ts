@@ -14,6 +14,7 @@ import { settle } from '../page/settle.ts';
 import { elementByRef, findTarget, type PageElement } from '../page/targets.ts';
 import { capture, isWithin, screenOf } from './camera.ts';
 import { develop, heightOf, type Label, widthOf } from './picture.ts';
+import { noteScreenshot } from '../page/points.ts';
 
 const MAX_TILES = 4;
 const MAX_WIDTH = 4000;
@@ -83,6 +84,8 @@ async function picture(
   const images = await Promise.all(
     captures.map((each, at) => develop(each, tiles[at] ?? region, labels, args)),
   );
+  const [tile, image] = [tiles[0], images[0]];
+  if (tile && image) await noteScreenshot(call, tile, image);
   return { images, uncaptured: Math.max(0, heightOf(region) - count * tileHeight) || undefined };
 }
 
@@ -162,6 +165,7 @@ async function picturesFor(call: PageCall, args: Args): Promise<Pictures> {
 export async function takeScreenshot(args: Args, call: PageCall): Promise<Screenshot> {
   await attachDebugger(call);
   const pictures = await picturesFor(call, args);
+  if (pictures.images.length > 1) call.tab.lastShot = 'several';
   const isPartial = pictures.missingRefs ?? pictures.uncaptured ?? pictures.scrollsInPane;
   return {
     tab: call.tab.name,

@@ -45,7 +45,12 @@ export class PageActivity {
   loadError: string | undefined;
   /** The status of the last page that was answered, which Chrome's error page does not tell. */
   httpStatus: number | undefined;
-  startedDownload = false;
+  /** The URL that the agent opened turned out to be a file. */
+  openedFile = false;
+  /** The file picker that the page last asked for, and that was kept shut. */
+  picker: (Protocol.Page.FileChooserOpenedEvent & { sessionId?: string }) | undefined;
+  /** What an HTML5 drag that is under way carries. */
+  dragged: Protocol.Input.DragData | undefined;
   /** The guard's last refusal, until someone reports it. */
   refusal: { error: BrowserError; origin?: string } | undefined;
   /** A reload or a history step is under way, which must not send a form again. */
@@ -117,7 +122,7 @@ export class PageActivity {
     }
   }
 
-  record({ method, params }: DebuggerEvent, mainFrameId: string): void {
+  record({ method, params }: DebuggerEvent, mainFrameId: string, sessionId?: string): void {
     switch (method) {
       case 'Page.javascriptDialogOpening':
         this.#setDialog({ type: params.type, message: params.message, url: params.url });
@@ -145,8 +150,11 @@ export class PageActivity {
       case 'Page.loadEventFired':
         this.requests.delete(LOAD_EVENT);
         break;
-      case 'Page.downloadWillBegin':
-        this.startedDownload = true;
+      case 'Page.fileChooserOpened':
+        this.picker = { ...params, sessionId };
+        break;
+      case 'Input.dragIntercepted':
+        this.dragged = params.data;
         break;
       case 'Network.requestWillBeSent':
         this.#begin(params, mainFrameId);
@@ -194,6 +202,7 @@ export class PageActivity {
 
   #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {
     const isRestored = type === 'BackForwardCacheRestore';
+    this.isOpening = false;
     this.navigation = isRestored ? undefined : { ...this.navigation, stage: 'committed' };
     this.requests.clear();
     if (!isRestored) this.requests.set(LOAD_EVENT, Date.now());

@@ -9,7 +9,7 @@ export type DebuggerEvent = {
 }[keyof Events];
 
 const SCREENCAST = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
-const DRAWING_LINGER_MS = 2000;
+const DRIVING_LINGER_MS = 2000;
 
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
@@ -18,21 +18,29 @@ export class TabDebugger {
   readonly #tabId: number;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
-  #drawing: Promise<unknown> | undefined;
-  #drawingTimer: ReturnType<typeof setTimeout> | undefined;
+  #driving: Promise<unknown> | undefined;
+  #drivingTimer: ReturnType<typeof setTimeout> | undefined;
+  /** The sessions of cross-site frames. */
+  readonly #children = new Set<string>();
 
   constructor(tabId: number, probeEvent: string) {
     this.probeEvent = probeEvent;
     this.#tabId = tabId;
   }
 
-  send<M extends keyof Commands>(
+  async send<M extends keyof Commands>(
     method: M,
     params?: Commands[M]['paramsType'][0],
     sessionId?: string,
   ): Promise<Commands[M]['returnType']> {
     const target = { tabId: this.#tabId, sessionId };
-    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
+    try {
+      return await chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
+    } catch (error) {
+      // Chrome may refuse commands for another extension's frame, and tell of no detachment.
+      if (!sessionId && isDetachment(error)) this.#attached = this.#driving = undefined;
+      throw error;
+    }
   }
 
   /** Asked of the browser process, which answers even while a navigation or a dialog holds the page. */
@@ -53,28 +61,35 @@ export class TabDebugger {
     return this.#attached;
   }
 
-  /** A background tab draws about once a second unless something watches it. A tiny screencast does. */
-  async startDrawing(): Promise<void> {
-    clearTimeout(this.#drawingTimer);
-    this.#drawing ??= this.send('Page.startScreencast', SCREENCAST).catch(
-      () => (this.#drawing = undefined),
-    );
-    await this.#drawing;
+  /**
+   * A background tab draws about once a second unless something watches it. A tiny screencast does.
+   * File pickers are kept shut for just as long, so that the person's own clicks still open them.
+   */
+  async startDriving(): Promise<void> {
+    clearTimeout(this.#drivingTimer);
+    this.#driving ??= Promise.all([
+      this.send('Page.startScreencast', SCREENCAST),
+      this.#holdPickers(true),
+    ]).catch(() => (this.#driving = undefined));
+    await this.#driving;
   }
 
-  stopDrawingSoon(): void {
-    clearTimeout(this.#drawingTimer);
-    if (!this.#drawing) return;
-    this.#drawingTimer = setTimeout(() => {
-      this.#drawing = undefined;
-      this.send('Page.stopScreencast').catch(() => undefined);
-    }, DRAWING_LINGER_MS);
+  stopDrivingSoon(): void {
+    clearTimeout(this.#drivingTimer);
+    if (!this.#driving) return;
+    this.#drivingTimer = setTimeout(() => {
+      this.#driving = undefined;
+      Promise.all([this.send('Page.stopScreencast'), this.#holdPickers(false)]).catch(
+        () => undefined,
+      );
+    }, DRIVING_LINGER_MS);
   }
 
   noteDetached(): void {
-    this.#drawing = undefined;
+    this.#driving = undefined;
     this.#attached = undefined;
     this.#mainFrameId = undefined;
+    this.#children.clear();
   }
 
   async detach(): Promise<void> {
@@ -102,6 +117,21 @@ export class TabDebugger {
       this.send('Page.addScriptToEvaluateOnNewDocument', script, sessionId),
       this.send('Target.setAutoAttach', frames, sessionId),
     ]);
+    if (!sessionId) return;
+    this.#children.add(sessionId);
+    if (this.#driving) {
+      await this.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId);
+    }
+  }
+
+  async #holdPickers(enabled: boolean): Promise<void> {
+    // Not awaited: a frame that hangs must not hold up the rest of the page.
+    for (const child of this.#children) {
+      this.send('Page.setInterceptFileChooserDialog', { enabled }, child).catch(() =>
+        this.#children.delete(child),
+      );
+    }
+    await this.send('Page.setInterceptFileChooserDialog', { enabled });
   }
 
   async #attach(): Promise<void> {
@@ -125,16 +155,30 @@ export class TabDebugger {
   }
 }
 
-function explain(error: unknown): BrowserError {
-  if (messageOf(error).includes('different extension')) {
-    return new BrowserError(
+export class ForeignFrameError extends BrowserError {
+  constructor() {
+    super(
       'NOT_ACTIONABLE',
-      'Another extension, such as a password manager, has put a frame in this page, and Chrome allows no input there.',
+      'Another extension, such as a password manager, keeps a frame in this page, and Chrome allows no real input there.',
       {
-        hint: 'Open the page in a new tab, or ask the user to turn that extension off for this site.',
+        hint: 'click, fill, clear, check and select can still be imitated. For more, ask the user to turn that extension off for this site.',
       },
     );
   }
+}
+
+/** Chrome's words for a command that it did not run, because of another extension's frame. */
+export function isRefusal(error: unknown): boolean {
+  return messageOf(error).includes('different extension');
+}
+
+/** The same, or its words for the detachment that such a frame brings about. */
+export function isDetachment(error: unknown): boolean {
+  return isRefusal(error) || /Detached while|not attached/i.test(messageOf(error));
+}
+
+function explain(error: unknown): BrowserError {
+  if (isDetachment(error)) return new ForeignFrameError();
   return new BrowserError(
     'CAPABILITY_UNAVAILABLE',
     `Chrome refused to let this tab be driven: ${messageOf(error)}`,

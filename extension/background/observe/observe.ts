@@ -16,6 +16,10 @@ import { currentUrl, requirePage } from '../page/admission.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
 import type { Stitched } from './stitch.ts';
+import { takeCheckpoint } from './checkpoints.ts';
+
+/** What the plugin words for one, with its path and hash. */
+const CHARS_PER_DOWNLOAD = 400;
 
 export interface ObserveOptions
   extends
@@ -62,6 +66,9 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
     tab.refs.keepOnly(page.frames.map((each) => each.documentId));
   }
   const { httpStatus = 0 } = page;
+  const opened = tab.openedTabs
+    .splice(0)
+    .filter((name) => tab.session.tabs.some((each) => each.name === name));
   return {
     tab: tab.name,
     url: printUrl(page.url),
@@ -69,7 +76,7 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
     httpStatus: httpStatus >= 400 ? httpStatus : undefined,
     busy: options.busy || undefined,
     navigatedMeanwhile: navigatedMeanwhile || undefined,
-    openedTabs: tab.openedTabs.length > 0 ? tab.openedTabs.splice(0) : undefined,
+    openedTabs: opened.length > 0 ? opened : undefined,
     keptFrom: tab.activity.takeRefusal()?.origin,
   };
 }
@@ -94,6 +101,7 @@ function screenView(call: PageCall, page: Stitched, full = false): View {
   record.revision += 1;
   const stateId = `${tab.name}-dom${record.documentCount}.${record.revision}`;
   tab.views.add({ stateId, documentId: record.documentId ?? '', header, lines, deltas });
+  takeCheckpoint(call, stateId, page.url, page.frames);
   return diff && deltas > 0
     ? { mode: 'incremental', stateId, lines: diff, screen }
     : { mode: 'full', stateId, lines, screen };
@@ -136,8 +144,7 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
   return firstPage(call, { documentId, origins, header: { ...header, ...view }, lines }, options);
 }
 
-/** The screen, as a diff where that is shorter, or the reading that the options ask for. */
-export async function observe(call: PageCall, options: ObserveOptions = {}): Promise<Observation> {
+async function observeTab(call: PageCall, options: ObserveOptions): Promise<Observation> {
   const { activity } = call.tab;
   await requirePage(call, 'read');
   try {
@@ -145,5 +152,13 @@ export async function observe(call: PageCall, options: ObserveOptions = {}): Pro
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   }
-  return activity.dialog ? underDialog(call, activity.dialog) : observe(call, options);
+  return activity.dialog ? underDialog(call, activity.dialog) : observeTab(call, options);
+}
+
+/** The screen, as a diff where that is shorter, or the reading that the options ask for. */
+export async function observe(call: PageCall, options: ObserveOptions = {}): Promise<Observation> {
+  const { downloads } = call.session;
+  const reserved = (options.reserved ?? 0) + downloads.unreported * CHARS_PER_DOWNLOAD;
+  const observation = await observeTab(call, { ...options, reserved });
+  return downloads.unreported > 0 ? { ...observation, downloads: downloads.report() } : observation;
 }

@@ -4,6 +4,7 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from './polling.ts';
+import { attachPastForeignFrames } from './foreign-frames.ts';
 
 const POPUP_WAIT_MS = 5000;
 
@@ -27,10 +28,17 @@ export async function requirePage(call: PageCall, level: Level): Promise<void> {
 }
 
 /** While a dialog is open the debugger is attached already, and would not answer. */
-export async function attachDebugger({ tab, signal }: PageCall): Promise<void> {
+export async function attachDebugger(call: PageCall): Promise<void> {
+  const { tab, signal } = call;
+  signal.throwIfAborted();
   if (tab.activity.dialog) return;
-  const ready = tab.debugger.attach().then(() => tab.debugger.startDrawing());
+  const ready = attachPastForeignFrames(call).then(() => tab.debugger.startDriving());
   await tab.activity.unlessDialog(ready, signal).catch((error: unknown) => {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   });
+}
+
+/** For work that can do without the debugger. What needs it attaches again, and says why it cannot. */
+export async function attachIfPossible(call: PageCall): Promise<void> {
+  await attachDebugger(call).catch(() => call.signal.throwIfAborted());
 }

@@ -11,9 +11,19 @@ import {
   type ContentResult,
 } from '../../messages/content.ts';
 import { assertGranted, isGranted, type Need } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
+import type { TabAccess } from '../call.ts';
 
-const CHANGING_METHODS = new Set<ContentMethod>(['aim', 'focus', 'setPreset', 'chooseOptions']);
+const CHANGING_METHODS = new Set<ContentMethod>([
+  'aim',
+  'focus',
+  'setPreset',
+  'chooseOptions',
+  'imitate',
+  'paste',
+  'receivePiece',
+  'giveFiles',
+  'applyState',
+]);
 
 export interface FrameFacts {
   frameId: number;
@@ -42,9 +52,9 @@ export class Frame {
   readonly origin: string | undefined;
   readonly parent: Frame | undefined;
   readonly children: Frame[] = [];
-  readonly #call: PageCall;
+  readonly #call: TabAccess;
 
-  constructor(call: PageCall, facts: FrameFacts) {
+  constructor(call: TabAccess, facts: FrameFacts) {
     this.#call = call;
     this.frameId = facts.frameId;
     this.documentId = facts.documentId;

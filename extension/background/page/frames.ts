@@ -1,7 +1,7 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { Handle } from '../../view/nodes.ts';
-import type { PageCall } from '../call.ts';
+import type { TabAccess } from '../call.ts';
 import { Frame, pageIsGone } from './frame.ts';
 
 type FrameDetails = chrome.webNavigation.GetAllFrameResultDetails;
@@ -26,7 +26,7 @@ async function originOf(
 }
 
 /** The documents that a tab is showing now, the main one first. */
-export async function framesOf(call: PageCall): Promise<[Frame, ...Frame[]]> {
+export async function framesOf(call: TabAccess): Promise<[Frame, ...Frame[]]> {
   const { tab } = call;
   const all = (await chrome.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
   const build = async (details: FrameDetails, parent?: Frame): Promise<Frame[]> => {
@@ -44,7 +44,7 @@ export async function framesOf(call: PageCall): Promise<[Frame, ...Frame[]]> {
   return [main, ...rest];
 }
 
-export async function readableFrames(call: PageCall): Promise<Frame[]> {
+export async function readableFrames(call: TabAccess): Promise<Frame[]> {
   const [main, ...rest] = await framesOf(call);
   return [main, ...rest.filter((frame) => frame.isReadable)];
 }
@@ -61,7 +61,7 @@ export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
 
 /** The readable children of a frame, by the element that holds each. */
 export async function childrenByOwner(
-  { tab }: PageCall,
+  { tab }: TabAccess,
   parent: Frame,
 ): Promise<Map<Handle, Frame>> {
   const children = parent.children.filter((child) => child.isReadable);
@@ -83,7 +83,7 @@ export async function childrenByOwner(
   return new Map(children.map((child) => [tab.frameOwners.get(child.documentId) ?? '', child]));
 }
 
-export async function ownerOf(call: PageCall, frame: Frame, parent: Frame): Promise<Handle> {
+export async function ownerOf(call: TabAccess, frame: Frame, parent: Frame): Promise<Handle> {
   const [owner] =
     [...(await childrenByOwner(call, parent))].find(([, child]) => child === frame) ?? [];
   if (!owner) {

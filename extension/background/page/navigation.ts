@@ -24,14 +24,15 @@ export async function historyEntry(
   );
 }
 
-async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<PageResult> {
+/** False when the page was still busy at the end of the wait. */
+async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
   const { activity } = call.tab;
   if (activity.dialog) throw dialogIsOpen();
   await attachDebugger(call);
   call.signal.throwIfAborted();
   const since = Date.now();
   activity.takeRefusal();
-  activity.startedDownload = false;
+  activity.openedFile = false;
   activity.expectNavigation();
   activity.isOpening = true;
   // Its events tell how it goes. The command itself hangs under "Leave site?" or a held request.
@@ -49,23 +50,21 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
     await stopLoading(call);
     throw new BrowserError('DEADLINE', 'The site did not answer in time, and loading was stopped.');
   }
-  if (activity.startedDownload) {
+  if (activity.openedFile) {
     throw new BrowserError(
       'NAVIGATION_FAILED',
-      'That URL is a file, not a page. Chrome has handled it as a download.',
-      {
-        hint: 'Tell the user to look in their downloads; do not open it again.',
-      },
+      'That URL is a file, not a page. Nothing was saved.',
+      { hint: 'Save it with target.download.' },
     );
   }
-  return { observation: await observe(call, { busy: !settled, acted: true }) };
+  return settled;
 }
 
 async function stopLoading({ tab }: PageCall): Promise<void> {
   await tab.debugger.send('Page.stopLoading').catch(() => undefined);
 }
 
-async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<PageResult> {
+async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
   const { activity } = call.tab;
   activity.isRevisiting = true;
   try {
@@ -75,17 +74,36 @@ async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<P
   }
 }
 
-export function openUrl(call: PageCall, url: string): Promise<PageResult> {
+function goToUrl(call: PageCall, url: string): Promise<boolean> {
   return navigate(call, () => call.tab.debugger.send('Page.navigate', { url }));
 }
 
-export function reload(call: PageCall): Promise<PageResult> {
-  return revisit(call, () => call.tab.debugger.send('Page.reload'));
+function goToEntry(call: PageCall, entryId: number): Promise<boolean> {
+  return revisit(call, () => call.tab.debugger.send('Page.navigateToHistoryEntry', { entryId }));
+}
+
+/** By the nearest history entry, which may still hold the page as it was, or else by a new load. */
+export async function returnTo(call: PageCall, url: string): Promise<void> {
+  const { entries, currentIndex } = await call.tab.debugger.send('Page.getNavigationHistory');
+  if (entries[currentIndex]?.url === url) return;
+  const isIt = (entry: Protocol.Page.NavigationEntry): boolean => entry.url === url;
+  const entry = entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt);
+  await (entry ? goToEntry(call, entry.id) : goToUrl(call, url));
+}
+
+async function arrival(call: PageCall, settled: boolean): Promise<PageResult> {
+  return { observation: await observe(call, { busy: !settled, acted: true }) };
+}
+
+export async function openUrl(call: PageCall, url: string): Promise<PageResult> {
+  return arrival(call, await goToUrl(call, url));
+}
+
+export async function reload(call: PageCall): Promise<PageResult> {
+  return arrival(call, await revisit(call, () => call.tab.debugger.send('Page.reload')));
 }
 
 export async function traverse(call: PageCall, delta: number): Promise<PageResult> {
   const { id } = await historyEntry(call, delta);
-  return revisit(call, () =>
-    call.tab.debugger.send('Page.navigateToHistoryEntry', { entryId: id }),
-  );
+  return arrival(call, await goToEntry(call, id));
 }

@@ -1,12 +1,12 @@
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { PageCall } from '../call.ts';
+import type { TabAccess } from '../call.ts';
 
 const DELAYS_MS = [20, 30, 50, 100];
 const LONGEST_DELAY_MS = 150;
 
 /** Tries until there is a result or the time is up. It always tries once. */
 export async function poll<T>(
-  { signal }: PageCall,
+  { signal }: TabAccess,
   timeoutMs: number,
   attempt: (count: number) => Promise<T | undefined>,
 ): Promise<T | undefined> {

@@ -2,18 +2,21 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Candidate } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
 import { escapeText, quote } from '../../../bridge/protocol/text.ts';
-import type { Described, ElementQuery } from '../../messages/content.ts';
+import { type Described, type ElementQuery, type Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
 import type { Frame } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
 import { poll } from './polling.ts';
+import { elementAtPixel } from './points.ts';
 
 const MAX_CANDIDATES = 5;
 
 export interface PageElement {
   frame: Frame;
   handle: Handle;
+  /** Where in its frame's viewport the caller pointed. */
+  point?: Point;
 }
 
 export function staleRef(ref: number): BrowserError {
@@ -121,10 +124,15 @@ export function locatorOf({ locator, selector }: Target): Locator {
   return locator ?? { css: selector };
 }
 
-async function findOnce(call: PageCall, target: Target): Promise<PageElement | undefined> {
+async function findOnce(
+  call: PageCall,
+  target: Target,
+  includeHidden = false,
+): Promise<PageElement | undefined> {
   if (target.ref !== undefined) return elementByRef(call, target.ref);
+  if (target.at) return elementAtPixel(call, target.at);
   const locator = locatorOf(target);
-  const { count, first } = await matchesOf(call, locator);
+  const { count, first } = await matchesOf(call, locator, includeHidden);
   if (count <= 1 || locator.index !== undefined) return first[0];
 
   const candidates = first
@@ -147,8 +155,12 @@ export async function findTarget(
   call: PageCall,
   target: Target,
   timeoutMs: number,
+  mayBeHidden = false,
 ): Promise<PageElement> {
-  const found = await poll(call, timeoutMs, () => findOnce(call, target));
+  const found = await poll(call, timeoutMs, async () => {
+    const shown = await findOnce(call, target);
+    return shown ?? (mayBeHidden ? findOnce(call, target, true) : undefined);
+  });
   if (found) return found;
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',

@@ -7,6 +7,7 @@ import { forgetCopies } from '../observe/html-copies.ts';
 import { ViewHistory } from '../observe/view-history.ts';
 import { RefTable } from '../page/ref-table.ts';
 import type { Session, TabRecord } from './session.ts';
+import { type Checkpoint } from '../observe/checkpoints.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
 export class AgentTab {
@@ -23,6 +24,16 @@ export class AgentTab {
   activeCall: PageCall | undefined;
   /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
   justConfirmed: string | undefined;
+  /** How often the current step has had to clear other extensions' frames away. */
+  evictions = 0;
+  /** What the latest screenshot shows of the viewport, and at how many of its pixels to a CSS pixel. */
+  lastShot:
+    | { left: number; top: number; width: number; height: number; scale: number }
+    | 'several'
+    | undefined;
+  /** It was made to save one URL as a file. */
+  isForDownload = false;
+  readonly checkpoints = new Map<string, Checkpoint>();
   readonly #closed = new AbortController();
 
   constructor(session: Session, record: TabRecord) {

@@ -6,6 +6,8 @@ import { abortable } from '../../../bridge/protocol/waiting.ts';
 import { cards } from '../access/cards.ts';
 import { stateChanges } from '../state-changes.ts';
 import type { AgentTab } from './agent-tab.ts';
+import { StagedFiles } from '../files/staged-files.ts';
+import { DownloadList } from '../files/download-list.ts';
 
 export const SESSION_KEY_PREFIX = 'session:';
 
@@ -53,6 +55,9 @@ export class Session {
   tabs: AgentTab[] = [];
   /** The mode that its agent's config asks for. */
   requestedMode: Mode | undefined;
+  maxDownloadBytes: number | undefined;
+  readonly staged = new StagedFiles();
+  readonly downloads = new DownloadList();
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
   #stop = new AbortController();

@@ -9,9 +9,15 @@ import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { sessions } from './sessions.ts';
 import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
+import { saveResponse } from '../files/save-url.ts';
+import { onDownloadBegun, watchPopupForDownload } from '../files/downloads.ts';
+import { answerPastForeignFrames } from '../page/foreign-frames.ts';
 
 /** For each window, its active tab and the one that was active before. */
 const activations = new Map<number, { tabId: number; previous?: number }>();
+
+/** Popups that show no page yet, and so may turn out to be downloads. */
+const blankPopups = new Map<number, AbortController>();
 
 export function onActivated({ tabId, windowId }: browser.Tabs.OnActivatedActiveInfoType): void {
   activations.set(windowId, { tabId, previous: activations.get(windowId)?.tabId });
@@ -43,6 +49,7 @@ export async function onCommitted({
 }: browser.WebNavigation.OnCommittedDetailsType): Promise<void> {
   const tab = sessions.tabById(tabId);
   const origin = siteOf(url);
+  if (origin) blankPopups.get(tabId)?.abort();
   if (!tab || frameId !== 0 || !origin) return;
   // A new tab can be redirected before its guard is in place.
   const isUnseen = tab.record.documentId === undefined;
@@ -87,7 +94,13 @@ export async function onPopup(
 ): Promise<void> {
   const opener = sessions.tabById(details.sourceTabId);
   if (!opener || opener.session.record.stopped) return;
-  await opener.activity.adopting(adoptPopup(opener, details.tabId, details.url));
+  const { tabId, url } = details;
+  const loaded = new AbortController();
+  blankPopups.set(tabId, loaded);
+  const download = watchPopupForDownload(opener, url, loaded.signal).finally(() =>
+    blankPopups.delete(tabId),
+  );
+  await Promise.all([opener.activity.adopting(adoptPopup(opener, tabId, url)), download]);
 }
 
 async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
@@ -95,6 +108,7 @@ async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
   if (paused.frameId === (await tab.debugger.mainFrameId())) {
     tab.activity.httpStatus = paused.responseStatusCode;
   }
+  if (tab.isForDownload) return saveResponse(tab, paused);
   if (isPdfToRead(tab, paused)) return showPdfAsText(tab, paused);
   await tab.debugger.send('Fetch.continueRequest', { requestId: paused.requestId });
 }
@@ -105,11 +119,16 @@ export async function onDebuggerEvent(
 ): Promise<void> {
   const tab = sessions.tabById(source.tabId);
   if (!tab) return;
-  if (event.method === 'Fetch.requestPaused') return onPaused(tab, event.params);
+  if (event.method === 'Fetch.requestPaused') {
+    return answerPastForeignFrames(tab, () => onPaused(tab, event.params));
+  }
   if (event.method === 'Target.attachedToTarget') {
     return tab.debugger.prepareChild(event.params.sessionId);
   }
-  tab.activity.record(event, await tab.debugger.mainFrameId());
+  if (event.method === 'Page.downloadWillBegin') {
+    return onDownloadBegun(tab, event.params.url, event.params.suggestedFilename);
+  }
+  tab.activity.record(event, await tab.debugger.mainFrameId(), source.sessionId);
 }
 
 /** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */

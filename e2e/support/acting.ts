@@ -1,0 +1,31 @@
+import { beforeAll } from 'vitest';
+import { launchAgent } from './agent.ts';
+import { npmPackages } from './packages.ts';
+import { sharedScope } from './scope.ts';
+import { serveSite } from './site.ts';
+
+/** Gives a page `tell`, by which it reports to its server. The request is done before the handler is. */
+export const TELL = `<script>function tell(body) {
+  const request = new XMLHttpRequest();
+  request.open('POST', '/told', false);
+  request.send(String(body));
+}</script>`;
+
+/** One agent for a file's tests. `show` opens a page, and `told` is what pages have reported since. */
+export function actingAgent(flags = []) {
+  const scope = sharedScope();
+  const stage = {
+    show(html) {
+      stage.site.requests.length = stage.other.requests.length = 0;
+      return stage.agent.open(stage.site.page(TELL + html));
+    },
+    told: () => [...stage.site.posts('/told'), ...stage.other.posts('/told')],
+    act: (...steps) => stage.agent.act(...steps),
+  };
+  beforeAll(async () => {
+    stage.site = await serveSite(scope, 'a.test', {}, npmPackages);
+    stage.other = await serveSite(scope, 'b.test');
+    stage.agent = await launchAgent(scope, [stage.site, stage.other], flags);
+  });
+  return stage;
+}

@@ -1,0 +1,186 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { isObstacle, type Point } from '../../messages/content.ts';
+import { consequenceOfDrop } from '../access/consequence.ts';
+import { boxesInTab } from '../page/boxes.ts';
+import { findTarget } from '../page/targets.ts';
+import { confirm } from './confirmation.ts';
+import { deliver } from './delivery.ts';
+import { pointOf, sendMouse, type MouseStroke } from './pointer.ts';
+import {
+  obstacleError,
+  pastReturn,
+  subjectOf,
+  whenReady,
+  withSubject,
+  type StepCall,
+  type StepOutcome,
+  type Subject,
+} from './step.ts';
+
+/** Past the distance at which Chrome and the usual libraries take a press for a drag. */
+const LIFT_PX = 12;
+const WAYPOINTS = 5;
+/** Libraries that imitate a drag look at the pointer's place on a timer. */
+const FRAMES_AT_REST = 6;
+
+const PRESS: MouseStroke = { type: 'mousePressed', button: 'left', buttons: 1, clickCount: 1 };
+const MOVE: MouseStroke = { type: 'mouseMoved', button: 'left', buttons: 1 };
+const RELEASE: MouseStroke = { type: 'mouseReleased', button: 'left', clickCount: 1 };
+
+const between = (from: Point, to: Point, share: number): Point => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});
+
+/** A pressed button, which carries either nothing or the data of an HTML5 drag. */
+class Grip {
+  readonly #call: StepCall;
+  readonly #source: Subject;
+  readonly #start: Point;
+  #hasEntered = false;
+
+  constructor(call: StepCall, source: Subject, start: Point) {
+    this.#call = call;
+    this.#source = source;
+    this.#start = start;
+  }
+
+  async lift(towards: Point): Promise<void> {
+    const distance = Math.hypot(towards.x - this.#start.x, towards.y - this.#start.y);
+    const goal = distance < 1 ? { ...towards, y: towards.y + LIFT_PX } : towards;
+    const share = distance < 1 ? 1 : Math.min(1, LIFT_PX / distance);
+    for (const part of [0.5, 1]) {
+      if (!this.#call.tab.activity.dragged) {
+        await this.#moveTo(between(this.#start, goal, share * part));
+      }
+    }
+  }
+
+  async carryTo(end: Point): Promise<void> {
+    // Data goes straight there, so that no frame on the way is shown it.
+    for (let count = 1; count < WAYPOINTS && !this.#call.tab.activity.dragged; count += 1) {
+      await this.#moveTo(between(this.#start, end, count / WAYPOINTS));
+    }
+    await this.#moveTo(end);
+    for (let count = 0; count < FRAMES_AT_REST; count += 1) {
+      await this.#source.frame.ask('nextFrame', {});
+    }
+    await this.#moveTo(end);
+  }
+
+  async letGo(point: Point, type: 'drop' | 'dragCancel' = 'drop'): Promise<void> {
+    const { tab, signal } = this.#call;
+    const data = tab.activity.dragged;
+    const sent = data
+      ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
+      : sendMouse(this.#call, point, [MOVE, RELEASE]);
+    await tab.activity.unlessDialog(sent, signal).catch((error: unknown) => {
+      if (!tab.activity.dialog) throw BrowserError.from(error).with({ outcomeUnknown: true });
+    });
+  }
+
+  /** A button that stayed down would spoil every later click. */
+  async giveUp(): Promise<void> {
+    await this.letGo(this.#start, 'dragCancel').catch(() => undefined);
+  }
+
+  async #moveTo(point: Point): Promise<void> {
+    const { tab, signal } = this.#call;
+    const data = tab.activity.dragged;
+    const type = this.#hasEntered ? 'dragOver' : 'dragEnter';
+    this.#hasEntered = data !== undefined;
+    const sent = data
+      ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
+      : sendMouse(this.#call, point, [MOVE]);
+    await tab.activity.unlessDialog(sent, signal);
+    await this.#source.frame.ask('nextFrame', {});
+  }
+}
+
+function pressOn(call: StepCall, source: Subject): Promise<Point> {
+  return whenReady(call, source, async (attempt) => {
+    const point = await pointOf(call, source, attempt);
+    if (isObstacle(point)) return point;
+    const delivery = await deliver(call, source, { gesture: 'pointer' }, () =>
+      sendMouse(call, point, [{ type: 'mouseMoved' }, PRESS]),
+    );
+    if (!isObstacle(delivery)) return point;
+    await sendMouse(call, point, [RELEASE]);
+    return delivery;
+  });
+}
+
+/** Found again with the button down, when the page may have moved. What is dragged now covers it. */
+async function centreOf(call: StepCall, { frame, handle, label }: Subject): Promise<Point> {
+  const { viewport } = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
+  for (const isRevealed of [false, true]) {
+    if (isRevealed) await frame.ask('reveal', { handle });
+    const [box] = await boxesInTab(call, frame, [handle]);
+    if (!box) continue;
+    const [left, right] = [Math.max(0, box.left), Math.min(viewport.width, box.right)];
+    const [top, bottom] = [Math.max(0, box.top), Math.min(viewport.height, box.bottom)];
+    if (left < right && top < bottom) return { x: (left + right) / 2, y: (top + bottom) / 2 };
+  }
+  throw obstacleError(call, label, { obstacle: 'hidden' });
+}
+
+async function dragBetween(call: StepCall, source: Subject, destination: Subject): Promise<void> {
+  const aimed = await whenReady(call, destination, (attempt) =>
+    pointOf(call, destination, attempt),
+  );
+  const grip = new Grip(call, source, await pressOn(call, source));
+  const carry = async (): Promise<Point> => {
+    await grip.lift(aimed);
+    const end = destination.point ? aimed : await centreOf(call, destination);
+    await grip.carryTo(end);
+    destination.frame.assertGranted('act');
+    return end;
+  };
+  const end = await pastReturn(() => 'The drag began, and was given up.', carry()).catch(
+    async (error: unknown) => {
+      await grip.giveUp();
+      throw error;
+    },
+  );
+  await grip.letGo(end);
+}
+
+async function hadEffect(call: StepCall, ends: Subject[]): Promise<boolean> {
+  const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
+    await frame.ask('nextFrame', {});
+    return frame.ask('dragHadEffect', {});
+  });
+  const seen = await Promise.all(looks).catch(() => call.signal.throwIfAborted());
+  return seen?.includes(true) ?? false;
+}
+
+export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome> {
+  const { tab } = call;
+  const to = typeof step.to === 'number' ? { ref: step.to } : step.to;
+  return withSubject(call, step, async (source) => {
+    // First, so that a scroll to the source makes a destination in pixels stale.
+    await whenReady(call, source, (attempt) => pointOf(call, source, attempt));
+    const destination = await subjectOf(call, await findTarget(call, to, call.timeoutMs));
+    const fields = [{ name: source.seen.role, value: source.seen.name }];
+    await confirm(call, destination, consequenceOfDrop(destination.seen), {
+      verb: 'drop',
+      fields,
+      bound: source.handle,
+    });
+    await destination.frame.ask('watchDrag', { handle: destination.handle, end: 'destination' });
+    await source.frame.ask('watchDrag', { handle: source.handle, end: 'source' });
+
+    // Or Chrome would hand an HTML5 drag to the system, and so to the person's own mouse.
+    tab.activity.dragged = undefined;
+    await tab.debugger.send('Input.setInterceptDrags', { enabled: true });
+    try {
+      await dragBetween(call, source, destination);
+    } finally {
+      tab.debugger.send('Input.setInterceptDrags', { enabled: false }).catch(() => undefined);
+    }
+    const verified = (await hadEffect(call, [source, destination])) || undefined;
+    const detail = verified ? undefined : 'neither a move nor a drop was seen';
+    return { subject: source, report: { type: 'drag', target: source.label, verified, detail } };
+  });
+}

@@ -1,0 +1,121 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Restoration } from '../../../bridge/protocol/results.ts';
+import { escapeText } from '../../../bridge/protocol/text.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { Difference, PageState, Setting } from '../../messages/page-state.ts';
+import { consequenceOfWords } from '../access/consequence.ts';
+import { requireSite } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import { dialogIsOpen } from '../debugger/page-activity.ts';
+import { MAX_CHECKPOINTS, type Checkpoint, type FrameState } from '../observe/checkpoints.ts';
+import { observe } from '../observe/observe.ts';
+import { attachDebugger, currentUrl } from '../page/admission.ts';
+import type { Frame } from '../page/frame.ts';
+import { readableFrames, unlessGone } from '../page/frames.ts';
+import { returnTo } from '../page/navigation.ts';
+import { settle } from '../page/settle.ts';
+import { changing } from './delivery.ts';
+import { REVERT_WINDOW_MS } from './read-back.ts';
+
+const MAX_NAMED = 10;
+/** One value can bring another field onto the page, or reset one. */
+const ROUNDS = 2;
+
+interface Outcome {
+  restored: number;
+  unrestored: Difference[];
+}
+
+function checkpointOf({ tab }: PageCall, stateId: string): Checkpoint {
+  const checkpoint = tab.checkpoints.get(stateId.trim());
+  if (checkpoint) return checkpoint;
+  const other = tab.session.tabs.find(({ checkpoints }) => checkpoints.has(stateId.trim()));
+  throw new BrowserError(
+    'NOT_FOUND',
+    `${tab.name} has no state ${JSON.stringify(stateId)}. Nothing was done.`,
+    {
+      hint: other
+        ? `Pass tab: "${other.name}".`
+        : `Give a whole stateId from this tab's last ${MAX_CHECKPOINTS}, or open the page by its URL.`,
+    },
+  );
+}
+
+/** Choosing it could act at once, and a restore shows no cards for that. */
+const isCommand = ({ kind, value }: Setting): boolean =>
+  kind === 'options' && consequenceOfWords(value) !== undefined;
+
+async function putBack(
+  call: PageCall,
+  frame: Frame,
+  state: PageState,
+): Promise<Difference[] | undefined> {
+  await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
+  const safe = { ...state, settings: state.settings.filter((setting) => !isCommand(setting)) };
+  for (let round = 0; round < ROUNDS; round += 1) {
+    const since = Date.now();
+    if (!(await changing(frame.ask('applyState', { state: safe }), true))) break;
+    call.tab.record.hasInput = true;
+    await Promise.all([settle(call, since, frame.frameId), sleep(REVERT_WINDOW_MS, call.signal)]);
+  }
+  return unlessGone(frame.ask('compareState', { state }));
+}
+
+async function restoreFrame(
+  call: PageCall,
+  { url, isMain, state: noted }: FrameState,
+): Promise<Outcome> {
+  const state = await noted;
+  const lost = (why: string): Outcome => ({
+    restored: 0,
+    unrestored: [{ what: isMain ? 'the page' : 'a frame', why }],
+  });
+  if (!state) return lost('it changed before its state was noted');
+  const frames = await readableFrames(call);
+  const [frame, ...alike] = isMain
+    ? frames.slice(0, 1)
+    : frames.filter((each) => each.parent && each.url === url);
+  const isUntouched = state.settings.every(
+    ({ kind, value }) => kind === 'scroll' && value.every((offset) => offset === '0'),
+  );
+  if (!isMain && isUntouched) return { restored: 0, unrestored: state.omitted };
+  if (!frame || alike.length > 0) return lost(frame ? 'several are alike' : 'it is gone');
+  const differences = await putBack(call, frame, state);
+  if (!differences) return lost('it loaded again when its values were set');
+  return {
+    restored: state.settings.length - differences.length,
+    unrestored: [...differences, ...state.omitted],
+  };
+}
+
+export async function restore(call: PageCall, stateId: string): Promise<Restoration> {
+  const { url, frames } = checkpointOf(call, stateId);
+  await requireSite(call, url, 'act', call.tab.name);
+  if (call.tab.activity.dialog) throw dialogIsOpen();
+  await attachDebugger(call);
+  await returnTo(call, url);
+  const outcomes: Outcome[] = [];
+  for (const frame of frames) {
+    if (call.tab.activity.dialog || (await currentUrl(call)) !== url) {
+      outcomes.push({
+        restored: 0,
+        unrestored: [
+          { what: 'the page', why: 'the tab is not at its address, so nothing was filled in' },
+        ],
+      });
+      break;
+    }
+    outcomes.push(await restoreFrame(call, frame));
+  }
+  const unrestored = outcomes.flatMap((outcome) => outcome.unrestored);
+  const named = unrestored
+    .slice(0, MAX_NAMED)
+    .map(({ what, why }) => ({ what: escapeText(what), why }));
+  return {
+    status: unrestored.length === 0 ? 'complete' : 'partial',
+    restored: outcomes.reduce((sum, { restored }) => sum + restored, 0),
+    unrestored: named,
+    unrestoredCount: unrestored.length,
+    observation: await observe(call, { acted: true, reserved: JSON.stringify(named).length }),
+  };
+}

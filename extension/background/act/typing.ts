@@ -1,0 +1,91 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { type Obstacle } from '../../messages/content.ts';
+import { focusedTarget } from '../page/targets.ts';
+import type { Delivered } from './delivery.ts';
+import { assertFits, wrongKind } from './fields.ts';
+import {
+  pastReturn,
+  subjectOf,
+  whenReady,
+  withSubject,
+  type StepCall,
+  type StepOutcome,
+  type Subject,
+  type Write,
+} from './step.ts';
+import { insertText, strike } from './text-entry.ts';
+
+/** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
+const MAX_BOX_CHARS = 6;
+
+function charactersOf(text: string): string[] {
+  const segments = new Intl.Segmenter().segment(text.replace(/\r\n?/g, '\n'));
+  return Array.from(segments, ({ segment }) => segment);
+}
+
+/** Enter could send a message and Tab leave the field, so those go in as text, as emoji do. */
+function enter(call: StepCall, subject: Subject, character: string): Promise<Obstacle | Delivered> {
+  const isKey = character.length === 1 && !/\p{Cc}/u.test(character);
+  return isKey
+    ? strike(call, subject, { modifiers: [], key: character })
+    : insertText(call, subject, character);
+}
+
+/** Where the focus is now, if typing may go on there. */
+async function nextBox(call: StepCall, { subject, written }: Write): Promise<Subject> {
+  const { frame, handle } = await focusedTarget(call);
+  if (handle === subject.handle) return subject;
+  if (
+    frame.documentId === subject.frame.documentId &&
+    subject.seen.isOneLine &&
+    written.length <= MAX_BOX_CHARS
+  ) {
+    const next = await subjectOf(call, { frame, handle });
+    if (next.seen.entry === 'text' && next.seen.isOneLine && next.seen.isEmpty) return next;
+  }
+  throw new BrowserError('ACTION_FAILED', `The focus left ${subject.label}.`);
+}
+
+export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome> {
+  const characters = charactersOf(step.value);
+  return withSubject(call, step, async (subject) => {
+    if (subject.seen.entry !== 'text') throw wrongKind(subject, 'a text field');
+    assertFits(subject, step.value);
+    // An editor takes a lone line break for Enter, however it comes.
+    if (subject.seen.editor && characters.includes('\n')) {
+      throw new BrowserError(
+        'INVALID_ARGS',
+        `In ${subject.label} a typed line break could send the text.`,
+        { hint: 'Use fill for several lines, or a step that presses Enter.' },
+      );
+    }
+    let write: Write = { subject, written: '', reading: 'typed' };
+    const writes = [write];
+
+    const typeOne = async (character: string): Promise<void> => {
+      await whenReady(call, write.subject, async (attempt) => {
+        if (write.written === '') {
+          const obstacle = await subject.frame.ask('focus', {
+            handle: write.subject.handle,
+            purpose: 'append',
+          });
+          if (obstacle) return obstacle;
+        } else if (attempt > 0) {
+          const next = await nextBox(call, write);
+          if (next !== write.subject) {
+            writes.push((write = { subject: next, written: '', reading: 'typed' }));
+          }
+        }
+        return enter(call, write.subject, character);
+      });
+      write.written += character;
+    };
+    for (const [index, character] of characters.entries()) {
+      const progress = (): string => `${index} of ${characters.length} characters were typed.`;
+      await (index === 0 ? typeOne(character) : pastReturn(progress, typeOne(character)));
+    }
+    const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
+    return { subject, writes, report: { type: 'type', target: subject.label, detail } };
+  });
+}

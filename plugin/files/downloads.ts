@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { chmod, copyFile, rename, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { messageOf } from '../../bridge/protocol/errors.ts';
+import { MAX_DOWNLOADS_KEPT, type Download } from '../../bridge/protocol/files.ts';
+import { stateDirectory } from '../../bridge/state-directory.ts';
+import { isSystemError } from '../../bridge/system-error.ts';
+import { cleanFileName } from './file-names.ts';
+import { createFile } from './output.ts';
+
+export function ownDownloadFolder(): string {
+  return join(stateDirectory(), 'downloads');
+}
+
+/** A rename keeps the system's mark that a file came from the web. Between disks there is none. */
+async function move(from: string, to: string): Promise<void> {
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (!isSystemError(error, 'EXDEV')) throw error;
+    await copyFile(from, to);
+    await rm(from);
+  }
+}
+
+async function keep(
+  source: string,
+  folder: string,
+  name: string,
+): Promise<{ path: string; filename: string; sha256: string }> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(source), hash);
+  const { path, file } = await createFile(folder, name);
+  await file.close();
+  await chmod(source, 0o600);
+  await move(source, path).catch(async (error: unknown) => {
+    await rm(path, { force: true });
+    throw error;
+  });
+  return { path, filename: basename(path), sha256: hash.digest('hex') };
+}
+
+/** A session's downloads. It takes each finished one out of Chrome's folder. */
+export class Downloads {
+  /** Every file that was saved, listed or not. */
+  readonly paths: string[] = [];
+  readonly #folder: string;
+  readonly #listed = new Map<string, Download>();
+  readonly #chosenNames = new Map<string, string>();
+
+  constructor(folder = ownDownloadFolder()) {
+    this.#folder = folder;
+  }
+
+  /** Takes the extension's report of a download, and returns ours. */
+  async collect(report: Download, filename?: string): Promise<Download> {
+    if (filename) this.#chosenNames.set(report.id, filename);
+    const suggestedFilename = report.suggestedFilename && cleanFileName(report.suggestedFilename);
+    const download = await this.#moved({ ...report, suggestedFilename });
+    this.#listed.set(download.id, download);
+    const [oldest = ''] = this.#listed.keys();
+    if (this.#listed.size > MAX_DOWNLOADS_KEPT) this.#listed.delete(oldest);
+    return download;
+  }
+
+  collectAll(reports: Download[]): Promise<Download[]> {
+    return Promise.all(reports.map((report) => this.collect(report)));
+  }
+
+  latest(limit: number): Download[] {
+    return [...this.#listed.values()].slice(-limit);
+  }
+
+  clearList(): void {
+    this.#listed.clear();
+  }
+
+  async #moved({ path, ...download }: Download): Promise<Download> {
+    if (download.state !== 'complete' || path === undefined) return download;
+    const name =
+      this.#chosenNames.get(download.id) ??
+      (download.suggestedFilename || cleanFileName(basename(path)));
+    this.#chosenNames.delete(download.id);
+    try {
+      const kept = await keep(path, this.#folder, name);
+      this.paths.push(kept.path);
+      return { ...download, ...kept };
+    } catch (error) {
+      const problem = `Chrome saved it in its own download folder, and it could not be moved from there: ${messageOf(error)}`;
+      return { ...download, state: 'failed', code: 'ACTION_FAILED', problem };
+    }
+  }
+}
