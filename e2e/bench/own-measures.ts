@@ -3,6 +3,7 @@ import { guidanceFor, toolsFor } from '../../dist/plugin/tools/tools.js';
 import { readPages } from '../support/reading.ts';
 import { load, SLOW_ANSWER } from './measures.ts';
 import { median, tokensIn } from './report.ts';
+import { createLabelledIssue } from '../support/jobs.ts';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -49,6 +50,12 @@ export const ALONE = {
       lags.push(performance.now() - slow.answeredAt);
     }
     return `From the server's answer to the result: ${Math.round(median(lags))} ms`;
+  },
+
+  async job(tool, { gitea }) {
+    const { texts, issue } = await createLabelledIssue(tool.agent, gitea, 'Card is declined');
+    if (`${issue.title} ${issue.labels}` !== 'Card is declined bug') throw new Error(texts.at(-1));
+    return `A labelled issue in Gitea: ${texts.length} calls, ${tokensIn(texts.join('\n'))} tokens`;
   },
 
   resident() {

@@ -25,19 +25,24 @@ export async function evaluateIn(socketUrl, expression) {
   return result.value;
 }
 
-/** A trusted click. Throws while there is no such button, or it is disabled. */
+/** A trusted click. Throws while there is no such button, it is disabled, or the click misses it. */
 export async function clickButton(socketUrl, label) {
   const { x, y, width, height } = await evaluateIn(
     socketUrl,
-    `[...document.querySelectorAll('button:enabled')]
-      .find((button) => button.textContent === ${JSON.stringify(label)})
-      .getBoundingClientRect().toJSON()`,
+    `window.wanted = [...document.querySelectorAll('button:enabled')]
+      .find((button) => button.textContent === ${JSON.stringify(label)});
+    wanted.addEventListener('click', () => (window.wanted = undefined));
+    wanted.getBoundingClientRect().toJSON()`,
   );
   const click = { x: x + width / 2, y: y + height / 2, button: 'left', clickCount: 1 };
   await sendAll(socketUrl, [
     ['Input.dispatchMouseEvent', { type: 'mousePressed', ...click }],
     ['Input.dispatchMouseEvent', { type: 'mouseReleased', ...click }],
   ]);
+  // A panel that is still sliding open takes no input. One that has shut since has taken it.
+  if (await evaluateIn(socketUrl, 'Boolean(window.wanted)').catch(() => false)) {
+    throw new Error(`The click missed ${label}.`);
+  }
 }
 
 export async function heapSize(socketUrl) {

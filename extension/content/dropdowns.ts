@@ -9,6 +9,8 @@ import { nameOf } from './names.ts';
 import { isSecret } from './secrets.ts';
 
 const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
+/** What stands for an option in a list that gives its entries no role. */
+const ENTRIES = 'a, button, li, [data-value]';
 const CHOSEN = '[aria-selected=true], [aria-checked=true]';
 const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
 const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
@@ -17,6 +19,7 @@ const LIST_ATTRIBUTES = ['aria-controls', 'aria-owns'];
 
 let shownBefore = new WeakSet<Element>();
 const choicesBefore = new WeakMap<Element, string>();
+const offeredEntries = new WeakSet<Element>();
 
 function shownOptions(): Element[] {
   return elementsUnder(document.documentElement).filter(
@@ -28,6 +31,22 @@ function listsNamedBy(element: Element): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = LIST_ATTRIBUTES.flatMap((name) => element.getAttribute(name)?.split(/\s+/) ?? []);
   return ids.flatMap((id) => root.getElementById(id) ?? []);
+}
+
+function shownEntries(lists: Element[]): Element[] {
+  const entries = [...new Set(lists.flatMap((list) => elementsUnder(list)))].filter(
+    (element) => !lists.includes(element) && element.matches(ENTRIES) && isVisible(element),
+  );
+  const outer = new Set(entries.flatMap((entry) => [...lineage(entry).drop(1)]));
+  return entries.filter((entry) => !outer.has(entry));
+}
+
+/** An option's name may go on with a description. */
+function firstTextOf(option: Element): string {
+  const texts = nodesUnder(option, isRendered).map((node) =>
+    node instanceof Text ? collapse(node.data) : '',
+  );
+  return texts.find(Boolean) ?? '';
 }
 
 /** The whole widget: a dropdown often shows its choice beside the element that has the role. */
@@ -43,18 +62,24 @@ function widgetOf(dropdown: Element): Element {
   return widget;
 }
 
-function shownChoice(dropdown: Element): string {
-  const enter = (each: Element): boolean => isRendered(each) && !each.matches(NOT_THE_CHOICE);
+function shownParts(dropdown: Element): string[] {
+  const enter = (each: Element): boolean =>
+    isRendered(each) && !each.matches(NOT_THE_CHOICE) && !offeredEntries.has(each);
   const parts = nodesUnder(widgetOf(dropdown), enter).map((node) => {
     if (node instanceof HTMLInputElement) return isSecret(node) ? '' : rawValueOf(node);
     return node instanceof Text ? node.data : '';
   });
-  return collapse([...parts].join(' '));
+  return parts.map(collapse).filter(Boolean).toArray();
+}
+
+function shownChoice(dropdown: Element): string {
+  return shownParts(dropdown).join(' ');
 }
 
 export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): null {
   const dropdown = elementOf(handle);
-  if (isClosed) shownBefore = new WeakSet(shownOptions());
+  if (isClosed)
+    shownBefore = new WeakSet([...shownOptions(), ...shownEntries(dropdown ? [dropdown] : [])]);
   if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
   return null;
 }
@@ -76,8 +101,18 @@ function optionsOf(dropdown: Element): Element[] {
   const named = [dropdown, ...elementsUnder(dropdown)].flatMap(listsNamedBy);
   const shown = shownOptions();
   const own = shown.filter((option) => [dropdown, ...named].some((list) => contains(list, option)));
-  if (own.length > 0 || named.length > 0) return own;
-  return shown.filter((option) => !shownBefore.has(option));
+  if (own.length > 0) return own;
+  const isNew = (option: Element): boolean => !shownBefore.has(option);
+  if (named.length === 0 && shown.some(isNew)) return shown.filter(isNew);
+  const entries = shownEntries([dropdown, ...named]).filter(isNew);
+  for (const entry of entries) offeredEntries.add(entry);
+  return entries;
+}
+
+/** Where several can be chosen, a click on one that is would take it away. */
+function isChosen(dropdown: Element, option: Element): boolean {
+  if (offeredEntries.has(option)) return shownParts(dropdown).includes(firstTextOf(option));
+  return option.matches('[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]');
 }
 
 export function findOption({
@@ -92,13 +127,15 @@ export function findOption({
     (_option, name) => name === wanted,
     (option) => (option.getAttribute('data-value') ?? option.getAttribute('value')) === label,
     (_option, name) => name.toLowerCase() === wanted.toLowerCase(),
+    (option) => firstTextOf(option).toLowerCase() === wanted.toLowerCase(),
   ];
-  const named = tests
-    .map((test) => options.filter((option, at) => test(option, offered[at] ?? '')))
-    .find((matches) => matches.length > 0);
-  // Where several can be chosen, a click on one that is would take it away.
-  const isChosen = named?.[0]?.matches(
-    '[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]',
-  );
-  return { named: (named ?? []).map(describe), offered, isChosen: isChosen ?? false };
+  const named =
+    tests
+      .map((test) => options.filter((option, at) => test(option, offered[at] ?? '')))
+      .find((matches) => matches.length > 0) ?? [];
+  return {
+    named: named.map(describe),
+    offered,
+    isChosen: dropdown !== undefined && named.some((option) => isChosen(dropdown, option)),
+  };
 }

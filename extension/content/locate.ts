@@ -76,7 +76,9 @@ export function locatorName(element: Element, role: string): string {
   if (role === 'row' && !element.matches('[aria-label], [aria-labelledby]')) {
     return drawnText(element);
   }
-  return nameOf(element, role) || (isControl(element, role) ? '' : drawnText(element));
+  // A drawn dropdown with no name is shown with its text, and so is asked for by that.
+  const hasNoText = isControl(element, role) && (role !== 'combobox' || isField(element));
+  return nameOf(element, role) || (hasNoText ? '' : drawnText(element));
 }
 
 /** React keeps a field's value in its attribute too, where a selector could spell it out. */

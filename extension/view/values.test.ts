@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { maskUrl, urlMatches } from './urls.ts';
-import { compareValues } from './values.ts';
+import { compareValues, holdsPart } from './values.ts';
 
 test.each([
   ['a\r\nb', 'a\nb', 'same'],
@@ -20,6 +20,14 @@ test.each([
   ['555.123.4567', '555-123-4567', 'reformatted'],
 ])('%j read back as %j is %s', (written, held, match) => {
   expect(compareValues(written, held)).toBe(match);
+});
+
+test.each([
+  ['+1 (555) 123-4567', '5551234567', true],
+  ['ab', 'abc', false],
+  ['ab', '--', false],
+])('%j holds the typed %j: %s', (held, typed, holds) => {
+  expect(holdsPart(held, typed)).toBe(holds);
 });
 
 test('credentials in a URL are hidden, and nothing else', () => {

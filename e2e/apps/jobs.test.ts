@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { refIn } from '../support/agent.ts';
+import { signIn, startDjango, startGitea } from '../support/apps.ts';
+import { answerCard } from '../support/chrome.ts';
+import { createLabelledIssue } from '../support/jobs.ts';
+import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { thisTest } from '../support/scope.ts';
+
+async function signedIn(startApp) {
+  const app = await startApp(thisTest);
+  const own = await chromeWithAgent(thisTest, [app]);
+  await own.agent.open(app.signInUrl);
+  await signIn(own.chrome, app);
+  return { ...own, app };
+}
+
+test('Gitea gets an issue with a label, and a label that is set stays so', async () => {
+  const { agent, app } = await signedIn(startGitea);
+  const { issue } = await createLabelledIssue(agent, app, '卡被拒绝');
+  expect(issue).toEqual({ title: '卡被拒绝', body: 'At the last step.', labels: ['bug'] });
+
+  const locator = { role: 'combobox', name: 'Labels' };
+  await agent.act(
+    { type: 'select', locator, value: ['bug', 'invalid'] },
+    { type: 'click', locator: { role: 'heading', name: '卡被拒绝' } },
+  );
+  const labels = await app.api('/repos/demo/shop/issues/31/labels');
+  expect(labels.map(({ name }) => name)).toEqual(['bug', 'invalid']);
+});
+
+test("Django's admin changes one user, and deletes another after a yes", async () => {
+  const { agent, app, panel } = await signedIn(startDjango);
+  const form = await agent.open(`${app.origin}/admin/auth/user/3/change/`);
+  await agent.act(
+    { type: 'fill', ref: refIn(form, 'textbox', 'First name:'), value: 'Zoë' },
+    { type: 'check', ref: refIn(form, 'checkbox', 'Staff status') },
+    { type: 'click', locator: { role: 'button', name: 'Save', exact: true } },
+  );
+  const saved = await app.shell('u = User.objects.get(pk=3); print(u.first_name, u.is_staff)');
+  expect(saved).toMatch(/Zoë True$/);
+
+  const deletion = agent.act(
+    { type: 'check', locator: { role: 'checkbox', within: { role: 'row', name: 'user007' } } },
+    { type: 'select', locator: { label: 'Action:' }, value: 'Delete selected users' },
+    { type: 'click', locator: { role: 'button', name: 'Go' } },
+    { type: 'click', locator: { role: 'button', name: 'Yes' } },
+  );
+  await answerCard(panel, 'Allow');
+  expect(await deletion).toContain('Successfully deleted 1 user');
+  const left = "print(User.objects.count(), User.objects.filter(username='user007').exists())";
+  expect(await app.shell(left)).toMatch(/150 False$/);
+});
