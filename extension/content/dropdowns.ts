@@ -93,6 +93,8 @@ export function readChoice(dropdown: Element, label: string): FieldState {
   if (isMarked || value.toLowerCase().includes(label.toLowerCase())) {
     return { value, match: 'same' };
   }
+  // Some take up their choices only as they close.
+  if (dropdown.ariaExpanded === 'true') return { match: 'unreadable', isOpen: true };
   return { value, match: value === choicesBefore.get(dropdown) ? 'different' : 'unreadable' };
 }
 

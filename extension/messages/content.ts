@@ -83,6 +83,8 @@ export interface FieldState {
   value?: string;
   /** Against what was last written: the same, the same but for punctuation or case, or not. */
   match: 'same' | 'reformatted' | 'different' | 'unreadable';
+  /** A dropdown's list is still showing. */
+  isOpen?: boolean;
 }
 
 export interface ScrollRequest {

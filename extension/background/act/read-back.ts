@@ -61,6 +61,7 @@ async function verifyOne(
   const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
   if (state.match === 'unreadable') {
     report.detail = state.value === undefined ? 'not read back whole' : `it now shows ${held}`;
+    if (state.isOpen) report.detail = 'clicked, not verified: its list is still open';
     report.verified = false;
     return undefined;
   }
