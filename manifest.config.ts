@@ -17,10 +17,15 @@ export default defineManifest({
   action: { default_icon: icons, default_title: '__MSG_name__' },
   background: { service_worker: 'extension/background/worker.ts', type: 'module' },
   side_panel: { default_path: 'extension/panel/index.html' },
-  commands: { _execute_action: { suggested_key: { default: 'Alt+Shift+D' } } },
+  commands: {
+    _execute_action: { suggested_key: { default: 'Alt+Shift+D' } },
+    'share-tab': { suggested_key: { default: 'Alt+Shift+S' }, description: '__MSG_shareMenu__' },
+  },
   permissions: [
     'alarms',
+    'contextMenus',
     'debugger',
+    'declarativeNetRequest',
     'downloads',
     'notifications',
     'offscreen',

@@ -9,8 +9,8 @@ import {
   type BrowserPeer,
   MAX_MESSAGE_BYTES,
   PROTOCOL_VERSION,
-  type Reply,
-  replySchema,
+  type FromBrowser,
+  fromBrowserSchema,
   type ToBrowser,
 } from './protocol/messages.ts';
 import { type LinkEnd, RelayLink } from './protocol/relay-link.ts';
@@ -48,7 +48,7 @@ export class AgentConnection {
   readonly #options: ConnectionOptions;
   readonly #id = randomUUID();
   readonly #stop = new AbortController();
-  readonly #replyListeners = new Map<string, (reply: Reply) => void>();
+  readonly #replyListeners = new Map<string, (reply: FromBrowser) => void>();
   readonly #running: Promise<void>;
   #relay: Relay | undefined;
   #link: RelayLink | undefined;
@@ -78,7 +78,7 @@ export class AgentConnection {
   }
 
   /** Returns the function that stops listening. */
-  onReply(callId: string, listener: (reply: Reply) => void): () => void {
+  onReply(callId: string, listener: (reply: FromBrowser) => void): () => void {
     this.#replyListeners.set(callId, listener);
     return () => this.#replyListeners.delete(callId);
   }
@@ -157,7 +157,7 @@ export class AgentConnection {
           this.changes.notify();
         },
         onMessage: (_from, body) => {
-          const reply = replySchema.safeParse(body).data;
+          const reply = fromBrowserSchema.safeParse(body).data;
           if (reply) this.#replyListeners.get(reply.id)?.(reply);
         },
         onEnd: (end) => {

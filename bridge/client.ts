@@ -8,6 +8,8 @@ import {
   PROTOCOL_VERSION,
   type Reply,
   type SessionInfo,
+  isTooLarge,
+  MAX_MESSAGE_BYTES,
 } from './protocol/messages.ts';
 import {
   type OperationArgs,
@@ -15,6 +17,8 @@ import {
   type OperationResult,
   OPERATIONS,
 } from './protocol/operations.ts';
+import { HostPrompts, type Prompt } from './host-prompts.ts';
+import { wordBytes } from './protocol/files.ts';
 
 /** The extension retries every second, and Chrome may delay an attempt by five more. */
 const CONNECT_WAIT_MS = 8000;
@@ -28,22 +32,26 @@ export interface CallOptions {
   signal: AbortSignal;
   /** As `Date.now()` counts. */
   deadline: number;
+  prompt?: Prompt;
 }
 
-/** Calls operations in one browser: the first that it finds, and from then on only that one. */
+/** Calls operations in one browser: the named one or the first found, and from then on only that. */
 export class BridgeClient {
   readonly connection: AgentConnection;
+  readonly #profile: string | undefined;
   #chosen: BrowserPeer | undefined;
 
-  constructor(connection: AgentConnection) {
+  constructor(connection: AgentConnection, profile?: string) {
     this.connection = connection;
+    this.#profile = profile;
   }
 
   get browser(): LinkedBrowser | undefined {
     const { browsers } = this.connection;
-    return this.#chosen
-      ? browsers.findLast(({ peer }) => peer.id === this.#chosen?.id)
-      : browsers[0];
+    if (this.#chosen) return browsers.findLast(({ peer }) => peer.id === this.#chosen?.id);
+    if (this.#profile === undefined) return browsers[0];
+    const named = browsers.filter(({ peer }) => isSameName(peer.name, this.#profile));
+    return new Set(named.map(({ peer }) => peer.id)).size === 1 ? named.at(-1) : undefined;
   }
 
   async call<N extends OperationName>(
@@ -51,6 +59,12 @@ export class BridgeClient {
     args: OperationArgs<N>,
     options: CallOptions,
   ): Promise<OperationResult<N>> {
+    if (isTooLarge({ args, session: options.session })) {
+      throw new BrowserError(
+        'LIMIT_EXCEEDED',
+        `A call can be ${wordBytes(MAX_MESSAGE_BYTES)} at most.`,
+      );
+    }
     const browser = await this.waitForBrowser(options.signal, options.deadline);
     const reply = await this.#exchange(browser, operation, args, options);
     if (reply.type === 'failure') throw BrowserError.fromFailure(reply.failure);
@@ -83,6 +97,13 @@ export class BridgeClient {
         hint: 'Ask the user to open Chrome again, then repeat the call.',
       });
     }
+    const names = this.connection.browsers.map(({ peer }) => JSON.stringify(peer.name));
+    if (this.#profile !== undefined && names.length > 0) {
+      const message = `The config asks for the profile ${JSON.stringify(this.#profile)}, which is not the name of exactly one of those connected: ${names.join(', ')}.`;
+      return new BrowserError('NOT_CONNECTED', message, {
+        hint: 'Ask the user to open that Chrome profile, or to name it under Settings in its side panel.',
+      });
+    }
     return new BrowserError(
       'NOT_CONNECTED',
       'The relay is up, but no Chrome has connected: Chrome is closed, or the extension is not loaded.',
@@ -94,14 +115,18 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline }: CallOptions,
+    { session, signal, deadline, prompt }: CallOptions,
   ): Promise<Reply> {
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
     const id = randomUUID();
     let reply: Reply | undefined;
+    const prompts = new HostPrompts(prompt, (answer) => {
+      if (this.browser) connection.send(this.browser, answer);
+    });
     const stopListening = connection.onReply(id, (received) => {
-      reply = received;
+      if (received.type === 'question') void prompts.show(received);
+      else reply = received;
       connection.changes.notify();
     });
 
@@ -145,8 +170,13 @@ export class BridgeClient {
       throw BrowserError.from(error).with(changing ? { outcomeUnknown: true } : {});
     } finally {
       stopListening();
+      prompts.withdraw();
     }
   }
+}
+
+function isSameName(name: string, other = ''): boolean {
+  return name.localeCompare(other, 'en', { sensitivity: 'accent' }) === 0;
 }
 
 export function cancelled(): BrowserError {

@@ -45,6 +45,8 @@ export class Relay {
     this.#secret = secret;
     this.#server = createServer((_request, response) => response.writeHead(403).end());
     this.#server.maxConnections = MAX_CONNECTIONS;
+    // For a connection that says nothing. The upgrade lifts it.
+    this.#server.timeout = HANDSHAKE_TIMEOUT_MS;
     this.#server.on('upgrade', (request, stream, head) => this.#upgrade(request, stream, head));
   }
 

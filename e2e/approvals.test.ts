@@ -249,8 +249,8 @@ test("a session sees neither the person's tabs nor another session's", async () 
 });
 
 test('the site list names the cause of a bad entry', async () => {
-  await panel.locator('form').getByRole('textbox').fill('*.co.uk');
-  await panel.locator('form').getByRole('button').click();
+  await panel.getByRole('form').getByRole('textbox').fill('*.co.uk');
+  await panel.getByRole('form').getByRole('button').click();
   expect(await panel.getByRole('alert').innerText()).toContain('public suffix');
 });
 

@@ -42,6 +42,9 @@ const SAMPLES = {
   'tab.select': [() => ({ tab: 'tab1' })],
   'tab.list': [() => ({})],
   'tab.close': [() => ({})],
+  'tab.request': [() => ({ reason: 'Why' })],
+  'tab.handover': [() => ({ reason: 'Why' })],
+  'session.request': [(url) => ({ sites: [url], reason: 'Why' })],
   'page.read': [
     () => ({}),
     () => ({ find: 'x' }),
@@ -61,6 +64,12 @@ const SAMPLES = {
   'file.list': [() => ({})],
   'session.status': [() => ({})],
   'session.end': [() => ({})],
+};
+
+/** These show a card whatever the rules say. */
+const ASKING = {
+  'tab.request': ['Deny', 'USER_DENIED'],
+  'tab.handover': ['Done', 'POLICY_DENIED'],
 };
 
 const cases = Object.entries(OPERATIONS).flatMap(([name, operation]) =>
@@ -118,11 +127,9 @@ async function sessionThen(level) {
   ).toContain(SECRET);
   if (level) await addRule(panel, site.origin, level);
   else {
-    await panel.getByRole('button', { name: `Remove ${site.origin}` }).click();
-    await panel
-      .getByRole('listitem')
-      .filter({ hasText: site.origin })
-      .waitFor({ state: 'detached' });
+    const remove = panel.getByRole('button', { name: `Remove ${site.origin}` });
+    await remove.click();
+    await remove.waitFor({ state: 'detached' });
   }
   site.requests.length = 0;
   return call;
@@ -143,8 +150,14 @@ test('every operation and every step has a sample here', () => {
 describe('on a blocked site', () => {
   test.each(cases)('$name $shown gives nothing of the page', async ({ name, sample, subject }) => {
     const call = await sessionThen('blocked');
-    const outcome = await call(name, sample(`${site.origin}/other`));
-    expect(outcome.code).toBe(subject === 'session' ? undefined : 'POLICY_DENIED');
+    const pending = call(name, sample(`${site.origin}/other`));
+    const [button, code] = ASKING[name] ?? [
+      undefined,
+      subject === 'session' ? undefined : 'POLICY_DENIED',
+    ];
+    if (button) await answerCard(panel, button);
+    const outcome = await pending;
+    expect(outcome.code).toBe(code);
     await expectNothingGotThrough(call, outcome);
   });
 });

@@ -5,10 +5,27 @@ export const LEVELS = ['read', 'act', 'script'] as const;
 export const levelSchema = z.enum(LEVELS);
 export type Level = z.infer<typeof levelSchema>;
 
-export const ruleLevelSchema = z.enum([...LEVELS, 'blocked']);
+/** `ask` grants nothing. It lets a site be sensitive, or stand out from a wider rule. */
+export const ruleLevelSchema = z.enum(['ask', ...LEVELS, 'blocked']);
 export type RuleLevel = z.infer<typeof ruleLevelSchema>;
 
-export const ruleSchema = z.object({ site: z.string(), level: ruleLevelSchema });
+/** What a rule can put in the place of the browser's mode, strictest first. */
+export const SITE_MODES = [
+  'read-only',
+  'confirm-all',
+  'standard',
+  'autonomous',
+  'never-confirm',
+] as const;
+export type SiteMode = (typeof SITE_MODES)[number];
+
+export const ruleSchema = z.object({
+  site: z.string(),
+  level: ruleLevelSchema,
+  mode: z.enum(SITE_MODES).optional(),
+  /** A session that has read it needs a yes before it goes on to any other site. */
+  sensitive: z.boolean().optional(),
+});
 export type Rule = z.infer<typeof ruleSchema>;
 
 /** Strictest first. */
@@ -17,11 +34,11 @@ export const modeSchema = z.enum(MODES);
 export type Mode = z.infer<typeof modeSchema>;
 
 export function covers(held: RuleLevel | undefined, needed: Level): boolean {
-  if (held === undefined || held === 'blocked') return false;
+  if (held === undefined || held === 'ask' || held === 'blocked') return false;
   return LEVELS.indexOf(held) >= LEVELS.indexOf(needed);
 }
 
-export function stricterMode(mode: Mode, other: Mode | undefined): Mode {
-  if (other === undefined) return mode;
-  return MODES.indexOf(other) < MODES.indexOf(mode) ? other : mode;
+export function stricterMode<M extends Mode | SiteMode>(mode: M, other: M | undefined): M {
+  const order = [...SITE_MODES, 'unrestricted'];
+  return other !== undefined && order.indexOf(other) < order.indexOf(mode) ? other : mode;
 }

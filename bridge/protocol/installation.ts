@@ -19,6 +19,17 @@ export function isSamePairing(pairing: Pairing, other: Pairing | undefined): boo
   return pairing.port === other?.port && pairing.secret === other.secret;
 }
 
+/** For a Chrome that cannot read the pairing file. */
+export function pairingCode({ port, secret }: Pairing): string {
+  return `dsh1.${port}.${secret}.end`;
+}
+
+/** A terminal may have wrapped it, and its last word shows that none of it is cut off. */
+export function parsePairingCode(text: string): Pairing | undefined {
+  const [, port, secret] = /dsh1\.(\d+)\.(.+)\.end/.exec(text.replace(/\s/g, '')) ?? [];
+  return pairingSchema.safeParse({ format: 1, port: Number(port), secret }).data;
+}
+
 export const BUILD_FILE = 'build.json';
 export const buildSchema = z.object({ version: z.string(), id: z.string() });
 export type Build = z.infer<typeof buildSchema>;

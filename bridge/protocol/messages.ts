@@ -6,6 +6,8 @@ import { failureSchema } from './errors.ts';
 export const PROTOCOL_VERSION = 1;
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+/** Room for the relay's envelope. */
+const ENVELOPE_BYTES = 1024;
 /** Chrome stops a worker after 30 s without a message. */
 export const HEARTBEAT_MS = 10_000;
 /** A session that makes no call for this long is ended. */
@@ -65,6 +67,8 @@ export const sessionInfoSchema = z.object({
   highestRef: z.int().nonnegative().max(1e12),
   maxContextDeltas: z.int().nonnegative(),
   maxDownloadBytes: z.int().positive().optional(),
+  /** Its host can put a question to the person during this call. */
+  canAsk: z.boolean().optional(),
 });
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 
@@ -80,9 +84,19 @@ export const callSchema = z.object({
 });
 export type CallMessage = z.infer<typeof callSchema>;
 
+/** What came of a card in the host's own prompt. The extension decides whether that counts. */
+const hostAnswerSchema = z.object({
+  type: z.literal('answer'),
+  id,
+  card: id,
+  answer: z.enum(['yes', 'no', 'unavailable']),
+});
+export type HostAnswerMessage = z.infer<typeof hostAnswerSchema>;
+
 export const toBrowserSchema = z.discriminatedUnion('type', [
   callSchema,
   z.object({ type: z.literal('cancel'), id }),
+  hostAnswerSchema,
 ]);
 export type ToBrowser = z.infer<typeof toBrowserSchema>;
 
@@ -91,6 +105,25 @@ export const replySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('failure'), id, failure: failureSchema }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
+
+/** A card that the host may show as its own prompt. With no `text`, it has been taken down. */
+export const questionSchema = z.object({
+  type: z.literal('question'),
+  id,
+  card: id,
+  text: z.string().optional(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+export const fromBrowserSchema = z.union([replySchema, questionSchema]);
+export type FromBrowser = z.infer<typeof fromBrowserSchema>;
+
+/** The relay would drop the link of whoever sent more. */
+export function isTooLarge(message: unknown): boolean {
+  const text = JSON.stringify(message);
+  const room = MAX_MESSAGE_BYTES - ENVELOPE_BYTES;
+  return text.length * 3 > room && new TextEncoder().encode(text).length > room;
+}
 
 /** Undefined for anything but JSON of the given shape. */
 export function decode<T>(schema: z.ZodType<T>, text: unknown): T | undefined {

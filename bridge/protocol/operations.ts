@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Level, modeSchema } from './access.ts';
+import { type Level, modeSchema, levelSchema } from './access.ts';
 import {
   collectArgs,
   collectionSchema,
@@ -63,6 +63,8 @@ function operation<Args extends z.ZodType, Result extends z.ZodType, Of extends 
   return definition;
 }
 
+const reason = z.string().trim().min(1).max(500);
+
 const read = (): Level => 'read';
 
 /** All that an agent can ask of the extension. */
@@ -120,6 +122,21 @@ export const OPERATIONS = {
     changing: true,
     args: z.strictObject({ tabs: z.array(tabSchema).min(1).max(100).optional() }),
     result: tabListSchema.extend({ closed: z.array(z.string()) }),
+  }),
+  'tab.request': operation({
+    subject: 'session',
+    level: read,
+    changing: true,
+    args: z.strictObject({ reason }),
+    result: pageResultSchema,
+  }),
+  'tab.handover': operation({
+    // The person may be on any site meanwhile. The gate is passed when the page is seen afterwards.
+    subject: 'session',
+    level: read,
+    changing: true,
+    args: z.strictObject({ reason, ...pageShape }),
+    result: pageResultSchema,
   }),
   'page.read': operation({
     subject: 'page',
@@ -200,6 +217,28 @@ export const OPERATIONS = {
     args: z.strictObject({ timeoutMs: timeoutSchema.optional() }),
     result: downloadListSchema,
   }),
+  'session.request': operation({
+    subject: 'session',
+    level: read,
+    changing: true,
+    args: z.strictObject({
+      sites: z.array(z.string().min(1).max(2000)).min(1).max(20),
+      level: levelSchema.optional(),
+      reason,
+    }),
+    result: z.object({
+      status: z.enum(['complete', 'partial']),
+      sites: z.array(
+        z.object({
+          site: z.string(),
+          level: levelSchema,
+          granted: z.boolean(),
+          /** Why the person was not asked about it. */
+          refusal: z.string().optional(),
+        }),
+      ),
+    }),
+  }),
   'session.status': operation({
     subject: 'session',
     level: read,
@@ -208,6 +247,7 @@ export const OPERATIONS = {
     result: tabListSchema.extend({
       mode: modeSchema,
       stopped: z.boolean(),
+      hold: z.enum(['paused', 'takenOver']).optional(),
       waitingCards: z.number(),
     }),
   }),

@@ -30,6 +30,8 @@ export const observationSchema = z.object({
   /** The tab went to another page between calls. */
   navigatedMeanwhile: z.boolean().optional(),
   openedTabs: z.array(z.string()).optional(),
+  /** Tabs of their own that the person has given to the session. */
+  sharedTabs: z.array(z.string()).optional(),
   /** A site that the page tried to go to between calls, and that the gate kept it from. */
   keptFrom: z.string().optional(),
   /** The downloads that this tab began, and that have not been reported as ended. */
@@ -74,6 +76,8 @@ export type Restoration = z.infer<typeof restorationSchema>;
 export const tabInfoSchema = z.object({
   id: z.string(),
   active: z.boolean(),
+  /** It is the person's own. Closing it only hands it back. */
+  shared: z.boolean().optional(),
   url: z.string().optional(),
   title: z.string().optional(),
 });

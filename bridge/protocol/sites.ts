@@ -32,10 +32,30 @@ export function parseAddress(text: string): URL | undefined {
   return secure ?? undefined;
 }
 
-function badSite(text: string, cause: string): BrowserError {
-  return new BrowserError('INVALID_ARGS', `${JSON.stringify(text)} is not a site: ${cause}.`, {
-    hint: 'Write a site as example.com, *.example.com or http://localhost:3000.',
-  });
+const SITE_FAULTS = {
+  invalid: () => 'it is not a valid address',
+  scheme: () => 'only http and https sites can be named',
+  userName: (host: string) => `it has a user name before "@", and the real host is ${host}`,
+  host: () => 'it must be one host name, with "*." only at its start',
+  ip: () => 'an IP address has no subdomains',
+  suffix: (host: string) => `${host} is a public suffix, shared by unrelated owners`,
+  path: (site: string) => `a rule covers all of ${site}, so it takes no path`,
+};
+
+/** It keeps its parts, so that the panel can word it in the person's language. */
+export class SiteError extends BrowserError {
+  readonly text: string;
+  readonly fault: keyof typeof SITE_FAULTS;
+  readonly detail: string;
+
+  constructor(text: string, fault: keyof typeof SITE_FAULTS, detail = '') {
+    super('INVALID_ARGS', `${JSON.stringify(text)} is not a site: ${SITE_FAULTS[fault](detail)}.`, {
+      hint: 'Write a site as example.com, *.example.com or http://localhost:3000.',
+    });
+    this.text = text;
+    this.fault = fault;
+    this.detail = detail;
+  }
 }
 
 /** Turns a typed or pasted site into the one spelling that rules are stored in. */
@@ -45,23 +65,23 @@ export function parseSite(text: string): string {
   const rest = trimmed.slice(scheme.length);
   const isWildcard = rest.startsWith(WILDCARD);
   const url = parseAddress(scheme + (isWildcard ? rest.slice(WILDCARD.length) : rest));
-  if (!url) throw badSite(text, 'it is not a valid address');
+  if (!url) throw new SiteError(text, 'invalid');
 
   const origin = siteOf(url.href);
-  if (!origin) throw badSite(text, 'only http and https sites can be named');
+  if (!origin) throw new SiteError(text, 'scheme');
   if (url.username || url.password) {
-    throw badSite(text, `it has a user name before "@", and the real host is ${url.host}`);
+    throw new SiteError(text, 'userName', url.host);
   }
   const { protocol, host, hostname } = new URL(origin);
   if (!HOST_NAME.test(hostname)) {
-    throw badSite(text, 'it must be one host name, with "*." only at its start');
+    throw new SiteError(text, 'host');
   }
   if (!isWildcard) return origin;
 
   const { domain, isIp } = parseHost(hostname, { allowPrivateDomains: true });
-  if (isIp) throw badSite(text, 'an IP address has no subdomains');
+  if (isIp) throw new SiteError(text, 'ip');
   if (!domain && hostname !== 'localhost') {
-    throw badSite(text, `${hostname} is a public suffix, shared by unrelated owners`);
+    throw new SiteError(text, 'suffix', hostname);
   }
   return `${protocol}//${WILDCARD}${host}`;
 }
@@ -78,7 +98,7 @@ export function parseRule(text: string): Rule {
   const rule = { site: parseSite(site), level: level.data };
   // Whoever writes a path may believe that the rule stops there, and no panel shows otherwise.
   if (/[/?#]./.test(site.trim().replace(SCHEME, ''))) {
-    throw badSite(site, `a rule covers all of ${rule.site}, so it takes no path`);
+    throw new SiteError(site, 'path', rule.site);
   }
   return rule;
 }
@@ -86,7 +106,8 @@ export function parseRule(text: string): Rule {
 export function siteMatches(site: string, origin: string): boolean {
   if (!site.includes(WILDCARD)) return site === origin;
   const domain = new URL(site.replace(WILDCARD, ''));
-  const url = new URL(origin);
+  // Chrome and Node spell a "*" in a host differently, so a pattern's gets a name.
+  const url = new URL(origin.replace(WILDCARD, 'any--subdomain.'));
   if (url.protocol !== domain.protocol || url.port !== domain.port) return false;
   return url.hostname === domain.hostname || url.hostname.endsWith(`.${domain.hostname}`);
 }
@@ -95,11 +116,17 @@ function specificity({ site }: Rule): number {
   return site.includes(WILDCARD) ? site.length : Number.MAX_SAFE_INTEGER;
 }
 
+/** The most specific first. */
+export function rulesFor(rules: readonly Rule[], origin: string): Rule[] {
+  return rules
+    .filter((rule) => siteMatches(rule.site, origin))
+    .sort((a, b) => specificity(b) - specificity(a));
+}
+
 /** A block beats every other rule. Otherwise the most specific rule decides. */
 export function levelByRules(rules: readonly Rule[], origin: string): RuleLevel | undefined {
-  const matching = rules.filter((rule) => siteMatches(rule.site, origin));
-  if (matching.some((rule) => rule.level === 'blocked')) return 'blocked';
-  return matching.sort((a, b) => specificity(b) - specificity(a))[0]?.level;
+  const matching = rulesFor(rules, origin);
+  return matching.some((rule) => rule.level === 'blocked') ? 'blocked' : matching[0]?.level;
 }
 
 /** Whether two origins reach one server. Loopback has many spellings, so there the port decides. */

@@ -189,7 +189,7 @@ export async function answerCard(panel, button) {
 }
 
 export async function addRule(panel, site, level) {
-  const form = panel.locator('form');
+  const form = panel.getByRole('form', { name: 'Add a site' });
   await form.getByRole('textbox').fill(site);
   await form.getByRole('combobox').selectOption(level);
   await form.getByRole('button').click();

@@ -1,6 +1,7 @@
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type { AgentTab } from './sessions/agent-tab.ts';
 import type { Session } from './sessions/session.ts';
+import { type PageArgs } from '../../bridge/protocol/operations.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
@@ -10,6 +11,8 @@ export interface Asker {
   /** Aborts, with a `BrowserError`, on cancel, deadline, Stop or the closing of the tab. */
   signal: AbortSignal;
   receivedAt: number;
+  /** Shows a card in the caller's own prompt, or with no text takes it down there. */
+  tellHost?: (card: string, text?: string) => void;
 }
 
 export interface Call extends Asker {
@@ -28,3 +31,7 @@ export interface PageCall extends Call {
 
 /** Enough to speak to a tab's frames, which the worker may have to do between calls too. */
 export type TabAccess = Pick<PageCall, 'session' | 'tab' | 'signal'>;
+
+export function onTab(call: Call, tab: AgentTab, { timeoutMs, since }: PageArgs = {}): PageCall {
+  return { ...call, tab, timeoutMs, since, signal: AbortSignal.any([call.signal, tab.closed]) };
+}

@@ -8,21 +8,28 @@ import {
   type OperationArgs,
   OPERATIONS,
   type PageArgs,
+  type OperationName,
 } from '../../bridge/protocol/operations.ts';
-import { requireSite } from './access/gate.ts';
-import type { Call, PageCall } from './call.ts';
+import { requireSite, requireVisit } from './access/gate.ts';
+import { type Call, onTab, type PageCall } from './call.ts';
 import { HANDLERS } from './handlers.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
 import { historyEntry } from './page/navigation.ts';
-import type { AgentTab } from './sessions/agent-tab.ts';
+import { awaitTurn } from './sessions/control.ts';
+import { giveUpIfLost } from './sessions/lost-pages.ts';
+import { takeOffer } from './sessions/sharing.ts';
+import { logged } from './call-log.ts';
+import { confirmAddress } from './access/confirmations.ts';
 import { stoppedByUser } from './sessions/session.ts';
 import { sessions } from './sessions/sessions.ts';
 import { assertRoomForTab, createTab } from './sessions/tabs.ts';
 
 type Handler = (args: unknown, call: Call) => Promise<unknown>;
 
-function onTab(call: Call, tab: AgentTab, { timeoutMs, since }: PageArgs): PageCall {
-  return { ...call, tab, timeoutMs, since, signal: AbortSignal.any([call.signal, tab.closed]) };
+/** Where a call came from. */
+export interface Caller {
+  owner?: string;
+  tellHost: NonNullable<Call['tellHost']>;
 }
 
 /** No tab is made, and none is moved, until the site is granted. */
@@ -34,9 +41,13 @@ async function admitUrl(
 ): Promise<PageCall> {
   const { session } = call;
   const chosen = args.tab === undefined ? session.currentTab : session.tab(args.tab);
-  const existing = args.newTab || inOwnTab ? undefined : chosen;
+  // A tab of the person's goes elsewhere only when it is named.
+  const isKept = args.newTab || inOwnTab || (chosen?.record.isShared && args.tab === undefined);
+  const existing = isKept || (chosen && (await giveUpIfLost(chosen))) ? undefined : chosen;
   if (!existing) assertRoomForTab(session);
-  await requireSite(call, args.url, level, existing?.name ?? session.nextTabName);
+  const name = existing?.name ?? session.nextTabName;
+  await requireVisit(call, args.url, level, name);
+  await confirmAddress(call, args.url, name);
   const tab = existing ?? (await createTab(session));
   tab.evictions = 0;
   if (!inOwnTab) session.record.currentTab = tab.name;
@@ -50,7 +61,11 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
     return admitUrl(call, args as OperationArgs<'tab.open'>, level, operation.inOwnTab);
   }
 
+  if (call.session.tabs.length === 0) await takeOffer(call.session);
   const pageCall = onTab(call, call.session.tab(args.tab), args);
+  const loss = await giveUpIfLost(pageCall.tab);
+  if (loss) throw loss;
+  pageCall.tab.admittedFor = undefined;
   if (operation.subject === 'history') {
     const { url } = await historyEntry(pageCall, (args as OperationArgs<'tab.history'>).delta);
     await requireSite(pageCall, url, level, pageCall.tab.name);
@@ -62,33 +77,44 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
   return pageCall;
 }
 
+/** These answer while another call of the session waits, and while the person has paused it. */
+const ASIDES = new Set<OperationName>(['session.status', 'tab.list']);
+
 async function run(
   call: Call,
-  operation: Operation,
-  handler: Handler,
-  args: PageArgs,
+  name: OperationName,
+  args: PageArgs & { url?: string },
 ): Promise<unknown> {
   const { session } = call;
-  if (session.record.stopped && (operation.subject !== 'session' || operation.changing)) {
-    throw stoppedByUser();
-  }
+  const operation = OPERATIONS[name] as Operation;
+  const handler = HANDLERS[name] as Handler;
+  const reachesTabs = operation.subject !== 'session' || operation.changing;
+  if (session.record.stopped && reachesTabs) throw stoppedByUser();
   let pageCall: PageCall | undefined;
-  try {
-    if (operation.subject === 'session') return await handler(args, call);
+  const work = async (): Promise<unknown> => {
+    if (reachesTabs && name !== 'tab.handover') await awaitTurn(call);
+    if (operation.subject === 'session') return handler(args, call);
     pageCall = await admit(call, operation, args);
     pageCall.tab.activeCall = pageCall;
-    return await handler(args, pageCall);
+    return handler(args, pageCall);
+  };
+  try {
+    return await logged(session, name, () => args.url ?? pageCall?.tab.lastUrl, work);
   } finally {
     if (pageCall) pageCall.tab.activeCall = undefined;
     pageCall?.tab.debugger.stopDrivingSoon();
     session.record.lastUsed = Date.now();
     // The ref counter is stored before any ref leaves, so that a restart cannot reuse one.
-    await Promise.all([session.save(), pageCall?.tab.refs.save()]);
+    await Promise.all([session.save(), ...session.tabs.map(({ refs }) => refs.save())]);
   }
 }
 
 /** Validates a call, waits for its turn in its session, passes the gate and runs its handler. */
-export async function dispatch(message: CallMessage, signal: AbortSignal): Promise<unknown> {
+export async function dispatch(
+  message: CallMessage,
+  signal: AbortSignal,
+  caller: Caller,
+): Promise<unknown> {
   const { operation: name, protocol } = message;
   if (protocol !== PROTOCOL_VERSION || !isOperationName(name)) {
     throw new BrowserError(
@@ -100,7 +126,7 @@ export async function dispatch(message: CallMessage, signal: AbortSignal): Promi
   const parsed = operation.args.safeParse(message.args);
   if (!parsed.success) throw new BrowserError('INVALID_ARGS', z.prettifyError(parsed.error));
 
-  const session = sessions.lease(message.session);
+  const session = sessions.lease(message.session, caller.owner);
   session.maxDownloadBytes = message.session.maxDownloadBytes;
   const call: Call = {
     session,
@@ -108,10 +134,8 @@ export async function dispatch(message: CallMessage, signal: AbortSignal): Promi
     receivedAt: Date.now(),
     deadline: Date.now() + message.deadlineMs,
     signal: AbortSignal.any([signal, session.stopSignal]),
+    tellHost: message.session.canAsk ? caller.tellHost : undefined,
   };
-  const task = (): Promise<unknown> =>
-    run(call, operation, HANDLERS[name] as Handler, parsed.data as PageArgs);
-  // Status and lists answer even while another call of the session waits for the person.
-  const isAside = name === 'session.status' || name === 'tab.list';
-  return isAside ? task() : session.enqueue(task, call.signal);
+  const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);
+  return ASIDES.has(name) ? task() : session.enqueue(task, call.signal);
 }

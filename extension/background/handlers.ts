@@ -6,7 +6,7 @@ import type {
 import { cards } from './access/cards.ts';
 import { modeOf } from './access/gate.ts';
 import { runBatch } from './act/batch.ts';
-import type { Call, PageCall } from './call.ts';
+import { type Call, onTab, type PageCall } from './call.ts';
 import { takeScreenshot } from './capture/screenshot.ts';
 import { collectRows } from './observe/collect-rows.ts';
 import { keepCopy, query } from './observe/html-copies.ts';
@@ -17,6 +17,11 @@ import { closeTab, listTabs } from './sessions/tabs.ts';
 import type { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { saveUrl } from './files/save-url.ts';
 import { restore } from './act/restore.ts';
+import { handOver } from './sessions/handover.ts';
+import { requestTab } from './sessions/sharing.ts';
+import { requestSites } from './access/site-requests.ts';
+import { attachIfPossible, requirePage } from './page/admission.ts';
+import { type PageResult } from '../../bridge/protocol/results.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
 type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
@@ -25,6 +30,18 @@ type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends
 type Handlers = {
   [N in OperationName]: (args: OperationArgs<N>, call: CallOf<N>) => Promise<OperationResult<N>>;
 };
+
+/** For a tab that the person has just given, or given back. */
+async function resumeOn(call: PageCall): Promise<PageResult> {
+  call.session.record.currentTab = call.tab.name;
+  await requirePage(call, 'read');
+  await attachIfPossible(call);
+  try {
+    return { observation: await observe(call, { acted: true }) };
+  } finally {
+    call.tab.debugger.stopDrivingSoon();
+  }
+}
 
 export const HANDLERS: Handlers = {
   'tab.open': ({ url }, call) => openUrl(call, url),
@@ -49,6 +66,8 @@ export const HANDLERS: Handlers = {
     return { closed: tabs.map(({ name }) => name), tabs: await listTabs(session) };
   },
 
+  'tab.request': async ({ reason }, call) => resumeOn(onTab(call, await requestTab(call, reason))),
+  'tab.handover': async (args, call) => resumeOn(onTab(call, await handOver(args, call), args)),
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
   'page.screenshot': takeScreenshot,
   'page.collect': collectRows,
@@ -66,9 +85,11 @@ export const HANDLERS: Handlers = {
     return { downloads: downloads.report() };
   },
 
+  'session.request': requestSites,
   'session.status': async (_args, { session }) => ({
     mode: modeOf(session),
     stopped: session.record.stopped,
+    hold: session.record.hold,
     waitingCards: cards.all.filter((card) => card.session === session.record.name).length,
     tabs: await listTabs(session),
   }),

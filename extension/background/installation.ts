@@ -12,9 +12,12 @@ import {
 } from '../../bridge/protocol/installation.ts';
 import { type BrowserPeer, PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { parseStored, recall, remember } from './stored.ts';
+import { collapse, shorten } from '../../bridge/protocol/text.ts';
 
 /** Set by the build, which writes the same value to the build file. */
 declare const BUILD_ID: string;
+
+const MAX_NAME_CHARS = 40;
 
 const profileSchema = z.object({
   format: z.literal(1),
@@ -36,6 +39,18 @@ export function readPairing(): Promise<Pairing | undefined> {
   return readOwnFile(PAIRING_FILE, pairingSchema);
 }
 
+/** What the person has pasted into the panel. It outranks the file. */
+export async function readCodePairing(): Promise<Pairing | undefined> {
+  const { pairing } = await browser.storage.local.get('pairing');
+  return parseStored('pairing', pairing, pairingSchema);
+}
+
+export async function storeCodePairing(pairing: Pairing | undefined): Promise<void> {
+  await (pairing
+    ? browser.storage.local.set({ pairing })
+    : browser.storage.local.remove('pairing'));
+}
+
 export function readLaunchPreset(): Promise<LaunchPreset | undefined> {
   return readOwnFile(LAUNCH_FILE, launchPresetSchema);
 }
@@ -52,17 +67,32 @@ export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
   browser.runtime.reload();
 }
 
+async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
+  const stored = await browser.storage.local.get('profile');
+  const known = await parseStored('profile', stored.profile, profileSchema);
+  if (known) return known;
+  const id = crypto.randomUUID();
+  const profile = {
+    format: 1 as const,
+    id,
+    name: `chrome-${id.slice(0, 4)}`,
+    installedAt: Date.now(),
+  };
+  await browser.storage.local.set({ profile });
+  return profile;
+}
+
+export async function renameProfile(written: string): Promise<void> {
+  const name = shorten(collapse(written), MAX_NAME_CHARS);
+  if (name) await browser.storage.local.set({ profile: { ...(await loadProfile()), name } });
+}
+
 /** Who this browser is on the relay. */
 export async function loadIdentity(): Promise<BrowserPeer> {
-  const stored = await browser.storage.local.get('profile');
-  let profile = await parseStored('profile', stored.profile, profileSchema);
-  if (!profile) {
-    const id = crypto.randomUUID();
-    profile = { format: 1, id, name: `chrome-${id.slice(0, 4)}`, installedAt: Date.now() };
-    await browser.storage.local.set({ profile });
-  }
-  const boot = (await recall<string>('boot')) ?? crypto.randomUUID();
-  await remember('boot', boot);
+  const profile = await loadProfile();
+  const known = await recall<string>('boot');
+  const boot = known ?? crypto.randomUUID();
+  if (!known) await remember('boot', boot);
   const { id, name, installedAt } = profile;
   const { version } = browser.runtime.getManifest();
   return { role: 'browser', id, name, installedAt, boot, version, protocol: PROTOCOL_VERSION };

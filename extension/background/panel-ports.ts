@@ -1,48 +1,89 @@
 import browser from 'webextension-polyfill';
-import { PANEL_PAGE, type PanelCommand, type PanelState } from '../messages/panel.ts';
+import {
+  PANEL_PAGE,
+  type PanelCommand,
+  type PanelState,
+  type SessionSummary,
+} from '../messages/panel.ts';
 import { drawAttention } from './access/attention.ts';
 import { cards } from './access/cards.ts';
 import { decide } from './access/decisions.ts';
 import { policy } from './access/policy.ts';
 import { connection } from './connection/connection.ts';
 import { sessions } from './sessions/sessions.ts';
+import { activityLog } from './activity-log.ts';
+import { offeredTab } from './sessions/sharing.ts';
+import { type Session } from './sessions/session.ts';
+
+const STEPS_SHOWN = 3;
+const ENTRIES_SHOWN = 50;
+const PUBLISH_AFTER_MS = 30;
 
 const ports = new Set<browser.Runtime.Port>();
 let published = '';
+let isDue = false;
+
+function summaryOf({ record, tabs, control, doing }: Session): SessionSummary {
+  return {
+    name: record.name,
+    label: record.label,
+    control,
+    tabs: tabs.map(({ id, name, record: { isShared = false } }) => ({
+      id,
+      name,
+      isShared,
+      isCurrent: name === record.currentTab,
+    })),
+    grants: record.grants.map(({ origin, level, tab }) => ({
+      origin,
+      level,
+      once: tab !== undefined,
+    })),
+    doing,
+    steps: activityLog.entries
+      .filter(({ session }) => session === record.label)
+      .slice(-STEPS_SHOWN)
+      .reverse(),
+  };
+}
 
 function panelState(): PanelState {
   return {
     connection: connection.state,
     cards: cards.all,
     rules: policy.rules,
-    mode: policy.mode,
-    launched: policy.launch !== undefined,
-    damaged: policy.damaged,
     sessions: sessions
       .live()
-      .map(({ record, tabs }) => ({
-        name: record.name,
-        label: record.label,
-        stopped: record.stopped,
-        tabs: tabs.length,
-        grants: record.grants.map(({ origin, level, tab }) => ({
-          origin,
-          level,
-          once: tab !== undefined,
-        })),
-      }))
-      .filter(({ tabs, grants, stopped }) => tabs > 0 || grants.length > 0 || stopped),
+      .map(summaryOf)
+      .filter(
+        ({ tabs, grants, control }) =>
+          tabs.length > 0 || grants.length > 0 || control !== 'running',
+      ),
+    offeredTab: offeredTab(),
+    activity: activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
+    mode: policy.mode,
+    answersInHost: policy.answersInHost,
+    profileName: connection.profileName,
+    isPairedByCode: connection.isPairedByCode,
+    launched: policy.launch !== undefined,
+    damaged: policy.damaged,
   };
 }
 
-/** Tells each open panel, and the badge, of any change. */
-export function publishState(): void {
-  const state = panelState();
-  const text = JSON.stringify([state, ports.size]);
+function publish(): void {
+  isDue = false;
+  const state = ports.size > 0 ? panelState() : undefined;
+  const text = JSON.stringify([state, ports.size, cards.all.map(({ id }) => id)]);
   if (text === published) return;
   published = text;
   for (const port of ports) port.postMessage(state);
   void drawAttention(ports.size > 0);
+}
+
+/** Tells each open panel, and the badge, of any change. Those that come together go out as one. */
+export function publishState(): void {
+  if (!isDue) setTimeout(publish, PUBLISH_AFTER_MS);
+  isDue = true;
 }
 
 /** A content script can open a port too, and lives in a page's process. It decides nothing. */

@@ -8,7 +8,7 @@ import { onArrival } from './act/delivery.ts';
 import { calls } from './connection/calls.ts';
 import { connection, isIdle } from './connection/connection.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
-import { loadIdentity, readLaunchPreset, reloadIfStaged } from './installation.ts';
+import { readLaunchPreset, reloadIfStaged } from './installation.ts';
 import { forgetCopies } from './observe/html-copies.ts';
 import { closeIdleOffscreen } from './offscreen.ts';
 import { onPanelConnect, publishState } from './panel-ports.ts';
@@ -16,16 +16,21 @@ import { sessions } from './sessions/sessions.ts';
 import * as tabEvents from './sessions/tab-events.ts';
 import { stateChanges } from './state-changes.ts';
 import { onDownloadCreated } from './files/download-claims.ts';
+import { activityLog } from './activity-log.ts';
+import { updateFences } from './access/fences.ts';
+import { loadOffer } from './sessions/sharing.ts';
+import { addShareMenu, onShareCommand } from './share-commands.ts';
 
 /** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
-const WAKE_EVERY_MINUTES = 5 / 60;
+const WAKE_EVERY_MINUTES = 3 / 60;
 
 async function start(): Promise<void> {
   // Content scripts can read local storage unless told otherwise.
   await chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
-  const [identity] = await Promise.all([
-    loadIdentity(),
-    readLaunchPreset().then((preset) => policy.load(preset)),
+  await policy.load(await readLaunchPreset());
+  await Promise.all([
+    activityLog.load(),
+    loadOffer(),
     cards.load(),
     calls.load(),
     sessions.load(),
@@ -36,7 +41,8 @@ async function start(): Promise<void> {
   ]);
   stateChanges.subscribe(publishState);
   publishState();
-  void connection.run(identity);
+  stateChanges.subscribe(() => void updateFences());
+  void connection.run();
 }
 
 const ready = start();
@@ -58,8 +64,11 @@ browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(
   whenReady(() => {
     forgetCopies();
+    const gone = connection.countAbsences(
+      sessions.live().flatMap(({ record }) => record.owner ?? []),
+    );
     return Promise.all([
-      sessions.endIdle(),
+      sessions.sweep((owner) => gone.has(owner)),
       closeIdleOffscreen(),
       connection.followPairing(),
       reloadIfStaged(isIdle),
@@ -67,6 +76,12 @@ browser.alarms.onAlarm.addListener(
   }),
 );
 
+browser.runtime.onInstalled.addListener(whenReady(addShareMenu));
+browser.contextMenus.onClicked.addListener(({ menuItemId }, tab) =>
+  onShareCommand(menuItemId, tab?.id, ready),
+);
+browser.commands.onCommand.addListener((command, tab) => onShareCommand(command, tab?.id, ready));
+browser.tabs.onReplaced.addListener(whenReady(tabEvents.onReplaced));
 browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));
 browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
 chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));

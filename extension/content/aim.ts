@@ -6,6 +6,7 @@ import { frameSpace, hasArea, intersect, probePoints, viewportBox } from './geom
 import { describe, resolve } from './handles.ts';
 import { isControl, isField, roleOf } from './roles.ts';
 import { faceOf } from './editors.ts';
+import { isKnownClickable } from './clickable.ts';
 
 const MIN_FIELD_PX = 10;
 /** Each try scrolls differently, to get out from under a sticky bar. */
@@ -56,11 +57,21 @@ function coverOf(element: Element, hit: Element): Obstacle {
   return { obstacle: 'covered', by: describe(cover ?? hit) };
 }
 
+/** Whether something with a handler of its own lies between, such as an icon in a row. */
+function meetsInnerHandler(element: Element, hit: Element | null): boolean {
+  return lineage(hit).some(
+    (each) => each !== element && contains(element, each) && isKnownClickable(each),
+  );
+}
+
 function findPoint(element: Element, only?: Point): Point | Obstacle {
   const boxes = surfacesOf(element).flatMap(boxesOf);
   const shown = boxes.map((box) => intersect(box, viewportBox())).filter(hasArea);
   const points = only ? [only] : shown.flatMap(probePoints);
-  const point = points.find(({ x, y }) => reaches(element, elementAt(x, y)));
+  const isHit = ({ x, y }: Point): boolean => reaches(element, elementAt(x, y));
+  const point =
+    points.find((each) => isHit(each) && !meetsInnerHandler(element, elementAt(each.x, each.y))) ??
+    points.find(isHit);
   if (point) return point;
   const hit = points[0] && elementAt(points[0].x, points[0].y);
   return hit ? coverOf(element, hit) : { obstacle: 'hidden' };

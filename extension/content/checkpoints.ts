@@ -14,6 +14,7 @@ import {
   labelOf,
   selectAll,
   valueOf,
+  optionKeyOf,
 } from './settings.ts';
 
 const MAX_FIELDS = 500;
@@ -33,7 +34,7 @@ function settingOf(element: Element, kind: Setting['kind']): Setting {
 }
 
 function whyNotKept(field: Element, room: number): string | undefined {
-  if (field instanceof HTMLDetailsElement) return undefined;
+  if (kindOf(field) === 'details' || kindOf(field) === 'toggle') return undefined;
   if (!isField(field)) return 'rich editors are not kept';
   if (isSecret(field)) return 'secrets are not kept';
   if (field.type === 'file') return 'files are not kept';
@@ -49,9 +50,11 @@ export function checkpoint(): PageState {
   for (const field of fields.slice(0, MAX_FIELDS)) {
     const kind = kindOf(field);
     const why = whyNotKept(field, room);
-    if (why && rawValueOf(field)) state.omitted.push({ what: labelOf(field, kind), why });
-    if (why) continue;
-    const setting = settingOf(field, kind);
+    if (why && rawValueOf(field).trim()) {
+      state.omitted.push({ what: labelOf(field, kind), why });
+      continue;
+    }
+    const setting = settingOf(field, why ? 'blank' : kind);
     state.settings.push(setting);
     room = Math.max(0, room - setting.value.join().length);
   }
@@ -74,6 +77,8 @@ function isAsNoted(element: Element, { kind, value }: Setting): boolean {
 
 function whyNotSet(element: Element, { kind }: Setting): string | undefined {
   if (kind === 'scroll') return undefined;
+  if (kind === 'blank') return 'it was empty, and secrets, files and editors are not cleared';
+  if (kind === 'toggle' && !isNativeToggle(element)) return 'the page draws it, so use check on it';
   if (isSecret(element)) return 'it is now a secret field';
   return isDisabled(element) || isReadOnly(element) ? 'it is disabled or read-only' : undefined;
 }
@@ -86,7 +91,11 @@ function set(element: Element, { kind, value }: Setting): void {
     element.open = first === 'true';
   } else if (element instanceof HTMLSelectElement) {
     const options = [...element.options];
-    const wanted = value.map((label) => options.find((option) => collapse(option.label) === label));
+    const wanted = value.map((key) =>
+      options.find(
+        (option) => key.startsWith(collapse(option.label)) && optionKeyOf(option) === key,
+      ),
+    );
     if (wanted.includes(undefined)) return;
     for (const option of options) option.selected = wanted.includes(option);
     announceChange(element);
@@ -119,7 +128,8 @@ export function compareState({ state }: ContentArgs<'compareState'>): Difference
   return state.settings.flatMap((setting) => {
     const element = find(setting);
     if (typeof element === 'string') return [{ what: setting.label, why: element }];
-    if (!isSecret(element) && isAsNoted(element, setting)) return [];
+    const isComparable = setting.kind === 'blank' || !isSecret(element);
+    if (isComparable && isAsNoted(element, setting)) return [];
     return [
       { what: setting.label, why: whyNotSet(element, setting) ?? 'the page did not keep it' },
     ];

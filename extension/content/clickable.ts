@@ -18,8 +18,7 @@ export interface ClickEvidence {
   probeEvent?: string;
 }
 
-/** Whether an element with no control's role is there to be clicked. */
-export function looksClickable(
+function hasSignOfClicks(
   element: Element,
   { style, box, parentCursor, probeEvent }: ClickEvidence,
 ): boolean {
@@ -31,4 +30,17 @@ export function looksClickable(
   if (areaOf(box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE) return false;
   if (element.matches('[onclick], [onmousedown], [draggable=true]:not(img)')) return true;
   return probeEvent !== undefined && hasListener(element, probeEvent);
+}
+
+const seenClickable = new WeakSet<Element>();
+
+/** Whether an element with no control's role is there to be clicked. */
+export function looksClickable(element: Element, evidence: ClickEvidence): boolean {
+  const isClickable = hasSignOfClicks(element, evidence);
+  if (isClickable) seenClickable.add(element);
+  return isClickable;
+}
+
+export function isKnownClickable(element: Element): boolean {
+  return seenClickable.has(element) || element.matches('[onclick]');
 }

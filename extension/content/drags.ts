@@ -1,8 +1,12 @@
-import type { ContentArgs } from '../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../messages/content.ts';
 import { contains, elementAt } from './dom.ts';
 import { elementOf } from './handles.ts';
+import { drawnText } from './names.ts';
 
-let witnesses: (() => boolean)[] = [];
+const MAX_NAME_CHARS = 60;
+
+let hasMoved = (): boolean => false;
+let droppedOn: string | undefined;
 let watching = new AbortController();
 
 /** Its place in the tree and in its parent, neither of which scrolling changes. */
@@ -26,22 +30,28 @@ export function watchDrag({ handle, end }: ContentArgs<'watchDrag'>): null {
 
   if (end === 'source') {
     const before = placeOf(element);
-    witnesses.push(() => placeOf(element).some((part, at) => part !== before[at]));
+    hasMoved = () => placeOf(element).some((part, at) => part !== before[at]);
     return null;
   }
   // The destination is watched first, and starts a new drag.
-  let tookDrop = false;
+  hasMoved = () => false;
+  droppedOn = undefined;
   const onDrop = (event: DragEvent): void => {
-    tookDrop ||= event.isTrusted && contains(element, elementAt(event.clientX, event.clientY));
+    const hit = elementAt(event.clientX, event.clientY);
+    if (!event.isTrusted || !hit || !contains(element, hit)) return;
+    const text = drawnText(hit, MAX_NAME_CHARS);
+    droppedOn = text === drawnText(element, MAX_NAME_CHARS) ? '' : text;
   };
   watching.abort();
   watching = new AbortController();
   addEventListener('drop', onDrop, { capture: true, signal: watching.signal });
-  witnesses = [() => tookDrop];
+
   return null;
 }
 
-export function dragHadEffect(): boolean {
+export function dragHadEffect(): ContentResult<'dragHadEffect'> {
   watching.abort();
-  return witnesses.splice(0).some((hasSeen) => hasSeen());
+  const effect = { hasMoved: hasMoved(), droppedOn };
+  [hasMoved, droppedOn] = [() => false, undefined];
+  return effect;
 }

@@ -7,6 +7,7 @@ import { describe, elementOf } from './handles.ts';
 import { elementsUnder, isVisible } from './locate.ts';
 import { nameOf } from './names.ts';
 import { isSecret } from './secrets.ts';
+import { phraseMatcher } from '../view/words.ts';
 
 const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
 /** What stands for an option in a list that gives its entries no role. */
@@ -78,8 +79,9 @@ function shownChoice(dropdown: Element): string {
 
 export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): null {
   const dropdown = elementOf(handle);
-  if (isClosed)
+  if (isClosed) {
     shownBefore = new WeakSet([...shownOptions(), ...shownEntries(dropdown ? [dropdown] : [])]);
+  }
   if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
   return null;
 }
@@ -90,12 +92,18 @@ export function readChoice(dropdown: Element, label: string): FieldState {
   const isMarked = optionsOf(dropdown).some(
     (option) => option.matches(CHOSEN) && nameOf(option, 'option') === label,
   );
-  if (isMarked || value.toLowerCase().includes(label.toLowerCase())) {
+  const hasChanged = value !== choicesBefore.get(dropdown);
+  const isOpen = dropdown.ariaExpanded === 'true';
+  const isMentioned = phraseMatcher(label)(value);
+  const isNamed = shownParts(dropdown).some((part) => part.toLowerCase() === label.toLowerCase());
+  // Its field may still hold the search that we typed.
+  const isSearching = isOpen && dropdown instanceof HTMLInputElement && dropdown.value === label;
+  if (isMarked || (!isSearching && (isNamed || (isMentioned && hasChanged)))) {
     return { value, match: 'same' };
   }
   // Some take up their choices only as they close.
-  if (dropdown.ariaExpanded === 'true') return { match: 'unreadable', isOpen: true };
-  return { value, match: value === choicesBefore.get(dropdown) ? 'different' : 'unreadable' };
+  if (isOpen) return { match: 'unreadable', isOpen };
+  return { value, match: hasChanged || isMentioned ? 'unreadable' : 'different' };
 }
 
 /** Those in the list that it names or holds. With no such list, those that its opening showed. */

@@ -20,6 +20,8 @@ const PRESET_FORMATS: Record<string, string> = {
   range: 'a number within its range',
 };
 
+const written = new WeakSet<Element>();
+
 export function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
   const element = resolve(handle) as HTMLElement | undefined;
   if (!element) return { obstacle: 'stale' };
@@ -45,15 +47,25 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
   if (faceOf(element)) return null;
 
-  if (purpose === 'append') {
+  if (purpose !== 'keys') written.add(element);
+  if (purpose === 'append' || purpose === 'continue') {
     noteValueBefore(element, rawValueOf(element));
-    if (!hadFocus) placeCaretAtEnd(element);
+    if (purpose === 'append') placeCaretAtEnd(element);
   } else if (purpose === 'replace') {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
       element.select();
     } else getSelection()?.selectAllChildren(element);
   }
   return null;
+}
+
+/** A field that offers suggestions would take them away. */
+export function leaveField(): boolean {
+  const field = focusedElement();
+  const offers = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
+  if (!isField(field) || field.matches(offers) || !written.delete(field)) return false;
+  field.blur();
+  return true;
 }
 
 export function pasteInto({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {
@@ -102,6 +114,9 @@ export function chooseOptions({
       options.find((each) => each.value === value) ??
       options[labels.findIndex((label) => label.toLowerCase() === collapse(value).toLowerCase())];
     if (!option) return { missing: value, options: labels };
+    const twins = options.filter(({ label }) => label === option.label);
+    const alike = [...new Set(twins.map((twin) => twin.value))];
+    if (alike.length > 1 && option.value !== value) return { alike: alike.slice(0, 10) };
     chosen.push(option);
   }
   if (chosen.length > 1 && !select.multiple) return { single: true };

@@ -5,7 +5,7 @@ import { collect } from './collect.ts';
 import { focusedElement, nextFrame } from './dom.ts';
 import { dragHadEffect, watchDrag } from './drags.ts';
 import { findOption, noteOptions } from './dropdowns.ts';
-import { chooseOptions, focus, setPreset, pasteInto } from './fields.ts';
+import { chooseOptions, focus, setPreset, pasteInto, leaveField } from './fields.ts';
 import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
 import { concludeGesture, expectGesture } from './gestures.ts';
@@ -50,6 +50,7 @@ const api: ContentApi = {
   nextChange,
   throughFrame,
   focus,
+  leaveField,
   expectGesture,
   concludeGesture,
   setPreset,

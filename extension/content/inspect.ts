@@ -6,6 +6,7 @@ import { describe, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
 import { isEditingHost, isNativeToggle, PRESET_INPUTS, roleOf, isField } from './roles.ts';
 import { editorKindOf } from './editors.ts';
+import { isSecret } from './secrets.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
 
@@ -54,11 +55,14 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
   return {
     ...described,
     entry,
-    checked: isChecked(element),
+    checked: element.matches('input[type=checkbox]:indeterminate, [aria-checked=mixed]')
+      ? 'mixed'
+      : isChecked(element),
     expanded: element.ariaExpanded === 'true',
     hasListPopup: /^(listbox|menu|true)$/.test(element.ariaHasPopup ?? ''),
     isOneLine: element instanceof HTMLInputElement,
     isEmpty: !editor && isField(element) && element.value === '',
+    isSecret: isSecret(element),
     editor,
     actsOnChange: !form?.submitLabel || element.hasAttribute('onchange'),
     labels: [...new Set(labels.flatMap((label) => (label ? [label] : [])))],

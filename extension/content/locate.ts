@@ -132,7 +132,8 @@ export function presence({ handle }: { handle: string }): ContentResult<'presenc
 
 /** Whether the page draws the text, on screen or not. What is typed in a field does not count. */
 export function hasText({ text }: { text: string }): boolean {
-  const enter = (element: Element): boolean => !isField(element) && isRendered(element);
+  const enter = (element: Element): boolean =>
+    !isField(element) && isRendered(element) && getComputedStyle(element).opacity !== '0';
   const parts: string[] = [];
   for (const node of nodesUnder(document.documentElement, enter)) {
     if (!(node instanceof Text) || !node.data.trim()) continue;

@@ -17,7 +17,9 @@ export function noteValueBefore(element: Element, value: string): void {
 function matchOfTyped(element: Element, typed: string, value: string): FieldState['match'] {
   const isThere = value !== valuesBefore.get(element) && holdsPart(value, typed);
   if (!isThere) return 'different';
-  return value.includes(typed) ? 'same' : 'reformatted';
+  const match = matchOfWhole(element, (valuesBefore.get(element) ?? '') + typed, value);
+  // It was typed into the middle, or the page has added to it.
+  return match === 'different' ? 'unreadable' : match;
 }
 
 function matchOfWhole(element: Element, written: string, value: string): FieldState['match'] {

@@ -5,9 +5,10 @@ import { shadowRootsMet } from './dom.ts';
 import { INSTANCE } from './handles.ts';
 import { isField, isNativeToggle } from './roles.ts';
 import { rootScroller } from './scrolling.ts';
+import { rawValueOf } from './controls.ts';
 
 const FIELDS =
-  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, details, [contenteditable]:not([contenteditable=false])';
+  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, details, [contenteditable]:not([contenteditable=false]), [aria-checked]';
 const MAX_SCROLLERS = 200;
 const MAX_KEY_TEXT = 80;
 const PAGE_KEY = 'page';
@@ -40,7 +41,7 @@ export function selectAll(selector = FIELDS): Element[] {
 export function kindOf(field: Element): Setting['kind'] {
   if (field instanceof HTMLDetailsElement) return 'details';
   if (field instanceof HTMLSelectElement) return 'options';
-  return isNativeToggle(field) ? 'toggle' : 'text';
+  return isNativeToggle(field) || field.ariaChecked !== null ? 'toggle' : 'text';
 }
 
 const textOf = (node: Node | null | undefined): string =>
@@ -85,13 +86,19 @@ export function labelOf(element: Element, kind: Setting['kind']): string {
   return shorten(words || element.localName, MAX_KEY_TEXT);
 }
 
+/** Its label, and its value too where another option has the same label. */
+export function optionKeyOf(option: HTMLOptionElement): string {
+  const options = option.closest('select')?.options ?? [];
+  const hasTwin = [...options].some((other) => other !== option && other.label === option.label);
+  return collapse(option.label) + (hasTwin ? ` (${option.value})` : '');
+}
+
 export function valueOf(element: Element, kind: Setting['kind']): string[] {
   if (kind === 'scroll') return [element.scrollLeft, element.scrollTop].map(String);
-  if (element instanceof HTMLSelectElement) {
-    return [...element.selectedOptions].map((option) => collapse(option.label));
-  }
+  if (kind === 'blank') return [String(rawValueOf(element).trim() === '')];
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionKeyOf);
   if (kind === 'text' && isField(element)) return [element.value];
-  return [String(element.matches(':checked, [open]'))];
+  return [String(element.matches(':checked, [open], [aria-checked=true]:not(input)'))];
 }
 
 /** Finds the element of each setting. A text says why there is none. */

@@ -5,6 +5,7 @@ import { closest, contains, elementAt, nextFrame } from './dom.ts';
 import { announceChange } from './fields.ts';
 import { describe, elementOf, resolve } from './handles.ts';
 import { elementsUnder } from './locate.ts';
+import { formOf } from './forms.ts';
 
 let received: File[] = [];
 
@@ -16,7 +17,9 @@ export function fileInputOf({ handle }: ContentArgs<'fileInputOf'>): ContentResu
   const element = resolve(handle);
   if (!element) return null;
   const label = closest(element, 'label') as HTMLLabelElement | undefined;
-  const held = elementsUnder(element, true).filter(isFileInput);
+  // A click on its submit button would send the form without the file.
+  const form = formOf(element, false) && closest(element, 'form');
+  const held = elementsUnder(form ?? element, true).filter(isFileInput);
   const input = [element, label?.control, held.length === 1 && held[0]].find(isFileInput);
   return input ? { handle: describe(input).handle, isMultiple: input.multiple } : null;
 }
@@ -35,7 +38,7 @@ export function receivePiece({
 }
 
 /** A zone says that it takes a drop by cancelling the events before it. */
-async function dropOn(zone: Element, dataTransfer: DataTransfer): Promise<boolean> {
+async function dropOn(zone: Element, dataTransfer: DataTransfer): Promise<boolean | 'byPage'> {
   const { x, y, width, height } = zone.getBoundingClientRect();
   const [clientX, clientY] = [x + width / 2, y + height / 2];
   const init = { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true };
@@ -47,7 +50,15 @@ async function dropOn(zone: Element, dataTransfer: DataTransfer): Promise<boolea
 
   isTaken('dragenter');
   await nextFrame();
-  if (isTaken('dragover')) return isTaken('drop');
+  if (isTaken('dragover')) {
+    // Many pages cancel every drop, only so that Chrome does not open the file.
+    let isTakenInside = true;
+    const note = (event: Event): void => void (isTakenInside = event.defaultPrevented);
+    document.body.addEventListener('drop', note);
+    const isCancelled = isTaken('drop');
+    document.body.removeEventListener('drop', note);
+    return isCancelled && (isTakenInside || 'byPage');
+  }
   isTaken('dragleave');
   return false;
 }

@@ -22,11 +22,12 @@ export interface Described {
 /** What the worker needs in order to choose how to act, and whether to ask first. */
 export interface Inspected extends Described {
   entry: 'text' | 'preset' | 'options' | 'toggle' | 'file' | 'none';
-  checked: boolean;
+  checked: boolean | 'mixed';
   expanded: boolean;
   hasListPopup: boolean;
   isOneLine: boolean;
   isEmpty: boolean;
+  isSecret: boolean;
   /** It keeps a document and a selection of its own, which the DOM only mirrors. */
   editor?: 'rich' | 'lexical' | 'code';
   /** Nothing is left to press after a choice in it, so the choice itself may act. */
@@ -171,7 +172,12 @@ export interface ContentApi {
   }): Promise<Point | Obstacle>;
   throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
   /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
-  focus(request: { handle: Handle; purpose: 'keys' | 'replace' | 'append' }): Obstacle | null;
+  focus(request: {
+    handle: Handle;
+    purpose: 'keys' | 'replace' | 'append' | 'continue';
+  }): Obstacle | null;
+  /** Takes the focus from a field that was written to, and returns whether there was one. */
+  leaveField(request: object): boolean;
   /** With no handle, any such gesture in this frame is a miss. */
   expectGesture(request: Expectancy & { token: string; handle?: Handle }): null;
   /** Stops expecting. `lost` is certain: this frame was sent no such event. */
@@ -183,8 +189,8 @@ export interface ContentApi {
   /** Blanks or removes the frames that other extensions have put here. */
   evictForeignFrames(request: { removes: boolean }): null;
   watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
-  /** Whether the source has moved, or the destination took a drop, since `watchDrag`. */
-  dragHadEffect(request: object): boolean;
+  /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
+  dragHadEffect(request: object): { hasMoved: boolean; droppedOn?: string };
   nextFrame(request: object): Promise<null>;
   /** The file input that the element is, labels or holds. */
   fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
@@ -199,7 +205,7 @@ export interface ContentApi {
   /** Gives away the files that were received. False when nothing took them. */
   giveFiles(
     request: { into: Handle } | { onto: Handle } | { byEvent: string },
-  ): Promise<boolean | Obstacle>;
+  ): Promise<boolean | 'byPage' | Obstacle>;
   checkpoint(request: object): PageState;
   /** Sets what differs from the state, and returns whether anything did. */
   applyState(request: { state: PageState }): boolean;
@@ -210,7 +216,12 @@ export interface ContentApi {
     values: string[];
     /** Only say what would be chosen. */
     isTrial?: boolean;
-  }): Obstacle | { missing: string; options: string[] } | { single: true } | { chosen: string };
+  }):
+    | Obstacle
+    | { missing: string; options: string[] }
+    | { single: true }
+    | { alike: string[] }
+    | { chosen: string };
   /** Notes the options that show before a drawn dropdown opens, which are therefore not its own. */
   noteOptions(request: { handle: Handle; isClosed: boolean }): null;
   findOption(request: { handle: Handle; label: string }): {

@@ -1,6 +1,6 @@
 /** One thing of a page that can be put back: a field, a `details` or a scroll position. */
 export interface Setting {
-  kind: 'text' | 'toggle' | 'options' | 'details' | 'scroll';
+  kind: 'blank' | 'text' | 'toggle' | 'options' | 'details' | 'scroll';
   /** Finds it in the document that it was noted in. */
   id: string;
   /** Finds it in another load of the page. */

@@ -1,54 +1,26 @@
-import type { Level, Mode, Rule, RuleLevel } from '../../bridge/protocol/access.ts';
+import type { Level, Mode, Rule } from '../../bridge/protocol/access.ts';
+import type { Pairing } from '../../bridge/protocol/installation.ts';
 import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
+import type { ActivityEntry } from './activity.ts';
+import type { Card, CardAnswer } from './cards.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
 
-export type Consequence =
-  'pay' | 'send' | 'delete' | 'publish' | 'signOut' | 'download' | 'upload' | 'submit';
-
-/** What is to be done to a card's element. */
-export type Verb =
-  'click' | 'clickRepeatedly' | 'press' | 'select' | 'drop' | 'upload' | 'download';
-
-interface CardBase {
-  id: string;
-  session: string;
-  sessionLabel: string;
-  origin: string;
-  createdAt: number;
-}
-
-export interface SiteCard extends CardBase {
-  kind: 'site';
-  url: string;
-  needs: Level;
-  /** The session's tabs that wait for it. "Once" grants these. */
-  tabs: string[];
-}
-
-export interface ConfirmCard extends CardBase {
-  kind: 'confirm';
-  consequence: Consequence;
-  verb: Verb;
-  /** The key that is to be pressed. */
-  key?: string;
-  element: { role: string; name: string; row?: string };
-  fields: { name: string; value: string }[];
-  /** The document, element and arguments that a yes holds for. */
-  binding: string;
-}
-
-export type Card = SiteCard | ConfirmCard;
-export type Choice = 'once' | 'session' | 'always' | 'deny' | 'block';
-
 export type ConnectionState = 'connected' | 'connecting' | 'unpaired' | 'mismatch' | LinkEnd;
+
+/** Who has the session's tabs: the agent while it is `running`, and otherwise nobody or the person. */
+export type Control = 'running' | 'paused' | 'takenOver' | 'stopped';
 
 export interface SessionSummary {
   name: string;
   label: string;
-  tabs: number;
-  stopped: boolean;
+  control: Control;
+  tabs: { id: number; name: string; isCurrent: boolean; isShared: boolean }[];
   grants: { origin: string; level: Level; once: boolean }[];
+  /** The step that is under way. */
+  doing?: Pick<ActivityEntry, 'deed' | 'subject'>;
+  /** Its last few, the newest first. */
+  steps: ActivityEntry[];
 }
 
 export interface PanelState {
@@ -56,16 +28,31 @@ export interface PanelState {
   cards: Card[];
   rules: Rule[];
   sessions: SessionSummary[];
+  /** A tab that the person has shared, and that no session has taken yet. */
+  offeredTab?: number;
+  /** The latest entries, the newest first. */
+  activity: ActivityEntry[];
   mode: Mode;
+  answersInHost: boolean;
+  profileName: string;
+  isPairedByCode: boolean;
   launched: boolean;
   /** Stored rules could not be read, and were set aside. */
   damaged: boolean;
 }
 
 export type PanelCommand =
-  | { type: 'answer'; card: string; choice: Choice; level?: Level }
-  | { type: 'setRule'; site: string; level: RuleLevel }
+  | ({ type: 'answer' } & CardAnswer)
+  | { type: 'setRules'; rules: Rule[] }
   | { type: 'removeRule'; site: string }
   | { type: 'revokeGrant'; session: string; origin: string }
-  | { type: 'setStopped'; session: string; stopped: boolean }
-  | { type: 'setMode'; mode: Mode };
+  | { type: 'setControl'; session: string; control: Control }
+  | { type: 'showTab'; session: string; tab?: string }
+  | { type: 'takeBack'; session: string; tab: string }
+  | { type: 'shareTab'; tabId: number; session?: string }
+  | { type: 'withdrawOffer' }
+  | { type: 'setMode'; mode: Mode }
+  | { type: 'setAnswersInHost'; isOn: boolean }
+  | { type: 'setProfileName'; name: string }
+  | { type: 'setPairing'; pairing?: Pairing }
+  | { type: 'clearActivity' };

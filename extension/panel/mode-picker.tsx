@@ -1,13 +1,23 @@
 import type { JSX } from 'preact';
-import { type Mode, MODES } from '../../bridge/protocol/access.ts';
+import { type Mode, MODES, type SiteMode } from '../../bridge/protocol/access.ts';
+import { Option } from './option.tsx';
 import { t, type Word } from './words.ts';
 import { send } from './worker-port.ts';
 
-const WORDS: Record<Mode, [name: Word, meaning: Word]> = {
-  'read-only': ['modeReadOnly', 'explainReadOnly'],
-  standard: ['modeStandard', 'explainStandard'],
-  autonomous: ['modeAutonomous', 'explainAutonomous'],
-  unrestricted: ['modeUnrestricted', 'explainUnrestricted'],
+export const MODE_NAMES: Record<Mode | SiteMode, Word> = {
+  'read-only': 'modeReadOnly',
+  'confirm-all': 'modeConfirmAll',
+  standard: 'modeStandard',
+  autonomous: 'modeAutonomous',
+  'never-confirm': 'modeNeverConfirm',
+  unrestricted: 'modeUnrestricted',
+};
+
+const MEANINGS: Record<Mode, Word> = {
+  'read-only': 'explainReadOnly',
+  standard: 'explainStandard',
+  autonomous: 'explainAutonomous',
+  unrestricted: 'explainUnrestricted',
 };
 
 export function ModePicker({ mode, launched }: { mode: Mode; launched: boolean }): JSX.Element {
@@ -17,17 +27,14 @@ export function ModePicker({ mode, launched }: { mode: Mode; launched: boolean }
       <h2 id="mode">{t('mode')}</h2>
       <fieldset aria-labelledby="mode">
         {offered.map((each) => (
-          <label key={each} class="choice">
-            <input
-              type="radio"
-              name="mode"
-              checked={mode === each}
-              onClick={() => send({ type: 'setMode', mode: each })}
-            />
-            <span>
-              <strong>{t(WORDS[each][0])}</strong> <small>{t(WORDS[each][1])}</small>
-            </span>
-          </label>
+          <Option
+            key={each}
+            group="mode"
+            title={t(MODE_NAMES[each])}
+            meaning={t(MEANINGS[each])}
+            checked={mode === each}
+            onPick={() => send({ type: 'setMode', mode: each })}
+          />
         ))}
       </fieldset>
     </section>

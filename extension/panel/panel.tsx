@@ -5,6 +5,9 @@ import { ModePicker } from './mode-picker.tsx';
 import { Sessions } from './sessions.tsx';
 import { Sites } from './sites.tsx';
 import { t, type Word } from './words.ts';
+import { Activity } from './activity.tsx';
+import { Settings } from './settings.tsx';
+import { TabsContext, useBrowserTabs } from './browser-tabs.ts';
 
 const STATUS: Record<ConnectionState, [tone: string, title: Word, advice?: Word]> = {
   connected: ['good', 'connected'],
@@ -17,13 +20,30 @@ const STATUS: Record<ConnectionState, [tone: string, title: Word, advice?: Word]
   mismatch: ['bad', 'versionMismatch', 'adviceUpgrade'],
 };
 
+function Welcome(): JSX.Element {
+  return (
+    <section class="welcome">
+      <h2>{t('welcome')}</h2>
+      <ol>
+        <li>{t('welcomeAsk')}</li>
+        <li>{t('welcomeApprove')}</li>
+        <li>{t('welcomeWatch')}</li>
+      </ol>
+    </section>
+  );
+}
+
 export function Panel({ state }: { state: PanelState }): JSX.Element {
   const [tone, title, advice] = STATUS[state.connection];
+  const tabs = useBrowserTabs(
+    state.sessions.flatMap((session) => session.tabs.map(({ id }) => id)),
+  );
+  const isFirstRun = [state.cards, state.rules, state.sessions, state.activity].flat().length === 0;
   return (
     <main>
       <h1 class="unseen">{t('name')}</h1>
       <div role="status" class={`status ${tone}`}>
-        <strong>{t(title)}</strong>
+        <strong>{t(title)}</strong> <small>{state.profileName}</small>
         {advice && <p>{t(advice)}</p>}
       </div>
       {state.damaged && (
@@ -31,10 +51,15 @@ export function Panel({ state }: { state: PanelState }): JSX.Element {
           {t('damaged')}
         </p>
       )}
-      <Cards cards={state.cards} />
-      <Sessions sessions={state.sessions} />
+      {isFirstRun && <Welcome />}
+      <TabsContext.Provider value={tabs}>
+        <Cards cards={state.cards} above={`${advice} ${state.damaged}`} />
+        <Sessions sessions={state.sessions} offeredTab={state.offeredTab} />
+      </TabsContext.Provider>
       <Sites rules={state.rules} />
       <ModePicker mode={state.mode} launched={state.launched} />
+      <Activity entries={state.activity} />
+      {!state.launched && <Settings {...state} />}
     </main>
   );
 }

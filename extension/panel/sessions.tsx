@@ -1,55 +1,139 @@
 import type { JSX } from 'preact';
-import type { SessionSummary } from '../messages/panel.ts';
-import { t } from './words.ts';
+import type { Control, SessionSummary } from '../messages/panel.ts';
+import { Step } from './activity.tsx';
+import { useKnownTabs } from './browser-tabs.ts';
+import { t, type Word } from './words.ts';
 import { send } from './worker-port.ts';
 
-function SessionRow({ session }: { session: SessionSummary }): JSX.Element {
-  const { name, label, tabs, stopped, grants } = session;
+function Controls({ name: session, control, tabs }: SessionSummary): JSX.Element {
+  const button = (word: Word, next: Control, tone?: string): JSX.Element => (
+    <button class={tone} onClick={() => send({ type: 'setControl', session, control: next })}>
+      {t(word)}
+    </button>
+  );
+  const hasTab = tabs.some(({ isCurrent }) => isCurrent);
   return (
-    <li>
-      <div class="row">
-        <span class="grow">
-          <strong>{label}</strong>{' '}
-          <small>{stopped ? t('stopped') : t('tabCount', String(tabs))}</small>
-        </span>
-        <button
-          class={stopped ? '' : 'danger'}
-          onClick={() => send({ type: 'setStopped', session: name, stopped: !stopped })}
-        >
-          {t(stopped ? 'resume' : 'stop')}
-        </button>
-      </div>
+    <div class="buttons">
+      {hasTab && <button onClick={() => send({ type: 'showTab', session })}>{t('show')}</button>}
+      {control === 'running' ? button('pause', 'paused') : button('resume', 'running', 'primary')}
+      {hasTab && (control === 'running' || control === 'paused') && button('takeOver', 'takenOver')}
+      {control !== 'stopped' && button('stop', 'stopped', 'danger')}
+    </div>
+  );
+}
+
+function Holdings({ name: session, tabs, grants }: SessionSummary): JSX.Element {
+  const { byId, shareable } = useKnownTabs();
+  return (
+    <>
+      {tabs.map(({ id, name: tab, isShared }) => {
+        const title = byId.get(id)?.title || tab;
+        return (
+          <div key={tab} class="row">
+            <button class="link grow" onClick={() => send({ type: 'showTab', session, tab })}>
+              {title}
+            </button>
+            {isShared && <small>{t('shared')}</small>}
+            <button
+              class="plain"
+              aria-label={t('takeBack', title)}
+              title={t('takeBack', title)}
+              onClick={() => send({ type: 'takeBack', session, tab })}
+            >
+              ✕
+            </button>
+          </div>
+        );
+      })}
       {grants.map(({ origin, level, once }, index) => (
         <div key={index} class="row">
-          <span class="grow">
-            {origin}{' '}
-            <small>
-              {t(`level_${level}`)} · {t(once ? 'once' : 'thisSession')}
-            </small>
-          </span>
+          <small class="grow">
+            {origin} · {t(`level_${level}`)} · {t(once ? 'once' : 'thisSession')}
+          </small>
           <button
             class="plain"
             aria-label={t('remove', origin)}
-            onClick={() => send({ type: 'revokeGrant', session: name, origin })}
+            onClick={() => send({ type: 'revokeGrant', session, origin })}
           >
             ✕
           </button>
         </div>
       ))}
+      {shareable && (
+        <button
+          class="link"
+          onClick={() => send({ type: 'shareTab', session, tabId: shareable.id })}
+        >
+          + {t('shareTab')}
+        </button>
+      )}
+    </>
+  );
+}
+
+function SessionBox({ session }: { session: SessionSummary }): JSX.Element {
+  const { label, control, doing, steps } = session;
+  return (
+    <li class="session">
+      <div class="row">
+        <strong class="grow">{label}</strong>
+        <small class={control}>{t(`control_${control}`)}</small>
+      </div>
+      <Controls {...session} />
+      <div class="steps">
+        {doing && (
+          <p class="doing">
+            <Step {...doing} />
+          </p>
+        )}
+        {steps.slice(0, doing ? 2 : 3).map((step, index) => (
+          <p key={index} class="quiet">
+            <Step {...step} />
+          </p>
+        ))}
+      </div>
+      <Holdings {...session} />
     </li>
   );
 }
 
-export function Sessions({ sessions }: { sessions: SessionSummary[] }): JSX.Element | null {
-  if (sessions.length === 0) return null;
+function Sharing({ offeredTab }: { offeredTab?: number }): JSX.Element | null {
+  const { byId, shareable } = useKnownTabs();
+  const offered = offeredTab === undefined ? undefined : byId.get(offeredTab);
+  if (offered) {
+    return (
+      <div class="row">
+        <small class="grow">{t('offered', offered.title ?? '')}</small>
+        <button onClick={() => send({ type: 'withdrawOffer' })}>{t('withdraw')}</button>
+      </div>
+    );
+  }
+  if (!shareable) return null;
+  return (
+    <div class="buttons">
+      <button onClick={() => send({ type: 'shareTab', tabId: shareable.id })}>
+        {t('shareMenu')}
+      </button>
+    </div>
+  );
+}
+
+export function Sessions({
+  sessions,
+  offeredTab,
+}: {
+  sessions: SessionSummary[];
+  offeredTab?: number;
+}): JSX.Element {
   return (
     <section>
-      <h2>{t('sessions')}</h2>
+      {sessions.length > 0 && <h2>{t('sessions')}</h2>}
       <ul>
         {sessions.map((session) => (
-          <SessionRow key={session.name} session={session} />
+          <SessionBox key={session.name} session={session} />
         ))}
       </ul>
+      <Sharing offeredTab={offeredTab} />
     </section>
   );
 }

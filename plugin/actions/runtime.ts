@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError, errorCodeSchema } from '../../bridge/protocol/errors.ts';
-import { OPERATIONS } from '../../bridge/protocol/operations.ts';
+import { OPERATIONS, type OperationResult } from '../../bridge/protocol/operations.ts';
 import { configFault } from '../engine/config.ts';
 import { hintFor } from '../wording/hints.ts';
 import { wordTabs } from '../wording/tabs.ts';
@@ -72,10 +72,24 @@ function wordStatus({ version, browser, connected, session, warnings }: Status):
   if (others.length > 0) lines.push(`Also connected: ${others.join(', ')}`);
   if (session) lines.push(`Mode: ${session.mode}`, wordTabs(session.tabs));
   if (session?.stopped) lines.push('The user has stopped this session.');
+  if (session?.hold) {
+    lines.push(
+      session.hold === 'paused' ? 'The user has paused this session.' : 'The user has taken over.',
+    );
+  }
   if (session?.waitingCards) lines.push(`Cards waiting for the user: ${session.waitingCards}`);
   lines.push(...warnings.map((warning) => `Warning: ${warning}`));
   const { problem } = browser;
   if (problem) lines.push(`${problem.code}: ${problem.message}`, `Next: ${problem.hint}`);
+  return lines.join('\n');
+}
+
+function wordAccess({ sites }: OperationResult<'session.request'>): string {
+  const lines = sites.map(({ site, level, granted, refusal }) =>
+    granted
+      ? `${site}: granted (${level})`
+      : `${site}: not granted. ${refusal ?? 'The user left it out.'}`,
+  );
   return lines.join('\n');
 }
 
@@ -88,5 +102,16 @@ export const RUNTIME_ACTIONS = [
     result: statusSchema,
     run: (_args, context) => readStatus(context),
     render: wordStatus,
+  }),
+  defineAction({
+    name: 'runtime.request_access',
+    summary: 'Ask the user for all the sites of a task in one card.',
+    notes:
+      'Write sites like example.com or *.example.com. level is act by default. They are shown your reason.',
+    effect: 'read',
+    args: OPERATIONS['session.request'].args,
+    result: OPERATIONS['session.request'].result,
+    run: (args, { call }) => call('session.request', args),
+    render: wordAccess,
   }),
 ];

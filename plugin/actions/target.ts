@@ -116,4 +116,23 @@ export const TARGET_ACTIONS = [
     },
     render: wordDownload,
   }),
+  defineAction({
+    name: 'target.request_tab',
+    summary: 'Ask the user to share a tab of their own, such as the page they are on, and see it.',
+    notes: 'A tab that they have just shared is taken at once. target.close hands it back.',
+    effect: 'read',
+    args: OPERATIONS['tab.request'].args,
+    run: (args, { call }) => call('tab.request', args),
+    ...page,
+  }),
+  defineAction({
+    name: 'target.handover',
+    summary:
+      'Have the user do a sign-in, a CAPTCHA or a one-time code in the tab, then see the page.',
+    notes: 'reason tells them what to do. You see nothing until they press Done.',
+    effect: 'read',
+    args: OPERATIONS['tab.handover'].args,
+    run: (args, { call }) => call('tab.handover', args),
+    ...page,
+  }),
 ];

@@ -5,6 +5,7 @@ export const BROWSER_OPTIONS = {
   launch: { type: 'boolean' },
   headless: { type: 'boolean' },
   'chrome-path': { type: 'string' },
+  'chrome-profile': { type: 'string' },
   allow: { type: 'string', multiple: true },
   mode: { type: 'string' },
   'browser-arg': { type: 'string', multiple: true },
@@ -14,6 +15,7 @@ export const BROWSER_OPTIONS = {
 const FLAG_OF_KEY: Record<string, string> = {
   headless: '--headless',
   chromePath: '--chrome-path',
+  profile: '--chrome-profile',
   allow: '--allow',
   automationMode: '--mode',
   args: '--browser-arg',
@@ -23,7 +25,8 @@ const FLAG_OF_KEY: Record<string, string> = {
 function inTermsOfFlags(problem: string): string {
   return problem
     .replace(/^\w+/, (key) => FLAG_OF_KEY[key] ?? key)
-    .replace('"browser: launched"', 'a launched browser: add --launch');
+    .replace('for "browser: launched"', 'for a launched browser: add --launch')
+    .replace('"browser: launched"', '--launch');
 }
 
 /** Whoever types a flag is there to read the answer, so no mistake falls back to a default. */
@@ -32,6 +35,7 @@ export function settingsFrom(values: Values<typeof BROWSER_OPTIONS>): Settings {
     browser: values.launch ? 'launched' : 'own',
     headless: values.headless,
     chromePath: values['chrome-path'],
+    profile: values['chrome-profile'],
     allow: values.allow,
     automationMode: values.mode,
     args: values['browser-arg'],

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { AgentConnection } from '../../bridge/agent-connection.ts';
-import { versionMismatch } from '../../bridge/client.ts';
+import { versionMismatch, BridgeClient } from '../../bridge/client.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { readPairing } from '../../bridge/pairing.ts';
@@ -71,13 +71,18 @@ async function checkChrome(connection: AgentConnection, stop: AbortSignal): Prom
   return peers.map(({ name, version }) => `${name}, extension ${version}`).join('; ');
 }
 
-export async function* ownChromeChecks(stop: AbortSignal): AsyncGenerator<Check> {
+export async function* ownChromeChecks(
+  { profile }: Config,
+  stop: AbortSignal,
+): AsyncGenerator<Check> {
   yield ['Extension', checkStagedExtension];
   yield ['Pairing', checkPairing];
   const connection = new AgentConnection({ pairing: requirePairing });
   try {
     yield ['Relay', () => checkRelay(connection, stop)];
     yield ['Chrome', () => checkChrome(connection, stop)];
+    const client = new BridgeClient(connection, profile);
+    if (profile) yield ['Profile', async () => (await client.waitForBrowser(stop)).peer.name];
   } finally {
     await connection.close();
   }

@@ -36,10 +36,12 @@ export const run: Command = async (args, stop) => {
   const profile = new Profile(values.profile);
   const usesDsh = !values['no-plugin'] && (!values.launch || values.profile !== undefined);
   const isPluginSound = !usesDsh || (await follow(pluginChecks(profile)));
-  if (usesDsh && isPluginSound && !values.launch) {
+  if (usesDsh && isPluginSound && !values.launch && !config.profile) {
     ({ config } = readSettings((await profile.patchFile()).config));
   }
   const isLaunched = config.browser === 'launched';
-  const isBrowserSound = await follow(isLaunched ? launchChecks(config) : ownChromeChecks(stop));
+  const isBrowserSound = await follow(
+    isLaunched ? launchChecks(config) : ownChromeChecks(config, stop),
+  );
   return isPluginSound && isBrowserSound ? 0 : 1;
 };

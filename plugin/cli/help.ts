@@ -5,6 +5,7 @@ Commands
              --profile NAME    the DSH profile (default: web)
              --port N          move the relay to another loopback port
              --wait SECONDS    how long to wait for Chrome (default: 300 in a terminal, else 5)
+             --code            print the pairing code, for a Chrome that cannot read this disk
              --no-plugin       leave DSH alone, for use over MCP only
   doctor   Check each link from DSH to Chrome, and say how to mend it. Exits 1 if one is broken.
              --profile NAME, --no-plugin, and the browser options
@@ -13,6 +14,7 @@ Commands
   mcp      Serve the tools over stdio. Takes the browser options.
 
 Browser options
+  --chrome-profile NAME    which of your Chrome profiles, by its name in the side panel
   --launch                 use a new, empty browser instead of your own Chrome
   --headless               launched only: no window, so nobody can be asked
   --chrome-path PATH       launched only: the browser to start

@@ -9,11 +9,13 @@ import { type Command, readInteger, readOptions } from './command.ts';
 import { checkoutDsh, installedDsh, NO_DSH, runDsh } from './dsh-command.ts';
 import { Profile } from './profile.ts';
 import { packPlugin } from './tarball.ts';
+import { pairingCode } from '../../bridge/protocol/installation.ts';
 
 const OPTIONS = {
   profile: { type: 'string' },
   port: { type: 'string' },
   wait: { type: 'string' },
+  code: { type: 'boolean' },
   'no-plugin': { type: 'boolean' },
 } as const;
 
@@ -99,6 +101,11 @@ export const run: Command = async (args, stop) => {
   const folder = await stageExtension(stateDirectory(), 'always');
   const pairing = await pair(folder, port);
   console.log(`Staged the extension ${PACKAGE.version}, paired on port ${pairing.port}.`);
+  if (values.code) {
+    console.log(
+      `\nPaste this secret under Settings in the side panel:\n\n  ${pairingCode(pairing)}\n`,
+    );
+  }
   if (!values['no-plugin']) await installPlugin(profile, stop);
   await awaitChrome(folder, pairing, { waitMs: wait * 1000, isMoved: port !== undefined }, stop);
   return 0;

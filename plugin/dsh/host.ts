@@ -42,13 +42,14 @@ function resultsInView({ agent, parent }: ToolRunContext): Set<string> {
 }
 
 function askerFor(ctx: Context, { agent, name, callId, signal }: ToolRunContext): AskHost {
-  return async (reason) => {
+  return async (reason, withdrawn) => {
     const approval = ctx.get('approval');
     if (!approval || !agent) return 'unavailable';
     // Under this policy DSH answers "rejected" without asking anyone.
     const policy = approval.overrideOf(agent.session) ?? approval.config.policy;
     if (policy === 'never') return 'unavailable';
-    return approval.request({ agent, toolName: name, callId, reason, signal });
+    const either = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal;
+    return approval.request({ agent, toolName: name, callId, reason, signal: either });
   };
 }
 

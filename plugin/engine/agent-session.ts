@@ -10,6 +10,7 @@ import type { BrowserSource } from './browser-source.ts';
 import { configFault, type Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import { Downloads } from '../files/downloads.ts';
+import { type Prompt } from '../../bridge/host-prompts.ts';
 
 const END_TIMEOUT_MS = 2000;
 
@@ -23,6 +24,7 @@ export interface CallLimits {
   signal: AbortSignal;
   deadline: number;
   heldStates?: string[];
+  prompt?: Prompt;
 }
 
 /** One agent's use of a browser, with what the agent has been shown. */
@@ -52,7 +54,7 @@ export class AgentSession {
   async call<N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,
-    { signal, deadline, heldStates = [] }: CallLimits,
+    { signal, deadline, heldStates = [], prompt }: CallLimits,
   ): Promise<OperationResult<N>> {
     const fault = configFault(this.settings);
     if (fault) throw fault;
@@ -69,8 +71,9 @@ export class AgentSession {
       highestRef: this.#highestRef,
       maxContextDeltas,
       maxDownloadBytes,
+      canAsk: prompt !== undefined,
     };
-    return client.call(operation, args, { session, signal, deadline });
+    return client.call(operation, args, { session, signal, deadline, prompt });
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */

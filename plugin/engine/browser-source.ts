@@ -27,8 +27,8 @@ export function connectToOwnChrome(hostOrigins?: () => string[]): AgentConnectio
   });
 }
 
-export function ownChrome(connection: AgentConnection): BrowserSource {
-  const client = new BridgeClient(connection);
+export function ownChrome(connection: AgentConnection, profile?: string): BrowserSource {
+  const client = new BridgeClient(connection, profile);
   return { current: client, open: () => Promise.resolve(client), close: () => Promise.resolve() };
 }
 

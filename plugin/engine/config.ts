@@ -50,6 +50,7 @@ const accessShape = {
   browser: z.enum(['own', 'launched']).default('own'),
   automationMode: modeSchema.optional(),
   approvalMode: z.enum(['off', 'mutating', 'always']).default('off'),
+  profile: z.string().trim().min(1).max(80).optional(),
   uploadRoot: folderSchema.optional(),
   ...launchOnlyShape,
 };
@@ -102,7 +103,11 @@ function problemWith(key: string, value: unknown): string | undefined {
 }
 
 function launchOnlyFaults(given: Record<string, unknown>): string[] {
-  if (given.browser === 'launched') return [];
+  if (given.browser === 'launched') {
+    return 'profile' in given
+      ? ['profile names one of your own, and does not go with "browser: launched".']
+      : [];
+  }
   const settings = Object.keys(launchOnlyShape).filter((key) => key in given);
   if (given.automationMode === 'unrestricted') settings.push('automationMode: unrestricted');
   return settings.map((setting) => `${setting} is only for "browser: launched".`);

@@ -30,7 +30,7 @@ export class Engine {
     const known = this.#sessions.get(identity.name);
     if (known) return known;
     const source = this.#ownChrome
-      ? ownChrome(this.#ownChrome)
+      ? ownChrome(this.#ownChrome, this.settings.config.profile)
       : new LaunchedSource(this.settings.config, this.#hostOrigins);
     const session = new AgentSession(identity, this.settings, source);
     this.#sessions.set(identity.name, session);

@@ -2,11 +2,21 @@ import { cancelled } from '../../bridge/client.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Action } from '../actions/action.ts';
 import type { Config } from '../engine/config.ts';
+import { type Prompt } from '../../bridge/host-prompts.ts';
 
 const MAX_REASON_CHARS = 1000;
 
 export type HostAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable';
-export type AskHost = (reason: string) => Promise<HostAnswer>;
+export type AskHost = (reason: string, withdrawn?: AbortSignal) => Promise<HostAnswer>;
+
+/** Only the person's own Reject is a no. */
+export function promptOf(askHost: AskHost): Prompt {
+  return async (text, signal) => {
+    const answer = await askHost(text, signal);
+    if (answer === 'allowed-once') return 'yes';
+    return answer === 'rejected' ? 'no' : 'unavailable';
+  };
+}
 
 /** The host logs its prompts, so typed text is given by its length. */
 function reasonFor(action: Action, args: unknown): string {

@@ -6,7 +6,7 @@ import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';
 import { parseArguments } from './arguments.ts';
 import { type Envelope, failed, succeeded, asJson } from './envelope.ts';
-import { type AskHost, requireHostApproval } from './host-approval.ts';
+import { type AskHost, requireHostApproval, promptOf } from './host-approval.ts';
 
 /** What a front knows about one call. */
 export interface Invocation {
@@ -36,7 +36,8 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
   await requireHostApproval(config, action, args, askHost);
 
   const deadline = Date.now() + config.toolTimeoutMs + waitMs;
-  const limits = { signal, deadline, heldStates: session.held.usable(isWhole) };
+  const prompt = askHost && promptOf(askHost);
+  const limits = { signal, deadline, prompt, heldStates: session.held.usable(isWhole) };
   return action.run(args, {
     session,
     signal,

@@ -90,7 +90,7 @@ function indexedTools(prefix: string): Tool[] {
     },
     {
       name: call,
-      description: `Run an action from ${index}, such as target.open {url} or target.back.`,
+      description: `Run an action from ${index}, such as target.open {url}, target.request_tab {reason} for the page the user is on, or target.handover {reason} for a sign-in.`,
       parameters: residentSchema(callArgsSchema, ['action', 'args']),
       readOnly: false,
       run: (given, invocation) =>

@@ -22,6 +22,7 @@ function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observa
 function notices({
   navigatedMeanwhile,
   openedTabs,
+  sharedTabs,
   keptFrom,
   more,
   downloads = [],
@@ -29,6 +30,8 @@ function notices({
   const lines = [
     navigatedMeanwhile && 'The tab went to this page since your last call.',
     openedTabs && `The page opened ${openedTabs.join(', ')}. See it with target.select.`,
+    sharedTabs &&
+      `The user has shared ${sharedTabs.join(', ')} with you. See it with target.select.`,
     keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
     ...downloads.map(wordDownload),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,

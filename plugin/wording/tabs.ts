@@ -1,9 +1,11 @@
 import type { TabInfo } from '../../bridge/protocol/results.ts';
 import { untrusted } from './observation.ts';
 
-function wordTab({ id, active, title, url }: TabInfo): string {
+function wordTab({ id, active, shared, title, url }: TabInfo): string {
   const page = url ? [title, url] : ['no page that you may read'];
-  return [active ? `${id} (current)` : id, ...page].filter(Boolean).join(' · ');
+  return [active ? `${id} (current)` : id, shared && 'shared by the user', ...page]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function wordTabs(tabs: TabInfo[]): string {

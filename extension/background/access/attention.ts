@@ -21,7 +21,10 @@ export async function drawAttention(isPanelOpen: boolean): Promise<void> {
     type: 'basic',
     iconUrl: browser.runtime.getURL('icons/128.png'),
     title: browser.i18n.getMessage('notificationTitle'),
-    message: browser.i18n.getMessage('notificationBody', newest.origin),
+    message: browser.i18n.getMessage(
+      'notificationBody',
+      'origin' in newest ? newest.origin : newest.sessionLabel,
+    ),
   });
 }
 

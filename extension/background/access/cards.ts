@@ -1,9 +1,11 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Card } from '../../messages/panel.ts';
+import type { Card, CardBase } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
 import { stateChanges } from '../state-changes.ts';
 import { recall, remember } from '../stored.ts';
 import { policy } from './policy.ts';
+import { hostQuestionFor } from './host-questions.ts';
+import { isAlwaysConfirmed } from './consequence.ts';
 
 export const CARD_WAIT_MS = 45_000;
 /** How long an answer that no call was waiting for is kept for the same call's return. */
@@ -18,19 +20,54 @@ interface Answer {
   taken: boolean;
 }
 
+function subjectOf(card: Card): unknown {
+  switch (card.kind) {
+    case 'site':
+      return [card.origin, card.needs];
+    case 'confirm':
+      return [card.origin, card.binding];
+    case 'access':
+      return [card.sites, card.needs];
+    case 'share':
+    case 'handover':
+      return undefined;
+  }
+}
+
 /** Cards with the same key are the same question. */
 function keyOf(card: Card): string {
-  return JSON.stringify([
-    card.session,
-    card.origin,
-    card.kind === 'site' ? card.needs : card.binding,
-  ]);
+  return JSON.stringify([card.session, card.kind, subjectOf(card)]);
+}
+
+export function cardBase({ session }: Asker): CardBase {
+  const { name, label } = session.record;
+  return { id: crypto.randomUUID(), session: name, sessionLabel: label, createdAt: Date.now() };
+}
+
+function remedyFor(card: Card): string {
+  if (card.kind === 'site' || card.kind === 'access') {
+    const sites = card.kind === 'site' ? [card.origin] : card.sites;
+    return `with ${sites.map((site) => `--allow ${site}=${card.needs}`).join(' ')} (config: allow)`;
+  }
+  if (card.kind !== 'confirm') return 'headed';
+  const mode = isAlwaysConfirmed(card.consequence) ? 'unrestricted' : 'autonomous';
+  return `with --mode ${mode} (config: automationMode), or headed`;
+}
+
+function nobodyToAsk(card: Card, what: string): BrowserError {
+  return new BrowserError(
+    'APPROVAL_UNAVAILABLE',
+    `The user is needed for ${what}, and a headless browser has nobody to ask.`,
+    { hint: `Ask the user to start the browser ${remedyFor(card)}.` },
+  );
 }
 
 /** The questions that wait for the person. */
 class Cards {
   all: Card[] = [];
   #answers: Answer[] = [];
+  /** Cards that were taken down because the host, their only way to the person, could not ask. */
+  readonly #unasked = new Set<string>();
 
   async load(): Promise<void> {
     this.all = (await recall<Card[]>('cards')) ?? [];
@@ -50,6 +87,17 @@ class Cards {
     this.remove(({ id }) => id === card.id);
   }
 
+  giveUp(card: Card): void {
+    this.#unasked.add(card.id);
+    this.remove(({ id }) => id === card.id);
+  }
+
+  /** Whether asking would need no new card. */
+  isKnown(draft: Card, asker: Asker): boolean {
+    const isShown = this.all.some((card) => keyOf(card) === keyOf(draft));
+    return isShown || this.#answerTo(draft, asker) !== undefined;
+  }
+
   /**
    * Shows the card, or rejoins it, and waits. Undefined when the card went away with no answer of
    * its own, as it does when a grant or a block settles the matter.
@@ -58,15 +106,21 @@ class Cards {
     const earlier = this.#take(draft, asker);
     if (earlier !== undefined) return earlier;
 
-    const card = this.#show(draft, what);
+    const question = asker.tellHost && hostQuestionFor(draft);
+    if (policy.launch?.headless && !question) throw nobodyToAsk(draft, what);
+    const card = this.#show(draft);
+    if (question) asker.tellHost?.(card.id, question);
     const waitMs = Math.max(card.createdAt, asker.receivedAt) + CARD_WAIT_MS - Date.now();
     const isDown = (): boolean => !this.all.some(({ id }) => id === card.id);
     const answered = await stateChanges
       .until(isDown, waitMs, asker.signal)
       .catch((error: unknown) => {
-        this.remove(({ id }) => id === card.id);
+        // The person may be half-way through a sign-in, which only they can end.
+        if (card.kind !== 'handover') this.remove(({ id }) => id === card.id);
         throw error;
-      });
+      })
+      .finally(() => question && asker.tellHost?.(card.id));
+    if (this.#unasked.delete(card.id)) throw nobodyToAsk(card, what);
     if (answered) return this.#take(card, asker);
     throw new BrowserError(
       'APPROVAL_PENDING',
@@ -74,29 +128,28 @@ class Cards {
     );
   }
 
-  #take(card: Card, { receivedAt }: Asker): boolean | undefined {
+  #answerTo(card: Card, { receivedAt }: Asker): Answer | undefined {
     const answer = this.#answers.findLast(({ key }) => key === keyOf(card));
     if (!answer || Date.now() - answer.at > LATE_ANSWER_MS) return undefined;
-    if (answer.taken && (answer.allowed || receivedAt > answer.at)) return undefined;
+    return answer.taken && (answer.allowed || receivedAt > answer.at) ? undefined : answer;
+  }
+
+  #take(card: Card, asker: Asker): boolean | undefined {
+    const answer = this.#answerTo(card, asker);
+    if (!answer) return undefined;
     answer.taken = true;
     this.#changed();
     return answer.allowed;
   }
 
-  #show(draft: Card, what: string): Card {
-    if (policy.launch?.headless) {
-      const hint =
-        draft.kind === 'site'
-          ? `Ask the user to start the browser with --allow ${draft.origin}=${draft.needs} (config: allow).`
-          : `Ask the user to start the browser with --mode ${draft.consequence === 'upload' ? 'unrestricted' : 'autonomous'} (config: automationMode), or headed.`;
-      throw new BrowserError(
-        'APPROVAL_UNAVAILABLE',
-        `Approval is needed for ${what}, and a headless browser has nobody to ask.`,
-        { hint },
-      );
-    }
+  #show(draft: Card): Card {
     const shown = this.all.find((card) => keyOf(card) === keyOf(draft));
     if (shown?.kind === 'site' && draft.kind === 'site') {
+      Object.assign(shown, {
+        url: draft.url,
+        afterSites: draft.afterSites,
+        afterSensitive: draft.afterSensitive,
+      });
       shown.tabs = [...new Set([...shown.tabs, ...draft.tabs])];
     }
     if (

@@ -1,5 +1,5 @@
 import type { Inspected } from '../../messages/content.ts';
-import type { Consequence } from '../../messages/panel.ts';
+import type { Consequence } from '../../messages/cards.ts';
 
 // A heuristic: it reads labels in English and Chinese, and distrusts form buttons in any other.
 
@@ -90,4 +90,40 @@ export function consequenceOfKey(
 /** The same for dropping something on the element, such as a bin. */
 export function consequenceOfDrop({ labels }: Inspected): Consequence | undefined {
   return consequenceOfWords(labels.filter(isCommand));
+}
+
+/** Narrower than the words of a label: in an address, "post", "merge" and "checkout" name pages. */
+const URL_COMMANDS: [Consequence, RegExp][] = [
+  ['signOut', /^(sign|log) ?(out|off)$|^(退出|登出|注销)/],
+  ['delete', /^(delete|del|remove|destroy|purge|revoke|deactivate|unsubscribe|cancel)$|^删除/],
+  ['pay', /^(pay|buy|purchase|transfer|withdraw|支付|转账)$/],
+  ['send', /^((re)?send|发送)$/],
+  ['publish', /^(publish|发布)$/],
+  ['access', /^(approve|grant)$/],
+];
+const COMMAND_PARAMETER = /^_?(action|act|do|op|cmd|command|method|task|mode)$/i;
+const DOCUMENT = /\.(html?|md|pdf|txt)$/i;
+const MAX_URL_WORDS = 3;
+
+/** The same for opening a URL, by the end of its path and by its parameters. */
+export function consequenceOfUrl(address: string): Consequence | undefined {
+  const url = URL.parse(address);
+  if (!url) return undefined;
+  // A parameter's parser decodes what it can, and never throws.
+  const path = new URLSearchParams(`path=${url.pathname.replaceAll('&', '/')}`).get('path') ?? '';
+  const segments = DOCUMENT.test(path) ? [] : path.split('/').filter((part) => /\p{L}/u.test(part));
+  const parameters = [...url.searchParams].map(([name, value]) =>
+    COMMAND_PARAMETER.test(name) ? value : name,
+  );
+  const commands = [...segments.slice(-2), ...parameters].flatMap((part) => {
+    const spaced = part.replace(/\.\w+$/, '').replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+    const words = spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
+    return words.length > MAX_URL_WORDS ? [] : [...words, words.slice(-2).join(' ')];
+  });
+  return URL_COMMANDS.find(([, pattern]) => commands.some((word) => pattern.test(word)))?.[0];
+}
+
+/** Those that the autonomous mode does not waive. */
+export function isAlwaysConfirmed(consequence: Consequence): boolean {
+  return consequence === 'upload';
 }

@@ -1,11 +1,18 @@
-import { covers, type Level, type Mode, stricterMode } from '../../../bridge/protocol/access.ts';
+import {
+  covers,
+  type Level,
+  type Mode,
+  type SiteMode,
+  stricterMode,
+} from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { levelByRules, siteOf } from '../../../bridge/protocol/sites.ts';
-import type { Card, ConfirmCard } from '../../messages/panel.ts';
+import { levelByRules, rulesFor, siteMatches, siteOf } from '../../../bridge/protocol/sites.ts';
+import type { Card } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
 import type { Session } from '../sessions/session.ts';
-import { cards } from './cards.ts';
+import { cardBase, cards } from './cards.ts';
 import { policy } from './policy.ts';
+import { requireCrossing, uncrossedTo } from './sensitive.ts';
 
 /** A level wanted on a site, by one tab of a session. */
 export interface Need {
@@ -16,6 +23,13 @@ export interface Need {
 
 export function modeOf(session: Session): Mode {
   return stricterMode(policy.mode, session.requestedMode);
+}
+
+/** A site's own mode stands in for the browser's, unless that is read-only. Config only tightens it. */
+export function modeOn(session: Session, origin: string): Mode | SiteMode {
+  const own = rulesFor(policy.rules, origin).find(({ mode }) => mode)?.mode;
+  const chosen = policy.mode === 'read-only' ? policy.mode : (own ?? policy.mode);
+  return stricterMode<Mode | SiteMode>(chosen, session.requestedMode);
 }
 
 /** Why no card could grant this. */
@@ -30,7 +44,7 @@ export function refusalOf(
   if (levelByRules(policy.rules, origin) === 'blocked') {
     return denied(`The user has blocked ${origin}.`);
   }
-  if (level !== 'read' && modeOf(session) === 'read-only') {
+  if (level !== 'read' && modeOn(session, origin) === 'read-only') {
     return denied('The mode is read-only, so nothing can be clicked, typed or changed.');
   }
   return undefined;
@@ -42,7 +56,7 @@ export function isGranted(session: Session, need: Need): boolean {
   if (covers(levelByRules(policy.rules, need.origin), need.level)) return true;
   return session.record.grants.some(
     ({ origin, level, tab = need.tab }) =>
-      origin === need.origin && tab === need.tab && covers(level, need.level),
+      siteMatches(origin, need.origin) && tab === need.tab && covers(level, need.level),
   );
 }
 
@@ -74,18 +88,27 @@ export function drivableSite(url: string): string {
   );
 }
 
-function cardBase(
-  { session }: Asker,
-  origin: string,
-): Pick<Card, 'id' | 'session' | 'sessionLabel' | 'origin' | 'createdAt'> {
-  const { name, label } = session.record;
-  return {
-    id: crypto.randomUUID(),
-    session: name,
-    sessionLabel: label,
-    origin,
-    createdAt: Date.now(),
-  };
+async function requireGrant(asker: Asker, url: string, need: Need): Promise<void> {
+  const { session } = asker;
+  const { origin, level, tab } = need;
+  while (!isGranted(session, need)) {
+    const refusal = refusalOf(session, need);
+    if (refusal) throw refusal;
+    const what = `${level === 'read' ? 'opening' : 'acting on'} ${origin}`;
+    const card: Card = {
+      ...cardBase(asker),
+      kind: 'site',
+      origin,
+      url,
+      needs: level,
+      tabs: [tab],
+      afterSites: session.record.sitesRead.filter((site) => site !== origin).slice(-3),
+      afterSensitive: uncrossedTo(session, origin),
+    };
+    if ((await cards.ask(card, asker, what)) === false) {
+      throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
+    }
+  }
 }
 
 /** Returns once the site is granted, asking the person if no rule decides. */
@@ -95,57 +118,19 @@ export async function requireSite(
   level: Level,
   tab: string,
 ): Promise<void> {
-  const need = { origin: drivableSite(url), level, tab };
-  while (!isGranted(asker.session, need)) {
-    const refusal = refusalOf(asker.session, need);
-    if (refusal) throw refusal;
-    const what = `${level === 'read' ? 'opening' : 'acting on'} ${need.origin}`;
-    const card: Card = {
-      ...cardBase(asker, need.origin),
-      kind: 'site',
-      url,
-      needs: level,
-      tabs: [tab],
-    };
-    if ((await cards.ask(card, asker, what)) === false) {
-      throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
-    }
-  }
+  const origin = drivableSite(url);
+  await requireGrant(asker, url, { origin, level, tab });
+  if (level !== 'read') await requireCrossing(asker, origin);
 }
 
-export type Confirmation = Pick<
-  ConfirmCard,
-  'origin' | 'consequence' | 'verb' | 'key' | 'element' | 'fields' | 'binding'
->;
-
-/** Where an operation asks before a consequential action. Returns whether it had to. */
-export async function requireConfirmation(
+/** The same before a request goes to the URL, which can carry what the session has read. */
+export async function requireVisit(
   asker: Asker,
-  confirmation: Confirmation,
-): Promise<boolean> {
-  const { session } = asker;
-  const { origin, consequence } = confirmation;
-  const isWaived = (): boolean =>
-    (modeOf(session) === 'autonomous' && consequence !== 'upload') ||
-    modeOf(session) === 'unrestricted' ||
-    session.record.waivers.some(
-      (waiver) => waiver.origin === origin && waiver.consequence === consequence,
-    );
-  if (isWaived()) return false;
-
-  const what = `a consequential action (${consequence}) on ${origin}`;
-  const allowed = await cards.ask(
-    { ...cardBase(asker, origin), kind: 'confirm', ...confirmation },
-    asker,
-    what,
-  );
-  if (allowed || isWaived()) return true;
-  if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
-  throw (
-    refusalOf(session, { origin, level: 'act' }) ??
-    new BrowserError(
-      'TARGET_STALE',
-      'The page or its grant changed while the user was being asked. Nothing was done.',
-    )
-  );
+  url: string,
+  level: Level,
+  tab: string,
+): Promise<void> {
+  const origin = drivableSite(url);
+  await requireGrant(asker, url, { origin, level, tab });
+  await requireCrossing(asker, origin, url);
 }

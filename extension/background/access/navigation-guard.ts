@@ -2,7 +2,10 @@ import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
-import { isGranted, requireSite } from './gate.ts';
+import { isPersonsDoing } from '../sessions/sharing.ts';
+import { releaseTab } from '../sessions/tabs.ts';
+import { isGranted, requireVisit } from './gate.ts';
+import { uncrossedTo } from './sensitive.ts';
 
 async function admit(tab: AgentTab, { url, method }: Protocol.Network.Request): Promise<void> {
   const { session, activity } = tab;
@@ -16,11 +19,13 @@ async function admit(tab: AgentTab, { url, method }: Protocol.Network.Request): 
     );
   }
   const origin = siteOf(url);
-  if (origin && isGranted(session, { origin, level: 'read', tab: tab.name })) return;
-
+  const isFree = origin && isGranted(session, { origin, level: 'read', tab: tab.name });
+  if (isFree && uncrossedTo(session, origin).length === 0) return;
+  // Letting go of the debugger lets the request go too.
+  if (await isPersonsDoing(tab)) return releaseTab(tab);
   // A page can also navigate by itself, with no call under way.
   const asker = tab.activeCall ?? { session, signal: tab.closed, receivedAt: Date.now() };
-  await activity.holding(requireSite(asker, url, 'read', tab.name));
+  await activity.holding(requireVisit(asker, url, 'read', tab.name));
 }
 
 /** Holds each main-frame request until its site is granted. A refusal leaves the page as it was. */

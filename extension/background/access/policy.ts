@@ -1,12 +1,6 @@
 import browser from 'webextension-polyfill';
 import { z } from 'zod';
-import {
-  type Mode,
-  modeSchema,
-  type Rule,
-  type RuleLevel,
-  ruleSchema,
-} from '../../../bridge/protocol/access.ts';
+import { type Mode, modeSchema, type Rule, ruleSchema } from '../../../bridge/protocol/access.ts';
 import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
 import { isSameServer } from '../../../bridge/protocol/sites.ts';
 import { stateChanges } from '../state-changes.ts';
@@ -19,6 +13,7 @@ const storedSchema = z.object({
   mode: modeSchema,
   rules: z.array(ruleSchema),
   damaged: z.boolean().optional(),
+  answersInHost: z.boolean().optional(),
 });
 type StoredPolicy = z.infer<typeof storedSchema>;
 
@@ -56,10 +51,19 @@ class Policy {
     await this.#update({ mode, damaged: undefined });
   }
 
-  async setRule(site: string, level: RuleLevel): Promise<void> {
-    await this.#update({
-      rules: [...this.rules.filter((rule) => rule.site !== site), { site, level }],
-    });
+  /** Whether a confirmation may also be answered in the host's own prompt. */
+  get answersInHost(): boolean {
+    return this.launch !== undefined || this.#stored.answersInHost === true;
+  }
+
+  async setAnswersInHost(answersInHost: boolean): Promise<void> {
+    await this.#update({ answersInHost });
+  }
+
+  async setRules(rules: Rule[]): Promise<void> {
+    const bySite = new Map(this.rules.map((rule) => [rule.site, rule]));
+    for (const rule of rules) bySite.set(rule.site, rule);
+    await this.#update({ rules: [...bySite.values()] });
   }
 
   async removeRule(site: string): Promise<void> {

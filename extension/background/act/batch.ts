@@ -19,6 +19,8 @@ import { ReadBack } from './read-back.ts';
 import { isAtUrl, showsText } from './wait.ts';
 import { runStep } from './run-step.ts';
 import { outOfSight } from '../page/out-of-sight.ts';
+import { awaitTurn } from '../sessions/control.ts';
+import { logStep } from '../call-log.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
 
@@ -54,13 +56,27 @@ class Batch {
   async #runStep(step: Step, number: number): Promise<void> {
     const { tab } = this.#call;
     if (tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
+    await awaitTurn(this.#call);
+    tab.session.noteDoing({ deed: step.type });
     if (number > 1) await requirePage(this.#call, STEPS[step.type].level);
     const since = this.#unsettled?.since ?? Date.now();
     tab.activity.picker = undefined;
-    const { report, subject, writes = [] } = await runStep(this.#call, step);
+    const {
+      report,
+      subject,
+      writes = [],
+    } = await runStep(this.#call, step, async () => {
+      this.#unsettled = { since, frameId: 0 };
+      this.#readBack.repeatLast();
+      await this.#catchUp();
+    });
     this.reports.push(report);
+    logStep(tab.session, report, subject?.frame.url ?? tab.lastUrl);
     // A step that got real input through leaves the next one its own tries.
     if (!report.untrusted) tab.evictions = 0;
+    if (writes.length === 0 && step.type !== 'dialog' && !tab.activity.dialog) {
+      this.#readBack.forgetLast();
+    }
     this.#unsettled = { since, frameId: subject?.frame.frameId ?? 0 };
     if (writes.length > 0 || step.type === 'upload') tab.record.hasInput = true;
     for (const write of writes) this.#readBack.add({ ...write, report, step: number });
@@ -133,7 +149,7 @@ function hintAfterSteps({ reports, currentStep }: Batch): string | undefined {
     currentStep === undefined
       ? 'Once they have answered, look at the page.'
       : `Call again with only the steps from ${currentStep} on.`;
-  return `Tell the user that a card waits in Chrome's side panel. Do not repeat what ran. ${rest}`;
+  return `Tell the user that you wait for them in Chrome's side panel. Do not repeat what ran. ${rest}`;
 }
 
 export async function runBatch(

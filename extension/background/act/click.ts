@@ -7,7 +7,14 @@ import { confirm, destinationOf, requireDestination } from './confirmation.ts';
 import { changing, deliver, type Delivered } from './delivery.ts';
 import { modifierBits } from './keyboard.ts';
 import { pointOf, sendMouse, type MouseStroke } from './pointer.ts';
-import { whenReady, withSubject, type StepCall, type StepOutcome, type Subject } from './step.ts';
+import {
+  whenReady,
+  withSubject,
+  type StepCall,
+  type StepOutcome,
+  type Subject,
+  subjectOf,
+} from './step.ts';
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 /** Menus and tooltips open after a delay, to tell a hover from a pointer that passes by. */
@@ -73,13 +80,28 @@ export async function clickOn(
   });
 }
 
+/** A field's `change` can alter its value and move the button, so it comes before the aim. */
+async function withFieldLeft(call: StepCall, subject: Subject): Promise<Subject> {
+  const isButton = subject.seen.role === 'button' && call.tab.record.hasInput;
+  if (!isButton || !(await changing(subject.frame.ask('leaveField', {}), true))) return subject;
+  await call.afterLeavingField();
+  return subjectOf(call, subject);
+}
+
 export function click(call: StepCall, step: StepOf<'click'>): Promise<StepOutcome> {
   const { button = 'left', count = 1, modifiers = [] } = step;
   const held = modifiers.flatMap((name) => parseModifier(name) ?? []);
-  return withSubject(call, step, async (subject) => {
+  return withSubject(call, step, async (found) => {
+    const subject = await withFieldLeft(call, found);
     const { downloads } = call.session;
     const begunBefore = downloads.begun;
     const { isWhole } = await clickOn(call, subject, { button, count, held });
+    if (isWhole === false && count === 1 && subject.seen.form && subject.seen.entry === 'none') {
+      throw new BrowserError(
+        'ACTION_FAILED',
+        `${subject.label} was pressed, and moved away before the click was complete.`,
+      );
+    }
     if (subject.seen.link?.downloads) {
       await downloads.changes.until(
         () => downloads.begun > begunBefore,

@@ -1,8 +1,11 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
-import { type Consequence, type ConfirmCard } from '../../messages/panel.ts';
-import { requireConfirmation, requireSite } from '../access/gate.ts';
+import { type Consequence, type ConfirmCard } from '../../messages/cards.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
+import { requireVisit } from '../access/gate.ts';
+import { portraitOf } from '../capture/portrait.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
 import type { StepCall, Subject } from './step.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
@@ -20,21 +23,26 @@ interface Deed extends Pick<ConfirmCard, 'verb' | 'key'> {
 export async function confirm(
   call: StepCall,
   subject: Subject,
-  consequence: Consequence | undefined,
+  kind: Consequence | undefined,
   { verb, key, fields, bound }: Deed,
 ): Promise<void> {
   const { frame, handle, seen } = subject;
+  const consequence = kind ?? 'change';
   call.tab.justConfirmed = undefined;
-  if (!consequence) return;
-  const wasAsked = await requireConfirmation(call, {
-    origin: frame.origin ?? frame.url,
-    consequence,
-    verb,
-    key,
-    element: { role: seen.role, name: seen.name, row: seen.row },
-    fields: fields ?? seen.form?.fields ?? [],
-    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(seen)])}`,
-  });
+
+  const wasAsked = await requireConfirmation(
+    call,
+    {
+      origin: frame.origin ?? frame.url,
+      consequence,
+      verb,
+      key,
+      element: { role: seen.role, name: seen.name, row: seen.row },
+      fields: fields ?? seen.form?.fields ?? [],
+      binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(seen)])}`,
+    },
+    () => portraitOf(call, subject),
+  );
   if (!wasAsked) return;
 
   const now = await frame.ask('inspect', { handle });
@@ -48,6 +56,13 @@ export async function confirm(
     );
   }
   call.tab.justConfirmed = consequence;
+}
+
+export function confirmText(call: StepCall, subject: Subject, text: string): Promise<void> {
+  const { name, isSecret } = subject.seen;
+  const fields = [{ name, value: isSecret ? '••••' : shorten(text, 2000) }];
+
+  return confirm(call, subject, 'change', { verb: 'fill', fields, bound: text.length });
 }
 
 /** Where activating the element leads, if the page's scripts leave it alone. */
@@ -66,5 +81,5 @@ export async function requireDestination(
   inNewTab: boolean,
 ): Promise<void> {
   if (!url || !siteOf(url) || !(inNewTab || call.imitates)) return;
-  await requireSite(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
+  await requireVisit(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
 }

@@ -2,10 +2,11 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { consequenceOfWords } from '../access/consequence.ts';
-import { drivableSite, requireConfirmation, requireSite } from '../access/gate.ts';
+import { drivableSite, requireSite } from '../access/gate.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl } from '../page/admission.ts';
 import type { StepCall, StepOutcome } from './step.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
 
 async function requireAccepting(
   call: StepCall,
@@ -15,7 +16,7 @@ async function requireAccepting(
   const { tab } = call;
   const source = url.startsWith('about:') ? await currentUrl(call) : url;
   await requireSite(call, source, 'act', tab.name);
-  const consequence = type === 'alert' ? undefined : consequenceOfWords([message]);
+  const consequence = type === 'alert' ? undefined : (consequenceOfWords([message]) ?? 'change');
   if (!consequence || consequence === tab.justConfirmed) return;
   await requireConfirmation(call, {
     origin: drivableSite(source),
@@ -41,7 +42,10 @@ export async function dialog(
   }
   call.tab.justConfirmed = undefined;
   if (accept && open.type === 'beforeunload') activity.expectNavigation();
-  await call.tab.debugger.send('Page.handleJavaScriptDialog', { accept, promptText: text });
+  await call.tab.debugger.send('Page.handleJavaScriptDialog', {
+    accept,
+    promptText: text ?? open.defaultPrompt,
+  });
   await activity.changes.until(() => activity.dialog !== open, call.timeoutMs, call.signal);
   return { report: { type: 'dialog', detail: accept ? 'accepted' : 'dismissed' } };
 }

@@ -17,6 +17,8 @@ import {
   type StepOutcome,
   type Subject,
 } from './step.ts';
+import { type StepReport } from '../../../bridge/protocol/results.ts';
+import { quote } from '../../../bridge/protocol/text.ts';
 
 /** Past the distance at which Chrome and the usual libraries take a press for a drag. */
 const LIFT_PX = 12;
@@ -146,13 +148,21 @@ async function dragBetween(call: StepCall, source: Subject, destination: Subject
   await grip.letGo(end);
 }
 
-async function hadEffect(call: StepCall, ends: Subject[]): Promise<boolean> {
+async function effectOf(
+  call: StepCall,
+  ends: Subject[],
+): Promise<Pick<StepReport, 'verified' | 'detail'>> {
   const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
     await frame.ask('nextFrame', {});
     return frame.ask('dragHadEffect', {});
   });
   const seen = await Promise.all(looks).catch(() => call.signal.throwIfAborted());
-  return seen?.includes(true) ?? false;
+  const droppedOn = seen?.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
+  const part = droppedOn ? `dropped on its part ${quote(droppedOn)}` : undefined;
+  if (seen?.some(({ hasMoved }) => hasMoved)) return { verified: true, detail: part };
+  return {
+    detail: droppedOn === undefined ? 'neither a move nor a drop was seen' : (part ?? 'dropped'),
+  };
 }
 
 export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome> {
@@ -179,8 +189,7 @@ export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome>
     } finally {
       tab.debugger.send('Input.setInterceptDrags', { enabled: false }).catch(() => undefined);
     }
-    const verified = (await hadEffect(call, [source, destination])) || undefined;
-    const detail = verified ? undefined : 'neither a move nor a drop was seen';
-    return { subject: source, report: { type: 'drag', target: source.label, verified, detail } };
+    const effect = await effectOf(call, [source, destination]);
+    return { subject: source, report: { type: 'drag', target: source.label, ...effect } };
   });
 }

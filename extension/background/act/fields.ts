@@ -2,8 +2,16 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { clickOn } from './click.ts';
 import { changing } from './delivery.ts';
-import { type StepCall, type StepOutcome, type Subject, whenReady, withSubject } from './step.ts';
+import {
+  type StepCall,
+  type StepOutcome,
+  type Subject,
+  whenReady,
+  withSubject,
+  subjectOf,
+} from './step.ts';
 import { replaceText } from './text-entry.ts';
+import { confirmText } from './confirmation.ts';
 
 const STEP_FOR_ENTRY = {
   text: 'Use fill.',
@@ -52,9 +60,11 @@ export function fill(
     const { seen, label } = subject;
     if (seen.entry === 'text') {
       assertFits(subject, value);
+      await confirmText(call, subject, value);
       // Backspace in an empty field takes away the tag or the recipient before it.
       if (value !== '' || !seen.isEmpty) await replaceText(call, subject, value);
     } else if (seen.entry === 'preset') {
+      await confirmText(call, subject, value);
       await setPreset(call, subject, value);
     } else {
       throw wrongKind(subject, 'a text field');
@@ -83,6 +93,12 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
       });
     }
     await clickOn(call, subject);
+    if (seen.checked === 'mixed') {
+      // Which way a click takes it from there is the page's choice.
+      await subject.frame.ask('nextFrame', {});
+      const now = await subjectOf(call, subject);
+      if (now.seen.checked !== checked) await clickOn(call, now);
+    }
     return { subject, writes, report: { type: 'check', target: label } };
   });
 }

@@ -22,18 +22,29 @@ interface Pending extends Write {
 export class ReadBack {
   readonly #writes = new Map<string, Pending>();
   #lastWriteAt = 0;
+  #last: Pending | undefined;
 
   add(write: Pending): void {
     const { subject, written, reading } = write;
     // A later value replaces an earlier one, but a dropdown may hold several choices.
     this.#writes.set(reading === 'chosen' ? `${subject.handle} ${written}` : subject.handle, write);
     this.#lastWriteAt = Date.now();
+    this.#last = write;
+  }
+
+  repeatLast(): void {
+    if (this.#last) this.add(this.#last);
+  }
+
+  /** After any other step, the field may rightly hold something else. */
+  forgetLast(): void {
+    this.#last = undefined;
   }
 
   async verify(call: PageCall): Promise<void> {
     const writes = [...this.#writes.values()];
-    this.#writes.clear();
     if (writes.length === 0 || call.tab.activity.dialog) return;
+    this.#writes.clear();
     await sleep(this.#lastWriteAt + REVERT_WINDOW_MS - Date.now(), call.signal);
     const failures = await Promise.all(writes.map((write) => verifyOne(call, write)));
     const failure = failures.find((each) => each !== undefined);
@@ -73,7 +84,10 @@ async function verifyOne(
     `${label} did not keep what was set: it holds ${held}.`,
     {
       failedStep: step,
-      hint: 'The page rejected or changed the value. Look for its message, then try another value.',
+      hint:
+        reading === 'typed'
+          ? 'The page may have used the keys up. See what it shows before typing again.'
+          : 'The page rejected or changed the value. Look for its message, then try another value.',
     },
   );
 }

@@ -4,7 +4,7 @@ import { escapeText } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { Difference, PageState, Setting } from '../../messages/page-state.ts';
 import { consequenceOfWords } from '../access/consequence.ts';
-import { requireSite } from '../access/gate.ts';
+import { requireSite, drivableSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { MAX_CHECKPOINTS, type Checkpoint, type FrameState } from '../observe/checkpoints.ts';
@@ -16,6 +16,7 @@ import { returnTo } from '../page/navigation.ts';
 import { settle } from '../page/settle.ts';
 import { changing } from './delivery.ts';
 import { REVERT_WINDOW_MS } from './read-back.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
 
 const MAX_NAMED = 10;
 /** One value can bring another field onto the page, or reset one. */
@@ -92,6 +93,14 @@ export async function restore(call: PageCall, stateId: string): Promise<Restorat
   const { url, frames } = checkpointOf(call, stateId);
   await requireSite(call, url, 'act', call.tab.name);
   if (call.tab.activity.dialog) throw dialogIsOpen();
+  await requireConfirmation(call, {
+    origin: drivableSite(url),
+    consequence: 'change',
+    verb: 'fill',
+    element: { role: 'site', name: url },
+    fields: [],
+    binding: `restore ${stateId}`,
+  });
   await attachDebugger(call);
   await returnTo(call, url);
   const outcomes: Outcome[] = [];

@@ -36,13 +36,18 @@ function canBeImitated(step: Step): boolean {
   return button === 'left' && count === 1 && modifiers.length === 0 && !step.at;
 }
 
-export async function runStep(pageCall: PageCall, step: Step): Promise<StepOutcome> {
+export async function runStep(
+  pageCall: PageCall,
+  step: Step,
+  afterLeavingField: StepCall['afterLeavingField'],
+): Promise<StepOutcome> {
   const timeoutMs = step.timeoutMs ?? pageCall.timeoutMs;
   const call = {
     ...pageCall,
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
     isPatient: timeoutMs !== undefined,
     imitates: false,
+    afterLeavingField,
   };
   const handler = HANDLERS[step.type] as (call: StepCall, step: Step) => Promise<StepOutcome>;
   try {

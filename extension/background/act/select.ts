@@ -91,6 +91,24 @@ async function selectDrawn(
   if (!picked) throw missingOption(subject, label, offered);
 }
 
+/** An earlier choice may still be fetching the options of this one. */
+async function awaitOptions(
+  call: StepCall,
+  { frame, handle }: Subject,
+  values: string[],
+): Promise<void> {
+  const quietFrom = Date.now() + SEARCH_AFTER_MS;
+  await poll(call, call.isPatient ? call.timeoutMs : OPTIONS_WAIT_MS, async () => {
+    const isOver =
+      !call.isPatient && Date.now() > quietFrom && call.tab.activity.requests.size === 0;
+    return (
+      !('missing' in (await frame.ask('chooseOptions', { handle, values, isTrial: true }))) ||
+      isOver ||
+      undefined
+    );
+  });
+}
+
 async function selectNative(call: StepCall, subject: Subject, values: string[]): Promise<string> {
   const { frame, handle, seen } = subject;
   const choose = async (isTrial: boolean, underDialog: string): Promise<string> => {
@@ -98,9 +116,14 @@ async function selectNative(call: StepCall, subject: Subject, values: string[]):
       changing(frame.ask('chooseOptions', { handle, values, isTrial }), { chosen: underDialog }),
     );
     if ('missing' in choice) throw missingOption(subject, choice.missing, choice.options);
+    if ('alike' in choice) {
+      const message = `${choice.alike.length} options have that label. Their values are ${choice.alike.map(quote).join(', ')}.`;
+      throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Select by the value.' });
+    }
     if ('single' in choice) throw takesOne(subject);
     return choice.chosen;
   };
+  await awaitOptions(call, subject, values);
   const choice = await choose(true, '');
   await confirm(call, subject, consequenceOfChoice(seen, choice), {
     verb: 'select',

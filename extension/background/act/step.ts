@@ -6,6 +6,7 @@ import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from '../page/polling.ts';
 import { findTarget, focusedTarget, labelOf, type PageElement } from '../page/targets.ts';
+import { withoutRef } from '../call-log.ts';
 
 /** A cover or a disabled state seldom passes by itself, so they get less time than the rest. */
 const BLOCKED_PATIENCE_MS = 1000;
@@ -17,6 +18,8 @@ export interface StepCall extends PageCall {
   isPatient: boolean;
   /** Chrome allows no real input, so the content script stands in for it. */
   imitates: boolean;
+  /** Waits for the page to take in a field that has just been left, and reads it back again. */
+  afterLeavingField: () => Promise<void>;
 }
 
 /** An element that the agent may act on, with what was seen of it. */
@@ -94,7 +97,10 @@ export async function subjectOf(
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
   const seen = await frame.ask('inspect', { handle });
   if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
-  return { frame, handle, point, seen, label: labelOf(call, seen) };
+  const label = labelOf(call, seen);
+  const { doing } = call.session;
+  if (doing) call.session.noteDoing({ ...doing, subject: withoutRef(label) });
+  return { frame, handle, point, seen, label };
 }
 
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */

@@ -15,6 +15,8 @@ import {
   type Write,
 } from './step.ts';
 import { insertText, strike } from './text-entry.ts';
+import { confirmText } from './confirmation.ts';
+import { countTargets } from '../../../bridge/protocol/targets.ts';
 
 /** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
 const MAX_BOX_CHARS = 6;
@@ -60,6 +62,7 @@ export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome>
         { hint: 'Use fill for several lines, or a step that presses Enter.' },
       );
     }
+    await confirmText(call, subject, step.value);
     let write: Write = { subject, written: '', reading: 'typed' };
     const writes = [write];
 
@@ -68,7 +71,7 @@ export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome>
         if (write.written === '') {
           const obstacle = await subject.frame.ask('focus', {
             handle: write.subject.handle,
-            purpose: 'append',
+            purpose: countTargets(step) > 0 ? 'append' : 'continue',
           });
           if (obstacle) return obstacle;
         } else if (attempt > 0) {

@@ -66,7 +66,7 @@ async function give(
   { frame, label }: Subject,
   files: StagedFile[],
   receiver: Receiver,
-): Promise<void> {
+): Promise<true | 'byPage'> {
   for (const [index, { name, mediaType, content }] of files.entries()) {
     for (let offset = 0; offset === 0 || offset < content.size; offset += PIECE_BYTES) {
       const data = await toBase64(content.slice(offset, offset + PIECE_BYTES));
@@ -75,7 +75,7 @@ async function give(
   }
   const isTaken = await changing(frame.ask('giveFiles', receiver), true);
   if (isObstacle(isTaken)) throw obstacleError(call, label, isTaken);
-  if (isTaken) return;
+  if (isTaken) return isTaken;
   throw new BrowserError('NOT_ACTIONABLE', `${label} asked for no file, and took no drop.`, {
     hint: 'Target the file input, the button that opens its picker, or the drop zone.',
   });
@@ -85,6 +85,15 @@ export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutc
   const files = step.files.map((id) => call.session.staged.get(id));
   const uploadTo = async (subject: Subject): Promise<StepOutcome> => {
     const input = await subject.frame.ask('fileInputOf', { handle: subject.handle });
+    if (!input && subject.seen.form && subject.seen.entry === 'none') {
+      throw new BrowserError(
+        'NOT_ACTIONABLE',
+        `${subject.label} would send its form without the file.`,
+        {
+          hint: 'Target the file input, the button that opens its picker, or the drop zone.',
+        },
+      );
+    }
     if (input) assertTakes(subject, input.isMultiple, files);
     await confirm(call, subject, 'upload', {
       verb: 'upload',
@@ -93,9 +102,10 @@ export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutc
     });
     const receiver = input ? { into: input.handle } : await receiverBehind(call, subject, files);
     const giving = give(call, subject, files, receiver);
-    await (input ? giving : pastReturn(() => 'It was clicked.', giving));
+    const taken = await (input ? giving : pastReturn(() => 'It was clicked.', giving));
     const count = files.length === 1 ? '1 file' : `${files.length} files`;
-    const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}`;
+    const doubt = taken === 'byPage' ? ', and no zone took it: see whether the page shows it' : '';
+    const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}${doubt}`;
     return { subject, report: { type: 'upload', target: subject.label, detail } };
   };
   return withSubject(call, step, uploadTo, { mayBeHidden: true });

@@ -2,6 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { PageCall } from '../call.ts';
 import type { Frame } from '../page/frame.ts';
 import { childrenByOwner, framesOf, unlessGone } from '../page/frames.ts';
+import { MARKER_HIDDEN } from '../sessions/marker.ts';
 
 const MAX_TRIES = 3;
 
@@ -17,7 +18,8 @@ function coverFor(attribute: string): string {
       -webkit-text-fill-color: transparent !important;
       text-shadow: none !important;
       transition: none !important;
-    }`;
+  }
+  ${MARKER_HIDDEN}`;
 }
 
 /** Returns the function that takes the cover off, and says whether it held. */

@@ -13,7 +13,8 @@ export interface Capture {
 }
 
 export interface Label {
-  ref: number;
+  /** With none, the box is only outlined. */
+  ref?: number;
   box: Box;
 }
 
@@ -34,11 +35,13 @@ function drawLabels(
   context.textBaseline = 'middle';
   for (const { ref, box } of labels) {
     if (box.bottom <= region.top || box.top >= region.bottom || box.right <= region.left) continue;
-    const colour = LABEL_COLOURS[ref % LABEL_COLOURS.length] ?? 'black';
+    const colour = LABEL_COLOURS[(ref ?? 0) % LABEL_COLOURS.length] ?? 'black';
     const left = Math.max(box.left, region.left);
     const top = Math.max(box.top - LABEL_HEIGHT + 3, region.top);
     context.strokeStyle = context.fillStyle = colour;
+    context.lineWidth = ref === undefined ? 3 : 1;
     context.strokeRect(box.left, box.top, widthOf(box), heightOf(box));
+    if (ref === undefined) continue;
     context.fillRect(left, top, context.measureText(String(ref)).width + 4, LABEL_HEIGHT);
     context.fillStyle = 'white';
     context.fillText(String(ref), left + 2, top + LABEL_HEIGHT / 2 + 1);

@@ -1,16 +1,37 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { CallMessage, Reply } from '../../../bridge/protocol/messages.ts';
+import {
+  type CallMessage,
+  type FromBrowser,
+  type HostAnswerMessage,
+  isTooLarge,
+  MAX_MESSAGE_BYTES,
+  type Reply,
+} from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
 import { dispatch } from '../dispatch.ts';
 import { recall, remember } from '../stored.ts';
+import { wordBytes } from '../../../bridge/protocol/files.ts';
+import { answerFromHost } from '../access/answers.ts';
 
 /** A call is sent again within seconds of a broken link, so a short memory is enough. */
 const MAX_BEGUN = 500;
 const MAX_REPLIES = 100;
 
+/** The link that a call last came by. */
+export interface Sender {
+  owner: string | undefined;
+  send(message: FromBrowser): void;
+}
+
+interface Running {
+  controller: AbortController;
+  session: string;
+  sender: Sender;
+}
+
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
 class Calls {
-  readonly #running = new Map<string, AbortController>();
+  readonly #running = new Map<string, Running>();
   readonly #replies = new Map<string, Promise<Reply>>();
   /** The changing calls that were begun. Unlike the replies, this outlives the worker. */
   #begun: string[] = [];
@@ -24,8 +45,10 @@ class Calls {
     return this.#running.size === 0;
   }
 
-  answer(message: CallMessage): Promise<Reply> {
-    const reply = this.#replies.get(message.id) ?? this.#run(message);
+  answer(message: CallMessage, sender: Sender): Promise<Reply> {
+    const running = this.#running.get(message.id);
+    if (running) running.sender = sender;
+    const reply = this.#replies.get(message.id) ?? this.#run(message, sender);
     this.#replies.set(message.id, reply);
     for (const id of this.#replies.keys()) {
       if (this.#replies.size <= MAX_REPLIES) break;
@@ -35,10 +58,17 @@ class Calls {
   }
 
   cancel(id: string): void {
-    this.#running.get(id)?.abort(new BrowserError('CANCELLED', 'The call was cancelled.'));
+    this.#running
+      .get(id)
+      ?.controller.abort(new BrowserError('CANCELLED', 'The call was cancelled.'));
   }
 
-  async #run(message: CallMessage): Promise<Reply> {
+  async takeHostAnswer(message: HostAnswerMessage): Promise<void> {
+    const running = this.#running.get(message.id);
+    if (running) await answerFromHost(running.session, message);
+  }
+
+  async #run(message: CallMessage, sender: Sender): Promise<Reply> {
     const { id, operation, deadlineMs } = message;
     const isChanging = isOperationName(operation) && OPERATIONS[operation].changing;
     const controller = new AbortController();
@@ -46,10 +76,18 @@ class Calls {
       () => controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
       deadlineMs,
     );
-    this.#running.set(id, controller);
+    const running = { controller, session: message.session.name, sender };
+    const tellHost = (card: string, text?: string): void =>
+      running.sender.send({ type: 'question', id, card, text });
+    this.#running.set(id, running);
     try {
       await this.#begin(id, isChanging);
-      return { type: 'result', id, result: await dispatch(message, controller.signal) };
+      const result = await dispatch(message, controller.signal, { owner: sender.owner, tellHost });
+      if (!isTooLarge(result)) return { type: 'result', id, result };
+      throw new BrowserError(
+        'LIMIT_EXCEEDED',
+        `The call ran, and its result is over ${wordBytes(MAX_MESSAGE_BYTES)}.`,
+      );
     } catch (error) {
       return { type: 'failure', id, failure: BrowserError.from(error).toFailure() };
     } finally {

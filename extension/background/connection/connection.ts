@@ -5,18 +5,28 @@ import {
   type LinkedPeer,
   PROTOCOL_VERSION,
   toBrowserSchema,
+  type FromBrowser,
 } from '../../../bridge/protocol/messages.ts';
 import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ConnectionState } from '../../messages/panel.ts';
 import { cards } from '../access/cards.ts';
 import { policy } from '../access/policy.ts';
-import { readPairing, reloadIfStaged } from '../installation.ts';
+import {
+  loadIdentity,
+  readCodePairing,
+  readPairing,
+  reloadIfStaged,
+  renameProfile,
+  storeCodePairing,
+} from '../installation.ts';
 import { stateChanges } from '../state-changes.ts';
 import { calls } from './calls.ts';
 
 const RETRY_AFTER_LOSS_MS = 150;
 const RETRY_MS = 1000;
+/** Counted in sweeps and not in time, so that a computer's sleep is no absence. It is a minute. */
+const SWEEPS_UNTIL_GONE = 20;
 
 export function isIdle(): boolean {
   return calls.isIdle && cards.all.length === 0;
@@ -39,17 +49,30 @@ async function isListening(port: number): Promise<boolean> {
 /** The extension's end of the bridge. */
 class Connection {
   state: ConnectionState = 'connecting';
+  profileName = '';
+  isPairedByCode = false;
   #current: { link: RelayLink; pairing: Pairing } | undefined;
+  #peers: LinkedPeer[] = [];
+  #absences = new Map<string, number>();
 
-  async run(identity: BrowserPeer): Promise<never> {
+  async run(): Promise<never> {
     for (;;) {
-      const pairing = await readPairing();
+      const [identity, byCode, byFile] = await Promise.all([
+        loadIdentity(),
+        readCodePairing(),
+        readPairing(),
+      ]);
+      const pairing = byCode ?? byFile;
+      this.profileName = identity.name;
+      this.isPairedByCode = byCode !== undefined;
+      stateChanges.notify();
       let end: ConnectionState = 'unpaired';
       if (pairing) {
         end = (await isListening(pairing.port))
           ? await this.#stayLinked(pairing, identity)
           : 'unreachable';
       }
+      this.#peers = [];
       this.#setState(end);
       // Any extension call keeps the worker alive, and the retries with it.
       await browser.runtime.getPlatformInfo();
@@ -59,8 +82,25 @@ class Connection {
 
   /** `setup` can move the relay while the old one still answers. */
   async followPairing(): Promise<void> {
-    const pairing = await readPairing();
+    const pairing = (await readCodePairing()) ?? (await readPairing());
     if (pairing && !isSamePairing(pairing, this.#current?.pairing)) this.#current?.link.close();
+  }
+
+  async pairByCode(pairing: Pairing | undefined): Promise<void> {
+    await storeCodePairing(pairing);
+    this.#current?.link.close();
+  }
+
+  async rename(name: string): Promise<void> {
+    await renameProfile(name);
+    this.#current?.link.close();
+  }
+
+  /** Once for each sweep. Returns those of the agents that have been away for too long. */
+  countAbsences(owners: string[]): Set<string> {
+    const absent = owners.filter((owner) => !this.#peers.some(({ peer }) => peer.id === owner));
+    this.#absences = new Map(absent.map((owner) => [owner, (this.#absences.get(owner) ?? 0) + 1]));
+    return new Set(absent.filter((owner) => (this.#absences.get(owner) ?? 0) > SWEEPS_UNTIL_GONE));
   }
 
   #setState(state: ConnectionState): void {
@@ -70,6 +110,7 @@ class Connection {
   }
 
   #meet(peers: LinkedPeer[], pairing: Pairing): void {
+    this.#peers = peers;
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
     );
@@ -92,9 +133,11 @@ class Connection {
           onMessage: (from, body) => {
             const message = toBrowserSchema.safeParse(body).data;
             if (message?.type === 'cancel') calls.cancel(message.id);
-            if (message?.type === 'call') {
-              void calls.answer(message).then((reply) => link.send(from, reply));
-            }
+            if (message?.type === 'answer') void calls.takeHostAnswer(message);
+            if (message?.type !== 'call') return;
+            const owner = this.#peers.find((each) => each.link === from)?.peer.id;
+            const send = (reply: FromBrowser): void => link.send(from, reply);
+            void calls.answer(message, { owner, send }).then(send);
           },
         },
       );

@@ -14,11 +14,14 @@ const AWAITED_TYPES = new Set<string | undefined>([
 ]);
 const MAX_TRACKED_REQUESTS = 500;
 const LOAD_EVENT = 'load';
+/** Far longer than the largest page takes to read. */
+const UNRESPONSIVE_MS = 20_000;
 
 export interface OpenDialog {
   type: string;
   message: string;
   url: string;
+  defaultPrompt?: string;
 }
 
 export interface Navigation {
@@ -34,6 +37,20 @@ export function dialogIsOpen(): BrowserError {
   );
 }
 
+export function pageCrashed(): BrowserError {
+  return new BrowserError('TARGET_CLOSED', 'The page has crashed, and what it held is lost.', {
+    hint: 'Open its URL again.',
+  });
+}
+
+function pageIsFrozen(): BrowserError {
+  return new BrowserError(
+    'DEADLINE',
+    `The page is frozen: it has answered nothing for ${UNRESPONSIVE_MS / 1000} seconds.`,
+    { hint: 'Wait and look again, or close it with target.close and open its URL anew.' },
+  );
+}
+
 /** What a tab is in the middle of, as its debugger's events tell it. */
 export class PageActivity {
   readonly changes = new Changes();
@@ -41,6 +58,7 @@ export class PageActivity {
   readonly requests = new Map<string, number>();
   dialog: OpenDialog | undefined;
   navigation: Navigation | undefined;
+  hasCrashed = false;
   /** Why the last navigation ended on Chrome's error page. */
   loadError: string | undefined;
   /** The status of the last page that was answered, which Chrome's error page does not tell. */
@@ -107,25 +125,37 @@ export class PageActivity {
     return this.#counting('popups', adoption);
   }
 
-  /** A dialog freezes the page, and with it any command or script that was sent there. */
+  /** A dialog, a crash or an endless loop stops the page, and any command or script sent there. */
   async unlessDialog<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
     const opened = new AbortController();
     const check = (): void => {
       if (this.dialog) opened.abort(dialogIsOpen());
+      if (this.hasCrashed) opened.abort(pageCrashed());
     };
     const unsubscribe = this.changes.subscribe(check);
+    // Chrome also holds commands back while a navigation is under way.
+    const watchdog = setInterval(
+      () => this.navigation ?? opened.abort(pageIsFrozen()),
+      UNRESPONSIVE_MS,
+    );
     check();
     try {
       return await abortable(abortable(work, opened.signal), signal);
     } finally {
       unsubscribe();
+      clearInterval(watchdog);
     }
   }
 
   record({ method, params }: DebuggerEvent, mainFrameId: string, sessionId?: string): void {
     switch (method) {
       case 'Page.javascriptDialogOpening':
-        this.#setDialog({ type: params.type, message: params.message, url: params.url });
+        this.#setDialog({
+          type: params.type,
+          message: params.message,
+          url: params.url,
+          defaultPrompt: params.defaultPrompt,
+        });
         break;
       case 'Page.javascriptDialogClosed':
         if (this.dialog?.type === 'beforeunload' && !params.result) this.navigation = undefined;
@@ -149,6 +179,9 @@ export class PageActivity {
         break;
       case 'Page.loadEventFired':
         this.requests.delete(LOAD_EVENT);
+        break;
+      case 'Inspector.targetCrashed':
+        this.hasCrashed ||= !sessionId;
         break;
       case 'Page.fileChooserOpened':
         this.picker = { ...params, sessionId };

@@ -15,6 +15,8 @@ const DRIVING_LINGER_MS = 2000;
 export class TabDebugger {
   /** The event that the listener probe answers. Pages cannot guess it. */
   readonly probeEvent: string;
+  /** It has been let go of or lost, or is an earlier worker's, so it cannot be relied on as a guard. */
+  isOff = false;
   readonly #tabId: number;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
@@ -53,12 +55,13 @@ export class TabDebugger {
     return this.#mainFrameId;
   }
 
-  attach(): Promise<void> {
+  async attach(): Promise<void> {
     this.#attached ??= this.#attach().catch((error: unknown) => {
       this.#attached = undefined;
       throw explain(error);
     });
-    return this.#attached;
+    await this.#attached;
+    this.isOff = false;
   }
 
   /**
@@ -86,6 +89,7 @@ export class TabDebugger {
   }
 
   noteDetached(): void {
+    this.isOff = true;
     this.#driving = undefined;
     this.#attached = undefined;
     this.#mainFrameId = undefined;

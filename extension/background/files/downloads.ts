@@ -8,10 +8,11 @@ import {
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import { drivableSite, requireConfirmation, requireSite } from '../access/gate.ts';
+import { drivableSite, requireSite } from '../access/gate.ts';
 import type { Asker } from '../call.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;

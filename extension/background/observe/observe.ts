@@ -34,7 +34,7 @@ type Header = Omit<Observation, 'lines' | 'mode'>;
 
 async function underDialog(
   call: PageCall,
-  { type, message, url }: OpenDialog,
+  { type, message, url, defaultPrompt }: OpenDialog,
 ): Promise<Observation> {
   const { tab, session } = call;
   const pageUrl = await currentUrl(call);
@@ -42,7 +42,9 @@ async function underDialog(
   const isReadable = origin && isGranted(session, { origin, level: 'read', tab: tab.name });
   const { title = '' } = await browser.tabs.get(tab.id);
   const text = isReadable
-    ? escapeText(shorten(collapse(message), 2000))
+    ? escapeText(
+        shorten(collapse(defaultPrompt ? `${message} (default: ${defaultPrompt})` : message), 2000),
+      )
     : '(from a frame that is not granted)';
   return {
     tab: tab.name,
@@ -69,6 +71,7 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
   const opened = tab.openedTabs
     .splice(0)
     .filter((name) => tab.session.tabs.some((each) => each.name === name));
+  const shared = tab.session.newlyShared.splice(0).filter((name) => name !== tab.name);
   return {
     tab: tab.name,
     url: printUrl(page.url),
@@ -77,6 +80,7 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
     busy: options.busy || undefined,
     navigatedMeanwhile: navigatedMeanwhile || undefined,
     openedTabs: opened.length > 0 ? opened : undefined,
+    sharedTabs: shared.length > 0 ? shared : undefined,
     keptFrom: tab.activity.takeRefusal()?.origin,
   };
 }

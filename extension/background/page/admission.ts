@@ -1,10 +1,11 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { requireSite } from '../access/gate.ts';
+import { requireSite, drivableSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from './polling.ts';
 import { attachPastForeignFrames } from './foreign-frames.ts';
+import { updateFences } from '../access/fences.ts';
 
 const POPUP_WAIT_MS = 5000;
 
@@ -24,7 +25,16 @@ export async function currentUrl(call: PageCall): Promise<string> {
 
 /** Returns once the site that the tab is on now is granted. */
 export async function requirePage(call: PageCall, level: Level): Promise<void> {
-  await requireSite(call, await currentUrl(call), level, call.tab.name);
+  const { tab, session } = call;
+  const url = await currentUrl(call);
+  await requireSite(call, url, level, tab.name);
+  const origin = drivableSite(url);
+  session.noteRead(origin);
+  // The observation that ends an action needs less than the action did.
+  if (level !== 'read' || tab.admittedFor?.origin !== origin) {
+    tab.admittedFor = { origin, level, tab: tab.name };
+  }
+  tab.lastUrl = url;
 }
 
 /** While a dialog is open the debugger is attached already, and would not answer. */
@@ -32,7 +42,9 @@ export async function attachDebugger(call: PageCall): Promise<void> {
   const { tab, signal } = call;
   signal.throwIfAborted();
   if (tab.activity.dialog) return;
-  const ready = attachPastForeignFrames(call).then(() => tab.debugger.startDriving());
+  const ready = attachPastForeignFrames(call).then(() =>
+    Promise.all([tab.debugger.startDriving(), updateFences()]),
+  );
   await tab.activity.unlessDialog(ready, signal).catch((error: unknown) => {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   });
@@ -40,5 +52,8 @@ export async function attachDebugger(call: PageCall): Promise<void> {
 
 /** For work that can do without the debugger. What needs it attaches again, and says why it cannot. */
 export async function attachIfPossible(call: PageCall): Promise<void> {
-  await attachDebugger(call).catch(() => call.signal.throwIfAborted());
+  await attachDebugger(call).catch((error: unknown) => {
+    call.signal.throwIfAborted();
+    if (hasCode(error, 'DEADLINE', 'TARGET_CLOSED')) throw error;
+  });
 }

@@ -16,6 +16,7 @@ import type { TabAccess } from '../call.ts';
 const CHANGING_METHODS = new Set<ContentMethod>([
   'aim',
   'focus',
+  'leaveField',
   'setPreset',
   'chooseOptions',
   'imitate',
@@ -86,7 +87,7 @@ export class Frame {
     this.assertGranted(CHANGING_METHODS.has(method) ? 'act' : 'read');
     const text = await tab.activity.unlessDialog(this.#send(method, JSON.stringify(args)), signal);
     this.assertGranted('read');
-
+    if (this.origin) tab.session.noteRead(this.origin);
     const reply = JSON.parse(text) as ContentReply<M>;
     tab.refs.noteInstance(reply.instance, this.documentId);
     if ('error' in reply) {

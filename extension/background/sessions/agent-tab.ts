@@ -8,6 +8,8 @@ import { ViewHistory } from '../observe/view-history.ts';
 import { RefTable } from '../page/ref-table.ts';
 import type { Session, TabRecord } from './session.ts';
 import { type Checkpoint } from '../observe/checkpoints.ts';
+import { type Need } from '../access/gate.ts';
+import { removeMarker } from './marker.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
 export class AgentTab {
@@ -22,6 +24,10 @@ export class AgentTab {
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
   activeCall: PageCall | undefined;
+  /** The grant that the call under way last passed the gate by. */
+  admittedFor: Need | undefined;
+  isInFront = false;
+  lastUrl: string | undefined;
   /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
   justConfirmed: string | undefined;
   /** How often the current step has had to clear other extensions' frames away. */
@@ -46,6 +52,7 @@ export class AgentTab {
 
   static async restore(session: Session, record: TabRecord): Promise<AgentTab> {
     const tab = new AgentTab(session, record);
+    tab.debugger.isOff = true;
     await Promise.all([tab.refs.load(), tab.activity.load()]);
     return tab;
   }
@@ -67,6 +74,8 @@ export class AgentTab {
       new BrowserError('TARGET_CLOSED', `${this.name} was closed, or taken back by the user.`),
     );
     forgetCopies(this.id);
+    // Not awaited: a page that hangs would never answer.
+    void removeMarker(this.id);
     await Promise.all([this.debugger.detach(), this.refs.dispose(), this.activity.dispose()]);
   }
 }

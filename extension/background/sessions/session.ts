@@ -3,13 +3,15 @@ import { z } from 'zod';
 import { levelSchema, type Mode } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
-import { cards } from '../access/cards.ts';
+import type { ActivityEntry } from '../../messages/activity.ts';
+import type { Control } from '../../messages/panel.ts';
 import { stateChanges } from '../state-changes.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { StagedFiles } from '../files/staged-files.ts';
 import { DownloadList } from '../files/download-list.ts';
 
 export const SESSION_KEY_PREFIX = 'session:';
+const MAX_PENDING_CALLS = 50;
 
 const tabRecordSchema = z.object({
   name: z.string(),
@@ -24,6 +26,8 @@ const tabRecordSchema = z.object({
   htmlRevision: z.number().optional(),
   /** The agent has put something into this document that the person may not want to lose. */
   hasInput: z.boolean().optional(),
+  /** It is the person's own, and is never moved or closed. */
+  isShared: z.boolean().optional(),
 });
 export type TabRecord = z.infer<typeof tabRecordSchema>;
 
@@ -35,6 +39,9 @@ export const sessionRecordSchema = z.object({
   /** An ended session keeps its counters, so that no ref or tab name is ever used twice. */
   ended: z.boolean(),
   stopped: z.boolean(),
+  hold: z.enum(['paused', 'takenOver']).optional(),
+  /** The process that last used it, by its id on the relay. */
+  owner: z.string().optional(),
   lastRef: z.number(),
   lastTab: z.number(),
   currentTab: z.string().optional(),
@@ -42,6 +49,9 @@ export const sessionRecordSchema = z.object({
   /** One with a `tab` was given "once": it lasts while that tab stays on the site. */
   grants: z.array(z.object({ origin: z.string(), level: levelSchema, tab: z.string().optional() })),
   waivers: z.array(z.object({ origin: z.string(), consequence: z.string() })),
+  sitesRead: z.array(z.string()).default([]),
+  /** The sites that the person has let it use after reading a sensitive one. */
+  crossings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
 });
 export type SessionRecord = z.infer<typeof sessionRecordSchema>;
 
@@ -56,8 +66,13 @@ export class Session {
   /** The mode that its agent's config asks for. */
   requestedMode: Mode | undefined;
   maxDownloadBytes: number | undefined;
+  /** The time of the last call before it let go of the debugger. */
+  releasedAfter: number | undefined;
   readonly staged = new StagedFiles();
   readonly downloads = new DownloadList();
+  /** Tabs that the person has shared, and that the agent has not been told of. */
+  newlyShared: string[] = [];
+  doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
   #stop = new AbortController();
@@ -68,6 +83,15 @@ export class Session {
 
   get stopSignal(): AbortSignal {
     return this.#stop.signal;
+  }
+
+  get control(): Control {
+    return this.record.stopped ? 'stopped' : (this.record.hold ?? 'running');
+  }
+
+  /** The agent may learn nothing of its tabs. */
+  get isBlind(): boolean {
+    return this.control === 'stopped' || this.control === 'takenOver';
   }
 
   get isBusy(): boolean {
@@ -104,6 +128,15 @@ export class Session {
 
   /** One call at a time, in order: each may depend on which tab the one before left current. */
   async enqueue<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    if (this.#queued >= MAX_PENDING_CALLS) {
+      throw new BrowserError(
+        'LIMIT_EXCEEDED',
+        `${MAX_PENDING_CALLS} calls of this session are pending.`,
+        {
+          hint: 'Wait for their results first.',
+        },
+      );
+    }
     const before = this.#queue;
     const turn = abortable(before, signal).then(task);
     this.#queue = Promise.allSettled([before, turn]).then(() => undefined);
@@ -115,15 +148,19 @@ export class Session {
     }
   }
 
-  async setStopped(stopped: boolean): Promise<void> {
-    this.record.stopped = stopped;
-    if (stopped) {
-      this.#stop.abort(stoppedByUser());
-      this.#stop = new AbortController();
-      cards.remove(({ session }) => session === this.record.name);
-      await Promise.all(this.tabs.map((tab) => tab.debugger.detach()));
-    }
-    await this.save();
+  /** Ends every call that is under way or queued. */
+  interrupt(reason: BrowserError): void {
+    this.#stop.abort(reason);
+    this.#stop = new AbortController();
+  }
+
+  noteRead(origin: string): void {
+    if (!this.record.sitesRead.includes(origin)) this.record.sitesRead.push(origin);
+  }
+
+  noteDoing(doing: Session['doing']): void {
+    this.doing = doing;
+    stateChanges.notify();
   }
 
   async save(): Promise<void> {

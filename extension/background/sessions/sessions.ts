@@ -4,9 +4,32 @@ import { cards } from '../access/cards.ts';
 import { parseStored, recall, remember } from '../stored.ts';
 import { AgentTab } from './agent-tab.ts';
 import { Session, SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './session.ts';
-import { handBack, releaseTab } from './tabs.ts';
+import { handBack, releaseTab, NO_GROUP } from './tabs.ts';
+import { isSensitive } from '../access/sensitive.ts';
+import { letGoOfDebugger } from './control.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
 
 const MAX_ENDED_KEPT = 1000;
+const MAX_LIVE = 100;
+/** Long enough for a model to think between two calls. */
+const DEBUGGER_IDLE_MS = 2 * 60_000;
+
+/** What a conversation has read of a sensitive site is still in it when it resumes. */
+function markEnded(record: SessionRecord): void {
+  Object.assign(record, {
+    ended: true,
+    hold: undefined,
+    grants: [],
+    waivers: [],
+    crossings: [],
+    sitesRead: record.sitesRead.filter(isSensitive),
+  } satisfies Partial<SessionRecord>);
+}
+
+function holdsDebuggerIdly({ record, tabs }: Session): boolean {
+  const isWaiting = tabs.some(({ activity }) => activity.dialog ?? activity.held > 0);
+  return Date.now() - record.lastUsed > DEBUGGER_IDLE_MS && !isWaiting;
+}
 
 class Sessions {
   readonly #byName = new Map<string, Session>();
@@ -36,7 +59,12 @@ class Sessions {
   }
 
   /** Starts the session, or renews its lease. */
-  lease({ name, label, mode, highestRef }: SessionInfo): Session {
+  lease({ name, label, mode, highestRef }: SessionInfo, owner?: string): Session {
+    if (this.find(name)?.record.ended !== false && this.live().length >= MAX_LIVE) {
+      throw new BrowserError('LIMIT_EXCEEDED', `${MAX_LIVE} sessions are using this browser.`, {
+        hint: 'Ask the user to end some agents.',
+      });
+    }
     const counters = { lastUsed: 0, lastRef: 0, lastTab: 0 };
     const session =
       this.find(name) ??
@@ -50,9 +78,12 @@ class Sessions {
         tabs: [],
         grants: [],
         waivers: [],
+        sitesRead: [],
+        crossings: [],
       });
     this.#byName.set(name, session);
     session.requestedMode = mode;
+    session.record.owner = owner;
     session.record.ended = false;
     session.record.lastUsed = Date.now();
     session.record.lastRef = Math.max(session.record.lastRef, highestRef);
@@ -62,11 +93,7 @@ class Sessions {
   /** The tab with the result, and any with input in it, are left for the person. */
   async end(session: Session): Promise<void> {
     const { currentTab, record } = session;
-    Object.assign(record, {
-      ended: true,
-      grants: [],
-      waivers: [],
-    } satisfies Partial<SessionRecord>);
+    markEnded(record);
     cards.remove((card) => card.session === record.name);
     for (const tab of session.tabs) {
       await releaseTab(tab);
@@ -75,10 +102,17 @@ class Sessions {
     await session.save();
   }
 
-  async endIdle(): Promise<void> {
+  /** `isGone` tells of a process that has left the relay for good. */
+  async sweep(isGone: (owner: string) => boolean): Promise<void> {
     for (const session of this.live()) {
-      if (session.isBusy || Date.now() - session.record.lastUsed < IDLE_LIMIT_MS) continue;
-      await this.end(session);
+      const { lastUsed, owner } = session.record;
+      if (session.isBusy) continue;
+      if (Date.now() - lastUsed > IDLE_LIMIT_MS || (owner !== undefined && isGone(owner))) {
+        await this.end(session);
+      } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
+        session.releasedAfter = lastUsed;
+        await letGoOfDebugger(session);
+      }
     }
     const ended = [...this.#byName.values()]
       .map(({ record }) => record)
@@ -99,16 +133,14 @@ async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Sessi
   if (record.ended) return session;
   for (const tabRecord of record.tabs) {
     const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
-    if (tab?.groupId === tabRecord.groupId) {
-      session.tabs.push(await AgentTab.restore(session, tabRecord));
-    }
+    const isProven = !isFirstRun || (tabRecord.groupId !== NO_GROUP && !tabRecord.isShared);
+    if (tab?.groupId !== tabRecord.groupId || !isProven) continue;
+    const restored = await AgentTab.restore(session, tabRecord);
+    restored.isInFront = tab.active;
+    session.tabs.push(restored);
   }
   if (isFirstRun && session.tabs.length === 0) {
-    Object.assign(record, {
-      ended: true,
-      grants: [],
-      waivers: [],
-    } satisfies Partial<SessionRecord>);
+    markEnded(record);
     await session.save();
   }
   return session;

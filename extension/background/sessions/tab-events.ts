@@ -12,6 +12,10 @@ import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
 import { saveResponse } from '../files/save-url.ts';
 import { onDownloadBegun, watchPopupForDownload } from '../files/downloads.ts';
 import { answerPastForeignFrames } from '../page/foreign-frames.ts';
+import { setControl } from './control.ts';
+import { showMarker } from './marker.ts';
+import { updateFences } from '../access/fences.ts';
+import { isPersonsDoing } from './sharing.ts';
 
 /** For each window, its active tab and the one that was active before. */
 const activations = new Map<number, { tabId: number; previous?: number }>();
@@ -19,8 +23,17 @@ const activations = new Map<number, { tabId: number; previous?: number }>();
 /** Popups that show no page yet, and so may turn out to be downloads. */
 const blankPopups = new Map<number, AbortController>();
 
-export function onActivated({ tabId, windowId }: browser.Tabs.OnActivatedActiveInfoType): void {
-  activations.set(windowId, { tabId, previous: activations.get(windowId)?.tabId });
+export async function onActivated({
+  tabId,
+  windowId,
+}: browser.Tabs.OnActivatedActiveInfoType): Promise<void> {
+  const previous = activations.get(windowId)?.tabId;
+  activations.set(windowId, { tabId, previous });
+  for (const id of [previous, tabId]) {
+    const tab = sessions.tabById(id);
+    if (tab) tab.isInFront = id === tabId;
+  }
+  await updateFences();
 }
 
 export async function noteActiveTabs(): Promise<void> {
@@ -52,14 +65,20 @@ export async function onCommitted({
   if (origin) blankPopups.get(tabId)?.abort();
   if (!tab || frameId !== 0 || !origin) return;
   // A new tab can be redirected before its guard is in place.
-  const isUnseen = tab.record.documentId === undefined;
+  const isUnseen =
+    tab.record.documentId === undefined && !tab.record.isShared && !tab.session.isBlind;
   if (isUnseen && refusalOf(tab.session, { origin, level: 'read' })) {
     return browser.tabs.remove(tabId);
   }
+  void showMarker(tabId);
+  tab.activity.hasCrashed = false;
   const { record } = tab.session;
-  record.grants = record.grants.filter(
-    (grant) => grant.tab !== tab.name || grant.origin === origin,
-  );
+  // A sign-on that the person does goes by way of other sites, and comes back.
+  if (tab.session.control !== 'takenOver') {
+    record.grants = record.grants.filter(
+      (grant) => grant.tab !== tab.name || grant.origin === origin,
+    );
+  }
   tab.record.hasInput = undefined;
   tab.frameOwners.clear();
   cards.remove(
@@ -93,7 +112,7 @@ export async function onPopup(
   details: browser.WebNavigation.OnCreatedNavigationTargetDetailsType,
 ): Promise<void> {
   const opener = sessions.tabById(details.sourceTabId);
-  if (!opener || opener.session.record.stopped) return;
+  if (!opener || opener.session.isBlind || (await isPersonsDoing(opener))) return;
   const { tabId, url } = details;
   const loaded = new AbortController();
   blankPopups.set(tabId, loaded);
@@ -139,5 +158,14 @@ export async function onDebuggerDetach(
   const tab = sessions.tabById(tabId);
   tab?.debugger.noteDetached();
   tab?.activity.reset();
-  if (reason === 'canceled_by_user') await tab?.session.setStopped(true);
+  if (tab && reason === 'canceled_by_user') await setControl(tab.session, 'stopped');
+  await updateFences();
+}
+
+/** Chrome gives a tab a new id when it discards the page. */
+export async function onReplaced(addedId: number, removedId: number): Promise<void> {
+  const tab = sessions.tabById(removedId);
+  if (!tab) return;
+  tab.record.id = addedId;
+  await tab.session.save();
 }

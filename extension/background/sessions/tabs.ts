@@ -5,9 +5,14 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { isGranted } from '../access/gate.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { AgentTab } from './agent-tab.ts';
-import type { Session } from './session.ts';
+import type { Session, TabRecord } from './session.ts';
+import { showMarker } from './marker.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
 
 const MAX_TABS = 30;
+export const NO_GROUP = -1;
+/** A page that hangs lets no debugger in, and is closed without one. */
+const ATTACH_WAIT_MS = 1000;
 
 export function assertRoomForTab(session: Session): void {
   if (session.tabs.length < MAX_TABS) return;
@@ -17,19 +22,35 @@ export function assertRoomForTab(session: Session): void {
 }
 
 async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | undefined> {
-  const groupId = session.tabs[0]?.record.groupId;
+  const groupId = session.tabs.find(({ record }) => !record.isShared && record.groupId !== NO_GROUP)
+    ?.record.groupId;
   return groupId === undefined ? undefined : chrome.tabGroups.get(groupId).catch(() => undefined);
+}
+
+export async function addTab(
+  session: Session,
+  facts: Pick<TabRecord, 'id' | 'groupId' | 'isShared'>,
+): Promise<AgentTab> {
+  const tab = new AgentTab(session, {
+    name: session.nextTabName,
+    ...facts,
+    documentCount: 0,
+    revision: 0,
+  });
+  session.record.lastTab += 1;
+  session.tabs = [...session.tabs, tab];
+  void showMarker(tab.id);
+  await session.save();
+  return tab;
 }
 
 /** Puts a tab in the session's group, which is what marks it as the agent's. */
 export async function adoptTab(session: Session, tabId: number): Promise<AgentTab> {
-  const name = session.nextTabName;
-  session.record.lastTab += 1;
   const [group, { windowId }] = await Promise.all([groupOf(session), chrome.tabs.get(tabId)]);
   const window = await chrome.windows.get(windowId);
 
   // A popup window has no tab strip, and so no groups.
-  let groupId: number = chrome.tabGroups.TAB_GROUP_ID_NONE;
+  let groupId: number = NO_GROUP;
   if (window.type === 'normal') {
     const place = group ? { groupId: group.id } : { createProperties: { windowId } };
     groupId = await chrome.tabs.group({ tabIds: tabId, ...place });
@@ -37,10 +58,7 @@ export async function adoptTab(session: Session, tabId: number): Promise<AgentTa
       await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
     }
   }
-  const tab = new AgentTab(session, { name, id: tabId, groupId, documentCount: 0, revision: 0 });
-  session.tabs = [...session.tabs, tab];
-  await session.save();
-  return tab;
+  return addTab(session, { id: tabId, groupId });
 }
 
 /** On macOS, Chrome may be running with no window at all. */
@@ -77,9 +95,9 @@ export async function releaseTab(tab: AgentTab): Promise<void> {
   await Promise.all([tab.dispose(), session.save()]);
 }
 
-export async function handBack({ id }: AgentTab, fate: 'keep' | 'close'): Promise<void> {
+export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close'): Promise<void> {
   const tab = await browser.tabs.get(id).catch(() => undefined);
-  if (!tab) return;
+  if (!tab || record.isShared) return;
   if (fate === 'close' && !tab.active) {
     // Not awaited: a page may put up "Leave site?", which is then the person's to answer.
     browser.tabs.remove(id).catch(() => undefined);
@@ -90,23 +108,25 @@ export async function handBack({ id }: AgentTab, fate: 'keep' | 'close'): Promis
 }
 
 export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
-  await tab.debugger.attach().catch(() => undefined);
+  if (tab.record.isShared) return releaseTab(tab);
+  await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
   const removal = browser.tabs.remove(tab.id);
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
-  await (tab.activity.dialog ? removal : tab.activity.unlessDialog(removal, signal));
+  await (tab.activity.dialog || tab.activity.hasCrashed
+    ? removal
+    : tab.activity.unlessDialog(removal, signal));
   await releaseTab(tab);
 }
 
 export async function listTabs(session: Session): Promise<TabInfo[]> {
   const describe = async (tab: AgentTab): Promise<TabInfo> => {
-    const info = { id: tab.name, active: tab === session.currentTab };
+    const info = { id: tab.name, active: tab === session.currentTab, shared: tab.record.isShared };
     const found = await browser.tabs.get(tab.id).catch(() => undefined);
     const [url, title] = [found?.url ?? '', found?.title ?? ''];
     const origin = siteOf(url);
     const isReadable =
-      origin &&
-      !session.record.stopped &&
-      isGranted(session, { origin, level: 'read', tab: tab.name });
+      origin && !session.isBlind && isGranted(session, { origin, level: 'read', tab: tab.name });
+    if (isReadable) session.noteRead(origin);
     return isReadable ? { ...info, url: printUrl(url), title: printTitle(title) } : info;
   };
   return Promise.all(session.tabs.map(describe));

@@ -1,0 +1,29 @@
+import { collapse, shorten } from '../../../bridge/protocol/text.ts';
+import type { Card } from '../../messages/cards.ts';
+import { printUrl } from '../../view/header.ts';
+import { policy } from './policy.ts';
+
+const quoted = (text: string): string => JSON.stringify(shorten(collapse(text), 300));
+
+/**
+ * A card as the host's own prompt shows it. Undefined where the host may not answer: in the
+ * person's Chrome it never grants a site, and confirms only if they have opted in.
+ */
+export function hostQuestionFor(card: Card): string | undefined {
+  if (card.kind === 'confirm' && policy.answersInHost && card.consequence !== 'crossing') {
+    const { consequence, origin, verb, key, element, fields } = card;
+    // The host logs its prompts, so it is told the fields' names and not their values.
+    const names = fields.map(({ name }) => quoted(name)).join(', ');
+    const deed = [verb, key, quoted(element.name || element.role)].filter(Boolean).join(' ');
+    return `Confirm (${consequence}) on ${origin}: ${deed}${names && `, with ${names}`}`;
+  }
+  if (!policy.launch) return undefined;
+  if (card.kind === 'site') {
+    const level = card.needs === 'read' ? 'act' : card.needs;
+    return `Let the agent use ${card.origin} (${level}) for this session? It asks for ${printUrl(card.url)}`;
+  }
+  if (card.kind === 'access') {
+    return `Let the agent use ${card.sites.join(', ')} (${card.needs}) for this session? It says: ${quoted(card.reason)}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,50 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { siteMatches } from '../../../bridge/protocol/sites.ts';
+import type { Card } from '../../messages/cards.ts';
+import type { Asker } from '../call.ts';
+import type { Session } from '../sessions/session.ts';
+import { cardBase, cards } from './cards.ts';
+import { policy } from './policy.ts';
+
+export function isSensitive(origin: string): boolean {
+  return policy.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
+}
+
+/** The sensitive sites that the session has read, and has had no yes to leave for this one. */
+export function uncrossedTo({ record }: Session, origin: string): string[] {
+  return policy.rules
+    .flatMap(({ site, sensitive }) => (sensitive && !siteMatches(site, origin) ? [site] : []))
+    .filter((site) => record.sitesRead.some((read) => siteMatches(site, read)))
+    .filter((site) => !record.crossings.some(({ from, to }) => from === site && to === origin));
+}
+
+export function allowCrossing({ record }: Session, sites: string[], to: string): void {
+  record.crossings.push(...sites.map((from) => ({ from, to })));
+}
+
+/** No mode and no grant waives this. With no URL, it is for input. */
+export async function requireCrossing(asker: Asker, origin: string, url?: string): Promise<void> {
+  const afterSensitive = uncrossedTo(asker.session, origin);
+  if (afterSensitive.length === 0) return;
+  const card: Card = {
+    ...cardBase(asker),
+    kind: 'confirm',
+    origin,
+    consequence: 'crossing',
+    verb: url ? 'open' : 'use',
+    element: { role: 'site', name: url ?? origin },
+    fields: [],
+    afterSensitive,
+    binding: `crossing ${JSON.stringify([afterSensitive, url])}`,
+  };
+  const what = `using ${origin} after a sensitive site`;
+  const allowed = await cards.ask(card, asker, what);
+  if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
+  if (!allowed) {
+    throw new BrowserError(
+      'POLICY_DENIED',
+      `The rules for ${origin} changed while the user was being asked.`,
+    );
+  }
+  allowCrossing(asker.session, afterSensitive, origin);
+}

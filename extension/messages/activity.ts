@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { StepType } from '../../bridge/protocol/steps.ts';
+
+export const ACTIVITY_KEY = 'activity';
+
+/** What an agent did, or what the person decided. */
+export type Deed =
+  | StepType
+  | 'open'
+  | 'read'
+  | 'screenshot'
+  | 'close'
+  | 'restore'
+  | 'download'
+  | 'ask'
+  | 'allowed'
+  | 'denied'
+  | 'rule'
+  | 'unrule'
+  | 'share'
+  | 'stop'
+  | 'pause'
+  | 'takeOver'
+  | 'resume';
+
+/** It holds nothing that was typed, and no part of a URL after its path. */
+const entrySchema = z.object({
+  at: z.number(),
+  session: z.string().optional(),
+  deed: z.custom<Deed>((value) => typeof value === 'string'),
+  /** An element, or what a decision was about. */
+  subject: z.string().optional(),
+  place: z.string().optional(),
+  /** The code of a failure. */
+  error: z.string().optional(),
+});
+export type ActivityEntry = z.infer<typeof entrySchema>;
+
+export const activitySchema = z.object({ format: z.literal(1), entries: z.array(entrySchema) });

@@ -1,0 +1,40 @@
+import { createContext } from 'preact';
+import { useContext, useEffect, useState } from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import { siteOf } from '../../bridge/protocol/sites.ts';
+
+export interface KnownTabs {
+  byId: Map<number | undefined, browser.Tabs.Tab>;
+  /** The one in front, if it is a web page that no session has. */
+  shareable?: { id: number; title: string; origin: string };
+}
+
+export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
+
+export const useKnownTabs = (): KnownTabs => useContext(TabsContext);
+
+/** Titles are read here, in the person's own panel, and never pass through the worker. */
+export function useBrowserTabs(agentTabs: number[]): KnownTabs {
+  const [found, setFound] = useState<[browser.Tabs.Tab[], browser.Tabs.Tab[]]>([[], []]);
+  useEffect(() => {
+    const refresh = (): void => {
+      const queries = [
+        browser.tabs.query({}),
+        browser.tabs.query({ active: true, currentWindow: true }),
+      ] as const;
+      void Promise.all(queries).then(setFound);
+    };
+    const events = [browser.tabs.onActivated, browser.tabs.onUpdated];
+    for (const event of events) event.addListener(refresh);
+    refresh();
+    return () => events.forEach((event) => event.removeListener(refresh));
+  }, []);
+
+  const [all, [{ id, url = '', title = '' } = {} as browser.Tabs.Tab]] = found;
+  const origin = siteOf(url);
+  const isShareable = id !== undefined && origin && !agentTabs.includes(id);
+  return {
+    byId: new Map(all.map((tab) => [tab.id, tab])),
+    shareable: isShareable ? { id, title, origin } : undefined,
+  };
+}
