@@ -88,12 +88,12 @@ test('a web page cannot open a socket to the relay', async () => {
   const { home, panel } = await chromeWithAgent(thisTest);
   const page = await panel.context().newPage();
   await page.goto(site.origin);
-  const refusal = page.waitForEvent(
-    'console',
-    (message) => message.type() === 'error' && message.text().includes('WebSocket'),
-  );
-  await page.evaluate((port) => void new WebSocket(`ws://127.0.0.1:${port}/`), home.pairing.port);
-  expect((await refusal).text()).toContain('403');
+  await expect.poll(statusIn(panel)).toMatch(/^Connected/);
+  const fate = await page.evaluate(`new Promise((resolve) => {
+    const socket = new WebSocket('ws://127.0.0.1:${home.pairing.port}/');
+    socket.onopen = socket.onerror = ({ type }) => resolve(type);
+  })`);
+  expect(fate).toBe('error');
 });
 
 test('when the socket drops just after a click, it is not sent again', async () => {

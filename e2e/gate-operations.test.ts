@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { AgentConnection } from '../bridge/agent-connection.ts';
 import { BridgeClient } from '../bridge/client.ts';
 import { OPERATIONS } from '../bridge/protocol/operations.ts';
@@ -7,6 +7,7 @@ import { addRule, answerCard, cardsIn, OwnChrome } from './support/chrome.ts';
 import { pairedHome } from './support/home.ts';
 import { sharedScope } from './support/scope.ts';
 import { serveSite } from './support/site.ts';
+import { wireSession } from './support/wire.ts';
 
 // Speaks the wire protocol itself, as an agent that has read the secret could.
 
@@ -99,23 +100,7 @@ beforeAll(async () => {
   site = await serveSite(shared, 'a.test', {}, PAGE);
 });
 
-function newSession() {
-  const session = {
-    name: crypto.randomUUID(),
-    label: 'Test',
-    heldStates: [],
-    highestRef: 0,
-    maxContextDeltas: 8,
-  };
-  return (name, args) =>
-    client
-      .call(name, args, {
-        session,
-        signal: new AbortController().signal,
-        deadline: Date.now() + 30_000,
-      })
-      .catch((error) => error.toFailure());
-}
+const newSession = (more = {}) => wireSession(client.connection, more);
 
 /** A session with a tab on the site and a page to go back to, after which the site's rule changes. */
 async function sessionThen(level) {
@@ -230,14 +215,25 @@ test('the wire carries no raw command and no way to grant', async () => {
 });
 
 test('asking for the unrestricted mode over the wire widens nothing', async () => {
-  const session = {
-    name: 'wide',
-    label: 'Wide',
-    mode: 'unrestricted',
-    heldStates: [],
-    highestRef: 0,
-    maxContextDeltas: 8,
-  };
-  const options = { session, signal: new AbortController().signal, deadline: Date.now() + 30_000 };
-  expect((await client.call('session.status', {}, options)).mode).toBe('standard');
+  expect((await newSession({ mode: 'unrestricted' })('session.status')).mode).toBe('standard');
+});
+
+test("an answer over the wire counts for no card in the person's Chrome", async () => {
+  await addRule(panel, site.origin, 'act');
+  for (const url of ['http://other.test/', `${site.origin}/logout`]) {
+    const { connection } = client;
+    const send = vi.spyOn(connection, 'send');
+    const call = newSession({ canAsk: true });
+    const pending = call('tab.open', { url });
+    const card = (await cardsIn(panel).getAttribute('aria-labelledby')).replace('-title', '');
+    connection.send(client.browser, {
+      type: 'answer',
+      id: send.mock.lastCall[1].id,
+      card,
+      answer: 'yes',
+    });
+    expect((await call('session.status')).waitingCards).toBe(1);
+    await answerCard(panel, 'Deny');
+    expect((await pending).code).toBe('USER_DENIED');
+  }
 });

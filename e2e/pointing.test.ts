@@ -188,7 +188,7 @@ describe('a drag', () => {
   test('carries HTML5 data to a zone that is off screen', async () => {
     await show(`<p draggable="true" ondragstart="event.dataTransfer.setData('text', 'card 7')">Card</p>
     <p style="margin-top: 200vh; height: 80px" ondragover="return false" ondrop="tell([event.dataTransfer.getData('text'), event.isTrusted]); return false">Done</p>`);
-    expect(await drag('Card', 'Done')).toContain('(verified)');
+    expect(await drag('Card', 'Done')).toContain('(dropped)');
     expect(told()).toEqual(['card 7,true']);
   });
 

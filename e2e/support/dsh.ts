@@ -1,12 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inject } from 'vitest';
+import { inject, assert } from 'vitest';
 import { stringify } from 'yaml';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { scriptedModelEnv, serveScriptedModel } from '../../plugin/demo/scripted-model.ts';
 import { eventually } from './chrome.ts';
 import { mustRun, start } from './processes.ts';
 import { tempFolder } from './scope.ts';
+import { WebSocket } from 'ws';
+import { once } from 'node:events';
 
 const DSH = join(PACKAGE_ROOT, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
 
@@ -102,7 +104,37 @@ export async function startWeb(scope, home, options) {
     await rpc('session.prompt', { sessionId, mode: 'queue', content });
     return sessionId;
   };
-  return { ...web, origin, rpc, prompt };
+  return { ...web, origin, rpc, prompt, ...(await watchPrompts(scope, origin)) };
+}
+
+/** `prompts` are the approvals that DSH's page would be showing. */
+async function watchPrompts(scope, origin) {
+  const prompts = [];
+  const socket = new WebSocket(`${origin.replace('http', 'ws')}/api/events.mux`);
+  socket.on('error', () => undefined);
+  scope.defer(() => socket.terminate());
+  socket.on('message', (data) => {
+    const { rpcId, payload } = JSON.parse(data);
+    if (payload?.type === 'approval/requested') prompts.push({ rpcId, ...payload });
+    if (payload?.type !== 'approval/resolved') return;
+    prompts.splice(
+      prompts.findIndex(({ approvalId }) => approvalId === payload.approvalId),
+      1,
+    );
+  });
+  await once(socket, 'open');
+  const respond = async (outcome) => {
+    await eventually(() => assert(prompts.length > 0));
+    const [{ rpcId, sessionId, approvalId }] = prompts;
+    const result = { ok: true, value: { sessionId, approvalId, outcome } };
+    await fetch(`${origin}/api/respond`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ type: 'client-response', rpcId, result }),
+    });
+    await eventually(() => assert(prompts[0]?.approvalId !== approvalId));
+  };
+  return { prompts, respond };
 }
 
 /** A script that makes these calls in order. */

@@ -20,8 +20,8 @@ export function start(program, args, { env = {}, ...options } = {}) {
         resolve({ code, stdout: running.stdout, stderr: running.stderr }),
       );
     }),
-    async stop() {
-      child.kill();
+    async stop(signal = undefined) {
+      child.kill(signal);
       return running.finished;
     },
   };

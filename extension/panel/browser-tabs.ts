@@ -1,12 +1,14 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { siteOf } from '../../bridge/protocol/sites.ts';
+import { siteOf, levelByRules } from '../../bridge/protocol/sites.ts';
+import { type Rule } from '../../bridge/protocol/access.ts';
 
 export interface KnownTabs {
   byId: Map<number | undefined, browser.Tabs.Tab>;
   /** The one in front, if it is a web page that no session has. */
   shareable?: { id: number; title: string; origin: string };
+  isBlocked?: boolean;
 }
 
 export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
@@ -14,7 +16,7 @@ export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
 export const useKnownTabs = (): KnownTabs => useContext(TabsContext);
 
 /** Titles are read here, in the person's own panel, and never pass through the worker. */
-export function useBrowserTabs(agentTabs: number[]): KnownTabs {
+export function useBrowserTabs(agentTabs: number[], rules: Rule[]): KnownTabs {
   const [found, setFound] = useState<[browser.Tabs.Tab[], browser.Tabs.Tab[]]>([[], []]);
   useEffect(() => {
     const refresh = (): void => {
@@ -32,9 +34,11 @@ export function useBrowserTabs(agentTabs: number[]): KnownTabs {
 
   const [all, [{ id, url = '', title = '' } = {} as browser.Tabs.Tab]] = found;
   const origin = siteOf(url);
-  const isShareable = id !== undefined && origin && !agentTabs.includes(id);
+  const isBlocked = origin !== undefined && levelByRules(rules, origin) === 'blocked';
+  const isShareable = id !== undefined && origin && !isBlocked && !agentTabs.includes(id);
   return {
     byId: new Map(all.map((tab) => [tab.id, tab])),
+    isBlocked,
     shareable: isShareable ? { id, title, origin } : undefined,
   };
 }

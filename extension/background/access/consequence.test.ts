@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { consequenceOfClick, consequenceOfKey } from './consequence.ts';
+import { consequenceOfClick, consequenceOfKey, consequenceOfUrl } from './consequence.ts';
 
 const button = (label, more = {}) => ({
   role: 'button',
@@ -34,4 +34,22 @@ test('Enter in a field counts as its form’s button', () => {
   const field = { ...submit('Pay now', 'en'), entry: 'text', labels: ['Amount'] };
   expect(consequenceOfKey(field, 'Enter', false)).toBe('pay');
   expect(consequenceOfKey(field, 'Delete', false)).toBeUndefined();
+});
+
+test.each([
+  ['/user/logout', 'signOut'],
+  ['/users/sign_out?next=/', 'signOut'],
+  ['/mail/7/delete/', 'delete'],
+  ['/deleteAccount.php', 'delete'],
+  ['/index.php?action=remove&id=7', 'delete'],
+  ['/list?unsubscribe=1', 'delete'],
+  ['/%E5%88%A0%E9%99%A4/7', 'delete'],
+  ['/transfer?to=7&amount=40', 'pay'],
+  ['/search?q=delete', undefined],
+  ['/library/remove.html', undefined],
+  ['/blog/how-to-delete-a-branch-in-git', undefined],
+  ['/post/7/%zz', undefined],
+  ['/deleted-items', undefined],
+])('opening %s is %s', (path, consequence) => {
+  expect(consequenceOfUrl(`https://a.example${path}`)).toBe(consequence);
 });

@@ -1,0 +1,207 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { expect, test } from 'vitest';
+import { startAgent } from './support/agent.ts';
+import {
+  addRule,
+  answerCard,
+  cardsIn,
+  eventually,
+  OwnChrome,
+  PANEL_URL,
+} from './support/chrome.ts';
+import { pairedHome } from './support/home.ts';
+import { chromeWithAgent } from './support/own-chrome-setup.ts';
+import { personsChrome } from './support/person.ts';
+import { cli } from './support/processes.ts';
+import { thisTest } from './support/scope.ts';
+
+const stage = personsChrome();
+const { newAgent, newSite, answered, press } = stage;
+const PAYMENT = '<form method="post"><input name="to" aria-label="To"><button>Pay</button></form>';
+
+async function violationsIn(panel) {
+  await panel.evaluate(axe.source);
+  const found = [];
+  for (const colorScheme of ['light', 'dark']) {
+    await panel.emulateMedia({ colorScheme });
+    const { violations } = await panel.evaluate('axe.run()');
+    found.push(...violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html}`));
+  }
+  return found;
+}
+
+async function exported(button, name) {
+  await button.click();
+  return eventually(async () =>
+    JSON.parse(await readFile(join(stage.chrome.downloads, name), 'utf8')),
+  );
+}
+
+async function enterSetting(panel, label, text) {
+  if (!(await panel.getByLabel(label).isVisible())) {
+    await panel.getByRole('heading', { name: 'Settings' }).click();
+  }
+  await panel.getByLabel(label).fill(text);
+  await panel.getByLabel(label).press('Enter');
+}
+
+test('with every kind of card up and every part open, it has no axe violation', async () => {
+  const { a, panel } = stage;
+  const asks = [
+    async (agent) => agent.open((await newSite()).origin + '/inbox'),
+    (agent) =>
+      agent
+        .open(a.page(PAYMENT))
+        .then(() =>
+          agent.act(
+            { type: 'fill', selector: 'input', value: 'Kim' },
+            { type: 'click', selector: 'button' },
+          ),
+        ),
+    (agent) => agent.call('runtime.request_access', { sites: ['c.test'], reason: 'Why' }),
+    (agent) => agent.call('target.request_tab', { reason: 'Why' }),
+    (agent) => agent.open(a.origin).then(() => agent.call('target.handover', { reason: 'Why' })),
+  ];
+  const calls = asks.map(async (ask) => ask(await newAgent()));
+  await expect.poll(() => cardsIn(panel).count()).toBe(asks.length);
+  const toggle = async () => {
+    for (const name of ['Activity', 'Settings']) await panel.getByRole('heading', { name }).click();
+    await press(`More settings for ${a.origin}`);
+  };
+  await toggle();
+  expect(await violationsIn(panel)).toEqual([]);
+  await toggle();
+  for (let left = asks.length; left > 0; left -= 1) await answerCard(panel, /^(Deny|Decline)$/);
+  for (const text of await Promise.all(calls)) expect(text).toMatch(/^USER_DENIED/);
+});
+
+test('a card takes no focus and no early yes, and can be answered by keyboard', async () => {
+  const { panel } = stage;
+  const [agent, b] = [await newAgent(), await newSite()];
+  const firstLook = panel.evaluate(`new Promise((resolve) => new MutationObserver(() => {
+    const card = document.querySelector('article');
+    if (card) resolve([card.contains(document.activeElement), [...card.querySelectorAll('button:enabled')].map((each) => each.textContent)]);
+  }).observe(document.body, { subtree: true, childList: true }))`);
+  const pending = agent.open(b.origin);
+  expect(await firstLook).toEqual([false, ['Deny', 'Block']]);
+  await panel.locator('article .primary:enabled').waitFor();
+  await panel.getByRole('status').click();
+  for (const key of ['Enter', 'Tab', 'Enter', 'Tab']) await panel.keyboard.press(key);
+  expect(b.requests).toEqual([]);
+  await panel.keyboard.press('Enter');
+  expect(await pending).toContain('Received');
+});
+
+test('sites are imported, searched and exported, and a bad list adds none', async () => {
+  const { panel } = stage;
+  const importText = (text) =>
+    panel
+      .locator('[type=file]')
+      .setInputFiles({ name: 'sites.txt', mimeType: 'text/plain', buffer: Buffer.from(text) });
+  await addRule(panel, 'https://shop5.example', 'blocked');
+  await importText('good.example\r\n*.co.uk');
+  await panel
+    .getByRole('alert')
+    .filter({ hasText: /^Line 2: .*public suffix/ })
+    .waitFor();
+  await importText(`\ufeff${[1, 2, 3, 4, 5].map((n) => `Shop${n}.example=act`).join('\r\n\r\n')}`);
+  await panel.getByRole('searchbox').fill('SHOP3');
+  await expect
+    .poll(() => panel.locator('.site > span').allInnerTexts())
+    .toEqual(['https://shop3.example']);
+  await panel.getByRole('searchbox').fill('');
+  const { rules } = await exported(
+    panel.getByRole('button', { name: 'Export' }),
+    'agent-sites.json',
+  );
+  expect(rules.filter(({ site }) => site.endsWith('.example')).map(({ level }) => level)).toEqual([
+    'blocked',
+    'act',
+    'act',
+    'act',
+    'act',
+  ]);
+});
+
+test('the activity log tells what was done and decided, and nothing that was typed', async () => {
+  const { panel, chrome } = stage;
+  const [agent, b] = [await newAgent(), await newSite({}, 'act')];
+  b.routes['/reset/0123456789abcdef0123456789abcdef'] = PAYMENT;
+  await agent.open(`${b.origin}/reset/0123456789abcdef0123456789abcdef?who=canary`);
+  await answered(
+    agent.act(
+      { type: 'fill', selector: 'input', value: 'canary' },
+      { type: 'click', selector: 'button' },
+    ),
+    'Deny',
+  );
+  await expect
+    .poll(() =>
+      chrome.inWorker(
+        "chrome.storage.local.get('activity').then(({ activity }) => activity.entries.at(-1).subject)",
+      ),
+    )
+    .toBe('button "Pay"');
+  await panel.getByRole('heading', { name: 'Activity' }).click();
+  const log = await exported(
+    panel.locator('details').getByRole('button', { name: 'Export' }),
+    'agent-activity.json',
+  );
+  expect(log.entries.slice(-4)).toMatchObject([
+    { deed: 'open', place: `${b.origin}/reset/***` },
+    { deed: 'fill', subject: 'textbox "To"' },
+    { deed: 'denied', subject: 'Pay' },
+    { deed: 'click', error: 'USER_DENIED' },
+  ]);
+  expect(JSON.stringify(log)).not.toContain('canary');
+  await press('Clear');
+  await panel.getByText('Nothing yet.').waitFor();
+});
+
+test('a first run is welcomed, in Chinese too', async () => {
+  process.env.LANGUAGE = 'zh_CN';
+  const chrome = await OwnChrome.start(thisTest, await pairedHome(thisTest), {
+    args: ['--lang=zh-CN'],
+  }).finally(() => delete process.env.LANGUAGE);
+  const panel = await chrome.panel();
+  // macOS takes the language from the system alone.
+  const language = await chrome.inPage(PANEL_URL, 'chrome.i18n.getUILanguage()');
+  if (process.platform !== 'darwin') expect(language).toBe('zh-CN');
+  expect(await panel.locator('.welcome').innerText()).toContain(
+    language === 'zh-CN' ? '由你做主' : 'on your terms',
+  );
+  expect(await violationsIn(panel)).toEqual([]);
+});
+
+test('a profile is picked by the name that its person gave it, after a restart too', async () => {
+  const { agent, home, chrome: first } = await chromeWithAgent(thisTest);
+  await agent.call('target.list');
+  const second = await OwnChrome.start(thisTest, home);
+  await enterSetting(await second.panel(), 'Name of this Chrome profile', ' Work ');
+  await expect.poll(() => agent.call('runtime.status')).toContain('Also connected: Work');
+  await second.close();
+  await OwnChrome.start(thisTest, home, { profile: second.profile });
+  const named = (name) =>
+    startAgent(thisTest, { env: home.env, flags: ['--chrome-profile', name] });
+  await expect
+    .poll(async () => (await named('work')).call('runtime.status'))
+    .toContain('connected as Work');
+  expect(await (await named('Home')).open('a.test')).toMatch(/^NOT_CONNECTED: .*"Home".*"Work"/);
+  expect(await first.targets('page')).toHaveLength(2);
+});
+
+test('a Chrome that cannot see the state directory is paired by a code', async () => {
+  const [home, elsewhere] = [await pairedHome(thisTest), await pairedHome(thisTest)];
+  const panel = await (await OwnChrome.start(thisTest, elsewhere)).panel();
+  const { stdout } = await cli(['setup', '--no-plugin', '--code', '--wait', '0'], home.env)
+    .finished;
+  const [code] = /dsh1\S+/.exec(stdout);
+  await enterSetting(panel, 'Pairing code', code.slice(0, -9));
+  expect(await panel.getByRole('alert').innerText()).toContain('not a whole pairing code');
+  await enterSetting(panel, 'Pairing code', code);
+  expect(await (await startAgent(thisTest, { env: home.env })).call('target.list')).toBe(
+    'No tab is open.',
+  );
+});

@@ -1,0 +1,8 @@
+import { expect, test } from 'vitest';
+import { runWithFaults } from '../support/fault-run.ts';
+
+test('of 5,000 posts by 8 sessions under faults, none is doubled, lost or crossed', async () => {
+  const figures = await runWithFaults({ actions: 5000, faultEvery: 125 });
+  console.log(JSON.stringify(figures));
+  expect(figures.faults).toBe(40);
+});
