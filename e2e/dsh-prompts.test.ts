@@ -8,7 +8,7 @@ import { serveSite } from './support/site.ts';
 const shared = sharedScope();
 const LAUNCHED = { browser: 'launched', headless: true, args: OFFLINE_ARGS };
 const DELETE = ['browser_act', { steps: [{ type: 'click', selector: 'button' }] }];
-const NEVER = [{ id: 'approval', config: { policy: 'never' } }];
+const NEVER = { DSH_PERMISSION_MODE: 'danger-full-access' };
 let home, panel;
 
 beforeAll(async () => {
@@ -57,16 +57,16 @@ test("in a headless launched browser, DSH's prompt answers for the site and the 
 });
 
 test.each([
-  ['headless DSH', []],
+  ['headless DSH', {}],
   ['the never policy, which subagents have', NEVER],
-])('under %s the panel still answers, and with no panel nobody refused', async (_name, rows) => {
+])('under %s the panel still answers, and with no panel nobody refused', async (_name, env) => {
   const { site, script } = await deleting(1);
   await addRule(panel, site.origin, 'act');
-  const task = runTask(thisTest, home, { script, rows });
+  const task = runTask(thisTest, home, { script, env });
   await answerCard(panel, 'Allow');
   expect((await task).results[1]).toMatch(/^Ran: /);
 
-  const { results } = await runTask(thisTest, home, { script, rows, config: LAUNCHED });
+  const { results } = await runTask(thisTest, home, { script, env, config: LAUNCHED });
   expect(results[0]).toMatch(/^APPROVAL_UNAVAILABLE: .*nobody to ask/);
   expect(site.posts('/')).toHaveLength(1);
 });

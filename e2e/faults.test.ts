@@ -45,6 +45,22 @@ test.each([
   expect(await agent.open(url)).toContain('Here');
 });
 
+test('a tab that Chrome has frozen to save power is woken', async () => {
+  const [agent, url] = [await newAgent(), stage.a.page('<input>')];
+  await agent.open(url);
+  await stage.press('Stop');
+  await expect.poll(() => stage.isAttached(url)).toBe(false);
+  await withTab(
+    url,
+    `await chrome.debugger.attach({ tabId: id }, '1.3'),
+    await chrome.debugger.sendCommand({ tabId: id }, 'Page.setWebLifecycleState', { state: 'frozen' }),
+    await chrome.debugger.detach({ tabId: id })`,
+  );
+  await stage.press('Resume');
+  await stage.panel.getByText('Running').waitFor();
+  expect(await agent.act({ type: 'fill', selector: 'input', value: 'a' })).toContain('verified');
+});
+
 test('too many calls, or too large a one, are refused at once', async () => {
   const connection = new AgentConnection({ pairing: async () => stage.home.pairing });
   thisTest.defer(() => connection.close());

@@ -1,16 +1,9 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import { startAgent } from './support/agent.ts';
-import {
-  addRule,
-  answerCard,
-  cardsIn,
-  eventually,
-  OwnChrome,
-  PANEL_URL,
-} from './support/chrome.ts';
+import { addRule, answerCard, cardsIn, eventually, OwnChrome } from './support/chrome.ts';
 import { pairedHome } from './support/home.ts';
 import { chromeWithAgent } from './support/own-chrome-setup.ts';
 import { personsChrome } from './support/person.ts';
@@ -161,17 +154,12 @@ test('the activity log tells what was done and decided, and nothing that was typ
 });
 
 test('a first run is welcomed, in Chinese too', async () => {
-  process.env.LANGUAGE = 'zh_CN';
-  const chrome = await OwnChrome.start(thisTest, await pairedHome(thisTest), {
-    args: ['--lang=zh-CN'],
-  }).finally(() => delete process.env.LANGUAGE);
-  const panel = await chrome.panel();
-  // macOS takes the language from the system alone.
-  const language = await chrome.inPage(PANEL_URL, 'chrome.i18n.getUILanguage()');
-  if (process.platform !== 'darwin') expect(language).toBe('zh-CN');
-  expect(await panel.locator('.welcome').innerText()).toContain(
-    language === 'zh-CN' ? '由你做主' : 'on your terms',
-  );
+  // A browser's own language cannot be chosen on every system, so this copy gets Chinese as its only one.
+  const home = await pairedHome(thisTest);
+  const locale = (name) => join(home.extension, '_locales', name, 'messages.json');
+  await copyFile(locale('zh_CN'), locale('en'));
+  const panel = await (await OwnChrome.start(thisTest, home)).panel();
+  expect(await panel.locator(':lang(zh).welcome').innerText()).toContain('由你做主');
   expect(await violationsIn(panel)).toEqual([]);
 });
 

@@ -7,8 +7,12 @@ import { drawnText, nameOf } from './names.ts';
 import { isEditingHost, isNativeToggle, PRESET_INPUTS, roleOf, isField } from './roles.ts';
 import { editorKindOf } from './editors.ts';
 import { isSecret } from './secrets.ts';
+import { collapse } from '../../bridge/protocol/text.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
+
+const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
+const MAX_QUESTION_CHARS = 300;
 
 function entryOf(element: Element): Inspected['entry'] {
   if (element instanceof HTMLSelectElement) return 'options';
@@ -46,6 +50,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
   const entry = entryOf(element);
   const editor = editorKindOf(element);
   const form = formOf(activated, entry !== 'none');
+  const dialog = closest(element, DIALOGS);
   const labels = [
     described.name,
     nameOf(activated, roleOf(activated)),
@@ -66,6 +71,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
     editor,
     actsOnChange: !form?.submitLabel || element.hasAttribute('onchange'),
     labels: [...new Set(labels.flatMap((label) => (label ? [label] : [])))],
+    question: dialog && collapse(dialog.textContent).slice(0, MAX_QUESTION_CHARS),
     language: closest(element, '[lang]')?.getAttribute('lang') ?? '',
     link: linkOf(activated),
     form,

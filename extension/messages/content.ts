@@ -34,6 +34,8 @@ export interface Inspected extends Described {
   actsOnChange: boolean;
   /** Everything that labels it, seen or not. */
   labels: string[];
+  /** The text of the dialog that it stands in. */
+  question?: string;
   language: string;
   link?: { url: string; opensTab: boolean; downloads: boolean };
   /** The form that activating it, or Enter in it, would submit. */

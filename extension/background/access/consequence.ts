@@ -7,7 +7,7 @@ const WORDS: [Consequence, RegExp][] = [
   ['signOut', /\b(sign|log)[ -]?(out|off)\b|退出|登出|注销/i],
   [
     'delete',
-    /\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|deactivate|terminate|unsubscribe|uninstall|(close|cancel) (my |your |this )?(account|order|subscription|booking|plan|payment))\b|删除|刪除|移除|清空|销毁|撤销|解绑|取消订[单阅]/i,
+    /\b(delete|deletion|remove|erase|destroy|discard|trash|purge|wipe|revoke|deactivate|terminate|unsubscribe|uninstall|(close|cancel) (my |your |this )?(account|order|subscription|booking|plan|payment))\b|删除|刪除|移除|清空|销毁|撤销|解绑|取消订[单阅]/i,
   ],
   [
     'pay',
@@ -18,6 +18,10 @@ const WORDS: [Consequence, RegExp][] = [
     'publish',
     /\b(publish|post|tweet|deploy|merge|make public|go live)\b|发布|發佈|发表|上线|公开/i,
   ],
+  [
+    'access',
+    /\b((change|update|reset|set) (my |your |the )?(password|visibility|permissions?)|(generate|create|add) (an? |new )?(access |api )?(token|key)|add (an? )?(collaborator|member|owner|admin|push mirror)|authori[sz]e|grant|block|ban|suspend|archive (this )?(repo|repository|project))\b|^leave$|修改密码|重置密码|授权|拉黑|封禁|添加(成员|协作者)/i,
+  ],
 ];
 
 /** A longer label on a plain link is a title, such as a mail's subject, and not a command. */
@@ -25,6 +29,10 @@ const MAX_COMMAND_WORDS = 4;
 
 /** A button that leaves it to a dropdown to say what it does. */
 const NEUTRAL_LABEL = /^(go|ok|apply|submit|run|execute|continue|confirm|执行|确定|应用|提交|)$/i;
+
+/** A button that agrees to a question, which is then what says what it does. */
+const AGREEMENT = /^(yes|ok|confirm|continue|proceed|i understand|是|确定|确认|继续)(?![a-z])/i;
+const REFUSAL = /^(cancel|no|back|close|取消|否|返回|关闭)(?![a-z])/i;
 
 const isCommand = (label: string): boolean => label.split(' ').length <= MAX_COMMAND_WORDS;
 
@@ -44,7 +52,9 @@ function ofSubmitting({ form, language }: Inspected): Consequence | undefined {
   if (!form) return undefined;
   const isUnread = form.method === 'post' && !isUnderstood(form.submitLabel, language);
   const labels = NEUTRAL_LABEL.test(form.submitLabel) ? form.choices : [form.submitLabel];
-  return consequenceOfWords(labels) ?? (isUnread ? 'submit' : undefined);
+  const isSent = form.method === 'post' && !REFUSAL.test(form.submitLabel);
+  const byAddress = isSent ? consequenceOfUrl(form.action, { isPosted: true }) : undefined;
+  return consequenceOfWords(labels) ?? byAddress ?? (isUnread ? 'submit' : undefined);
 }
 
 /** What clicking the element may bring about, if it is something to ask the person about. */
@@ -57,7 +67,12 @@ export function consequenceOfClick(element: Inspected): Consequence | undefined 
 
   const isPlainLink = link !== undefined && /^https?:[^#]*(#.+)?$/.test(link.url);
   const commands = isPlainLink ? labels.filter(isCommand) : labels;
-  return consequenceOfWords(commands) ?? (entry === 'none' ? ofSubmitting(element) : undefined);
+  const byWords = consequenceOfWords(commands);
+  // A link such as "Change password" only leads to the form, whose own button is confirmed.
+  if (isPlainLink && byWords === 'access' && !consequenceOfUrl(link.url)) return undefined;
+  const agrees = labels.some((label) => AGREEMENT.test(label));
+  const byQuestion = agrees ? consequenceOfWords([element.question ?? '']) : undefined;
+  return byWords ?? byQuestion ?? (entry === 'none' ? ofSubmitting(element) : undefined);
 }
 
 /** The same for choosing an option of a native dropdown. */
@@ -106,16 +121,21 @@ const DOCUMENT = /\.(html?|md|pdf|txt)$/i;
 const MAX_URL_WORDS = 3;
 
 /** The same for opening a URL, by the end of its path and by its parameters. */
-export function consequenceOfUrl(address: string): Consequence | undefined {
+export function consequenceOfUrl(
+  address: string,
+  { isPosted = false } = {},
+): Consequence | undefined {
   const url = URL.parse(address);
   if (!url) return undefined;
   // A parameter's parser decodes what it can, and never throws.
   const path = new URLSearchParams(`path=${url.pathname.replaceAll('&', '/')}`).get('path') ?? '';
-  const segments = DOCUMENT.test(path) ? [] : path.split('/').filter((part) => /\p{L}/u.test(part));
+  const named = path.split('/').filter((part) => /\p{L}/u.test(part));
+  // The start of a path names things, and a document is only read, unless it is posted to.
+  const ending = DOCUMENT.test(path) ? [] : named.slice(-2);
   const parameters = [...url.searchParams].map(([name, value]) =>
     COMMAND_PARAMETER.test(name) ? value : name,
   );
-  const commands = [...segments.slice(-2), ...parameters].flatMap((part) => {
+  const commands = [...(isPosted ? named : ending), ...parameters].flatMap((part) => {
     const spaced = part.replace(/\.\w+$/, '').replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
     const words = spaced.toLowerCase().match(/\p{L}+/gu) ?? [];
     return words.length > MAX_URL_WORDS ? [] : [...words, words.slice(-2).join(' ')];
