@@ -34,7 +34,7 @@ export default defineConfig(
     rules: { curly: ['error', 'multi-line'], eqeqeq: 'error' },
   },
   {
-    files: ['{bridge,plugin,extension}/**/*.{ts,tsx}'],
+    files: ['{bridge,diagnostics,plugin,extension}/**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -14,7 +14,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{bridge,extension,plugin}/**/*.test.ts'],
+          include: ['{bridge,diagnostics,extension,plugin}/**/*.test.ts'],
           testTimeout: 30_000,
           setupFiles: ['e2e/support/seed.ts'],
         },

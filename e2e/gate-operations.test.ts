@@ -55,6 +55,11 @@ const SAMPLES = {
   'page.screenshot': [() => ({}), () => ({ refs: [1], annotate: true })],
   'page.collect': [() => ({})],
   'page.html': [() => ({})],
+  'page.requests': [() => ({}), () => ({ har: true, bodies: true })],
+  'page.console': [() => ({})],
+  'page.evaluate': [() => ({ source: 'fetch("/touched"), document.title', form: 'expression' })],
+  'page.extract': [() => ({ scriptId: 'article-clean' })],
+  'page.tape': [() => ({})],
   'page.query': [() => ({ selector: 'p' }), () => ({ selector: 'p', source: 'cache' })],
   'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
     steps: [{ type, ...args }],

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { modeSchema } from './access.ts';
 import { failureSchema } from './errors.ts';
+import { captureLimitsSchema } from './inspection.ts';
 
 /** Raised when a call or a reply changes so that the other end would misread it. */
 export const PROTOCOL_VERSION = 1;
@@ -67,6 +68,7 @@ export const sessionInfoSchema = z.object({
   highestRef: z.int().nonnegative().max(1e12),
   maxContextDeltas: z.int().nonnegative(),
   maxDownloadBytes: z.int().positive().optional(),
+  capture: captureLimitsSchema.optional(),
   /** Its host can put a question to the person during this call. */
   canAsk: z.boolean().optional(),
 });

@@ -18,6 +18,14 @@ import {
 } from './results.ts';
 import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
 import { refSchema } from './targets.ts';
+import { consoleArgs, messageListSchema, requestListSchema, requestsArgs } from './inspection.ts';
+import {
+  BUILTINS,
+  emulationSchema,
+  evaluateArgs,
+  frameShape,
+  scriptOutcomeSchema,
+} from './scripts.ts';
 
 /** With its header, a page of this size stays under the 8,192 characters that DSH never prunes. */
 export const DEFAULT_MAX_CHARS = 8000;
@@ -76,6 +84,7 @@ export const OPERATIONS = {
     args: z.strictObject({
       url: z.string().min(1).max(32_000),
       newTab: z.boolean().optional(),
+      ...emulationSchema.shape,
       ...pageShape,
     }),
     result: pageResultSchema,
@@ -191,6 +200,41 @@ export const OPERATIONS = {
       ...pageShape,
     }),
     result: batchResultSchema,
+  }),
+  'page.requests': operation({
+    subject: 'page',
+    level: ({ bodies }) => (bodies ? 'script' : 'read'),
+    changing: false,
+    args: requestsArgs.extend({ tab: pageShape.tab }),
+    result: requestListSchema,
+  }),
+  'page.console': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: consoleArgs.extend({ tab: pageShape.tab }),
+    result: messageListSchema,
+  }),
+  'page.evaluate': operation({
+    subject: 'page',
+    level: () => 'script',
+    changing: true,
+    args: evaluateArgs.extend(pageShape),
+    result: scriptOutcomeSchema,
+  }),
+  'page.extract': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: z.strictObject({ scriptId: z.enum(BUILTINS), ...frameShape, ...pageShape }),
+    result: scriptOutcomeSchema,
+  }),
+  'page.tape': operation({
+    subject: 'page',
+    level: read,
+    changing: false,
+    args: z.strictObject(pageShape),
+    result: z.object({ frame: z.unknown(), lines: z.array(z.string()), collectMs: z.number() }),
   }),
   'file.stage': operation({
     subject: 'session',

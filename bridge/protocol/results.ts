@@ -34,6 +34,8 @@ export const observationSchema = z.object({
   sharedTabs: z.array(z.string()).optional(),
   /** A site that the page tried to go to between calls, and that the gate kept it from. */
   keptFrom: z.string().optional(),
+  /** What went wrong in the page during the call. */
+  problems: z.object({ errors: z.number(), failedRequests: z.number() }).optional(),
   /** The downloads that this tab began, and that have not been reported as ended. */
   downloads: z.array(downloadSchema).optional(),
 });

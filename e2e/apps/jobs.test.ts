@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
 import { signIn, startDjango, startGitea } from '../support/apps.ts';
-import { answerCard } from '../support/chrome.ts';
+import { answerCard, addRule } from '../support/chrome.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { thisTest } from '../support/scope.ts';
@@ -49,4 +49,22 @@ test("Django's admin changes one user, and deletes another after a yes", async (
   expect(await deletion).toContain('Successfully deleted 1 user');
   const left = "print(User.objects.count(), User.objects.filter(username='user007').exists())";
   expect(await app.shell(left)).toMatch(/150 False$/);
+});
+
+test("a script pages through Gitea's issues with the page's own sign-in", async () => {
+  const { agent, app, panel } = await signedIn(startGitea);
+  await addRule(panel, app.origin, 'script');
+  await agent.open(`${app.origin}/demo/shop`);
+  const expression = `const titles = [];
+    for (let page = 1; ; page += 1) {
+      const issues = await (await fetch('/issues/search?limit=8&page=' + page)).json();
+      if (issues.length === 0) return titles;
+      titles.push(...issues.map(({ title }) => title));
+    }`;
+  const pending = agent.call('script.evaluate', { expression });
+  await answerCard(panel, 'Allow');
+  const issues = await app.api('/repos/demo/shop/issues?limit=50');
+  expect((await pending).match(/Checkout fails on step \d+/g).sort()).toEqual(
+    issues.map(({ title }) => title).sort(),
+  );
 });

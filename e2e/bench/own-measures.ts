@@ -1,11 +1,17 @@
 // Measures that have no counterpart among the peers, or that would take them minutes.
 import { guidanceFor, toolsFor } from '../../dist/plugin/tools/tools.js';
 import { readPages } from '../support/reading.ts';
-import { load, SLOW_ANSWER } from './measures.ts';
+import { load, SLOW_ANSWER, BESIDE_PEERS } from './measures.ts';
 import { median, tokensIn } from './report.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
 
 const MEGABYTE = 1024 * 1024;
+const FLOODS = {
+  nothing: '',
+  '100,000 console lines': `for (let n = 0; n < 100_000; n += 1) console.log('line', { n })`,
+  '10,000 requests': `for (let n = 0; n < 10_000; n += 1) await (await fetch('/r' + n)).text()`,
+  'a 50 MB response': `await (await fetch('/big')).text()`,
+};
 
 export const ALONE = {
   async huge(tool, { site }, rounds) {
@@ -29,6 +35,38 @@ export const ALONE = {
       sizes.push(`${(worker / MEGABYTE).toFixed(1)} + ${(page / MEGABYTE).toFixed(1)}`);
     }
     return `Heap of worker + page after 100, 550 and 1,000 views of it: ${sizes.join(', ')} MB`;
+  },
+
+  async flood(tool, { site }) {
+    const sizes = [];
+    site.routes['/big'] = (_request, response) => response.end('x'.repeat(50 * MEGABYTE));
+    await load(tool, site.origin);
+    for (const flood of Object.values(FLOODS)) {
+      await tool.view();
+      await tool.chrome.inPage('http', `(async () => { ${flood} })()`);
+      await tool.agent.call('inspect.requests', { limit: 1 });
+      const [worker] = await tool.chrome.heapSizes(site.origin);
+      sizes.push((worker / MEGABYTE).toFixed(1));
+    }
+    return `Heap of the worker after ${Object.keys(FLOODS).join(', ')}: ${sizes.join(', ')} MB`;
+  },
+
+  /** Many rounds of ours alone, for comparing two builds. */
+  async clicks(tool, world, rounds) {
+    const times = [];
+    for (let round = 0; round < rounds; round += 1) {
+      for (const measure of [BESIDE_PEERS.table, BESIDE_PEERS.gitea]) {
+        await measure(tool, world, async (name, work) => {
+          const start = performance.now();
+          const text = await work();
+          times.push({ name, time: performance.now() - start });
+          return text;
+        });
+      }
+    }
+    return [...Map.groupBy(times, ({ name }) => name)]
+      .map(([name, own]) => `${name}: ${Math.round(median(own.map(({ time }) => time)))} ms`)
+      .join('\n');
   },
 
   async content(tool, { docs }) {

@@ -37,7 +37,7 @@ class ActivityLog {
       at: Date.now(),
       session: session?.record.label,
       ...rest,
-      subject: subject && shorten(subject, MAX_TEXT_CHARS),
+      subject: subject && shorten(subject.replace(/https?:\/\/\S+/g, redacted), MAX_TEXT_CHARS),
       place: place && redacted(place),
     });
     if (this.entries.length > MAX_ENTRIES) this.entries.shift();

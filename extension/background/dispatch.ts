@@ -10,7 +10,8 @@ import {
   type PageArgs,
   type OperationName,
 } from '../../bridge/protocol/operations.ts';
-import { requireSite, requireVisit } from './access/gate.ts';
+import { cards } from './access/cards.ts';
+import { requireSite, requireVisit, drivableSite } from './access/gate.ts';
 import { type Call, onTab, type PageCall } from './call.ts';
 import { HANDLERS } from './handlers.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
@@ -50,6 +51,7 @@ async function admitUrl(
   await confirmAddress(call, args.url, name);
   const tab = existing ?? (await createTab(session));
   tab.evictions = 0;
+  tab.admittedFor = { origin: drivableSite(args.url), level, tab: tab.name };
   if (!inOwnTab) session.record.currentTab = tab.name;
   return onTab(call, tab, args);
 }
@@ -92,10 +94,14 @@ async function run(
   if (session.record.stopped && reachesTabs) throw stoppedByUser();
   let pageCall: PageCall | undefined;
   const work = async (): Promise<unknown> => {
-    if (reachesTabs && name !== 'tab.handover') await awaitTurn(call);
+    if (reachesTabs && name !== 'tab.handover') {
+      await awaitTurn(call);
+      cards.forgetHandover(session.record.name);
+    }
     if (operation.subject === 'session') return handler(args, call);
     pageCall = await admit(call, operation, args);
     pageCall.tab.activeCall = pageCall;
+    if (operation.changing) pageCall.tab.recorder.actedAt = Date.now();
     return handler(args, pageCall);
   };
   try {
@@ -128,6 +134,7 @@ export async function dispatch(
 
   const session = sessions.lease(message.session, caller.owner);
   session.maxDownloadBytes = message.session.maxDownloadBytes;
+  session.capture = message.session.capture ?? session.capture;
   const call: Call = {
     session,
     info: message.session,

@@ -22,6 +22,11 @@ import { requestTab } from './sessions/sharing.ts';
 import { requestSites } from './access/site-requests.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
 import { type PageResult } from '../../bridge/protocol/results.ts';
+import { readRequests } from './inspect/read-requests.ts';
+import { readConsole } from './inspect/read-console.ts';
+import { evaluate } from './script/evaluate.ts';
+import { extract } from './script/extract.ts';
+import { recordTape } from './observe/tape.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
 type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
@@ -44,7 +49,7 @@ async function resumeOn(call: PageCall): Promise<PageResult> {
 }
 
 export const HANDLERS: Handlers = {
-  'tab.open': ({ url }, call) => openUrl(call, url),
+  'tab.open': openUrl,
   'tab.history': ({ delta }, call) => traverse(call, delta),
   'tab.reload': (_args, call) => reload(call),
   'tab.restore': ({ stateId }, call) => restore(call, stateId),
@@ -74,6 +79,11 @@ export const HANDLERS: Handlers = {
   'page.html': keepCopy,
   'page.query': query,
   'page.act': runBatch,
+  'page.requests': readRequests,
+  'page.console': readConsole,
+  'page.evaluate': evaluate,
+  'page.extract': extract,
+  'page.tape': (_args, call) => recordTape(call),
   async 'file.stage'(piece, { session }) {
     await session.staged.add(piece);
     return {};

@@ -52,6 +52,7 @@ function panelState(): PanelState {
     connection: connection.state,
     cards: cards.all,
     rules: policy.rules,
+    ownOrigins: policy.ownOrigins,
     sessions: sessions
       .live()
       .map(summaryOf)

@@ -14,7 +14,8 @@ const MAX_DATA_URL_CHARS = 100;
 /** The HTML parser nests no deeper, and a copy has to read back as it was written. */
 const MAX_DEPTH = 500;
 
-function secretValues(): string[] {
+/** With what a field held when it loaded, and in every shadow root. */
+function secretsAnywhere(): string[] {
   return nodesUnder(document.documentElement)
     .filter((node) => node instanceof Element && node.localName !== 'select' && isSecret(node))
     .flatMap((field) => [
@@ -71,7 +72,7 @@ function keepsContent(element: Element): boolean {
  */
 function cleanCopy(root: Element): Element {
   const inert = document.implementation.createHTMLDocument();
-  const secrets = secretValues();
+  const secrets = secretsAnywhere();
   const top = copyElement(root, inert, secrets);
   const pending = [{ element: root, copy: top, depth: 0 }];
   for (let next = pending.pop(); next; next = pending.pop()) {

@@ -20,8 +20,10 @@ import { elementAtPoint, noteScreenshot } from './points.ts';
 import { quiet, nextChange } from './quiet.ts';
 import { readBack } from './read-back.ts';
 import { reveal, scroll } from './scrolling.ts';
-import { watchForRevealedPasswords } from './secrets.ts';
+import { watchForRevealedPasswords, secretValues } from './secrets.ts';
 import { fileInputOf, giveFiles, receivePiece } from './uploads.ts';
+import { articleRoot, extract } from './extract/builtins.ts';
+import { serveHelpers } from './extract/script-helpers.ts';
 
 const api: ContentApi = {
   collect,
@@ -67,6 +69,10 @@ const api: ContentApi = {
   copyHtml,
   queryLive,
   layout,
+  secretValues,
+  extract,
+  articleRoot,
+  serveHelpers,
   boxes,
   boxesThroughFrame,
   mark,

@@ -6,7 +6,7 @@ import { describe, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
 import { isEditingHost, isNativeToggle, PRESET_INPUTS, roleOf, isField } from './roles.ts';
 import { editorKindOf } from './editors.ts';
-import { isSecret } from './secrets.ts';
+import { isSecret, secretValues } from './secrets.ts';
 import { collapse } from '../../bridge/protocol/text.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
@@ -68,6 +68,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
     isOneLine: element instanceof HTMLInputElement,
     isEmpty: !editor && isField(element) && element.value === '',
     isSecret: isSecret(element),
+    secrets: secretValues(),
     editor,
     actsOnChange: !form?.submitLabel || element.hasAttribute('onchange'),
     labels: [...new Set(labels.flatMap((label) => (label ? [label] : [])))],

@@ -1,4 +1,5 @@
 import { isField } from './roles.ts';
+import { shadowRootsMet } from './dom.ts';
 
 const SECRET_AUTOCOMPLETE =
   /\b(cc-(number|csc|exp(-month|-year)?)|one-time-code|(current|new)-password)\b/i;
@@ -16,6 +17,7 @@ const SECRET_WORDS = new RegExp(
 /** A bare expiry date is as likely a coupon's or a token's as a card's. */
 const EXPIRY = /\bexp(iry|iration)? ?(date|month|year)\b/i;
 const MAX_LABEL_CHARS = 60;
+const MAX_FIELDS_JUDGED = 300;
 
 /** "Show password" changes the field's type, but not what it holds. */
 const knownSecrets = new WeakSet<Element>();
@@ -67,9 +69,19 @@ function looksSecret(field: Field): boolean {
   );
 }
 
-/** A password, a card's details or a one-time code: its value never leaves this script. */
+/** A password, a card's details or a one-time code: its value is shown to nobody. */
 export function isSecret(element: Element): boolean {
   if (!isField(element)) return false;
   if (!knownSecrets.has(element) && looksSecret(element)) knownSecrets.add(element);
   return knownSecrets.has(element);
+}
+
+/** Quick, since every step asks: it looks only at the shadow roots that a view has met. */
+export function secretValues(): string[] {
+  const filled = 'input:not([type=hidden], [type=checkbox], [type=radio])';
+  return [document, ...shadowRootsMet()]
+    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(filled)])
+    .filter(({ value }) => value !== '')
+    .slice(0, MAX_FIELDS_JUDGED)
+    .flatMap((field) => (isSecret(field) ? [field.value] : []));
 }

@@ -12,6 +12,8 @@ export type Deed =
   | 'close'
   | 'restore'
   | 'download'
+  | 'inspect'
+  | 'script'
   | 'ask'
   | 'allowed'
   | 'denied'

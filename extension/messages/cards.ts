@@ -9,6 +9,7 @@ export type Consequence =
   | 'access'
   | 'download'
   | 'upload'
+  | 'script'
   | 'submit'
   /** Any other input. It is confirmed only on a site where the person has asked for that. */
   | 'change'
@@ -25,6 +26,7 @@ export type Verb =
   | 'drop'
   | 'upload'
   | 'download'
+  | 'run'
   | 'open'
   | 'use';
 

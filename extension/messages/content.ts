@@ -2,6 +2,7 @@ import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
 import type { Difference, PageState } from './page-state.ts';
+import { type Builtin } from '../../bridge/protocol/scripts.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -28,6 +29,8 @@ export interface Inspected extends Described {
   isOneLine: boolean;
   isEmpty: boolean;
   isSecret: boolean;
+  /** The values of the document's secret fields, to be masked in the requests that input may start. */
+  secrets: string[];
   /** It keeps a document and a selection of its own, which the DOM only mirrors. */
   editor?: 'rich' | 'lexical' | 'code';
   /** Nothing is left to press after a choice in it, so the choice itself may act. */
@@ -248,6 +251,14 @@ export interface ContentApi {
     maxChars: number;
   }): { html: string; truncated: boolean } | Obstacle;
   queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
+  secretValues(request: object): string[];
+  extract(request: {
+    scriptId: Exclude<Builtin, 'article-clean'>;
+    root?: Handle;
+  }): { json: string } | Obstacle;
+  articleRoot(request: object): Handle | null;
+  /** `handles` are by ref. */
+  serveHelpers(request: { channel?: string; handles?: Record<string, Handle> }): null;
   layout(request: object): Layout;
   /** The part of each that its containers show, in this frame's viewport. Null for one with none. */
   boxes(request: { handles: Handle[] }): (Box | null)[];

@@ -27,6 +27,8 @@ export interface PanelState {
   connection: ConnectionState;
   cards: Card[];
   rules: Rule[];
+  /** DSH's pages and the relay, which no agent may have. */
+  ownOrigins: string[];
   sessions: SessionSummary[];
   /** A tab that the person has shared, and that no session has taken yet. */
   offeredTab?: number;

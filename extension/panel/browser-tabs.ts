@@ -1,14 +1,15 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { siteOf, levelByRules } from '../../bridge/protocol/sites.ts';
-import { type Rule } from '../../bridge/protocol/access.ts';
+import { siteOf, levelByRules, isSameServer } from '../../bridge/protocol/sites.ts';
+import type { PanelState } from '../messages/panel.ts';
 
 export interface KnownTabs {
   byId: Map<number | undefined, browser.Tabs.Tab>;
   /** The one in front, if it is a web page that no session has. */
   shareable?: { id: number; title: string; origin: string };
-  isBlocked?: boolean;
+  /** Why the one in front cannot be shared, if it is a web page. */
+  obstacle?: 'blockedTab' | 'hostTab';
 }
 
 export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
@@ -16,7 +17,7 @@ export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
 export const useKnownTabs = (): KnownTabs => useContext(TabsContext);
 
 /** Titles are read here, in the person's own panel, and never pass through the worker. */
-export function useBrowserTabs(agentTabs: number[], rules: Rule[]): KnownTabs {
+export function useBrowserTabs({ sessions, rules, ownOrigins }: PanelState): KnownTabs {
   const [found, setFound] = useState<[browser.Tabs.Tab[], browser.Tabs.Tab[]]>([[], []]);
   useEffect(() => {
     const refresh = (): void => {
@@ -35,10 +36,12 @@ export function useBrowserTabs(agentTabs: number[], rules: Rule[]): KnownTabs {
   const [all, [{ id, url = '', title = '' } = {} as browser.Tabs.Tab]] = found;
   const origin = siteOf(url);
   const isBlocked = origin !== undefined && levelByRules(rules, origin) === 'blocked';
-  const isShareable = id !== undefined && origin && !isBlocked && !agentTabs.includes(id);
+  const isHost = origin !== undefined && ownOrigins.some((own) => isSameServer(own, origin));
+  const isTaken = sessions.some(({ tabs }) => tabs.some((tab) => tab.id === id));
+  const isShareable = id !== undefined && origin && !isBlocked && !isHost && !isTaken;
   return {
     byId: new Map(all.map((tab) => [tab.id, tab])),
-    isBlocked,
+    obstacle: isHost ? 'hostTab' : isBlocked ? 'blockedTab' : undefined,
     shareable: isShareable ? { id, title, origin } : undefined,
   };
 }

@@ -35,10 +35,7 @@ function Welcome(): JSX.Element {
 
 export function Panel({ state }: { state: PanelState }): JSX.Element {
   const [tone, title, advice] = STATUS[state.connection];
-  const tabs = useBrowserTabs(
-    state.sessions.flatMap((session) => session.tabs.map(({ id }) => id)),
-    state.rules,
-  );
+  const tabs = useBrowserTabs(state);
   const isFirstRun = [state.cards, state.rules, state.sessions, state.activity].flat().length === 0;
   return (
     <main>

@@ -8,11 +8,11 @@ import { t } from './words.ts';
 import { send } from './worker-port.ts';
 
 export function ShareQuestion({ card }: { card: ShareCard }): JSX.Element {
-  const { shareable, isBlocked } = useKnownTabs();
+  const { shareable, obstacle } = useKnownTabs();
   const [level, setLevel] = useState<Level>('read');
   return (
     <CardFrame card={card} title={t('askShare')} origin={shareable?.origin}>
-      <p class="quiet">{shareable?.title ?? t(isBlocked ? 'blockedTab' : 'noTabToShare')}</p>
+      <p class="quiet">{shareable?.title ?? t(obstacle ?? 'noTabToShare')}</p>
       <Reason text={card.reason} />
       <LevelChoice card={card} offered={['read', 'act']} level={level} onPick={setLevel} />
       <div class="buttons">

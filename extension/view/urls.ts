@@ -1,3 +1,5 @@
+import { matchesGlob } from '../../bridge/protocol/text.ts';
+
 const SECRET_PARAMETER =
   /([?&#;](?:pin|pass|passcode|code|[^=&#?;]*(?:token|secret|passw(?:or)?d|pwd|api[-_]?key|signature|session_?id|otp|cvv|cvc|card_?number)[^=&#?;]*)=)[^&#]+/gi;
 
@@ -11,14 +13,5 @@ export function urlMatches(pattern: string, url: string): boolean {
   if (!pattern.includes('*')) {
     return /^https?:\/\//i.test(pattern) ? URL.parse(pattern)?.href === url : url.includes(pattern);
   }
-  const [first = '', ...rest] = pattern.split(/\*+/);
-  const last = rest.pop() ?? '';
-  if (!url.startsWith(first)) return false;
-  let at = first.length;
-  for (const piece of rest) {
-    const found = url.indexOf(piece, at);
-    if (found === -1) return false;
-    at = found + piece.length;
-  }
-  return url.length - last.length >= at && url.endsWith(last);
+  return matchesGlob(pattern, url);
 }

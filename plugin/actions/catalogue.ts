@@ -6,12 +6,14 @@ import { OBSERVE_ACTIONS } from './observe.ts';
 import { RUNTIME_ACTIONS } from './runtime.ts';
 import { TARGET_ACTIONS } from './target.ts';
 import { INSPECT_ACTIONS } from './inspect.ts';
+import { SCRIPT_ACTIONS } from './script.ts';
 
 export const ACTIONS: readonly Action[] = [
   ...TARGET_ACTIONS,
   ...OBSERVE_ACTIONS,
   ...ACT_ACTIONS,
   ...INSPECT_ACTIONS,
+  ...SCRIPT_ACTIONS,
   ...RUNTIME_ACTIONS,
 ];
 

@@ -3,10 +3,44 @@ import { downloadListSchema, MAX_DOWNLOADS_KEPT } from '../../bridge/protocol/fi
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { wordDownload } from '../wording/downloads.ts';
 import { defineAction } from './action.ts';
+import { messageListSchema, requestListSchema } from '../../bridge/protocol/inspection.ts';
+import { printHar } from '../files/har.ts';
+import { saveOutput } from '../files/output.ts';
+import { isBodyLong, wordMessages, wordRequests } from '../wording/inspection.ts';
 
 const DEFAULT_LIMIT = 20;
 
 export const INSPECT_ACTIONS = [
+  defineAction({
+    name: 'inspect.console',
+    summary: "Read a tab's console messages and uncaught errors.",
+    notes: 'level is the least severe to show. onlyNew leaves out what was read before.',
+    effect: 'read',
+    args: OPERATIONS['page.console'].args,
+    result: messageListSchema,
+    run: (args, { call }) => call('page.console', args),
+    render: wordMessages,
+  }),
+  defineAction({
+    name: 'inspect.requests',
+    summary: "List a tab's network requests, see one in detail, or wait for a response.",
+    notes:
+      'id gives headers and bodies. waitTimeoutMs gives the same for the first match since your last action, and waits for it if need be. Bodies need the script level, which bodies: true asks the user for. har saves the matches as a file. Credentials are masked.',
+    effect: 'read',
+    args: OPERATIONS['page.requests'].args,
+    result: requestListSchema.extend({ path: z.string().optional() }),
+    async run(args, { call, session }) {
+      const list = await call('page.requests', args);
+      if (!args.har && !list.requests.some(isBodyLong)) return list;
+      const path = await saveOutput(
+        session.settings.config,
+        'requests.har',
+        printHar(list.requests),
+      );
+      return { ...list, requests: args.har ? [] : list.requests, path };
+    },
+    render: wordRequests,
+  }),
   defineAction({
     name: 'inspect.downloads',
     summary: "List this session's downloads, after waiting for those under way.",

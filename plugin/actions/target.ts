@@ -17,7 +17,7 @@ import { wordRestoration } from '../wording/restoration.ts';
 
 const openArgs = OPERATIONS['tab.open'].args;
 
-const address = openArgs.shape.url.transform((text, context) => {
+export const address = openArgs.shape.url.transform((text, context) => {
   const url = parseAddress(text);
   if (!url) context.addIssue('not a whole URL; write it like https://example.com/page');
   if (url?.username || url?.password) {
@@ -43,7 +43,8 @@ export const TARGET_ACTIONS = [
   defineAction({
     name: 'target.open',
     summary: 'Open a URL in a background tab, and see the page.',
-    notes: 'With no scheme the URL is https, except on loopback. A new site asks the user first.',
+    notes:
+      'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab.',
     effect: 'navigate',
     args: openArgs.extend({ url: address }),
     run: (args, { call }) => call('tab.open', args),

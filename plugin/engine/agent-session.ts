@@ -11,6 +11,7 @@ import { configFault, type Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import { Downloads } from '../files/downloads.ts';
 import { type Prompt } from '../../bridge/host-prompts.ts';
+import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
 
 const END_TIMEOUT_MS = 2000;
 
@@ -71,6 +72,7 @@ export class AgentSession {
       highestRef: this.#highestRef,
       maxContextDeltas,
       maxDownloadBytes,
+      capture: captureLimitsSchema.parse(this.settings.config),
       canAsk: prompt !== undefined,
     };
     return client.call(operation, args, { session, signal, deadline, prompt });

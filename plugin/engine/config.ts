@@ -8,6 +8,7 @@ import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { parseRule } from '../../bridge/protocol/sites.ts';
 import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
 import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
+import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
 
 const ruleText = z.string().transform((text, context) => {
   try {
@@ -65,6 +66,9 @@ const comfortShape = {
   toolTimeoutMs: z.int().min(1000).max(3_000_000).default(120_000),
   maxWaitSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
   maxContextDeltas: z.int().min(0).default(8),
+  scriptMaxLines: z.int().min(1).default(100),
+  scriptMaxBytes: z.int().min(200).max(40_000).default(8192),
+  ...captureLimitsSchema.shape,
   outputDir: folderSchema.optional(),
   downloadDir: folderSchema.optional(),
   maxDownloadBytes: z

@@ -47,7 +47,7 @@ test.each([
   [
     'browser_open',
     {},
-    /url: expected string, got none.*\nNext: Call again with {url: string, newTab\?: boolean}/,
+    /url: expected string, got none.*\nNext: Call again with {url: string, newTab\?: boolean, /,
   ],
   ['browser_open', { url: '/inbox' }, /not a whole URL/],
   ['browser_open', { url: 'https://a.example@b.example' }, /the real host is b.example/],

@@ -24,6 +24,10 @@ export function wordBatch({ steps, expectation, observation }: BatchResult): str
   } else if (expectation) {
     lines.push('The expectation is met.');
   }
-  lines.push(observation ? wordObservation(observation) : 'The page then closed its tab.');
+  lines.push(
+    observation
+      ? wordObservation(observation)
+      : 'The tab was then closed by its page, or taken back by the user.',
+  );
   return lines.join('\n');
 }

@@ -1,5 +1,6 @@
 import { type Observation, type PageResult, UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
 import { wordDownload } from './downloads.ts';
+import { escapeLineStart, escapeText, stripInvisible } from '../../bridge/protocol/text.ts';
 
 /** The extension has escaped the lines, so that none can close the block. */
 export function untrusted(lines: string[]): string[] {
@@ -19,11 +20,29 @@ function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observa
   return facts.filter(Boolean).join(' · ');
 }
 
+function wordProblems({ errors, failedRequests }: NonNullable<Observation['problems']>): string {
+  const counts = [
+    errors > 0 && `console errors: ${errors} (inspect.console)`,
+    failedRequests > 0 && `failed requests: ${failedRequests} (inspect.requests)`,
+  ];
+  return `New ${counts.filter(Boolean).join(', ')}`;
+}
+
+/** For a page's text that the extension has not escaped. */
+export function untrustedText(text: string): string[] {
+  return untrusted(
+    text
+      .split(/\r\n?|[\n\u2028\u2029]/)
+      .map((line) => escapeLineStart(escapeText(stripInvisible(line)))),
+  );
+}
+
 function notices({
   navigatedMeanwhile,
   openedTabs,
   sharedTabs,
   keptFrom,
+  problems,
   more,
   downloads = [],
 }: Observation): string[] {
@@ -33,6 +52,7 @@ function notices({
     sharedTabs &&
       `The user has shared ${sharedTabs.join(', ')} with you. See it with target.select.`,
     keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
+    problems && wordProblems(problems),
     ...downloads.map(wordDownload),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
   ];

@@ -30,7 +30,11 @@ export function isSettled(card: Card): boolean {
 }
 
 async function grantAlways(sites: string[], level: Level): Promise<void> {
-  const lacking = sites.filter((site) => !covers(levelByRules(policy.rules, site), level));
+  // A site may have been blocked since its card went up.
+  const lacking = sites.filter((site) => {
+    const standing = levelByRules(policy.rules, site);
+    return standing !== 'blocked' && !covers(standing, level);
+  });
   await setLevel(lacking, level);
 }
 

@@ -28,8 +28,9 @@ function subjectOf(card: Card): unknown {
       return [card.origin, card.binding];
     case 'access':
       return [card.sites, card.needs];
-    case 'share':
     case 'handover':
+      return card.tab;
+    case 'share':
       return undefined;
   }
 }
@@ -81,10 +82,26 @@ class Cards {
     this.#changed();
   }
 
+  /** They are about a document that the tab no longer shows. */
+  removeConfirmations(session: string, tab: string): void {
+    this.remove(
+      (card) =>
+        card.kind === 'confirm' && card.session === session && card.binding.startsWith(`${tab} `),
+    );
+  }
+
   answer(card: Card, allowed: boolean): void {
     const fresh = this.#answers.filter(({ at }) => Date.now() - at < LATE_ANSWER_MS);
     this.#answers = [...fresh, { key: keyOf(card), allowed, at: Date.now(), taken: false }];
     this.remove(({ id }) => id === card.id);
+  }
+
+  /** A Done that no call took is out of date once the session has moved on. */
+  forgetHandover(session: string): void {
+    const start = JSON.stringify([session, 'handover']).slice(0, -1);
+    if (!this.#answers.some(({ key }) => key.startsWith(start))) return;
+    this.#answers = this.#answers.filter(({ key }) => !key.startsWith(start));
+    this.#changed();
   }
 
   giveUp(card: Card): void {

@@ -145,5 +145,5 @@ export function consequenceOfUrl(
 
 /** Those that the autonomous mode does not waive. */
 export function isAlwaysConfirmed(consequence: Consequence): boolean {
-  return consequence === 'upload';
+  return consequence === 'upload' || consequence === 'script';
 }

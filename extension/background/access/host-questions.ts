@@ -14,7 +14,14 @@ export function hostQuestionFor(card: Card): string | undefined {
     const { consequence, origin, verb, key, element, fields } = card;
     // The host logs its prompts, so it is told the fields' names and not their values.
     const names = fields.map(({ name }) => quoted(name)).join(', ');
-    const deed = [verb, key, quoted(element.name || element.role)].filter(Boolean).join(' ');
+    const deed = [
+      verb,
+      key,
+      quoted(element.name || element.role),
+      element.row && `(${quoted(element.row)})`,
+    ]
+      .filter(Boolean)
+      .join(' ');
     return `Confirm (${consequence}) on ${origin}: ${deed}${names && `, with ${names}`}`;
   }
   if (!policy.launch) return undefined;

@@ -7,7 +7,8 @@ import { releaseTab } from '../sessions/tabs.ts';
 import { isGranted, requireVisit } from './gate.ts';
 import { uncrossedTo } from './sensitive.ts';
 
-async function admit(tab: AgentTab, { url, method }: Protocol.Network.Request): Promise<void> {
+async function admit(tab: AgentTab, event: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+  const { url, method } = event.request;
   const { session, activity } = tab;
   if (activity.isRevisiting && method !== 'GET') {
     throw new BrowserError(
@@ -25,7 +26,10 @@ async function admit(tab: AgentTab, { url, method }: Protocol.Network.Request): 
   if (await isPersonsDoing(tab)) return releaseTab(tab);
   // A page can also navigate by itself, with no call under way.
   const asker = tab.activeCall ?? { session, signal: tab.closed, receivedAt: Date.now() };
-  await activity.holding(requireVisit(asker, url, 'read', tab.name));
+  await tab.held.hold(event.requestId, (dropped) => {
+    const signal = AbortSignal.any([asker.signal, dropped]);
+    return activity.holding(requireVisit({ ...asker, signal }, url, 'read', tab.name));
+  });
 }
 
 /** Holds each main-frame request until its site is granted. A refusal leaves the page as it was. */
@@ -35,11 +39,12 @@ export async function guardNavigation(
 ): Promise<void> {
   const { requestId, request } = event;
   try {
-    if (event.frameId === (await tab.debugger.mainFrameId())) await admit(tab, request);
+    if (event.frameId === (await tab.debugger.mainFrameId())) await admit(tab, event);
   } catch (error) {
     tab.activity.refuse(BrowserError.from(error), siteOf(request.url));
     await tab.debugger.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-    return;
+    return tab.held.release(requestId);
   }
+  tab.held.release(requestId);
   await tab.debugger.send('Fetch.continueRequest', { requestId });
 }

@@ -77,8 +77,12 @@ class Policy {
     await remember('ownOrigins', [...this.#ownOrigins]);
   }
 
+  get ownOrigins(): string[] {
+    return [...this.#ownOrigins];
+  }
+
   isProtected(origin: string): boolean {
-    return [...this.#ownOrigins].some((own) => isSameServer(own, origin));
+    return this.ownOrigins.some((own) => isSameServer(own, origin));
   }
 
   async #update(change: Partial<StoredPolicy>): Promise<void> {

@@ -60,6 +60,7 @@ export async function confirm(
 
 export function confirmText(call: StepCall, subject: Subject, text: string): Promise<void> {
   const { name, isSecret } = subject.seen;
+  if (isSecret) call.session.secrets.add(text);
   const fields = [{ name, value: isSecret ? '••••' : shorten(text, 2000) }];
 
   return confirm(call, subject, 'change', { verb: 'fill', fields, bound: text.length });

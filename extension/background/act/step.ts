@@ -97,6 +97,7 @@ export async function subjectOf(
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
   const seen = await frame.ask('inspect', { handle });
   if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
+  for (const value of seen.secrets) call.session.secrets.add(value);
   const label = labelOf(call, seen);
   const { doing } = call.session;
   if (doing) call.session.noteDoing({ ...doing, subject: withoutRef(label) });

@@ -126,7 +126,11 @@ export class PageActivity {
   }
 
   /** A dialog, a crash or an endless loop stops the page, and any command or script sent there. */
-  async unlessDialog<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  async unlessDialog<T>(
+    work: Promise<T>,
+    signal: AbortSignal,
+    patienceMs = UNRESPONSIVE_MS,
+  ): Promise<T> {
     const opened = new AbortController();
     const check = (): void => {
       if (this.dialog) opened.abort(dialogIsOpen());
@@ -134,10 +138,7 @@ export class PageActivity {
     };
     const unsubscribe = this.changes.subscribe(check);
     // Chrome also holds commands back while a navigation is under way.
-    const watchdog = setInterval(
-      () => this.navigation ?? opened.abort(pageIsFrozen()),
-      UNRESPONSIVE_MS,
-    );
+    const watchdog = setInterval(() => this.navigation ?? opened.abort(pageIsFrozen()), patienceMs);
     check();
     try {
       return await abortable(abortable(work, opened.signal), signal);

@@ -1,6 +1,8 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import { listenerProbeSource } from './listener-probe.ts';
+import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
+import { type TabRecord } from '../sessions/session.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -10,6 +12,13 @@ export type DebuggerEvent = {
 
 const SCREENCAST = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 const DRIVING_LINGER_MS = 2000;
+export const MAX_BODY_BYTES = 2 * MEBIBYTE;
+/** What the page's process keeps of bodies, in case one is asked for. */
+const NETWORK_BUFFERS = {
+  maxTotalBufferSize: 10 * MAX_BODY_BYTES,
+  maxResourceBufferSize: MAX_BODY_BYTES,
+  maxPostDataSize: MAX_BODY_BYTES,
+};
 
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
@@ -17,7 +26,8 @@ export class TabDebugger {
   readonly probeEvent: string;
   /** It has been let go of or lost, or is an earlier worker's, so it cannot be relied on as a guard. */
   isOff = false;
-  readonly #tabId: number;
+  readonly #record: TabRecord;
+  readonly #onAttaching: () => void;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
   #driving: Promise<unknown> | undefined;
@@ -25,9 +35,10 @@ export class TabDebugger {
   /** The sessions of cross-site frames. */
   readonly #children = new Set<string>();
 
-  constructor(tabId: number, probeEvent: string) {
-    this.probeEvent = probeEvent;
-    this.#tabId = tabId;
+  constructor(record: TabRecord, onAttaching: () => void) {
+    this.probeEvent = record.probeEvent ??= crypto.randomUUID();
+    this.#record = record;
+    this.#onAttaching = onAttaching;
   }
 
   async send<M extends keyof Commands>(
@@ -35,7 +46,7 @@ export class TabDebugger {
     params?: Commands[M]['paramsType'][0],
     sessionId?: string,
   ): Promise<Commands[M]['returnType']> {
-    const target = { tabId: this.#tabId, sessionId };
+    const target = { tabId: this.#record.id, sessionId };
     try {
       return await chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
     } catch (error) {
@@ -48,7 +59,9 @@ export class TabDebugger {
   /** Asked of the browser process, which answers even while a navigation or a dialog holds the page. */
   mainFrameId(): Promise<string> {
     this.#mainFrameId ??= chrome.debugger.getTargets().then((targets) => {
-      const target = targets.find(({ tabId, type }) => tabId === this.#tabId && type === 'page');
+      const target = targets.find(
+        ({ tabId, type }) => tabId === this.#record.id && type === 'page',
+      );
       if (!target) throw new BrowserError('TARGET_CLOSED', 'The tab is gone.');
       return target.id;
     });
@@ -98,7 +111,7 @@ export class TabDebugger {
 
   async detach(): Promise<void> {
     this.noteDetached();
-    await chrome.debugger.detach({ tabId: this.#tabId }).catch(() => undefined);
+    await chrome.debugger.detach({ tabId: this.#record.id }).catch(() => undefined);
   }
 
   /** What each target needs: the tab's own, and that of each cross-site frame. */
@@ -111,21 +124,43 @@ export class TabDebugger {
     const frames = {
       autoAttach: true,
       flatten: true,
-      waitForDebuggerOnStart: false,
+      // Or a frame's first requests would go unseen.
+      waitForDebuggerOnStart: true,
       filter: [{ type: 'iframe' }],
     };
     await Promise.all([
       this.send('Page.enable', undefined, sessionId),
-      // Bodies are not read, so Chrome need keep none.
-      this.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }, sessionId),
+      this.send('Network.enable', NETWORK_BUFFERS, sessionId),
+      // An attachment from before this worker would not tell of its contexts again.
+      this.send('Runtime.disable', undefined, sessionId),
+      this.send('Runtime.enable', undefined, sessionId),
+      this.emulate(sessionId),
       this.send('Page.addScriptToEvaluateOnNewDocument', script, sessionId),
       this.send('Target.setAutoAttach', frames, sessionId),
+      sessionId && this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId),
     ]);
     if (!sessionId) return;
     this.#children.add(sessionId);
     if (this.#driving) {
       await this.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId);
     }
+  }
+
+  /** Chrome undoes all of it when the debugger detaches. */
+  async emulate(sessionId?: string): Promise<void> {
+    const { viewport, locale, timezoneId, userAgent } = this.#record.emulation ?? {};
+    const metrics = viewport && { ...viewport, deviceScaleFactor: 0, mobile: false };
+    const agent = { userAgent: userAgent ?? navigator.userAgent, acceptLanguage: locale };
+    // These two hold for a whole process, and a frame may share its page's.
+    const inProcess = Promise.all([
+      locale && this.send('Emulation.setLocaleOverride', { locale }, sessionId),
+      timezoneId && this.send('Emulation.setTimezoneOverride', { timezoneId }, sessionId),
+    ]);
+    await Promise.all([
+      sessionId ? inProcess.catch(() => undefined) : inProcess,
+      metrics && !sessionId && this.send('Emulation.setDeviceMetricsOverride', metrics),
+      (userAgent ?? locale) && this.send('Emulation.setUserAgentOverride', agent, sessionId),
+    ]);
   }
 
   async #holdPickers(enabled: boolean): Promise<void> {
@@ -139,10 +174,11 @@ export class TabDebugger {
   }
 
   async #attach(): Promise<void> {
-    await chrome.debugger.attach({ tabId: this.#tabId }, '1.3').catch((error: unknown) => {
+    await chrome.debugger.attach({ tabId: this.#record.id }, '1.3').catch((error: unknown) => {
       // An attachment outlives the worker. If it is someone else's, the commands below fail.
       if (!messageOf(error).includes('already attached')) throw error;
     });
+    this.#onAttaching();
     await Promise.all([
       this.send('Fetch.enable', {
         patterns: [

@@ -8,7 +8,7 @@ import {
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import { drivableSite, requireSite } from '../access/gate.ts';
+import { drivableSite, requireSite, refusalOf } from '../access/gate.ts';
 import type { Asker } from '../call.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
@@ -114,10 +114,19 @@ async function follow(
     const finalUrl = item.finalUrl === item.url ? undefined : shown(item.finalUrl);
     update({ state: 'in_progress', url: shown(item.url), finalUrl, suggestedFilename: name });
   });
-  const onProgress = (now: Item): void => {
-    if (isApproved) {
-      update({ state: 'in_progress', bytes: now.bytesReceived, problem: holdUpOf(now) });
+  const sites = [item.referrer, item.finalUrl.replace(/^blob:/, '')].flatMap(
+    (url) => siteOf(url) ?? [],
+  );
+  const assertNotBlocked = (): void => {
+    for (const origin of sites) {
+      const refusal = refusalOf(tab.session, { origin, level: 'read' });
+      if (refusal) throw refusal;
     }
+  };
+  const onProgress = (now: Item): void => {
+    if (!isApproved) return;
+    assertNotBlocked();
+    update({ state: 'in_progress', bytes: now.bytesReceived, problem: holdUpOf(now) });
   };
   try {
     const watching = watch(
@@ -127,6 +136,7 @@ async function follow(
       AbortSignal.any([over.signal, tab.session.stopSignal]),
     );
     const [{ filename, fileSize, mime }] = await Promise.all([watching, approval]);
+    assertNotBlocked();
     // The plugin moves the file, so Chrome's list would show it as deleted.
     await chrome.downloads.erase({ id: item.id });
     update({

@@ -17,6 +17,7 @@ import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
 import type { Stitched } from './stitch.ts';
 import { takeCheckpoint } from './checkpoints.ts';
+import { problemsOf } from '../inspect/visibility.ts';
 
 /** What the plugin words for one, with its path and hash. */
 const CHARS_PER_DOWNLOAD = 400;
@@ -57,7 +58,8 @@ async function underDialog(
 }
 
 /** Also starts a new state series when the tab has a new document. */
-function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): Header {
+function headerOf(call: PageCall, page: Stitched, options: ObserveOptions): Header {
+  const { tab } = call;
   const { record } = tab;
   const [frame] = page.frames;
   const documentId = (frame?.ancestors.at(-1) ?? frame)?.documentId;
@@ -71,7 +73,9 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
   const opened = tab.openedTabs
     .splice(0)
     .filter((name) => tab.session.tabs.some((each) => each.name === name));
-  const shared = tab.session.newlyShared.splice(0).filter((name) => name !== tab.name);
+  const newlyShared = tab.session.tabs.filter(({ record }) => record.isNewlyShared);
+  for (const { record } of newlyShared) record.isNewlyShared = undefined;
+  const shared = newlyShared.filter((each) => each !== tab).map(({ name }) => name);
   return {
     tab: tab.name,
     url: printUrl(page.url),
@@ -81,6 +85,7 @@ function headerOf({ tab }: PageCall, page: Stitched, options: ObserveOptions): H
     navigatedMeanwhile: navigatedMeanwhile || undefined,
     openedTabs: opened.length > 0 ? opened : undefined,
     sharedTabs: shared.length > 0 ? shared : undefined,
+    problems: options.acted ? problemsOf(call) : undefined,
     keptFrom: tab.activity.takeRefusal()?.origin,
   };
 }

@@ -35,6 +35,7 @@ export async function requirePage(call: PageCall, level: Level): Promise<void> {
     tab.admittedFor = { origin, level, tab: tab.name };
   }
   tab.lastUrl = url;
+  if (tab.record.isShared) tab.record.sharedSite = origin;
 }
 
 /** While a dialog is open the debugger is attached already, and would not answer. */

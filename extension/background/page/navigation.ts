@@ -6,6 +6,8 @@ import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
+import { type OperationArgs } from '../../../bridge/protocol/operations.ts';
+import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 
 export async function historyEntry(
   call: PageCall,
@@ -95,8 +97,28 @@ async function arrival(call: PageCall, settled: boolean): Promise<PageResult> {
   return { observation: await observe(call, { busy: !settled, acted: true }) };
 }
 
-export async function openUrl(call: PageCall, url: string): Promise<PageResult> {
-  return arrival(call, await goToUrl(call, url));
+export async function openUrl(
+  args: OperationArgs<'tab.open'>,
+  call: PageCall,
+): Promise<PageResult> {
+  const { record, debugger: driver } = call.tab;
+  const emulation = emulationSchema.parse(args);
+  if (Object.keys(emulation).length > 0) {
+    await attachDebugger(call);
+    const before = record.emulation;
+    record.emulation = { ...before, ...emulation };
+    await driver.emulate().catch((error: unknown) => {
+      record.emulation = before;
+      throw new BrowserError(
+        'CAPABILITY_UNAVAILABLE',
+        `Chrome refused to emulate that: ${BrowserError.from(error).message}`,
+        {
+          hint: 'Close the other tabs that emulate a locale or a time zone, and open it again.',
+        },
+      );
+    });
+  }
+  return arrival(call, await goToUrl(call, args.url));
 }
 
 export async function reload(call: PageCall): Promise<PageResult> {

@@ -47,6 +47,10 @@ export class RefTable {
     return handle && documentId ? { handle, documentId } : undefined;
   }
 
+  handles(): Record<string, Handle> {
+    return Object.fromEntries(this.#handles);
+  }
+
   noteInstance(instance: string, documentId: string): void {
     this.#documents.delete(instance);
     if (this.#documents.size >= MAX_DOCUMENTS) dropOldest(this.#documents);

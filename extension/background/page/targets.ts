@@ -65,7 +65,7 @@ async function ask(
   throw badSelector(found.badSelector);
 }
 
-async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefined> {
+export async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefined> {
   let frame: Frame | undefined = (await framesOf(call))[0];
   for (const css of path) {
     if (!frame) break;

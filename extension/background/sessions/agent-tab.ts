@@ -1,6 +1,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
 import type { PageCall } from '../call.ts';
+import { HeldRequests } from '../debugger/held-requests.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { TabDebugger } from '../debugger/tab-debugger.ts';
 import { forgetCopies } from '../observe/html-copies.ts';
@@ -10,6 +11,7 @@ import type { Session, TabRecord } from './session.ts';
 import { type Checkpoint } from '../observe/checkpoints.ts';
 import { type Need } from '../access/gate.ts';
 import { removeMarker } from './marker.ts';
+import { Recorder } from '../inspect/recorder.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
 export class AgentTab {
@@ -17,7 +19,9 @@ export class AgentTab {
   readonly record: TabRecord;
   readonly debugger: TabDebugger;
   readonly activity: PageActivity;
+  readonly held: HeldRequests;
   readonly refs: RefTable;
+  readonly recorder: Recorder;
   readonly views = new ViewHistory();
   /** For each child document, the element in its parent that holds it. */
   readonly frameOwners = new Map<string, Handle>();
@@ -45,15 +49,17 @@ export class AgentTab {
   constructor(session: Session, record: TabRecord) {
     this.session = session;
     this.record = record;
-    this.debugger = new TabDebugger(record.id, (record.probeEvent ??= crypto.randomUUID()));
+    this.recorder = new Recorder(this);
+    this.debugger = new TabDebugger(record, () => this.recorder.noteAttaching());
     this.activity = new PageActivity(record.id);
+    this.held = new HeldRequests(record.id, this.debugger);
     this.refs = new RefTable(record.id, session.record);
   }
 
   static async restore(session: Session, record: TabRecord): Promise<AgentTab> {
     const tab = new AgentTab(session, record);
     tab.debugger.isOff = true;
-    await Promise.all([tab.refs.load(), tab.activity.load()]);
+    await Promise.all([tab.refs.load(), tab.activity.load(), tab.held.dropLeftovers()]);
     return tab;
   }
 
@@ -69,6 +75,11 @@ export class AgentTab {
     return this.#closed.signal;
   }
 
+  async detach(): Promise<void> {
+    await this.held.dropAll();
+    await this.debugger.detach();
+  }
+
   async dispose(): Promise<void> {
     this.#closed.abort(
       new BrowserError('TARGET_CLOSED', `${this.name} was closed, or taken back by the user.`),
@@ -76,6 +87,6 @@ export class AgentTab {
     forgetCopies(this.id);
     // Not awaited: a page that hangs would never answer.
     void removeMarker(this.id);
-    await Promise.all([this.debugger.detach(), this.refs.dispose(), this.activity.dispose()]);
+    await Promise.all([this.detach(), this.refs.dispose(), this.activity.dispose()]);
   }
 }

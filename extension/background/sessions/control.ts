@@ -22,7 +22,7 @@ const DEEDS: Record<Control, Deed> = {
 export async function letGoOfDebugger({ tabs }: Session): Promise<void> {
   for (const tab of tabs) tab.debugger.isOff = true;
   await updateFences();
-  await Promise.all(tabs.filter((tab) => tab.debugger.isOff).map((tab) => tab.debugger.detach()));
+  await Promise.all(tabs.filter((tab) => tab.debugger.isOff).map((tab) => tab.detach()));
   for (const tab of tabs) if (tab.debugger.isOff) tab.activity.reset();
 }
 
@@ -33,6 +33,7 @@ export async function setControl(
 ): Promise<void> {
   const { record } = session;
   if (control === session.control) return;
+  if (session.isBlind) record.blindUntil = Date.now();
   record.stopped = control === 'stopped';
   record.hold = control === 'paused' || control === 'takenOver' ? control : undefined;
   activityLog.add(session, { deed: DEEDS[control] });
@@ -41,6 +42,8 @@ export async function setControl(
       (card) => card.session === record.name && card.kind === 'handover',
     );
     if (handover) cards.answer(handover, true);
+  } else {
+    cards.forgetHandover(record.name);
   }
   if (session.isBlind && !isAsked) {
     const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {

@@ -29,5 +29,6 @@ export async function handOver(args: OperationArgs<'tab.handover'>, call: Call):
   if ((await cards.ask(card, call, 'a handover')) === false) {
     throw new BrowserError('USER_DENIED', 'The user declined to take over.');
   }
+  await awaitTurn(call);
   return tab;
 }

@@ -9,6 +9,9 @@ import { stateChanges } from '../state-changes.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { StagedFiles } from '../files/staged-files.ts';
 import { DownloadList } from '../files/download-list.ts';
+import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
+import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
+import { Secrets } from '../../view/masking.ts';
 
 export const SESSION_KEY_PREFIX = 'session:';
 const MAX_PENDING_CALLS = 50;
@@ -28,6 +31,11 @@ const tabRecordSchema = z.object({
   hasInput: z.boolean().optional(),
   /** It is the person's own, and is never moved or closed. */
   isShared: z.boolean().optional(),
+  /** The site on which it was shared, or to which the agent has since taken it. */
+  sharedSite: z.string().optional(),
+  /** It was shared, and the agent has not been told. */
+  isNewlyShared: z.boolean().optional(),
+  emulation: emulationSchema.optional(),
 });
 export type TabRecord = z.infer<typeof tabRecordSchema>;
 
@@ -42,6 +50,8 @@ export const sessionRecordSchema = z.object({
   hold: z.enum(['paused', 'takenOver']).optional(),
   /** The process that last used it, by its id on the relay. */
   owner: z.string().optional(),
+  /** When the person last gave it back after Stop or Take over. */
+  blindUntil: z.number().optional(),
   lastRef: z.number(),
   lastTab: z.number(),
   currentTab: z.string().optional(),
@@ -68,10 +78,11 @@ export class Session {
   maxDownloadBytes: number | undefined;
   /** The time of the last call before it let go of the debugger. */
   releasedAfter: number | undefined;
+  capture = captureLimitsSchema.parse({});
+  readonly secrets = new Secrets();
   readonly staged = new StagedFiles();
   readonly downloads = new DownloadList();
-  /** Tabs that the person has shared, and that the agent has not been told of. */
-  newlyShared: string[] = [];
+
   doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;

@@ -56,10 +56,16 @@ async function give(session: Session, tabId: number, origin: string, level: Leve
   if (isRefused) return;
   assertRoomForTab(session);
   const { groupId } = await chrome.tabs.get(tabId);
-  const tab = await addTab(session, { id: tabId, groupId, isShared: true });
+  const tab = await addTab(session, {
+    id: tabId,
+    groupId,
+    isShared: true,
+    sharedSite: origin,
+    isNewlyShared: true,
+  });
   session.record.grants.push({ origin, level, tab: tab.name });
   session.record.currentTab ??= tab.name;
-  session.newlyShared.push(tab.name);
+
   activityLog.add(session, { deed: 'share', place: origin });
   cards.remove((card) => card.kind === 'share' && card.session === session.record.name);
   await session.save();
@@ -91,9 +97,11 @@ export async function requestTab(call: Call, reason: string): Promise<AgentTab> 
   const { session } = call;
   await takeOffer(session);
   for (;;) {
-    const name = session.newlyShared.pop();
-    const tab = session.tabs.find((each) => each.name === name);
-    if (tab) return tab;
+    const tab = session.tabs.findLast(({ record }) => record.isNewlyShared);
+    if (tab) {
+      tab.record.isNewlyShared = undefined;
+      return tab;
+    }
     assertRoomForTab(session);
     const card: Card = { ...cardBase(call), kind: 'share', reason: collapse(reason) };
     if ((await cards.ask(card, call, 'sharing a tab')) === false) {
@@ -105,4 +113,13 @@ export async function requestTab(call: Call, reason: string): Promise<AgentTab> 
 /** Going to another site in a tab of their own is how the person takes it back. */
 export async function isPersonsDoing({ record, activeCall, id }: AgentTab): Promise<boolean> {
   return record.isShared === true && !activeCall && (await browser.tabs.get(id)).active;
+}
+
+/** With the debugger off, or to a site that is granted too, no guard sees a shared tab leave. */
+export function hasLeftSharedSite(
+  { record, activeCall, session }: AgentTab,
+  origin: string,
+): boolean {
+  if (!record.isShared || origin === record.sharedSite) return false;
+  return !activeCall && session.control !== 'takenOver';
 }

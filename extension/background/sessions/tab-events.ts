@@ -15,7 +15,7 @@ import { answerPastForeignFrames } from '../page/foreign-frames.ts';
 import { setControl } from './control.ts';
 import { showMarker } from './marker.ts';
 import { updateFences } from '../access/fences.ts';
-import { isPersonsDoing } from './sharing.ts';
+import { isPersonsDoing, hasLeftSharedSite } from './sharing.ts';
 
 /** For each window, its active tab and the one that was active before. */
 const activations = new Map<number, { tabId: number; previous?: number }>();
@@ -64,6 +64,7 @@ export async function onCommitted({
   const origin = siteOf(url);
   if (origin) blankPopups.get(tabId)?.abort();
   if (!tab || frameId !== 0 || !origin) return;
+  if (hasLeftSharedSite(tab, origin)) return releaseTab(tab);
   // A new tab can be redirected before its guard is in place.
   const isUnseen =
     tab.record.documentId === undefined && !tab.record.isShared && !tab.session.isBlind;
@@ -81,12 +82,7 @@ export async function onCommitted({
   }
   tab.record.hasInput = undefined;
   tab.frameOwners.clear();
-  cards.remove(
-    (card) =>
-      card.kind === 'confirm' &&
-      card.session === record.name &&
-      card.binding.startsWith(`${tab.name} `),
-  );
+  cards.removeConfirmations(record.name, tab.name);
   await tab.session.save();
 }
 
@@ -147,7 +143,9 @@ export async function onDebuggerEvent(
   if (event.method === 'Page.downloadWillBegin') {
     return onDownloadBegun(tab, event.params.url, event.params.suggestedFilename);
   }
-  tab.activity.record(event, await tab.debugger.mainFrameId(), source.sessionId);
+  const mainFrameId = await tab.debugger.mainFrameId();
+  tab.recorder.record(event, mainFrameId, source.sessionId);
+  tab.activity.record(event, mainFrameId, source.sessionId);
 }
 
 /** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */

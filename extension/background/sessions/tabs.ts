@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { TabInfo } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { cards } from '../access/cards.ts';
 import { isGranted } from '../access/gate.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { AgentTab } from './agent-tab.ts';
@@ -29,7 +30,7 @@ async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | un
 
 export async function addTab(
   session: Session,
-  facts: Pick<TabRecord, 'id' | 'groupId' | 'isShared'>,
+  facts: Pick<TabRecord, 'id' | 'groupId' | 'isShared' | 'sharedSite' | 'isNewlyShared'>,
 ): Promise<AgentTab> {
   const tab = new AgentTab(session, {
     name: session.nextTabName,
@@ -58,7 +59,9 @@ export async function adoptTab(session: Session, tabId: number): Promise<AgentTa
       await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
     }
   }
-  return addTab(session, { id: tabId, groupId });
+  const tab = await addTab(session, { id: tabId, groupId });
+  tab.isInFront = (await chrome.tabs.get(tabId)).active;
+  return tab;
 }
 
 /** On macOS, Chrome may be running with no window at all. */
@@ -92,7 +95,9 @@ export async function releaseTab(tab: AgentTab): Promise<void> {
   const { session } = tab;
   session.tabs = session.tabs.filter((each) => each !== tab);
   session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
-  await Promise.all([tab.dispose(), session.save()]);
+  const disposal = tab.dispose();
+  cards.removeConfirmations(session.record.name, tab.name);
+  await Promise.all([disposal, session.save()]);
 }
 
 export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close'): Promise<void> {

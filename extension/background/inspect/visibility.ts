@@ -1,0 +1,56 @@
+import type { Level } from '../../../bridge/protocol/access.ts';
+import type { Observation } from '../../../bridge/protocol/results.ts';
+import { isGranted } from '../access/gate.ts';
+import type { PageCall } from '../call.ts';
+import { readableFrames, unlessGone } from '../page/frames.ts';
+import { hasFailed } from './request-log.ts';
+
+/** A missing picture or tracker is no sign that an action went wrong. */
+const TELLING_TYPES = new Set(['xhr', 'fetch', 'document', 'script']);
+
+interface Logged {
+  origins: (string | undefined)[];
+}
+
+/** Judged by the grants of now, since one may have been taken away. */
+export function grantedAmong<T extends Logged>(
+  { session, tab }: PageCall,
+  items: T[],
+  level: Level = 'read',
+): T[] {
+  const verdicts = new Map<string | undefined, boolean>();
+  const isOpen = (origin: string | undefined): boolean => {
+    if (!verdicts.has(origin)) {
+      verdicts.set(
+        origin,
+        origin !== undefined && isGranted(session, { origin, level, tab: tab.name }),
+      );
+    }
+    return verdicts.get(origin) === true;
+  };
+  return items.filter(({ origins }) => origins.every(isOpen));
+}
+
+/** Learns the values of secret fields, and notes whose data is about to be shown. */
+export async function prepareToShow(call: PageCall, items: Logged[]): Promise<void> {
+  const { session, tab } = call;
+  for (const { origins } of items) if (origins[0]) session.noteRead(origins[0]);
+  if (tab.activity.dialog) return;
+  const asking = (await readableFrames(call)).map((frame) =>
+    unlessGone(frame.ask('secretValues', {})),
+  );
+  for (const value of (await Promise.all(asking)).flat()) session.secrets.add(value ?? '');
+}
+
+export function problemsOf(call: PageCall): Observation['problems'] {
+  const { console, requests, actedAt } = call.tab.recorder;
+  const errors = console.ring.items.filter(({ level, at }) => level === 'error' && at >= actedAt);
+  const failures = requests.ring.items.filter(
+    (each) => each.startedAt >= actedAt && TELLING_TYPES.has(each.type) && hasFailed(each),
+  );
+  const counts = {
+    errors: grantedAmong(call, errors).length,
+    failedRequests: grantedAmong(call, failures).length,
+  };
+  return counts.errors + counts.failedRequests > 0 ? counts : undefined;
+}

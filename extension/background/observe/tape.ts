@@ -1,0 +1,21 @@
+import type { OperationResult } from '../../../bridge/protocol/operations.ts';
+import { countingRefs, type FrameTape } from '../../view/frames.ts';
+import { printScreen } from '../../view/screen.ts';
+import { maskUrl } from '../../view/urls.ts';
+import type { PageCall } from '../call.ts';
+import { pageIsGone } from '../page/frame.ts';
+import { framesOf } from '../page/frames.ts';
+import { stitch } from './stitch.ts';
+
+/** What the collector sees on the screen, and the lines that this worker makes of it. */
+export async function recordTape(call: PageCall): Promise<OperationResult<'page.tape'>> {
+  const tape: FrameTape = { frames: {} };
+  const start = performance.now();
+  const page = await stitch(call, (await framesOf(call))[0], { scope: 'screen' }, tape);
+  if (!page) throw pageIsGone();
+  const collectMs = performance.now() - start;
+  const masked = JSON.stringify(tape, (key, value: unknown) =>
+    /^(url|href)$/.test(key) && typeof value === 'string' ? maskUrl(value) : value,
+  );
+  return { frame: JSON.parse(masked), lines: printScreen(page, countingRefs()), collectMs };
+}

@@ -1,0 +1,170 @@
+import { BrowserError, hasCode, messageOf } from '../../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
+import {
+  MAX_SCRIPT_RESULT_CHARS,
+  type ScriptOutcome,
+  asExpression,
+} from '../../../bridge/protocol/scripts.ts';
+import { quote, sha256, shorten } from '../../../bridge/protocol/text.ts';
+import { assertRunsOn } from '../../../bridge/protocol/userscripts.ts';
+import { CONTENT_ENTRY, instanceOf } from '../../messages/content.ts';
+import { printUrl } from '../../view/header.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
+import { drivableSite, requireSite } from '../access/gate.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
+import type { World } from '../debugger/worlds.ts';
+import { observe } from '../observe/observe.ts';
+import { attachDebugger } from '../page/admission.ts';
+import { type Frame, pageIsGone } from '../page/frame.ts';
+import { settle } from '../page/settle.ts';
+import { Brake } from './brake.ts';
+import { chosenPart } from './extract.ts';
+import { HELPER_NAMES, type InPageOutcome, runInPage } from './in-page.ts';
+
+type Args = OperationArgs<'page.evaluate'>;
+
+/** What the plugin may print of the result before the page. */
+const RESULT_CHARS = 4000;
+
+/** Frames and contexts have different ids. The content script's own context knows both. */
+async function worldOf({ tab, signal }: PageCall, frame: Frame): Promise<World> {
+  const instance = instanceOf((await frame.ask('focused', {})).handle);
+  const { all } = tab.recorder.worlds;
+  const probes = all
+    .filter(({ origin }) => origin === location.origin)
+    .map(async ({ uniqueId, sessionId, frameId }) => {
+      const probe = {
+        expression: `${CONTENT_ENTRY}('layout', {})`,
+        uniqueContextId: uniqueId,
+        awaitPromise: true,
+      };
+      const { result } = await tab.debugger.send('Runtime.evaluate', probe, sessionId);
+      const world = all.findLast(
+        (each) => each.isDefault && each.frameId === frameId && each.sessionId === sessionId,
+      );
+      if (!world || !String(result.value).includes(`"${instance}"`)) throw pageIsGone();
+      return world;
+    });
+  const finding = Promise.any(probes).catch(() => Promise.reject(pageIsGone()));
+  const world = await tab.activity.unlessDialog(finding, signal);
+  // Only the document that was asked about can answer, so the context is not a later page's.
+  await frame.ask('layout', {});
+  return world;
+}
+
+async function confirmScript(
+  call: PageCall,
+  frame: Frame,
+  { source, isUserscript, inputs }: Args,
+): Promise<void> {
+  const name = isUserscript ? assertRunsOn(source, frame.url, printUrl(frame.url)).name : undefined;
+  const origin = drivableSite(frame.origin ?? frame.url);
+  await requireSite(call, origin, 'script', call.tab.name);
+  const hash = await sha256(source);
+  const given = inputs ? [{ name: 'Inputs', value: JSON.stringify(inputs) }] : [];
+  await requireConfirmation(call, {
+    origin,
+    consequence: 'script',
+    verb: 'run',
+    element: { role: 'JavaScript', name: shorten(name ?? '', 100), row: `SHA-256 ${hash}` },
+    fields: [{ name: 'JavaScript', value: source }, ...given],
+    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, hash, inputs])}`,
+  });
+}
+
+async function run(call: PageCall, world: World, expression: string): Promise<InPageOutcome> {
+  const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
+  const overdue = AbortSignal.timeout(timeoutMs);
+  const command = {
+    expression,
+    uniqueContextId: world.uniqueId,
+    awaitPromise: true,
+    returnByValue: true,
+  };
+  const brake = new Brake(tab.debugger, world.sessionId);
+  try {
+    await tab.activity.unlessDialog(brake.fit(), call.signal);
+    const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
+    const { result, exceptionDetails } = await tab.activity.unlessDialog(
+      running,
+      AbortSignal.any([call.signal, overdue]),
+      timeoutMs * 2,
+    );
+    return exceptionDetails
+      ? { thrown: result.description ?? exceptionDetails.text }
+      : (result.value as InPageOutcome);
+  } catch (error) {
+    if (hasCode(error, 'DIALOG_OPEN')) throw error;
+    const wasRunning = (overdue.aborted || call.signal.aborted) && (await brake.stopIfRunning());
+    const fate = wasRunning
+      ? 'and was stopped. The page is kept'
+      : 'while it waited for something, and may still go on';
+    const failure = overdue.aborted
+      ? new BrowserError('DEADLINE', `The script ran out of its ${timeoutMs} ms ${fate}.`)
+      : BrowserError.from(
+          /context|navigated/i.test(messageOf(error))
+            ? 'The page navigated before the script had finished.'
+            : error,
+        );
+    throw failure.with({ outcomeUnknown: true });
+  } finally {
+    brake.remove();
+  }
+}
+
+function withRefs({ tab }: PageCall, json: string): string {
+  return json.replace(
+    /\{"\$handle":"(\w+:\d+)"/g,
+    (_whole, handle: string) => `{"ref":${tab.refs.refOf(handle)}`,
+  );
+}
+
+export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcome> {
+  const { source, form, inputs = {} } = args;
+  const { frame } = await chosenPart(call, args);
+  await confirmScript(call, frame, args);
+  await attachDebugger(call);
+  const world = await worldOf(call, frame);
+  const channel = crypto.randomUUID();
+  await frame.ask('serveHelpers', {
+    channel,
+    handles: source.includes('__') ? call.tab.refs.handles() : undefined,
+  });
+  frame.assertGranted('script');
+
+  const since = Date.now();
+  const body = form === 'expression' ? `return (${asExpression(source)}\n);` : `{${source}\n}`;
+  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS].map((each) => JSON.stringify(each));
+  const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
+  const { json, thrown, isTooLarge } = await run(call, world, expression).finally(() => {
+    frame.ask('serveHelpers', {}).catch(() => undefined);
+  });
+  frame.assertGranted('script');
+  if (thrown !== undefined) {
+    throw new BrowserError('ACTION_FAILED', `The script threw ${quote(shorten(thrown, 2000))}.`, {
+      hint: 'Correct it. What it did before it threw is not undone.',
+    });
+  }
+  if (isTooLarge) {
+    throw new BrowserError(
+      'LIMIT_EXCEEDED',
+      `The script ran, and its result is over ${MAX_SCRIPT_RESULT_CHARS} characters.`,
+      { hint: 'Return less at a time.' },
+    );
+  }
+  const outcome = {
+    tab: call.tab.name,
+    url: printUrl(frame.url),
+    json: json && withRefs(call, json),
+  };
+  const pageCall = { ...call, timeoutMs: undefined };
+  const busy = !(await settle(pageCall, since, frame.frameId));
+  return {
+    ...outcome,
+    observation: await observe(pageCall, {
+      busy,
+      acted: true,
+      reserved: Math.min(RESULT_CHARS, json?.length ?? 0),
+    }),
+  };
+}

@@ -1,0 +1,170 @@
+// Finds the repeated items of a page, and turns them into rows.
+import { collapse } from '../../../bridge/protocol/text.ts';
+import { maskUrl } from '../../view/urls.ts';
+import {
+  childrenOf,
+  closest,
+  contains,
+  isRendered,
+  lineage,
+  nodesUnder,
+  parentOf,
+} from '../dom.ts';
+import { elementsUnder } from '../locate.ts';
+import { isField } from '../roles.ts';
+import { readTable, type Row, shownText } from './tables.ts';
+
+const MIN_ITEMS = 2;
+const SAMPLE = 5;
+/** Past these, an item is no better for being longer: it is likely a section that holds the list. */
+const [FULL_CHARS, FULL_FIELDS] = [150, 5];
+const FURNITURE = 'nav, header, footer, aside, [role=navigation], [role=menu], select';
+const INLINE_MARKUP = /^(b|i|em|strong|mark|sub|sup|code|u|br|wbr)$/;
+
+/** Its first class, unless that numbers the items or tells odd from even. */
+function classOf({ classList }: Element): string {
+  return (
+    [...classList]
+      .find((name) => !/^(odd|even|active|first|last|selected)$/.test(name))
+      ?.replace(/\d+/g, '') ?? ''
+  );
+}
+
+const shapeOf = (element: Element | null | undefined): string =>
+  element ? `${element.localName}.${classOf(element)}` : '';
+
+function nameOf(element: Element): string {
+  const given = element.getAttribute('itemprop') ?? element.getAttribute('data-label');
+  const word = classOf(element).replace(/^.*__/, '');
+  if (given ?? word) return given ?? word;
+  return closest(element, 'h1, h2, h3, h4, h5, h6')
+    ? 'title'
+    : element.localName === 'time'
+      ? 'time'
+      : 'text';
+}
+
+/** Each part of an item, by its path in it, so that a missing part shifts no other. */
+function fieldsOf(item: Element): Map<string, { name: string; value: string }> {
+  const fields = new Map<string, { name: string; value: string }>();
+  const add = (path: string, name: string, value: string): void => {
+    let key = path;
+    while (fields.has(key)) key += '+';
+    if (value) fields.set(key, { name, value });
+  };
+  const visit = (element: Element, path: string): void => {
+    if (element instanceof HTMLAnchorElement && /^https?:/.test(element.href)) {
+      add(`${path}@`, 'url', maskUrl(element.href));
+    }
+    if (element instanceof HTMLImageElement && /^https?:/.test(element.src)) {
+      add(`${path}@`, 'image', maskUrl(element.src));
+    }
+    const children = [...childrenOf(element)];
+    const hasText = children.some((child) => child instanceof Text && child.data.trim() !== '');
+    const isPart = (child: Node): child is Element =>
+      child instanceof Element &&
+      !(hasText && INLINE_MARKUP.test(child.localName) && !child.className);
+    if (hasText && getComputedStyle(element).visibility === 'visible') {
+      add(
+        path,
+        nameOf(element),
+        collapse(
+          children
+            .map((child) =>
+              isPart(child) ? ' ' : child instanceof Comment ? '' : child.textContent,
+            )
+            .join(''),
+        ),
+      );
+    }
+    for (const child of children.filter(isPart)) {
+      if (isRendered(child) && !isField(child)) visit(child, `${path}/${shapeOf(child)}`);
+    }
+  };
+  visit(item, '');
+  return fields;
+}
+
+function scoreOf(items: Element[]): number {
+  const sample = items.slice(0, SAMPLE);
+  const worth = sample.map((item) => {
+    const parts = nodesUnder(item, isRendered)
+      .filter((node) => node instanceof Text && node.data.trim() !== '')
+      .take(FULL_FIELDS)
+      .toArray();
+    return parts.length * Math.min(FULL_CHARS, collapse(item.textContent.slice(0, 2000)).length);
+  });
+  const mean = worth.reduce((sum, each) => sum + each, 0) / sample.length;
+  return (items.length * mean) / (items[0] && closest(items[0], FURNITURE) ? 20 : 1);
+}
+
+/** Alike elements under alike parents, since a grid may wrap each few of them in a row. */
+function groupsUnder(root: Element): Element[][] {
+  const depths = new Map<Element | null | undefined, number>();
+  const keyOf = (element: Element): unknown => {
+    const parent = parentOf(element);
+    depths.set(element, (depths.get(parent) ?? 0) + 1);
+    if (element instanceof HTMLTableRowElement) return parent;
+    return [
+      depths.get(element),
+      shapeOf(parent && parentOf(parent)),
+      shapeOf(parent),
+      shapeOf(element),
+    ].join();
+  };
+  const groups = Map.groupBy(elementsUnder(root), keyOf).values();
+  return groups
+    .filter((items) => items.length >= MIN_ITEMS && !items[0]?.matches('td, th'))
+    .toArray();
+}
+
+function bestOf(groups: Element[][]): Element[] {
+  const scored = groups
+    .map((items) => ({ items, score: scoreOf(items) }))
+    .sort((a, b) => b.score - a.score);
+  const [best] = scored;
+  const [first] = best?.items ?? [];
+  if (!best || !first) return [];
+  // A wrapper of the same items may hold parts that the winner lacks.
+  const wrappers = scored.filter(
+    ({ items }) => items.length === best.items.length && contains(items[0] ?? first, first),
+  );
+  const outermost = lineage(first)
+    .toArray()
+    .findLast((each) => wrappers.some(({ items }) => items[0] === each));
+  return wrappers.find(({ items }) => items[0] === outermost)?.items ?? best.items;
+}
+
+/** With an anchor, the list that it is an item of, or else the largest inside it. */
+export function recordsOf(anchor?: Element): Row[] {
+  const groups = groupsUnder(document.documentElement);
+  const around = new Set(anchor ? lineage(anchor) : []);
+  const inside = groups
+    .map((items) => items.filter((item) => anchor && item !== anchor && contains(anchor, item)))
+    .filter((items) => items.length >= MIN_ITEMS);
+  const items = bestOf(
+    anchor
+      ? [...groups.filter((group) => group.some((item) => around.has(item))), ...inside]
+      : groups,
+  );
+  const table = items[0] instanceof HTMLTableRowElement && items[0].closest('table');
+  if (table) return readTable(table);
+
+  const columns = new Map<string, string>();
+  const counts = new Map<string, number>();
+  const columnOf = (path: string, name: string): string => {
+    if (!columns.has(path)) {
+      const count = (counts.get(name) ?? 0) + 1;
+      counts.set(name, count);
+      columns.set(path, count > 1 ? `${name} ${count}` : name);
+    }
+    return columns.get(path) ?? name;
+  };
+  return items
+    .filter((item) => shownText(item) !== '')
+    .map((item) =>
+      Object.fromEntries(
+        [...fieldsOf(item)].map(([path, { name, value }]) => [columnOf(path, name), value]),
+      ),
+    );
+}
