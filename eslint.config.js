@@ -45,7 +45,7 @@ export default defineConfig(
   boundary('bridge', ['/plugin/', '/extension/']),
   boundary('bridge/protocol', [NODE, '^\\.\\./', 'webextension'], ['chrome', 'process', 'Buffer']),
   boundary('plugin', ['/extension/', '^@deepseek-ai/']),
-  { ...boundary('plugin', ['/extension/']), files: ['plugin/dsh/host.ts'] },
+  { ...boundary('plugin', ['/extension/']), files: ['plugin/dsh/host/*.ts'] },
   boundary('plugin/actions', ['/extension/', '^@deepseek-ai/', '/(dsh|mcp|cli)/']),
   // The worker imports the content script only as a file name to inject.
   extensionPart('background', ['/content/(?!.*\\?iife$)', '/panel/']),

@@ -12,6 +12,7 @@ import {
   type FromBrowser,
   fromBrowserSchema,
   type ToBrowser,
+  blockedSchema,
 } from './protocol/messages.ts';
 import { type LinkEnd, RelayLink } from './protocol/relay-link.ts';
 import { Changes, sleep } from './protocol/waiting.ts';
@@ -30,6 +31,8 @@ export interface ConnectionOptions {
   /** Called before each attempt, so that a new pairing is picked up. */
   pairing(): Promise<Pairing>;
   hostOrigins?(): string[];
+  /** Told the sites that the person has blocked in a browser, when it links and when they change. */
+  onBlocked?(browserId: string, sites: string[]): void;
 }
 
 function faultOf(end: Exclude<LinkEnd, 'lost'>, port: number): BrowserError {
@@ -156,7 +159,10 @@ export class AgentConnection {
           if (this.browsers.length === 0) void this.#followPairing(pairing);
           this.changes.notify();
         },
-        onMessage: (_from, body) => {
+        onMessage: (from, body) => {
+          const blocked = blockedSchema.safeParse(body).data;
+          const sender = this.browsers.find(({ link }) => link === from);
+          if (blocked && sender) this.#options.onBlocked?.(sender.peer.id, blocked.sites);
           const reply = fromBrowserSchema.safeParse(body).data;
           if (reply) this.#replyListeners.get(reply.id)?.(reply);
         },

@@ -50,6 +50,7 @@ export const screenshotSchema = z.object({
   tab: z.string(),
   status: z.enum(['complete', 'partial']),
   images: z.array(imageSchema),
+  observationId: z.string().optional(),
   /** Refs that are gone, or that show nothing. */
   missingRefs: z.array(z.number()).optional(),
   /** Pixels of the page below the last image. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { modeSchema } from './access.ts';
 import { failureSchema } from './errors.ts';
 import { captureLimitsSchema } from './inspection.ts';
+import { emulationSchema } from './scripts.ts';
 
 /** Raised when a call or a reply changes so that the other end would misread it. */
 export const PROTOCOL_VERSION = 1;
@@ -66,6 +67,10 @@ export const sessionInfoSchema = z.object({
   heldStates: z.array(z.string().max(80)).max(100),
   /** The highest ref that the caller has seen, perhaps from a browser that is gone. */
   highestRef: z.int().nonnegative().max(1e12),
+  /** The same for the numbers in tab names, which state ids are made of. */
+  highestTab: z.int().nonnegative().max(1e9).optional(),
+  /** For each new tab. */
+  viewport: emulationSchema.shape.viewport,
   maxContextDeltas: z.int().nonnegative(),
   maxDownloadBytes: z.int().positive().optional(),
   capture: captureLimitsSchema.optional(),
@@ -116,6 +121,9 @@ export const questionSchema = z.object({
   text: z.string().optional(),
 });
 export type Question = z.infer<typeof questionSchema>;
+
+/** Sent to every agent, so that it can purge what it has kept of those sites. */
+export const blockedSchema = z.object({ type: z.literal('blocked'), sites: z.array(z.string()) });
 
 export const fromBrowserSchema = z.union([replySchema, questionSchema]);
 export type FromBrowser = z.infer<typeof fromBrowserSchema>;

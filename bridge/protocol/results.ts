@@ -14,6 +14,8 @@ export const observationSchema = z.object({
   title: z.string(),
   /** Absent for a reading, which is no baseline for diffs. */
   stateId: z.string().optional(),
+  /** What evidence knows it by. For a screen that is its `stateId`. */
+  observationId: z.string().optional(),
   mode: z.enum(['full', 'incremental', 'nochange']),
   /** What was read, when it is not the screen: `content`, `find` and so on. */
   reading: z.string().optional(),
@@ -38,6 +40,16 @@ export const observationSchema = z.object({
   problems: z.object({ errors: z.number(), failedRequests: z.number() }).optional(),
   /** The downloads that this tab began, and that have not been reported as ended. */
   downloads: z.array(downloadSchema).optional(),
+  /** The page looks like one that keeps the agent out. */
+  wall: z.enum(['sign-in', 'captcha', 'blocked']).optional(),
+  /** For the archive only: the sites that it shows, its document's number, and a diff's whole view. */
+  source: z
+    .object({
+      origins: z.array(z.string()),
+      document: z.number(),
+      lines: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
 export type Observation = z.infer<typeof observationSchema>;
 

@@ -33,6 +33,8 @@ export const scriptOutcomeSchema = z.object({
   url: z.string(),
   /** Absent when the script returned nothing. */
   json: z.string().optional(),
+  /** What evidence knows the result by. */
+  observationId: z.string().optional(),
   observation: observationSchema.optional(),
 });
 export type ScriptOutcome = z.infer<typeof scriptOutcomeSchema>;

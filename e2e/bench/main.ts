@@ -32,7 +32,7 @@ async function startWorld(scope) {
     '/slow': (_request, response) =>
       setTimeout(() => response.end(SLOW_ANSWER, () => (slow.answeredAt = performance.now())), 300),
   });
-  return { site, slow, docs: await servePythonDocs(scope), gitea: await startGitea(scope) };
+  return { scope, site, slow, docs: await servePythonDocs(scope), gitea: await startGitea(scope) };
 }
 
 async function compare(tools, world) {

@@ -1,6 +1,8 @@
 // Measures that have no counterpart among the peers, or that would take them minutes.
-import { guidanceFor, toolsFor } from '../../dist/plugin/tools/tools.js';
+import { toolsFor } from '../../dist/plugin/tools/tools.js';
+import { guidanceFor } from '../../plugin/guidance/texts.ts';
 import { readPages } from '../support/reading.ts';
+import { context } from './context.ts';
 import { load, SLOW_ANSWER, BESIDE_PEERS } from './measures.ts';
 import { median, tokensIn } from './report.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
@@ -95,6 +97,8 @@ export const ALONE = {
     if (`${issue.title} ${issue.labels}` !== 'Card is declined bug') throw new Error(texts.at(-1));
     return `A labelled issue in Gitea: ${texts.length} calls, ${tokensIn(texts.join('\n'))} tokens`;
   },
+
+  context,
 
   resident() {
     const sizes = ['core', 'indexed'].map((toolSurface) => {

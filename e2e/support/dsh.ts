@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inject, assert } from 'vitest';
 import { stringify } from 'yaml';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
-import { scriptedModelEnv, serveScriptedModel } from '../../plugin/demo/scripted-model.ts';
+import { scriptedModelEnv, replay, serveModel } from '../../plugin/demo/scripted-model.ts';
 import { eventually } from './chrome.ts';
 import { mustRun, start } from './processes.ts';
 import { tempFolder } from './scope.ts';
@@ -40,18 +40,29 @@ export async function writeRivalPlugin(scope, toolName, delayMs = 0) {
   return folder;
 }
 
-/** Starts the real `dsh`. `script` stands in for the model, and `requests` is what it was sent. */
+/** All that the model has been sent since it last spoke. */
+function newsIn({ messages }) {
+  const news = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+  return news
+    .map(({ content }) => (typeof content === 'string' ? content : JSON.stringify(content)))
+    .join('\n');
+}
+
+/**
+ * Starts the real `dsh`, and `requests` is what the model was sent. The model is `script`, or, for a
+ * history that changes, `live`: a running generator, which may also yield the text that ends a turn.
+ */
 async function startDsh(
   scope,
   home,
   profile,
   args,
-  { script, config = undefined, rows = [], env = {} },
+  { script = undefined, live = undefined, config = undefined, rows = [], env = {} },
 ) {
   const requests = [];
-  const model = await serveScriptedModel((request) => {
-    if (request.tools) requests.push(request);
-    return script();
+  const model = await serveModel((request) => {
+    requests.push(request);
+    return live ? (live.next(newsIn(request)).value ?? 'Finished.') : replay(script(), request);
   });
   scope.defer(() => model.close());
   const cwd = await tempFolder(scope);
@@ -143,3 +154,5 @@ export const calling = (...calls) =>
     for (const [name, args = {}] of calls) yield { name, args };
     return 'Finished.';
   };
+
+export const call = (action, args = {}) => ({ name: 'browser_call', args: { action, args } });

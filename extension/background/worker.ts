@@ -42,6 +42,7 @@ async function start(): Promise<void> {
   stateChanges.subscribe(publishState);
   publishState();
   stateChanges.subscribe(() => void updateFences());
+  stateChanges.subscribe(() => connection.tellBlocked());
   void connection.run();
 }
 

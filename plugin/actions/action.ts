@@ -11,7 +11,9 @@ import type { AgentSession } from '../engine/agent-session.ts';
 export type Effect = 'read' | 'navigate' | 'input';
 
 /** Puts images before the model, and returns the host's record of each. Undefined if it takes none. */
-export type ShowImages = (images: Image[]) => Promise<{ attachment?: unknown }[] | undefined>;
+export type ShowImages = (
+  images: Pick<Image, 'data' | 'mediaType'>[],
+) => Promise<{ attachment?: unknown }[] | undefined>;
 
 export interface ActionContext {
   session: AgentSession;

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { ACT_ACTIONS } from './act.ts';
 import type { Action } from './action.ts';
+import { EVIDENCE_ACTIONS } from './evidence.ts';
 import { OBSERVE_ACTIONS } from './observe.ts';
 import { RUNTIME_ACTIONS } from './runtime.ts';
 import { TARGET_ACTIONS } from './target.ts';
@@ -14,6 +15,7 @@ export const ACTIONS: readonly Action[] = [
   ...ACT_ACTIONS,
   ...INSPECT_ACTIONS,
   ...SCRIPT_ACTIONS,
+  ...EVIDENCE_ACTIONS,
   ...RUNTIME_ACTIONS,
 ];
 

@@ -54,6 +54,7 @@ export const SCREENSHOT = defineAction({
   async run({ filename, ...args }, { call, session, showImages }) {
     const format = args.format ?? (/\.jpe?g$/i.test(filename ?? '') ? 'jpeg' : undefined);
     const shot = await call('page.screenshot', { ...args, format });
+    const { snapshotDir, outputDir } = session.settings.config;
     const shown = await showImages?.(shot.images);
     const images: ScreenshotResult['images'] = [];
     for (const [index, image] of shot.images.entries()) {
@@ -62,7 +63,7 @@ export const SCREENSHOT = defineAction({
         shown && !filename
           ? undefined
           : await saveOutput(
-              session.settings.config,
+              { outputDir: snapshotDir ?? outputDir },
               nameFor(image, filename),
               Buffer.from(data, 'base64'),
             );

@@ -108,10 +108,7 @@ export const SCRIPT_ACTIONS = [
         ...pageShape,
       })
       .refine(({ expression, guide }) => expression ?? guide, 'give expression, or guide: true'),
-    result: z.union([
-      scriptResultSchema.extend({ guide: z.string().optional() }),
-      z.object({ guide: z.string() }),
-    ]),
+    result: scriptResultSchema.partial().extend({ guide: z.string().optional() }),
     async run({ expression, guide, saveAs, filename, ...args }, { call, session }) {
       if (expression === undefined) return { guide: SCRIPT_GUIDE };
       const outcome = await call('page.evaluate', { ...args, ...readSource(expression) });
@@ -119,7 +116,9 @@ export const SCRIPT_ACTIONS = [
       return { ...result, guide: guide ? SCRIPT_GUIDE : undefined };
     },
     render: (result) =>
-      [result.guide, 'preview' in result && wordScriptResult(result)].filter(Boolean).join('\n'),
+      [result.guide, 'preview' in result && wordScriptResult(result as ScriptResult)]
+        .filter(Boolean)
+        .join('\n'),
   }),
   defineAction({
     name: 'script.catalog',

@@ -30,3 +30,10 @@ export function readInteger(option: string, text: string, min: number, max: numb
     `${option} takes a whole number from ${min} to ${max}, not ${JSON.stringify(text)}.`,
   );
 }
+
+export function readSessionName(text: string): string {
+  if (/^[\p{L}\p{N}_.-]{1,32}$/u.test(text)) return text;
+  throw usageError(
+    `--session takes up to 32 letters, digits, ".", "_" or "-", not ${JSON.stringify(text)}.`,
+  );
+}

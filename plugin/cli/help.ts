@@ -12,6 +12,7 @@ Commands
   demo     Have a DSH agent file a ticket on a bundled site, in a launched browser.
              --headless, --chrome-path PATH, --browser-arg=ARG
   mcp      Serve the tools over stdio. Takes the browser options.
+             --session NAME    keep evidence under this name, to recall it after a restart
 
 Browser options
   --chrome-profile NAME    which of your Chrome profiles, by its name in the side panel

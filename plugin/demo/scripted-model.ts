@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { type LoopbackServer, serveOnLoopback } from './loopback.ts';
 
 export interface ToolCall {
@@ -13,30 +14,38 @@ export interface ChatRequest {
   messages: { role: string; content: string }[];
 }
 
-/** Plays the script from its start, so the answer depends on the conversation and on nothing else. */
-function nextTurn(script: Script, { tools, messages }: ChatRequest): object {
-  // DSH also asks for a title, with no tools.
-  if (!tools) return { delta: { content: 'Browser task' }, finish_reason: 'stop' };
-  const results = messages.filter(({ role }) => role === 'tool');
-  let turn = script.next();
-  for (const { content } of results) turn = script.next(content);
-  if (turn.done) return { delta: { content: turn.value }, finish_reason: 'stop' };
-
-  const call = { name: turn.value.name, arguments: JSON.stringify(turn.value.args) };
-  const calls = [{ index: 0, id: `call_${results.length}`, type: 'function', function: call }];
-  return { delta: { tool_calls: calls }, finish_reason: 'tool_calls' };
-}
-
 /** Stands in for the model, as a streaming chat-completions endpoint. */
-export function serveScriptedModel(
-  scriptFor: (request: ChatRequest) => Script,
+export function serveModel(
+  answer: (chat: ChatRequest, headers: IncomingHttpHeaders) => ToolCall | string,
 ): Promise<LoopbackServer> {
-  return serveOnLoopback((_request, response, body) => {
+  let calls = 0;
+  const choiceOf = (reply: ToolCall | string): object => {
+    if (typeof reply === 'string') return { delta: { content: reply }, finish_reason: 'stop' };
+    const call = { name: reply.name, arguments: JSON.stringify(reply.args) };
+    const toolCalls = [{ index: 0, id: `call_${(calls += 1)}`, type: 'function', function: call }];
+    return { delta: { tool_calls: toolCalls }, finish_reason: 'tool_calls' };
+  };
+  return serveOnLoopback(({ headers }, response, body) => {
     const chat = JSON.parse(body) as ChatRequest;
-    const choices = [{ index: 0, ...nextTurn(scriptFor(chat), chat) }];
+    // DSH also asks for titles and summaries.
+    const isAside = !chat.tools || 'x-deepseek-harness-compact' in headers;
+    const choices = [{ index: 0, ...choiceOf(isAside ? 'Browser task' : answer(chat, headers)) }];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(`data: ${JSON.stringify({ choices })}\n\ndata: [DONE]\n\n`);
   });
+}
+
+/** Plays the script from its start, so the answer depends on the conversation and on nothing else. */
+export function replay(script: Script, { messages }: ChatRequest): ToolCall | string {
+  let turn = script.next();
+  for (const { role, content } of messages) if (role === 'tool') turn = script.next(content);
+  return turn.value;
+}
+
+export function serveScriptedModel(
+  scriptFor: (request: ChatRequest) => Script,
+): Promise<LoopbackServer> {
+  return serveModel((chat) => replay(scriptFor(chat), chat));
 }
 
 /** The environment that points DSH at a scripted model, and at nothing else. */

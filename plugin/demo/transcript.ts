@@ -1,5 +1,5 @@
 // A DSH plugin for the demo alone. Headless DSH prints only the last answer.
-import { type HostContext, watchToolCalls } from '../dsh/host.ts';
+import { type HostContext, watchToolCalls } from '../dsh/host/core.ts';
 
 export const name = 'chrome-agent-transcript';
 

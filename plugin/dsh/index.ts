@@ -3,9 +3,17 @@ import { hostname, networkInterfaces } from 'node:os';
 import { UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
 import { readSettings, type Settings, strayKeyFaults } from '../engine/config.ts';
 import { Engine } from '../engine/engine.ts';
+import { TurnCheck } from '../evidence/turn-check.ts';
+import { guidanceFor, skillFor } from '../guidance/texts.ts';
+import { asJson } from '../runner/envelope.ts';
 import type { Invocation } from '../runner/runner.ts';
-import { guidanceFor, type Surface, toolsFor } from '../tools/tools.ts';
-import * as host from './host.ts';
+import { strayPrompts, type Surface, toolsFor } from '../tools/tools.ts';
+import { BROWSER_COMMAND_HINT, runBrowserCommand } from './browser-command.ts';
+import { cardFollower } from './card-settings.ts';
+import * as host from './host/core.ts';
+import { boundContext } from './host/history.ts';
+import { OptionalServices } from './host/services.ts';
+import { CARD_KEYS, type WebStatus } from './web-contract.ts';
 
 export const name = 'chrome-agent';
 export const inject = ['tools'];
@@ -26,8 +34,9 @@ function invocationOf(engine: Engine, call: host.HostCall): Invocation {
     workspace,
   } = call;
   const identity = { name: sessionName(agentId), label: `DSH ${agentId.slice(-4)}` };
-  const isNew = !engine.has(identity.name);
+  const isNew = !engine.find(identity.name);
   const session = engine.session(identity);
+  session.evidence.ledger.hasTurns = call.agentId !== undefined;
   // A resumed conversation holds refs from a browser that may be gone.
   for (const text of isNew ? resultsInView : []) {
     if (text.includes(UNTRUSTED_TAG)) session.noteRefsIn(text);
@@ -53,16 +62,60 @@ function freeSurface(ctx: host.HostContext, { config, warnings }: Settings): Sur
   return surface;
 }
 
-function registerTools(ctx: host.HostContext, engine: Engine): void {
-  const { config, warnings, faults } = engine.settings;
+/** Returns their names. */
+function registerTools(ctx: host.HostContext, engine: Engine): string[] {
+  const { config, prompts, warnings, faults } = engine.settings;
   const surface = freeSurface(ctx, engine.settings);
+  const tools = surface ? toolsFor(surface, prompts) : [];
+  warnings.push(...strayPrompts(tools, prompts));
   for (const problem of [...faults, ...warnings]) console.warn(`dsh-chrome-agent: ${problem}`);
-  if (!surface) return;
   const timeoutMs = config.toolTimeoutMs + config.maxWaitSeconds * 1000 + HOST_TIMEOUT_MARGIN_MS;
-  for (const tool of toolsFor(surface)) {
+  for (const tool of tools) {
     host.registerTool(ctx, tool, timeoutMs, (call) => invocationOf(engine, call));
   }
-  host.addGuidance(ctx, guidanceFor(surface));
+  if (surface) host.addGuidance(ctx, guidanceFor(surface, prompts));
+  return tools.map((tool) => tool.name);
+}
+
+function checkTurns(ctx: host.HostContext, engine: Engine): void {
+  const checks = new Map<string, TurnCheck>();
+  host.onTurnEnd(ctx, {
+    reminderFor(agentId) {
+      const session = engine.find(sessionName(agentId));
+      // Sending it back would only make it knock again.
+      if (!session || session.walls.isStuck || session.wasRefused) return undefined;
+      const check = checks.get(agentId) ?? new TurnCheck();
+      checks.set(agentId, check);
+      return check.reminderFor(session.evidence.ledger);
+    },
+    onEnded(agentId) {
+      checks.delete(agentId);
+      engine.find(sessionName(agentId))?.endTurn();
+    },
+  });
+}
+
+function stateOf({ settings, ownChrome }: Engine): WebStatus['state'] {
+  if (settings.faults.length > 0 || ownChrome?.fault) return 'broken';
+  if (!ownChrome) return 'launched';
+  return ownChrome.browsers.length > 0 ? 'connected' : 'waiting';
+}
+
+function addExtras(ctx: host.HostContext, engine: Engine, toolNames: () => string[]): void {
+  const { settings } = engine;
+  const services = new OptionalServices(ctx, settings.warnings);
+  const skill = skillFor(settings);
+  if (skill) services.addSkill(skill);
+  services.addCommand(
+    'browser',
+    "The browser's status and set-up",
+    BROWSER_COMMAND_HINT,
+    (input, signal) => runBrowserCommand(engine, input, signal),
+  );
+  services.claimBrowserSlot();
+  services.serveStatus(() => ({ state: stateOf(engine), tools: toolNames() }));
+  const base = Object.fromEntries(CARD_KEYS.map((key) => [key, settings.config[key]]));
+  services.addSettingsCard(asJson(base), cardFollower(settings));
 }
 
 function namesOfThisMachine(): string[] {
@@ -86,5 +139,9 @@ export function apply(ctx: host.HostContext, config: unknown): void {
   host.onAgentEnd(ctx, (agentId) => {
     engine.end(sessionName(agentId)).catch(() => undefined);
   });
-  host.afterOtherPlugins(ctx, () => registerTools(ctx, engine));
+  let toolNames: string[] = [];
+  host.afterOtherPlugins(ctx, () => (toolNames = registerTools(ctx, engine)));
+  checkTurns(ctx, engine);
+  boundContext(ctx, settings);
+  addExtras(ctx, engine, () => toolNames);
 }

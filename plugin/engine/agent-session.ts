@@ -1,19 +1,31 @@
 import { cancelled } from '../../bridge/client.ts';
+import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type {
   OperationArgs,
   OperationName,
   OperationResult,
 } from '../../bridge/protocol/operations.ts';
+import type { Observation } from '../../bridge/protocol/results.ts';
 import { abortable } from '../../bridge/protocol/waiting.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { Walls } from '../guidance/walls.ts';
 import type { BrowserSource } from './browser-source.ts';
-import { configFault, type Settings } from './config.ts';
+import { configFault, type Settings, viewportOf } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import { Downloads } from '../files/downloads.ts';
 import { type Prompt } from '../../bridge/host-prompts.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
 
 const END_TIMEOUT_MS = 2000;
+const REFUSALS = [
+  'USER_DENIED',
+  'POLICY_DENIED',
+  'STOPPED_BY_USER',
+  'APPROVAL_PENDING',
+  'APPROVAL_UNAVAILABLE',
+  'NOT_CONNECTED',
+] as const;
 
 export interface Identity {
   name: string;
@@ -34,11 +46,18 @@ export class AgentSession {
   readonly source: BrowserSource;
   readonly held = new HeldStates();
   readonly downloads: Downloads;
+  readonly evidence: Evidence;
+  readonly walls = new Walls();
   lastUsed = Date.now();
+  /** The last operation was kept out by the person or a rule, or found no browser. */
+  wasRefused = false;
   readonly #identity: Identity;
   #highestRef = 0;
+  /** The last address that it opened, which a reload loads again. */
+  #lastOpened: string | undefined;
 
-  constructor(identity: Identity, settings: Settings, source: BrowserSource) {
+  constructor(identity: Identity, settings: Settings, source: BrowserSource, evidence: Evidence) {
+    this.evidence = evidence;
     this.#identity = identity;
     this.settings = settings;
     this.source = source;
@@ -55,6 +74,32 @@ export class AgentSession {
   async call<N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,
+    limits: CallLimits,
+  ): Promise<OperationResult<N>> {
+    if (operation === 'tab.open') this.#lastOpened = (args as OperationArgs<'tab.open'>).url;
+    const loaded =
+      operation === 'tab.open' || operation === 'tab.reload' ? this.#lastOpened : undefined;
+    if (loaded !== undefined) this.walls.assertWorthTrying(loaded);
+    if (operation === 'tab.handover') this.walls.reset();
+    await this.evidence.open();
+    try {
+      const result = await this.#send(operation, args, limits);
+      this.wasRefused = false;
+      const { observation } = result as { observation?: Observation };
+      if (observation) this.walls.note(observation, loaded);
+      this.evidence.witness(operation, result as object);
+      return result;
+    } catch (error) {
+      this.wasRefused = hasCode(error, ...REFUSALS);
+      const { observation } = BrowserError.from(error).details;
+      if (observation) this.evidence.keep(observation);
+      throw error;
+    }
+  }
+
+  async #send<N extends OperationName>(
+    operation: N,
+    args: OperationArgs<N>,
     { signal, deadline, heldStates = [], prompt }: CallLimits,
   ): Promise<OperationResult<N>> {
     const fault = configFault(this.settings);
@@ -64,18 +109,26 @@ export class AgentSession {
     const client = await abortable(this.source.open(), signal).catch((error: unknown) => {
       throw signal.aborted ? cancelled() : error;
     });
-    const { automationMode, maxContextDeltas, maxDownloadBytes } = this.settings.config;
+    const { config } = this.settings;
     const session: SessionInfo = {
       ...this.#identity,
-      mode: automationMode,
+      mode: config.automationMode,
       heldStates,
       highestRef: this.#highestRef,
-      maxContextDeltas,
-      maxDownloadBytes,
-      capture: captureLimitsSchema.parse(this.settings.config),
+      highestTab: this.evidence.archive.highestTab,
+      viewport: viewportOf(config),
+      maxContextDeltas: config.maxContextDeltas,
+      maxDownloadBytes: config.maxDownloadBytes,
+      capture: captureLimitsSchema.parse(config),
       canAsk: prompt !== undefined,
     };
     return client.call(operation, args, { session, signal, deadline, prompt });
+  }
+
+  endTurn(): void {
+    this.evidence.ledger.isOpen = false;
+    this.wasRefused = false;
+    this.walls.reset();
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
@@ -85,6 +138,6 @@ export class AgentSession {
       const deadline = Date.now() + END_TIMEOUT_MS;
       await this.call('session.end', {}, { signal, deadline }).catch(() => undefined);
     }
-    await this.source.close();
+    await Promise.all([this.source.close(), this.evidence.flush()]);
   }
 }

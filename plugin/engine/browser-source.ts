@@ -1,4 +1,4 @@
-import { AgentConnection } from '../../bridge/agent-connection.ts';
+import { AgentConnection, type ConnectionOptions } from '../../bridge/agent-connection.ts';
 import { BridgeClient } from '../../bridge/client.ts';
 import { hasDisplay } from '../../bridge/launcher/find-browser.ts';
 import { launchBrowser, type LaunchedBrowser } from '../../bridge/launcher/launch.ts';
@@ -16,10 +16,12 @@ export interface BrowserSource {
 }
 
 /** Stages the extension first, since a plugin may have been installed with no `setup`. */
-export function connectToOwnChrome(hostOrigins?: () => string[]): AgentConnection {
+export function connectToOwnChrome(
+  options: Omit<ConnectionOptions, 'pairing'> = {},
+): AgentConnection {
   let folder: string | undefined;
   return new AgentConnection({
-    hostOrigins,
+    ...options,
     async pairing() {
       folder ??= await stageExtension(stateDirectory(), 'outdated');
       return ensurePairing(folder);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CONFIG_KEYS, readSettings } from './config.ts';
+import { CONFIG_KEYS } from './config-keys.ts';
+import { readSettings, viewportOf } from './config.ts';
 
 test.each([undefined, null, {}, { allow: null }])('%j gives the defaults', (raw) => {
   expect(readSettings(raw)).toMatchObject({
@@ -18,6 +19,10 @@ test.each([
   { automationMode: 'readonly' },
   { automationMode: 'unrestricted' },
   { approvalMode: true },
+  { blockedSites: ['a.example'] },
+  { evidence: 'memroy' },
+  { executablePath: '/opt/chrome' },
+  { browser: 'launched', executablePath: 'a', chromePath: 'b' },
   { headless: true },
   { allow: ['a.example'] },
   { browser: 'launched', allow: ['*.com'] },
@@ -30,6 +35,9 @@ test.each([
   { toolsurface: 'flat' },
   { toolPrefix: 'a b' },
   { toolTimeoutMs: -1 },
+  { colour: 'blue' },
+  { viewportMode: '4k' },
+  { downloadMaxBytes: 'lots' },
 ])('%j costs a warning and the default', (raw) => {
   const { config, warnings, faults } = readSettings(raw);
   expect({ config, faults }).toEqual({ config: readSettings({}).config, faults: [] });
@@ -49,4 +57,33 @@ test("no config throws, and none drives the person's Chrome unless it says so or
       if (config.browser === 'own' && faults.length === 0) expect(raw.browser ?? 'own').toBe('own');
     }),
   );
+});
+
+test("other plugins' keys mean the same here", () => {
+  const { config, faults, warnings } = readSettings({
+    browser: 'launched',
+    executablePath: 'edge',
+    downloadMaxBytes: 5,
+    viewportWidth: 400,
+  });
+  expect([...faults, ...warnings]).toEqual([]);
+  expect([config.chromePath, config.maxDownloadBytes, viewportOf(config)]).toEqual([
+    'edge',
+    5,
+    { width: 400, height: 900 },
+  ]);
+});
+
+test('one bad prompt is reported, and the rest hold', () => {
+  const { prompts, warnings } = readSettings({
+    prompts: {
+      rootNote: 'Mine',
+      system: 'Hello {{name}}',
+      rootGuide: 'x'.repeat(2000),
+      other: 1,
+      errorHints: { DEADLINE: 'Wait.', NOPE: 'x' },
+    },
+  });
+  expect(prompts).toEqual({ rootNote: 'Mine', errorHints: { DEADLINE: 'Wait.' } });
+  expect(warnings).toHaveLength(4);
 });

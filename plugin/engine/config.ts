@@ -1,89 +1,22 @@
 import { distance } from 'fastest-levenshtein';
-import { homedir } from 'node:os';
-import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import { modeSchema } from '../../bridge/protocol/access.ts';
-import type { Rule } from '../../bridge/protocol/access.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { parseRule } from '../../bridge/protocol/sites.ts';
-import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
-import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
-import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import type { Emulation } from '../../bridge/protocol/scripts.ts';
+import { type Prompts, readPrompts } from '../guidance/prompts.ts';
+import {
+  comfortShape,
+  type Config,
+  CONFIG_KEYS,
+  configSchema,
+  launchOnlyShape,
+  OTHER_NAMES,
+} from './config-keys.ts';
 
-const ruleText = z.string().transform((text, context) => {
-  try {
-    return parseRule(text);
-  } catch (error) {
-    const { message, details } = BrowserError.from(error);
-    context.addIssue(`${message} ${details.hint ?? ''}`.trim());
-    return z.NEVER;
-  }
-});
-
-function refuseClashes(rules: Rule[], context: z.RefinementCtx): void {
-  const clash = rules.find(({ site, level }) =>
-    rules.some((other) => other.site === site && other.level !== level),
-  );
-  if (clash) context.addIssue(`${clash.site} is given two levels. Keep one.`);
-}
-
-function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
-  return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
-}
-
-/** A relative path would mean another folder each time that DSH starts somewhere else. */
-const folderSchema = z
-  .string()
-  .trim()
-  .transform((path) => path.replace(/^~(?=$|[\\/])/, () => homedir()))
-  .refine(isAbsolute, 'write an absolute path, or one that starts with ~');
-
-const launchOnlyShape = {
-  allow: listOf(ruleText).superRefine(refuseClashes).default([]),
-  headless: z.boolean().optional(),
-  chromePath: z.string().min(1).optional(),
-  noSandbox: z.boolean().default(false),
-  args: listOf(z.string()).default([]),
-};
-
-/** A mistake in one of these could give the agent more than was meant, so none has a fallback. */
-const accessShape = {
-  browser: z.enum(['own', 'launched']).default('own'),
-  automationMode: modeSchema.optional(),
-  approvalMode: z.enum(['off', 'mutating', 'always']).default('off'),
-  profile: z.string().trim().min(1).max(80).optional(),
-  uploadRoot: folderSchema.optional(),
-  ...launchOnlyShape,
-};
-
-const comfortShape = {
-  toolSurface: z.enum(['core', 'indexed', 'flat']).default('core'),
-  toolPrefix: z
-    .string()
-    .regex(/^[a-z][\w-]{0,23}$/i, 'write up to 24 letters, digits, "_" or "-"')
-    .transform((prefix) => prefix.replace(/_+$/, ''))
-    .default('browser'),
-  toolTimeoutMs: z.int().min(1000).max(3_000_000).default(120_000),
-  maxWaitSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
-  maxContextDeltas: z.int().min(0).default(8),
-  scriptMaxLines: z.int().min(1).default(100),
-  scriptMaxBytes: z.int().min(200).max(40_000).default(8192),
-  ...captureLimitsSchema.shape,
-  outputDir: folderSchema.optional(),
-  downloadDir: folderSchema.optional(),
-  maxDownloadBytes: z
-    .int()
-    .min(1)
-    .max(10 * 1024 * MEBIBYTE)
-    .default(DEFAULT_MAX_DOWNLOAD_BYTES),
-};
-
-const configSchema = z.object({ ...accessShape, ...comfortShape });
-export type Config = z.output<typeof configSchema>;
-export const CONFIG_KEYS = Object.keys(configSchema.shape) as (keyof Config)[];
+export type { Config };
 
 export interface Settings {
   config: Config;
+  prompts: Prompts;
   /** Mistakes that only cost a default. */
   warnings: string[];
   /** Mistakes that bear on access. While there is one, no browser is driven. */
@@ -91,10 +24,16 @@ export interface Settings {
 }
 
 const MAX_TYPO_EDITS = 2;
+/** An unknown key with one of these in it may have been meant to restrict the agent. */
+const ACCESS_WORDS =
+  /allow|deny|block|forbid|disab|enab|approv|confirm|perm|restrict|polic|only|mode|safe|secur|priva|trust|auth|site|domain|host|origin|rule|brows|chrom|launch|head|sandbox|profile|channel|engine|cdp|endpoint|proxy|state|user|upload|path|evidence|config/i;
 
 function intendedKey(key: string): string | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, '');
-  return CONFIG_KEYS.find((known) => distance(plain(key), plain(known)) <= MAX_TYPO_EDITS);
+  return (
+    CONFIG_KEYS.find((known) => known === key) ??
+    CONFIG_KEYS.find((known) => distance(plain(key), plain(known)) <= MAX_TYPO_EDITS)
+  );
 }
 
 function problemWith(key: string, value: unknown): string | undefined {
@@ -104,6 +43,11 @@ function problemWith(key: string, value: unknown): string | undefined {
   }
   const issue = configSchema.shape[key as keyof Config].safeParse(value).error?.issues[0];
   return issue && `${key}: ${issue.message}`;
+}
+
+function isHarmless(key: string): boolean {
+  const intended = intendedKey(key);
+  return intended ? Object.hasOwn(comfortShape, intended) : !ACCESS_WORDS.test(key);
 }
 
 function launchOnlyFaults(given: Record<string, unknown>): string[] {
@@ -125,16 +69,32 @@ export function readSettings(raw: unknown): Settings {
   const entries = z.record(z.string(), z.unknown()).safeParse(raw ?? {}).data;
   if (!entries) faults.push('The config must be a map of keys to values.');
 
-  for (const [key, value] of Object.entries(entries ?? {})) {
+  for (const [written, value] of Object.entries(entries ?? {})) {
     if (value === undefined || value === null) continue;
-    const problem = problemWith(key, value);
-    // An unknown key may have been meant to restrict, unless it is plainly a harmless one misspelt.
-    const isHarmless = Object.hasOwn(comfortShape, intendedKey(key) ?? '');
-    if (problem) (isHarmless ? warnings : faults).push(problem);
+    const key = OTHER_NAMES.get(written) ?? written;
+    const isTwice = key in given && given[key] !== value;
+    const problem = isTwice
+      ? `${key} is given twice, under two names.`
+      : problemWith(key, value)?.replace(key, () => written);
+    if (problem) (isHarmless(key) ? warnings : faults).push(problem);
     else given[key] = value;
   }
   faults.push(...launchOnlyFaults(given));
-  return { config: configSchema.parse(given), warnings, faults };
+  const config = configSchema.parse(given);
+  return { config, prompts: readPrompts(config.prompts, warnings), warnings, faults };
+}
+
+export function viewportOf({
+  viewportMode,
+  viewportWidth,
+  viewportHeight,
+}: Config): Emulation['viewport'] {
+  if (viewportMode === '720p') return { width: 1280, height: 720 };
+  if (viewportMode === '1080p') return { width: 1920, height: 1080 };
+  if (viewportMode === 'window' || !(viewportMode ?? viewportWidth ?? viewportHeight)) {
+    return undefined;
+  }
+  return { width: viewportWidth ?? 1280, height: viewportHeight ?? 900 };
 }
 
 /** For keys that stand beside `config:` in our row, where DSH passes over them. */

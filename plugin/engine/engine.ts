@@ -1,5 +1,7 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
+import { messageOf } from '../../bridge/protocol/errors.ts';
 import { IDLE_LIMIT_MS } from '../../bridge/protocol/messages.ts';
+import { EvidenceStore } from '../evidence/store.ts';
 import { AgentSession, type Identity } from './agent-session.ts';
 import { connectToOwnChrome, LaunchedSource, ownChrome } from './browser-source.ts';
 import type { Settings } from './config.ts';
@@ -9,21 +11,35 @@ const SWEEP_EVERY_MS = 60_000;
 /** The sessions of one front, and the browsers behind them. */
 export class Engine {
   readonly settings: Settings;
+  readonly evidence: EvidenceStore;
   readonly #hostOrigins: () => string[];
   readonly #ownChrome: AgentConnection | undefined;
   readonly #sessions = new Map<string, AgentSession>();
-  readonly #sweeper = setInterval(() => this.#closeIdleBrowsers(), SWEEP_EVERY_MS).unref();
+  readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_EVERY_MS).unref();
 
   /** `hostOrigins` are the pages on which the host shows its own prompts. */
   constructor(settings: Settings, hostOrigins: () => string[] = () => []) {
     this.settings = settings;
     this.#hostOrigins = hostOrigins;
     const drivesOwn = settings.config.browser === 'own' && settings.faults.length === 0;
-    this.#ownChrome = drivesOwn ? connectToOwnChrome(hostOrigins) : undefined;
+    this.evidence = new EvidenceStore(settings);
+    const onBlocked = (browserId: string, sites: string[]): void => {
+      this.evidence
+        .purge(browserId, sites)
+        .catch((error: unknown) =>
+          settings.warnings.push(`Evidence could not be purged: ${messageOf(error)}`),
+        );
+    };
+    this.#ownChrome = drivesOwn ? connectToOwnChrome({ hostOrigins, onBlocked }) : undefined;
   }
 
-  has(name: string): boolean {
-    return this.#sessions.has(name);
+  /** Undefined with a launched browser, and while the config has a fault. */
+  get ownChrome(): AgentConnection | undefined {
+    return this.#ownChrome;
+  }
+
+  find(name: string): AgentSession | undefined {
+    return this.#sessions.get(name);
   }
 
   session(identity: Identity): AgentSession {
@@ -32,7 +48,12 @@ export class Engine {
     const source = this.#ownChrome
       ? ownChrome(this.#ownChrome, this.settings.config.profile)
       : new LaunchedSource(this.settings.config, this.#hostOrigins);
-    const session = new AgentSession(identity, this.settings, source);
+    const session = new AgentSession(
+      identity,
+      this.settings,
+      source,
+      this.evidence.of(identity.name),
+    );
     this.#sessions.set(identity.name, session);
     return session;
   }
@@ -45,16 +66,23 @@ export class Engine {
     const session = this.#sessions.get(name);
     this.#sessions.delete(name);
     await session?.end();
+    this.evidence.release(name);
   }
 
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
     await Promise.allSettled([...this.#sessions.keys()].map((name) => this.end(name)));
-    await this.#ownChrome?.close();
+    await Promise.all([this.#ownChrome?.close(), this.#sweepEvidence()]);
   }
 
-  /** DSH does not say when the person is done with a conversation. */
-  #closeIdleBrowsers(): void {
+  /** With a mistake in the config, the limits may not be those that were meant. */
+  async #sweepEvidence(): Promise<void> {
+    if (this.settings.faults.length === 0) await this.evidence.sweep().catch(() => undefined);
+  }
+
+  #sweep(): void {
+    void this.#sweepEvidence();
+    // DSH does not say when the person is done with a conversation.
     for (const { lastUsed, source } of this.#sessions.values()) {
       if (Date.now() - lastUsed > IDLE_LIMIT_MS) source.close().catch(() => undefined);
     }

@@ -47,7 +47,7 @@ export async function createFile(
 
 /** Saves what is too long for a result, or is no text, and returns its path. */
 export async function saveOutput(
-  { outputDir }: Config,
+  { outputDir }: Pick<Config, 'outputDir'>,
   fileName: string,
   content: string | Uint8Array,
 ): Promise<string> {

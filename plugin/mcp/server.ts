@@ -4,7 +4,8 @@ import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import type { Identity } from '../engine/agent-session.ts';
 import type { Engine } from '../engine/engine.ts';
-import { guidanceFor, type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
+import { guidanceFor } from '../guidance/texts.ts';
+import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
 
 function listed({ name, description, parameters, readOnly }: Tool): McpTool {
   const inputSchema = parameters as McpTool['inputSchema'];
@@ -21,17 +22,24 @@ function textResult(text: string, ok: boolean): CallToolResult {
 }
 
 /** Serves the tools over stdio as one session, until the client leaves or `stop` aborts. */
-export async function serveMcp(engine: Engine, stop: AbortSignal): Promise<void> {
-  const { config } = engine.settings;
-  const tools = toolsFor(config);
+export async function serveMcp(
+  engine: Engine,
+  stop: AbortSignal,
+  sessionName?: string,
+): Promise<void> {
+  const { config, prompts } = engine.settings;
+  const tools = toolsFor(config, prompts);
   const server = new Server(
     { name: PACKAGE.name, version: PACKAGE.version },
-    { capabilities: { tools: {} }, instructions: guidanceFor(config) },
+    { capabilities: { tools: {} }, instructions: guidanceFor(config, prompts) },
   );
   const id = randomUUID();
   const identity = (): Identity => {
     const client = server.getClientVersion()?.name.slice(0, 24) ?? '';
-    return { name: `mcp:${id}`, label: ['MCP', client, id.slice(0, 4)].filter(Boolean).join(' ') };
+    return {
+      name: `mcp:${sessionName ?? id}`,
+      label: ['MCP', client, id.slice(0, 4)].filter(Boolean).join(' '),
+    };
   };
 
   server.setRequestHandler('tools/list', () => ({ tools: tools.map(listed) }));

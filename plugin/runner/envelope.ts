@@ -1,4 +1,5 @@
 import { BrowserError, type Failure } from '../../bridge/protocol/errors.ts';
+import type { Prompts } from '../guidance/prompts.ts';
 import { hintFor } from '../wording/hints.ts';
 
 export type ActionError = Omit<Failure, 'outcomeUnknown'> & { hint: string };
@@ -29,7 +30,7 @@ export function succeeded(action: string, result: unknown): Success {
   return asJson({ ok: true, action, executionStatus: 'completed', result });
 }
 
-export function failed(action: string, thrown: unknown): Refusal {
+export function failed(action: string, thrown: unknown, { errorHints }: Prompts = {}): Refusal {
   const error = BrowserError.from(thrown);
   const { outcomeUnknown, ...failure } = error.toFailure();
   let executionStatus: Refusal['executionStatus'] = 'failed';
@@ -39,6 +40,6 @@ export function failed(action: string, thrown: unknown): Refusal {
     ok: false,
     action,
     executionStatus,
-    error: { ...failure, hint: hintFor(error) },
+    error: { ...failure, hint: hintFor(error, errorHints) },
   });
 }

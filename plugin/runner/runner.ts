@@ -55,7 +55,7 @@ export async function runAction(
 ): Promise<Envelope> {
   const envelope = await execute(name, args, invocation).then(
     (result) => succeeded(name, result),
-    (error: unknown) => failed(name, error),
+    (error: unknown) => failed(name, error, invocation.session.settings.prompts),
   );
   const outcome = envelope.ok ? envelope.result : envelope.error;
   const { observation } = outcome as { observation?: Observation };

@@ -97,10 +97,11 @@ export function wordScriptResult({
   items,
   paths,
   observation,
+  observationId,
 }: ScriptResult): string {
   const count = items === undefined ? '' : `, ${items} items`;
   return [
-    `Result${count}${truncated ? ', of which this is the start' : ''}:`,
+    `Result (id: ${observationId})${count}${truncated ? ', of which this is the start' : ''}:`,
     ...untrustedText(preview),
     ...(paths.length > 0 ? [`All of it is in ${paths.join(' and ')}`] : []),
     ...(observation ? [wordObservation(observation)] : []),

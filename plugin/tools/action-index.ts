@@ -3,11 +3,17 @@ import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Action } from '../actions/action.ts';
 import { ACTIONS, findAction, groupOf, GROUPS, nearestAction } from '../actions/catalogue.ts';
 import { jsonSchemaOf, PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../actions/shape.ts';
+import type { Prompts } from '../guidance/prompts.ts';
+import { ROOT_GUIDE } from '../guidance/texts.ts';
 
 const MAX_MATCHES = 5;
 const word = z.string().trim().min(1).max(200).optional();
 
 export const indexArgsSchema = z.strictObject({ group: word, action: word, query: word });
+
+export function reworded(actions: readonly Action[], prompts: Prompts): Action[] {
+  return actions.map((action) => ({ ...action, ...prompts.actions?.[action.name] }));
+}
 
 function describe(actions: Action[], withNotes: boolean): string {
   const lines = actions.map(({ name, args, summary, notes }) =>
@@ -36,20 +42,25 @@ function matching(query: string): Action[] {
   return found.length > 0 ? found.slice(0, MAX_MATCHES) : [findAction(nearestAction(query))];
 }
 
-function overview(): string {
+function overview({ rootGuide = ROOT_GUIDE, rootNote }: Prompts): string {
   const groups = GROUPS.map((group) =>
     inGroup(group)
       .map(({ name }) => name)
       .join(' '),
   );
-  return [...groups, 'Ask with group or action for the arguments.'].join('\n');
+  return [...groups, 'Ask with group or action for the arguments.', rootGuide, rootNote]
+    .filter(Boolean)
+    .join('\n');
 }
 
-export function readIndex({ group, action, query }: z.infer<typeof indexArgsSchema>): string {
+export function readIndex(
+  { group, action, query }: z.infer<typeof indexArgsSchema>,
+  prompts: Prompts,
+): string {
   if (action) {
     const name = group && !action.includes('.') ? `${group}.${action}` : action;
-    return describe([findAction(name)], true);
+    return describe(reworded([findAction(name)], prompts), true);
   }
-  if (group) return describe(inGroup(group), true);
-  return query ? describe(matching(query), false) : overview();
+  if (group) return describe(reworded(inGroup(group), prompts), true);
+  return query ? describe(reworded(matching(query), prompts), false) : overview(prompts);
 }

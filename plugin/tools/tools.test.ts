@@ -5,14 +5,22 @@ import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { ACTIONS } from '../actions/catalogue.ts';
 import { AgentSession } from '../engine/agent-session.ts';
 import { readSettings } from '../engine/config.ts';
-import { guidanceFor, toolsFor, wordToolResult } from './tools.ts';
+import { Evidence } from '../evidence/evidence.ts';
+import { guidanceFor } from '../guidance/texts.ts';
+import { toolsFor, wordToolResult } from './tools.ts';
 
 const surfaceOf = (toolSurface) => ({ toolSurface, toolPrefix: 'browser' });
 
 /** Runs a tool with no browser behind it. */
 async function run(name, args, { config = {}, askHost = undefined, toolSurface = 'core' } = {}) {
   const source = { open: () => Promise.reject(new BrowserError('NOT_CONNECTED', 'No browser.')) };
-  const session = new AgentSession({ name: 's', label: 's' }, readSettings(config), source);
+  const settings = readSettings({ evidence: 'memory', ...config });
+  const session = new AgentSession(
+    { name: 's', label: 's' },
+    settings,
+    source,
+    new Evidence('unused', settings),
+  );
   const tool = toolsFor(surfaceOf(toolSurface)).find((each) => each.name === name);
   const envelope = await tool.run(args, { session, askHost, signal: new AbortController().signal });
   return { ...envelope, text: wordToolResult(envelope) };
@@ -133,9 +141,9 @@ test('whatever the arguments, a failure starts with its code and ends with a nex
   );
   await fc.assert(
     fc.asyncProperty(fc.record({ action, args }), async (given) => {
-      expect((await run('browser_call', given)).text).toMatch(
-        /^(INVALID_ARGS|UNKNOWN_ACTION|NOT_CONNECTED): .+\nNext: .+$/,
-      );
+      const { ok, text } = await run('browser_call', given);
+      fc.pre(!ok);
+      expect(text).toMatch(/^(INVALID_ARGS|UNKNOWN_ACTION|NOT_CONNECTED): .+\nNext: .+$/);
     }),
   );
 });

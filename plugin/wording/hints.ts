@@ -35,7 +35,10 @@ const HINTS: Record<ErrorCode, string> = {
 };
 
 /** Whatever the code, an unknown outcome must not be answered with "try again". */
-export function hintFor({ code, details }: BrowserError): string {
+export function hintFor(
+  { code, details }: BrowserError,
+  overrides: Partial<typeof HINTS> = {},
+): string {
   if (details.outcomeUnknown) return LOOK_FIRST;
-  return details.hint ?? HINTS[code];
+  return details.hint ?? overrides[code] ?? HINTS[code];
 }

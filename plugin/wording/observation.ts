@@ -2,16 +2,34 @@ import { type Observation, type PageResult, UNTRUSTED_TAG } from '../../bridge/p
 import { wordDownload } from './downloads.ts';
 import { escapeLineStart, escapeText, stripInvisible } from '../../bridge/protocol/text.ts';
 
+const WALL_NOTES = {
+  'sign-in':
+    'This looks like a sign-in page. Unless you were given the credentials, call target.handover.',
+  captcha:
+    'This looks like a CAPTCHA. Do not try to solve it or get round it: call target.handover.',
+  blocked:
+    'The site seems to refuse this request. Do not repeat it or get round it: tell the user, or call target.handover.',
+};
+
 /** The extension has escaped the lines, so that none can close the block. */
 export function untrusted(lines: string[]): string[] {
   return lines.length === 0 ? [] : [`<${UNTRUSTED_TAG}>`, ...lines, `</${UNTRUSTED_TAG}>`];
 }
 
-function stateLine({ stateId, mode, reading, screen, httpStatus, busy }: Observation): string {
+function stateLine({
+  stateId,
+  observationId,
+  mode,
+  reading,
+  screen,
+  httpStatus,
+  busy,
+}: Observation): string {
   const facts = [
     stateId && `stateId: ${stateId}`,
     `mode: ${mode}`,
     reading,
+    !stateId && observationId && `id: ${observationId}`,
     screen && `screen ${screen.index} of ${screen.count}`,
     screen?.seen && `seen ${screen.seen}`,
     httpStatus && `HTTP ${httpStatus}`,
@@ -43,6 +61,7 @@ function notices({
   sharedTabs,
   keptFrom,
   problems,
+  wall,
   more,
   downloads = [],
 }: Observation): string[] {
@@ -53,6 +72,7 @@ function notices({
       `The user has shared ${sharedTabs.join(', ')} with you. See it with target.select.`,
     keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
     problems && wordProblems(problems),
+    wall && WALL_NOTES[wall],
     ...downloads.map(wordDownload),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
   ];

@@ -54,6 +54,7 @@ class Connection {
   #current: { link: RelayLink; pairing: Pairing } | undefined;
   #peers: LinkedPeer[] = [];
   #absences = new Map<string, number>();
+  #toldBlocked = '';
 
   async run(): Promise<never> {
     for (;;) {
@@ -103,6 +104,15 @@ class Connection {
     return new Set(absent.filter((owner) => (this.#absences.get(owner) ?? 0) > SWEEPS_UNTIL_GONE));
   }
 
+  /** Tells each agent the blocked sites, when either has changed. */
+  tellBlocked(): void {
+    const sites = policy.rules.filter(({ level }) => level === 'blocked').map(({ site }) => site);
+    const news = JSON.stringify([sites, this.#peers.map(({ link }) => link)]);
+    if (news === this.#toldBlocked) return;
+    this.#toldBlocked = news;
+    for (const { link } of this.#peers) this.#current?.link.send(link, { type: 'blocked', sites });
+  }
+
   #setState(state: ConnectionState): void {
     if (state === this.state) return;
     this.state = state;
@@ -111,6 +121,7 @@ class Connection {
 
   #meet(peers: LinkedPeer[], pairing: Pairing): void {
     this.#peers = peers;
+    this.tellBlocked();
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
     );

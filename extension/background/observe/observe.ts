@@ -90,7 +90,9 @@ function headerOf(call: PageCall, page: Stitched, options: ObserveOptions): Head
   };
 }
 
-type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading'>;
+type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading'> & {
+  whole?: string[];
+};
 
 function screenView(call: PageCall, page: Stitched, full = false): View {
   const { tab, info, since } = call;
@@ -112,7 +114,7 @@ function screenView(call: PageCall, page: Stitched, full = false): View {
   tab.views.add({ stateId, documentId: record.documentId ?? '', header, lines, deltas });
   takeCheckpoint(call, stateId, page.url, page.frames);
   return diff && deltas > 0
-    ? { mode: 'incremental', stateId, lines: diff, screen }
+    ? { mode: 'incremental', stateId, lines: diff, screen, whole: lines }
     : { mode: 'full', stateId, lines, screen };
 }
 
@@ -145,12 +147,17 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
       : await collectSubtree(call, ref, withLocators);
   for (const frame of page.frames) frame.assertGranted('read');
   const header = headerOf(call, page, options);
-  const { lines, ...view } = isScreen
+  const { lines, whole, ...view } = isScreen
     ? screenView(call, page, options.full)
     : readingView(call, page, options);
   const origins = page.frames.flatMap(({ origin }) => origin ?? []);
   const documentId = call.tab.record.documentId ?? '';
-  return firstPage(call, { documentId, origins, header: { ...header, ...view }, lines }, options);
+  const source = { origins, document: call.tab.record.documentCount, lines: whole };
+  return firstPage(
+    call,
+    { documentId, origins, header: { ...header, ...view, source }, lines },
+    options,
+  );
 }
 
 async function observeTab(call: PageCall, options: ObserveOptions): Promise<Observation> {

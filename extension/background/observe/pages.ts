@@ -8,7 +8,7 @@ import { framesOf } from '../page/frames.ts';
 import type { LongReading } from './view-history.ts';
 
 /** What the plugin words around the lines, besides the title and the URL. */
-const FRAMING_CHARS = 300;
+const FRAMING_CHARS = 340;
 
 export interface PageBudget {
   maxChars?: number;
@@ -80,6 +80,7 @@ export async function laterPage(
     title,
     mode: 'full' as const,
     reading: `${label}, continued`,
+    source: { origins: reading.origins, document: tab.record.documentCount },
   };
   return pageOf({ ...reading, header }, { index: Number(index), offset: Number(offset) }, budget);
 }

@@ -10,7 +10,7 @@ import type { AgentTab } from './agent-tab.ts';
 import { StagedFiles } from '../files/staged-files.ts';
 import { DownloadList } from '../files/download-list.ts';
 import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
-import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
+import { emulationSchema, type Emulation } from '../../../bridge/protocol/scripts.ts';
 import { Secrets } from '../../view/masking.ts';
 
 export const SESSION_KEY_PREFIX = 'session:';
@@ -76,6 +76,7 @@ export class Session {
   /** The mode that its agent's config asks for. */
   requestedMode: Mode | undefined;
   maxDownloadBytes: number | undefined;
+  viewport: Emulation['viewport'];
   /** The time of the last call before it let go of the debugger. */
   releasedAfter: number | undefined;
   capture = captureLimitsSchema.parse({});

@@ -59,7 +59,10 @@ class Sessions {
   }
 
   /** Starts the session, or renews its lease. */
-  lease({ name, label, mode, highestRef }: SessionInfo, owner?: string): Session {
+  lease(
+    { name, label, mode, highestRef, highestTab = 0, viewport }: SessionInfo,
+    owner?: string,
+  ): Session {
     if (this.find(name)?.record.ended !== false && this.live().length >= MAX_LIVE) {
       throw new BrowserError('LIMIT_EXCEEDED', `${MAX_LIVE} sessions are using this browser.`, {
         hint: 'Ask the user to end some agents.',
@@ -83,10 +86,12 @@ class Sessions {
       });
     this.#byName.set(name, session);
     session.requestedMode = mode;
+    session.viewport = viewport;
     session.record.owner = owner;
     session.record.ended = false;
     session.record.lastUsed = Date.now();
     session.record.lastRef = Math.max(session.record.lastRef, highestRef);
+    session.record.lastTab = Math.max(session.record.lastTab, highestTab);
     return session;
   }
 

@@ -87,7 +87,9 @@ export async function createTab(session: Session): Promise<AgentTab> {
   });
   if (id === undefined) throw new Error('Chrome gave the new tab no id.');
   await browser.tabs.update(id, { autoDiscardable: false });
-  return adoptTab(session, id);
+  const tab = await adoptTab(session, id);
+  if (session.viewport) tab.record.emulation = { viewport: session.viewport };
+  return tab;
 }
 
 /** The session lets go of the tab. The tab itself is not touched. */

@@ -1,4 +1,4 @@
-// All that depends on a DSH version. Only types are imported, so the host's own copies are used.
+// What is the same in every DSH so far. Only types are imported, so the host's own copies are used.
 import type { Context } from '@deepseek-ai/cordis';
 import type {} from '@deepseek-ai/dsh-attachment';
 import type {} from '@deepseek-ai/dsh-host-webserver';
@@ -6,12 +6,13 @@ import type { ImageBlock, Message } from '@deepseek-ai/dsh-llm';
 import type {} from '@deepseek-ai/dsh-system-prompt';
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools';
 import type {} from '@deepseek-ai/dsh-user-approval';
-import type { ShowImages } from '../actions/action.ts';
-import type { ScreenshotResult } from '../actions/screenshot.ts';
-import type { Envelope } from '../runner/envelope.ts';
-import type { AskHost } from '../runner/host-approval.ts';
-import type { Invocation } from '../runner/runner.ts';
-import { type Tool, wordToolResult } from '../tools/tools.ts';
+import type { ShowImages } from '../../actions/action.ts';
+import { type Envelope, asJson } from '../../runner/envelope.ts';
+import type { AskHost } from '../../runner/host-approval.ts';
+import type { Invocation } from '../../runner/runner.ts';
+import { type Tool, wordToolResult } from '../../tools/tools.ts';
+import { noteOfResult, titleOfCall } from '../../wording/cards.ts';
+import { resultBlocksOf, NOTE_KEY, noteIn, noticeOf } from './messages.ts';
 
 /** Among the host's own sections on tools. */
 const PROMPT_ORDER = 150;
@@ -30,14 +31,13 @@ export interface HostCall {
   showImages: ShowImages;
 }
 
-function resultTextsOf({ content }: Message): string[] {
-  return content
-    .flatMap((block) => (block.type === 'tool-result' ? block.content : []))
-    .flatMap((block) => (block.type === 'text' ? [block.text] : []));
+function resultTextsOf(message: Message): string[] {
+  return resultBlocksOf(message).flatMap((block) => (block.type === 'text' ? [block.text] : []));
 }
 
+/** Where the history cannot be read, no baseline counts as whole, and each view is a full one. */
 function resultsInView({ agent, parent }: ToolRunContext): Set<string> {
-  const messages = parent || !agent ? [] : agent.session.deriveMessages();
+  const messages = parent ? [] : (agent?.session.deriveMessages?.() ?? []);
   return new Set(messages.flatMap(resultTextsOf));
 }
 
@@ -73,7 +73,9 @@ function imageShowerFor(ctx: Context, { agent, parent, signal }: ToolRunContext)
 }
 
 function imageBlocksOf(envelope: Envelope): ImageBlock[] {
-  const { images = [] } = (envelope.ok ? envelope.result : {}) as Partial<ScreenshotResult>;
+  const { images = [] } = (envelope.ok ? envelope.result : {}) as {
+    images?: { attachment?: unknown }[];
+  };
   return images.flatMap(({ attachment }) =>
     attachment ? [{ type: 'image', attachment } as ImageBlock] : [],
   );
@@ -96,7 +98,15 @@ export function registerTool(
         { type: 'text', text: wordToolResult(value as unknown as Envelope) },
         ...imageBlocksOf(value as unknown as Envelope),
       ],
+      presentationMeta: (_args, value) =>
+        asJson({ [NOTE_KEY]: noteOfResult(value as unknown as Envelope) }),
     },
+    presentCall: (args) => ({
+      card: 'generic',
+      kind: tool.readOnly ? 'read' : 'fetch',
+      title: titleOfCall(tool.verb, args),
+    }),
+    presentResult: (_args, { meta }) => ({ card: 'generic', title: noteIn(meta)?.title ?? '' }),
     execute: (args, exec) =>
       tool.run(
         args,
@@ -142,6 +152,20 @@ export function afterOtherPlugins(ctx: Context, task: () => void): void {
 
 export function onAgentEnd(ctx: Context, listener: (agentId: string) => void): void {
   ctx.on('agent/disposed', ({ agent }) => listener(agent.id));
+}
+
+/** `reminderFor` returns what the agent still has to do, or undefined to let its turn end. */
+export function onTurnEnd(
+  ctx: Context,
+  listener: { reminderFor(agentId: string): string | undefined; onEnded(agentId: string): void },
+): void {
+  ctx.on('agent/turn-stopping', ({ agent }) => {
+    const text = listener.reminderFor(agent.id);
+    if (text) agent.steer(noticeOf(text));
+  });
+  ctx.on('session/event', (session, event) => {
+    if (event.type === 'turn/end') listener.onEnded(session.id);
+  });
 }
 
 /** Calls back with the origins of DSH's web UI, in a profile that has one. */

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Archive, Entry } from '../evidence/archive.ts';
+import {
+  coverageSchema,
+  type Fact,
+  factSchema,
+  nameSchema,
+  taskSchema,
+} from '../evidence/ledger.ts';
+import { recall, recallArgs, recallSchema } from '../evidence/recall.ts';
+import { resolveSource, sourceRefSchema } from '../evidence/source-refs.ts';
+import { wordCoverage, wordRecall, wordValue } from '../wording/evidence.ts';
+import { untrustedText } from '../wording/observation.ts';
+import { defineAction } from './action.ts';
+
+const MAX_FACTS_ECHOED = 20;
+
+const recordsSchema = z
+  .array(
+    z.strictObject({
+      recordId: nameSchema,
+      fields: z
+        .array(z.strictObject({ name: nameSchema, sourceRef: sourceRefSchema }))
+        .min(1)
+        .max(60),
+    }),
+  )
+  .min(1)
+  .max(100);
+
+async function resolveAll(
+  archive: Archive,
+  records: z.infer<typeof recordsSchema>,
+): Promise<Fact[]> {
+  const entries = new Map<string, Entry>();
+  const facts: Fact[] = [];
+  for (const { recordId, fields } of records) {
+    for (const { name, sourceRef } of fields) {
+      try {
+        const entry =
+          entries.get(sourceRef.observationId) ?? (await archive.get(sourceRef.observationId));
+        entries.set(sourceRef.observationId, entry);
+        const { url, at, observationId, origins } = entry;
+        facts.push({
+          recordId,
+          name,
+          ...resolveSource(entry, sourceRef),
+          url,
+          at,
+          observationId,
+          origins,
+        });
+      } catch (thrown) {
+        const { code, message, details } = BrowserError.from(thrown);
+        const field = `${JSON.stringify(name)} of ${JSON.stringify(recordId)}`;
+        throw new BrowserError(code, `For ${field}: ${message} Nothing was recorded.`, details);
+      }
+    }
+  }
+  return facts;
+}
+
+export const EVIDENCE_ACTIONS = [
+  defineAction({
+    name: 'evidence.define_task',
+    summary: 'Say which records and fields a research task needs, so that gaps are caught.',
+    notes: 'It holds for the turn. A task that only acts on a site needs none.',
+    effect: 'read',
+    args: taskSchema,
+    result: coverageSchema,
+    async run(task, { session }) {
+      const { ledger } = await session.evidence.open();
+      ledger.define(task);
+      return ledger.coverage();
+    },
+    render: () => 'The task is set. Record what you find with evidence.record_facts.',
+  }),
+  defineAction({
+    name: 'evidence.record_facts',
+    summary: 'Record facts by pointing at where a page showed them. The value is read from there.',
+    notes:
+      "observationId is a result's stateId or id. query is the value's exact text, which must occur there once. field points into a script's result, such as /0/price. A recordId that is used again gains or replaces fields.",
+    effect: 'read',
+    args: z.strictObject({ records: recordsSchema }),
+    result: z.object({ facts: z.array(factSchema), coverage: coverageSchema }),
+    async run({ records }, { session }) {
+      const { archive, ledger } = await session.evidence.open();
+      const facts = await resolveAll(archive, records);
+      ledger.record(facts);
+      return { facts, coverage: ledger.coverage() };
+    },
+    render({ facts, coverage }) {
+      const lines = facts
+        .slice(0, MAX_FACTS_ECHOED)
+        .map(({ recordId, name, value }) => `${recordId} · ${name}: ${wordValue(value)}`);
+      return [
+        `Recorded ${facts.length} facts.`,
+        ...untrustedText(lines.join('\n')),
+        wordCoverage(coverage),
+      ].join('\n');
+    },
+  }),
+  defineAction({
+    name: 'evidence.check_coverage',
+    summary: 'List what the defined task still lacks.',
+    effect: 'read',
+    args: z.strictObject({}),
+    result: coverageSchema,
+    run: async (_args, { session }) => (await session.evidence.open()).ledger.coverage(),
+    render: wordCoverage,
+  }),
+  defineAction({
+    name: 'evidence.recall',
+    summary: 'Reopen or search the pages that you have seen and the facts that you have recorded.',
+    notes:
+      'It uses no network. query searches both. observationId reopens one, and with query gives the spans of that exact text. mode "bundles" lists the visits. saveAs exports the facts. includeHistory adds those of earlier tasks.',
+    effect: 'read',
+    args: recallArgs,
+    result: recallSchema,
+    run: recall,
+    render: wordRecall,
+  }),
+  defineAction({
+    name: 'evidence.clear',
+    summary: "Delete this session's kept pages and facts.",
+    effect: 'read',
+    args: z.strictObject({}),
+    result: z.object({}),
+    run: (_args, { session }) => session.evidence.clear().then(() => ({})),
+    render: () => 'They are deleted.',
+  }),
+];

@@ -1,0 +1,66 @@
+// Which of the browser's results in a conversation give way to stubs.
+import { z } from 'zod';
+
+/** What is stored beside a result, so that it can be judged after a restart too. */
+export const resultNoteSchema = z.object({
+  /** For the person, on the result's card. */
+  title: z.string(),
+  /** Absent for a result that must stay. */
+  stub: z.string().optional(),
+  /** Present when it has a view that diffs build on. */
+  view: z.object({ tab: z.string(), isFull: z.boolean() }).optional(),
+});
+export type ResultNote = z.infer<typeof resultNoteSchema>;
+
+export interface PastResult {
+  note: ResultNote;
+  text: string;
+  images: number;
+  /** The model has answered since. */
+  isSeen: boolean;
+}
+
+/** A little over what DeepSeek's tokenizer counts, in English and in Chinese. */
+const BYTES_PER_TOKEN = 3;
+const TOKENS_PER_IMAGE = 1200;
+
+export function tokensOf(results: PastResult[]): number {
+  return results.reduce(
+    (sum, { text, images }) =>
+      sum + Buffer.byteLength(text) / BYTES_PER_TOKEN + images * TOKENS_PER_IMAGE,
+    0,
+  );
+}
+
+/** The latest view, with the results that add up to it. */
+function latestChain<T extends PastResult>(results: T[]): T[] {
+  const tab = results.findLast(({ note }) => note.view)?.note.view?.tab;
+  const views = results.filter(({ note }) => note.view && note.view.tab === tab);
+  return views.slice(
+    Math.max(
+      0,
+      views.findLastIndex(({ note }) => note.view?.isFull),
+    ),
+  );
+}
+
+/**
+ * None until the budget is passed, and then all that can go. A replacement ends the provider's cached
+ * prefix, so it has to be rare.
+ */
+export function chooseStale<T extends PastResult>(results: T[], budgetTokens: number): T[] {
+  if (tokensOf(results) <= budgetTokens) return [];
+  const chain = latestChain(results);
+  const needsChain = chain.some(({ isSeen }) => !isSeen) || tokensOf(chain) <= budgetTokens / 2;
+  const kept = new Set(needsChain ? chain : []);
+  const stale = results.filter((result) => {
+    const { note, text, images, isSeen } = result;
+    return (
+      isSeen &&
+      !kept.has(result) &&
+      note.stub !== undefined &&
+      (images > 0 || text.length > note.stub.length)
+    );
+  });
+  return tokensOf(stale) >= budgetTokens / 4 ? stale : [];
+}

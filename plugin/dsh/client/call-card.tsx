@@ -1,0 +1,32 @@
+import type { JSX } from 'react';
+import type { Worded } from './host.ts';
+
+interface CallProps extends Worded {
+  toolName: string;
+  /** It has `content` once the call has ended. */
+  block: {
+    callView?: { title?: string } | null;
+    resultView?: { title?: string } | null;
+    content?: { text?: string }[];
+    argsRaw?: string;
+    call?: { argsRaw?: string } | null;
+    isError?: boolean;
+  };
+}
+
+export function CallCard({ t, toolName, block }: CallProps): JSX.Element {
+  const text = block.content?.map((part) => part.text ?? '').join('\n');
+  const hasFailed = block.isError === true || /^[A-Z_]+: /.test(text ?? '');
+  const outcome =
+    text === undefined ? t('running') : (block.resultView?.title ?? text.split('\n')[0]);
+  return (
+    <details className="chrome-agent-call">
+      <summary>
+        {t('browser')} · {block.callView?.title ?? toolName}
+        {outcome && <span className={hasFailed ? 'failed' : 'outcome'}> → {outcome}</span>}
+      </summary>
+      <pre>{block.argsRaw ?? block.call?.argsRaw}</pre>
+      {text && <pre>{text}</pre>}
+    </details>
+  );
+}

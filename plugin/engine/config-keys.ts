@@ -1,0 +1,102 @@
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { modeSchema } from '../../bridge/protocol/access.ts';
+import type { Rule } from '../../bridge/protocol/access.ts';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { parseRule } from '../../bridge/protocol/sites.ts';
+import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
+import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
+import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+
+const ruleText = z.string().transform((text, context) => {
+  try {
+    return parseRule(text);
+  } catch (error) {
+    const { message, details } = BrowserError.from(error);
+    context.addIssue(`${message} ${details.hint ?? ''}`.trim());
+    return z.NEVER;
+  }
+});
+
+function refuseClashes(rules: Rule[], context: z.RefinementCtx): void {
+  const clash = rules.find(({ site, level }) =>
+    rules.some((other) => other.site === site && other.level !== level),
+  );
+  if (clash) context.addIssue(`${clash.site} is given two levels. Keep one.`);
+}
+
+function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
+  return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));
+}
+
+/** A relative path would mean another folder each time that DSH starts somewhere else. */
+const folderSchema = z
+  .string()
+  .trim()
+  .transform((path) => path.replace(/^~(?=$|[\\/])/, () => homedir()))
+  .refine(isAbsolute, 'write an absolute path, or one that starts with ~');
+
+export const launchOnlyShape = {
+  allow: listOf(ruleText).superRefine(refuseClashes).default([]),
+  headless: z.boolean().optional(),
+  chromePath: z.string().min(1).optional(),
+  noSandbox: z.boolean().default(false),
+  args: listOf(z.string()).default([]),
+};
+
+/** A mistake in one of these could give the agent more than was meant, so none has a fallback. */
+const accessShape = {
+  browser: z.enum(['own', 'launched']).default('own'),
+  automationMode: modeSchema.optional(),
+  approvalMode: z.enum(['off', 'mutating', 'always']).default('off'),
+  profile: z.string().trim().min(1).max(80).optional(),
+  uploadRoot: folderSchema.optional(),
+  evidence: z.enum(['disk', 'memory']).default('disk'),
+  ...launchOnlyShape,
+};
+
+export const comfortShape = {
+  toolSurface: z.enum(['core', 'indexed', 'flat']).default('core'),
+  toolPrefix: z
+    .string()
+    .regex(/^[a-z][\w-]{0,23}$/i, 'write up to 24 letters, digits, "_" or "-"')
+    .transform((prefix) => prefix.replace(/_+$/, ''))
+    .default('browser'),
+  toolTimeoutMs: z.int().min(1000).max(3_000_000).default(120_000),
+  maxWaitSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
+  maxContextDeltas: z.int().min(0).default(8),
+  scriptMaxLines: z.int().min(1).default(100),
+  scriptMaxBytes: z.int().min(200).max(40_000).default(8192),
+  ...captureLimitsSchema.shape,
+  contextRetention: z.boolean().default(true),
+  contextBudgetTokens: z.int().min(1000).default(16_000),
+  evidenceMaxBytes: z
+    .int()
+    .min(10_000)
+    .default(100 * MEBIBYTE),
+  evidenceMaxDays: z.number().positive().default(7),
+  viewportMode: z.enum(['window', '720p', '1080p', 'custom']).optional(),
+  viewportWidth: z.int().min(200).max(7680).optional(),
+  viewportHeight: z.int().min(200).max(4320).optional(),
+  /** Each entry is checked by itself, so that one mistake does not cost the rest. */
+  prompts: z.record(z.string(), z.unknown()).default({}),
+  outputDir: folderSchema.optional(),
+  snapshotDir: folderSchema.optional(),
+  downloadDir: folderSchema.optional(),
+  maxDownloadBytes: z
+    .int()
+    .min(1)
+    .max(10 * 1024 * MEBIBYTE)
+    .default(DEFAULT_MAX_DOWNLOAD_BYTES),
+};
+
+export const configSchema = z.object({ ...accessShape, ...comfortShape });
+export type Config = z.output<typeof configSchema>;
+export const CONFIG_KEYS = Object.keys(configSchema.shape) as (keyof Config)[];
+
+/** What other DSH browser plugins call the same keys. */
+export const OTHER_NAMES = new Map<string, keyof Config>([
+  ['executablePath', 'chromePath'],
+  ['downloadMaxBytes', 'maxDownloadBytes'],
+]);

@@ -1,0 +1,54 @@
+import { globSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { tempFolder, thisTest } from '../../e2e/support/scope.ts';
+import { readSettings } from '../engine/config.ts';
+import { resolveSource } from './source-refs.ts';
+import { EvidenceStore } from './store.ts';
+
+async function filled(config, sessions) {
+  const root = await tempFolder(thisTest);
+  const store = new EvidenceStore(readSettings(config), root);
+  for (const session of sessions) {
+    const evidence = await store.of(session).open();
+    for (let page = 1; page <= 20; page += 1) {
+      evidence.archive.add({ kind: 'read', tab: 'tab1', text: 'x'.repeat(2000) });
+    }
+    await evidence.flush();
+  }
+  return { store, files: () => globSync(join(root, '*/*')) };
+}
+
+test('all sessions together stay within the size, and the age', async () => {
+  const { store, files } = await filled({ evidenceMaxBytes: 20_000 }, ['a', 'b']);
+  await store.sweep();
+  const bytes = files().reduce((sum, path) => sum + statSync(path).size, 0);
+  expect(bytes).toBeGreaterThan(15_000);
+  expect(bytes).toBeLessThanOrEqual(20_000);
+  for (const path of files().slice(1)) utimesSync(path, 0, 0);
+  await store.sweep();
+  expect(files()).toHaveLength(1);
+});
+
+test('in memory, nothing is written and the newest can be recalled', async () => {
+  const { store, files } = await filled({ evidence: 'memory', evidenceMaxBytes: 20_000 }, ['a']);
+  const { archive } = store.of('a');
+  expect(files()).toEqual([]);
+  expect((await archive.get('tab1-read20')).text).toHaveLength(2000);
+  await expect(archive.get('tab1-read1')).rejects.toThrow('keeps no observation');
+});
+
+test('a value is always text of its source', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', '价', '\n'), maxLength: 12 });
+  fc.assert(
+    fc.property(text, text, (source, query) => {
+      fc.pre(query !== '');
+      const resolve = () => resolveSource({ text: source }, { query });
+      const isOnce = source.includes(query) && source.indexOf(query) === source.lastIndexOf(query);
+      if (!isOnce) return void expect(resolve).toThrow();
+      expect(source).toContain(resolve().quote);
+      expect(resolve().quote).toContain(resolve().value);
+    }),
+  );
+});

@@ -1,0 +1,71 @@
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Observation } from '../../bridge/protocol/results.ts';
+
+type Wall = NonNullable<Observation['wall']>;
+
+/** A longer page that has these words is more likely about the subject. */
+const MAX_WALL_CHARS = 1500;
+const MAX_TRIES = 3;
+/** The person may have signed in meanwhile, in a tab of their own. */
+const FORGET_AFTER_MS = 2 * 60_000;
+
+const CAPTCHA =
+  /verif(y|ying) (that )?you(.re| are) (a )?human|(are you|I.m not) a robot|unusual traffic|checking your browser|(complete|solve|enter) the (security check|captcha)|^just a moment|人机验证|(完成|进行)(安全)?验证|拖动.{0,6}滑块|异常流量/im;
+const BLOCKED =
+  /access (is )?denied|(have been|request was|request) blocked|too many requests|访问被拒绝|拒绝访问|禁止访问|过于频繁/i;
+const SIGN_IN = /\b(sign|log)[ _-]?(in|on)\b|登录|登入/i;
+const EMPTY_PASSWORD = /\] textbox "[^"]*(password|密码)[^"]*"[^[]* empty/i;
+
+export function wallIn(
+  { title, url, httpStatus = 200, screen }: Observation,
+  lines: string[],
+): Wall | undefined {
+  const text = [title, ...lines].join('\n');
+  const isShort = text.length <= MAX_WALL_CHARS && (screen?.count ?? 1) === 1;
+  if (isShort && CAPTCHA.test(text)) return 'captcha';
+  const isSignIn =
+    EMPTY_PASSWORD.test(text) && SIGN_IN.test(`${title} ${url} ${isShort ? text : ''}`);
+  if (isSignIn || httpStatus === 401) return 'sign-in';
+  return [403, 429, 451].includes(httpStatus) || (isShort && BLOCKED.test(title))
+    ? 'blocked'
+    : undefined;
+}
+
+/** Counts the loads of an address that have ended at a wall, so that futile ones stop. */
+export class Walls {
+  /** One was met since the turn began, and no page has been reached since. */
+  isStuck = false;
+  readonly #tries = new Map<string, { count: number; at: number }>();
+
+  assertWorthTrying(url: string): void {
+    const { count = 0, at = 0 } = this.#tries.get(url) ?? {};
+    if (count < MAX_TRIES || Date.now() - at > FORGET_AFTER_MS) return;
+    throw new BrowserError(
+      'NOT_ACTIONABLE',
+      `That address has led to a sign-in, a CAPTCHA or a refusal ${count} times, and was not loaded again.`,
+      {
+        hint: 'Call target.handover, or tell the user.',
+      },
+    );
+  }
+
+  /** `loaded` is the address that the call asked for, if it asked for one. */
+  note(observation: Observation, loaded: string | undefined): void {
+    const { stateId, mode, source, lines, dialog } = observation;
+    if (!stateId || mode === 'nochange' || dialog) return;
+    const wall = wallIn(observation, source?.lines ?? lines);
+    // Once for a page is enough.
+    if (mode === 'full' || !this.isStuck) observation.wall = wall;
+    if (!wall && this.isStuck && loaded === undefined) this.#tries.clear();
+    this.isStuck = wall !== undefined;
+    if (loaded === undefined) return;
+    if (wall) {
+      this.#tries.set(loaded, { count: (this.#tries.get(loaded)?.count ?? 0) + 1, at: Date.now() });
+    } else this.#tries.delete(loaded);
+  }
+
+  reset(): void {
+    this.isStuck = false;
+    this.#tries.clear();
+  }
+}
