@@ -73,6 +73,17 @@ test("a named session recalls after a restart, until the site is blocked, also a
   expect(stored()).toContain('Harmless');
 });
 
+test('what the agent has typed is no fact', async () => {
+  const agent = await newAgent();
+  await agent.open(stage.a.page('<input aria-label="Search">'));
+  const observationId = idIn(
+    await agent.act({ type: 'fill', selector: 'input', value: 'Price 5 dollars' }),
+  );
+  expect(await record(agent, 'lamp', ['price', { observationId, query: '5 dollars' }])).toContain(
+    'which you typed',
+  );
+});
+
 test('a wall suggests a handover, and is not loaded a fourth time', async () => {
   const agent = await newAgent();
   expect(

@@ -60,6 +60,15 @@ const SAMPLES = {
   'page.evaluate': [() => ({ source: 'fetch("/touched"), document.title', form: 'expression' })],
   'page.extract': [() => ({ scriptId: 'article-clean' })],
   'page.tape': [() => ({})],
+  'page.pick': [() => ({})],
+  'recipe.run': [
+    (url) => ({
+      recipe: { url, steps: [{ type: 'click', selector: 'button' }, { type: 'extract' }] },
+      inputs: {},
+    }),
+    () => ({ recipe: { steps: [{ type: 'extract' }] }, inputs: {} }),
+  ],
+  'recipe.list': [() => ({})],
   'page.query': [() => ({ selector: 'p' }), () => ({ selector: 'p', source: 'cache' })],
   'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
     steps: [{ type, ...args }],

@@ -129,3 +129,32 @@ test('without the script level there are no bodies, and an ungranted frame shows
   expect(await agent.call('script.evaluate', { expression: '1' })).toMatch(/^APPROVAL_UNAVAILABLE/);
   expect(await agent.call('script.run_builtin', { scriptId: 'links' })).toMatch(/^Result/);
 });
+
+test("another site's answer shows only as far as the page could read it, and a password that the person sent stays masked", async () => {
+  const answer = (headers) => (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/plain', 'x-mark': 'theirs', ...headers })
+      .end('their text');
+  const [site, other] = [
+    await serveSite(thisTest, 'a.test'),
+    await serveSite(thisTest, 'b.test', {
+      '/shut': answer(),
+      '/open': answer({ 'access-control-allow-origin': '*' }),
+    }),
+  ];
+  const agent = await launchAgent(thisTest, [`${site.origin}=script`]);
+  const release = Promise.withResolvers();
+  site.routes['/gate'] = (_request, response) => release.promise.then(() => response.end());
+  await agent.open(
+    site.page(`<form onsubmit="fetch('/in', { method: 'POST', body: 'p=' + p.value }); this.remove(); return false"><input type="password" id="p"></form>
+    <script>fetch('${other.origin}/shut', { mode: 'no-cors' }); fetch('${other.origin}/open');
+    fetch('/gate').then(() => { p.value = 'canary-word'; p.form.requestSubmit(); })</script>`),
+  );
+  release.resolve();
+  await expect.poll(() => site.posts('/in')).toEqual(['p=canary-word']);
+  const detail = (urlContains) =>
+    agent.call('inspect.requests', { urlContains, waitTimeoutMs: 20_000 });
+  expect(await detail('/shut')).not.toMatch(/their/);
+  expect(await detail('/open')).toContain('their text');
+  expect(await detail('/in')).toContain('p=***');
+});

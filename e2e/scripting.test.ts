@@ -31,6 +31,13 @@ const SHOP = `<nav><a href="/a">Home</a> <a href="/b">Help</a> <a href="/c">Cart
   <script type="application/ld+json">{"@type": "Product", "name": "Lamp"}</script>`;
 
 describe('script.evaluate', () => {
+  test('returns a response, and what it cannot read as such', async () => {
+    await show(`<iframe src="${stage.other.origin}"></iframe>`);
+    expect(
+      valueIn(await evaluate('({ answer: await fetch("/"), frames: [frames[0]] })')),
+    ).toMatchObject({ answer: { status: 404 }, frames: ['[Unreadable]'] });
+  });
+
   test('runs an expression or a body, under a strict CSP', async () => {
     await stage.agent.open(
       stage.site.page((_request, response) =>
@@ -63,7 +70,7 @@ describe('script.evaluate', () => {
     'stops %s and keeps the page',
     async (loop) => {
       await show('<script>window.kept = 1</script><p>Here');
-      expect(await evaluate(loop, { timeoutMs: 500 })).toMatch(/^DEADLINE.* was stopped/);
+      expect(await evaluate(loop, { timeoutMs: 1500 })).toMatch(/^DEADLINE.* was stopped/);
       expect(valueIn(await evaluate('kept'))).toBe(1);
     },
   );
@@ -114,6 +121,24 @@ describe('script.evaluate', () => {
 });
 
 describe('script.run_builtin', () => {
+  test('keeps a featured item, and the text that runs across inline markup', async () => {
+    const item = (n) =>
+      `<article class="${n % 3 ? '' : 'featured '}post"><h2>Best <span class="hl">lamp</span> ${n}<b hidden>x</b></h2>${n === 1 ? '<p class="t red">Sale</p>' : ''}<p class="t big">$<span>10</span>.99<br>each</p></article>`;
+    await show([0, 1, 2, 3, 4, 5].map(item).join(''));
+    const rows = valueIn(await builtin('records'));
+    expect(rows).toHaveLength(6);
+    expect(rows[1]).toEqual({ title: 'Best lamp 1', t: '$10.99 each', 't 2': 'Sale' });
+  });
+
+  test('reads a table with a corner, a group, pictures and links', async () => {
+    await show(
+      `<table><tr><td><th>Q1<tr><th colspan="2">Group<tr><td><a href="/a">Alpha</a><td><img alt="Yes"><tr><td><td></table>`,
+    );
+    expect(valueIn(await builtin('records')).slice(1)).toEqual([
+      { 'column 1': 'Alpha', 'column 1 url': `${stage.site.origin}/a`, Q1: 'Yes' },
+    ]);
+  });
+
   test('finds every product with no selector, and a formula stays text in CSV', async () => {
     await show(SHOP);
     const text = await builtin('records', { saveAs: 'csv' });

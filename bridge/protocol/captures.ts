@@ -51,6 +51,7 @@ export const screenshotSchema = z.object({
   status: z.enum(['complete', 'partial']),
   images: z.array(imageSchema),
   observationId: z.string().optional(),
+  origins: z.array(z.string()).optional(),
   /** Refs that are gone, or that show nothing. */
   missingRefs: z.array(z.number()).optional(),
   /** Pixels of the page below the last image. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { recipeReportSchema } from './recipes.ts';
 import { candidateSchema, observationSchema, stepReportSchema } from './results.ts';
 import { errorCodeSchema, type ErrorCode } from './error-codes.ts';
 
@@ -17,6 +18,8 @@ export const failureSchema = z.object({
   observation: observationSchema.optional(),
   /** Something may have changed, and it is not known whether it did. */
   outcomeUnknown: z.boolean().optional(),
+  /** How far a recipe had got. */
+  report: recipeReportSchema.optional(),
 });
 export type Failure = z.infer<typeof failureSchema>;
 export type FailureDetails = Omit<Failure, 'code' | 'message'>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Level, modeSchema, levelSchema } from './access.ts';
+import { modeSchema, levelSchema } from './access.ts';
 import {
   collectArgs,
   collectionSchema,
@@ -10,6 +10,15 @@ import {
   screenshotSchema,
 } from './captures.ts';
 import { downloadListSchema, downloadSchema, pieceSchema } from './files.ts';
+import {
+  operation,
+  type Operation,
+  type PageArgs,
+  pageShape,
+  read,
+  tabSchema,
+} from './operation.ts';
+import { RECIPE_OPERATIONS } from './recipe-operations.ts';
 import {
   batchResultSchema,
   pageResultSchema,
@@ -35,45 +44,9 @@ export const MAX_RESULT_BYTES = 48_000;
 export const SECTIONS = ['page', 'content', 'outline', 'controls', 'links', 'tables'] as const;
 export type Section = (typeof SECTIONS)[number];
 
-const tabSchema = z.string().min(1).max(40);
-
-export const pageShape = {
-  tab: tabSchema.optional(),
-  timeoutMs: timeoutSchema.optional(),
-  since: z.string().max(80).optional(),
-};
-export type PageArgs = z.infer<z.ZodObject<typeof pageShape>>;
-
-/**
- * Whose grant the gate checks before the handler runs: the site of the `url` argument, of the
- * tab's page, or of the history entry at `delta`. A `session` operation reaches no page.
- */
-export type Subject = 'url' | 'page' | 'history' | 'session';
-
-export interface Operation<
-  Args extends z.ZodType = z.ZodType,
-  Result extends z.ZodType = z.ZodType,
-  Of extends Subject = Subject,
-> {
-  subject: Of;
-  /** It works in a new tab, and leaves the session's others alone. */
-  inOwnTab?: true;
-  /** Whether running it twice could differ from running it once. */
-  changing: boolean;
-  args: Args;
-  result: Result;
-  level(args: z.infer<Args>): Level;
-}
-
-function operation<Args extends z.ZodType, Result extends z.ZodType, Of extends Subject>(
-  definition: Operation<Args, Result, Of>,
-): Operation<Args, Result, Of> {
-  return definition;
-}
+export { type Operation, type PageArgs, pageShape };
 
 const reason = z.string().trim().min(1).max(500);
-
-const read = (): Level => 'read';
 
 /** All that an agent can ask of the extension. */
 export const OPERATIONS = {
@@ -236,6 +209,7 @@ export const OPERATIONS = {
     args: z.strictObject(pageShape),
     result: z.object({ frame: z.unknown(), lines: z.array(z.string()), collectMs: z.number() }),
   }),
+  ...RECIPE_OPERATIONS,
   'file.stage': operation({
     subject: 'session',
     level: read,

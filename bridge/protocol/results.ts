@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { downloadSchema } from './files.ts';
+import { locatorSchema } from './targets.ts';
 
 /** Names the block that page text stands in. */
 export const UNTRUSTED_TAG = 'untrusted-page';
@@ -42,6 +43,8 @@ export const observationSchema = z.object({
   downloads: z.array(downloadSchema).optional(),
   /** The page looks like one that keeps the agent out. */
   wall: z.enum(['sign-in', 'captcha', 'blocked']).optional(),
+  /** The ids of the site's active recipes, when the session first opens it. */
+  recipes: z.array(z.string()).optional(),
   /** For the archive only: the sites that it shows, its document's number, and a diff's whole view. */
   source: z
     .object({
@@ -61,6 +64,10 @@ export const stepReportSchema = z.object({
   detail: z.string().optional(),
   /** Chrome allowed no real input, so a script imitated it. A page can tell, and may ignore it. */
   untrusted: z.literal(true).optional(),
+  /** What would find its element in a later run. */
+  locator: locatorSchema.optional(),
+  /** Its element holds a password or the like. */
+  isSecret: z.literal(true).optional(),
 });
 export type StepReport = z.infer<typeof stepReportSchema>;
 

@@ -35,6 +35,8 @@ export const scriptOutcomeSchema = z.object({
   json: z.string().optional(),
   /** What evidence knows the result by. */
   observationId: z.string().optional(),
+  /** The sites that it may hold something of. */
+  origins: z.array(z.string()).optional(),
   observation: observationSchema.optional(),
 });
 export type ScriptOutcome = z.infer<typeof scriptOutcomeSchema>;

@@ -1,7 +1,12 @@
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type { AgentTab } from './sessions/agent-tab.ts';
 import type { Session } from './sessions/session.ts';
-import { type PageArgs } from '../../bridge/protocol/operations.ts';
+import {
+  type PageArgs,
+  type OperationArgs,
+  type OperationName,
+  type OperationResult,
+} from '../../bridge/protocol/operations.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
@@ -19,6 +24,8 @@ export interface Call extends Asker {
   info: SessionInfo;
   /** When the caller stops waiting. */
   deadline: number;
+  /** Runs another operation as a part of this call, through the gate as usual. */
+  perform<N extends OperationName>(name: N, args: OperationArgs<N>): Promise<OperationResult<N>>;
 }
 
 /** A call that has passed the gate for its tab. */

@@ -142,6 +142,7 @@ export async function dispatch(
     deadline: Date.now() + message.deadlineMs,
     signal: AbortSignal.any([signal, session.stopSignal]),
     tellHost: message.session.canAsk ? caller.tellHost : undefined,
+    perform: (part, args) => run(call, part, args as PageArgs) as Promise<never>,
   };
   const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);
   return ASIDES.has(name) ? task() : session.enqueue(task, call.signal);

@@ -11,7 +11,10 @@ import { takeScreenshot } from './capture/screenshot.ts';
 import { collectRows } from './observe/collect-rows.ts';
 import { keepCopy, query } from './observe/html-copies.ts';
 import { observe } from './observe/observe.ts';
+import { readableFrames } from './page/frames.ts';
 import { openUrl, reload, traverse } from './page/navigation.ts';
+import { recipeBook } from './recipes/book.ts';
+import { runRecipe } from './recipes/run.ts';
 import { sessions } from './sessions/sessions.ts';
 import { closeTab, listTabs } from './sessions/tabs.ts';
 import type { OPERATIONS } from '../../bridge/protocol/operations.ts';
@@ -25,7 +28,7 @@ import { type PageResult } from '../../bridge/protocol/results.ts';
 import { readRequests } from './inspect/read-requests.ts';
 import { readConsole } from './inspect/read-console.ts';
 import { evaluate } from './script/evaluate.ts';
-import { extract } from './script/extract.ts';
+import { extract, pick } from './script/extract.ts';
 import { recordTape } from './observe/tape.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
@@ -46,6 +49,16 @@ async function resumeOn(call: PageCall): Promise<PageResult> {
   } finally {
     call.tab.debugger.stopDrivingSoon();
   }
+}
+
+/** Names the sites that a result may show, so that it can be purged when one is blocked. */
+function withOrigins<Args, Result>(
+  handler: (args: Args, call: PageCall) => Promise<Result>,
+): typeof handler {
+  return async (args, call) => {
+    const origins = (await readableFrames(call)).flatMap(({ origin }) => origin ?? []);
+    return { ...(await handler(args, call)), origins };
+  };
 }
 
 export const HANDLERS: Handlers = {
@@ -74,16 +87,20 @@ export const HANDLERS: Handlers = {
   'tab.request': async ({ reason }, call) => resumeOn(onTab(call, await requestTab(call, reason))),
   'tab.handover': async (args, call) => resumeOn(onTab(call, await handOver(args, call), args)),
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
-  'page.screenshot': takeScreenshot,
+  'page.screenshot': withOrigins(takeScreenshot),
   'page.collect': collectRows,
   'page.html': keepCopy,
   'page.query': query,
   'page.act': runBatch,
   'page.requests': readRequests,
   'page.console': readConsole,
-  'page.evaluate': evaluate,
-  'page.extract': extract,
+  'page.evaluate': withOrigins(evaluate),
+  'page.extract': withOrigins(extract),
   'page.tape': (_args, call) => recordTape(call),
+  'page.pick': pick,
+
+  'recipe.run': runRecipe,
+  'recipe.list': () => Promise.resolve({ standings: recipeBook.standings }),
   async 'file.stage'(piece, { session }) {
     await session.staged.add(piece);
     return {};

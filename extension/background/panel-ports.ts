@@ -10,6 +10,7 @@ import { cards } from './access/cards.ts';
 import { decide } from './access/decisions.ts';
 import { policy } from './access/policy.ts';
 import { connection } from './connection/connection.ts';
+import { recipeBook } from './recipes/book.ts';
 import { sessions } from './sessions/sessions.ts';
 import { activityLog } from './activity-log.ts';
 import { offeredTab } from './sessions/sharing.ts';
@@ -61,6 +62,7 @@ function panelState(): PanelState {
           tabs.length > 0 || grants.length > 0 || control !== 'running',
       ),
     offeredTab: offeredTab(),
+    recipes: recipeBook.entries,
     activity: activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
     mode: policy.mode,
     answersInHost: policy.answersInHost,

@@ -1,6 +1,6 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
-import type { Arrival } from '../messages/content.ts';
+import { type Arrival, type SecretsNotice } from '../messages/content.ts';
 import { openPanel } from './access/attention.ts';
 import { cards } from './access/cards.ts';
 import { policy } from './access/policy.ts';
@@ -12,6 +12,7 @@ import { readLaunchPreset, reloadIfStaged } from './installation.ts';
 import { forgetCopies } from './observe/html-copies.ts';
 import { closeIdleOffscreen } from './offscreen.ts';
 import { onPanelConnect, publishState } from './panel-ports.ts';
+import { recipeBook } from './recipes/book.ts';
 import { sessions } from './sessions/sessions.ts';
 import * as tabEvents from './sessions/tab-events.ts';
 import { stateChanges } from './state-changes.ts';
@@ -30,6 +31,7 @@ async function start(): Promise<void> {
   await policy.load(await readLaunchPreset());
   await Promise.all([
     activityLog.load(),
+    recipeBook.load(),
     loadOffer(),
     cards.load(),
     calls.load(),
@@ -60,7 +62,11 @@ function whenReady<Args extends unknown[]>(
 
 browser.runtime.onStartup.addListener(whenReady(publishState));
 browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
-browser.runtime.onMessage.addListener((message: unknown) => onArrival(message as Arrival));
+browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
+  const { secrets } = message as Partial<SecretsNotice>;
+  if (!secrets) return onArrival(message as Arrival);
+  for (const value of secrets) sessions.tabById(sender.tab?.id)?.session.secrets.add(value);
+});
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(
   whenReady(() => {

@@ -10,7 +10,7 @@ import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
 import { concludeGesture, expectGesture } from './gestures.ts';
 import { describe, INSTANCE } from './handles.ts';
-import { copyHtml, queryLive } from './html.ts';
+import { copyHtml, queryLive, pick } from './html.ts';
 import { inspect } from './inspect.ts';
 import { advanceList, lookAtList, startList } from './lists.ts';
 import { hasText, locate, presence } from './locate.ts';
@@ -20,7 +20,7 @@ import { elementAtPoint, noteScreenshot } from './points.ts';
 import { quiet, nextChange } from './quiet.ts';
 import { readBack } from './read-back.ts';
 import { reveal, scroll } from './scrolling.ts';
-import { watchForRevealedPasswords, secretValues } from './secrets.ts';
+import { watchForRevealedPasswords, secretValues, reportSecretsAsTheyLeave } from './secrets.ts';
 import { fileInputOf, giveFiles, receivePiece } from './uploads.ts';
 import { articleRoot, extract } from './extract/builtins.ts';
 import { serveHelpers } from './extract/script-helpers.ts';
@@ -68,6 +68,7 @@ const api: ContentApi = {
   advanceList,
   copyHtml,
   queryLive,
+  pick,
   layout,
   secretValues,
   extract,
@@ -93,4 +94,5 @@ if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
   listenForFrames();
   watchForRevealedPasswords();
+  reportSecretsAsTheyLeave();
 }

@@ -1,6 +1,7 @@
 import type { Inspected, Obstacle } from '../messages/content.ts';
 import { isChecked } from './controls.ts';
 import { closest } from './dom.ts';
+import { durableLocator } from './durable-locator.ts';
 import { formOf, opensTab } from './forms.ts';
 import { describe, resolve } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
@@ -75,6 +76,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
     question: dialog && collapse(dialog.textContent).slice(0, MAX_QUESTION_CHARS),
     language: closest(element, '[lang]')?.getAttribute('lang') ?? '',
     link: linkOf(activated),
+    locator: durableLocator(element),
     form,
   };
 }

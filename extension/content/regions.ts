@@ -1,5 +1,5 @@
+import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 import type { Box, RegionNode } from '../view/nodes.ts';
-import { maskUrl } from '../view/urls.ts';
 import { frameSpace } from './geometry.ts';
 import { handleOf } from './handles.ts';
 import { nameOf } from './names.ts';

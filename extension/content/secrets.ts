@@ -1,3 +1,4 @@
+import type { SecretsNotice } from '../messages/content.ts';
 import { isField } from './roles.ts';
 import { shadowRootsMet } from './dom.ts';
 
@@ -84,4 +85,19 @@ export function secretValues(): string[] {
     .filter(({ value }) => value !== '')
     .slice(0, MAX_FIELDS_JUDGED)
     .flatMap((field) => (isSecret(field) ? [field.value] : []));
+}
+
+/** What the person types is gone from the page once it is sent, and must be masked in that request. */
+export function reportSecretsAsTheyLeave(): void {
+  const report = (event: Event): void => {
+    const [target] = event.composedPath();
+    const isDue = event.type === 'submit' || (target instanceof Element && isSecret(target));
+    const secrets = isDue ? secretValues() : [];
+    // The extension may have been reloaded since.
+    if (secrets.length > 0 && chrome.runtime?.id) {
+      chrome.runtime.sendMessage({ secrets } satisfies SecretsNotice).catch(() => undefined);
+    }
+  };
+  for (const type of ['change', 'submit']) addEventListener(type, report, true);
+  addEventListener('keydown', (event) => event.key === 'Enter' && report(event), true);
 }

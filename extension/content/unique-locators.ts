@@ -10,7 +10,7 @@ const ROW_ROLES = /^(row|listitem|article)$/;
 const GENERATED_ID = /^[:«_]|\d{3,}|^(radix|mui|headlessui|react|ember)/;
 const INDEX_REASON = 'nothing else tells them apart';
 
-function cssLocators(element: Element): Locator[] {
+export function cssLocators(element: Element): Locator[] {
   const [testId, id, name] = ['data-testid', 'id', 'name'].map((key) => element.getAttribute(key));
   const tag = CSS.escape(element.localName);
   return [

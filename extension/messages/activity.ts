@@ -23,7 +23,10 @@ export type Deed =
   | 'stop'
   | 'pause'
   | 'takeOver'
-  | 'resume';
+  | 'resume'
+  | 'active'
+  | 'archived'
+  | 'unattended';
 
 /** It holds nothing that was typed, and no part of a URL after its path. */
 const entrySchema = z.object({

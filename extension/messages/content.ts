@@ -1,4 +1,5 @@
-import type { Locator } from '../../bridge/protocol/targets.ts';
+import type { EXTRACT_MODES } from '../../bridge/protocol/recipes.ts';
+import { type Locator } from '../../bridge/protocol/targets.ts';
 import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
 import type { Difference, PageState } from './page-state.ts';
@@ -29,6 +30,7 @@ export interface Inspected extends Described {
   isOneLine: boolean;
   isEmpty: boolean;
   isSecret: boolean;
+  locator?: Locator;
   /** The values of the document's secret fields, to be masked in the requests that input may start. */
   secrets: string[];
   /** It keeps a document and a selection of its own, which the DOM only mirrors. */
@@ -252,6 +254,13 @@ export interface ContentApi {
   }): { html: string; truncated: boolean } | Obstacle;
   queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
   secretValues(request: object): string[];
+  pick(request: {
+    root?: Handle;
+    mode: (typeof EXTRACT_MODES)[number];
+    attribute: string;
+    limit: number;
+    maxChars: number;
+  }): { value: string } | Obstacle;
   extract(request: {
     scriptId: Exclude<Builtin, 'article-clean'>;
     root?: Handle;
@@ -288,4 +297,8 @@ export function isObstacle(value: unknown): value is Obstacle {
 /** The content-script instance that a handle belongs to. */
 export function instanceOf(handle: Handle): string {
   return handle.slice(0, handle.indexOf(':'));
+}
+
+export interface SecretsNotice {
+  secrets: string[];
 }

@@ -3,6 +3,7 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
 import type { ActivityEntry } from './activity.ts';
 import type { Card, CardAnswer } from './cards.ts';
+import type { BookEntry } from './recipes.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
 
@@ -30,6 +31,7 @@ export interface PanelState {
   /** DSH's pages and the relay, which no agent may have. */
   ownOrigins: string[];
   sessions: SessionSummary[];
+  recipes: BookEntry[];
   /** A tab that the person has shared, and that no session has taken yet. */
   offeredTab?: number;
   /** The latest entries, the newest first. */
@@ -57,4 +59,11 @@ export type PanelCommand =
   | { type: 'setAnswersInHost'; isOn: boolean }
   | { type: 'setProfileName'; name: string }
   | { type: 'setPairing'; pairing?: Pairing }
+  | {
+      type: 'decideRecipe';
+      id: string;
+      hash: string;
+      state: 'active' | 'archived';
+      unattended: boolean;
+    }
   | { type: 'clearActivity' };

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { ConnectionState, PanelState } from '../messages/panel.ts';
 import { Cards } from './cards.tsx';
 import { ModePicker } from './mode-picker.tsx';
+import { Recipes } from './recipes.tsx';
 import { Sessions } from './sessions.tsx';
 import { Sites } from './sites.tsx';
 import { t, type Word } from './words.ts';
@@ -55,6 +56,7 @@ export function Panel({ state }: { state: PanelState }): JSX.Element {
         <Sessions sessions={state.sessions} offeredTab={state.offeredTab} />
       </TabsContext.Provider>
       <Sites rules={state.rules} />
+      {!state.launched && <Recipes entries={state.recipes} />}
       <ModePicker mode={state.mode} launched={state.launched} />
       <Activity entries={state.activity} />
       {!state.launched && <Settings {...state} />}

@@ -1,5 +1,5 @@
 import { collapse, escapeText, shorten } from '../../bridge/protocol/text.ts';
-import { maskUrl } from './urls.ts';
+import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 
 /** The dot separates the header's fields, so a title may not hold one. */
 export function printTitle(title: string): string {

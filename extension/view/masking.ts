@@ -1,4 +1,4 @@
-import { maskUrl } from './urls.ts';
+import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 
 const WITHHELD = '***';
 const MIN_SECRET_CHARS = 3;
@@ -7,22 +7,91 @@ const MIN_COOKIE_CHARS = 12;
 const MAX_SECRETS = 500;
 const MAX_SECRET_CHARS = 4096;
 
-const SECRET_NAME =
-  /^(pin|pass|passcode|sid|auth|jwt)$|token|secret|passw|pwd|api[-_]?key|signature|sess(ion)?[-_]?(id|key)|csrf|xsrf|otp$|cv[vc]|card[-_]?n(umber|o)|credential|authorization|cookie/i;
+/** A shorter secret is masked only where it stands alone, or it would spoil numbers and words. */
+const MIN_EMBEDDED_CHARS = 6;
+
+const SECRET_WORDS =
+  /(^| )(pin|pass|passcode|sid|auth|jwt|otp|cv[vc]2?)$|(token|secret|cookie|credential)s?( |$)|passw|pwd|api ?key|signature|sess(ion)? ?(id|key)|csrf|xsrf|card ?n(umber|o)|authorization/;
+/** A number under such a name is a count or a time. */
+const COUNTED_WORDS = /token|cookie/;
 const SECRET_HEADER = /auth(?!ority)|session/i;
 
-/** Each finds a name, and then its value: in JSON, in a logged object, in a form and in a multipart form. */
+const wordsOf = (name: string): string =>
+  name
+    .replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z\d]+/g, ' ')
+    .toLowerCase()
+    .trim();
+const isSecretName = (name: string): boolean => SECRET_WORDS.test(wordsOf(name));
+
+/** Each finds what comes before a value, and then the value. */
 const NAMED_VALUES = [
-  /("([\w.-]{1,60})"\s*:\s*")((?:[^"\\]|\\.)*)/g,
-  /(\b([\w-]{1,60})"?\s*:\s*)(\d+|'[^']*'|"[^"]*")/g,
-  /((?<![\w%.[\]-])([\w%.[\]-]{1,60})=)([^&\s;"'<]+)/g,
-  /(; name="([^"]{1,60})"\r?\n\r?\n)([^\r\n]+)/g,
+  /((?<![\w%.[\]-])(?<name>[\w%.[\]-]{1,60})=)(?=(?<value>[^&\s;"'<]{1,4096}))/g,
+  /(; name="(?<name>[^"]{1,60})"\r?\n\r?\n)(?<value>[^\r\n]+)/g,
+  /(name=\\?["'](?<name>[\w.[\]-]{1,60})\\?["'][^<>]{0,200}?(?:content|value)=\\?["'])(?<value>[^"'\\]+)/g,
+  /(\\"(?<name>[\w.-]{1,60})\\"\s*:\s*\\")(?<value>[^"\\]+)/g,
+  /(\b(?:Bearer|Basic) )(?<value>(?=[\w.~+/=-]*[\d._=-])[\w.~+/=-]{8,})/g,
 ];
+/** In JSON, and in a logged object. */
+const KEY = /\b([\w.-]{1,60})"?\s*:\s*(?=["'[{\d])/g;
+const PIECE = /"(?:[^"\\]|\\.)*"?|'[^']*'|-?\d[\d.eE+-]*|[^]/gy;
+
+type Cut = [start: number, end: number, replacement: string];
+
+/** Where the value that starts there ends, however deep it is. */
+function endOfValue(text: string, start: number): number {
+  let depth = 0;
+  PIECE.lastIndex = start;
+  for (let piece = PIECE.exec(text); piece; piece = PIECE.exec(text)) {
+    if (/^[[{]/.test(piece[0])) depth += 1;
+    if (/^[\]}]/.test(piece[0])) depth -= 1;
+    if (depth <= 0) return PIECE.lastIndex;
+  }
+  return text.length;
+}
+
+function maskNamed(text: string): string {
+  const cuts: Cut[] = [];
+  for (const { 0: key, 1: name = '', index } of text.matchAll(KEY)) {
+    const start = index + key.length;
+    const isCount = /\d/.test(text[start] ?? '') && COUNTED_WORDS.test(wordsOf(name));
+    const isInside = start < (cuts.at(-1)?.[1] ?? 0);
+    if (!isInside && !isCount && isSecretName(name)) {
+      cuts.push([start, endOfValue(text, start), `"${WITHHELD}"`]);
+    }
+  }
+  for (const { 1: before = '', index, groups: { name, value = '' } = {} } of NAMED_VALUES.flatMap(
+    (pattern) => [...text.matchAll(pattern)],
+  )) {
+    const start = index + before.length;
+    if (name === undefined || isSecretName(name)) {
+      cuts.push([start, start + value.length, WITHHELD]);
+    }
+  }
+  let [masked, at] = ['', 0];
+  for (const [start, end, replacement] of cuts.sort((a, b) => a[0] - b[0])) {
+    if (start >= at) masked += text.slice(at, start) + replacement;
+    at = Math.max(at, end);
+  }
+  return masked + text.slice(at);
+}
+
+function maskAlone(text: string, secret: string): string {
+  const pieces = text.split(secret);
+  return pieces.reduce((masked, piece, index) => {
+    const before = pieces[index - 1]?.slice(-2) ?? '';
+    if (/[\w.]$/.test(before) || /^(\w|\.\d)/.test(piece)) return masked + secret + piece;
+    const isJsonNumber = /^\d+$/.test(secret) && /":$|: $/.test(before) && /^[,}]/.test(piece);
+    return masked + (isJsonNumber ? `"${WITHHELD}"` : WITHHELD) + piece;
+  });
+}
 
 function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ '': secret }).toString().slice(1);
+  const decoded =
+    new URLSearchParams(`=${secret.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? secret;
   return [
     secret,
+    decoded,
     inForm,
     encodeURIComponent(secret.toWellFormed()),
     JSON.stringify(secret).slice(1, -1),
@@ -44,7 +113,7 @@ export class Secrets {
 
   /** Returns the header's value as it may be kept. */
   takeHeader(name: string, value: string): string {
-    if (!SECRET_NAME.test(name) && !SECRET_HEADER.test(name)) return maskUrl(value);
+    if (!isSecretName(name) && !SECRET_HEADER.test(name)) return maskUrl(value);
     if (/^access-control-/i.test(name)) return value;
     const isCookie = /cookie$/i.test(name);
     const parts = isCookie ? value.split(/^set-/i.test(name) ? /;.*\n?|\n/ : ';') : [value];
@@ -61,13 +130,12 @@ export class Secrets {
       (a, b) => b.length - a.length,
     );
     let masked = text;
-    for (const spelling of this.#spellings) masked = masked.replaceAll(spelling, WITHHELD);
-    for (const pattern of NAMED_VALUES) {
-      masked = masked.replace(pattern, (whole, start: string, name: string) => {
-        if (!SECRET_NAME.test(name)) return whole;
-        return /:\s*$/.test(start) ? `${start}"${WITHHELD}"` : start + WITHHELD;
-      });
+    for (const spelling of this.#spellings) {
+      masked =
+        spelling.length < MIN_EMBEDDED_CHARS
+          ? maskAlone(masked, spelling)
+          : masked.replaceAll(spelling, WITHHELD);
     }
-    return masked;
+    return maskNamed(masked);
   }
 }

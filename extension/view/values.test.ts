@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { maskUrl, urlMatches } from './urls.ts';
+import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+import { urlMatches } from './urls.ts';
 import { compareValues, holdsPart } from './values.ts';
 
 test.each([

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { ACT_ACTIONS } from './act.ts';
 import type { Action } from './action.ts';
+import { AUTOMATION_ACTIONS } from './automation.ts';
 import { EVIDENCE_ACTIONS } from './evidence.ts';
 import { OBSERVE_ACTIONS } from './observe.ts';
 import { RUNTIME_ACTIONS } from './runtime.ts';
@@ -16,6 +17,7 @@ export const ACTIONS: readonly Action[] = [
   ...INSPECT_ACTIONS,
   ...SCRIPT_ACTIONS,
   ...EVIDENCE_ACTIONS,
+  ...AUTOMATION_ACTIONS,
   ...RUNTIME_ACTIONS,
 ];
 

@@ -9,7 +9,8 @@ import {
   taskSchema,
 } from '../evidence/ledger.ts';
 import { recall, recallArgs, recallSchema } from '../evidence/recall.ts';
-import { resolveSource, sourceRefSchema } from '../evidence/source-refs.ts';
+import { resolveSource, sourceRefSchema, type Resolved } from '../evidence/source-refs.ts';
+import type { Journal } from '../recipes/journal.ts';
 import { wordCoverage, wordRecall, wordValue } from '../wording/evidence.ts';
 import { untrustedText } from '../wording/observation.ts';
 import { defineAction } from './action.ts';
@@ -29,8 +30,20 @@ const recordsSchema = z
   .min(1)
   .max(100);
 
+/** Or the model could type a value into any field, and then quote it. */
+function unlessTyped(found: Resolved, { entries }: Journal): Resolved {
+  const isTyped = entries.some(
+    ({ step }) => typeof step?.value === 'string' && step.value.includes(String(found.value)),
+  );
+  if (!isTyped || !/\] (textbox|searchbox|combobox|spinbutton)\b/.test(found.quote)) return found;
+  throw new BrowserError('INVALID_ARGS', 'That is text which you typed into a field.', {
+    hint: 'Point at what the site shows.',
+  });
+}
+
 async function resolveAll(
   archive: Archive,
+  journal: Journal,
   records: z.infer<typeof recordsSchema>,
 ): Promise<Fact[]> {
   const entries = new Map<string, Entry>();
@@ -45,7 +58,7 @@ async function resolveAll(
         facts.push({
           recordId,
           name,
-          ...resolveSource(entry, sourceRef),
+          ...unlessTyped(resolveSource(entry, sourceRef), journal),
           url,
           at,
           observationId,
@@ -74,7 +87,8 @@ export const EVIDENCE_ACTIONS = [
       ledger.define(task);
       return ledger.coverage();
     },
-    render: () => 'The task is set. Record what you find with evidence.record_facts.',
+    render: ({ records }) =>
+      `The task is set, with ${records} records so far. Record what you find with evidence.record_facts.`,
   }),
   defineAction({
     name: 'evidence.record_facts',
@@ -86,7 +100,7 @@ export const EVIDENCE_ACTIONS = [
     result: z.object({ facts: z.array(factSchema), coverage: coverageSchema }),
     async run({ records }, { session }) {
       const { archive, ledger } = await session.evidence.open();
-      const facts = await resolveAll(archive, records);
+      const facts = await resolveAll(archive, session.journal, records);
       ledger.record(facts);
       return { facts, coverage: ledger.coverage() };
     },

@@ -6,6 +6,7 @@ import {
   restorationSchema,
 } from '../../bridge/protocol/results.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
+import { recipesToMention } from '../recipes/standing.ts';
 import { wordPage } from '../wording/observation.ts';
 import { wordTabs } from '../wording/tabs.ts';
 import { type Action, defineAction } from './action.ts';
@@ -47,7 +48,12 @@ export const TARGET_ACTIONS = [
       'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab.',
     effect: 'navigate',
     args: openArgs.extend({ url: address }),
-    run: (args, { call }) => call('tab.open', args),
+    async run(args, context) {
+      const { observation } = await context.call('tab.open', args);
+      return {
+        observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
+      };
+    },
     ...page,
   }),
   defineAction({

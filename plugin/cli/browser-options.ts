@@ -1,16 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { messageOf } from '../../bridge/protocol/errors.ts';
 import { readSettings, type Settings } from '../engine/config.ts';
-import { usageError, type Values } from './command.ts';
-
-export const BROWSER_OPTIONS = {
-  launch: { type: 'boolean' },
-  headless: { type: 'boolean' },
-  'chrome-path': { type: 'string' },
-  'chrome-profile': { type: 'string' },
-  allow: { type: 'string', multiple: true },
-  mode: { type: 'string' },
-  'browser-arg': { type: 'string', multiple: true },
-  'tool-surface': { type: 'string' },
-} as const;
+import { asJson } from '../runner/envelope.ts';
+import type { BrowserFlags } from './browser-flags.ts';
+import { usageError } from './command.ts';
 
 const FLAG_OF_KEY: Record<string, string> = {
   headless: '--headless',
@@ -29,10 +24,23 @@ function inTermsOfFlags(problem: string): string {
     .replace('"browser: launched"', '--launch');
 }
 
+function configIn(path: string | undefined): object {
+  if (path === undefined) return {};
+  try {
+    return z
+      .record(z.string(), z.unknown(), 'it must be a map of config keys to values')
+      .parse(parse(new TextDecoder().decode(readFileSync(path))) ?? {});
+  } catch (error) {
+    throw usageError(
+      `--config ${path}: ${error instanceof z.ZodError ? error.issues[0]?.message : messageOf(error)}`,
+    );
+  }
+}
+
 /** Whoever types a flag is there to read the answer, so no mistake falls back to a default. */
-export function settingsFrom(values: Values<typeof BROWSER_OPTIONS>): Settings {
-  const settings = readSettings({
-    browser: values.launch ? 'launched' : 'own',
+export function settingsFrom(values: BrowserFlags): Settings {
+  const flagged = {
+    browser: values.launch && 'launched',
     headless: values.headless,
     chromePath: values['chrome-path'],
     profile: values['chrome-profile'],
@@ -40,7 +48,8 @@ export function settingsFrom(values: Values<typeof BROWSER_OPTIONS>): Settings {
     automationMode: values.mode,
     args: values['browser-arg'],
     toolSurface: values['tool-surface'],
-  });
+  };
+  const settings = readSettings({ ...configIn(values.config), ...asJson(flagged) });
   const problems = [...settings.faults, ...settings.warnings];
   if (problems.length > 0) throw usageError(problems.map(inTermsOfFlags).join('\n'));
   return settings;

@@ -1,5 +1,4 @@
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
-import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 
 /** Resolves with the exit code. `stop` aborts when the person interrupts. */
 export type Command = (args: string[], stop: AbortSignal) => Promise<number>;
@@ -8,19 +7,43 @@ export type Values<Options extends ParseArgsOptionsConfig> = ReturnType<
   typeof parseArgs<{ options: Options }>
 >['values'];
 
-export function usageError(message: string): BrowserError {
-  return new BrowserError('INVALID_ARGS', message, { hint: 'See "dsh-chrome --help".' });
+export const EXIT = {
+  ok: 0,
+  failed: 1,
+  usage: 2,
+  refused: 3,
+  unknownOutcome: 4,
+  noBrowser: 5,
+} as const;
+
+/** It is no `BrowserError`, so that `call` starts without loading the protocol's schemas. */
+export class UsageError extends Error {}
+
+export function usageError(message: string): UsageError {
+  return new UsageError(message);
+}
+
+export function readArguments<Options extends ParseArgsOptionsConfig>(
+  args: string[],
+  options: Options,
+  allowPositionals = true,
+): { values: Values<Options>; positionals: string[] } {
+  try {
+    return parseArgs<{ args: string[]; options: Options; allowPositionals: boolean }>({
+      args,
+      options,
+      allowPositionals,
+    });
+  } catch (error) {
+    throw usageError((error as Error).message);
+  }
 }
 
 export function readOptions<Options extends ParseArgsOptionsConfig>(
   args: string[],
   options: Options,
 ): Values<Options> {
-  try {
-    return parseArgs({ args, options }).values;
-  } catch (error) {
-    throw usageError(messageOf(error));
-  }
+  return readArguments(args, options, false).values;
 }
 
 export function readInteger(option: string, text: string, min: number, max: number): number {

@@ -1,7 +1,8 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { readSettings } from '../engine/config.ts';
 import { hintFor } from '../wording/hints.ts';
-import { BROWSER_OPTIONS, settingsFrom } from './browser-options.ts';
+import { BROWSER_OPTIONS } from './browser-flags.ts';
+import { settingsFrom } from './browser-options.ts';
 import { type Check, launchChecks, ownChromeChecks, pluginChecks } from './checks.ts';
 import { type Command, readOptions } from './command.ts';
 import { Profile } from './profile.ts';
@@ -15,13 +16,16 @@ const OPTIONS = {
 const LINK_WIDTH = 10;
 
 /** Stops at the first broken link, since those after it depend on it. */
-async function follow(chain: Iterable<Check> | AsyncIterable<Check>): Promise<boolean> {
+async function follow(
+  chain: Iterable<Check> | AsyncIterable<Check>,
+  stop: AbortSignal,
+): Promise<boolean> {
   for await (const [link, check] of chain) {
     try {
       console.log(`ok    ${link.padEnd(LINK_WIDTH)} ${await check()}`);
     } catch (thrown) {
       const error = BrowserError.from(thrown);
-      if (error.code === 'CANCELLED') throw error;
+      stop.throwIfAborted();
       console.log(`FAIL  ${link.padEnd(LINK_WIDTH)} ${error.message}`);
       console.log(`      ${''.padEnd(LINK_WIDTH)} ${hintFor(error)}`);
       return false;
@@ -35,13 +39,14 @@ export const run: Command = async (args, stop) => {
   let { config } = settingsFrom(values);
   const profile = new Profile(values.profile);
   const usesDsh = !values['no-plugin'] && (!values.launch || values.profile !== undefined);
-  const isPluginSound = !usesDsh || (await follow(pluginChecks(profile)));
+  const isPluginSound = !usesDsh || (await follow(pluginChecks(profile), stop));
   if (usesDsh && isPluginSound && !values.launch && !config.profile) {
     ({ config } = readSettings((await profile.patchFile()).config));
   }
   const isLaunched = config.browser === 'launched';
   const isBrowserSound = await follow(
     isLaunched ? launchChecks(config) : ownChromeChecks(config, stop),
+    stop,
   );
   return isPluginSound && isBrowserSound ? 0 : 1;
 };

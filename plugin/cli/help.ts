@@ -13,8 +13,23 @@ Commands
              --headless, --chrome-path PATH, --browser-arg=ARG
   mcp      Serve the tools over stdio. Takes the browser options.
              --session NAME    keep evidence under this name, to recall it after a restart
+  launch   Hold a launched browser open for call and run. --session NAME, and the browser options
+  call     call ACTION [JSON]: run one action. Tabs, refs and diffs last between calls.
+           "call" alone lists the actions, and  call index '{"group":"act"}'  explains some.
+             --session NAME    which session (default: default). It keeps its browser options.
+             --json            print the result as JSON. "-" for JSON reads it from standard input.
+             --idle SECONDS    when the session's holder exits (default: 1800)
+             --end             end the session now
+  run      run RECIPE: run a recipe by its id or its file, with no model.
+             --input NAME=VALUE  repeatable
+             --inputs FILE.csv   one run for each row. The same command again resumes.
+             --report PATH       where rows are recorded (default: FILE.csv.report.jsonl)
+             --retry LINES       run these again although they may have had an effect, such as 3,7
+             --resume            go on from the report of another recipe
+             --json, --session NAME, and the browser options
 
 Browser options
+  --config FILE            the plugin's config keys, as YAML or JSON
   --chrome-profile NAME    which of your Chrome profiles, by its name in the side panel
   --launch                 use a new, empty browser instead of your own Chrome
   --headless               launched only: no window, so nobody can be asked
@@ -24,4 +39,5 @@ Browser options
   --mode MODE              read-only, standard, autonomous or (launched only) unrestricted
   --tool-surface SURFACE   core (default), indexed or flat
 
+Exit codes: 0 done, 1 failed, 2 bad input, 3 refused or waiting for you, 4 outcome unknown, 5 no browser.
 State is kept in $DSH_HOME/data/chrome-agent. DSH_HOME defaults to ~/.dsh.`;

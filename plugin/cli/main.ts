@@ -1,24 +1,22 @@
 #!/usr/bin/env node
 import { PACKAGE } from '../../bridge/package-info.ts';
-import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
-import { hintFor } from '../wording/hints.ts';
 import { type Command, usageError } from './command.ts';
 import { HELP } from './help.ts';
-
-const EXIT_FAILED = 1;
-const EXIT_BAD_USAGE = 2;
 
 const COMMANDS = new Map<string, () => Promise<{ run: Command }>>([
   ['setup', () => import('./setup.ts')],
   ['doctor', () => import('./doctor.ts')],
   ['demo', () => import('./demo.ts')],
   ['mcp', () => import('./mcp.ts')],
+  ['launch', () => import('./launch.ts')],
+  ['call', () => import('./call.ts')],
+  ['run', () => import('./run.ts')],
 ]);
 
 /** The first interrupt lets a command clean up. A second one ends the process as usual. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
-  const abort = (): void => controller.abort(new BrowserError('CANCELLED', 'Interrupted.'));
+  const abort = (): void => controller.abort(new Error('Interrupted.'));
   // Listening is harmless on Windows, which never sends the second.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, abort);
   return controller.signal;
@@ -44,8 +42,6 @@ async function main([name = 'help', ...args]: string[]): Promise<number> {
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (thrown) {
-  const error = BrowserError.from(thrown);
-  const isForeseen = thrown instanceof BrowserError && !hasCode(error, 'CANCELLED');
-  console.error(`dsh-chrome: ${error.message}${isForeseen ? `\n${hintFor(error)}` : ''}`);
-  process.exitCode = error.code === 'INVALID_ARGS' ? EXIT_BAD_USAGE : EXIT_FAILED;
+  const { explain } = await import('./failure.ts');
+  process.exitCode = explain(thrown);
 }

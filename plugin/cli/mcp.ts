@@ -1,6 +1,7 @@
 import { Engine } from '../engine/engine.ts';
 import { serveMcp } from '../mcp/server.ts';
-import { BROWSER_OPTIONS, settingsFrom } from './browser-options.ts';
+import { BROWSER_OPTIONS } from './browser-flags.ts';
+import { settingsFrom } from './browser-options.ts';
 import { type Command, readOptions, readSessionName } from './command.ts';
 
 export const run: Command = async (args, stop) => {

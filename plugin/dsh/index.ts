@@ -128,7 +128,7 @@ export function apply(ctx: host.HostContext, config: unknown): void {
   let hostOrigins: string[] = [];
   const settings = readSettings(config);
   settings.faults.push(...strayKeyFaults(host.ownRow(ctx)));
-  const engine = new Engine(settings, () => hostOrigins);
+  const engine = new Engine(settings, 'dsh', () => hostOrigins);
   ctx.effect(() => () => engine.close());
 
   host.onWebOrigins(ctx, (port, isOnEveryAddress) => {

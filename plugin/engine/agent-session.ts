@@ -10,6 +10,7 @@ import type { Observation } from '../../bridge/protocol/results.ts';
 import { abortable } from '../../bridge/protocol/waiting.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { Walls } from '../guidance/walls.ts';
+import { Journal } from '../recipes/journal.ts';
 import type { BrowserSource } from './browser-source.ts';
 import { configFault, type Settings, viewportOf } from './config.ts';
 import { HeldStates } from './held-states.ts';
@@ -48,13 +49,15 @@ export class AgentSession {
   readonly downloads: Downloads;
   readonly evidence: Evidence;
   readonly walls = new Walls();
+  readonly journal = new Journal();
+  /** The hosts whose recipes it has been told of. */
+  readonly mentionedHosts = new Set<string>();
+  draftWrites = 0;
   lastUsed = Date.now();
   /** The last operation was kept out by the person or a rule, or found no browser. */
   wasRefused = false;
   readonly #identity: Identity;
   #highestRef = 0;
-  /** The last address that it opened, which a reload loads again. */
-  #lastOpened: string | undefined;
 
   constructor(identity: Identity, settings: Settings, source: BrowserSource, evidence: Evidence) {
     this.evidence = evidence;
@@ -76,11 +79,7 @@ export class AgentSession {
     args: OperationArgs<N>,
     limits: CallLimits,
   ): Promise<OperationResult<N>> {
-    if (operation === 'tab.open') this.#lastOpened = (args as OperationArgs<'tab.open'>).url;
-    const loaded =
-      operation === 'tab.open' || operation === 'tab.reload' ? this.#lastOpened : undefined;
-    if (loaded !== undefined) this.walls.assertWorthTrying(loaded);
-    if (operation === 'tab.handover') this.walls.reset();
+    const loaded = this.walls.admit(operation, args as { url?: string; tab?: string });
     await this.evidence.open();
     try {
       const result = await this.#send(operation, args, limits);
@@ -88,11 +87,13 @@ export class AgentSession {
       const { observation } = result as { observation?: Observation };
       if (observation) this.walls.note(observation, loaded);
       this.evidence.witness(operation, result as object);
+      this.journal.note(operation, args, result as object, false);
       return result;
     } catch (error) {
       this.wasRefused = hasCode(error, ...REFUSALS);
-      const { observation } = BrowserError.from(error).details;
-      if (observation) this.evidence.keep(observation);
+      const { details } = BrowserError.from(error);
+      if (details.observation) this.evidence.keep(details.observation);
+      this.journal.note(operation, args, details, true);
       throw error;
     }
   }

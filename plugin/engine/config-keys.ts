@@ -37,6 +37,23 @@ const folderSchema = z
   .transform((path) => path.replace(/^~(?=$|[\\/])/, () => homedir()))
   .refine(isAbsolute, 'write an absolute path, or one that starts with ~');
 
+const count = (usual: number, max: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(1).max(max).default(usual);
+
+/** Keys of the existing plugin for suggesting recipes by itself are passed over. */
+const assetLimitsSchema = z.object({
+  enabled: z.boolean().default(true),
+  directory: folderSchema.optional(),
+  persistenceMode: z.enum(['off', 'manual', 'suggest', 'auto-draft']).default('manual'),
+  modelDevelopmentEnabled: z.boolean().default(true),
+  maxDrafts: count(10, 1000),
+  maxActiveAssets: count(50, 50),
+  maxModelDraftWritesPerSession: count(3, 1000),
+  minInputSetsForActivation: count(2, 5),
+  retrievalTopK: count(5, 50),
+  catalogTokenBudget: count(800, 10_000),
+});
+
 export const launchOnlyShape = {
   allow: listOf(ruleText).superRefine(refuseClashes).default([]),
   headless: z.boolean().optional(),
@@ -53,6 +70,12 @@ const accessShape = {
   profile: z.string().trim().min(1).max(80).optional(),
   uploadRoot: folderSchema.optional(),
   evidence: z.enum(['disk', 'memory']).default('disk'),
+  evidenceMaxBytes: z
+    .int()
+    .min(10_000)
+    .default(100 * MEBIBYTE),
+  evidenceMaxDays: z.number().positive().default(7),
+  automationAssets: assetLimitsSchema.prefault({}),
   ...launchOnlyShape,
 };
 
@@ -71,11 +94,7 @@ export const comfortShape = {
   ...captureLimitsSchema.shape,
   contextRetention: z.boolean().default(true),
   contextBudgetTokens: z.int().min(1000).default(16_000),
-  evidenceMaxBytes: z
-    .int()
-    .min(10_000)
-    .default(100 * MEBIBYTE),
-  evidenceMaxDays: z.number().positive().default(7),
+
   viewportMode: z.enum(['window', '720p', '1080p', 'custom']).optional(),
   viewportWidth: z.int().min(200).max(7680).optional(),
   viewportHeight: z.int().min(200).max(4320).optional(),

@@ -42,7 +42,10 @@ function problemWith(key: string, value: unknown): string | undefined {
     return `${JSON.stringify(key)} is not a config key.${intended ? ` Did you mean ${intended}?` : ''}`;
   }
   const issue = configSchema.shape[key as keyof Config].safeParse(value).error?.issues[0];
-  return issue && `${key}: ${issue.message}`;
+  return (
+    issue &&
+    `${[key, ...issue.path.filter((part) => typeof part === 'string')].join('.')}: ${issue.message}`
+  );
 }
 
 function isHarmless(key: string): boolean {

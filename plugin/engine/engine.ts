@@ -1,7 +1,7 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { IDLE_LIMIT_MS } from '../../bridge/protocol/messages.ts';
-import { EvidenceStore } from '../evidence/store.ts';
+import { EvidenceStore, type Front } from '../evidence/store.ts';
 import { AgentSession, type Identity } from './agent-session.ts';
 import { connectToOwnChrome, LaunchedSource, ownChrome } from './browser-source.ts';
 import type { Settings } from './config.ts';
@@ -12,17 +12,19 @@ const SWEEP_EVERY_MS = 60_000;
 export class Engine {
   readonly settings: Settings;
   readonly evidence: EvidenceStore;
+  /** Launched browsers stay open however long they are idle. */
+  keepsBrowsers = false;
   readonly #hostOrigins: () => string[];
   readonly #ownChrome: AgentConnection | undefined;
   readonly #sessions = new Map<string, AgentSession>();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_EVERY_MS).unref();
 
   /** `hostOrigins` are the pages on which the host shows its own prompts. */
-  constructor(settings: Settings, hostOrigins: () => string[] = () => []) {
+  constructor(settings: Settings, front: Front = 'cli', hostOrigins: () => string[] = () => []) {
     this.settings = settings;
     this.#hostOrigins = hostOrigins;
     const drivesOwn = settings.config.browser === 'own' && settings.faults.length === 0;
-    this.evidence = new EvidenceStore(settings);
+    this.evidence = new EvidenceStore(settings, front);
     const onBlocked = (browserId: string, sites: string[]): void => {
       this.evidence
         .purge(browserId, sites)
@@ -82,6 +84,7 @@ export class Engine {
 
   #sweep(): void {
     void this.#sweepEvidence();
+    if (this.keepsBrowsers) return;
     // DSH does not say when the person is done with a conversation.
     for (const { lastUsed, source } of this.#sessions.values()) {
       if (Date.now() - lastUsed > IDLE_LIMIT_MS) source.close().catch(() => undefined);

@@ -42,15 +42,15 @@ export class Evidence {
       this.keep(observation, rows && [...header, ...rows]);
     }
     if (operation === 'page.screenshot') {
-      const { tab, images } = result as Screenshot;
-      result.observationId = this.archive.add({ kind: 'shot', tab, text: '', images });
+      const { tab, images, origins } = result as Screenshot;
+      result.observationId = this.archive.add({ kind: 'shot', tab, text: '', images, origins });
     } else if (operation === 'page.evaluate' || operation === 'page.extract') {
-      const { tab, url, json = 'null' } = result as ScriptOutcome;
+      const { tab, url, json = 'null', origins = [] } = result as ScriptOutcome;
       result.observationId = this.archive.add({
         kind: 'data',
         tab,
         url,
-        origins: [siteOf(url) ?? url],
+        origins: [siteOf(url) ?? url, ...origins],
         text: json,
       });
     }

@@ -101,7 +101,11 @@ export class Ledger {
         },
       );
     }
-    if (latest && !latest.task) latest.task = task;
+    // With no turns to go by, a task that keeps the fields of the last is that one, amended.
+    const isAmended =
+      this.isOpen &&
+      latest?.task?.requiredFields.some((field) => task.requiredFields.includes(field));
+    if (latest && (!latest.task || isAmended)) latest.task = task;
     else this.#sheets = [...this.#sheets, { task, facts: [] }].slice(-MAX_TASKS);
     this.isOpen = true;
     this.#save();

@@ -9,7 +9,7 @@ import { EvidenceStore } from './store.ts';
 
 async function filled(config, sessions) {
   const root = await tempFolder(thisTest);
-  const store = new EvidenceStore(readSettings(config), root);
+  const store = new EvidenceStore(readSettings(config), 'cli', root);
   for (const session of sessions) {
     const evidence = await store.of(session).open();
     for (let page = 1; page <= 20; page += 1) {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, basename } from 'node:path';
 import { z } from 'zod';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Settings } from '../engine/config.ts';
@@ -12,28 +12,33 @@ import { Shelf } from './shelf.ts';
 const hashOf = (name: string): string =>
   createHash('sha256').update(name).digest('hex').slice(0, 32);
 
+export type Front = 'dsh' | 'cli';
+
 /** The evidence of every session, running or not. */
 export class EvidenceStore {
   readonly #settings: Settings;
   readonly #root: string;
+  readonly #front: Front;
   /** By folder. */
   readonly #live = new Map<string, Evidence>();
   #chores: Promise<unknown> = Promise.resolve();
 
-  constructor(settings: Settings, root = join(stateDirectory(), 'evidence')) {
+  /** DSH and the command line have configs of their own, so each keeps to its own limits. */
+  constructor(settings: Settings, front: Front, root = join(stateDirectory(), 'evidence')) {
     this.#settings = settings;
     this.#root = root;
+    this.#front = front;
   }
 
   of(session: string): Evidence {
-    const folder = join(this.#root, hashOf(session));
+    const folder = this.#folderOf(session);
     const evidence = this.#live.get(folder) ?? new Evidence(folder, this.#settings);
     this.#live.set(folder, evidence);
     return evidence;
   }
 
   release(session: string): void {
-    this.#live.delete(join(this.#root, hashOf(session)));
+    this.#live.delete(this.#folderOf(session));
   }
 
   /** Reading every file takes time, so it is done only for the sites that are newly blocked. */
@@ -68,7 +73,9 @@ export class EvidenceStore {
   sweep(): Promise<void> {
     return this.#inTurn(async () => {
       const { evidenceMaxBytes, evidenceMaxDays } = this.#settings.config;
-      const folders = await this.#folders();
+      const folders = (await this.#folders()).filter((folder) =>
+        basename(folder).startsWith(this.#front),
+      );
       const files = [];
       for (const folder of folders) {
         for (const name of await readdir(folder).catch(() => [])) {
@@ -89,6 +96,10 @@ export class EvidenceStore {
         folders.filter((folder) => !this.#live.has(folder)).map((folder) => rmdir(folder)),
       );
     });
+  }
+
+  #folderOf(session: string): string {
+    return join(this.#root, `${this.#front}-${hashOf(session)}`);
   }
 
   async #folders(): Promise<string[]> {

@@ -27,6 +27,7 @@ const SKILL_BODY = `# Working in the user's Chrome
 Actions are named as the index tool lists them, and run with the call tool.
 
 ## Start
+- If opening a site names a recipe that fits, run it with automation.run. When the user will want a job again, draft one with automation.develop.
 - If the task names several sites, ask for them all with runtime.request_access.
 - For "this page", call target.request_tab. You see no tab of the user's otherwise.
 

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { OperationName } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 
 type Wall = NonNullable<Observation['wall']>;
@@ -37,7 +38,27 @@ export class Walls {
   isStuck = false;
   readonly #tries = new Map<string, { count: number; at: number }>();
 
-  assertWorthTrying(url: string): void {
+  /** For each tab that shows a wall, the address that led there. */
+  readonly #walledAt = new Map<string, string>();
+  #lastTab = '';
+
+  /** Throws for a load that is futile. Returns the address that the operation loads, if it loads one. */
+  admit(
+    operation: OperationName,
+    { url, tab = this.#lastTab }: { url?: string; tab?: string },
+  ): string | undefined {
+    if (operation === 'tab.handover') this.reset();
+    const loaded =
+      operation === 'tab.open'
+        ? url
+        : operation === 'tab.reload'
+          ? this.#walledAt.get(tab)
+          : undefined;
+    if (loaded !== undefined) this.#assertWorthTrying(loaded);
+    return loaded;
+  }
+
+  #assertWorthTrying(url: string): void {
     const { count = 0, at = 0 } = this.#tries.get(url) ?? {};
     if (count < MAX_TRIES || Date.now() - at > FORGET_AFTER_MS) return;
     throw new BrowserError(
@@ -51,17 +72,23 @@ export class Walls {
 
   /** `loaded` is the address that the call asked for, if it asked for one. */
   note(observation: Observation, loaded: string | undefined): void {
-    const { stateId, mode, source, lines, dialog } = observation;
+    const { tab, url, stateId, mode, source, lines, dialog } = observation;
+    this.#lastTab = tab;
     if (!stateId || mode === 'nochange' || dialog) return;
     const wall = wallIn(observation, source?.lines ?? lines);
+    const before = this.#walledAt.get(tab);
     // Once for a page is enough.
-    if (mode === 'full' || !this.isStuck) observation.wall = wall;
-    if (!wall && this.isStuck && loaded === undefined) this.#tries.clear();
+    if (mode === 'full' || before === undefined) observation.wall = wall;
     this.isStuck = wall !== undefined;
-    if (loaded === undefined) return;
-    if (wall) {
+    if (!wall) {
+      this.#tries.delete(loaded ?? before ?? '');
+      this.#walledAt.delete(tab);
+      return;
+    }
+    this.#walledAt.set(tab, loaded ?? before ?? url);
+    if (loaded !== undefined) {
       this.#tries.set(loaded, { count: (this.#tries.get(loaded)?.count ?? 0) + 1, at: Date.now() });
-    } else this.#tries.delete(loaded);
+    }
   }
 
   reset(): void {

@@ -2,6 +2,7 @@ import type { Candidate } from '../../bridge/protocol/results.ts';
 import type { Refusal } from '../runner/envelope.ts';
 import { wordSteps } from './batch.ts';
 import { untrusted, wordObservation } from './observation.ts';
+import { wordReport } from './recipes.ts';
 
 function wordCandidate({ ref, role, name, text }: Candidate): string {
   return `[${ref}] ${role} ${JSON.stringify(name)}${text ? ` in ${JSON.stringify(text)}` : ''}`;
@@ -18,7 +19,7 @@ export function wordFailure({ error, executionStatus }: Refusal): string {
   const doubt = executionStatus === 'outcome_unknown' ? ' (outcome_unknown)' : '';
   return [
     `${error.code}: ${error.message}${doubt}`,
-    ...wordProgress(error),
+    ...(error.report ? wordReport(error.report) : wordProgress(error)),
     ...untrusted(error.candidates?.map(wordCandidate) ?? []),
     ...(error.observation ? [wordObservation(error.observation)] : []),
     `Next: ${error.hint}`,

@@ -86,5 +86,7 @@ export function wordRequests(list: RequestList & { path?: string }): string {
         requests.map((each) => (each.responseBody ? detailOf(each) : summaryOf(each))),
         list,
       );
-  return path ? `${text}\nThe bodies are shortened here, and are in ${path}` : text;
+  return path
+    ? `${text}\nThe bodies are shortened here. Up to maxBodyChars of each is in ${path}`
+    : text;
 }

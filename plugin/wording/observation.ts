@@ -62,6 +62,7 @@ function notices({
   keptFrom,
   problems,
   wall,
+  recipes,
   more,
   downloads = [],
 }: Observation): string[] {
@@ -73,6 +74,7 @@ function notices({
     keptFrom && `The page tried to go to ${keptFrom}, and was kept here.`,
     problems && wordProblems(problems),
     wall && WALL_NOTES[wall],
+    recipes && `Recipes for this site (automation.run): ${recipes.join(', ')}`,
     ...downloads.map(wordDownload),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
   ];

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { isInDomains } from '../../../bridge/protocol/recipes.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
 import type { Session } from '../sessions/session.ts';
@@ -9,6 +10,7 @@ import { drivableSite, modeOn, refusalOf, requireSite } from './gate.ts';
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 
 export function isWaived(session: Session, origin: string, consequence: Consequence): boolean {
+  if (isInDomains(session.unattendedOn, origin)) return true;
   const mode = modeOn(session, origin);
   if (mode === 'unrestricted' || mode === 'never-confirm') return true;
   if (mode === 'autonomous' && !isAlwaysConfirmed(consequence)) return true;

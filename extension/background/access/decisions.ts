@@ -3,6 +3,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { PanelCommand } from '../../messages/panel.ts';
 import { activityLog } from '../activity-log.ts';
 import { connection } from '../connection/connection.ts';
+import { recipeBook } from '../recipes/book.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { setControl, showTab } from '../sessions/control.ts';
 import type { Session } from '../sessions/session.ts';
@@ -54,6 +55,8 @@ async function apply(command: PanelCommand): Promise<void> {
       return connection.rename(command.name);
     case 'setPairing':
       return connection.pairByCode(command.pairing);
+    case 'decideRecipe':
+      return recipeBook.decide(command.id, command.hash, command.state, command.unattended);
     case 'clearActivity':
       return activityLog.clear();
     default: {

@@ -70,6 +70,8 @@ class Batch {
       this.#readBack.repeatLast();
       await this.#catchUp();
     });
+    report.locator = subject?.seen.locator;
+    if (subject?.seen.isSecret) report.isSecret = true;
     this.reports.push(report);
     logStep(tab.session, report, subject?.frame.url ?? tab.lastUrl);
     // A step that got real input through leaves the next one its own tries.
@@ -100,7 +102,8 @@ class Batch {
     return observe(this.#call, {
       busy: this.busy,
       acted,
-      reserved: JSON.stringify(this.reports).length,
+      reserved: JSON.stringify(this.reports, ['type', 'target', 'detail', 'verified', 'untrusted'])
+        .length,
     });
   }
 }

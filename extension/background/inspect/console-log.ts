@@ -20,7 +20,8 @@ export interface LoggedMessage extends ConsoleMessage {
 
 function printPreview({ subtype, properties, overflow }: Protocol.Runtime.ObjectPreview): string {
   const parts = properties.map(({ name, type, value = type }) => {
-    const shown = type === 'string' ? JSON.stringify(value) : value;
+    // Chrome cuts the middle out of a long text, and half a secret could not be masked.
+    const shown = type === 'string' ? JSON.stringify(value.replace(/\S*…\S*/, '…')) : value;
     return subtype === 'array' ? shown : `${name}: ${shown}`;
   });
   const inside = [...parts, ...(overflow ? ['…'] : [])].join(', ');

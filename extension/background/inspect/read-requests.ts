@@ -7,13 +7,13 @@ import {
   requestSchema,
 } from '../../../bridge/protocol/inspection.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
+import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import { fromBase64 } from '../../view/base64.ts';
-import { maskUrl } from '../../view/urls.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { MAX_BODY_BYTES } from '../debugger/tab-debugger.ts';
 import { hasFailed, type LoggedRequest } from './request-log.ts';
-import { grantedAmong, prepareToShow } from './visibility.ts';
+import { grantedAmong, prepareToShow, mayShowAnswer } from './visibility.ts';
 
 type Args = OperationArgs<'page.requests'>;
 
@@ -77,6 +77,9 @@ function bodyOf({ session }: PageCall, text: string): Body {
 async function responseOf(call: PageCall, entry: LoggedRequest): Promise<Body | undefined> {
   const { requestId, sessionId, mediaType = '', bytes = 0 } = entry;
   if (entry.isRedirect || entry.error || entry.status === 204) return undefined;
+  if (!mayShowAnswer(call, entry, 'script')) {
+    return { omitted: 'it is from another site, which is not granted that' };
+  }
   if (entry.durationMs === undefined) return { omitted: 'it is still arriving' };
   if (!TEXTUAL.test(mediaType)) return { omitted: 'it is not text' };
   try {
@@ -122,7 +125,7 @@ function shown(call: PageCall, entry: LoggedRequest, withHeaders: boolean): Capt
     ...requestSchema.parse(entry),
     url: urlOf(call, entry),
     requestHeaders: masked(entry.requestHeaders),
-    responseHeaders: masked(entry.responseHeaders),
+    responseHeaders: masked(mayShowAnswer(call, entry, 'read') ? entry.responseHeaders : {}),
   };
 }
 

@@ -7,6 +7,8 @@ import { RequestLog } from './request-log.ts';
 
 /** The page keeps each logged object alive for the debugger until it is told otherwise. */
 const RELEASE_EVERY = 500;
+/** Chrome tells older messages again, and the secrets in those are no longer known. */
+const WORKER_STARTED = Date.now();
 
 /** What a tab's debugger has told of its requests, console and JavaScript contexts. */
 export class Recorder {
@@ -45,7 +47,12 @@ export class Recorder {
       'args' in params ? params.executionContextId : params.exceptionDetails.executionContextId;
     const world = this.worlds.find(contextId, sessionId);
     // What the person made the page say while they had taken over is theirs.
-    if (!world?.isDefault || params.timestamp < (session.record.blindUntil ?? 0)) return;
+    if (
+      !world?.isDefault ||
+      params.timestamp < Math.max(WORKER_STARTED, session.record.blindUntil ?? 0)
+    ) {
+      return;
+    }
     this.console.record(params, [siteOf(world.origin), origin], session.capture.maxConsoleEntries);
     if ((this.#messages += 1) % RELEASE_EVERY !== 0) return;
     driver

@@ -72,6 +72,9 @@ export class RequestLog {
       this.#end(entry, params.timestamp);
     } else if (entry && method === 'Network.loadingFailed') {
       entry.error = params.canceled ? 'cancelled' : params.errorText;
+      if (params.corsErrorStatus) {
+        entry.error = `refused by CORS (${params.corsErrorStatus.corsError})`;
+      }
       this.#end(entry, params.timestamp);
     }
   }

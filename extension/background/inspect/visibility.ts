@@ -1,9 +1,10 @@
 import type { Level } from '../../../bridge/protocol/access.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
-import { isGranted } from '../access/gate.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { isGranted, refusalOf } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { readableFrames, unlessGone } from '../page/frames.ts';
-import { hasFailed } from './request-log.ts';
+import { hasFailed, type LoggedRequest } from './request-log.ts';
 
 /** A missing picture or tracker is no sign that an action went wrong. */
 const TELLING_TYPES = new Set(['xhr', 'fetch', 'document', 'script']);
@@ -29,6 +30,23 @@ export function grantedAmong<T extends Logged>(
     return verdicts.get(origin) === true;
   };
   return items.filter(({ origins }) => origins.every(isOpen));
+}
+
+/** The page could send a request to any site. Its answer is shown only if the agent, or the page, may read it. */
+export function mayShowAnswer(
+  { session, tab }: PageCall,
+  entry: LoggedRequest,
+  level: Level,
+): boolean {
+  const { url, method, error, origins, requestHeaders, responseHeaders } = entry;
+  const need = { origin: siteOf(url) ?? '', level, tab: tab.name };
+  if (isGranted(session, need)) return true;
+  if (error || refusalOf(session, { ...need, level: 'read' })) return false;
+  const sharedWith = responseHeaders?.['access-control-allow-origin'];
+  return (
+    sharedWith === origins[0] ||
+    (sharedWith === '*' && method === 'GET' && requestHeaders?.origin !== undefined)
+  );
 }
 
 /** Learns the values of secret fields, and notes whose data is about to be shown. */

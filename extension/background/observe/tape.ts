@@ -1,7 +1,7 @@
 import type { OperationResult } from '../../../bridge/protocol/operations.ts';
+import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import { countingRefs, type FrameTape } from '../../view/frames.ts';
 import { printScreen } from '../../view/screen.ts';
-import { maskUrl } from '../../view/urls.ts';
 import type { PageCall } from '../call.ts';
 import { pageIsGone } from '../page/frame.ts';
 import { framesOf } from '../page/frames.ts';

@@ -1,16 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Candidate } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
-import { escapeText, quote } from '../../../bridge/protocol/text.ts';
+import { quote } from '../../../bridge/protocol/text.ts';
 import { type Described, type ElementQuery, type Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
 import type { Frame } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
+import { candidateOf, MAX_CANDIDATES, nearMisses } from './near-misses.ts';
 import { poll } from './polling.ts';
 import { elementAtPixel } from './points.ts';
-
-const MAX_CANDIDATES = 5;
 
 export interface PageElement {
   frame: Frame;
@@ -135,14 +133,7 @@ async function findOnce(
   const { count, first } = await matchesOf(call, locator, includeHidden);
   if (count <= 1 || locator.index !== undefined) return first[0];
 
-  const candidates = first
-    .slice(0, MAX_CANDIDATES)
-    .map(({ handle, role, name, row }): Candidate => ({
-      ref: call.tab.refs.refOf(handle),
-      role,
-      name: escapeText(name),
-      text: row && escapeText(row),
-    }));
+  const candidates = first.slice(0, MAX_CANDIDATES).map((each) => candidateOf(call, each));
   throw new BrowserError(
     'LOCATOR_AMBIGUOUS',
     `${count} elements match ${JSON.stringify(locator)}. Nothing was done.`,
@@ -162,9 +153,14 @@ export async function findTarget(
     return shown ?? (mayBeHidden ? findOnce(call, target, true) : undefined);
   });
   if (found) return found;
+  const locator = locatorOf(target);
+  const candidates = await nearMisses(call, locator, (wider) => matchesOf(call, wider)).catch(
+    () => [],
+  );
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',
-    `Nothing visible matches ${JSON.stringify(locatorOf(target))}.`,
+    `Nothing visible matches ${JSON.stringify(locator)}.${candidates.length > 0 ? ' The nearest are listed.' : ''}`,
+    { candidates },
   );
 }
 

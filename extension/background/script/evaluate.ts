@@ -72,18 +72,22 @@ async function confirmScript(
   });
 }
 
-async function run(call: PageCall, world: World, expression: string): Promise<InPageOutcome> {
+async function run(
+  call: PageCall,
+  world: World,
+  brake: Brake,
+  expression: string,
+): Promise<InPageOutcome> {
   const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
-  const overdue = AbortSignal.timeout(timeoutMs);
+
   const command = {
     expression,
     uniqueContextId: world.uniqueId,
     awaitPromise: true,
     returnByValue: true,
   };
-  const brake = new Brake(tab.debugger, world.sessionId);
+  const overdue = AbortSignal.timeout(timeoutMs);
   try {
-    await tab.activity.unlessDialog(brake.fit(), call.signal);
     const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
     const { result, exceptionDetails } = await tab.activity.unlessDialog(
       running,
@@ -107,8 +111,6 @@ async function run(call: PageCall, world: World, expression: string): Promise<In
             : error,
         );
     throw failure.with({ outcomeUnknown: true });
-  } finally {
-    brake.remove();
   }
 }
 
@@ -136,9 +138,14 @@ export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcom
   const body = form === 'expression' ? `return (${asExpression(source)}\n);` : `{${source}\n}`;
   const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS].map((each) => JSON.stringify(each));
   const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
-  const { json, thrown, isTooLarge } = await run(call, world, expression).finally(() => {
-    frame.ask('serveHelpers', {}).catch(() => undefined);
-  });
+  const brake = new Brake(call.tab.debugger, world.sessionId);
+  const fitted = call.tab.activity.unlessDialog(brake.fit(), call.signal);
+  const { json, thrown, isTooLarge } = await fitted
+    .then(() => run(call, world, brake, expression))
+    .finally(() => {
+      brake.remove();
+      frame.ask('serveHelpers', {}).catch(() => undefined);
+    });
   frame.assertGranted('script');
   if (thrown !== undefined) {
     throw new BrowserError('ACTION_FAILED', `The script threw ${quote(shorten(thrown, 2000))}.`, {

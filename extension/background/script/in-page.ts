@@ -102,7 +102,15 @@ export async function runInPage(
     if (!isMap && Symbol.iterator in value) {
       return Array.from(value as Iterable<unknown>, (item) => plain(item));
     }
-    const entries = isMap ? [...(value as Map<string, unknown>)] : Object.entries(value);
+    if (isMap) return plain(Object.fromEntries(value as Map<string, unknown>));
+    const entries = Object.entries(value);
+    // The platform's objects, such as a Response, keep their values on the prototype.
+    for (const key in entries.length === 0 ? value : {}) {
+      const field: unknown = Reflect.get(value, key);
+      if (field !== null && !['function', 'object'].includes(typeof field)) {
+        entries.push([key, field]);
+      }
+    }
     return Object.fromEntries(entries.map(([key, field]) => [key, plain(field)]));
   };
   const plain = (value: unknown): unknown => {
@@ -116,9 +124,14 @@ export async function runInPage(
     if (typeof value !== 'object' || value === null) return value;
     if (ancestors.has(value)) return '[Circular]';
     ancestors.add(value);
-    const made = plainObject(value);
-    ancestors.delete(value);
-    return made;
+    try {
+      return plainObject(value);
+    } catch (error) {
+      if (error === tooLarge) throw error;
+      return '[Unreadable]';
+    } finally {
+      ancestors.delete(value);
+    }
   };
 
   try {

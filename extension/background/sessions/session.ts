@@ -76,6 +76,8 @@ export class Session {
   /** The mode that its agent's config asks for. */
   requestedMode: Mode | undefined;
   maxDownloadBytes: number | undefined;
+  /** While it runs content that the person has approved for unattended runs, the domains of that. */
+  unattendedOn: string[] = [];
   viewport: Emulation['viewport'];
   /** The time of the last call before it let go of the debugger. */
   releasedAfter: number | undefined;

@@ -1,4 +1,4 @@
-import { maskUrl } from '../../view/urls.ts';
+import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { closest } from '../dom.ts';
 import { describe, resolve } from '../handles.ts';
@@ -54,7 +54,8 @@ export function extract({
     jsonld: jsonLd,
     forms: () => formsOf(root),
     records: () => recordsOf(handle === undefined ? undefined : root),
-    tables: () => shownUnder(closest(root, TABLES) ?? root, TABLES).map(readTable),
+    tables: () =>
+      shownUnder(closest(root, TABLES) ?? root, TABLES).map((table) => readTable(table)),
   };
   return { json: JSON.stringify(readers[scriptId]()) };
 }

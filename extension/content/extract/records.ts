@@ -1,6 +1,6 @@
 // Finds the repeated items of a page, and turns them into rows.
 import { collapse } from '../../../bridge/protocol/text.ts';
-import { maskUrl } from '../../view/urls.ts';
+import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import {
   childrenOf,
   closest,
@@ -19,15 +19,24 @@ const SAMPLE = 5;
 /** Past these, an item is no better for being longer: it is likely a section that holds the list. */
 const [FULL_CHARS, FULL_FIELDS] = [150, 5];
 const FURNITURE = 'nav, header, footer, aside, [role=navigation], [role=menu], select';
-const INLINE_MARKUP = /^(b|i|em|strong|mark|sub|sup|code|u|br|wbr)$/;
 
-/** Its first class, unless that numbers the items or tells odd from even. */
-function classOf({ classList }: Element): string {
-  return (
-    [...classList]
-      .find((name) => !/^(odd|even|active|first|last|selected)$/.test(name))
-      ?.replace(/\d+/g, '') ?? ''
-  );
+const STATE_CLASS = /^(odd|even|active|first|last|selected)$/;
+
+const classesOf = ({ classList }: Element): string[] =>
+  [...classList].filter((name) => !STATE_CLASS.test(name)).map((name) => name.replace(/\d+/g, ''));
+
+/** For each parent, how many of its children have each class. It is of one reading only. */
+let classCounts = new WeakMap<object, Map<string, number>>();
+
+/** The class that it has most in common with its siblings, so that a featured item is still one of them. */
+function classOf(element: Element): string {
+  const parent = element.parentNode ?? element;
+  const counts = classCounts.get(parent) ?? new Map<string, number>();
+  for (const name of classCounts.has(parent) ? [] : [...parent.children].flatMap(classesOf)) {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  classCounts.set(parent, counts);
+  return classesOf(element).sort((a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0))[0] ?? '';
 }
 
 const shapeOf = (element: Element | null | undefined): string =>
@@ -35,7 +44,7 @@ const shapeOf = (element: Element | null | undefined): string =>
 
 function nameOf(element: Element): string {
   const given = element.getAttribute('itemprop') ?? element.getAttribute('data-label');
-  const word = classOf(element).replace(/^.*__/, '');
+  const word = classesOf(element)[0]?.replace(/^.*__/, '') ?? '';
   if (given ?? word) return given ?? word;
   return closest(element, 'h1, h2, h3, h4, h5, h6')
     ? 'title'
@@ -52,7 +61,7 @@ function fieldsOf(item: Element): Map<string, { name: string; value: string }> {
     while (fields.has(key)) key += '+';
     if (value) fields.set(key, { name, value });
   };
-  const visit = (element: Element, path: string): void => {
+  const visit = (element: Element, path: string, isInText = false): void => {
     if (element instanceof HTMLAnchorElement && /^https?:/.test(element.href)) {
       add(`${path}@`, 'url', maskUrl(element.href));
     }
@@ -60,27 +69,35 @@ function fieldsOf(item: Element): Map<string, { name: string; value: string }> {
       add(`${path}@`, 'image', maskUrl(element.src));
     }
     const children = [...childrenOf(element)];
-    const hasText = children.some((child) => child instanceof Text && child.data.trim() !== '');
-    const isPart = (child: Node): child is Element =>
-      child instanceof Element &&
-      !(hasText && INLINE_MARKUP.test(child.localName) && !child.className);
+    // What stands inside a run of text is a part of that text, though a link in it still gives its address.
+    const hasText =
+      !isInText && children.some((child) => child instanceof Text && child.data.trim() !== '');
+    const isRun = (child: Node): boolean =>
+      !(child instanceof Element) || getComputedStyle(child).display === 'inline';
+    const shown = children.filter(
+      (child) => !(child instanceof Element) || (isRendered(child) && !isField(child)),
+    );
+    const textOf = (child: Node): string =>
+      child instanceof Text
+        ? child.data
+        : child instanceof HTMLElement && isRun(child) && child.localName !== 'br'
+          ? child.innerText
+          : child instanceof Comment
+            ? ''
+            : ' ';
     if (hasText && getComputedStyle(element).visibility === 'visible') {
-      add(
-        path,
-        nameOf(element),
-        collapse(
-          children
-            .map((child) =>
-              isPart(child) ? ' ' : child instanceof Comment ? '' : child.textContent,
-            )
-            .join(''),
-        ),
+      add(path, nameOf(element), collapse(shown.map(textOf).join('')));
+    }
+    for (const child of shown.filter((each) => each instanceof Element)) {
+      visit(
+        child,
+        `${path}/${child.localName}.${classesOf(child).join('.')}`,
+        (hasText || isInText) && isRun(child),
       );
     }
-    for (const child of children.filter(isPart)) {
-      if (isRendered(child) && !isField(child)) visit(child, `${path}/${shapeOf(child)}`);
-    }
   };
+  const term = item.matches('dd') && item.previousElementSibling;
+  if (term && term.matches('dt')) add('term', 'term', shownText(term));
   visit(item, '');
   return fields;
 }
@@ -137,6 +154,7 @@ function bestOf(groups: Element[][]): Element[] {
 
 /** With an anchor, the list that it is an item of, or else the largest inside it. */
 export function recordsOf(anchor?: Element): Row[] {
+  classCounts = new WeakMap();
   const groups = groupsUnder(document.documentElement);
   const around = new Set(anchor ? lineage(anchor) : []);
   const inside = groups
@@ -148,7 +166,7 @@ export function recordsOf(anchor?: Element): Row[] {
       : groups,
   );
   const table = items[0] instanceof HTMLTableRowElement && items[0].closest('table');
-  if (table) return readTable(table);
+  if (table) return readTable(table, { withLinks: true });
 
   const columns = new Map<string, string>();
   const counts = new Map<string, number>();

@@ -1,3 +1,4 @@
+import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import { isRendered } from '../dom.ts';
 import { drawnText } from '../names.ts';
 
@@ -19,18 +20,24 @@ function ownParts(table: Element, holder: Element, selector: string): Element[] 
   );
 }
 
+interface Cell {
+  text: string;
+  link?: string;
+}
+
 /** A cell that spans several rows or columns is in each of them. */
-function gridOf(table: Element, rows: Element[]): string[][] {
-  const grid = rows.map((): string[] => []);
+function gridOf(table: Element, rows: Element[]): Cell[][] {
+  const grid = rows.map((): Cell[] => []);
   for (const [top, row] of rows.entries()) {
     let left = 0;
     for (const cell of ownParts(table, row, CELLS)) {
       while (grid[top]?.[left] !== undefined) left += 1;
       const { colSpan = 1, rowSpan = 1 } = cell as Partial<HTMLTableCellElement>;
-      const text = shownText(cell);
+      const link = cell.querySelector<HTMLAnchorElement>('a[href]')?.href;
+      const text = shownText(cell) || (cell.querySelector('img')?.alt ?? '');
       for (const line of grid.slice(top, top + Math.max(1, rowSpan))) {
         for (let across = 0; across < Math.min(colSpan, MAX_SPAN); across += 1) {
-          line[left + across] = text;
+          line[left + across] = { text, link };
         }
       }
     }
@@ -38,23 +45,40 @@ function gridOf(table: Element, rows: Element[]): string[][] {
   return grid;
 }
 
-export function readTable(table: Element): Row[] {
+export function readTable(table: Element, { withLinks = false } = {}): Row[] {
   const rows = ownParts(table, table, 'tr, [role=row]');
-  const isHeader = (row: Element): boolean =>
-    row.parentElement?.localName === 'thead' ||
-    ownParts(table, row, CELLS).every((cell) => cell.matches('th, [role=columnheader]'));
-  const firstBody = rows.findIndex((row) => !isHeader(row));
+  const isHeader = (row: Element, index: number): boolean => {
+    if (row.parentElement?.localName === 'thead') return true;
+    const cells = ownParts(table, row, CELLS);
+    // Below the first, a row of one cell names a group.
+    if (index > 0 && cells.length === 1) return false;
+    const isCorner = (cell: Element, column: number): boolean =>
+      column === 0 && cells.length > 1 && shownText(cell) === '';
+    return cells.every(
+      (cell, column) => cell.matches('th, [role=columnheader]') || isCorner(cell, column),
+    );
+  };
+  const firstBody = rows.findIndex((row, index) => !isHeader(row, index));
   const grid = gridOf(table, rows);
   const headers = grid.splice(0, firstBody < 0 ? rows.length : firstBody);
   const names: string[] = [];
   const width = grid.reduce((most, line) => Math.max(most, line.length), 0);
   for (let column = 0; column < width; column += 1) {
-    const name = [...new Set(headers.map((line) => line[column]))].join(' ').trim();
+    const name = [...new Set(headers.map((line) => line[column]?.text))].join(' ').trim();
     // A key that is a number would be moved to the front of its object.
     const key = /^\d+$/.test(name) ? `${name}.` : name;
     names.push(key && !names.includes(key) ? key : `${key || 'column'} ${column + 1}`);
   }
-  return grid.map((line) =>
-    Object.fromEntries(names.map((name, column) => [name, line[column] ?? ''])),
-  );
+  const fieldsOf = (name: string, { text, link }: Cell = { text: '' }): [string, string][] =>
+    withLinks && link
+      ? [
+          [name, text],
+          [`${name} url`, maskUrl(link)],
+        ]
+      : [[name, text]];
+  return grid
+    .filter((line) => line.some((cell) => cell.text !== ''))
+    .map((line) =>
+      Object.fromEntries(names.flatMap((name, column) => fieldsOf(name, line[column]))),
+    );
 }

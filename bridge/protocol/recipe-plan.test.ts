@@ -1,0 +1,63 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { planOf } from './recipe-plan.ts';
+import { hashOfRecipe } from './recipes.ts';
+
+test('an input stays text in an address, a selector and a value', () => {
+  const steps = [{ type: 'fill', selector: '[title="{{a}}"]', value: '{{a}}' }];
+  const recipe = { url: 'https://a.example/find?q={{a}}&page=1', steps };
+  fc.assert(
+    fc.property(fc.string({ unit: 'grapheme' }), (tail) => {
+      const a = `"]{{a}}$&#${tail}`;
+      const { url, moves } = planOf(recipe, { a });
+      expect([...new URL(url).searchParams]).toEqual([
+        ['q', a],
+        ['page', '1'],
+      ]);
+      expect(moves[0].steps[0]).toMatchObject({
+        value: a,
+        locator: { css: expect.stringMatching(/^\[title="[^"\]]*"\]$/) },
+      });
+    }),
+  );
+});
+
+test.each([
+  [{ steps: [{ type: 'click', ref: 3 }] }, 'Step 1 (click): a ref'],
+  [
+    { steps: [{ type: 'screenshot' }, { type: 'fill', selector: 'a', valeu: 'x' }] },
+    'Step 2 (fill)',
+  ],
+  [{ schemaVersion: 2, steps: [{ type: 'fill', selector: 'a', value: '' }] }, 'allowEmpty'],
+  [
+    { domains: ['a.example'], steps: [{ type: 'goto', url: 'https://nota.example' }] },
+    "outside the recipe's domains",
+  ],
+  [
+    { inputSchema: [], steps: [{ type: 'assert', text: '{{who}}' }] },
+    '{{who}} is not in inputSchema',
+  ],
+  [
+    { steps: [{ type: 'extract' }], postconditions: [{ output: 'total' }] },
+    'No step has as: "total"',
+  ],
+])('%j is refused', (recipe, cause) => {
+  expect(() => planOf(recipe, {})).toThrow(cause);
+});
+
+test('a number that could mean two things is refused', () => {
+  const recipe = { inputSchema: [{ name: 'n', type: 'number' }], steps: [{ type: 'screenshot' }] };
+  expect(() => planOf(recipe, { n: '1,234' })).toThrow('written like 1234.5');
+});
+
+test("the hash is of the content alone, and never changes, since people's approvals hang on it", async () => {
+  const hash = await hashOfRecipe({
+    name: 'Any',
+    steps: [{ type: 'click', selector: 'a' }],
+    url: 'https://a.example/',
+  });
+  expect(hash).toBe(
+    await hashOfRecipe({ url: 'https://a.example/', steps: [{ selector: 'a', type: 'click' }] }),
+  );
+  expect(hash).toBe('3dc564856789e2802f886f206cad7c8fa9972e82f29491138aa2aca2bcb77204');
+});

@@ -1,0 +1,105 @@
+import type { JSX } from 'preact';
+import { stripInvisible } from '../../bridge/protocol/text.ts';
+import {
+  type BookEntry,
+  canRunUnattended,
+  hasRoomToActivate,
+  isProven,
+} from '../messages/recipes.ts';
+import { Option } from './option.tsx';
+import { t } from './words.ts';
+import { send } from './worker-port.ts';
+
+/** Every field is shown, since the person approves exactly this. */
+function detailsOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return stripInvisible(JSON.stringify(value));
+  if (Array.isArray(value)) return value.map(detailsOf).join(', ');
+  const fields = Object.entries(value).filter(([key]) => key !== 'type' && key !== 'exact');
+  return fields
+    .map(([key, field]) =>
+      key === 'locator' ? detailsOf(field) : `${stripInvisible(key)} ${detailsOf(field)}`,
+    )
+    .join(' · ');
+}
+
+function Content({ recipe }: Pick<BookEntry, 'recipe'>): JSX.Element {
+  const { url, domains = [], steps = [], postconditions = [], source } = recipe;
+  return (
+    <>
+      <p class="quiet">{t('recipeDomains', domains.join(', '))}</p>
+      <ol>
+        {url && (
+          <li>
+            <strong>goto</strong> {stripInvisible(url)}
+          </li>
+        )}
+        {steps.map((step, index) => (
+          <li key={index}>
+            <strong>{step.type}</strong> {detailsOf(step)}
+          </li>
+        ))}
+        {postconditions.map((condition, index) => (
+          <li key={`check${index}`}>
+            <strong>assert</strong> {detailsOf(condition)}
+          </li>
+        ))}
+      </ol>
+      {source && <pre tabIndex={0}>{source}</pre>}
+    </>
+  );
+}
+
+function Recipe({ entry, all }: { entry: BookEntry; all: BookEntry[] }): JSX.Element {
+  const { id, hash, name, revision, state, unattended, recipe, passes, minInputSets } = entry;
+  const decide = (next: 'active' | 'archived', isUnattended = false): void =>
+    send({ type: 'decideRecipe', id, hash, state: next, unattended: isUnattended });
+  const hasRoom = hasRoomToActivate(all, entry);
+  return (
+    <details class="recipe">
+      <summary>
+        <strong>{stripInvisible(name)}</strong>{' '}
+        <small>
+          {t('recipeRevision', String(revision))} ·{' '}
+          {t(unattended ? 'recipe_unattended' : `recipe_${state}`)}
+        </small>
+      </summary>
+      <Content recipe={recipe} />
+      {!isProven(entry) && (
+        <p class="warning">{t('recipeUnproven', `${passes.length} / ${minInputSets}`)}</p>
+      )}
+      {!hasRoom && <p class="warning">{t('recipesFull')}</p>}
+      {state === 'active' && canRunUnattended(recipe) && (
+        <Option
+          title={t('unattended')}
+          meaning={t('explainUnattended')}
+          checked={unattended}
+          onPick={(isOn) => decide('active', isOn)}
+        />
+      )}
+      <div class="buttons">
+        {state !== 'active' && (
+          <button
+            class="primary"
+            disabled={!isProven(entry) || !hasRoom}
+            onClick={() => decide('active')}
+          >
+            {t(state === 'archived' ? 'rollBack' : 'activate')}
+          </button>
+        )}
+        {state !== 'archived' && <button onClick={() => decide('archived')}>{t('archive')}</button>}
+      </div>
+    </details>
+  );
+}
+
+export function Recipes({ entries }: { entries: BookEntry[] }): JSX.Element | null {
+  if (entries.length === 0) return null;
+  return (
+    <section>
+      <h2>{t('recipes')}</h2>
+      {entries.map((entry) => (
+        <Recipe key={entry.id + entry.hash} entry={entry} all={entries} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,54 @@
+import { text } from 'node:stream/consumers';
+import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
+import {
+  type Command,
+  EXIT,
+  readArguments,
+  readInteger,
+  readSessionName,
+  usageError,
+} from './command.ts';
+import { DEFAULT_SESSION } from './holder/address.ts';
+import { askHolder, endHolder } from './holder/client.ts';
+
+const OPTIONS = {
+  ...BROWSER_OPTIONS,
+  session: { type: 'string' },
+  json: { type: 'boolean' },
+  end: { type: 'boolean' },
+  idle: { type: 'string' },
+} as const;
+
+async function argumentsIn(written = '{}'): Promise<unknown> {
+  try {
+    return JSON.parse(written === '-' ? await text(process.stdin) : written);
+  } catch (error) {
+    throw usageError(
+      `The arguments are not JSON: ${(error as Error).message}. If the shell eats quotes, pass "-" and pipe them in.`,
+    );
+  }
+}
+
+export const run: Command = async (args, stop) => {
+  const { values, positionals } = readArguments(args, OPTIONS);
+  const [action = 'index', written, surplus] = positionals;
+  const session = readSessionName(values.session ?? DEFAULT_SESSION);
+  if (surplus !== undefined) {
+    throw usageError('call takes an action and one JSON argument. Put quotes round that.');
+  }
+  if (values.end) {
+    if (positionals.length > 0) throw usageError('--end takes no action.');
+    await endHolder(session, stop);
+    return EXIT.ok;
+  }
+  const idleSeconds =
+    values.idle === undefined ? undefined : readInteger('--idle', values.idle, 1, 86_400);
+  const answer = await askHolder(
+    { session, flags: browserFlagsIn(values), idleSeconds },
+    action,
+    await argumentsIn(written),
+    stop,
+  );
+  console.log(values.json && answer.envelope ? JSON.stringify(answer.envelope) : answer.text);
+  return answer.exitCode;
+};

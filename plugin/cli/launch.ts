@@ -1,0 +1,36 @@
+import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
+import { type Command, EXIT, readOptions, readSessionName, usageError } from './command.ts';
+import { DEFAULT_SESSION } from './holder/address.ts';
+import { Holder } from './holder/holder.ts';
+import { perform } from './perform.ts';
+
+export const run: Command = async (args, stop) => {
+  const values = readOptions(args, { ...BROWSER_OPTIONS, session: { type: 'string' } });
+  const session = readSessionName(values.session ?? DEFAULT_SESSION);
+  const holder = new Holder({ session, flags: browserFlagsIn({ ...values, launch: true }) });
+  holder.engine.keepsBrowsers = true;
+  try {
+    if (!(await holder.listen())) {
+      throw usageError(
+        `The session "${session}" is running already. End it with "call --end", or name another --session.`,
+      );
+    }
+    const { exitCode, text } = await perform(
+      holder.engine,
+      session,
+      { action: 'target.list', cwd: process.cwd() },
+      stop,
+    );
+    if (exitCode !== EXIT.ok) {
+      console.error(text);
+      return exitCode;
+    }
+    console.log(
+      `The browser is ready. Use it with "dsh-chrome call" or "run", and --session ${session}. Ctrl+C closes it.`,
+    );
+    await holder.hold(stop);
+    return EXIT.ok;
+  } finally {
+    await holder.close();
+  }
+};

@@ -1,0 +1,22 @@
+import type { Engine } from '../engine/engine.ts';
+import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
+import { exitCodeOf } from './failure.ts';
+import type { Answer } from './holder/address.ts';
+
+const [INDEX, CALL] = toolsFor({ toolSurface: 'indexed', toolPrefix: 'browser' }) as [Tool, Tool];
+
+/** Runs an action, or `index`, for the command line. */
+export async function perform(
+  engine: Engine,
+  name: string,
+  request: { action: string; args?: unknown; cwd: string },
+  signal: AbortSignal,
+): Promise<Answer> {
+  const { action, args, cwd } = request;
+  const session = engine.session({ name: `cli:${name}`, label: `CLI ${name}` });
+  const invocation = { session, signal, workspace: cwd };
+  const envelope = await (action === 'index'
+    ? INDEX.run(args, invocation)
+    : CALL.run({ action, args }, invocation));
+  return { text: wordToolResult(envelope), envelope, exitCode: exitCodeOf(envelope) };
+}

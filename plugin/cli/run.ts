@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { MEBIBYTE } from '../../bridge/protocol/files.ts';
+import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
+import type { Config } from '../engine/config.ts';
+import { Engine } from '../engine/engine.ts';
+import { readJsonFile } from '../files/json-file.ts';
+import { idSchema, recipeFrom, writtenShape } from '../recipes/assets.ts';
+import { Library } from '../recipes/library.ts';
+import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
+import { settingsFrom } from './browser-options.ts';
+import {
+  type Command,
+  EXIT,
+  readArguments,
+  readInteger,
+  readSessionName,
+  usageError,
+} from './command.ts';
+import type { Answer } from './holder/address.ts';
+import { askHolder } from './holder/client.ts';
+import { perform } from './perform.ts';
+import { runRows } from './run-rows.ts';
+
+const OPTIONS = {
+  ...BROWSER_OPTIONS,
+  input: { type: 'string', multiple: true },
+  inputs: { type: 'string' },
+  report: { type: 'string' },
+  resume: { type: 'boolean' },
+  retry: { type: 'string' },
+  session: { type: 'string' },
+  json: { type: 'boolean' },
+} as const;
+
+/** What a file may hold beside the recipe. Any other key is likely a typo, which could drop a check. */
+const ABOUT_KEYS =
+  'format id kind name description tags revision sourceAssetId sourceRevision passes earlier status testStatus testMessage successCount failureCount createdAt updatedAt lastRunAt requiredCapabilities waitMs $schema'.split(
+    ' ',
+  );
+
+const fileSchema = z.preprocess(
+  (value) => (Array.isArray(value) ? { steps: value } : value),
+  z
+    .strictObject(writtenShape)
+    .extend(Object.fromEntries(ABOUT_KEYS.map((key) => [key, z.unknown().optional()]))),
+);
+
+function inputsIn(pairs: string[] = []): Inputs {
+  const inputs = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!name || inputs.has(name.trim())) {
+      throw usageError('--input takes NAME=VALUE, once for each name.');
+    }
+    inputs.set(name.trim(), value);
+  }
+  return Object.fromEntries(inputs);
+}
+
+/** A file runs as its steps, and so does whatever the person names to a browser that they launch. */
+async function load(
+  name: string,
+  config: Config,
+): Promise<{ recipe: Recipe; action: string; args: object }> {
+  const isId = idSchema.safeParse(name).success;
+  const recipe = isId
+    ? recipeSchema.parse(await new Library(config).get(name))
+    : recipeFrom(await readJsonFile(name, fileSchema, MEBIBYTE));
+  const isInline = !isId || (config.browser === 'launched' && recipe.steps !== undefined);
+  return isInline
+    ? { recipe, action: 'automation.run_recipe', args: recipe }
+    : { recipe, action: 'automation.run', args: { id: name } };
+}
+
+export const run: Command = async (argv, stop) => {
+  const { values, positionals } = readArguments(argv, OPTIONS);
+  const [name, surplus] = positionals;
+  if (!name || surplus !== undefined) {
+    throw usageError("run takes one recipe: its id, or its file's path.");
+  }
+  if (!values.inputs && (values.report ?? values.retry ?? values.resume)) {
+    throw usageError('--report, --resume and --retry go with --inputs.');
+  }
+  const session = values.session === undefined ? undefined : readSessionName(values.session);
+  const settings = settingsFrom(values);
+  const common = inputsIn(values.input);
+  const retry =
+    values.retry?.split(',').map((line) => readInteger('--retry', line, 1, 10_000_000)) ?? [];
+  const { recipe, action, args } = await load(name, settings.config);
+
+  // What a scheduled run reads is of no use to anyone afterwards.
+  const engine = session
+    ? undefined
+    : new Engine({ ...settings, config: { ...settings.config, evidence: 'memory' } });
+  const own = `run ${randomUUID().slice(0, 8)}`;
+  const ask = (what: string, given: object): Promise<Answer> =>
+    engine
+      ? perform(engine, own, { action: what, args: given, cwd: process.cwd() }, stop)
+      : askHolder({ session: session ?? '', flags: browserFlagsIn(values) }, what, given, stop);
+  const once = (inputs: Inputs): Promise<Answer> => ask(action, { ...args, inputs });
+  try {
+    let exitCode: number;
+    if (values.inputs) {
+      const {
+        inputs: table,
+        report = `${table}.report.jsonl`,
+        resume = false,
+        json = false,
+      } = values;
+      exitCode = await runRows(
+        { name: basename(name), recipe, table, report, common, retry, resume, json, run: once },
+        stop,
+      );
+    } else {
+      const answer = await once(common);
+      console.log(values.json && answer.envelope ? JSON.stringify(answer.envelope) : answer.text);
+      ({ exitCode } = answer);
+    }
+    // After a failure the tab is left for the person to look at.
+    if (exitCode === EXIT.ok && engine?.find(`cli:${own}`) && settings.config.browser === 'own') {
+      await ask('target.close', {});
+    }
+    return exitCode;
+  } finally {
+    await engine?.close();
+  }
+};

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
+import { invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import {
+  hashOfRecipe,
+  inputNameSchema,
+  type Recipe,
+  recipeSchema,
+} from '../../bridge/protocol/recipes.ts';
+import { parseSite } from '../../bridge/protocol/sites.ts';
+import { assertRunsOn, parseUserscript } from '../../bridge/protocol/userscripts.ts';
+import { readSource } from '../scripts/source.ts';
+
+export const idSchema = z
+  .string()
+  .trim()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,79}$/u, 'write the id that a search gave');
+
+export const aboutShape = {
+  name: z.string().trim().min(1).max(120),
+  description: z.string().max(1000).optional(),
+  tags: z.array(z.string().max(40)).max(20).optional(),
+};
+
+/** A recipe or a userscript as its file holds it. Its id is the file's name. */
+export const assetSchema = z.object({
+  format: z.literal(1, 'it is of a newer release, or no recipe of this library'),
+  ...aboutShape,
+  revision: z.int().positive(),
+  ...recipeSchema.shape,
+  sourceAssetId: z.string().optional(),
+  sourceRevision: z.number().optional(),
+  /** What the journal had that no step does. It cannot be tested until it is saved anew. */
+  unmapped: z.array(z.string()).optional(),
+  /** Digests of the content and of the inputs. */
+  passes: z.array(z.object({ hash: z.string(), inputs: z.string(), at: z.string() })).optional(),
+  /** Revisions that had passed, which the person may roll back to. */
+  earlier: z.array(recipeSchema.extend({ revision: z.int() })).optional(),
+});
+export type Asset = z.infer<typeof assetSchema> & { id: string };
+
+/** With the names that the existing plugin has for some fields. */
+export const writtenShape = {
+  ...recipeSchema.shape,
+  recipe: recipeSchema.shape.steps,
+  allowedDomains: recipeSchema.shape.domains,
+  inputNames: z.array(inputNameSchema).max(30).optional(),
+};
+export type Written = z.infer<z.ZodObject<typeof writtenShape>>;
+
+export function hostOf(site: string): string {
+  return new URL(parseSite(site.trim().replace(/^(\w+:\/\/)?\*?\./, '$1'))).hostname;
+}
+
+export function recipeFrom({ recipe, allowedDomains, inputNames, ...rest }: Written): Recipe {
+  if (recipe && rest.steps) throw invalidRecipe('Give steps or recipe, not both');
+  return recipeSchema.parse({
+    ...rest,
+    steps: rest.steps ?? recipe,
+    domains: (rest.domains ?? allowedDomains)?.map(hostOf),
+    inputSchema:
+      rest.inputSchema ?? (inputNames?.length ? inputNames.map((name) => ({ name })) : undefined),
+  });
+}
+
+/** Plans it with stand-ins for its inputs. */
+export function assertValid(recipe: Recipe): void {
+  const { domains = [], source, url } = recipe;
+  if (domains.length === 0) throw invalidRecipe('Name its domains, or give it a url');
+  const whole = JSON.stringify(recipe);
+  const standIns = inputSpecsOf(recipe).map(
+    ({ name, type, enumValues, example }): [string, string | number] => {
+      const isAddress = whole.includes(`"url":"{{${name}}}"`);
+      return [
+        name,
+        enumValues?.[0] ??
+          example ??
+          (isAddress ? `https://${domains[0]}/` : type === 'number' ? 1 : 'x'),
+      ];
+    },
+  );
+  const plan = planOf(recipe, Object.fromEntries(standIns));
+  if (source === undefined) return;
+  const { errors } = parseUserscript(source);
+  if (errors.length > 0) throw invalidRecipe(errors.join(' '));
+  readSource(source);
+  if (url && plan.url) assertRunsOn(source, plan.url);
+}
+
+export const kindOf = ({ source }: Recipe): 'recipe' | 'userscript' =>
+  source === undefined ? 'recipe' : 'userscript';
+
+export async function passesOf(asset: Asset): Promise<number> {
+  const hash = await hashOfRecipe(asset);
+  return new Set(asset.passes?.filter((pass) => pass.hash === hash).map(({ inputs }) => inputs))
+    .size;
+}

@@ -1,0 +1,323 @@
+import { z } from 'zod';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
+import { hasCheck, invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import {
+  hashOfJson,
+  hashOfRecipe,
+  inputsSchema,
+  type Recipe,
+  recipeSchema,
+  type RecipeStep,
+} from '../../bridge/protocol/recipes.ts';
+import { parseAddress } from '../../bridge/protocol/sites.ts';
+import type { ActionContext } from '../actions/action.ts';
+import {
+  aboutShape,
+  assertValid,
+  type Asset,
+  idSchema,
+  kindOf,
+  passesOf,
+  recipeFrom,
+  writtenShape,
+} from './assets.ts';
+import { draftFrom, draftingShape } from './drafting.ts';
+import { Library } from './library.ts';
+import { runRecipe, runSchema } from './running.ts';
+import { passesNeeded, statusOf } from './standing.ts';
+
+const MAX_KEPT = 5;
+
+export const developArgs = z.strictObject({
+  action: z.enum([
+    'journal',
+    'draft_from_journal',
+    'save',
+    'get',
+    'validate',
+    'test',
+    'convert',
+    'fork',
+    'delete',
+  ]),
+  id: idSchema.optional(),
+  ...aboutShape,
+  name: aboutShape.name.optional(),
+  ...draftingShape,
+  ...writtenShape,
+  kind: z.enum(['recipe', 'userscript']).optional(),
+  requiredCapabilities: z.array(z.string()).optional(),
+  inputs: inputsSchema.optional(),
+  inputSets: z.array(inputsSchema).min(1).max(5).optional(),
+});
+type Args = z.infer<typeof developArgs>;
+
+export const developmentSchema = z.object({
+  action: z.string(),
+  id: z.string().optional(),
+  kind: z.string().optional(),
+  revision: z.number().optional(),
+  contentHash: z.string().optional(),
+  path: z.string().optional(),
+  recipe: recipeSchema.optional(),
+  unmapped: z.array(z.string()).optional(),
+  /** Steps that pick a match by its position. */
+  pendingDisambiguation: z.array(z.number()).optional(),
+  testStatus: z.enum(['untested', 'passed']).optional(),
+  runs: z.array(runSchema).optional(),
+  /** The last run's. */
+  observation: runSchema.shape.observation,
+  journal: z
+    .array(
+      z.object({ seq: z.number(), step: z.unknown().optional(), unmapped: z.string().optional() }),
+    )
+    .optional(),
+  notes: z.array(z.string()),
+});
+export type Development = z.infer<typeof developmentSchema>;
+
+interface Workshop {
+  library: Library;
+  context: ActionContext;
+}
+
+function needed<T>(value: T | undefined, name: string, { action }: Args): T {
+  if (value === undefined) {
+    throw new BrowserError('INVALID_ARGS', `The action "${action}" needs ${name}.`);
+  }
+  return value;
+}
+
+async function assertEditable(asset: Asset, { context }: Workshop): Promise<void> {
+  if (context.session.settings.config.browser !== 'own' || !asset.passes?.length) return;
+  if ((await statusOf(asset, context)).status !== 'active') return;
+  throw new BrowserError('POLICY_DENIED', `${asset.id} is active, and cannot be changed.`, {
+    hint: 'Make a copy with action "fork", and change that.',
+  });
+}
+
+async function assertRoom(
+  isNew: boolean,
+  { library, context: { session } }: Workshop,
+): Promise<void> {
+  const { maxDrafts, maxModelDraftWritesPerSession: maxWrites } =
+    session.settings.config.automationAssets;
+  if (session.draftWrites >= maxWrites) {
+    throw new BrowserError('LIMIT_EXCEEDED', `A session can write ${maxWrites} drafts.`, {
+      hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
+    });
+  }
+  const drafts = isNew ? (await library.list()).assets.filter(({ passes }) => !passes?.length) : [];
+  if (drafts.length >= maxDrafts) {
+    throw new BrowserError(
+      'LIMIT_EXCEEDED',
+      `There are ${maxDrafts} untested drafts: ${drafts.map(({ id }) => id).join(', ')}.`,
+      { hint: 'Test or delete one.' },
+    );
+  }
+}
+
+/** A new draft, or with `id` the next revision of one. */
+async function write(
+  id: string | undefined,
+  recipe: Recipe,
+  about: Partial<Asset>,
+  workshop: Workshop,
+): Promise<Asset> {
+  const { library, context } = workshop;
+  const old = id === undefined ? undefined : await library.get(id);
+  const name = about.name ?? old?.name;
+  if (name === undefined) throw new BrowserError('INVALID_ARGS', 'A new recipe needs a name.');
+  const domains = recipe.domains ?? [parseAddress(recipe.url ?? '')?.hostname ?? []].flat();
+  assertValid({ ...recipe, domains });
+  if (old) await assertEditable(old, workshop);
+  await assertRoom(!old, workshop);
+  const proven =
+    old && (await passesOf(old)) > 0
+      ? [{ ...recipeSchema.parse(old), revision: old.revision }]
+      : [];
+  const asset: Asset = {
+    format: 1,
+    id: id ?? library.freeId(name),
+    name,
+    description: about.description ?? old?.description,
+    tags: about.tags ?? old?.tags,
+    revision: (old?.revision ?? 0) + 1,
+    ...recipe,
+    domains,
+    sourceAssetId: about.sourceAssetId ?? old?.sourceAssetId,
+    sourceRevision: about.sourceRevision ?? old?.sourceRevision,
+    unmapped: about.unmapped?.length ? about.unmapped : undefined,
+    earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_KEPT),
+    passes: old?.passes,
+  };
+  await library.put(asset);
+  context.session.draftWrites += 1;
+  return asset;
+}
+
+function inVersion2(step: RecipeStep): RecipeStep {
+  const { selector, ...rest } = step;
+  return selector === undefined
+    ? step
+    : { ...rest, locator: { css: selector, explicitFirst: true } };
+}
+
+function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
+  const recipe = recipeSchema.parse(source);
+  if (args.action === 'convert') {
+    if (!recipe.steps || recipe.schemaVersion === 2) {
+      throw invalidRecipe(`${source.id} is no recipe of version 1`);
+    }
+    Object.assign(recipe, { schemaVersion: 2, steps: recipe.steps.map(inVersion2) });
+  }
+  return write(
+    undefined,
+    recipe,
+    {
+      ...source,
+      name: args.name ?? source.name,
+      sourceAssetId: source.id,
+      sourceRevision: source.revision,
+    },
+    workshop,
+  );
+}
+
+/** It really runs, so a recipe that submits does submit. */
+async function test(
+  asset: Asset,
+  args: Args,
+  { library, context }: Workshop,
+): Promise<Pick<Development, 'runs' | 'observation' | 'notes'>> {
+  const { config } = context.session.settings;
+  const { id, name, revision, sourceAssetId: replaces, unmapped } = asset;
+  const recipe = recipeSchema.parse(asset);
+  if (unmapped) {
+    throw invalidRecipe(`The draft lacks ${unmapped.join('; ')}. Finish it, and save it`);
+  }
+  if (recipe.schemaVersion === 2 && recipe.steps && !hasCheck(recipe)) {
+    throw new BrowserError(
+      'VALIDATION_MISSING',
+      'It has no assert and no postcondition, so a test would show nothing. It was not run.',
+    );
+  }
+  const sets = args.inputSets ?? [args.inputs ?? {}];
+  for (const inputs of sets) planOf(recipe, inputs, args.url);
+  const hash = await hashOfRecipe(recipe);
+  const candidacy = {
+    id,
+    name,
+    revision,
+    replaces,
+    minInputSets: passesNeeded(recipe, config),
+    maxActive: config.automationAssets.maxActiveAssets,
+  };
+  const runs = [];
+  let observation;
+  try {
+    for (const inputs of sets) {
+      const run = await runRecipe({ recipe, inputs, url: args.url, candidacy }, context);
+      observation = run.observation;
+      runs.push({ ...run, observation: undefined });
+      const open = inputSpecsOf(recipe).map(
+        (spec) => !spec.secret && String(inputs[spec.name] ?? ''),
+      );
+      const pass = { hash, inputs: await hashOfJson([hash, open]), at: new Date().toISOString() };
+      asset.passes = [...(asset.passes ?? []), pass].slice(-MAX_KEPT);
+    }
+  } catch (thrown) {
+    const { code, message, details } = BrowserError.from(thrown);
+    if (details.report) asset.passes = asset.passes?.filter((pass) => pass.hash !== hash);
+    throw new BrowserError(
+      code,
+      sets.length > 1
+        ? `Input set ${runs.length + 1}, after ${runs.length} had passed. ${message}`
+        : message,
+      details,
+    );
+  } finally {
+    // The file may have been edited meanwhile.
+    await library.put({ ...(await library.get(id)), passes: asset.passes });
+  }
+  const outputs = new Set(runs.map((run) => JSON.stringify(run.outputs)));
+  const isSuspect = runs.length > 1 && outputs.size === 1 && !outputs.has('[]');
+  return {
+    runs,
+    observation,
+    notes: isSuspect ? ['PARAMETERIZATION_SUSPECT: different inputs gave the same outputs.'] : [],
+  };
+}
+
+async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string> {
+  const { config } = context.session.settings;
+  const [passes, wanted] = [await passesOf(asset), passesNeeded(asset, config)];
+  if (asset.unmapped) return 'It is incomplete. Add what it lacks, and save it.';
+  if (asset.schemaVersion === 2 && asset.steps && !hasCheck(asset)) {
+    return 'It needs postconditions or an assert step before it can be tested.';
+  }
+  if (passes > 0 && config.browser === 'launched') {
+    return 'It has passed, and automation.run runs it.';
+  }
+  if (passes >= wanted) {
+    return "It has passed. The user activates it under Recipes in Chrome's side panel.";
+  }
+  return `Test it, with ${wanted - passes} more sets of inputs. A test really runs its steps.`;
+}
+
+function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
+  const { action, id, name, description, tags } = args;
+  if (action === 'save') return write(id, recipeFrom(args), { name, description, tags }, workshop);
+  if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
+  const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
+  const { domains = recipe.domains, postconditions, outputSchema } = recipeFrom(args);
+  return write(
+    id,
+    { ...recipe, domains, postconditions, outputSchema },
+    { name, description, tags, unmapped },
+    workshop,
+  );
+}
+
+export async function develop(args: Args, context: ActionContext): Promise<Development> {
+  const { action } = args;
+  const { settings, journal } = context.session;
+  if (!settings.config.automationAssets.modelDevelopmentEnabled) {
+    throw new BrowserError('POLICY_DENIED', 'The config lets no agent develop recipes.');
+  }
+  if (action === 'journal') {
+    return {
+      action,
+      journal: journal.entries,
+      notes: journal.entries.length > 0 ? [] : ['The journal is empty.'],
+    };
+  }
+  const workshop = { library: new Library(settings.config), context };
+  let asset = await assetFor(args, workshop);
+  if (action === 'delete') {
+    await assertEditable(asset, workshop);
+    await workshop.library.remove(asset.id);
+    return { action, notes: [`${asset.id} is deleted.`] };
+  }
+  if (action === 'fork' || action === 'convert') asset = await copy(asset, args, workshop);
+  if (action === 'validate') assertValid(recipeSchema.parse(asset));
+  const { notes = [], ...tested } = action === 'test' ? await test(asset, args, workshop) : {};
+  const pending = (asset.steps ?? []).flatMap((step, at) =>
+    /"(index|explicitFirst)":/.test(JSON.stringify(step)) ? [at + 1] : [],
+  );
+  return {
+    action,
+    id: asset.id,
+    kind: kindOf(asset),
+    revision: asset.revision,
+    contentHash: await hashOfRecipe(asset),
+    path: workshop.library.pathOf(asset.id),
+    recipe: ['save', 'validate', 'test'].includes(action) ? undefined : recipeSchema.parse(asset),
+    unmapped: asset.unmapped,
+    pendingDisambiguation: pending.length > 0 ? pending : undefined,
+    testStatus: (await passesOf(asset)) > 0 ? 'passed' : 'untested',
+    ...tested,
+    notes: [...notes, await nextStepFor(asset, workshop)],
+  };
+}

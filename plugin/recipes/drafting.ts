@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { invalidRecipe } from '../../bridge/protocol/recipe-plan.ts';
+import {
+  EXTRACT_MODES,
+  inputNameSchema,
+  type InputSpec,
+  MAX_RECIPE_STEPS,
+  type Recipe,
+  type RecipeStep,
+} from '../../bridge/protocol/recipes.ts';
+import type { JournalEntry } from './journal.ts';
+
+/** A shorter value would turn up in other texts by chance. */
+const MIN_ECHO_CHARS = 3;
+const seq = z.int().positive();
+
+export const draftingShape = {
+  fromSeq: seq.optional(),
+  toSeq: seq.optional(),
+  exclude: z.array(seq).max(200).optional(),
+  parameters: z
+    .array(
+      z.strictObject({
+        seq,
+        name: inputNameSchema,
+        type: z.enum(['string', 'number']).optional(),
+        field: z.string().optional(),
+      }),
+    )
+    .max(30)
+    .optional(),
+  extract: z
+    .array(
+      z.strictObject({
+        seq,
+        as: inputNameSchema,
+        mode: z.enum(EXTRACT_MODES).optional(),
+        dedupe: z.boolean().optional(),
+      }),
+    )
+    .max(MAX_RECIPE_STEPS)
+    .optional(),
+};
+type Choices = z.infer<z.ZodObject<typeof draftingShape>>;
+
+function nameFor(field: string | undefined, taken: InputSpec[]): string {
+  const stem =
+    field
+      ?.toLowerCase()
+      .match(/\p{L}[\p{L}\p{N}]*/gu)
+      ?.slice(0, 4)
+      .join('_')
+      .slice(0, 36) ?? 'value';
+  let name = stem;
+  for (let count = 2; taken.some((spec) => spec.name === name); count += 1) {
+    name = `${stem}_${count}`;
+  }
+  return name;
+}
+
+/** A later step may look for what was typed, as a check for the new title does. */
+function withEchoes<T>(value: T, inputs: InputSpec[], key = ''): T {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([name, field]) => [name, withEchoes(field, inputs, name)]),
+    ) as T;
+  }
+  if (typeof value !== 'string' || !['text', 'name'].includes(key)) return value;
+  const echoed = inputs.find(
+    ({ example = '' }) =>
+      String(example).length >= MIN_ECHO_CHARS && ` ${value} `.includes(` ${example} `),
+  );
+  return echoed ? (value.replace(String(echoed.example), () => `{{${echoed.name}}}`) as T) : value;
+}
+
+function chosen(
+  entries: JournalEntry[],
+  { fromSeq = 1, toSeq = Infinity, exclude = [], parameters = [], extract = [] }: Choices,
+): JournalEntry[] {
+  const slice = entries.filter(
+    (entry) => entry.seq >= fromSeq && entry.seq <= toSeq && !exclude.includes(entry.seq),
+  );
+  const stray = [
+    ...parameters.filter(
+      (each) =>
+        !slice.some(
+          ({ seq: own, step }) =>
+            own === each.seq && step && ('value' in step || step.type === 'goto'),
+        ),
+    ),
+    ...extract.filter(
+      (each) => !slice.some(({ seq: own, step }) => own === each.seq && step?.type === 'extract'),
+    ),
+  ][0];
+  if (stray || slice.length === 0) {
+    throw new BrowserError(
+      'NOT_FOUND',
+      stray
+        ? `Entry ${stray.seq} of the journal is no step of that kind in the draft.`
+        : 'The journal has no steps there.',
+      {
+        hint: 'Do the job once, and see its steps with action "journal". extract takes the seq of an observe.query.',
+      },
+    );
+  }
+  return slice;
+}
+
+/** Unless `parameters` says which, every typed value becomes an input. One that was not kept always does. */
+export function draftFrom(
+  entries: JournalEntry[],
+  choices: Choices,
+): { recipe: Recipe; unmapped: string[] } {
+  const { parameters, extract = [] } = choices;
+  const slice = chosen(entries, choices);
+  const inputSchema: InputSpec[] = [];
+  const steps: RecipeStep[] = [];
+  for (const { seq: own, step: written, field, withheld } of slice) {
+    const output = extract.find((each) => each.seq === own);
+    if (!written || (written.type === 'extract' && !output)) continue;
+    const step = withEchoes({ ...written }, inputSchema);
+    if (output) {
+      Object.assign(step, { as: output.as, mode: output.mode ?? step.mode, dedupe: output.dedupe });
+    }
+    const parameter = parameters?.find((each) => each.seq === own);
+    if (parameter ?? withheld ?? (!parameters && ['fill', 'type'].includes(step.type))) {
+      const key = step.type === 'goto' ? 'url' : 'value';
+      const name = parameter?.name ?? nameFor(field, inputSchema);
+      const example = typeof step[key] === 'string' ? step[key].slice(0, 200) : undefined;
+      if (!inputSchema.some((spec) => spec.name === name)) {
+        inputSchema.push({
+          name,
+          type: parameter?.type ?? 'string',
+          example,
+          secret: withheld === 'secret' || undefined,
+        });
+      }
+      step[key] = `{{${name}}}`;
+    }
+    // Of several pages opened one after another, only the last was worked on.
+    if (step.type === 'goto' && steps.at(-1)?.type === 'goto') steps.pop();
+    steps.push(step);
+  }
+  const url = steps[0]?.type === 'goto' ? (steps.shift()?.url as string) : undefined;
+  if (steps.length === 0 || steps.length > MAX_RECIPE_STEPS) {
+    throw invalidRecipe(
+      `That makes ${steps.length} steps, and a recipe has 1 to ${MAX_RECIPE_STEPS}. Choose others with fromSeq, toSeq and exclude`,
+    );
+  }
+  const addresses = slice.flatMap((entry) => [
+    entry.url,
+    entry.step?.type === 'goto' && entry.step.url,
+  ]);
+  const domains = [
+    ...new Set(
+      addresses.flatMap((each) => (typeof each === 'string' && URL.parse(each)?.hostname) || []),
+    ),
+  ];
+  const unmapped = slice.flatMap((entry) =>
+    entry.unmapped ? [`${entry.seq}: ${entry.unmapped}`] : [],
+  );
+  return { recipe: { schemaVersion: 2, url, domains, inputSchema, steps }, unmapped };
+}

@@ -1,0 +1,125 @@
+import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
+import type { RecipeStep } from '../../bridge/protocol/recipes.ts';
+import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
+import type { Step } from '../../bridge/protocol/steps.ts';
+import { countTargets, type Locator, type Target } from '../../bridge/protocol/targets.ts';
+import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+
+const MAX_ENTRIES = 200;
+const MAX_KEPT_CHARS = 200;
+/** A token, or a card's number. */
+const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
+const SECRET_FIELD = /passw|secret|token|api.?key|\bpin\b|密码|密钥|验证码/i;
+const UNMAPPED: Partial<Record<OperationName, string>> = {
+  'page.evaluate': 'a script',
+  'tab.select': 'a change of tab',
+  'tab.history': 'a step in history',
+  'tab.restore': 'a restore',
+  'file.download': 'a download by its URL',
+  'recipe.run': 'another recipe',
+};
+
+export interface JournalEntry {
+  seq: number;
+  /** The page that it left the tab on. */
+  url?: string;
+  /** Absent for what a recipe cannot do, which `unmapped` names. */
+  step?: RecipeStep;
+  unmapped?: string;
+  /** The name of the field that it filled. */
+  field?: string;
+  /** Why its value was not kept. */
+  withheld?: 'secret' | 'long';
+}
+
+type Deed = Omit<JournalEntry, 'seq' | 'url'>;
+
+const lasts = (locator: Locator | number | undefined): boolean =>
+  typeof locator !== 'number' && (!locator?.within || lasts(locator.within));
+
+function deedOf(step: Step, report: StepReport): Deed {
+  const { ref, at, selector, locator: given, ...rest } = step as Step & Target;
+  const to: unknown = 'to' in step ? step.to : undefined;
+  if (step.type === 'upload') return { unmapped: 'an upload' };
+  if (typeof to === 'number' || /"(ref|at)":|"within":\d/.test(JSON.stringify(to ?? ''))) {
+    return { unmapped: `a ${step.type} to a ref` };
+  }
+  const own = selector === undefined ? given : { css: selector };
+  const locator = own && lasts(own) ? own : report.locator;
+  const hasTarget = countTargets({ ref, at, selector, locator: given }) > 0;
+  if (hasTarget && !locator) return { unmapped: `a ${step.type} on an element that nothing names` };
+  const kept = { ...rest, ...(hasTarget && { locator }) } as RecipeStep;
+  const field = /"(.*)"$/.exec(report.target ?? '')?.[1];
+  const isSecret = report.isSecret === true || SECRET_FIELD.test(field ?? '');
+  if (step.type === 'press' && isSecret && [...step.key].length === 1) {
+    return { unmapped: 'a key in a secret field' };
+  }
+  if (step.type === 'dialog' && step.text) return { unmapped: "an answer to the page's prompt" };
+  if (!('value' in step) || step.value === '') {
+    return { step: step.type === 'fill' ? { type: 'clear', locator } : kept };
+  }
+  const text = String(step.value);
+  const withheld =
+    isSecret || LOOKS_SECRET.test(text)
+      ? 'secret'
+      : text.length > MAX_KEPT_CHARS
+        ? 'long'
+        : undefined;
+  return { step: withheld ? { ...kept, value: undefined } : kept, field, withheld };
+}
+
+function deedsOf(
+  operation: OperationName,
+  args: unknown,
+  ran: StepReport[],
+  hasFailed: boolean,
+): Deed[] {
+  if (operation === 'page.act') {
+    const { steps, expect } = args as OperationArgs<'page.act'>;
+    const deeds = ran.map((report, index) => deedOf(steps[index] as Step, report));
+    return expect && !hasFailed ? [...deeds, { step: { type: 'assert', ...expect } }] : deeds;
+  }
+  if (hasFailed) return [];
+  if (operation === 'tab.open') {
+    const { url } = args as OperationArgs<'tab.open'>;
+    return [
+      maskUrl(url) === url
+        ? { step: { type: 'goto', url } }
+        : { unmapped: 'an address with a secret in it' },
+    ];
+  }
+  if (operation === 'page.query') {
+    const {
+      selector,
+      attribute,
+      mode = attribute ? 'attr' : 'text',
+    } = args as OperationArgs<'page.query'>;
+    const how =
+      mode === 'attr'
+        ? { mode: 'attribute', attribute }
+        : { mode: mode === 'text' ? mode : 'html' };
+    return [{ step: { type: 'extract', locator: { css: selector }, ...how } }];
+  }
+  return UNMAPPED[operation] ? [{ unmapped: UNMAPPED[operation] }] : [];
+}
+
+/** What a session has done that worked, as recipe steps. It is in memory only, and holds no secret. */
+export class Journal {
+  entries: JournalEntry[] = [];
+  #lastSeq = 0;
+
+  note(
+    operation: OperationName,
+    args: unknown,
+    outcome: { steps?: StepReport[]; observation?: Observation },
+    hasFailed: boolean,
+  ): void {
+    const url = outcome.observation?.url;
+    const added = deedsOf(operation, args, outcome.steps ?? [], hasFailed).map((deed) => ({
+      ...deed,
+      url,
+      seq: (this.#lastSeq += 1),
+    }));
+    if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
+  }
+}

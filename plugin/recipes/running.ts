@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../bridge/protocol/operations.ts';
+import { planOf } from '../../bridge/protocol/recipe-plan.ts';
+import { type RecipeReport, recipeReportSchema } from '../../bridge/protocol/recipes.ts';
+import { observationSchema } from '../../bridge/protocol/results.ts';
+import type { ActionContext } from '../actions/action.ts';
+import { saveOutput } from '../files/output.ts';
+import { readSource } from '../scripts/source.ts';
+import { isPreviewed } from '../wording/recipes.ts';
+
+export const runSchema = recipeReportSchema.extend({
+  observation: observationSchema.optional(),
+  /** A file with the outputs, when they are too long to show. */
+  path: z.string().optional(),
+});
+export type RunResult = z.infer<typeof runSchema>;
+
+function hintAfter(
+  { effects, failedStep }: RecipeReport,
+  usual: string | undefined,
+): string | undefined {
+  if (effects === 'none') {
+    return failedStep?.errorCode === 'APPROVAL_UNAVAILABLE' || !failedStep?.index
+      ? usual
+      : undefined;
+  }
+  const waiting =
+    failedStep?.errorCode === 'APPROVAL_PENDING' ? "A card waits in Chrome's side panel. " : '';
+  const remedy = failedStep?.errorCode === 'APPROVAL_UNAVAILABLE' ? `${usual} ` : '';
+  return `${waiting}${remedy}What ran is not undone: see what it did before running the recipe again, or go on from step ${failedStep?.index} by hand.`;
+}
+
+/** Throws, with the report, unless every step ran and every check held. */
+export async function runRecipe(
+  args: OperationArgs<'recipe.run'>,
+  { call, session }: ActionContext,
+): Promise<RunResult> {
+  const { recipe, inputs, url } = args;
+  const { config } = session.settings;
+  planOf(recipe, inputs, url);
+  const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
+  const { report, shots, hint, observation } = await call('recipe.run', { ...args, form });
+  for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {
+    const { data = '', mediaType } = shots.shift()?.images[0] ?? {};
+    const name = `screenshot.${mediaType === 'image/png' ? 'png' : 'jpg'}`;
+    output.value = await saveOutput(
+      { outputDir: config.snapshotDir ?? config.outputDir },
+      name,
+      Buffer.from(data, 'base64'),
+    );
+  }
+  const { failedStep, effects } = report;
+  if (!failedStep) {
+    const path = report.outputs.some(isPreviewed)
+      ? await saveOutput(config, 'outputs.json', JSON.stringify(report.outputs, null, 2))
+      : undefined;
+    return { ...report, observation, path };
+  }
+  const { index, action, errorCode, message, candidates } = failedStep;
+  const place = ['open', 'postcondition'].includes(action)
+    ? `At its ${action === 'open' ? 'start' : action}`
+    : `Step ${index} (${action})`;
+  throw new BrowserError(errorCode, `${place}: ${message}`, {
+    report,
+    candidates,
+    observation,
+    failedStep: index,
+    outcomeUnknown: effects === 'unknown',
+    hint: hintAfter(report, hint),
+  });
+}
