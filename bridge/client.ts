@@ -10,6 +10,7 @@ import {
   type SessionInfo,
   isTooLarge,
   MAX_MESSAGE_BYTES,
+  type Pushback,
 } from './protocol/messages.ts';
 import {
   type OperationArgs,
@@ -33,6 +34,7 @@ export interface CallOptions {
   /** As `Date.now()` counts. */
   deadline: number;
   prompt?: Prompt;
+  onPushback?: (pushback: Pushback) => void;
 }
 
 /** Calls operations in one browser: the named one or the first found, and from then on only that. */
@@ -67,6 +69,7 @@ export class BridgeClient {
     }
     const browser = await this.waitForBrowser(options.signal, options.deadline);
     const reply = await this.#exchange(browser, operation, args, options);
+    if (reply.pushback) options.onPushback?.(reply.pushback);
     if (reply.type === 'failure') throw BrowserError.fromFailure(reply.failure);
     return OPERATIONS[operation].result.parse(reply.result) as OperationResult<N>;
   }

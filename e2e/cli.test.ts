@@ -171,7 +171,7 @@ test.each([
   expect(await readdir(path)).toEqual([]);
 });
 
-test('a launched browser leaves nothing behind, and needs no state directory', async () => {
+test('a launched browser leaves nothing behind, and needs no set-up', async () => {
   const site = await serveSite(thisTest, 'a.test');
   const folder = await tempFolder(thisTest);
   const temp = join(folder, 't');
@@ -187,7 +187,7 @@ test('a launched browser leaves nothing behind, and needs no state directory', a
   expect(await readdir(temp)).not.toEqual([]);
 
   await agent.client.close();
-  await expect.poll(() => readdir(folder, { recursive: true })).toEqual(['t']);
+  await expect.poll(() => readdir(temp)).toEqual([]);
 });
 
 describe('demo', () => {

@@ -61,6 +61,9 @@ const SAMPLES = {
   'page.extract': [() => ({ scriptId: 'article-clean' })],
   'page.tape': [() => ({})],
   'page.pick': [() => ({})],
+  'page.survey': [() => ({ maxChars: 100, withHtml: true })],
+  'session.visit': [(url) => ({ urls: [url] })],
+  'session.permit': [() => ({ permit: 'policy', details: 'More' })],
   'recipe.run': [
     (url) => ({
       recipe: { url, steps: [{ type: 'click', selector: 'button' }, { type: 'extract' }] },
@@ -81,9 +84,11 @@ const SAMPLES = {
   'session.end': [() => ({})],
 };
 
-/** These show a card whatever the rules say. */
+/** These show a card whatever the rules say, or are refused although they reach no tab. */
 const ASKING = {
   'tab.request': ['Deny', 'USER_DENIED'],
+  'session.permit': ['Deny', 'USER_DENIED'],
+  'session.visit': [undefined, 'POLICY_DENIED'],
   'tab.handover': ['Done', 'POLICY_DENIED'],
 };
 

@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { PACKAGE_ROOT } from '../bridge/package-info.ts';
+import { isAlive } from '../plugin/files/lock.ts';
 import { LAUNCH_FLAGS, refIn } from './support/agent.ts';
 import { pairedHome } from './support/home.ts';
 import { cli, start } from './support/processes.ts';
@@ -78,4 +81,19 @@ test('a kill during a write leaves the library whole', async () => {
         .source,
     ).toHaveLength(60_000);
   }
+});
+
+test('a launched browser leaves no process and no profile after a kill', async () => {
+  const { home, flags } = await shell();
+  const temp = await mkdtemp(join(tmpdir(), 'k'));
+  thisTest.defer(() => rm(temp, { recursive: true, force: true }));
+  const launch = cli(['launch', ...flags], { ...home.env, TMPDIR: temp, TEMP: temp });
+  await expect.poll(() => launch.stdout).toContain('ready');
+  const profiles = () => readdirSync(temp).filter((name) => name.startsWith('dsh-chrome-'));
+  const [, pid] = /-(\d+)$/.exec(
+    readlinkSync(join(temp, profiles()[0], 'profile', 'SingletonLock')),
+  );
+  await launch.stop('SIGKILL');
+  await expect.poll(profiles).toEqual([]);
+  await expect.poll(() => isAlive(Number(pid))).toBe(false);
 });

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureLinuxPrograms, giveUp, has, refreshApt } from './machine.js';
-import { ROOT, run } from './run.js';
+import { ROOT, run, npm } from './run.js';
 
 const APPS = join(ROOT, '.cache', 'apps');
 const GITEA = 'gitea=1.25';
@@ -51,8 +51,25 @@ function ensureDebianPackages() {
   rmSync(cwd, { recursive: true });
 }
 
+/** Its install scripts would write to the home folder. */
+function ensureOpencli() {
+  const prefix = join(APPS, 'opencli');
+  if (existsSync(join(prefix, 'node_modules', '@jackwener'))) return;
+  npm([
+    'install',
+    '--prefix',
+    prefix,
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    '@jackwener/opencli@1.8.7',
+  ]);
+}
+
 export function ensureApps() {
   ensureLinuxPrograms({ python3: 'python3', git: 'git' });
   ensureGitea();
   ensureDebianPackages();
+  ensureOpencli();
 }

@@ -6,6 +6,9 @@ const CLOSE_GRACE_MS = 5000;
 
 interface PipeReply {
   id?: number;
+  method?: string;
+  params?: unknown;
+  sessionId?: string;
   result?: unknown;
   error?: { message: string };
 }
@@ -18,6 +21,7 @@ export class BrowserProcess {
   readonly #commands: Writable;
   readonly #waiting = new Map<number, (reply: PipeReply) => void>();
   #lastId = 0;
+  onEvent: ((event: PipeReply) => void) | undefined;
 
   constructor(executable: string, args: string[]) {
     this.#child = spawn(executable, ['--remote-debugging-pipe', ...args], {
@@ -39,10 +43,10 @@ export class BrowserProcess {
     });
   }
 
-  async send<Result>(method: string, params: object = {}): Promise<Result> {
+  async send<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result> {
     const id = ++this.#lastId;
     const replied = new Promise<PipeReply>((resolve) => this.#waiting.set(id, resolve));
-    this.#commands.write(`${JSON.stringify({ id, method, params })}\0`);
+    this.#commands.write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
     const reply = await Promise.race([replied, this.exited]);
     this.#waiting.delete(id);
     if (typeof reply === 'string') throw new Error(`it exited, saying: ${reply}`);
@@ -70,7 +74,8 @@ export class BrowserProcess {
       unfinished = messages.pop() ?? '';
       for (const message of messages) {
         const reply = JSON.parse(message) as PipeReply;
-        if (reply.id !== undefined) this.#waiting.get(reply.id)?.(reply);
+        if (reply.id === undefined) this.onEvent?.(reply);
+        else this.#waiting.get(reply.id)?.(reply);
       }
     });
   }

@@ -10,7 +10,9 @@ import { abortable } from '../protocol/waiting.ts';
 import { Relay } from '../relay.ts';
 import { copyExtension } from '../staging.ts';
 import { BrowserProcess } from './browser-process.ts';
-import { findBrowser } from './find-browser.ts';
+import { findBrowser, type Channel } from './find-browser.ts';
+import { postJanitor } from './janitor.ts';
+import { loadState, type StorageState, updatedState } from './storage-state.ts';
 
 const START_TIMEOUT_MS = 30_000;
 // Chromium's helpers may still be writing to the profile for a moment after it exits.
@@ -18,6 +20,11 @@ const REMOVAL = { recursive: true, force: true, maxRetries: 10 };
 
 export interface LaunchOptions extends LaunchPreset {
   chromePath?: string;
+  channel?: Channel;
+  proxyServer?: string;
+  proxyBypass?: string;
+  /** It is loaded for `domains` only. `save` gets it as it stands when the browser is closed. */
+  signIn?: { state: StorageState; save?: (state: StorageState) => Promise<void> };
   noSandbox: boolean;
   args: string[];
   hostOrigins?(): string[];
@@ -46,6 +53,8 @@ function commandLine(profile: string, options: LaunchOptions): string[] {
     '--window-size=1280,900',
     ...(options.headless ? ['--headless'] : []),
     ...(needsNoSandbox ? ['--no-sandbox'] : []),
+    ...(options.proxyServer ? [`--proxy-server=${options.proxyServer}`] : []),
+    ...(options.proxyBypass ? [`--proxy-bypass-list=${options.proxyBypass}`] : []),
     ...options.args,
     'about:blank',
   ];
@@ -70,8 +79,9 @@ async function showPanel(browser: BrowserProcess): Promise<void> {
 
 /** Starts a browser with a new profile, its own copy of the extension and a private relay. */
 export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBrowser> {
-  const executable = findBrowser(options.chromePath);
+  const executable = findBrowser(options.chromePath, options.channel);
   const folder = await mkdtemp(join(tmpdir(), 'dsh-chrome-'));
+  const dismissJanitor = postJanitor(folder);
   const relay = await Relay.host(newPairing(0));
   const { pairing } = relay;
   const connection = new AgentConnection({
@@ -86,23 +96,43 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     rmSync(folder, REMOVAL);
   };
   process.once('exit', removeAtExit);
+  const { headless, mode, rules, domains, avoids, signIn } = options;
+  let isSignedIn = false;
+  const saveSignIn = async (): Promise<void> => {
+    if (!isSignedIn || !signIn?.save) return;
+    await signIn.save(
+      await abortable(
+        updatedState(browser, signIn.state, domains ?? []),
+        AbortSignal.timeout(START_TIMEOUT_MS),
+      ),
+    );
+  };
   const shutDown = async (): Promise<void> => {
+    await saveSignIn().catch((error: unknown) =>
+      console.warn(`dsh-chrome-agent: the sign-in was not saved: ${messageOf(error)}`),
+    );
     await Promise.all([connection.close(), browser.close()]);
     await relay.close();
     await rm(folder, REMOVAL);
     process.off('exit', removeAtExit);
+    dismissJanitor();
   };
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= shutDown());
 
   try {
     const extension = join(folder, 'extension');
-    const { headless, mode, rules } = options;
+
     await copyExtension(extension);
     await writePairing(extension, pairing);
-    await writeFile(join(extension, LAUNCH_FILE), JSON.stringify({ headless, mode, rules }));
+    await writeFile(
+      join(extension, LAUNCH_FILE),
+      JSON.stringify({ headless, mode, rules, domains, avoids }),
+    );
 
     const timeout = AbortSignal.timeout(START_TIMEOUT_MS);
+    if (signIn) await abortable(loadState(browser, signIn.state, domains ?? []), timeout);
+    isSignedIn = true;
     await abortable(browser.send('Extensions.loadUnpacked', { path: extension }), timeout);
     const isLinked = (): boolean => connection.browsers.length > 0;
     if (!(await connection.changes.until(isLinked, START_TIMEOUT_MS))) {

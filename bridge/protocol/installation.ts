@@ -40,6 +40,10 @@ export const launchPresetSchema = z.object({
   headless: z.boolean(),
   mode: modeSchema,
   rules: z.array(ruleSchema),
+  /** With a sign-in profile, the only domains that it goes to. */
+  domains: z.array(z.string()).optional(),
+  /** Where nobody grants each site, the hosts that it keeps away from. */
+  avoids: z.enum(['private', 'link-local']).optional(),
 });
 export type LaunchPreset = z.infer<typeof launchPresetSchema>;
 

@@ -107,9 +107,23 @@ export const toBrowserSchema = z.discriminatedUnion('type', [
 ]);
 export type ToBrowser = z.infer<typeof toBrowserSchema>;
 
+/** A site has answered a page's request with 429 or 503. */
+const pushbackSchema = z.object({ url: z.string(), retryAfter: z.string() });
+export type Pushback = z.infer<typeof pushbackSchema>;
+
 export const replySchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('result'), id, result: z.unknown() }),
-  z.object({ type: z.literal('failure'), id, failure: failureSchema }),
+  z.object({
+    type: z.literal('result'),
+    id,
+    result: z.unknown(),
+    pushback: pushbackSchema.optional(),
+  }),
+  z.object({
+    type: z.literal('failure'),
+    id,
+    failure: failureSchema,
+    pushback: pushbackSchema.optional(),
+  }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
 

@@ -35,6 +35,7 @@ import {
   frameShape,
   scriptOutcomeSchema,
 } from './scripts.ts';
+import { UNATTENDED_OPERATIONS } from './unattended-operations.ts';
 
 /** With its header, a page of this size stays under the 8,192 characters that DSH never prunes. */
 export const DEFAULT_MAX_CHARS = 8000;
@@ -210,6 +211,7 @@ export const OPERATIONS = {
     result: z.object({ frame: z.unknown(), lines: z.array(z.string()), collectMs: z.number() }),
   }),
   ...RECIPE_OPERATIONS,
+  ...UNATTENDED_OPERATIONS,
   'file.stage': operation({
     subject: 'session',
     level: read,

@@ -135,3 +135,24 @@ export function isSameServer(origin: string, other: string): boolean {
   if (a.port !== b.port) return false;
   return a.hostname === b.hostname || (isLoopback(a.hostname) && isLoopback(b.hostname));
 }
+
+/** By its name alone: a public name can still resolve to a private address. */
+export function isPrivateHost(hostname: string): boolean {
+  const isLocalName =
+    !hostname.includes('.') || /\.(local|localdomain|internal|lan|home|home\.arpa)$/.test(hostname);
+  if (hostname.startsWith('[')) return /^\[(::|f[c-f]|64:ff9b)/.test(hostname);
+  return (
+    isLoopback(hostname) ||
+    isLocalName ||
+    /^(0|10|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))(\.\d+){2,3}$/.test(
+      hostname,
+    )
+  );
+}
+
+/** Clouds serve their credentials there, so no setting opens it. */
+export function isLinkLocal(hostname: string): boolean {
+  return /^169\.254(\.\d+){2}$|^\[(fe[89ab]|::ffff:a9fe:|fd00:ec2:)|^metadata\.google\.internal$/.test(
+    hostname,
+  );
+}

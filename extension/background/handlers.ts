@@ -22,13 +22,13 @@ import { saveUrl } from './files/save-url.ts';
 import { restore } from './act/restore.ts';
 import { handOver } from './sessions/handover.ts';
 import { requestTab } from './sessions/sharing.ts';
-import { requestSites } from './access/site-requests.ts';
+import { requestSites, requirePermit, requireVisits } from './access/site-requests.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
 import { type PageResult } from '../../bridge/protocol/results.ts';
 import { readRequests } from './inspect/read-requests.ts';
 import { readConsole } from './inspect/read-console.ts';
 import { evaluate } from './script/evaluate.ts';
-import { extract, pick } from './script/extract.ts';
+import { extract, pick, survey } from './script/extract.ts';
 import { recordTape } from './observe/tape.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
@@ -98,6 +98,7 @@ export const HANDLERS: Handlers = {
   'page.extract': withOrigins(extract),
   'page.tape': (_args, call) => recordTape(call),
   'page.pick': pick,
+  'page.survey': survey,
 
   'recipe.run': runRecipe,
   'recipe.list': () => Promise.resolve({ standings: recipeBook.standings }),
@@ -113,6 +114,8 @@ export const HANDLERS: Handlers = {
   },
 
   'session.request': requestSites,
+  'session.visit': requireVisits,
+  'session.permit': requirePermit,
   'session.status': async (_args, { session }) => ({
     mode: modeOf(session),
     stopped: session.record.stopped,

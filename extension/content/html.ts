@@ -70,7 +70,7 @@ function keepsContent(element: Element): boolean {
  * The page as it is composed, shadow roots included, with no secret in it. Queries run on this
  * and never on the page, since a selector can spell out an attribute letter by letter.
  */
-function cleanCopy(root: Element): Element {
+export function cleanCopy(root: Element): Element {
   const inert = document.implementation.createHTMLDocument();
   const secrets = secretsAnywhere();
   const top = copyElement(root, inert, secrets);

@@ -5,6 +5,7 @@ import { collect } from './collect.ts';
 import { focusedElement, nextFrame } from './dom.ts';
 import { dragHadEffect, watchDrag } from './drags.ts';
 import { findOption, noteOptions } from './dropdowns.ts';
+import { survey } from './extract/survey.ts';
 import { chooseOptions, focus, setPreset, pasteInto, leaveField } from './fields.ts';
 import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
@@ -69,6 +70,7 @@ const api: ContentApi = {
   copyHtml,
   queryLive,
   pick,
+  survey,
   layout,
   secretValues,
   extract,

@@ -1,4 +1,5 @@
 import type { Level } from '../../bridge/protocol/access.ts';
+import type { Permit } from '../../bridge/protocol/unattended-operations.ts';
 
 export type Consequence =
   | 'pay'
@@ -86,7 +87,14 @@ export interface HandoverCard extends CardBase {
   reason: string;
 }
 
-export type Card = SiteCard | ConfirmCard | AccessCard | ShareCard | HandoverCard;
+/** For something that the plugin does outside any page. */
+export interface PermitCard extends CardBase {
+  kind: 'permit';
+  permit: Permit;
+  details: string;
+}
+
+export type Card = PermitCard | SiteCard | ConfirmCard | AccessCard | ShareCard | HandoverCard;
 
 export type Choice = 'once' | 'session' | 'always' | 'deny' | 'block';
 

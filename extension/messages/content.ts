@@ -1,5 +1,6 @@
 import type { EXTRACT_MODES } from '../../bridge/protocol/recipes.ts';
 import { type Locator } from '../../bridge/protocol/targets.ts';
+import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
 import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
 import type { Difference, PageState } from './page-state.ts';
@@ -254,6 +255,7 @@ export interface ContentApi {
   }): { html: string; truncated: boolean } | Obstacle;
   queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
   secretValues(request: object): string[];
+  survey(request: SurveyArgs): Survey;
   pick(request: {
     root?: Handle;
     mode: (typeof EXTRACT_MODES)[number];

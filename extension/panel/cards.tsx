@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Card } from '../messages/cards.ts';
 import { useKnownTabs } from './browser-tabs.ts';
 import { ArmedContext } from './card-parts.tsx';
-import { ConfirmQuestion } from './confirm-card.tsx';
+import { ConfirmQuestion, PermitQuestion } from './confirm-card.tsx';
 import { AccessQuestion, SiteQuestion } from './site-cards.tsx';
 import { HandoverQuestion, ShareQuestion } from './tab-cards.tsx';
 import { t } from './words.ts';
@@ -28,6 +28,8 @@ function questionFor(card: Card): JSX.Element {
       return <ConfirmQuestion card={card} />;
     case 'access':
       return <AccessQuestion card={card} />;
+    case 'permit':
+      return <PermitQuestion card={card} />;
     case 'share':
       return <ShareQuestion card={card} />;
     case 'handover':

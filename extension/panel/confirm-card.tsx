@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import type { ConfirmCard } from '../messages/cards.ts';
+import { stripInvisible } from '../../bridge/protocol/text.ts';
+import { type ConfirmCard, type PermitCard } from '../messages/cards.ts';
 import { AnswerButton, CardFrame, SensitiveWarning } from './card-parts.tsx';
 import { t } from './words.ts';
 
@@ -36,6 +37,20 @@ export function ConfirmQuestion({ card }: { card: ConfirmCard }): JSX.Element {
           <AnswerButton card={card} word="allowKind" choice="session" />
         </div>
       )}
+    </CardFrame>
+  );
+}
+
+export function PermitQuestion({ card }: { card: PermitCard }): JSX.Element {
+  return (
+    <CardFrame card={card} title={t(`permit_${card.permit}`)}>
+      <p class="url" tabIndex={0}>
+        {stripInvisible(card.details)}
+      </p>
+      <div class="buttons">
+        <AnswerButton card={card} word="allow" choice="once" tone="primary" />
+        <AnswerButton card={card} word="deny" choice="deny" />
+      </div>
     </CardFrame>
   );
 }

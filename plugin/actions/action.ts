@@ -6,6 +6,7 @@ import type {
   OperationResult,
 } from '../../bridge/protocol/operations.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
+import type { AskHost } from '../runner/host-approval.ts';
 
 /** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
 export type Effect = 'read' | 'navigate' | 'input';
@@ -15,9 +16,15 @@ export type ShowImages = (
   images: Pick<Image, 'data' | 'mediaType'>[],
 ) => Promise<{ attachment?: unknown }[] | undefined>;
 
+export type OnProgress = (done: number, total: number) => void;
+
 export interface ActionContext {
   session: AgentSession;
+  /** Its reason is a `BrowserError`. */
   signal: AbortSignal;
+  deadline: number;
+  askHost?: AskHost;
+  onProgress?: OnProgress;
   showImages?: ShowImages;
   /** The folder that the agent works in, where the host has one for it. */
   workspace?: string;
@@ -38,6 +45,8 @@ export interface Action<Args = unknown, Result = unknown> {
   result: z.ZodType<Result>;
   /** Time that the arguments ask to spend waiting, which is added to the call's deadline. */
   waitMs?(args: Args): number;
+  /** It gets all the time that a call may wait, beside the usual. */
+  isLong?: true;
   run(args: Args, context: ActionContext): Promise<Result>;
   /** The text that the model gets. */
   render(result: Result): string;

@@ -9,6 +9,7 @@ import {
   recipeSchema,
 } from '../../bridge/protocol/recipes.ts';
 import { ranked } from '../evidence/search.ts';
+import { enterProfile, launchedShape } from '../policy/entering.ts';
 import { hostOf, idSchema, kindOf, recipeFrom, writtenShape } from '../recipes/assets.ts';
 import { develop, developArgs, developmentSchema } from '../recipes/develop.ts';
 import { Library } from '../recipes/library.ts';
@@ -37,6 +38,7 @@ const runShape = {
   inputs: inputsSchema.optional(),
   waitMs: z.int().min(0).max(30_000).optional(),
   tab: pageShape.tab,
+  authProfile: launchedShape.authProfile,
 };
 
 function inputsOf(recipe: Recipe): string[] {
@@ -55,8 +57,13 @@ export const AUTOMATION_ACTIONS = [
     effect: 'input',
     args: z.strictObject({ ...writtenShape, ...runShape }).omit({ source: true, inputNames: true }),
     result: runSchema,
-    run: (args, context) =>
-      runRecipe({ recipe: recipeFrom(args), inputs: args.inputs ?? {}, tab: args.tab }, context),
+    async run(args, context) {
+      await enterProfile(args, context);
+      return runRecipe(
+        { recipe: recipeFrom(args), inputs: args.inputs ?? {}, tab: args.tab },
+        context,
+      );
+    },
     render: wordRun,
   }),
   defineAction({
@@ -138,7 +145,8 @@ export const AUTOMATION_ACTIONS = [
     effect: 'input',
     args: z.strictObject({ id: idSchema, url: address.optional(), ...runShape }),
     result: runSchema,
-    async run({ id, url, inputs = {}, tab }, context) {
+    async run({ id, url, inputs = {}, tab, authProfile }, context) {
+      await enterProfile({ authProfile }, context);
       const { config } = context.session.settings;
       const { status, recipe } = await statusOf(await new Library(config).get(id), context);
       if (status === 'active') return runRecipe({ recipe, inputs, url, tab }, context);

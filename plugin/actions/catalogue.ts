@@ -3,8 +3,11 @@ import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { ACT_ACTIONS } from './act.ts';
 import type { Action } from './action.ts';
 import { AUTOMATION_ACTIONS } from './automation.ts';
+import { CRAWL_ACTIONS } from './crawl.ts';
 import { EVIDENCE_ACTIONS } from './evidence.ts';
 import { OBSERVE_ACTIONS } from './observe.ts';
+import { OPENCLI_ACTIONS } from './opencli.ts';
+import { POLICY_ACTIONS } from './policy.ts';
 import { RUNTIME_ACTIONS } from './runtime.ts';
 import { TARGET_ACTIONS } from './target.ts';
 import { INSPECT_ACTIONS } from './inspect.ts';
@@ -18,7 +21,10 @@ export const ACTIONS: readonly Action[] = [
   ...SCRIPT_ACTIONS,
   ...EVIDENCE_ACTIONS,
   ...AUTOMATION_ACTIONS,
+  ...CRAWL_ACTIONS,
+  ...OPENCLI_ACTIONS,
   ...RUNTIME_ACTIONS,
+  ...POLICY_ACTIONS,
 ];
 
 export const groupOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf('.')));

@@ -4,6 +4,7 @@ import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError, errorCodeSchema } from '../../bridge/protocol/errors.ts';
 import { OPERATIONS, type OperationResult } from '../../bridge/protocol/operations.ts';
 import { configFault } from '../engine/config.ts';
+import { installBrowser } from '../programs/install-browser.ts';
 import { hintFor } from '../wording/hints.ts';
 import { wordTabs } from '../wording/tabs.ts';
 import { type ActionContext, defineAction } from './action.ts';
@@ -33,7 +34,7 @@ async function sessionStatus({ session, signal, call }: ActionContext): Promise<
   if (fault) throw fault;
   const client = session.source.current;
   if (!client) {
-    findBrowser(session.settings.config.chromePath);
+    findBrowser(session.settings.config.chromePath, session.settings.config.channel);
     return undefined;
   }
   await client.waitForBrowser(signal, Date.now() + CONNECT_WAIT_MS);
@@ -102,6 +103,17 @@ export const RUNTIME_ACTIONS = [
     result: statusSchema,
     run: (_args, context) => readStatus(context),
     render: wordStatus,
+  }),
+  defineAction({
+    name: 'runtime.install',
+    summary:
+      'Download Chrome for Testing, if the machine has no browser to launch. The user is asked.',
+    effect: 'input',
+    isLong: true,
+    args: z.strictObject({}),
+    result: z.object({ installed: z.boolean(), path: z.string() }),
+    run: (_args, context) => installBrowser(context),
+    render: ({ installed, path }) => `${installed ? 'Installed' : 'There is one already:'} ${path}`,
   }),
   defineAction({
     name: 'runtime.request_access',

@@ -6,10 +6,14 @@ import {
   restorationSchema,
 } from '../../bridge/protocol/results.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
+import { enterProfile, launchedShape } from '../policy/entering.ts';
+import type { Patience } from '../policy/governor.ts';
+import { applyRulePack, rulePackFor } from '../policy/rule-packs.ts';
+import type { RulePack } from '../policy/schemas.ts';
 import { recipesToMention } from '../recipes/standing.ts';
 import { wordPage } from '../wording/observation.ts';
 import { wordTabs } from '../wording/tabs.ts';
-import { type Action, defineAction } from './action.ts';
+import { type Action, defineAction, type ActionContext } from './action.ts';
 import { downloadSchema } from '../../bridge/protocol/files.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { fileNameSchema } from '../files/file-names.ts';
@@ -29,6 +33,14 @@ export const address = openArgs.shape.url.transform((text, context) => {
 
 const page = { result: pageResultSchema, render: wordPage };
 
+/** A longer wait for a site that has pushed back is the agent's to decide on. */
+const MAX_COOLING_MS = 10_000;
+
+const briefly = ({ signal }: ActionContext): Patience => ({
+  signal,
+  deadline: Date.now() + MAX_COOLING_MS,
+});
+
 function historyAction(direction: 'back' | 'forward'): Action {
   return defineAction({
     name: `target.${direction}`,
@@ -45,11 +57,22 @@ export const TARGET_ACTIONS = [
     name: 'target.open',
     summary: 'Open a URL in a background tab, and see the page.',
     notes:
-      'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab.',
+      'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab. authProfile and rulePack are for a launched browser; a change of profile closes its tabs.',
     effect: 'navigate',
-    args: openArgs.extend({ url: address }),
-    async run(args, context) {
-      const { observation } = await context.call('tab.open', args);
+    args: openArgs.extend({ url: address, ...launchedShape }),
+    async run({ authProfile, rulePack, ...args }, context) {
+      const { call, session } = context;
+      await enterProfile({ authProfile, rulePack }, context);
+      const packAt = (url: string): RulePack | undefined =>
+        rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
+      packAt(args.url);
+      await session.governor.whenCool(args.url, briefly(context));
+      let { observation } = await call('tab.open', args);
+      const pack = packAt(observation.url);
+      if (pack) {
+        await applyRulePack(pack, call);
+        ({ observation } = await call('page.read', {}));
+      }
       return {
         observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
       };
@@ -91,7 +114,14 @@ export const TARGET_ACTIONS = [
     summary: 'Load the page again. A form is never sent a second time.',
     effect: 'navigate',
     args: OPERATIONS['tab.reload'].args,
-    run: (args, { call }) => call('tab.reload', args),
+    async run(args, context) {
+      const { call, session } = context;
+      const isAnyCooling = Object.keys(session.governor.cooling).length > 0;
+      const { tabs = [] } = isAnyCooling ? await call('tab.list', {}) : {};
+      const url = tabs.find(({ id, active }) => (args.tab ? id === args.tab : active))?.url;
+      if (url) await session.governor.whenCool(url, briefly(context));
+      return call('tab.reload', args);
+    },
     ...page,
   }),
   defineAction({
@@ -114,8 +144,12 @@ export const TARGET_ACTIONS = [
       filename: fileNameSchema.optional(),
     }),
     result: downloadSchema,
-    async run({ filename, ...args }, { call, session }) {
-      const download = await session.downloads.collect(await call('file.download', args), filename);
+    async run({ filename, ...args }, context) {
+      const { call, session } = context;
+      const saved = await session.governor.paced(args.url, context, () =>
+        call('file.download', args),
+      );
+      const download = await session.downloads.collect(saved, filename);
       if (download.state === 'failed') {
         throw new BrowserError('ACTION_FAILED', wordDownload(download));
       }

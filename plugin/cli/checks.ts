@@ -9,7 +9,7 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import { PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { isOutdated, packagedBuild, readBuild } from '../../bridge/staging.ts';
 import { stagedExtension, stateDirectory } from '../../bridge/state-directory.ts';
-import { LaunchedSource } from '../engine/browser-source.ts';
+import { LaunchedBrowsers } from '../engine/launched-browsers.ts';
 import { type Config, readSettings } from '../engine/config.ts';
 import { checkoutDsh, installedDsh, NO_DSH } from './dsh-command.ts';
 import type { Profile } from './profile.ts';
@@ -90,13 +90,13 @@ export async function* ownChromeChecks(
 
 export function launchChecks(config: Config): Check[] {
   const launch = async (): Promise<string> => {
-    const source = new LaunchedSource(config);
+    const source = new LaunchedBrowsers(config).forSession();
     await source.open();
     await source.close();
     return 'it starts, and its extension connects';
   };
   return [
-    ['Browser', () => findBrowser(config.chromePath)],
+    ['Browser', () => findBrowser(config.chromePath, config.channel)],
     ['Launch', launch],
   ];
 }

@@ -1,3 +1,4 @@
+import type { OnProgress } from '../actions/action.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
 import { exitCodeOf } from './failure.ts';
@@ -11,10 +12,11 @@ export async function perform(
   name: string,
   request: { action: string; args?: unknown; cwd: string },
   signal: AbortSignal,
+  onProgress?: OnProgress,
 ): Promise<Answer> {
   const { action, args, cwd } = request;
   const session = engine.session({ name: `cli:${name}`, label: `CLI ${name}` });
-  const invocation = { session, signal, workspace: cwd };
+  const invocation = { session, signal, workspace: cwd, onProgress };
   const envelope = await (action === 'index'
     ? INDEX.run(args, invocation)
     : CALL.run({ action, args }, invocation));

@@ -7,6 +7,7 @@ import { TurnCheck } from '../evidence/turn-check.ts';
 import { guidanceFor, skillFor } from '../guidance/texts.ts';
 import { asJson } from '../runner/envelope.ts';
 import type { Invocation } from '../runner/runner.ts';
+import { browserService } from '../service/browser-service.ts';
 import { strayPrompts, type Surface, toolsFor } from '../tools/tools.ts';
 import { BROWSER_COMMAND_HINT, runBrowserCommand } from './browser-command.ts';
 import { cardFollower } from './card-settings.ts';
@@ -140,7 +141,15 @@ export function apply(ctx: host.HostContext, config: unknown): void {
     engine.end(sessionName(agentId)).catch(() => undefined);
   });
   let toolNames: string[] = [];
-  host.afterOtherPlugins(ctx, () => (toolNames = registerTools(ctx, engine)));
+  host.afterOtherPlugins(ctx, () => {
+    if (
+      settings.config.browserService &&
+      !host.provideService(ctx, 'browser', browserService(engine))
+    ) {
+      settings.warnings.push('Another plugin provides the browser service, so ours is off.');
+    }
+    toolNames = registerTools(ctx, engine);
+  });
   checkTurns(ctx, engine);
   boundContext(ctx, settings);
   addExtras(ctx, engine, () => toolNames);

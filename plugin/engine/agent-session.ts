@@ -1,22 +1,20 @@
-import { cancelled } from '../../bridge/client.ts';
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
-import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type {
   OperationArgs,
   OperationName,
   OperationResult,
 } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
-import { abortable } from '../../bridge/protocol/waiting.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { Walls } from '../guidance/walls.ts';
+import type { Governor } from '../policy/governor.ts';
 import { Journal } from '../recipes/journal.ts';
 import type { BrowserSource } from './browser-source.ts';
-import { configFault, type Settings, viewportOf } from './config.ts';
+import type { Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import { Downloads } from '../files/downloads.ts';
-import { type Prompt } from '../../bridge/host-prompts.ts';
-import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import type { LaunchedBrowsers } from './launched-browsers.ts';
+import { type CallLimits, type Identity, Line } from './line.ts';
 
 const END_TIMEOUT_MS = 2000;
 const REFUSALS = [
@@ -28,23 +26,16 @@ const REFUSALS = [
   'NOT_CONNECTED',
 ] as const;
 
-export interface Identity {
-  name: string;
-  /** Shown to the person on cards and on the tab group. */
-  label: string;
-}
-
-export interface CallLimits {
-  signal: AbortSignal;
-  deadline: number;
-  heldStates?: string[];
-  prompt?: Prompt;
+/** What the sessions of one process have in common. */
+export interface Commons {
+  settings: Settings;
+  governor: Governor;
+  browsers: LaunchedBrowsers;
 }
 
 /** One agent's use of a browser, with what the agent has been shown. */
-export class AgentSession {
-  readonly settings: Settings;
-  readonly source: BrowserSource;
+export class AgentSession extends Line {
+  readonly browsers: LaunchedBrowsers;
   readonly held = new HeldStates();
   readonly downloads: Downloads;
   readonly evidence: Evidence;
@@ -53,17 +44,20 @@ export class AgentSession {
   /** The hosts whose recipes it has been told of. */
   readonly mentionedHosts = new Set<string>();
   draftWrites = 0;
-  lastUsed = Date.now();
   /** The last operation was kept out by the person or a rule, or found no browser. */
   wasRefused = false;
-  readonly #identity: Identity;
+
   #highestRef = 0;
 
-  constructor(identity: Identity, settings: Settings, source: BrowserSource, evidence: Evidence) {
+  constructor(
+    identity: Identity,
+    { settings, governor, browsers }: Commons,
+    source: BrowserSource,
+    evidence: Evidence,
+  ) {
+    super(identity, settings, source, governor);
+    this.browsers = browsers;
     this.evidence = evidence;
-    this.#identity = identity;
-    this.settings = settings;
-    this.source = source;
     this.downloads = new Downloads(settings.config.downloadDir);
   }
 
@@ -82,7 +76,8 @@ export class AgentSession {
     const loaded = this.walls.admit(operation, args as { url?: string; tab?: string });
     await this.evidence.open();
     try {
-      const result = await this.#send(operation, args, limits);
+      const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
+      const result = await this.send(operation, args, { ...limits, ...known });
       this.wasRefused = false;
       const { observation } = result as { observation?: Observation };
       if (observation) this.walls.note(observation, loaded);
@@ -96,34 +91,6 @@ export class AgentSession {
       this.journal.note(operation, args, details, true);
       throw error;
     }
-  }
-
-  async #send<N extends OperationName>(
-    operation: N,
-    args: OperationArgs<N>,
-    { signal, deadline, heldStates = [], prompt }: CallLimits,
-  ): Promise<OperationResult<N>> {
-    const fault = configFault(this.settings);
-    if (fault) throw fault;
-    if (signal.aborted) throw cancelled();
-    this.lastUsed = deadline;
-    const client = await abortable(this.source.open(), signal).catch((error: unknown) => {
-      throw signal.aborted ? cancelled() : error;
-    });
-    const { config } = this.settings;
-    const session: SessionInfo = {
-      ...this.#identity,
-      mode: config.automationMode,
-      heldStates,
-      highestRef: this.#highestRef,
-      highestTab: this.evidence.archive.highestTab,
-      viewport: viewportOf(config),
-      maxContextDeltas: config.maxContextDeltas,
-      maxDownloadBytes: config.maxDownloadBytes,
-      capture: captureLimitsSchema.parse(config),
-      canAsk: prompt !== undefined,
-    };
-    return client.call(operation, args, { session, signal, deadline, prompt });
   }
 
   endTurn(): void {

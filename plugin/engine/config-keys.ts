@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
+import { CHANNELS } from '../../bridge/launcher/find-browser.ts';
 import { modeSchema } from '../../bridge/protocol/access.ts';
 import type { Rule } from '../../bridge/protocol/access.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
@@ -8,6 +9,7 @@ import { parseRule } from '../../bridge/protocol/sites.ts';
 import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
 import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import { profileIdSchema, profileSchema, rulePackSchema, usageSchema } from '../policy/schemas.ts';
 
 const ruleText = z.string().transform((text, context) => {
   try {
@@ -54,12 +56,27 @@ const assetLimitsSchema = z.object({
   catalogTokenBudget: count(800, 10_000),
 });
 
+const programShape = {
+  chromePath: z.string().min(1).optional(),
+  channel: z.preprocess((name) => (name === 'edge' ? 'msedge' : name), z.enum(CHANNELS)).optional(),
+  noSandbox: z.boolean().default(false),
+  args: listOf(z.string()).default([]),
+  proxyServer: z
+    .string()
+    .regex(
+      /^((https?|socks[45]):\/\/)?[^\s/@;,=]+\/?$/,
+      'write it like http://host:port or socks5://host:port, with no password',
+    )
+    .transform((url) => url.replace(/\/$/, ''))
+    .optional(),
+  proxyBypass: z.string().min(1).optional(),
+};
+
 export const launchOnlyShape = {
   allow: listOf(ruleText).superRefine(refuseClashes).default([]),
   headless: z.boolean().optional(),
-  chromePath: z.string().min(1).optional(),
-  noSandbox: z.boolean().default(false),
-  args: listOf(z.string()).default([]),
+  defaultAuthProfile: profileIdSchema.optional(),
+  ...programShape,
 };
 
 /** A mistake in one of these could give the agent more than was meant, so none has a fallback. */
@@ -76,6 +93,17 @@ const accessShape = {
     .default(100 * MEBIBYTE),
   evidenceMaxDays: z.number().positive().default(7),
   automationAssets: assetLimitsSchema.prefault({}),
+  maxSessions: z.int().min(1).max(64).default(8),
+  /** How the browsers for crawls and for other plugins start. By default, as a session's own does. */
+  helperBrowser: z.strictObject(programShape).optional(),
+  authProfiles: z
+    .record(profileIdSchema, profileSchema.extend({ storageStatePath: folderSchema }))
+    .default({}),
+  allowPrivateHosts: z.boolean().default(false),
+  rulePacks: z.record(z.string(), rulePackSchema).default({}),
+  usagePolicy: usageSchema.default({}),
+  browserService: z.boolean().default(false),
+  opencliEnabled: z.boolean().default(false),
   ...launchOnlyShape,
 };
 

@@ -1,43 +1,48 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
-import { IDLE_LIMIT_MS } from '../../bridge/protocol/messages.ts';
 import { EvidenceStore, type Front } from '../evidence/store.ts';
-import { AgentSession, type Identity } from './agent-session.ts';
-import { connectToOwnChrome, LaunchedSource, ownChrome } from './browser-source.ts';
+import { Governor } from '../policy/governor.ts';
+import { policyOf } from '../policy/overlay.ts';
+import { AgentSession, type Commons } from './agent-session.ts';
+import { connectToOwnChrome, ownChrome } from './browser-source.ts';
 import type { Settings } from './config.ts';
+import { LaunchedBrowsers } from './launched-browsers.ts';
+import type { Identity } from './line.ts';
 
 const SWEEP_EVERY_MS = 60_000;
 
 /** The sessions of one front, and the browsers behind them. */
-export class Engine {
+export class Engine implements Commons {
   readonly settings: Settings;
   readonly evidence: EvidenceStore;
+  readonly governor: Governor;
+  readonly browsers: LaunchedBrowsers;
+  /** Undefined with a launched browser, and while the config has a fault. */
+  readonly ownChrome: AgentConnection | undefined;
+  /** The sites that the person has blocked, for each browser that has linked. */
+  readonly blocked = new Map<string, string[]>();
   /** Launched browsers stay open however long they are idle. */
   keepsBrowsers = false;
-  readonly #hostOrigins: () => string[];
-  readonly #ownChrome: AgentConnection | undefined;
   readonly #sessions = new Map<string, AgentSession>();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_EVERY_MS).unref();
 
   /** `hostOrigins` are the pages on which the host shows its own prompts. */
   constructor(settings: Settings, front: Front = 'cli', hostOrigins: () => string[] = () => []) {
+    const { config, faults, warnings } = settings;
     this.settings = settings;
-    this.#hostOrigins = hostOrigins;
-    const drivesOwn = settings.config.browser === 'own' && settings.faults.length === 0;
     this.evidence = new EvidenceStore(settings, front);
+    this.governor = new Governor(() => policyOf(config).usagePolicy);
+    this.browsers = new LaunchedBrowsers(config, hostOrigins);
     const onBlocked = (browserId: string, sites: string[]): void => {
+      this.blocked.set(browserId, sites);
       this.evidence
         .purge(browserId, sites)
         .catch((error: unknown) =>
-          settings.warnings.push(`Evidence could not be purged: ${messageOf(error)}`),
+          warnings.push(`Evidence could not be purged: ${messageOf(error)}`),
         );
     };
-    this.#ownChrome = drivesOwn ? connectToOwnChrome({ hostOrigins, onBlocked }) : undefined;
-  }
-
-  /** Undefined with a launched browser, and while the config has a fault. */
-  get ownChrome(): AgentConnection | undefined {
-    return this.#ownChrome;
+    const drivesOwn = config.browser === 'own' && faults.length === 0;
+    this.ownChrome = drivesOwn ? connectToOwnChrome({ hostOrigins, onBlocked }) : undefined;
   }
 
   find(name: string): AgentSession | undefined {
@@ -47,21 +52,16 @@ export class Engine {
   session(identity: Identity): AgentSession {
     const known = this.#sessions.get(identity.name);
     if (known) return known;
-    const source = this.#ownChrome
-      ? ownChrome(this.#ownChrome, this.settings.config.profile)
-      : new LaunchedSource(this.settings.config, this.#hostOrigins);
-    const session = new AgentSession(
-      identity,
-      this.settings,
-      source,
-      this.evidence.of(identity.name),
-    );
+    const source = this.ownChrome
+      ? ownChrome(this.ownChrome, this.settings.config.profile)
+      : this.browsers.forSession();
+    const session = new AgentSession(identity, this, source, this.evidence.of(identity.name));
     this.#sessions.set(identity.name, session);
     return session;
   }
 
   announceHostOrigins(): void {
-    this.#ownChrome?.relink();
+    this.ownChrome?.relink();
   }
 
   async end(name: string): Promise<void> {
@@ -74,7 +74,7 @@ export class Engine {
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
     await Promise.allSettled([...this.#sessions.keys()].map((name) => this.end(name)));
-    await Promise.all([this.#ownChrome?.close(), this.#sweepEvidence()]);
+    await Promise.all([this.ownChrome?.close(), this.browsers.closeAll(), this.#sweepEvidence()]);
   }
 
   /** With a mistake in the config, the limits may not be those that were meant. */
@@ -84,10 +84,6 @@ export class Engine {
 
   #sweep(): void {
     void this.#sweepEvidence();
-    if (this.keepsBrowsers) return;
-    // DSH does not say when the person is done with a conversation.
-    for (const { lastUsed, source } of this.#sessions.values()) {
-      if (Date.now() - lastUsed > IDLE_LIMIT_MS) source.close().catch(() => undefined);
-    }
+    if (!this.keepsBrowsers) void this.browsers.closeIdle();
   }
 }

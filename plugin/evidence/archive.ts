@@ -11,7 +11,7 @@ const headSchema = z.object({
   observationId: z.string(),
   /** One visit: a tab's stay on one document at one URL. */
   bundleId: z.string(),
-  kind: z.enum(['screen', 'read', 'data', 'shot']),
+  kind: z.enum(['screen', 'read', 'data', 'shot', 'crawl']),
   tab: z.string(),
   document: z.number(),
   url: z.string(),

@@ -53,7 +53,7 @@ export const recallSchema = z.object({
   matches: z.array(placeSchema.extend({ line: z.string() })).optional(),
   source: placeSchema.optional(),
   text: z.string().optional(),
-  /** The text is a script's result, as JSON. */
+  /** The text is a script's result or a crawled page, and not a view. */
   isData: z.boolean().optional(),
   sourceSpans: z
     .array(z.object({ start: z.number(), end: z.number(), context: z.string() }))
@@ -88,7 +88,7 @@ async function reopen(entry: Entry, args: Args, { showImages }: ActionContext): 
   const end = offset + limit;
   return {
     ...found,
-    isData: kind === 'data',
+    isData: kind === 'data' || kind === 'crawl',
     text: text.slice(offset, end).toWellFormed(),
     nextOffset: end < text.length ? end : undefined,
   };

@@ -45,19 +45,26 @@ export async function createFile(
   }
 }
 
-/** Saves what is too long for a result, or is no text, and returns its path. */
-export async function saveOutput(
+export async function openOutput(
   { outputDir }: Pick<Config, 'outputDir'>,
   fileName: string,
-  content: string | Uint8Array,
-): Promise<string> {
+): ReturnType<typeof createFile> {
   const folder = outputDir ?? join(stateDirectory(), 'output');
   // Only our own folder is ours to tidy.
   if (!outputDir && !hasPruned) {
     hasPruned = true;
     await prune(folder).catch(() => undefined);
   }
-  const { path, file } = await createFile(folder, fileName);
+  return createFile(folder, fileName);
+}
+
+/** Saves what is too long for a result, or is no text, and returns its path. */
+export async function saveOutput(
+  config: Pick<Config, 'outputDir'>,
+  fileName: string,
+  content: string | Uint8Array,
+): Promise<string> {
+  const { path, file } = await openOutput(config, fileName);
   try {
     await file.writeFile(content);
   } finally {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type CallToolResult, Server, type Tool as McpTool } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { PACKAGE } from '../../bridge/package-info.ts';
-import type { Identity } from '../engine/agent-session.ts';
+import type { Identity } from '../engine/line.ts';
 import type { Engine } from '../engine/engine.ts';
 import { guidanceFor } from '../guidance/texts.ts';
 import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
@@ -54,6 +54,13 @@ export async function serveMcp(
     const envelope = await tool.run(params.arguments, {
       session: engine.session(identity()),
       signal: mcpReq.signal,
+      onProgress(progress, total) {
+        const progressToken = params._meta?.progressToken;
+        if (progressToken === undefined) return;
+        mcpReq
+          .notify({ method: 'notifications/progress', params: { progressToken, progress, total } })
+          .catch(() => undefined);
+      },
       showImages(shown) {
         for (const { data, mediaType } of shown) {
           images.push({ type: 'image', data, mimeType: mediaType });

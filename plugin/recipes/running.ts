@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { OperationArgs } from '../../bridge/protocol/operations.ts';
+import { type OperationArgs, type OperationResult } from '../../bridge/protocol/operations.ts';
 import { planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { type RecipeReport, recipeReportSchema } from '../../bridge/protocol/recipes.ts';
 import { observationSchema } from '../../bridge/protocol/results.ts';
@@ -34,13 +34,18 @@ function hintAfter(
 /** Throws, with the report, unless every step ran and every check held. */
 export async function runRecipe(
   args: OperationArgs<'recipe.run'>,
-  { call, session }: ActionContext,
+  context: ActionContext,
 ): Promise<RunResult> {
+  const { call, session } = context;
   const { recipe, inputs, url } = args;
   const { config } = session.settings;
-  planOf(recipe, inputs, url);
+  const plan = planOf(recipe, inputs, url);
+  const start = plan.url ?? plan.moves.find((move) => move.type === 'goto')?.url;
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
-  const { report, shots, hint, observation } = await call('recipe.run', { ...args, form });
+  const send = (): Promise<OperationResult<'recipe.run'>> => call('recipe.run', { ...args, form });
+  const { report, shots, hint, observation } = await (start
+    ? session.governor.paced(start, context, send)
+    : send());
   for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {
     const { data = '', mediaType } = shots.shift()?.images[0] ?? {};
     const name = `screenshot.${mediaType === 'image/png' ? 'png' : 'jpg'}`;

@@ -1,6 +1,7 @@
+import { cancelled } from '../../bridge/client.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
-import type { ShowImages } from '../actions/action.ts';
+import { type ShowImages, type OnProgress } from '../actions/action.ts';
 import { findAction } from '../actions/catalogue.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';
@@ -17,6 +18,7 @@ export interface Invocation {
   askHost?: AskHost;
   showImages?: ShowImages;
   workspace?: string;
+  onProgress?: OnProgress;
 }
 
 export function wordEnvelope(envelope: Envelope): string {
@@ -24,11 +26,19 @@ export function wordEnvelope(envelope: Envelope): string {
 }
 
 async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
-  const { session, signal, isWhole = () => true, askHost, showImages, workspace } = invocation;
+  const {
+    session,
+    signal,
+    isWhole = () => true,
+    askHost,
+    showImages,
+    workspace,
+    onProgress,
+  } = invocation;
   const { config } = session.settings;
   const action = findAction(name);
   const args = parseArguments(name, action.args, given);
-  const waitMs = action.waitMs?.(args) ?? 0;
+  const waitMs = action.waitMs?.(args) ?? (action.isLong ? config.maxWaitSeconds * 1000 : 0);
   if (waitMs > config.maxWaitSeconds * 1000) {
     const message = `One call can wait ${config.maxWaitSeconds} seconds, not ${waitMs / 1000}.`;
     throw new BrowserError('LIMIT_EXCEEDED', message, { hint: 'Wait in several calls.' });
@@ -38,13 +48,22 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
   const deadline = Date.now() + config.toolTimeoutMs + waitMs;
   const prompt = askHost && promptOf(askHost);
   const limits = { signal, deadline, prompt, heldStates: session.held.usable(isWhole) };
-  return action.run(args, {
-    session,
-    signal,
-    showImages,
-    workspace,
-    call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
-  });
+  const stop = new AbortController();
+  if (signal.aborted) throw cancelled();
+  const cancel = (): void => stop.abort(cancelled());
+  signal.addEventListener('abort', cancel);
+  return action
+    .run(args, {
+      session,
+      signal: stop.signal,
+      deadline,
+      askHost,
+      onProgress,
+      showImages,
+      workspace,
+      call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
+    })
+    .finally(() => signal.removeEventListener('abort', cancel));
 }
 
 /** Validates, dispatches and notes what the model is shown. It never throws. */

@@ -7,6 +7,8 @@ import { AgentSession } from '../engine/agent-session.ts';
 import { readSettings } from '../engine/config.ts';
 import { Evidence } from '../evidence/evidence.ts';
 import { guidanceFor } from '../guidance/texts.ts';
+import { Governor } from '../policy/governor.ts';
+import { DEFAULT_USAGE } from '../policy/schemas.ts';
 import { toolsFor, wordToolResult } from './tools.ts';
 
 const surfaceOf = (toolSurface) => ({ toolSurface, toolPrefix: 'browser' });
@@ -17,7 +19,7 @@ async function run(name, args, { config = {}, askHost = undefined, toolSurface =
   const settings = readSettings({ evidence: 'memory', ...config });
   const session = new AgentSession(
     { name: 's', label: 's' },
-    settings,
+    { settings, governor: new Governor(() => DEFAULT_USAGE) },
     source,
     new Evidence('unused', settings),
   );

@@ -70,6 +70,7 @@ async function apply(card: Card, session: Session, answer: CardAnswer): Promise<
     return setControl(session, 'running');
   }
   if (isNo) return cards.answer(card, false);
+  if (card.kind === 'permit') return cards.answer(card, true);
   if (card.kind === 'site') return answerSite(card, session, answer);
   if (card.kind === 'access') return answerAccess(card, session, answer);
   if (card.kind === 'confirm') return answerConfirmation(card, session, answer);
@@ -77,6 +78,7 @@ async function apply(card: Card, session: Session, answer: CardAnswer): Promise<
 }
 
 function subjectOf(card: Card): string | undefined {
+  if (card.kind === 'permit') return card.permit;
   if (card.kind === 'access') return card.sites.join(', ');
   return card.kind === 'confirm' && card.element.role !== 'site' ? card.element.name : undefined;
 }

@@ -28,6 +28,8 @@ function subjectOf(card: Card): unknown {
       return [card.origin, card.binding];
     case 'access':
       return [card.sites, card.needs];
+    case 'permit':
+      return [card.permit, card.details];
     case 'handover':
       return card.tab;
     case 'share':

@@ -75,6 +75,11 @@ export function consequenceOfClick(element: Inspected): Consequence | undefined 
   return byWords ?? byQuestion ?? (entry === 'none' ? ofSubmitting(element) : undefined);
 }
 
+/** Whether only following it might act. */
+export function isConsequentialLink(url: string, label: string): boolean {
+  return (consequenceOfUrl(url) ?? consequenceOfWords([label].filter(isCommand))) !== undefined;
+}
+
 /** The same for choosing an option of a native dropdown. */
 export function consequenceOfChoice(element: Inspected, choice: string): Consequence | undefined {
   return element.actsOnChange && isCommand(choice) ? consequenceOfWords([choice]) : undefined;

@@ -6,7 +6,15 @@ import {
   stricterMode,
 } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { levelByRules, rulesFor, siteMatches, siteOf } from '../../../bridge/protocol/sites.ts';
+import { isInDomains } from '../../../bridge/protocol/recipes.ts';
+import {
+  levelByRules,
+  rulesFor,
+  siteMatches,
+  siteOf,
+  isLinkLocal,
+  isPrivateHost,
+} from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
 import type { Session } from '../sessions/session.ts';
@@ -43,6 +51,14 @@ export function refusalOf(
   }
   if (levelByRules(policy.rules, origin) === 'blocked') {
     return denied(`The user has blocked ${origin}.`);
+  }
+  const { domains, avoids } = policy.launch ?? {};
+  if (domains && !isInDomains(domains, origin)) {
+    return denied(`${origin} is outside the sign-in profile's domains.`);
+  }
+  const host = URL.parse(origin)?.hostname ?? '';
+  if (avoids && (isLinkLocal(host) || (avoids === 'private' && isPrivateHost(host)))) {
+    return denied(`${origin} is a private address (config: allowPrivateHosts).`);
   }
   if (level !== 'read' && modeOn(session, origin) === 'read-only') {
     return denied('The mode is read-only, so nothing can be clicked, typed or changed.');

@@ -9,6 +9,7 @@ import {
 } from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
 import { dispatch } from '../dispatch.ts';
+import { sessions } from '../sessions/sessions.ts';
 import { recall, remember } from '../stored.ts';
 import { wordBytes } from '../../../bridge/protocol/files.ts';
 import { answerFromHost } from '../access/answers.ts';
@@ -27,6 +28,13 @@ interface Running {
   controller: AbortController;
   session: string;
   sender: Sender;
+}
+
+function takePushback({ session: { name } }: CallMessage): Reply['pushback'] {
+  const session = sessions.find(name);
+  const { pushback } = session ?? {};
+  if (session) session.pushback = undefined;
+  return pushback;
 }
 
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
@@ -83,13 +91,20 @@ class Calls {
     try {
       await this.#begin(id, isChanging);
       const result = await dispatch(message, controller.signal, { owner: sender.owner, tellHost });
-      if (!isTooLarge(result)) return { type: 'result', id, result };
+      if (!isTooLarge(result)) {
+        return { type: 'result', id, result, pushback: takePushback(message) };
+      }
       throw new BrowserError(
         'LIMIT_EXCEEDED',
         `The call ran, and its result is over ${wordBytes(MAX_MESSAGE_BYTES)}.`,
       );
     } catch (error) {
-      return { type: 'failure', id, failure: BrowserError.from(error).toFailure() };
+      return {
+        type: 'failure',
+        id,
+        failure: BrowserError.from(error).toFailure(),
+        pushback: takePushback(message),
+      };
     } finally {
       clearTimeout(timer);
       this.#running.delete(id);

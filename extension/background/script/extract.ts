@@ -1,10 +1,12 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type OperationArgs, type OperationResult } from '../../../bridge/protocol/operations.ts';
 import { MAX_SCRIPT_RESULT_CHARS, type ScriptOutcome } from '../../../bridge/protocol/scripts.ts';
+import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { printSections } from '../../view/readings.ts';
+import { isConsequentialLink } from '../access/consequence.ts';
 import { type PageCall, DEFAULT_TIMEOUT_MS } from '../call.ts';
 import { stitch } from '../observe/stitch.ts';
 import { frameAt, insideOf, type PagePart, staleRef, findTarget } from '../page/targets.ts';
@@ -85,4 +87,12 @@ export async function pick(
     value: picked.value.slice(0, MAX_PICKED_CHARS).toWellFormed(),
     truncated: picked.value.length > MAX_PICKED_CHARS,
   };
+}
+
+export async function survey(args: OperationArgs<'page.survey'>, call: PageCall): Promise<Survey> {
+  const found = await (await insideOf(call, {})).frame.ask('survey', args);
+  for (const link of found.links ?? []) {
+    link.isConsequential ||= isConsequentialLink(link.url, link.label);
+  }
+  return found;
 }

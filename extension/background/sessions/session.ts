@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { z } from 'zod';
 import { levelSchema, type Mode } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Pushback } from '../../../bridge/protocol/messages.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
@@ -76,6 +77,8 @@ export class Session {
   /** The mode that its agent's config asks for. */
   requestedMode: Mode | undefined;
   maxDownloadBytes: number | undefined;
+  /** Until the next reply takes it along. */
+  pushback: Pushback | undefined;
   /** While it runs content that the person has approved for unattended runs, the domains of that. */
   unattendedOn: string[] = [];
   viewport: Emulation['viewport'];

@@ -4,7 +4,7 @@ import { cards } from '../access/cards.ts';
 import { refusalOf } from '../access/gate.ts';
 import { guardNavigation } from '../access/navigation-guard.ts';
 import { isPdfToRead, showPdfAsText } from '../capture/pdf.ts';
-import { type HeldResponse, isResponse } from '../capture/responses.ts';
+import { type HeldResponse, isResponse, headerOf } from '../capture/responses.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { sessions } from './sessions.ts';
@@ -122,6 +122,12 @@ async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
   if (!isResponse(paused)) return guardNavigation(tab, paused);
   if (paused.frameId === (await tab.debugger.mainFrameId())) {
     tab.activity.httpStatus = paused.responseStatusCode;
+    if ([429, 503].includes(paused.responseStatusCode ?? 0)) {
+      tab.session.pushback = {
+        url: siteOf(paused.request.url) ?? '',
+        retryAfter: headerOf(paused, 'retry-after'),
+      };
+    }
   }
   if (tab.isForDownload) return saveResponse(tab, paused);
   if (isPdfToRead(tab, paused)) return showPdfAsText(tab, paused);

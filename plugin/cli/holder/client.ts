@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
 import type { BrowserFlags } from '../browser-flags.ts';
 import { EXIT, usageError } from '../command.ts';
+import { showProgress } from '../progress.ts';
 import { type Answer, holderPath, reach, readHolderFile, type Request } from './address.ts';
 
 export interface HolderOptions {
@@ -40,7 +40,14 @@ async function exchange(socket: Socket, request: Request, stop: AbortSignal): Pr
   stop.addEventListener('abort', hangUp);
   try {
     socket.write(`${JSON.stringify(request)}\n`);
-    return JSON.parse(await text(socket)) as Answer;
+    let received = '';
+    for await (const chunk of socket.setEncoding('utf8') as AsyncIterable<string>) {
+      const lines = chunk.split('\n');
+      lines[0] = received + lines[0];
+      received = lines.pop() ?? '';
+      for (const line of lines) showProgress(...(JSON.parse(line) as [number, number]));
+    }
+    return JSON.parse(received) as Answer;
   } catch {
     return LOST;
   } finally {

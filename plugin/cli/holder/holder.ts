@@ -93,6 +93,7 @@ export class Holder {
               this.#options.session,
               { action, ...request },
               hungUp.signal,
+              (...progress) => socket.write(`${JSON.stringify(progress)}\n`),
             );
       socket.end(JSON.stringify(answer));
     } finally {

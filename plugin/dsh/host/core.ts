@@ -150,6 +150,13 @@ export function afterOtherPlugins(ctx: Context, task: () => void): void {
   else run();
 }
 
+/** False when another plugin has the name. */
+export function provideService(ctx: Context, name: string, service: object): boolean {
+  if (ctx.get(name) !== undefined) return false;
+  ctx.provide(name, service);
+  return true;
+}
+
 export function onAgentEnd(ctx: Context, listener: (agentId: string) => void): void {
   ctx.on('agent/disposed', ({ agent }) => listener(agent.id));
 }

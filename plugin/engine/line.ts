@@ -1,0 +1,82 @@
+import { cancelled } from '../../bridge/client.ts';
+import type { Prompt } from '../../bridge/host-prompts.ts';
+import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import type { SessionInfo } from '../../bridge/protocol/messages.ts';
+import type {
+  OperationArgs,
+  OperationName,
+  OperationResult,
+} from '../../bridge/protocol/operations.ts';
+import { abortable } from '../../bridge/protocol/waiting.ts';
+import type { Governor } from '../policy/governor.ts';
+import type { BrowserSource } from './browser-source.ts';
+import { configFault, type Settings, viewportOf } from './config.ts';
+
+export interface Identity {
+  name: string;
+  /** Shown to the person on cards and on the tab group. */
+  label: string;
+}
+
+export interface CallLimits extends Partial<
+  Pick<SessionInfo, 'heldStates' | 'highestRef' | 'highestTab'>
+> {
+  signal: AbortSignal;
+  deadline: number;
+  prompt?: Prompt;
+}
+
+/** A session's way to its browser. It remembers nothing of what passes. */
+export class Line {
+  readonly settings: Settings;
+  readonly source: BrowserSource;
+  readonly governor: Governor;
+  readonly #identity: Identity;
+
+  constructor(identity: Identity, settings: Settings, source: BrowserSource, governor: Governor) {
+    this.#identity = identity;
+    this.settings = settings;
+    this.source = source;
+    this.governor = governor;
+  }
+
+  async send<N extends OperationName>(
+    operation: N,
+    args: OperationArgs<N>,
+    limits: CallLimits,
+  ): Promise<OperationResult<N>> {
+    const { signal, deadline, prompt, heldStates = [], highestRef = 0, highestTab } = limits;
+    const { source, settings } = this;
+    const { config } = settings;
+    const fault = configFault(settings);
+    if (fault) throw fault;
+    if (signal.aborted) throw cancelled();
+    const session: SessionInfo = {
+      ...this.#identity,
+      mode: config.automationMode,
+      heldStates,
+      highestRef,
+      highestTab,
+      viewport: viewportOf(config),
+      maxContextDeltas: config.maxContextDeltas,
+      maxDownloadBytes: config.maxDownloadBytes,
+      capture: captureLimitsSchema.parse(config),
+      canAsk: prompt !== undefined,
+    };
+    source.busy += 1;
+    try {
+      const client = await abortable(source.open(), signal).catch((error: unknown) => {
+        throw signal.aborted ? cancelled() : error;
+      });
+      return await client.call(operation, args, {
+        session,
+        signal,
+        deadline,
+        prompt,
+        onPushback: (pushback) => this.governor.notePushback(pushback),
+      });
+    } finally {
+      source.busy -= 1;
+    }
+  }
+}
