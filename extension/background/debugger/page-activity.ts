@@ -234,9 +234,7 @@ export class PageActivity {
     }
   }
 
-  #commit({ type, frame }: Protocol.Page.FrameNavigatedEvent): void {
-    // A new tab's blank page may be told of after the agent's own has been asked for.
-    if (this.isOpening && frame.url === 'about:blank') return;
+  #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {
     const isRestored = type === 'BackForwardCacheRestore';
     this.isOpening = false;
     this.navigation = isRestored ? undefined : { ...this.navigation, stage: 'committed' };

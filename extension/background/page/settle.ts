@@ -19,8 +19,13 @@ async function waitUnlessHeld(
 ): Promise<boolean> {
   const { activity } = tab;
   for (;;) {
-    await activity.changes.until(() => isOver() || activity.held > 0, timeoutMs, signal);
-    if (activity.held === 0) return isOver();
+    const inTime = await activity.changes.until(
+      () => isOver() || activity.held > 0,
+      timeoutMs,
+      signal,
+    );
+    // A hold can be over again by now, with its outcome still to come.
+    if (activity.held === 0 && (!inTime || isOver())) return isOver();
     await activity.changes.until(() => activity.held === 0, HOLD_CAP_MS, signal);
   }
 }
