@@ -27,7 +27,14 @@ export default defineConfig({
           ...inBrowser,
         },
       },
-      { test: { name: 'apps', include: ['e2e/apps/*.test.ts'], ...inBrowser } },
+      {
+        test: {
+          name: 'apps',
+          include: ['e2e/{apps,slow}/*.test.ts'],
+          globalSetup: ['e2e/support/pack.ts'],
+          ...inBrowser,
+        },
+      },
       {
         test: {
           name: 'soak',

@@ -13,7 +13,7 @@ import {
   prove,
   verify,
 } from './protocol/handshake.ts';
-import { EXTENSION_ORIGIN, type Pairing } from './protocol/installation.ts';
+import { EXTENSION_ORIGIN, type Pairing, EXTENSION_ID } from './protocol/installation.ts';
 import {
   decode,
   type FromRelay,
@@ -35,14 +35,14 @@ function send({ socket }: Member, message: FromRelay): void {
 
 /** Passes messages between agents and browsers that know the secret. It keeps no other state. */
 export class Relay {
-  readonly #secret: string;
+  readonly #pairing: Pairing;
   readonly #server: Server;
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   readonly #members = new Set<Member>();
   #port = 0;
 
-  private constructor(secret: string) {
-    this.#secret = secret;
+  private constructor(pairing: Pairing) {
+    this.#pairing = pairing;
     this.#server = createServer((_request, response) => response.writeHead(403).end());
     this.#server.maxConnections = MAX_CONNECTIONS;
     // For a connection that says nothing. The upgrade lifts it.
@@ -51,15 +51,16 @@ export class Relay {
   }
 
   /** Rejects with `EADDRINUSE` when the port is taken. Port 0 picks a free one. */
-  static async host({ port, secret }: Pairing): Promise<Relay> {
-    const relay = new Relay(secret);
+  static async host(pairing: Pairing): Promise<Relay> {
+    const { port } = pairing;
+    const relay = new Relay(pairing);
     await once(relay.#server.listen({ host: '127.0.0.1', port, exclusive: true }), 'listening');
     relay.#port = (relay.#server.address() as AddressInfo).port;
     return relay;
   }
 
   get pairing(): Pairing {
-    return { format: 1, port: this.#port, secret: this.#secret };
+    return { ...this.#pairing, port: this.#port };
   }
 
   async close(): Promise<void> {
@@ -73,7 +74,10 @@ export class Relay {
   #roleOf({ headers }: IncomingMessage): Peer['role'] | undefined {
     if (headers.host !== `127.0.0.1:${this.#port}`) return undefined;
     if (headers.origin === undefined) return 'agent';
-    return headers.origin === EXTENSION_ORIGIN ? 'browser' : undefined;
+    const { extensionId = EXTENSION_ID } = this.#pairing;
+    return [EXTENSION_ORIGIN, `chrome-extension://${extensionId}`].includes(headers.origin)
+      ? 'browser'
+      : undefined;
   }
 
   #upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {

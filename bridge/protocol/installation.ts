@@ -5,6 +5,8 @@ import { modeSchema, ruleSchema } from './access.ts';
 export const EXTENSION_ID = 'mfbgccofikfhbglldkpobbdkceclcfjn';
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`;
 
+export const EXTENSION_ID_PATTERN = /^[a-p]{32}$/;
+
 // These files lie in the unpacked extension's folder, where only its own pages can read them.
 
 export const PAIRING_FILE = 'pairing.json';
@@ -12,11 +14,17 @@ export const pairingSchema = z.object({
   format: z.literal(1),
   port: z.int().min(1).max(65_535),
   secret: z.string().min(32),
+  /** One more id that the relay accepts. A store gives the extension an id of its own. */
+  extensionId: z.string().regex(EXTENSION_ID_PATTERN).optional(),
 });
 export type Pairing = z.infer<typeof pairingSchema>;
 
 export function isSamePairing(pairing: Pairing, other: Pairing | undefined): boolean {
-  return pairing.port === other?.port && pairing.secret === other.secret;
+  return (
+    pairing.port === other?.port &&
+    pairing.secret === other.secret &&
+    pairing.extensionId === other.extensionId
+  );
 }
 
 /** For a Chrome that cannot read the pairing file. */

@@ -1,15 +1,17 @@
-// Usage: npm run bench -- [--rounds N] [measure...]
+// Usage: npm run bench -- [--rounds N] [--chart FILE.svg] [measure...]
 import { parseArgs } from 'node:util';
+import { writeFileSync } from 'node:fs';
 import { servePythonDocs, signIn, startGitea } from '../support/apps.ts';
 import { serveSite } from '../support/site.ts';
+import { chartOf } from './chart.ts';
 import { agentBrowser, devtoolsMcp, ours, playwrightMcp } from './contenders.ts';
 import { BESIDE_PEERS, load, SLOW_ANSWER } from './measures.ts';
 import { ALONE } from './own-measures.ts';
 import { FETCH_PAGE, FORM_PAGE, tablePage } from './pages.ts';
-import { tableOf } from './report.ts';
+import { tableOf, rowsOf } from './report.ts';
 
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: 'string', default: '5' } },
+  options: { rounds: { type: 'string', default: '5' }, chart: { type: 'string' } },
   allowPositionals: true,
 });
 const rounds = Number(values.rounds);
@@ -58,10 +60,10 @@ async function compare(tools, world) {
       }
     }
   }
-  return tableOf(
-    samples,
-    tools.map(({ name }) => name),
-  );
+  const names = tools.map(({ name }) => name);
+  const rows = rowsOf(samples, names);
+  if (values.chart) writeFileSync(values.chart, chartOf(rows, names));
+  return tableOf(rows, names);
 }
 
 const cleanUps = [];

@@ -1,6 +1,8 @@
 // Measures that have no counterpart among the peers, or that would take them minutes.
 import { toolsFor } from '../../dist/plugin/tools/tools.js';
 import { guidanceFor } from '../../plugin/guidance/texts.ts';
+import { pairedHome } from '../support/home.ts';
+import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
 import { context } from './context.ts';
 import { load, SLOW_ANSWER, BESIDE_PEERS } from './measures.ts';
@@ -96,6 +98,19 @@ export const ALONE = {
     const { texts, issue } = await createLabelledIssue(tool.agent, gitea, 'Card is declined');
     if (`${issue.title} ${issue.labels}` !== 'Card is declined bug') throw new Error(texts.at(-1));
     return `A labelled issue in Gitea: ${texts.length} calls, ${tokensIn(texts.join('\n'))} tokens`;
+  },
+
+  /** What a shell pays on top of the action, which here is one that needs no browser. */
+  async call(_tool, { scope }, rounds) {
+    const { env } = await pairedHome(scope);
+    const times = [];
+    for (let round = 0; round <= rounds * 4; round += 1) {
+      const start = performance.now();
+      await cli(['call', 'script.catalog'], env).finished;
+      times.push(performance.now() - start);
+    }
+    await cli(['call', '--end'], env).finished;
+    return `A warm dsh-chrome call: ${Math.round(median(times.slice(1)))} ms`;
   },
 
   context,

@@ -11,19 +11,33 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 
 const number = (value) => Math.round(value).toLocaleString('en');
 
-/** A Markdown table of tokens and milliseconds. The first tool is ours. */
-export function tableOf(samples, tools) {
-  const rows = [...Map.groupBy(samples, ({ measure }) => measure)].map(([measure, all]) => {
+/** For each measure, the medians of each tool. */
+export function rowsOf(samples, tools) {
+  return [...Map.groupBy(samples, ({ measure }) => measure)].map(([measure, all]) => {
     const byTool = tools.map((name) => all.filter(({ tool }) => tool === name));
-    const times = byTool.map((own) => median(own.map(({ time }) => time)));
-    const cells = byTool.map((own, at) => {
-      // Counting a peer's view takes seconds, so only the one of median length is counted.
-      const texts = own.map(({ text }) => text).sort((a, b) => a.length - b.length);
-      const flaw = own.every(({ isComplete }) => isComplete) ? '' : ', without the result';
-      return `${number(tokensIn(texts[texts.length >> 1]))} / ${number(times[at])}${flaw}`;
-    });
-    return [measure, ...cells, (times[0] / Math.min(...times.slice(1))).toFixed(3)];
+    // Counting a peer's view takes seconds, so only the one of median length is counted.
+    const middle = (own) =>
+      own.toSorted((a, b) => a.text.length - b.text.length)[own.length >> 1].text;
+    return {
+      measure,
+      tokens: byTool.map((own) => tokensIn(middle(own))),
+      times: byTool.map((own) => median(own.map(({ time }) => time))),
+      flaws: byTool.map((own) =>
+        own.every(({ isComplete }) => isComplete) ? '' : ', without the result',
+      ),
+    };
   });
+}
+
+/** A Markdown table of tokens and milliseconds. The first tool is ours. */
+export function tableOf(rows, tools) {
+  const lines = rows.map(({ measure, tokens, times, flaws }) => [
+    measure,
+    ...tools.map((_, at) => `${number(tokens[at])} / ${number(times[at])}${flaws[at]}`),
+    (times[0] / Math.min(...times.slice(1))).toFixed(3),
+  ]);
   const header = ['Tokens / ms', ...tools, 'Time ÷ best peer'];
-  return [header, header.map(() => '-'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  return [header, header.map(() => '-'), ...lines]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
 }

@@ -12,7 +12,7 @@ import { serveSite } from './site.ts';
 
 const APPS = join(PACKAGE_ROOT, '.cache', 'apps');
 const DEBIAN = join(APPS, 'debian', 'usr');
-const [USER, PASSWORD] = ['demo', 'demo-password-1'];
+export const [USER, PASSWORD] = ['demo', 'demo-password-1'];
 const NOBODY = { username: 'nobody', uid: 65_534, gid: 65_534 };
 
 async function serve(scope, origin, ...command) {

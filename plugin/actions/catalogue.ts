@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { counterpartOf } from '../tools/other-names.ts';
 import { ACT_ACTIONS } from './act.ts';
 import type { Action } from './action.ts';
 import { AUTOMATION_ACTIONS } from './automation.ts';
@@ -45,6 +46,8 @@ const SYNONYMS: Record<string, string> = {
 
 /** The verb counts for more than the group, which is the part that is easy to guess wrong. */
 export function nearestAction(written: string): string {
+  const ours = counterpartOf(written)?.[1];
+  if (ours) return ours;
   const name = written
     .trim()
     .toLowerCase()

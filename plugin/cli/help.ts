@@ -6,6 +6,7 @@ Commands
              --port N          move the relay to another loopback port
              --wait SECONDS    how long to wait for Chrome (default: 300 in a terminal, else 5)
              --code            print the pairing code, for a Chrome that cannot read this disk
+             --extension-id ID  also accept the extension from a store, and print the code for it
              --no-plugin       leave DSH alone, for use over MCP only
   doctor   Check each link from DSH to Chrome, and say how to mend it. Exits 1 if one is broken.
              --profile NAME, --no-plugin, and the browser options

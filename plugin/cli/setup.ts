@@ -2,10 +2,14 @@ import { AgentConnection } from '../../bridge/agent-connection.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { DEFAULT_PORT, ensurePairing, newPairing, writePairing } from '../../bridge/pairing.ts';
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
-import type { Pairing } from '../../bridge/protocol/installation.ts';
+import {
+  type Pairing,
+  EXTENSION_ID_PATTERN,
+  isSamePairing,
+} from '../../bridge/protocol/installation.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
-import { type Command, readInteger, readOptions } from './command.ts';
+import { type Command, readInteger, readOptions, usageError } from './command.ts';
 import { checkoutDsh, installedDsh, NO_DSH, runDsh } from './dsh-command.ts';
 import { Profile } from './profile.ts';
 import { packPlugin } from './tarball.ts';
@@ -16,6 +20,7 @@ const OPTIONS = {
   port: { type: 'string' },
   wait: { type: 'string' },
   code: { type: 'boolean' },
+  'extension-id': { type: 'string' },
   'no-plugin': { type: 'boolean' },
 } as const;
 
@@ -25,13 +30,21 @@ const ALREADY_LOADED_MS = 2500;
 const MOVING_MS = 7500;
 
 /** Keeps the secret that Chrome and running agents hold, unless the file cannot be read. */
-async function pair(folder: string, port: number | undefined): Promise<Pairing> {
+async function pair(
+  folder: string,
+  port: number | undefined,
+  extensionId: string | undefined,
+): Promise<Pairing> {
   const existing = await ensurePairing(folder).catch((error: unknown) => {
     if (!hasCode(error, 'NOT_CONNECTED')) throw error;
     console.log('The pairing file was damaged, so there is a new one. Site grants are kept.');
   });
-  const pairing = { ...(existing ?? newPairing(DEFAULT_PORT)), ...(port && { port }) };
-  if (existing?.port !== pairing.port) await writePairing(folder, pairing);
+  const pairing = {
+    ...(existing ?? newPairing(DEFAULT_PORT)),
+    ...(port && { port }),
+    ...(extensionId && { extensionId }),
+  };
+  if (!isSamePairing(pairing, existing ?? undefined)) await writePairing(folder, pairing);
   return pairing;
 }
 
@@ -73,9 +86,11 @@ async function awaitChrome(
     const glanceMs = Math.min(waitMs, isMoved ? MOVING_MS : ALREADY_LOADED_MS);
     await connection.changes.until(isOver, glanceMs, stop);
     if (connection.browsers.length === 0) {
-      console.log(
-        `\nOne step is left. In Chrome, open chrome://extensions, turn on Developer mode,\nchoose "Load unpacked" and pick this folder:\n\n  ${folder}\n`,
-      );
+      if (!pairing.extensionId) {
+        console.log(
+          `\nOne step is left. In Chrome, open chrome://extensions, turn on Developer mode,\nchoose "Load unpacked" and pick this folder:\n\n  ${folder}\n`,
+        );
+      }
       if (waitMs > glanceMs && !isOver()) console.log('Waiting for Chrome to connect…');
       await connection.changes.until(isOver, waitMs - glanceMs, stop);
     }
@@ -98,10 +113,16 @@ export const run: Command = async (args, stop) => {
     values.port === undefined ? undefined : readInteger('--port', values.port, 1024, 65_535);
   const wait = readInteger('--wait', values.wait ?? (process.stdout.isTTY ? '300' : '5'), 0, 3600);
 
+  const extensionId = values['extension-id']?.trim();
+  if (extensionId !== undefined && !EXTENSION_ID_PATTERN.test(extensionId)) {
+    throw usageError(
+      '--extension-id takes the 32 letters that chrome://extensions shows as its ID.',
+    );
+  }
   const folder = await stageExtension(stateDirectory(), 'always');
-  const pairing = await pair(folder, port);
+  const pairing = await pair(folder, port, extensionId);
   console.log(`Staged the extension ${PACKAGE.version}, paired on port ${pairing.port}.`);
-  if (values.code) {
+  if (values.code || extensionId) {
     console.log(
       `\nPaste this secret under Settings in the side panel:\n\n  ${pairingCode(pairing)}\n`,
     );

@@ -5,6 +5,7 @@ import { ACTIONS, findAction, groupOf, GROUPS, nearestAction } from '../actions/
 import { jsonSchemaOf, PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../actions/shape.ts';
 import type { Prompts } from '../guidance/prompts.ts';
 import { ROOT_GUIDE } from '../guidance/texts.ts';
+import { counterpartOf } from './other-names.ts';
 
 const MAX_MATCHES = 5;
 const word = z.string().trim().min(1).max(200).optional();
@@ -33,6 +34,10 @@ function inGroup(group: string): Action[] {
 }
 
 function matching(query: string): Action[] {
+  const ours =
+    counterpartOf(query)?.[1] ?? query.toLowerCase().replace(/^browser_([a-z]+)_/, '$1.');
+  const named = ACTIONS.filter(({ name }) => name === ours);
+  if (named.length > 0) return named;
   const terms = query.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
   const scoreOf = ({ name, summary, notes = '' }: Action): number => {
     const fields = [name, name, summary, summary, notes].map((field) => field.toLowerCase());
@@ -62,5 +67,8 @@ export function readIndex(
     return describe(reworded([findAction(name)], prompts), true);
   }
   if (group) return describe(reworded(inGroup(group), prompts), true);
-  return query ? describe(reworded(matching(query), prompts), false) : overview(prompts);
+  if (!query) return overview(prompts);
+  return [describe(reworded(matching(query), prompts), false), counterpartOf(query)?.[2]]
+    .filter(Boolean)
+    .join('\n');
 }

@@ -2,13 +2,13 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { Engine } from '../dist/plugin/engine/engine.js';
-import { readSettings } from '../dist/plugin/engine/config.js';
-import { OFFLINE_ARGS } from './support/chrome.ts';
-import { calling, installPlugin, runTask } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { thisTest } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { Engine } from '../../dist/plugin/engine/engine.js';
+import { readSettings } from '../../dist/plugin/engine/config.js';
+import { OFFLINE_ARGS } from '../support/chrome.ts';
+import { calling, installPlugin, runTask } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const ARTICLE = `<title>Story</title><nav>Menu</nav><div id="body">The whole story is told here, at some length. <p class="ad">Buy now</p></div>
   <div class="hit"><a href="/one">First hit</a><p>About one</p></div>`;

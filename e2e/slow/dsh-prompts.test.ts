@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
-import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from './support/chrome.ts';
-import { calling, installPlugin, runTask, startWeb } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { sharedScope, thisTest } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { calling, installPlugin, runTask, startWeb } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { sharedScope, thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 const LAUNCHED = { browser: 'launched', headless: true, args: OFFLINE_ARGS };

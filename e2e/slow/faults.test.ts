@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { AgentConnection } from '../bridge/agent-connection.ts';
-import { startAgent } from './support/agent.ts';
-import { OwnChrome } from './support/chrome.ts';
-import { runWithFaults } from './support/fault-run.ts';
-import { chromeWithAgent } from './support/own-chrome-setup.ts';
-import { personsChrome } from './support/person.ts';
-import { thisTest } from './support/scope.ts';
-import { wireSession } from './support/wire.ts';
+import { AgentConnection } from '../../bridge/agent-connection.ts';
+import { startAgent } from '../support/agent.ts';
+import { OwnChrome } from '../support/chrome.ts';
+import { runWithFaults } from '../support/fault-run.ts';
+import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { personsChrome } from '../support/person.ts';
+import { thisTest } from '../support/scope.ts';
+import { wireSession } from '../support/wire.ts';
 
 const stage = personsChrome();
 const { newAgent } = stage;

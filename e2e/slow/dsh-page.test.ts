@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { addRule, OwnChrome } from './support/chrome.ts';
-import { calling, installPlugin, startWeb } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { addRule, OwnChrome } from '../support/chrome.ts';
+import { calling, installPlugin, startWeb } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 test("DSH's page has our settings card, our cards for calls, and /browser", async () => {
   const [home, site] = [await pairedHome(thisTest), await serveSite(thisTest, 'a.test')];

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
-import { refIn } from './support/agent.ts';
-import { OFFLINE_ARGS } from './support/chrome.ts';
-import { call, installPlugin, runTask, startWeb } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { sharedScope, thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { refIn } from '../support/agent.ts';
+import { OFFLINE_ARGS } from '../support/chrome.ts';
+import { call, installPlugin, runTask, startWeb } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { sharedScope, thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let home;

@@ -3,15 +3,15 @@ import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { LAUNCH_FLAGS, startAgent } from './support/agent.ts';
-import { eventually, OFFLINE_ARGS, OwnChrome, PANEL_URL } from './support/chrome.ts';
-import { clickButton } from './support/devtools.ts';
-import { startDisplay } from './support/display.ts';
-import { calling, installPlugin, runTask, writeRivalPlugin } from './support/dsh.ts';
-import { freePort, pairedHome } from './support/home.ts';
-import { cli } from './support/processes.ts';
-import { tempFolder, thisTest } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { LAUNCH_FLAGS, startAgent } from '../support/agent.ts';
+import { eventually, OFFLINE_ARGS, OwnChrome, PANEL_URL } from '../support/chrome.ts';
+import { clickButton } from '../support/devtools.ts';
+import { startDisplay } from '../support/display.ts';
+import { calling, installPlugin, runTask, writeRivalPlugin } from '../support/dsh.ts';
+import { freePort, pairedHome } from '../support/home.ts';
+import { cli } from '../support/processes.ts';
+import { tempFolder, thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const BROWSER_ARGS = OFFLINE_ARGS.map((arg) => `--browser-arg=${arg}`);
 

@@ -3,11 +3,11 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, inject, test } from 'vitest';
-import { PACKAGE_ROOT } from '../bridge/package-info.ts';
-import { LAUNCH_FLAGS, startAgent } from './support/agent.ts';
-import { mustRun } from './support/processes.ts';
-import { tempFolder, thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { LAUNCH_FLAGS, startAgent } from '../support/agent.ts';
+import { mustRun } from '../support/processes.ts';
+import { tempFolder, thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 /** A repository with what is in the work tree now, committed or not. */
 async function gitUrl() {

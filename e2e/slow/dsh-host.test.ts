@@ -3,12 +3,12 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { refIn } from './support/agent.ts';
-import { addRule, cardsIn, OFFLINE_ARGS, OwnChrome } from './support/chrome.ts';
-import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { sharedScope, thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { refIn } from '../support/agent.ts';
+import { addRule, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { sharedScope, thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let home;
