@@ -51,6 +51,12 @@ test('an action tells of the exception and the 500 that it caused, and both can 
   expect(await requests({ failed: true })).not.toContain('/page');
 });
 
+test('an error that every load of a site has is told once', async () => {
+  const page = '<script>missingLibrary()</script><input aria-label="A"><p>Time: <input name="t_1">';
+  expect(await show(page)).toMatch(/textbox "Time:"[^]*console errors: 1/);
+  expect(await show(page)).not.toContain('console errors');
+});
+
 test("a cross-site frame's first request and message are captured", async () => {
   const inner = stage.other.page(
     `<script>fetch('/early'); console.warn('from the frame')</script>`,

@@ -64,6 +64,10 @@ test('recipes of both versions of the existing plugin run unchanged', async () =
   expect(await failing({ type: 'goto', url: 'http://other.test/' })).toMatch(
     /^POLICY_DENIED: .*outside the recipe's domains/,
   );
+  const busy = stage.a.page((_request, response) => response.writeHead(429).end('Later'));
+  expect(await failing({ type: 'goto', url: busy }, { type: 'extract' })).toMatch(
+    /^LIMIT_EXCEEDED: Step 1/,
+  );
 });
 
 test('a journal becomes a recipe, which the person activates, trusts, and rolls back', async () => {

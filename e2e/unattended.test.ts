@@ -164,7 +164,7 @@ describe("beside the person's Chrome", () => {
   test('a crawl asks for its site, is signed out, and leaves alone what it should', async () => {
     const [agent, away] = [await ownAgent(), await stage.newSite()];
     const cookies = [];
-    const links = ['/next', '/private/a', '/logout', '/moved', away.origin].map(
+    const links = ['/next', '/private/a', '/logout', '/moved', '/r', away.origin].map(
       (href) => `<a href="${href}">More</a>`,
     );
     const b = await stage.newSite({
@@ -176,6 +176,7 @@ describe("beside the person's Chrome", () => {
       '/': `${links.join('')}<a href="/x">Delete account</a>`,
       '/next': (request, response) => response.end(String(cookies.push(request.headers.cookie))),
       '/moved': redirectTo(away.origin),
+      '/r': redirectTo('/logout'),
     });
     await stage.ownTab(`${b.origin}/sign`);
     const crawl = () => agent.call('crawl.crawl', { startUrls: [b.origin] });
@@ -187,6 +188,7 @@ describe("beside the person's Chrome", () => {
       '/',
       '/moved',
       '/next',
+      '/r',
       '/robots.txt',
       '/sign',
     ]);

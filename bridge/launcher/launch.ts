@@ -96,7 +96,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     rmSync(folder, REMOVAL);
   };
   process.once('exit', removeAtExit);
-  const { headless, mode, rules, domains, avoids, signIn } = options;
+  const { headless, mode, rules, domains, avoids, isCrawler, signIn } = options;
   let isSignedIn = false;
   const saveSignIn = async (): Promise<void> => {
     if (!isSignedIn || !signIn?.save) return;
@@ -127,7 +127,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     await writePairing(extension, pairing);
     await writeFile(
       join(extension, LAUNCH_FILE),
-      JSON.stringify({ headless, mode, rules, domains, avoids }),
+      JSON.stringify({ headless, mode, rules, domains, avoids, isCrawler }),
     );
 
     const timeout = AbortSignal.timeout(START_TIMEOUT_MS);

@@ -30,6 +30,8 @@ export const RECIPE_OPERATIONS = {
       inputs: inputsSchema,
       url: z.string().max(32_000).optional(),
       form: z.enum(['expression', 'body']).optional(),
+      /** The least time between two pages that it opens. */
+      paceMs: z.int().min(0).max(60_000).optional(),
       /** Given for a test, so that a pass puts the recipe before the person. */
       candidacy: candidacySchema.optional(),
       ...pageShape,

@@ -14,4 +14,6 @@ test('no offline task passes undone, and one passes once it is done, signed in b
   await agent.open(`${url}demo/shop/issues/12`);
   await agent.act({ type: 'click', locator: { role: 'button', name: 'Close Issue' } });
   expect(await check('')).toBe(true);
+  await agent.open(`${url}demo/shop/_new/main/`);
+  await expect.poll(() => agent.observe({ full: true })).toMatch(/\[\d+\] textbox "Editor content/);
 });

@@ -33,6 +33,7 @@ function patchFor(
     ...OTHER_TOOLS.map((name) => ({ id: `tool-${name}`, disabled: true })),
     // Its requests would be paid for and not counted.
     { id: 'session-title-llm', disabled: true },
+    { id: 'plan-mode', disabled: true },
     { id: 'agent-default-model', config: { provider: 'deepseek-official', model: agent.model } },
     {
       id: 'llm-deepseek',

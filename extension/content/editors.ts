@@ -7,14 +7,18 @@ const MAX_SLIVER_PX = 2;
 const MIN_FACE_PX = 20;
 const CHECKED_CHARS = 20;
 
+/** Where the editor wraps its lines, the sliver is wide and flat. */
+const thinnestOf = ({ clientWidth, clientHeight }: Element): number =>
+  Math.min(clientWidth, clientHeight);
+
 /** For such a sliver, the element that a person sees as the editor. */
 export function faceOf(element: Element): HTMLElement | undefined {
-  if (element.role !== 'textbox' || element.clientWidth > MAX_SLIVER_PX) return undefined;
+  if (element.role !== 'textbox' || thinnestOf(element) > MAX_SLIVER_PX) return undefined;
   const takesKeys =
     element instanceof HTMLTextAreaElement ||
     (isEditingHost(element) && !element.isContentEditable);
   if (!takesKeys || !element.checkVisibility({ visibilityProperty: true })) return undefined;
-  const face = lineage(element).find((each) => each.clientWidth > MIN_FACE_PX);
+  const face = lineage(element).find((each) => thinnestOf(each) > MIN_FACE_PX);
   return face instanceof HTMLElement ? face : undefined;
 }
 

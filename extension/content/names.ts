@@ -74,6 +74,12 @@ function accessibleName(element: Element): string {
   }
 }
 
+/** Words such as "Time:" that stand right before a field, and that no markup ties to it. */
+function captionOf({ previousSibling }: Element): string | undefined {
+  const text = previousSibling instanceof Text ? previousSibling.data.trim() : '';
+  return /^.{1,40}[:：]$/.test(text) ? text : undefined;
+}
+
 export function nameOf(element: Element, role: string): string {
   // Private-use characters are icon-font glyphs.
   const clean = (text: string): string =>
@@ -84,7 +90,7 @@ export function nameOf(element: Element, role: string): string {
     const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder']
       .map((attribute) => element.getAttribute(attribute))
       .find(Boolean);
-    return clean(placeholder ?? element.getAttribute('name') ?? '');
+    return clean(placeholder ?? captionOf(element) ?? element.getAttribute('name') ?? '');
   }
   if (role !== 'clickable' && !isControl(element, role)) return '';
   return clean(drawnText(element)) || clean(hintOf(element));

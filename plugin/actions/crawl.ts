@@ -75,7 +75,7 @@ async function crawl(args: Args, context: ActionContext): Promise<Crawl> {
   await call('session.visit', { urls: startUrls });
 
   const rules = startUrls.map((url) => ({ site: siteOf(url) ?? '', level: 'read' as const }));
-  const source = browsers.helper({ mode: 'read-only', rules }, authProfile);
+  const source = browsers.helper({ mode: 'read-only', rules, isCrawler: true }, authProfile);
   const readers = Array.from(
     { length: usage.maxConcurrency },
     () =>

@@ -17,6 +17,8 @@ import type { Answer } from './holder/address.ts';
 import { showProgress } from './progress.ts';
 
 const MAX_TABLE_BYTES = 20 * MEBIBYTE;
+const BEFORE_ANY_STEP =
+  /^(INVALID_|NOT_CONNECTED|NOT_FOUND|POLICY_DENIED|CAPABILITY_|VERSION_|LIMIT_|CANCELLED|APPROVAL_)/;
 
 export interface RowsJob {
   /** The recipe's id, or its file's name. */
@@ -51,8 +53,15 @@ async function rowsOf({ table, recipe, common }: RowsJob): Promise<KeyedRow[]> {
       throw badFile(table, `line ${row.line}: ${BrowserError.from(error).message}`);
     }
     const values = checkInputs(recipe, inputs);
+    // By the values alone, so that an input may be renamed, or moved between a column and --input.
+    const telling = inputSpecsOf(recipe).filter(
+      ({ name, secret }) => !secret || !Object.hasOwn(common, name),
+    );
     const digest = await hashOfJson(
-      Object.fromEntries(specs.map(({ name }) => [name, values.get(name) || undefined])),
+      telling
+        .map(({ name }) => values.get(name))
+        .filter(Boolean)
+        .sort(),
     );
     twins.set(digest, (twins.get(digest) ?? 0) + 1);
     keyed.push({ ...row, key: `${digest.slice(0, 24)}.${twins.get(digest)}` });
@@ -67,8 +76,10 @@ function outcomeOf({
 }: Answer): Pick<ReportEntry, 'state' | 'outputs' | 'error'> {
   const result = envelope as Envelope | undefined;
   if (result?.ok) return { state: 'done', outputs: (result.result as RecipeReport).outputs };
+  const { report, code = '' } = result?.error ?? {};
   const isHarmless =
-    exitCode !== EXIT.unknownOutcome && (result?.error.report?.effects ?? 'none') === 'none';
+    exitCode !== EXIT.unknownOutcome &&
+    (report ? report.effects === 'none' : BEFORE_ANY_STEP.test(code));
   return { state: isHarmless ? 'failed' : 'doubtful', error: text.split('\n')[0] };
 }
 
@@ -122,7 +133,16 @@ export async function runRows(job: RowsJob, stop: AbortSignal): Promise<number> 
   const rows = await rowsOf(job);
   const report = await RunReport.open(job.report);
   try {
-    const other = [...report.latest.values()].at(-1)?.recipe ?? job.name;
+    const names = inputSpecsOf(job.recipe).length;
+    const { recipe: other = job.name, inputs: earlierNames = names } =
+      [...report.latest.values()].at(-1) ?? {};
+    if (earlierNames !== names) {
+      throw badFile(
+        job.report,
+        `the recipe had ${earlierNames} inputs then, so its rows cannot be matched.`,
+        'Take the rows that are done out of the table, and name a new --report.',
+      );
+    }
     if (other !== job.name && !job.resume) {
       throw badFile(
         job.report,
@@ -135,12 +155,23 @@ export async function runRows(job: RowsJob, stop: AbortSignal): Promise<number> 
       return state === 'failed' || (state !== 'done' && job.retry.includes(line));
     };
     const due = rows.filter(isDue);
+    if (due.length < rows.length) {
+      console.error(
+        `${rows.length - due.length} rows are in the report already, and do not run now.`,
+      );
+    }
     for (const [index, { key, line, inputs }] of due.entries()) {
       if (stop.aborted) break;
       showProgress(index, due.length, `line ${line}`);
-      await report.add({ recipe: job.name, key, line, state: 'started' });
+      await report.add({ recipe: job.name, inputs: names, key, line, state: 'started' });
       const answer = await job.run({ ...job.common, ...inputs });
-      const { state } = await report.add({ recipe: job.name, key, line, ...outcomeOf(answer) });
+      const { state } = await report.add({
+        recipe: job.name,
+        inputs: names,
+        key,
+        line,
+        ...outcomeOf(answer),
+      });
       if (state !== 'done') return summarise(job, rows, report, answer);
       if (index === due.length - 1) showProgress(due.length, due.length);
     }

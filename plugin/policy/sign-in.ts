@@ -28,7 +28,10 @@ export async function signInOptions(
   id: string,
 ): Promise<Pick<LaunchOptions, 'domains' | 'signIn'>> {
   const profile = profileOf(config, id);
+  const loaded = await readState(profile, config);
   const save = async (state: StorageState): Promise<void> => {
+    // A file that has changed meanwhile holds a newer sign-in.
+    if (JSON.stringify(await readState(profile, config)) !== JSON.stringify(loaded)) return;
     // It may have been taken away meanwhile.
     if (JSON.stringify(policyOf(config).authProfiles.get(id)) !== JSON.stringify(profile)) return;
     await writeFile(profile.storageStatePath, JSON.stringify(state, null, 2), { mode: 0o600 });
@@ -36,7 +39,7 @@ export async function signInOptions(
   return {
     domains: profile.allowedDomains,
     signIn: {
-      state: await readState(profile, config),
+      state: loaded,
       save: profile.persistState ? save : undefined,
     },
   };

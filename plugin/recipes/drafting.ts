@@ -61,7 +61,9 @@ function nameFor(field: string | undefined, taken: InputSpec[]): string {
 
 /** A later step may look for what was typed, as a check for the new title does. */
 function withEchoes<T>(value: T, inputs: InputSpec[], key = ''): T {
+  // An input must never choose which button is pressed.
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
+    if ('role' in value && value.role === 'button') return value;
     return Object.fromEntries(
       Object.entries(value).map(([name, field]) => [name, withEchoes(field, inputs, name)]),
     ) as T;
@@ -138,8 +140,7 @@ export function draftFrom(
       }
       step[key] = `{{${name}}}`;
     }
-    // Of several pages opened one after another, only the last was worked on.
-    if (step.type === 'goto' && steps.at(-1)?.type === 'goto') steps.pop();
+
     steps.push(step);
   }
   const url = steps[0]?.type === 'goto' ? (steps.shift()?.url as string) : undefined;

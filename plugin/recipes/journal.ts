@@ -7,6 +7,7 @@ import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 
 const MAX_ENTRIES = 200;
 const MAX_KEPT_CHARS = 200;
+const MIN_SECRET_CHARS = 4;
 /** A token, or a card's number. */
 const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
 const SECRET_FIELD = /passw|secret|token|api.?key|\bpin\b|密码|密钥|验证码/i;
@@ -107,6 +108,8 @@ function deedsOf(
 export class Journal {
   entries: JournalEntry[] = [];
   #lastSeq = 0;
+  /** Only to know a later step that names one. */
+  #secrets: string[] = [];
 
   note(
     operation: OperationName,
@@ -115,11 +118,31 @@ export class Journal {
     hasFailed: boolean,
   ): void {
     const url = outcome.observation?.url;
-    const added = deedsOf(operation, args, outcome.steps ?? [], hasFailed).map((deed) => ({
-      ...deed,
-      url,
-      seq: (this.#lastSeq += 1),
-    }));
+    const deeds = deedsOf(operation, args, outcome.steps ?? [], hasFailed);
+    const { steps = [] } = args as { steps?: { value?: unknown }[] };
+    const typed = deeds.flatMap(({ withheld }, index) =>
+      withheld === 'secret' ? [JSON.stringify(steps[index]?.value).slice(1, -1)] : [],
+    );
+    this.#secrets = [
+      ...this.#secrets,
+      ...typed.filter(({ length }) => length >= MIN_SECRET_CHARS),
+    ].slice(-MAX_ENTRIES);
+    const added = deeds
+      .flatMap((deed) => this.#withoutSecrets(deed))
+      .map((deed) => ({ ...deed, url, seq: (this.#lastSeq += 1) }));
     if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
+  }
+
+  #withoutSecrets(deed: Deed): Deed[] {
+    const { step } = deed;
+    const holdsSecret = (part: unknown): boolean =>
+      this.#secrets.some((secret) => JSON.stringify(part ?? '').includes(secret));
+    if (!step || !holdsSecret(Object.values(step))) return [deed];
+    if (!holdsSecret(Object.values({ ...step, value: undefined }))) {
+      return [{ ...deed, step: { ...step, value: undefined }, withheld: 'secret' }];
+    }
+    return ['assert', 'wait'].includes(step.type)
+      ? []
+      : [{ unmapped: 'a step that names a secret' }];
   }
 }

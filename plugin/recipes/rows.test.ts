@@ -12,6 +12,7 @@ test.each([
   'sep=;\n"TITLE";"due-date";Notes\n"a, b";"1";x',
   'Issues to file, March\n\n,,\n,due_date,title\n,1, "a, b"\n,due_date,title',
   'title\tdue_date\ra, b\t1',
+  'Title:,Bugs\nOwner:,Ann\n\ntitle,due_date,"Notes\n(optional)"\n"a, b" ,1,x',
 ])('%j gives the same row', (text) => {
   expect(read(text)).toEqual([{ title: 'a, b', due_date: '1' }]);
 });
@@ -23,6 +24,7 @@ test.each([
   ['title\n"two\nlines"\na, b', 'line 4 has more cells'],
   ['title\n"open\nb', 'Quote Not Closed'],
   ['title\n\n', 'it has 0 rows'],
+  ['title,due_date\n"Open,y\nC,"z"\nD,w', 'line 3'],
 ])('%j is refused with its cause', (text, cause) => {
   expect(() => read(text)).toThrow(cause);
 });
@@ -38,4 +40,8 @@ test('what a CSV writer saves reads back', () => {
       },
     ),
   );
+});
+
+test('a quote inside a cell, and a row that reads like the header, are kept', () => {
+  expect(read('title\n5" disk\nTitle')).toEqual([{ title: '5" disk' }, { title: 'Title' }]);
 });

@@ -1,5 +1,5 @@
 // A table of inputs, as a person or a spreadsheet has saved it.
-import { parse } from 'csv-parse/sync';
+import { parse, type Options } from 'csv-parse/sync';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { InputSpec } from '../../bridge/protocol/recipes.ts';
 import { badFile } from '../files/json-file.ts';
@@ -23,16 +23,15 @@ const plain = (name: string): string =>
   name
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+    .replace(/[\s_*-]/g, '');
 
-function linesOf(text: string, delimiter: string, to?: number): Line[] {
+function parsed(text: string, delimiter: string, more: Options): Line[] {
   const options = {
     delimiter,
-    to,
     info: true,
     relax_column_count: true,
-    relax_quotes: true,
-    ltrim: delimiter !== '\t',
+    trim: delimiter !== '\t',
+    ...more,
   };
   const records = parse(text, options) as unknown as {
     record: string[];
@@ -44,13 +43,28 @@ function linesOf(text: string, delimiter: string, to?: number): Line[] {
   }));
 }
 
+/** A quote inside a cell, as in 5" disk, is put up with unless it could have swallowed a row. */
+function linesOf(text: string, delimiter: string): Line[] {
+  try {
+    return parsed(text, delimiter, {});
+  } catch (error) {
+    const lines = parsed(text, delimiter, { relax_quotes: true });
+    if (lines.some(({ cells }) => cells.join().includes('\n'))) throw error;
+    return lines;
+  }
+}
+
 /** The delimiter under which one of the first lines names the most inputs, and that line. */
 function findHeader(text: string, specs: InputSpec[]): (Line & { delimiter: string }) | undefined {
   const score = ({ cells }: Line): number =>
     specs.filter(({ name }) => cells.map(plain).includes(plain(name))).length;
   const candidates = DELIMITERS.flatMap((delimiter) => {
     try {
-      return linesOf(text, delimiter, HEADER_WITHIN_LINES).map((line) => ({ ...line, delimiter }));
+      return parsed(text, delimiter, {
+        to: HEADER_WITHIN_LINES,
+        relax_quotes: true,
+        skip_records_with_error: true,
+      }).map((line) => ({ ...line, delimiter }));
     } catch {
       return [];
     }
@@ -67,10 +81,7 @@ export function readRows(
 ): { rows: Row[]; unused: string[] } {
   const text = written.replace(/\r\n?/g, '\n');
   const names = specs.map(({ name }) => name).join(', ');
-  const header = findHeader(
-    text.split('\n', HEADER_WITHIN_LINES).join('\n').replaceAll('"', ''),
-    specs,
-  );
+  const header = findHeader(text, specs);
   if (!header) {
     throw badFile(
       path,
@@ -84,7 +95,7 @@ export function readRows(
   } catch (error) {
     throw badFile(path, messageOf(error), 'Close the quote, and double each quote inside a cell.');
   }
-  const isHeader = ({ cells }: Line): boolean => plain(cells.join()) === plain(header.cells.join());
+  const isHeader = ({ cells }: Line): boolean => cells.join() === header.cells.join();
   const start = lines.findIndex(isHeader);
   const columns = lines[start]?.cells.map(plain) ?? [];
   const places = specs.flatMap(({ name, required = true }): [string, number][] => {
@@ -99,7 +110,7 @@ export function readRows(
   });
   const filled = lines
     .slice(start + 1)
-    .filter((line) => line.cells.some(Boolean) && !isHeader(line));
+    .filter((line) => line.cells.some(Boolean) && !(columns.length > 1 && isHeader(line)));
   if (filled.length === 0 || filled.length > MAX_ROWS) {
     throw badFile(path, `it has ${filled.length} rows, and may have 1 to ${MAX_ROWS}.`);
   }

@@ -7,6 +7,8 @@ import { tryLock } from '../files/lock.ts';
 const entrySchema = z.object({
   format: z.literal(1),
   recipe: z.string(),
+  /** How many the recipe had. */
+  inputs: z.number(),
   /** Made of the row's inputs, so that the table may be sorted or added to between runs. */
   key: z.string(),
   line: z.number(),

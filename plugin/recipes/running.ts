@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { type OperationArgs, type OperationResult } from '../../bridge/protocol/operations.ts';
 import { planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { type RecipeReport, recipeReportSchema } from '../../bridge/protocol/recipes.ts';
 import { observationSchema } from '../../bridge/protocol/results.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { saveOutput } from '../files/output.ts';
+import { policyOf } from '../policy/overlay.ts';
 import { readSource } from '../scripts/source.ts';
 import { isPreviewed } from '../wording/recipes.ts';
 
@@ -42,10 +43,12 @@ export async function runRecipe(
   const plan = planOf(recipe, inputs, url);
   const start = plan.url ?? plan.moves.find((move) => move.type === 'goto')?.url;
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
-  const send = (): Promise<OperationResult<'recipe.run'>> => call('recipe.run', { ...args, form });
+  const send = (): Promise<OperationResult<'recipe.run'>> =>
+    call('recipe.run', { ...args, form, paceMs: policyOf(config).usagePolicy.minDelayMs });
   const { report, shots, hint, observation } = await (start
     ? session.governor.paced(start, context, send)
     : send());
+  // The steps have run, so a file that cannot be written must not make a failure of them.
   for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {
     const { data = '', mediaType } = shots.shift()?.images[0] ?? {};
     const name = `screenshot.${mediaType === 'image/png' ? 'png' : 'jpg'}`;
@@ -53,12 +56,14 @@ export async function runRecipe(
       { outputDir: config.snapshotDir ?? config.outputDir },
       name,
       Buffer.from(data, 'base64'),
-    );
+    ).catch((error: unknown) => `Not saved. ${messageOf(error)}`);
   }
   const { failedStep, effects } = report;
   if (!failedStep) {
     const path = report.outputs.some(isPreviewed)
-      ? await saveOutput(config, 'outputs.json', JSON.stringify(report.outputs, null, 2))
+      ? await saveOutput(config, 'outputs.json', JSON.stringify(report.outputs, null, 2)).catch(
+          () => undefined,
+        )
       : undefined;
     return { ...report, observation, path };
   }

@@ -41,7 +41,7 @@ function stateLine({
 function wordProblems({ errors, failedRequests }: NonNullable<Observation['problems']>): string {
   const counts = [
     errors > 0 && `console errors: ${errors} (inspect.console)`,
-    failedRequests > 0 && `failed requests: ${failedRequests} (inspect.requests)`,
+    failedRequests > 0 && `failed requests: ${failedRequests} (inspect.requests with failed: true)`,
   ];
   return `New ${counts.filter(Boolean).join(', ')}`;
 }

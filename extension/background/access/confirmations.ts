@@ -10,8 +10,8 @@ import { drivableSite, modeOn, refusalOf, requireSite } from './gate.ts';
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 
 export function isWaived(session: Session, origin: string, consequence: Consequence): boolean {
-  if (isInDomains(session.unattendedOn, origin)) return true;
   const mode = modeOn(session, origin);
+  if (mode !== 'confirm-all' && isInDomains(session.unattendedOn, origin)) return true;
   if (mode === 'unrestricted' || mode === 'never-confirm') return true;
   if (mode === 'autonomous' && !isAlwaysConfirmed(consequence)) return true;
   if (consequence === 'change' && mode !== 'confirm-all') return true;

@@ -4,7 +4,9 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { isPersonsDoing } from '../sessions/sharing.ts';
 import { releaseTab } from '../sessions/tabs.ts';
+import { consequenceOfUrl } from './consequence.ts';
 import { isGranted, requireVisit } from './gate.ts';
+import { policy } from './policy.ts';
 import { uncrossedTo } from './sensitive.ts';
 
 async function admit(tab: AgentTab, event: Protocol.Fetch.RequestPausedEvent): Promise<void> {
@@ -18,6 +20,9 @@ async function admit(tab: AgentTab, event: Protocol.Fetch.RequestPausedEvent): P
         hint: 'Open the page by its URL instead.',
       },
     );
+  }
+  if (policy.launch?.isCrawler && consequenceOfUrl(url)) {
+    throw new BrowserError('POLICY_DENIED', 'It leads to an address that might act.');
   }
   const origin = siteOf(url);
   const isFree = origin && isGranted(session, { origin, level: 'read', tab: tab.name });

@@ -99,6 +99,10 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
       const now = await subjectOf(call, subject);
       if (now.seen.checked !== checked) await clickOn(call, now);
     }
-    return { subject, writes, report: { type: 'check', target: label } };
+    return {
+      subject,
+      writes,
+      report: { type: 'check', target: label, detail: checked ? undefined : 'unticked' },
+    };
   });
 }

@@ -66,13 +66,16 @@ async function verifyOne(
     }).then((settled) => settled ?? read()),
   );
   if (!state || isObstacle(state)) {
-    report.detail = 'the field is gone, so it was not read back';
+    report.detail = 'the page has moved on, so it was not read back';
     return undefined;
   }
   const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
   if (state.match === 'unreadable') {
     report.detail = state.value === undefined ? 'not read back whole' : `it now shows ${held}`;
-    if (state.isOpen) report.detail = 'clicked, not verified: its list is still open';
+    if (state.isOpen) {
+      report.detail =
+        'clicked, not verified: its list is still open, and the page may save only after a click outside it';
+    }
     report.verified = false;
     return undefined;
   }

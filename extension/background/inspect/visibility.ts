@@ -62,10 +62,25 @@ export async function prepareToShow(call: PageCall, items: Logged[]): Promise<vo
 
 export function problemsOf(call: PageCall): Observation['problems'] {
   const { console, requests, actedAt } = call.tab.recorder;
-  const errors = console.ring.items.filter(({ level, at }) => level === 'error' && at >= actedAt);
-  const failures = requests.ring.items.filter(
-    (each) => each.startedAt >= actedAt && TELLING_TYPES.has(each.type) && hasFailed(each),
+  const allErrors = console.ring.items.filter(({ level }) => level === 'error');
+  const allFailures = requests.ring.items.filter(
+    (each) => TELLING_TYPES.has(each.type) && hasFailed(each),
   );
+  // What goes wrong at every load of a page says nothing of the action that led there.
+  const loadedAt = requests.ring.items.findLast(({ type }) => type === 'document')?.startedAt ?? 0;
+  const isOld = (at: number): boolean => at < actedAt;
+  const known = new Set(
+    loadedAt < actedAt
+      ? []
+      : [
+          ...allErrors.filter(({ at }) => isOld(at)).map(({ text }) => text),
+          ...allFailures
+            .filter(({ startedAt, type }) => isOld(startedAt) && type === 'script')
+            .map(({ url }) => url),
+        ],
+  );
+  const errors = allErrors.filter(({ at, text }) => !isOld(at) && !known.has(text));
+  const failures = allFailures.filter(({ startedAt, url }) => !isOld(startedAt) && !known.has(url));
   const counts = {
     errors: grantedAmong(call, errors).length,
     failedRequests: grantedAmong(call, failures).length,

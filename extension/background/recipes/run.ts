@@ -14,6 +14,8 @@ import {
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { STEPS } from '../../../bridge/protocol/steps.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { consequenceOfUrl } from '../access/consequence.ts';
 import type { Call } from '../call.ts';
 import { recipeBook } from './book.ts';
 
@@ -41,6 +43,7 @@ class Run {
   readonly #call: Call;
   #tab: string | undefined;
   #home: string | undefined;
+  #openedAt = 0;
   #current = { index: 0, action: 'open' };
 
   constructor(args: Args, call: Call) {
@@ -52,12 +55,8 @@ class Run {
   async run({ url, moves, inputs }: Plan): Promise<void> {
     const { recipe } = this.#args;
     try {
-      const tab = this.#tab;
-      this.#see(
-        await (url
-          ? this.#call.perform('tab.open', { url, tab })
-          : this.#call.perform('page.read', { tab })),
-      );
+      if (url) await this.#open(url);
+      else this.#see(await this.#call.perform('page.read', { tab: this.#tab }));
       this.#home = siteOf(this.observation?.url ?? '');
       this.#assertAtHome(this.observation?.url ?? '');
       if (recipe.source) await this.#evaluate(recipe.source, inputs);
@@ -83,9 +82,7 @@ class Run {
     }
     if (move.type === 'goto') {
       this.#assertAtHome(move.url);
-      this.#see(
-        await this.#call.perform('tab.open', { url: move.url, timeoutMs: move.timeoutMs, tab }),
-      );
+      await this.#open(move.url, move.timeoutMs);
       this.#assertAtHome(this.observation?.url ?? '');
     } else if (move.type === 'extract') {
       const { value, truncated } = await this.#call.perform('page.pick', { ...move, tab });
@@ -103,6 +100,21 @@ class Run {
     }
     this.#complete(move);
     return 1;
+  }
+
+  async #open(url: string, timeoutMs?: number): Promise<void> {
+    await sleep(this.#openedAt + (this.#args.paceMs ?? 0) - Date.now(), this.#call.signal);
+    this.#openedAt = Date.now();
+    this.#see(await this.#call.perform('tab.open', { url, timeoutMs, tab: this.#tab }));
+    const { observation } = this;
+    if ([429, 503].includes(observation?.httpStatus ?? 0)) {
+      throw new BrowserError(
+        'LIMIT_EXCEEDED',
+        `The site answered HTTP ${observation?.httpStatus}.`,
+        { hint: 'Run it again later.', observation },
+      );
+    }
+    if (consequenceOfUrl(url)) this.report.effects = 'observed';
   }
 
   async #act(moves: Acting[]): Promise<void> {
@@ -193,8 +205,16 @@ class Run {
     }
   }
 
-  #fail({ code, message, details }: BrowserError): void {
+  #fail({ code, message: said, details }: BrowserError): void {
     const { report } = this;
+    const { recipe, inputs } = this.#args;
+    const secrets = inputSpecsOf(recipe).flatMap(
+      ({ name, secret }) => (secret && String(inputs[name] ?? '')) || [],
+    );
+    const message = secrets.reduce(
+      (text, secret) => text.replaceAll(JSON.stringify(secret).slice(1, -1), '***'),
+      said,
+    );
     const { index, action } = this.#current;
     report.failedStep = { index, action, errorCode: code, message, candidates: details.candidates };
     report.executionStatus = code === 'CANCELLED' ? 'cancelled' : 'failed';

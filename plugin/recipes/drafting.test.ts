@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { draftFrom } from './drafting.ts';
+import { Journal } from './journal.ts';
+
+function draftOf(steps, expectation) {
+  const journal = new Journal();
+  journal.note('tab.open', { url: 'https://a.example/' }, {}, false);
+  journal.note(
+    'page.act',
+    { steps, expect: expectation },
+    { steps: steps.map(({ type }) => ({ type, target: '[1] textbox "Note"' })) },
+    false,
+  );
+  return draftFrom(journal.entries, {}).recipe;
+}
+const fill = (value) => ({ type: 'fill', selector: 'input', value });
+
+test('a secret is kept in no step, also not in a later check', () => {
+  const secret = 'sk_live_abcdefghij0123456789abcd';
+  const recipe = draftOf([fill(secret), { type: 'wait', text: `Key ${secret}` }], { text: secret });
+  expect(JSON.stringify(recipe)).not.toContain('sk_live');
+  expect(recipe.inputSchema).toMatchObject([{ name: 'note', secret: true }]);
+});
+
+test('a typed value becomes an input in a later check, and never in the name of a button', () => {
+  const button = { type: 'click', locator: { role: 'button', name: 'Next' } };
+  expect(draftOf([fill('Next'), button], { text: 'Saved Next' }).steps.slice(1)).toEqual([
+    button,
+    { type: 'assert', text: 'Saved {{note}}' },
+  ]);
+});
