@@ -6,7 +6,6 @@ export const captureLimitsSchema = z.object({
   maxConsoleEntries: z.int().min(1).max(10_000).default(1000),
   maxBodyChars: z.int().min(100).max(2_000_000).default(20_000),
 });
-export type CaptureLimits = z.infer<typeof captureLimitsSchema>;
 
 const text = z.string().trim().min(1).max(2000);
 const limit = z.int().min(1).max(10_000);

@@ -6,7 +6,6 @@ import { locatorSchema } from './targets.ts';
 export const UNTRUSTED_TAG = 'untrusted-page';
 
 export const dialogSchema = z.object({ type: z.string(), message: z.string() });
-export type Dialog = z.infer<typeof dialogSchema>;
 
 /** What the agent sees of a tab. `title` and `lines` come from the page, already escaped. */
 export const observationSchema = z.object({
@@ -105,7 +104,6 @@ export const tabInfoSchema = z.object({
 export type TabInfo = z.infer<typeof tabInfoSchema>;
 
 export const tabListSchema = z.object({ tabs: z.array(tabInfoSchema) });
-export type TabList = z.infer<typeof tabListSchema>;
 
 export const candidateSchema = z.object({
   ref: z.number(),

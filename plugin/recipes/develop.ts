@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
-import { hasCheck, invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import { hasCheck, invalidRecipe } from '../../bridge/protocol/recipe-plan.ts';
 import {
-  hashOfJson,
   hashOfRecipe,
   inputsSchema,
   type Recipe,
@@ -24,10 +22,11 @@ import {
 } from './assets.ts';
 import { draftFrom, draftingShape } from './drafting.ts';
 import { Library } from './library.ts';
-import { runRecipe, runSchema } from './running.ts';
+import { runSchema } from './running.ts';
 import { passesNeeded, statusOf } from './standing.ts';
+import { testAsset } from './testing.ts';
 
-const MAX_KEPT = 5;
+const MAX_EARLIER_REVISIONS = 5;
 
 export const developArgs = z.strictObject({
   action: z.enum([
@@ -149,7 +148,7 @@ async function write(
     sourceAssetId: about.sourceAssetId ?? old?.sourceAssetId,
     sourceRevision: about.sourceRevision ?? old?.sourceRevision,
     unmapped: about.unmapped?.length ? about.unmapped : undefined,
-    earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_KEPT),
+    earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_EARLIER_REVISIONS),
     passes: old?.passes,
   };
   await library.put(asset);
@@ -183,71 +182,6 @@ function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
     },
     workshop,
   );
-}
-
-/** It really runs, so a recipe that submits does submit. */
-async function test(
-  asset: Asset,
-  args: Args,
-  { library, context }: Workshop,
-): Promise<Pick<Development, 'runs' | 'observation' | 'notes'>> {
-  const { config } = context.session.settings;
-  const { id, name, revision, sourceAssetId: replaces, unmapped } = asset;
-  const recipe = recipeSchema.parse(asset);
-  if (unmapped) {
-    throw invalidRecipe(`The draft lacks ${unmapped.join('; ')}. Finish it, and save it`);
-  }
-  if (recipe.schemaVersion === 2 && recipe.steps && !hasCheck(recipe)) {
-    throw new BrowserError(
-      'VALIDATION_MISSING',
-      'It has no assert and no postcondition, so a test would show nothing. It was not run.',
-    );
-  }
-  const sets = args.inputSets ?? [args.inputs ?? {}];
-  for (const inputs of sets) planOf(recipe, inputs, args.url);
-  const hash = await hashOfRecipe(recipe);
-  const candidacy = {
-    id,
-    name,
-    revision,
-    replaces,
-    minInputSets: passesNeeded(recipe, config),
-    maxActive: config.automationAssets.maxActiveAssets,
-  };
-  const runs = [];
-  let observation;
-  try {
-    for (const inputs of sets) {
-      const run = await runRecipe({ recipe, inputs, url: args.url, candidacy }, context);
-      observation = run.observation;
-      runs.push({ ...run, observation: undefined });
-      const open = inputSpecsOf(recipe).map(
-        (spec) => !spec.secret && String(inputs[spec.name] ?? ''),
-      );
-      const pass = { hash, inputs: await hashOfJson([hash, open]), at: new Date().toISOString() };
-      asset.passes = [...(asset.passes ?? []), pass].slice(-MAX_KEPT);
-    }
-  } catch (thrown) {
-    const { code, message, details } = BrowserError.from(thrown);
-    if (details.report) asset.passes = asset.passes?.filter((pass) => pass.hash !== hash);
-    throw new BrowserError(
-      code,
-      sets.length > 1
-        ? `Input set ${runs.length + 1}, after ${runs.length} had passed. ${message}`
-        : message,
-      details,
-    );
-  } finally {
-    // The file may have been edited meanwhile.
-    await library.put({ ...(await library.get(id)), passes: asset.passes });
-  }
-  const outputs = new Set(runs.map((run) => JSON.stringify(run.outputs)));
-  const isSuspect = runs.length > 1 && outputs.size === 1 && !outputs.has('[]');
-  return {
-    runs,
-    observation,
-    notes: isSuspect ? ['PARAMETERIZATION_SUSPECT: different inputs gave the same outputs.'] : [],
-  };
 }
 
 async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string> {
@@ -302,7 +236,8 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
   }
   if (action === 'fork' || action === 'convert') asset = await copy(asset, args, workshop);
   if (action === 'validate') assertValid(recipeSchema.parse(asset));
-  const { notes = [], ...tested } = action === 'test' ? await test(asset, args, workshop) : {};
+  const { notes = [], ...tested } =
+    action === 'test' ? await testAsset(asset, args, workshop.library, context) : {};
   const pending = (asset.steps ?? []).flatMap((step, at) =>
     /"(index|explicitFirst)":/.test(JSON.stringify(step)) ? [at + 1] : [],
   );

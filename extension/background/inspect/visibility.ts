@@ -62,28 +62,27 @@ export async function prepareToShow(call: PageCall, items: Logged[]): Promise<vo
 
 export function problemsOf(call: PageCall): Observation['problems'] {
   const { console, requests, actedAt } = call.tab.recorder;
-  const allErrors = console.ring.items.filter(({ level }) => level === 'error');
-  const allFailures = requests.ring.items.filter(
-    (each) => TELLING_TYPES.has(each.type) && hasFailed(each),
-  );
+  const allErrors = grantedAmong(
+    call,
+    console.ring.items.filter(({ level }) => level === 'error'),
+  ).map(({ at, text }) => ({ at, key: text.split('\n')[0] }));
+  const allFailures = grantedAmong(
+    call,
+    requests.ring.items.filter((each) => TELLING_TYPES.has(each.type) && hasFailed(each)),
+  ).map(({ startedAt, id, type, url }) => ({ at: startedAt, key: type === 'script' ? url : id }));
   // What goes wrong at every load of a page says nothing of the action that led there.
-  const loadedAt = requests.ring.items.findLast(({ type }) => type === 'document')?.startedAt ?? 0;
-  const isOld = (at: number): boolean => at < actedAt;
-  const known = new Set(
-    loadedAt < actedAt
-      ? []
-      : [
-          ...allErrors.filter(({ at }) => isOld(at)).map(({ text }) => text),
-          ...allFailures
-            .filter(({ startedAt, type }) => isOld(startedAt) && type === 'script')
-            .map(({ url }) => url),
-        ],
+  const hasLoaded = requests.ring.items.some(
+    ({ type, startedAt }) => type === 'document' && startedAt >= actedAt,
   );
-  const errors = allErrors.filter(({ at, text }) => !isOld(at) && !known.has(text));
-  const failures = allFailures.filter(({ startedAt, url }) => !isOld(startedAt) && !known.has(url));
+  const countNew = (items: { at: number; key: unknown }[]): number => {
+    const known = new Set(
+      items.filter(({ at }) => hasLoaded && at < actedAt).map(({ key }) => key),
+    );
+    return items.filter(({ at, key }) => at >= actedAt && !known.has(key)).length;
+  };
   const counts = {
-    errors: grantedAmong(call, errors).length,
-    failedRequests: grantedAmong(call, failures).length,
+    errors: countNew(allErrors),
+    failedRequests: countNew(allFailures),
   };
   return counts.errors + counts.failedRequests > 0 ? counts : undefined;
 }

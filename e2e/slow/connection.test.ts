@@ -1,14 +1,14 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { newPairing, writePairing } from '../bridge/pairing.ts';
-import { Relay } from '../bridge/relay.ts';
-import { refIn, startAgent } from './support/agent.ts';
-import { addRule, OwnChrome } from './support/chrome.ts';
-import { pairedHome } from './support/home.ts';
-import { chromeWithAgent } from './support/own-chrome-setup.ts';
-import { thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { newPairing, writePairing } from '../../bridge/pairing.ts';
+import { Relay } from '../../bridge/relay.ts';
+import { refIn, startAgent } from '../support/agent.ts';
+import { addRule, OwnChrome } from '../support/chrome.ts';
+import { pairedHome } from '../support/home.ts';
+import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 const counterSite = () => serveSite(thisTest, 'a.test', { '/': COUNTER_PAGE });
 const statusIn = (panel) => () => panel.getByRole('status').innerText();

@@ -4,13 +4,13 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { PACKAGE_ROOT } from '../bridge/package-info.ts';
-import { isAlive } from '../plugin/files/lock.ts';
-import { LAUNCH_FLAGS, refIn } from './support/agent.ts';
-import { pairedHome } from './support/home.ts';
-import { cli, start } from './support/processes.ts';
-import { thisTest } from './support/scope.ts';
-import { COUNTER_PAGE, serveSite } from './support/site.ts';
+import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { isAlive } from '../../plugin/files/lock.ts';
+import { LAUNCH_FLAGS, refIn } from '../support/agent.ts';
+import { pairedHome } from '../support/home.ts';
+import { cli, start } from '../support/processes.ts';
+import { thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
 async function shell() {
   const [home, site] = [

@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { AgentConnection } from '../bridge/agent-connection.ts';
-import { BridgeClient } from '../bridge/client.ts';
-import { OPERATIONS } from '../bridge/protocol/operations.ts';
-import { STEPS } from '../bridge/protocol/steps.ts';
-import { addRule, answerCard, cardsIn, OwnChrome } from './support/chrome.ts';
-import { pairedHome } from './support/home.ts';
-import { sharedScope } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
-import { wireSession } from './support/wire.ts';
+import { AgentConnection } from '../../bridge/agent-connection.ts';
+import { BridgeClient } from '../../bridge/client.ts';
+import { OPERATIONS } from '../../bridge/protocol/operations.ts';
+import { STEPS } from '../../bridge/protocol/steps.ts';
+import { addRule, answerCard, cardsIn, OwnChrome } from '../support/chrome.ts';
+import { pairedHome } from '../support/home.ts';
+import { sharedScope } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
+import { wireSession } from '../support/wire.ts';
 
 // Speaks the wire protocol itself, as an agent that has read the secret could.
 

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { refIn } from './support/agent.ts';
-import { answerCard, cardsIn } from './support/chrome.ts';
-import { personsChrome } from './support/person.ts';
-import { cli } from './support/processes.ts';
-import { tempFolder, thisTest } from './support/scope.ts';
+import { refIn } from '../support/agent.ts';
+import { answerCard, cardsIn } from '../support/chrome.ts';
+import { personsChrome } from '../support/person.ts';
+import { cli } from '../support/processes.ts';
+import { tempFolder, thisTest } from '../support/scope.ts';
 
 const stage = personsChrome();
 const { newAgent, answered } = stage;

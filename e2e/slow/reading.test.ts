@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { LAUNCH_FLAGS, refIn, startAgent } from './support/agent.ts';
-import { AG_GRID_PAGE, npmPackages } from './support/packages.ts';
-import { linesOf, readAll } from './support/reading.ts';
-import { sharedScope, tempFolder } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { LAUNCH_FLAGS, refIn, startAgent } from '../support/agent.ts';
+import { AG_GRID_PAGE, npmPackages } from '../support/packages.ts';
+import { linesOf, readAll } from '../support/reading.ts';
+import { sharedScope, tempFolder } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let agent;

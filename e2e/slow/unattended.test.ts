@@ -1,13 +1,13 @@
 import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findBrowser } from '../bridge/launcher/find-browser.ts';
-import { startAgent } from './support/agent.ts';
-import { cardsIn, OFFLINE_ARGS } from './support/chrome.ts';
-import { personsChrome } from './support/person.ts';
-import { tempFolder, thisTest } from './support/scope.ts';
-import { redirectTo, serveSite } from './support/site.ts';
-import { configuredAgent, rudeRequests, serveTree } from './support/unattended.ts';
+import { findBrowser } from '../../bridge/launcher/find-browser.ts';
+import { startAgent } from '../support/agent.ts';
+import { cardsIn, OFFLINE_ARGS } from '../support/chrome.ts';
+import { personsChrome } from '../support/person.ts';
+import { tempFolder, thisTest } from '../support/scope.ts';
+import { redirectTo, serveSite } from '../support/site.ts';
+import { configuredAgent, rudeRequests, serveTree } from '../support/unattended.ts';
 
 const QUICK = { minDelayMs: 0 };
 const showsCookies = (request, response) =>
