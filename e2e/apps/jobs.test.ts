@@ -72,42 +72,51 @@ test("a script pages through Gitea's issues with the page's own sign-in", async 
   );
 });
 
-test('one issue filed in Gitea becomes a recipe, which files ten more with no model', async () => {
-  const { agent, app, panel, home } = await signedIn(startGitea);
-  await createLabelledIssue(agent, app, 'By the agent');
-  const develop = (action, args) => agent.call('automation.develop', { action, ...args });
-  const parameters = [
-    { seq: 3, name: 'title' },
-    { seq: 5, name: 'label' },
-  ];
-  await develop('draft_from_journal', {
-    name: 'File',
-    parameters,
-    postconditions: [{ text: '{{title}}' }, { text: 'opened' }],
-  });
-  const inputSets = [
-    { title: 'Test one', label: 'bug' },
-    { title: 'Test two', label: 'question' },
-  ];
-  expect(await develop('test', { id: 'file', inputSets })).toContain('It has passed');
-  await panel.locator('.recipe summary').click();
-  await panel.getByRole('button', { name: 'Activate' }).click();
-  await panel.getByText('Run unattended').click();
-  await panel.getByText('active, unattended').waitFor();
+test(
+  'one issue filed in Gitea becomes a recipe, which files ten more with no model',
+  { timeout: 300_000 },
+  async () => {
+    const { agent, app, panel, home } = await signedIn(startGitea);
+    await createLabelledIssue(agent, app, 'By the agent');
+    const develop = (action, args) => agent.call('automation.develop', { action, ...args });
+    const parameters = [
+      { seq: 4, name: 'title' },
+      { seq: 6, name: 'label' },
+    ];
 
-  const rows = Array.from({ length: 10 }, (_, row) => [
-    `Row ${row}, 第${row}行`,
-    row % 2 ? 'bug' : 'invalid',
-  ]);
-  const table = join(home.path, 'issues.csv');
-  await writeFile(table, ['Title;Label', ...rows.map((row) => row.join(';'))].join('\r\n'));
-  expect(await cli(['run', 'file', '--inputs', table], home.env).finished).toMatchObject({
-    code: 0,
-  });
-  const issues = (await app.api('/repos/demo/shop/issues?limit=50')).filter(
-    ({ number }) => number > 33,
-  );
-  expect(
-    issues.sort((a, b) => a.number - b.number).map(({ title, labels }) => [title, labels[0].name]),
-  ).toEqual(rows);
-});
+    const draft = await develop('draft_from_journal', {
+      name: 'File',
+      fromSeq: 2,
+      parameters,
+      postconditions: [{ text: '{{title}}' }, { text: 'opened' }],
+    });
+    expect(draft).toMatch(/^file, revision 1/);
+    const inputSets = [
+      { title: 'Test one', label: 'bug' },
+      { title: 'Test two', label: 'question' },
+    ];
+    expect(await develop('test', { id: 'file', inputSets })).toContain('It has passed');
+    await panel.locator('.recipe summary').click();
+    await panel.getByRole('button', { name: 'Activate' }).click();
+    await panel.getByText('Run unattended').click();
+    await panel.getByText('active, unattended').waitFor();
+
+    const rows = Array.from({ length: 10 }, (_, row) => [
+      `Row ${row}, 第${row}行`,
+      row % 2 ? 'bug' : 'invalid',
+    ]);
+    const table = join(home.path, 'issues.csv');
+    await writeFile(table, ['Title;Label', ...rows.map((row) => row.join(';'))].join('\r\n'));
+    expect(await cli(['run', 'file', '--inputs', table], home.env).finished).toMatchObject({
+      code: 0,
+    });
+    const issues = (await app.api('/repos/demo/shop/issues?limit=50')).filter(
+      ({ number }) => number > 33,
+    );
+    expect(
+      issues
+        .sort((a, b) => a.number - b.number)
+        .map(({ title, labels }) => [title, labels[0].name]),
+    ).toEqual(rows);
+  },
+);

@@ -75,6 +75,8 @@ test.each([
     await agent.open(url);
     await agent.act({ type: 'wait', networkIdle: true }, { type: 'scroll', page: screen });
     const page = context.pages().find((each) => each.url() === url);
+    // A ticking "3 minutes ago" replaces its node while Chrome's tree is being read.
+    await page.evaluate('for (let id = setTimeout(() => {}); id > 0; id -= 1) clearTimeout(id)');
     const found = await compareSteadily(page);
     expect(found.expected).toBeGreaterThan(10);
     total.expected += found.expected;
