@@ -152,11 +152,3 @@ export class Frame {
     }
   }
 }
-
-/** While the page is still loading, so that its first view does not wait for this. */
-export function injectAhead(tabId: number, documentId: string): void {
-  const target = { tabId, documentIds: [documentId] };
-  browser.scripting
-    .executeScript({ target, injectImmediately: true, files: [contentScript] })
-    .catch(() => undefined);
-}

@@ -1,12 +1,11 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { cards } from '../access/cards.ts';
-import { refusalOf, isGranted } from '../access/gate.ts';
+import { refusalOf } from '../access/gate.ts';
 import { guardNavigation } from '../access/navigation-guard.ts';
 import { isPdfToRead, showPdfAsText } from '../capture/pdf.ts';
 import { type HeldResponse, isResponse, headerOf } from '../capture/responses.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
-import { injectAhead } from '../page/frame.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { sessions } from './sessions.ts';
 import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
@@ -60,8 +59,7 @@ export async function onCommitted({
   tabId,
   frameId,
   url,
-  documentId,
-}: browser.WebNavigation.OnCommittedDetailsType & { documentId?: string }): Promise<void> {
+}: browser.WebNavigation.OnCommittedDetailsType): Promise<void> {
   const tab = sessions.tabById(tabId);
   const origin = siteOf(url);
   if (origin) blankPopups.get(tabId)?.abort();
@@ -74,9 +72,6 @@ export async function onCommitted({
     return browser.tabs.remove(tabId);
   }
   void showMarker(tabId);
-  const isReadable =
-    !tab.session.isBlind && isGranted(tab.session, { origin, level: 'read', tab: tab.name });
-  if (isReadable && documentId) injectAhead(tabId, documentId);
   tab.activity.hasCrashed = false;
   const { record } = tab.session;
   // A sign-on that the person does goes by way of other sites, and comes back.
