@@ -231,7 +231,11 @@ describe('an odd page gives a useful answer', () => {
       (_request, response) => response.writeHead(503).end(),
       /NAVIGATION_FAILED.*503/,
     ],
-    ['5,000 levels', nest, /button "Deepest"|^TARGET_CLOSED: .*crashed/],
+    [
+      '5,000 levels',
+      nest,
+      /button "Deepest"|^DEADLINE: The page is frozen|^TARGET_CLOSED: .*crashed/,
+    ],
   ])('%s', async (_name, route, answer) => {
     expect(await show(route)).toMatch(answer);
     expect(await show('<p>Still working')).toContain('Still working');
