@@ -40,6 +40,8 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      // Such an import still runs its module, which would put zod into every page.
+      '@typescript-eslint/no-import-type-side-effects': 'error',
     },
   },
   boundary('bridge', ['/plugin/', '/extension/']),

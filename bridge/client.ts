@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
 import { PACKAGE } from './package-info.ts';
-import { BrowserError } from './protocol/errors.ts';
+import { BrowserError, cancelled } from './protocol/errors.ts';
 import {
   type BrowserPeer,
   type CallMessage,
@@ -180,10 +180,6 @@ export class BridgeClient {
 
 function isSameName(name: string, other = ''): boolean {
   return name.localeCompare(other, 'en', { sensitivity: 'accent' }) === 0;
-}
-
-export function cancelled(): BrowserError {
-  return new BrowserError('CANCELLED', 'The call was cancelled.');
 }
 
 export function versionMismatch(peer: BrowserPeer): BrowserError {

@@ -3,6 +3,7 @@ import type { Step } from '../bridge/protocol/steps.ts';
 import type { FrameTape } from '../extension/view/frames.ts';
 import { readSettings } from '../plugin/engine/config.ts';
 import { Engine } from '../plugin/engine/engine.ts';
+import { type CallLimits, limitsOf } from '../plugin/engine/line.ts';
 import { type DomTape, replayDomTape } from './replay.ts';
 
 export { type DomTape, type Replay, replayDomTape, type StageStats } from './replay.ts';
@@ -22,10 +23,7 @@ export async function captureDomTape({
 }: CaptureOptions): Promise<DomTape> {
   const engine = new Engine(readSettings(config));
   const session = engine.session({ name: `tape:${randomUUID()}`, label: 'Diagnostics' });
-  const limits = (): { signal: AbortSignal; deadline: number } => ({
-    signal: new AbortController().signal,
-    deadline: Date.now() + engine.settings.config.toolTimeoutMs,
-  });
+  const limits = (): CallLimits => limitsOf(engine.settings.config.toolTimeoutMs);
   const tape: DomTape = { format: 1, views: [] };
   try {
     for (const step of [undefined, ...steps]) {

@@ -110,6 +110,61 @@ describe('observations', () => {
   });
 });
 
+describe('a goto step', () => {
+  const FORM =
+    '<form method="post" action="/saved"><input name="to" aria-label="To"><button>Save</button></form>';
+  const save = (value) => [
+    { type: 'fill', locator: { label: 'To' }, value },
+    { type: 'click', locator: { text: 'Save' } },
+  ];
+
+  test('takes one batch through several pages, which is seen once and whole', async () => {
+    const goto = { type: 'goto', url: site.page(FORM) };
+    const steps = [
+      goto,
+      ...save('kim'),
+      goto,
+      ...save('lee'),
+      { type: 'goto', url: site.page('<h1>Outbox</h1>') },
+    ];
+    const result = await agent.tool('browser_act', { steps, expect: { text: 'Outbox' } });
+    expect(site.posts('/saved')).toEqual(['to=kim', 'to=lee']);
+    expect(result).toMatch(
+      /^Ran: goto; fill .*"Save"; goto\nThe expectation is met.\n.*\n.*mode: full[^]*# Outbox/,
+    );
+    expect(result.match(/stateId/g)).toHaveLength(1);
+  });
+
+  test.each([
+    ['a site that is not granted', () => 'http://b.test/', /^APPROVAL_UNAVAILABLE[^]*at step 2/],
+    [
+      'an error page',
+      () => site.page((_request, response) => response.writeHead(404).end(FORM)),
+      /^NAVIGATION_FAILED: .*404[^]*at step 2/,
+    ],
+    ['a page without the field', () => site.page('<p>Empty'), /^LOCATOR_NOT_FOUND[^]*at step 3/],
+  ])('stops at %s, and counts the steps before it', async (_name, urlOf, answer) => {
+    await show(COUNTER_PAGE);
+    site.requests.length = 0;
+    const steps = [
+      { type: 'click', locator: { text: 'Count' } },
+      { type: 'goto', url: urlOf() },
+      ...save('kim'),
+    ];
+    expect(await agent.tool('browser_act', { steps, timeoutMs: 3000 })).toMatch(answer);
+    expect([site.posts('/click'), site.posts('/saved')]).toEqual([[''], []]);
+  });
+
+  test('keeps the news of the pages before it', async () => {
+    await show('<a href="/other" target="_blank">Other</a>');
+    const result = await agent.act(
+      { type: 'click', locator: { text: 'Other' } },
+      { type: 'goto', url: site.page('Next') },
+    );
+    expect(result).toMatch(/Next[^]*The page opened tab\d+/);
+  });
+});
+
 describe('steps', () => {
   test('a batch fills a form with trusted input, and the server gets each value', async () => {
     const page =

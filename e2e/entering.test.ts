@@ -124,7 +124,7 @@ describe('select', () => {
 
   test('picks from a list that is elsewhere, late, and rebuilt every 300 ms', async () => {
     await show(drawnDropdown('box.textContent = target.textContent; tell(target.textContent)'));
-    expect(await act(step('select', 'Plan', 'Team'))).toContain('(verified)');
+    expect(await act(step('select', 'Plan', 'Team'))).toContain('(chose "Team", verified)');
     expect(told()).toEqual(['Team']);
   });
 

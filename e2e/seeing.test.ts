@@ -178,6 +178,18 @@ describe('a long page', () => {
     );
   });
 
+  test("maps a list's next page and a form's fields, and not the controls of each row", async () => {
+    const item = (at) =>
+      `<div style="height: 99px"><input type="checkbox" aria-label="Pick ${at}"> Order ${at} <button>Edit</button></div>`;
+    const page = await show(`${times(30, item)}<a rel="next" href="?page=2">Older</a>
+      <form><input type="checkbox" aria-label="Notify"><button>Save</button></form>`);
+    expect(
+      linesOf(page)
+        .at(-1)
+        .replace(/\[\d+\] /g, ''),
+    ).toMatch(/below: checkbox "Notify" · button "Save" · link "Older"$/);
+  });
+
   test('scrolls by screen, to a number, to an end and to a text, and tracks what was seen', async () => {
     await show(table);
     const scroll = (args) => agent.call('act.scroll', args);

@@ -18,6 +18,10 @@ export const failureSchema = z.object({
   observation: observationSchema.optional(),
   /** Something may have changed, and it is not known whether it did. */
   outcomeUnknown: z.boolean().optional(),
+  /** The site's answer, where that left Chrome no page to show. */
+  httpStatus: z.number().optional(),
+  /** The URL that was opened is a download. */
+  isFile: z.boolean().optional(),
   /** How far a recipe had got. */
   report: recipeReportSchema.optional(),
 });
@@ -52,6 +56,10 @@ export class BrowserError extends Error {
   toFailure(): Failure {
     return { code: this.code, message: this.message, ...this.details };
   }
+}
+
+export function cancelled(): BrowserError {
+  return new BrowserError('CANCELLED', 'The call was cancelled.');
 }
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BrowserError {

@@ -107,7 +107,11 @@ export const toBrowserSchema = z.discriminatedUnion('type', [
 ]);
 export type ToBrowser = z.infer<typeof toBrowserSchema>;
 
-/** A site has answered a page's request with 429 or 503. */
+export function isPushback(httpStatus: number | undefined): boolean {
+  return httpStatus === 429 || httpStatus === 503;
+}
+
+/** A site has answered a page's request with such a status. */
 const pushbackSchema = z.object({ url: z.string(), retryAfter: z.string() });
 export type Pushback = z.infer<typeof pushbackSchema>;
 

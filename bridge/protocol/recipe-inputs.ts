@@ -1,5 +1,5 @@
 import { BrowserError } from './errors.ts';
-import type { Inputs, InputSpec, Recipe } from './recipes.ts';
+import { type Inputs, type InputSpec, type Recipe, hashOfJson, hashOfRecipe } from './recipes.ts';
 
 const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_-]*)\s*\}\}/gu;
 const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)$/;
@@ -55,6 +55,13 @@ export function checkInputs(recipe: Recipe, given: Inputs): Map<string, string> 
     throw inputError(`The recipe has no input ${JSON.stringify(stray)}.`, recipe);
   }
   return new Map(specs.map((spec) => [spec.name, textOf(spec, values.get(spec.name), recipe)]));
+}
+
+/** Tells one set of inputs from another, and holds nothing of a secret one. */
+export async function digestOfInputs(recipe: Recipe, given: Inputs): Promise<string> {
+  const inputs = checkInputs(recipe, given);
+  const open = inputSpecsOf(recipe).map(({ name, secret }) => !secret && inputs.get(name));
+  return hashOfJson([await hashOfRecipe(recipe), open]);
 }
 
 /** Good in a name and in a quoted string alike. */

@@ -4,12 +4,12 @@ import { errorCodeSchema } from './error-codes.ts';
 import { candidateSchema } from './results.ts';
 import { MAX_SOURCE_CHARS } from './scripts.ts';
 import { timeoutSchema } from './steps.ts';
+import { phrase } from './targets.ts';
 import { sha256 } from './text.ts';
 
 export const MAX_RECIPE_STEPS = 25;
 export const MAX_RECIPE_CHARS = 80_000;
 
-const phrase = z.string().min(1).max(2000);
 export const inputNameSchema = z
   .string()
   .regex(/^[\p{L}_][\p{L}\p{N}_-]{0,39}$/u, 'write up to 40 letters, digits, "_" or "-"');

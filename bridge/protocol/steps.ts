@@ -11,6 +11,8 @@ import {
   targetShape,
   refSchema,
   targetSchema,
+  phrase,
+  countGiven,
 } from './targets.ts';
 
 export const MAX_STEPS = 50;
@@ -19,11 +21,8 @@ const MAX_VALUE_CHARS = 200_000;
 const MAX_TYPED_CHARS = 2000;
 
 export const timeoutSchema = z.int().min(1).max(120_000);
-const phrase = z.string().min(1).max(2000);
-const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
 
-const countGiven = (...values: unknown[]): number =>
-  values.filter((value) => value !== undefined).length;
+const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
 
 const targetOnly = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
 
@@ -151,10 +150,13 @@ export type Step = { [T in StepType]: StepOf<T> }[StepType];
 const typedSteps = STEP_TYPES.map((type) =>
   (STEPS[type].args as z.ZodObject).safeExtend({ type: z.literal(type) }),
 );
-export const stepSchema = z.discriminatedUnion(
-  'type',
-  typedSteps as unknown as [z.ZodObject, ...z.ZodObject[]],
-) as unknown as z.ZodType<Step, Step>;
+export function stepSchemaWith<More extends z.ZodObject = never>(
+  ...more: More[]
+): z.ZodType<Step | z.infer<More>> {
+  const kinds = [...typedSteps, ...more] as unknown as [z.ZodObject, ...z.ZodObject[]];
+  return z.discriminatedUnion('type', kinds) as unknown as z.ZodType<Step | z.infer<More>>;
+}
+export const stepSchema: z.ZodType<Step> = stepSchemaWith();
 
 export const expectSchema = z
   .strictObject({ text: phrase.optional(), url: phrase.optional() })

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const phrase = z.string().min(1).max(2000);
+export const phrase = z.string().min(1).max(2000);
 export const refSchema = z.int().positive();
 
 export interface Locator {
@@ -55,8 +55,12 @@ export const targetShape = {
 };
 export type Target = z.infer<z.ZodObject<typeof targetShape>>;
 
+export function countGiven(...values: unknown[]): number {
+  return values.filter((value) => value !== undefined).length;
+}
+
 export function countTargets({ ref, locator, selector, at }: Target): number {
-  return [ref, locator, selector, at].filter((target) => target !== undefined).length;
+  return countGiven(ref, locator, selector, at);
 }
 
 export const ONE_TARGET = 'give exactly one of ref, locator, selector, at';

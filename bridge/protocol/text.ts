@@ -57,3 +57,8 @@ export async function sha256(text: string): Promise<string> {
   const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
+
+/** An element's label, for where its ref is of no use or may be dead. */
+export function withoutRef(label: string | undefined): string | undefined {
+  return label?.replace(/^\[\d+\] /, '');
+}

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stringify } from 'yaml';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { CHECKOUT_DSH } from '../../plugin/cli/dsh-command.ts';
 import { start } from '../support/processes.ts';
 import { HALT_OF_CODE } from './provider.ts';
+import { eventsIn, resultsIn, textOf } from './trace.ts';
 
-const DSH = join(PACKAGE_ROOT, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
 const OTHER_TOOLS =
   `bash pwsh jobs fs fs-search subagent-control subagent-list-agents subagent subagent-fork
   subagent-report workflow todo goal ralph str-replace-editor web`.split(/\s+/);
@@ -48,13 +49,8 @@ function patchFor(
   ]);
 }
 
-export const textOf = ({ content }) =>
-  content
-    .map((block) => (block.type === 'text' ? block.text : block.content ? textOf(block) : ''))
-    .join('');
-
-function outcomeOf(events, stderr) {
-  const of = (type) => events.filter((event) => event.type === type).map(({ data }) => data);
+function outcomeOf(trace, stderr) {
+  const of = (type) => eventsIn(trace, type);
   const [rounds, [limit], [{ reason } = {}]] = [
     of('assistant/message'),
     of('limit'),
@@ -62,10 +58,7 @@ function outcomeOf(events, stderr) {
   ];
   const halt = HALT_OF_CODE[reason?.error?.code];
   const isComplete = reason?.kind === 'completed' && !limit;
-  const lastResult =
-    of('tool/result')
-      .map(({ message }) => textOf(message))
-      .at(-1) ?? '';
+  const lastResult = resultsIn(trace).at(-1) ?? '';
   const isWalled = /^NAVIGATION_FAILED|^(This looks like a CAPTCHA|The site seems to refuse)/m.test(
     lastResult,
   );
@@ -96,17 +89,21 @@ export async function attempt(task, options, screenshotPath) {
     };
     const prompt = `Use the browser, starting at ${task.url}\n${task.text}\nNobody can answer questions. End with your final answer.`;
     const startedAt = Date.now();
-    const args = [DSH, '--profile', 'headless', '--patch', join(home, 'patch.yml'), prompt];
+    const args = [
+      CHECKOUT_DSH,
+      '--profile',
+      'headless',
+      '--patch',
+      join(home, 'patch.yml'),
+      prompt,
+    ];
     const { stderr } = await start(process.execPath, args, {
       cwd: home,
       env,
       timeout: options.timeout * 1000 + GRACE_MS,
     }).finished;
     const trace = await readFile(join(home, 'trace'), 'utf8').catch(() => '');
-    const events = trace
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line));
+
     const shots = (await readdir(join(home, 'out')).catch(() => [])).filter((name) =>
       name.startsWith('final'),
     );
@@ -114,7 +111,7 @@ export async function attempt(task, options, screenshotPath) {
     if (last) await copyFile(join(home, 'out', last), screenshotPath);
     return {
       trace,
-      result: { ...outcomeOf(events, stderr), seconds: (Date.now() - startedAt) / 1000 },
+      result: { ...outcomeOf(trace, stderr), seconds: (Date.now() - startedAt) / 1000 },
     };
   } finally {
     await rm(home, { recursive: true, force: true, maxRetries: 5 });

@@ -1,5 +1,5 @@
-import { textOf } from './attempt.ts';
 import { complete } from './provider.ts';
+import { resultsIn } from './trace.ts';
 
 const TIMEOUT_MS = 180_000;
 const MAX_EVIDENCE_CHARS = 200_000;
@@ -12,13 +12,7 @@ const INSTRUCTIONS = {
 };
 
 function observationsIn(trace) {
-  const events = trace
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-  const texts = events
-    .filter(({ type }) => type === 'tool/result')
-    .map(({ data }) => textOf(data.message));
+  const texts = resultsIn(trace);
   const each = Math.floor(MAX_EVIDENCE_CHARS / Math.max(1, texts.length));
   return texts.map((text, index) => ({
     number: index + 1,

@@ -58,6 +58,23 @@ describe('sections', () => {
     expect(site.posts('/hit').join('')).toBe('1234567');
   });
 
+  test('controls finds one with no role by its text, unless another has the same', async () => {
+    const item = (id, name) =>
+      `<div onclick="fetch('/item', {method: 'POST', body: '${id}'})"><b>${name}</b></div>`;
+    await show(['Rename', 'Rename all', 'Twin', 'Twin'].map((name, at) => item(at, name)).join(''));
+    const locators = (await readAll(agent, { sections: ['controls'] })).map((line) =>
+      JSON.parse(line.split(' locator=')[1]),
+    );
+    expect(locators.map(({ text }) => text)).toEqual([
+      'Rename',
+      'Rename all',
+      undefined,
+      undefined,
+    ]);
+    for (const locator of locators) await agent.act({ type: 'click', locator });
+    expect(site.posts('/item').join('')).toBe('0123');
+  });
+
   test('tables says when rows are missing', async () => {
     await show('<div><table><tr><th>A<tr><td>1</table><a rel="next" href="?p=2">Next</a></div>');
     expect(await agent.observe({ sections: ['tables'] })).toContain('more rows are on other pages');

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inject, assert } from 'vitest';
 import { stringify } from 'yaml';
-import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { CHECKOUT_DSH } from '../../plugin/cli/dsh-command.ts';
 import { scriptedModelEnv, replay, serveModel } from '../../plugin/demo/scripted-model.ts';
 import { eventually } from './chrome.ts';
 import { mustRun, start } from './processes.ts';
@@ -10,10 +10,8 @@ import { tempFolder } from './scope.ts';
 import { WebSocket } from 'ws';
 import { once } from 'node:events';
 
-const DSH = join(PACKAGE_ROOT, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
-
 export async function installPlugin(home, profile, spec = inject('tarball')) {
-  const args = [DSH, 'plugin', '--profile', profile, 'add', spec];
+  const args = [CHECKOUT_DSH, 'plugin', '--profile', profile, 'add', spec];
   await mustRun(process.execPath, args, { env: home.env });
 }
 
@@ -68,10 +66,14 @@ async function startDsh(
   const cwd = await tempFolder(scope);
   const patch = join(cwd, 'patch.yml');
   await writeFile(patch, stringify([...(config ? [{ id: 'chrome-agent', config }] : []), ...rows]));
-  const running = start(process.execPath, [DSH, '--profile', profile, '--patch', patch, ...args], {
-    cwd,
-    env: { ...home.env, ...scriptedModelEnv(model), ...env },
-  });
+  const running = start(
+    process.execPath,
+    [CHECKOUT_DSH, '--profile', profile, '--patch', patch, ...args],
+    {
+      cwd,
+      env: { ...home.env, ...scriptedModelEnv(model), ...env },
+    },
+  );
   scope.defer(() => running.stop());
   const results = () =>
     (requests.at(-1)?.messages ?? [])

@@ -3,7 +3,7 @@ import { shorten } from '../../bridge/protocol/text.ts';
 import { ACTIVITY_KEY, type ActivityEntry, activitySchema } from '../messages/activity.ts';
 import type { Session } from './sessions/session.ts';
 import { stateChanges } from './state-changes.ts';
-import { parseStored } from './stored.ts';
+import { loadStored } from './stored.ts';
 
 const MAX_ENTRIES = 1000;
 const MAX_TEXT_CHARS = 160;
@@ -25,8 +25,7 @@ class ActivityLog {
   #isDue = false;
 
   async load(): Promise<void> {
-    const stored = (await browser.storage.local.get(ACTIVITY_KEY))[ACTIVITY_KEY];
-    this.entries = (await parseStored(ACTIVITY_KEY, stored, activitySchema))?.entries ?? [];
+    this.entries = (await loadStored(ACTIVITY_KEY, activitySchema))?.entries ?? [];
   }
 
   add(

@@ -1,6 +1,7 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { OperationName } from '../../bridge/protocol/operations.ts';
 import type { StepReport } from '../../bridge/protocol/results.ts';
+import { withoutRef } from '../../bridge/protocol/text.ts';
 import type { Deed } from '../messages/activity.ts';
 import { activityLog } from './activity-log.ts';
 import type { Session } from './sessions/session.ts';
@@ -40,10 +41,6 @@ const DEEDS: Record<OperationName, Deed | undefined> = {
   'session.status': undefined,
   'session.end': undefined,
 };
-
-export function withoutRef(label: string | undefined): string | undefined {
-  return label?.replace(/^\[\d+\] /, '');
-}
 
 export function logStep(session: Session, { type, target }: StepReport, place?: string): void {
   activityLog.add(session, { deed: type as Deed, subject: withoutRef(target), place });

@@ -1,11 +1,11 @@
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type { AgentTab } from './sessions/agent-tab.ts';
 import type { Session } from './sessions/session.ts';
-import {
-  type PageArgs,
-  type OperationArgs,
-  type OperationName,
-  type OperationResult,
+import type {
+  PageArgs,
+  OperationArgs,
+  OperationName,
+  OperationResult,
 } from '../../bridge/protocol/operations.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;

@@ -5,15 +5,18 @@ import type {
 } from '../../bridge/protocol/operations.ts';
 import { cards } from './access/cards.ts';
 import { modeOf } from './access/gate.ts';
+import { requirePermit, requireVisits } from './access/permits.ts';
 import { runBatch } from './act/batch.ts';
 import { type Call, onTab, type PageCall } from './call.ts';
 import { takeScreenshot } from './capture/screenshot.ts';
 import { collectRows } from './observe/collect-rows.ts';
 import { keepCopy, query } from './observe/html-copies.ts';
 import { observe } from './observe/observe.ts';
-import { readableFrames } from './page/frames.ts';
+import { survey } from './observe/survey.ts';
+import { readableFrames, originsOf } from './page/frames.ts';
 import { openUrl, reload, traverse } from './page/navigation.ts';
 import { recipeBook } from './recipes/book.ts';
+import { pick } from './recipes/pick.ts';
 import { runRecipe } from './recipes/run.ts';
 import { sessions } from './sessions/sessions.ts';
 import { closeTab, listTabs } from './sessions/tabs.ts';
@@ -22,13 +25,13 @@ import { saveUrl } from './files/save-url.ts';
 import { restore } from './act/restore.ts';
 import { handOver } from './sessions/handover.ts';
 import { requestTab } from './sessions/sharing.ts';
-import { requestSites, requirePermit, requireVisits } from './access/site-requests.ts';
+import { requestSites } from './access/site-requests.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
-import { type PageResult } from '../../bridge/protocol/results.ts';
+import type { PageResult } from '../../bridge/protocol/results.ts';
 import { readRequests } from './inspect/read-requests.ts';
 import { readConsole } from './inspect/read-console.ts';
 import { evaluate } from './script/evaluate.ts';
-import { extract, pick, survey } from './script/extract.ts';
+import { extract } from './script/extract.ts';
 import { recordTape } from './observe/tape.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
@@ -56,7 +59,7 @@ function withOrigins<Args, Result>(
   handler: (args: Args, call: PageCall) => Promise<Result>,
 ): typeof handler {
   return async (args, call) => {
-    const origins = (await readableFrames(call)).flatMap(({ origin }) => origin ?? []);
+    const origins = originsOf(await readableFrames(call));
     return { ...(await handler(args, call)), origins };
   };
 }

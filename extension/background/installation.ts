@@ -11,7 +11,7 @@ import {
   pairingSchema,
 } from '../../bridge/protocol/installation.ts';
 import { type BrowserPeer, PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
-import { parseStored, recall, remember } from './stored.ts';
+import { loadStored, recall, remember } from './stored.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
 
 /** Set by the build, which writes the same value to the build file. */
@@ -40,9 +40,8 @@ export function readPairing(): Promise<Pairing | undefined> {
 }
 
 /** What the person has pasted into the panel. It outranks the file. */
-export async function readCodePairing(): Promise<Pairing | undefined> {
-  const { pairing } = await browser.storage.local.get('pairing');
-  return parseStored('pairing', pairing, pairingSchema);
+export function readCodePairing(): Promise<Pairing | undefined> {
+  return loadStored('pairing', pairingSchema);
 }
 
 export async function storeCodePairing(pairing: Pairing | undefined): Promise<void> {
@@ -68,8 +67,7 @@ export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
 }
 
 async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
-  const stored = await browser.storage.local.get('profile');
-  const known = await parseStored('profile', stored.profile, profileSchema);
+  const known = await loadStored('profile', profileSchema);
   if (known) return known;
   const id = crypto.randomUUID();
   const profile = {

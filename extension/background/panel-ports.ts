@@ -14,7 +14,7 @@ import { recipeBook } from './recipes/book.ts';
 import { sessions } from './sessions/sessions.ts';
 import { activityLog } from './activity-log.ts';
 import { offeredTab } from './sessions/sharing.ts';
-import { type Session } from './sessions/session.ts';
+import type { Session } from './sessions/session.ts';
 
 const STEPS_SHOWN = 3;
 const ENTRIES_SHOWN = 50;

@@ -19,6 +19,10 @@ export async function parseStored<T>(
   return undefined;
 }
 
+export async function loadStored<T>(key: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return parseStored(key, (await browser.storage.local.get(key))[key], schema);
+}
+
 /** For state that must outlive the worker, and no more: Chrome wipes this area on any restart. */
 export async function recall<T>(key: string): Promise<T | undefined> {
   return (await browser.storage.session.get(key))[key] as T | undefined;

@@ -1,6 +1,6 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
-import { type Arrival, type SecretsNotice } from '../messages/content.ts';
+import type { Arrival, SecretsNotice } from '../messages/content.ts';
 import { openPanel } from './access/attention.ts';
 import { cards } from './access/cards.ts';
 import { policy } from './access/policy.ts';
@@ -13,6 +13,7 @@ import { forgetCopies } from './observe/html-copies.ts';
 import { closeIdleOffscreen } from './offscreen.ts';
 import { onPanelConnect, publishState } from './panel-ports.ts';
 import { recipeBook } from './recipes/book.ts';
+import { onDebuggerDetach, onDebuggerEvent } from './sessions/debugger-events.ts';
 import { sessions } from './sessions/sessions.ts';
 import * as tabEvents from './sessions/tab-events.ts';
 import { stateChanges } from './state-changes.ts';
@@ -95,9 +96,9 @@ chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
 browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
 browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(tabEvents.onPopup));
 chrome.downloads.onCreated.addListener(onDownloadCreated);
-chrome.debugger.onDetach.addListener(whenReady(tabEvents.onDebuggerDetach));
+chrome.debugger.onDetach.addListener(whenReady(onDebuggerDetach));
 chrome.debugger.onEvent.addListener(
   whenReady((source, method, params) =>
-    tabEvents.onDebuggerEvent(source, { method, params } as DebuggerEvent),
+    onDebuggerEvent(source, { method, params } as DebuggerEvent),
   ),
 );

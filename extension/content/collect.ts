@@ -1,7 +1,7 @@
 import type { CollectRequest, Obstacle } from '../messages/content.ts';
 import { type Collected, descendants, type PageNode } from '../view/nodes.ts';
 import { mapBeyond } from './beyond.ts';
-import { elementOf, resolve } from './handles.ts';
+import { elementOf, resolveRoot } from './handles.ts';
 import { mainScroller, positionOf } from './scrolling.ts';
 import { noteSeen } from './seen.ts';
 import { UniqueLocators } from './unique-locators.ts';
@@ -19,7 +19,7 @@ function addLocators(nodes: PageNode[]): void {
 }
 
 export function collect(request: CollectRequest): Collected | Obstacle {
-  const root = request.root === undefined ? document.documentElement : resolve(request.root);
+  const root = resolveRoot(request.root);
   if (!root) return { obstacle: 'stale' };
 
   const walk = new Walk(request);

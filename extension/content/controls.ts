@@ -42,9 +42,15 @@ function isInvalid(element: Element): boolean {
   return element.matches(':user-invalid, [aria-invalid=true]');
 }
 
+/** The entries of a drawn menu often show a tick by a class, and tell nothing else of it. */
+function looksChecked(element: Element, role: string): boolean {
+  const isEntry = /^(option|menuitem|link|clickable)$/.test(role) && element.ariaChecked === null;
+  return isEntry && element.matches('.checked, .is-checked');
+}
+
 function statesOf(element: Element, role: string): string[] {
   const states: Record<string, boolean> = {
-    checked: isChecked(element) && element.ariaPressed !== 'true',
+    checked: (isChecked(element) && element.ariaPressed !== 'true') || looksChecked(element, role),
     mixed: element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]'),
     pressed: element.ariaPressed === 'true',
     selected: element.ariaSelected === 'true',

@@ -4,10 +4,10 @@ import type { ContentArgs, ContentResult, FieldState } from '../messages/content
 import { isDisabled, rawValueOf } from './controls.ts';
 import { contains, isRendered, lineage, nodesUnder } from './dom.ts';
 import { describe, elementOf } from './handles.ts';
-import { elementsUnder, isVisible } from './locate.ts';
 import { nameOf } from './names.ts';
 import { isSecret } from './secrets.ts';
 import { phraseMatcher } from '../view/words.ts';
+import { elementsUnder, isVisible } from './visibility.ts';
 
 const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
 /** What stands for an option in a list that gives its entries no role. */

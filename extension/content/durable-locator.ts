@@ -3,9 +3,10 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import { collapse } from '../../bridge/protocol/text.ts';
 import { lineage } from './dom.ts';
-import { isVisible, locatorName } from './locate.ts';
+import { locatorName } from './locate.ts';
 import { roleOf } from './roles.ts';
 import { cssLocators } from './unique-locators.ts';
+import { isVisible } from './visibility.ts';
 
 const MAX_NAME_CHARS = 100;
 const ROW_WORDS = 4;

@@ -4,11 +4,11 @@ import { compareValues } from '../view/values.ts';
 import { isDisabled, isReadOnly, rawValueOf } from './controls.ts';
 import { contains, focusedElement } from './dom.ts';
 import { resolve } from './handles.ts';
-import { isVisible } from './locate.ts';
 import { noteValueBefore } from './read-back.ts';
 import { isField } from './roles.ts';
 
 import { faceOf, paste } from './editors.ts';
+import { isVisible } from './visibility.ts';
 
 const PRESET_FORMATS: Record<string, string> = {
   date: '2026-03-14',

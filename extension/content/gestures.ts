@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import type { Arrival, ContentArgs, ContentResult, Gesture } from '../messages/content.ts';
 import { reaches } from './aim.ts';
 import { contains, elementAt, focusedElement, nextFrame } from './dom.ts';
@@ -59,7 +58,7 @@ function keepChromesMenuShut(event: Event): void {
 
 /** Sent at once, because the gesture may be about to unload this document. */
 function tell(arrival: Arrival): void {
-  browser.runtime.sendMessage(arrival).catch(() => undefined);
+  chrome.runtime.sendMessage(arrival).catch(() => undefined);
 }
 
 function watcherFor(

@@ -85,6 +85,11 @@ export function resolve(handle: Handle): Element | undefined {
   return meaning === entry.meaning ? element : undefined;
 }
 
+/** With no handle, the whole document. */
+export function resolveRoot(handle: Handle | undefined): Element | undefined {
+  return handle === undefined ? document.documentElement : resolve(handle);
+}
+
 export function describe(element: Element): Described {
   const ownRole = roleOf(element);
   const hasOwnRole = isControl(element, ownRole) || isVisual(ownRole) || ownRole === 'frame';

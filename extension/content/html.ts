@@ -1,12 +1,11 @@
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+import { maskUrl, WITHHELD } from '../../bridge/protocol/url-secrets.ts';
 import type { ContentArgs, ContentResult } from '../messages/content.ts';
 import { select } from '../view/selection.ts';
 import { childrenOf, nodesUnder } from './dom.ts';
-import { resolve } from './handles.ts';
+import { resolveRoot } from './handles.ts';
 import { isNativeToggle } from './roles.ts';
 import { isSecret } from './secrets.ts';
 
-const WITHHELD = '***';
 const CREDENTIAL_NAME = /csrf|xsrf|token|secret|nonce|session|api[-_]?key|passw|signature/i;
 const ADDRESS_ATTRIBUTE = /^(href|src|action|formaction|data|content|data-.*(url|href|src))$/;
 const MIN_SECRET_CHARS = 3;
@@ -88,40 +87,14 @@ export function cleanCopy(root: Element): Element {
   return top;
 }
 
-const rootOf = (handle: string | undefined): Element | undefined =>
-  handle === undefined ? document.documentElement : resolve(handle);
-
 export function copyHtml({ root, maxChars }: ContentArgs<'copyHtml'>): ContentResult<'copyHtml'> {
-  const element = rootOf(root);
+  const element = resolveRoot(root);
   if (!element) return { obstacle: 'stale' };
   const html = cleanCopy(element).outerHTML;
   return { html: html.slice(0, maxChars), truncated: html.length > maxChars };
 }
 
 export function queryLive(request: ContentArgs<'queryLive'>): ContentResult<'queryLive'> {
-  const element = rootOf(request.root);
+  const element = resolveRoot(request.root);
   return element ? select(cleanCopy(element).ownerDocument, request) : { obstacle: 'stale' };
-}
-
-function partOf(element: Element, { mode, attribute, limit }: ContentArgs<'pick'>): string {
-  if (mode === 'text') {
-    return element instanceof HTMLElement ? element.innerText : element.textContent;
-  }
-  if (mode === 'html') return cleanCopy(element).innerHTML;
-  if (mode === 'attribute') return cleanCopy(element).getAttribute(attribute) ?? '';
-  const links = [element, ...element.querySelectorAll('a[href]')].filter(
-    (each) => each instanceof HTMLAnchorElement,
-  );
-  return JSON.stringify(
-    links
-      .slice(0, limit)
-      .map(({ textContent, href }) => ({ text: textContent.trim(), url: maskUrl(href) })),
-  );
-}
-
-export function pick(request: ContentArgs<'pick'>): ContentResult<'pick'> {
-  const element = request.root === undefined ? document.body : resolve(request.root);
-  return element
-    ? { value: partOf(element, request).slice(0, request.maxChars) }
-    : { obstacle: 'stale' };
 }

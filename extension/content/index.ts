@@ -5,16 +5,17 @@ import { collect } from './collect.ts';
 import { focusedElement, nextFrame } from './dom.ts';
 import { dragHadEffect, watchDrag } from './drags.ts';
 import { findOption, noteOptions } from './dropdowns.ts';
+import { pick } from './extract/pick.ts';
 import { survey } from './extract/survey.ts';
 import { chooseOptions, focus, setPreset, pasteInto, leaveField } from './fields.ts';
 import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
 import { concludeGesture, expectGesture } from './gestures.ts';
 import { describe, INSTANCE } from './handles.ts';
-import { copyHtml, queryLive, pick } from './html.ts';
+import { copyHtml, queryLive } from './html.ts';
 import { inspect } from './inspect.ts';
 import { advanceList, lookAtList, startList } from './lists.ts';
-import { hasText, locate, presence } from './locate.ts';
+import { locate } from './locate.ts';
 import { isCoverWhole, mark, unmark } from './marks.ts';
 import { boxes, boxesThroughFrame, layout } from './measure.ts';
 import { elementAtPoint, noteScreenshot } from './points.ts';
@@ -25,6 +26,7 @@ import { watchForRevealedPasswords, secretValues, reportSecretsAsTheyLeave } fro
 import { fileInputOf, giveFiles, receivePiece } from './uploads.ts';
 import { articleRoot, extract } from './extract/builtins.ts';
 import { serveHelpers } from './extract/script-helpers.ts';
+import { hasText, presence } from './visibility.ts';
 
 const api: ContentApi = {
   collect,

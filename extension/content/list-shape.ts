@@ -1,8 +1,8 @@
 // Finds the rows of a list, which need not say that it is one.
 import { childrenOf, closest, nodesUnder } from './dom.ts';
 import { hasArea } from './geometry.ts';
+import { TABLES } from './roles.ts';
 
-const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const ROWS = 'tr, [role=row]';
 const HEADER_CELLS = 'thead *, [role=columnheader]';
 /** More rows than this make a list no likelier to be the one that is meant. */

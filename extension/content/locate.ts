@@ -2,38 +2,38 @@ import { collapse } from '../../bridge/protocol/text.ts';
 import type { ContentResult, ElementQuery } from '../messages/content.ts';
 import { phraseMatcher } from '../view/words.ts';
 import { closest, isRendered, lineage, nodesUnder, parentOf, shadowRootOf } from './dom.ts';
-import { hasArea } from './geometry.ts';
-import { describe, elementOf, resolve } from './handles.ts';
+import { describe, resolveRoot } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
-import { isControl, isEditingHost, isField, isNativeToggle, roleOf } from './roles.ts';
+import { isControl, isEditingHost, isField, roleOf } from './roles.ts';
 import { isSecret } from './secrets.ts';
-import { faceOf, isHelperField } from './editors.ts';
+import { isVisible, elementsUnder } from './visibility.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
 const MAX_TEXT_CHARS = 5000;
-
-export function isVisible(element: Element): boolean {
-  if (isHelperField(element)) return false;
-  if (faceOf(element)) return true;
-  if (element.checkVisibility({ visibilityProperty: true })) {
-    const box = element.getBoundingClientRect();
-    if (box.width > 0 && box.height > 0) return true;
-  }
-  const labels = isNativeToggle(element) ? [...(element.labels ?? [])] : [];
-  return labels.some((label) => label.checkVisibility() && hasArea(label.getBoundingClientRect()));
-}
+const MAX_SHORT_CHARS = 100;
 
 function matcher(sought: string, exact = false): (text: string) => boolean {
   return exact ? (text) => collapse(text) === collapse(sought) : phraseMatcher(sought);
 }
 
-export function elementsUnder(root: Element, includeHidden = false): Element[] {
-  const nodes = nodesUnder(
-    root,
-    includeHidden ? undefined : (each) => isNativeToggle(each) || isRendered(each),
-  );
-  return nodes.filter((node) => node instanceof Element).toArray();
+/** Text runs across inline elements, not across blocks. The innermost comes first. */
+function* holdersOf(text: Text): Generator<Element> {
+  for (const holder of lineage(parentOf(text)).take(MAX_TEXT_CLIMB)) {
+    if (isField(holder)) return;
+    yield holder;
+    if (!/^(inline|contents)/.test(getComputedStyle(holder).display)) return;
+  }
+}
+
+function isPlainButton(node: Node): node is HTMLInputElement {
+  return node instanceof HTMLInputElement && /^(submit|button)$/.test(node.type);
+}
+
+function innermostOf(holders: Element[]): Element[] {
+  const outer = new Set(holders.flatMap((holder) => [...lineage(holder).drop(1)]));
+  const inner = holders.filter((holder) => !outer.has(holder));
+  return [...new Set(inner.map((holder) => closest(holder, 'a[href], button') ?? holder))];
 }
 
 /** The innermost elements that hold the text, which may run across several of their children. */
@@ -41,27 +41,27 @@ function byText(root: Element, sought: string, exact?: boolean): Element[] {
   const matches = matcher(sought, exact);
   const firstWord = collapse(sought).toLowerCase().split(' ')[0] ?? '';
   const holderOf = (node: Node): Element | undefined => {
-    if (node instanceof HTMLInputElement) {
-      return /^(submit|button)$/.test(node.type) && matches(node.value) ? node : undefined;
-    }
-    const text = node instanceof Text ? node.data.trim().toLowerCase() : '';
+    if (isPlainButton(node)) return matches(node.value) ? node : undefined;
+    if (!(node instanceof Text)) return undefined;
+    const text = node.data.trim().toLowerCase();
     if (!text || !(text.includes(firstWord) || firstWord.startsWith(text))) return undefined;
-    for (const holder of lineage(parentOf(node)).take(MAX_TEXT_CLIMB)) {
-      if (isField(holder)) break;
-      if (matches(drawnText(holder, MAX_TEXT_CHARS))) return holder;
-      // Text runs across inline elements, not across blocks.
-      if (!/^(inline|contents)/.test(getComputedStyle(holder).display)) break;
-    }
-    return undefined;
+    return holdersOf(node).find((holder) => matches(drawnText(holder, MAX_TEXT_CHARS)));
   };
+  return innermostOf([...nodesUnder(root, isRendered)].flatMap((node) => holderOf(node) ?? []));
+}
 
-  const holders = nodesUnder(root, isRendered)
-    .flatMap((node) => [holderOf(node)].filter((holder) => holder !== undefined))
-    .toArray();
-  const outer = new Set(holders.flatMap((holder) => [...lineage(holder).drop(1)]));
-  return holders
-    .filter((holder) => !outer.has(holder))
-    .map((holder) => closest(holder, 'a[href], button') ?? holder);
+/** What an exact text locator finds, for every short text of the page at once. */
+export function holdersByText(): Map<string, Element[]> {
+  const holders = [...nodesUnder(document.documentElement, isRendered)].flatMap((node) => {
+    if (isPlainButton(node)) return [node];
+    return node instanceof Text && node.data.trim() ? [...holdersOf(node)] : [];
+  });
+  const textOf = (holder: Element): string =>
+    isPlainButton(holder) ? collapse(holder.value) : drawnText(holder, MAX_SHORT_CHARS);
+  const groups = [...Map.groupBy(new Set(holders), textOf)].filter(
+    ([text]) => text && text.length < MAX_SHORT_CHARS,
+  );
+  return new Map(groups.map(([text, alike]) => [text, innermostOf(alike).filter(isVisible)]));
 }
 
 export function byCss(root: Element, selector: string): Element[] {
@@ -110,7 +110,7 @@ function find(root: Element, query: ElementQuery): Element[] {
 }
 
 export function locate(query: ElementQuery): ContentResult<'locate'> {
-  const root = query.within === undefined ? document.documentElement : resolve(query.within);
+  const root = resolveRoot(query.within);
   try {
     const all = [...new Set(root ? find(root, query) : [])];
     const found = query.includeHidden ? all : all.filter(isVisible);
@@ -122,26 +122,4 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
     }
     throw error;
   }
-}
-
-export function presence({ handle }: { handle: string }): ContentResult<'presence'> {
-  const element = elementOf(handle);
-  if (!element) return 'detached';
-  return isVisible(element) ? 'visible' : 'hidden';
-}
-
-/** Whether the page draws the text, on screen or not. What is typed in a field does not count. */
-export function hasText({ text }: { text: string }): boolean {
-  const enter = (element: Element): boolean =>
-    !isField(element) && isRendered(element) && getComputedStyle(element).opacity !== '0';
-  const parts: string[] = [];
-  for (const node of nodesUnder(document.documentElement, enter)) {
-    if (!(node instanceof Text) || !node.data.trim()) continue;
-    const holder = parentOf(node);
-    const isFolded = holder instanceof HTMLDetailsElement && !holder.open;
-    if (holder && !isFolded && getComputedStyle(holder).visibility === 'visible') {
-      parts.push(node.data);
-    }
-  }
-  return phraseMatcher(text)(parts.join(' '));
 }

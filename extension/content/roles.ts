@@ -20,6 +20,8 @@ const CONTROL_ROLES = new Set([
   'treeitem',
 ]);
 
+export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+
 /** Inputs that take a value in one fixed format, through a picker rather than by typing. */
 export const PRESET_INPUTS = new Set([
   'date',

@@ -1,10 +1,10 @@
 import type { BlockNode } from '../view/nodes.ts';
 import { lineage } from './dom.ts';
+import { TABLES } from './roles.ts';
 import { scrolls } from './scrolling.ts';
 
 const PAGERS = ':is([class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i])';
 const PAGE_TURNERS = `a[rel=next], a[rel=prev], ${PAGERS} :is(a[href], button:enabled, [role=button])`;
-const TABLES = 'table, [role=table], [role=grid]';
 const MAX_CLIMB = 4;
 
 function hasPager(table: Element): boolean {

@@ -1,7 +1,9 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
-import { lineage } from './dom.ts';
-import { byCss, elementsUnder, isVisible, locatorName } from './locate.ts';
+import { lineage, contains } from './dom.ts';
+import { byCss, locatorName, holdersByText } from './locate.ts';
+import { drawnText } from './names.ts';
 import { isControl, roleOf } from './roles.ts';
+import { elementsUnder, isVisible } from './visibility.ts';
 
 const MAX_NAME_CHARS = 120;
 const MAX_ROW_CHARS = 300;
@@ -25,6 +27,7 @@ export function cssLocators(element: Element): Locator[] {
 export class UniqueLocators {
   readonly #matches = new Map<string, Map<Element, number>>();
   readonly #byRole = new Map<Element, Locator>();
+  #holders: Map<string, Element[]> | undefined;
 
   constructor() {
     const root = document.documentElement;
@@ -51,7 +54,8 @@ export class UniqueLocators {
     if (byRole && this.#isUnique(byRole)) return byRole;
     const unique =
       (byRole && this.#withinRow(element, byRole)) ??
-      byAttribute.find((locator) => this.#isUnique(locator));
+      byAttribute.find((locator) => this.#isUnique(locator)) ??
+      (byRole ? undefined : this.#byText(element));
     if (unique) return unique;
     const shared = byRole ?? byTag;
     const index = shared && this.#matchesOf(shared)?.get(element);
@@ -69,6 +73,15 @@ export class UniqueLocators {
     }
     const css = steps.join(' > ');
     return byCss(document.documentElement, css).length === 1 ? { css } : undefined;
+  }
+
+  /** For a control with no role. A click on the words in it reaches it. */
+  #byText(element: Element): Locator | undefined {
+    const text = drawnText(element, MAX_NAME_CHARS);
+    const [holder, ...others] = (this.#holders ??= holdersByText()).get(text) ?? [];
+    return holder && others.length === 0 && contains(element, holder)
+      ? { text, exact: true }
+      : undefined;
   }
 
   #withinRow(element: Element, own: Locator): Locator | undefined {

@@ -4,8 +4,8 @@ import { isDisabled } from './controls.ts';
 import { closest, contains, elementAt, nextFrame } from './dom.ts';
 import { announceChange } from './fields.ts';
 import { describe, elementOf, resolve } from './handles.ts';
-import { elementsUnder } from './locate.ts';
 import { formOf } from './forms.ts';
+import { elementsUnder } from './visibility.ts';
 
 let received: File[] = [];
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { stripInvisible } from '../../bridge/protocol/text.ts';
-import { type ConfirmCard, type PermitCard } from '../messages/cards.ts';
+import type { ConfirmCard, PermitCard } from '../messages/cards.ts';
 import { AnswerButton, CardFrame, SensitiveWarning } from './card-parts.tsx';
 import { t } from './words.ts';
 

@@ -1,6 +1,6 @@
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
+import { maskUrl, WITHHELD } from '../../bridge/protocol/url-secrets.ts';
 
-const WITHHELD = '***';
 const MIN_SECRET_CHARS = 3;
 /** A shorter cookie is as likely a setting, such as a language, which would mask ordinary words. */
 const MIN_COOKIE_CHARS = 12;
@@ -107,8 +107,7 @@ export class Secrets {
     if (value.length < MIN_SECRET_CHARS || value.length > MAX_SECRET_CHARS) return;
     if (!this.#values.delete(value)) this.#spellings = undefined;
     this.#values.add(value);
-    const [oldest = ''] = this.#values;
-    if (this.#values.size > MAX_SECRETS) this.#values.delete(oldest);
+    keepNewest(this.#values, MAX_SECRETS);
   }
 
   /** Returns the header's value as it may be kept. */

@@ -1,11 +1,6 @@
 import type { z } from 'zod';
-import {
-  OPERATIONS,
-  type PageArgs,
-  pageShape,
-  type OperationArgs,
-} from '../../bridge/protocol/operations.ts';
-import { batchResultSchema, type BatchResult } from '../../bridge/protocol/results.ts';
+import { type PageArgs, pageShape } from '../../bridge/protocol/operations.ts';
+import { batchResultSchema } from '../../bridge/protocol/results.ts';
 import {
   type Expectation,
   expectSchema,
@@ -15,8 +10,8 @@ import {
   type StepType,
 } from '../../bridge/protocol/steps.ts';
 import { wordBatch } from '../wording/batch.ts';
-import { type Action, defineAction, type ActionContext } from './action.ts';
-import { withFilesSent } from '../files/uploads.ts';
+import { type Action, defineAction } from './action.ts';
+import { type BatchArgs, batchArgs, runBatch } from './batch.ts';
 
 const WORDS: Record<StepType, Pick<Action, 'summary' | 'notes'>> = {
   click: {
@@ -67,18 +62,11 @@ const WORDS: Record<StepType, Pick<Action, 'summary' | 'notes'>> = {
   },
 };
 
-function waitMsOf(steps: Step[]): number {
+function waitMsOf(steps: BatchArgs['steps']): number {
   return steps.reduce(
     (sum, step) => sum + (step.type === 'wait' ? (step.seconds ?? 0) * 1000 : 0),
     0,
   );
-}
-
-async function runBatch(
-  args: OperationArgs<'page.act'>,
-  context: ActionContext,
-): Promise<BatchResult> {
-  return context.call('page.act', { ...args, steps: await withFilesSent(args.steps, context) });
 }
 
 type SingleArgs = PageArgs & { expect?: Expectation };
@@ -118,9 +106,9 @@ export const ACT_ACTIONS = [
     name: 'act.batch',
     summary: 'Run steps in order, stop at the first failure, and see the page once.',
     notes:
-      'Each step is {type, ...the arguments of act.<type>}. A locator waits for its element, so one call can open a menu and pick from it. expect fails the call unless the text or URL then shows.',
+      'Each step is {type, ...the arguments of act.<type>}, or {type: "goto", url}. A locator waits for its element, so one call can open a menu and pick from it. expect fails the call unless the text or URL then shows.',
     effect: 'input',
-    args: OPERATIONS['page.act'].args,
+    args: batchArgs,
     result: batchResultSchema,
     waitMs: ({ steps }) => waitMsOf(steps),
     run: runBatch,

@@ -131,11 +131,9 @@ export const AUTOMATION_ACTIONS = [
         ({ id, inputs, status, name, description, domains }) =>
           `${id} {${inputs.join(', ')}} · ${[status, name, description, domains?.join(' ')].filter(Boolean).join(' · ')}`,
       );
-      return [
-        `${items.length} of ${total} found.`,
-        ...(lines.length > 0 ? untrustedText(lines.join('\n')) : []),
-        ...problems,
-      ].join('\n');
+      return [`${items.length} of ${total} found.`, ...untrustedText(...lines), ...problems].join(
+        '\n',
+      );
     },
   }),
   defineAction({

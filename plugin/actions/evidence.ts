@@ -110,7 +110,7 @@ export const EVIDENCE_ACTIONS = [
         .map(({ recordId, name, value }) => `${recordId} · ${name}: ${wordValue(value)}`);
       return [
         `Recorded ${facts.length} facts.`,
-        ...untrustedText(lines.join('\n')),
+        ...untrustedText(...lines),
         wordCoverage(coverage),
       ].join('\n');
     },

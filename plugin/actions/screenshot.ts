@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Image, imageSchema, screenshotSchema } from '../../bridge/protocol/captures.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { fileNameSchema } from '../files/file-names.ts';
-import { saveOutput } from '../files/output.ts';
+import { savePicture } from '../files/output.ts';
 import { wordObservation } from '../wording/observation.ts';
 import { defineAction } from './action.ts';
 
@@ -54,7 +54,7 @@ export const SCREENSHOT = defineAction({
   async run({ filename, ...args }, { call, session, showImages }) {
     const format = args.format ?? (/\.jpe?g$/i.test(filename ?? '') ? 'jpeg' : undefined);
     const shot = await call('page.screenshot', { ...args, format });
-    const { snapshotDir, outputDir } = session.settings.config;
+
     const shown = await showImages?.(shot.images);
     const images: ScreenshotResult['images'] = [];
     for (const [index, image] of shot.images.entries()) {
@@ -62,11 +62,7 @@ export const SCREENSHOT = defineAction({
       const path =
         shown && !filename
           ? undefined
-          : await saveOutput(
-              { outputDir: snapshotDir ?? outputDir },
-              nameFor(image, filename),
-              Buffer.from(data, 'base64'),
-            );
+          : await savePicture(session.settings.config, nameFor(image, filename), data);
       images.push({ ...facts, shown: shown !== undefined, path, ...shown?.[index] });
     }
     return { ...shot, images };

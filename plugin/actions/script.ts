@@ -14,9 +14,9 @@ import {
   type ScriptResult,
   scriptResult,
   scriptResultSchema,
-  wordScriptResult,
 } from '../scripts/results.ts';
 import { capabilitiesOf, readSource, syntaxErrorIn } from '../scripts/source.ts';
+import { wordScriptResult } from '../wording/scripts.ts';
 import { type ActionContext, defineAction } from './action.ts';
 import { address } from './target.ts';
 

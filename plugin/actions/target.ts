@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { OPERATIONS, pageShape } from '../../bridge/protocol/operations.ts';
+import { OPERATIONS, pageShape, type OperationArgs } from '../../bridge/protocol/operations.ts';
 import {
   pageResultSchema,
   tabListSchema,
   restorationSchema,
+  type PageResult,
 } from '../../bridge/protocol/results.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
 import { enterProfile, launchedShape } from '../policy/entering.ts';
@@ -41,6 +42,28 @@ const briefly = ({ signal }: ActionContext): Patience => ({
   deadline: Date.now() + MAX_COOLING_MS,
 });
 
+export async function openPage(
+  args: OperationArgs<'tab.open'>,
+  context: ActionContext,
+  rulePack?: string,
+): Promise<PageResult> {
+  const { call, session } = context;
+  const packAt = (url: string): RulePack | undefined =>
+    rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
+  // A pack that does not fit is refused before anything loads.
+  packAt(args.url);
+  await session.governor.whenCool(args.url, briefly(context));
+  let { observation } = await call('tab.open', args);
+  const pack = packAt(observation.url);
+  if (pack) {
+    await applyRulePack(pack, call);
+    ({ observation } = await call('page.read', {}));
+  }
+  return {
+    observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
+  };
+}
+
 function historyAction(direction: 'back' | 'forward'): Action {
   return defineAction({
     name: `target.${direction}`,
@@ -61,21 +84,8 @@ export const TARGET_ACTIONS = [
     effect: 'navigate',
     args: openArgs.extend({ url: address, ...launchedShape }),
     async run({ authProfile, rulePack, ...args }, context) {
-      const { call, session } = context;
       await enterProfile({ authProfile, rulePack }, context);
-      const packAt = (url: string): RulePack | undefined =>
-        rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
-      packAt(args.url);
-      await session.governor.whenCool(args.url, briefly(context));
-      let { observation } = await call('tab.open', args);
-      const pack = packAt(observation.url);
-      if (pack) {
-        await applyRulePack(pack, call);
-        ({ observation } = await call('page.read', {}));
-      }
-      return {
-        observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
-      };
+      return openPage(args, context, rulePack);
     },
     ...page,
   }),

@@ -8,7 +8,7 @@ import {
   readSessionName,
   usageError,
 } from './command.ts';
-import { DEFAULT_SESSION } from './holder/address.ts';
+import { DEFAULT_SESSION, printAnswer } from './holder/address.ts';
 import { askHolder, endHolder } from './holder/client.ts';
 
 const OPTIONS = {
@@ -49,6 +49,6 @@ export const run: Command = async (args, stop) => {
     await argumentsIn(written),
     stop,
   );
-  console.log(values.json && answer.envelope ? JSON.stringify(answer.envelope) : answer.text);
+  printAnswer(answer, values.json);
   return answer.exitCode;
 };

@@ -8,7 +8,14 @@ import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 
 /** A checkout has DSH, pnpm and a Node that runs them among its dev dependencies. */
 const CHECKOUT_BIN = join(PACKAGE_ROOT, 'node_modules', '.bin');
-const CHECKOUT_DSH = join(PACKAGE_ROOT, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
+export const CHECKOUT_DSH = join(
+  PACKAGE_ROOT,
+  'node_modules',
+  '@deepseek-ai',
+  'dsh',
+  'lib',
+  'bin.js',
+);
 
 export const NO_DSH = {
   message: 'No "dsh" command is on the PATH.',

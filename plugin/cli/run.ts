@@ -18,7 +18,7 @@ import {
   readSessionName,
   usageError,
 } from './command.ts';
-import type { Answer } from './holder/address.ts';
+import { type Answer, printAnswer } from './holder/address.ts';
 import { askHolder } from './holder/client.ts';
 import { perform } from './perform.ts';
 import { runRows } from './run-rows.ts';
@@ -115,7 +115,7 @@ export const run: Command = async (argv, stop) => {
       );
     } else {
       const answer = await once(common);
-      console.log(values.json && answer.envelope ? JSON.stringify(answer.envelope) : answer.text);
+      printAnswer(answer, values.json);
       ({ exitCode } = answer);
     }
     // After a failure the tab is left for the person to look at.

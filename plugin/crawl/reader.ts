@@ -1,15 +1,10 @@
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
 import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
-import type { CallLimits, Line } from '../engine/line.ts';
+import { type CallLimits, type Line, limitsOf } from '../engine/line.ts';
 
 export type Loaded = Partial<Survey> & { status: number };
 
-/** An error with no page of its own ends on Chrome's, and only the message tells its status. */
-export function statusIn(error: unknown): number | undefined {
-  const [, status] =
-    (hasCode(error, 'NAVIGATION_FAILED') && /HTTP (\d{3})/.exec(error.message)) || [];
-  return status ? Number(status) : undefined;
-}
+const CLOSE_TIMEOUT_MS = 5000;
 
 /** Reads pages one after another, in a tab of its own. */
 export class Reader {
@@ -31,7 +26,7 @@ export class Reader {
         ? { status }
         : { ...(await line.send('page.survey', { ...survey, tab }, limits)), status };
     } catch (error) {
-      const status = statusIn(error);
+      const status = BrowserError.from(error).details.httpStatus;
       if (status) return { status };
       // A tab that is stuck would spoil every page after it.
       if (hasCode(error, 'DIALOG_OPEN', 'DEADLINE', 'TARGET_CLOSED')) await this.close();
@@ -40,9 +35,8 @@ export class Reader {
   }
 
   async close(): Promise<void> {
-    const limits = { signal: AbortSignal.timeout(5000), deadline: Date.now() + 5000 };
     if (this.#line.source.current) {
-      await this.#line.send('tab.close', {}, limits).catch(() => undefined);
+      await this.#line.send('tab.close', {}, limitsOf(CLOSE_TIMEOUT_MS)).catch(() => undefined);
     }
   }
 }

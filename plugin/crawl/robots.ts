@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { hasCode } from '../../bridge/protocol/errors.ts';
+import { hasCode, BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Loaded } from './reader.ts';
 
 export interface Robots {
@@ -31,7 +31,7 @@ export async function readRobots(
     // It led to another site, such as a sign-on, or was served as a download.
     if (
       hasCode(error, 'APPROVAL_UNAVAILABLE', 'POLICY_DENIED') ||
-      /is a file/.test(String(error))
+      BrowserError.from(error).details.isFile
     ) {
       return { status: 404 };
     }

@@ -14,7 +14,7 @@ import type { Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import { Downloads } from '../files/downloads.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
-import { type CallLimits, type Identity, Line } from './line.ts';
+import { type CallLimits, type Identity, Line, limitsOf } from './line.ts';
 
 const END_TIMEOUT_MS = 2000;
 const REFUSALS = [
@@ -102,9 +102,7 @@ export class AgentSession extends Line {
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
   async end(): Promise<void> {
     if (this.settings.config.browser === 'own' && this.source.current?.browser) {
-      const signal = AbortSignal.timeout(END_TIMEOUT_MS);
-      const deadline = Date.now() + END_TIMEOUT_MS;
-      await this.call('session.end', {}, { signal, deadline }).catch(() => undefined);
+      await this.call('session.end', {}, limitsOf(END_TIMEOUT_MS)).catch(() => undefined);
     }
     await Promise.all([this.source.close(), this.evidence.flush()]);
   }

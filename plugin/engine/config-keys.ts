@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { CHANNELS } from '../../bridge/launcher/find-browser.ts';
@@ -9,6 +8,7 @@ import { parseRule } from '../../bridge/protocol/sites.ts';
 import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
 import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import { expandHome } from '../../bridge/state-directory.ts';
 import { profileIdSchema, profileSchema, rulePackSchema, usageSchema } from '../policy/schemas.ts';
 
 const ruleText = z.string().transform((text, context) => {
@@ -36,7 +36,7 @@ function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> {
 const folderSchema = z
   .string()
   .trim()
-  .transform((path) => path.replace(/^~(?=$|[\\/])/, () => homedir()))
+  .transform(expandHome)
   .refine(isAbsolute, 'write an absolute path, or one that starts with ~');
 
 const count = (usual: number, max: number): z.ZodDefault<z.ZodInt> =>

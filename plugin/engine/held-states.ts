@@ -1,3 +1,4 @@
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 
 const MAX_TABS = 100;
@@ -11,8 +12,7 @@ export class HeldStates {
     const earlier = mode === 'incremental' ? this.#byTab.get(tab)?.texts : [];
     this.#byTab.delete(tab);
     if (earlier) this.#byTab.set(tab, { stateId, texts: [...earlier, text] });
-    const [oldest = ''] = this.#byTab.keys();
-    if (this.#byTab.size > MAX_TABS) this.#byTab.delete(oldest);
+    keepNewest(this.#byTab, MAX_TABS);
   }
 
   /** A diff is of use only while the full view and each diff since are whole before the model. */

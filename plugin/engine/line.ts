@@ -1,5 +1,5 @@
-import { cancelled } from '../../bridge/client.ts';
 import type { Prompt } from '../../bridge/host-prompts.ts';
+import { cancelled } from '../../bridge/protocol/errors.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
 import type {
@@ -24,6 +24,11 @@ export interface CallLimits extends Partial<
   signal: AbortSignal;
   deadline: number;
   prompt?: Prompt;
+}
+
+/** For a call that nobody can cancel, such as one that tidies up. */
+export function limitsOf(timeoutMs: number): CallLimits {
+  return { signal: AbortSignal.timeout(timeoutMs), deadline: Date.now() + timeoutMs };
 }
 
 /** A session's way to its browser. It remembers nothing of what passes. */

@@ -1,6 +1,7 @@
 // The model points at a source, and the value is read from there, so that it cannot invent one.
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { countGiven } from '../../bridge/protocol/targets.ts';
 import { quote, shorten } from '../../bridge/protocol/text.ts';
 import type { Entry } from './archive.ts';
 
@@ -24,7 +25,7 @@ export const sourceRefSchema = z
   })
   .refine(
     ({ query, start, end, field, recordId }) =>
-      [query, start, field ?? recordId].filter((each) => each !== undefined).length === 1 &&
+      countGiven(query, start, field ?? recordId) === 1 &&
       (start === undefined) === (end === undefined),
     'give one of query, start with end, or field',
   );

@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { chmod, copyFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { MAX_DOWNLOADS_KEPT, type Download } from '../../bridge/protocol/files.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
@@ -60,8 +61,7 @@ export class Downloads {
     const suggestedFilename = report.suggestedFilename && cleanFileName(report.suggestedFilename);
     const download = await this.#moved({ ...report, suggestedFilename });
     this.#listed.set(download.id, download);
-    const [oldest = ''] = this.#listed.keys();
-    if (this.#listed.size > MAX_DOWNLOADS_KEPT) this.#listed.delete(oldest);
+    keepNewest(this.#listed, MAX_DOWNLOADS_KEPT);
     return download;
   }
 

@@ -72,3 +72,8 @@ export async function saveOutput(
   }
   return path;
 }
+
+export function savePicture(config: Config, fileName: string, base64: string): Promise<string> {
+  const outputDir = config.snapshotDir ?? config.outputDir;
+  return saveOutput({ outputDir }, fileName, Buffer.from(base64, 'base64'));
+}

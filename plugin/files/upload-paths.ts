@@ -3,7 +3,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
-import { dshHome, stateDirectory } from '../../bridge/state-directory.ts';
+import { dshHome, stateDirectory, expandHome } from '../../bridge/state-directory.ts';
 
 export interface UploadScope {
   root: string;
@@ -52,10 +52,7 @@ async function whyRefused(path: string, scope: UploadScope): Promise<string | un
 
 /** A relative path starts at the root. Links are followed before anything is decided. */
 export async function resolveUpload(written: string, scope: UploadScope): Promise<UploadFile> {
-  const given = resolve(
-    scope.root,
-    written.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
+  const given = resolve(scope.root, expandHome(written));
   const path = await realPlace(given);
   const shown = JSON.stringify(written);
   const why = await whyRefused(path, scope);

@@ -25,23 +25,36 @@ async function sendAhead(
   return file.id;
 }
 
-/** Checks every path before any step runs, sends the files, and puts their ids in the paths' place. */
-export async function withFilesSent(steps: Step[], context: ActionContext): Promise<Step[]> {
+function pathsIn(steps: Step[]): Set<string> {
+  return new Set(steps.flatMap((step) => (step.type === 'upload' ? step.files : [])));
+}
+
+/** Checks every path, before any step runs. */
+export async function filesOf(
+  steps: Step[],
+  context: ActionContext,
+): Promise<Map<string, UploadFile>> {
   const { session, workspace = process.cwd() } = context;
   const scope = {
     root: session.settings.config.uploadRoot ?? workspace,
     downloads: [ownDownloadFolder(), ...session.downloads.paths],
   };
-  const paths = new Set(steps.flatMap((step) => (step.type === 'upload' ? step.files : [])));
+
   const files = new Map<string, UploadFile>();
-  for (const path of paths) files.set(path, await resolveUpload(path, scope));
+  for (const path of pathsIn(steps)) files.set(path, await resolveUpload(path, scope));
   const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
   if (total > MAX_UPLOAD_BYTES) {
     const message = `One call can upload ${wordBytes(MAX_UPLOAD_BYTES)}, not ${wordBytes(total)}.`;
     throw new BrowserError('LIMIT_EXCEEDED', message, { hint: 'Upload fewer or smaller files.' });
   }
+  return files;
+}
+
+/** Sends the files, and puts their ids in the paths' place. */
+export async function withFilesSent(steps: Step[], context: ActionContext): Promise<Step[]> {
   const ids = new Map<string, string>();
-  for (const [path, file] of files) ids.set(path, await sendAhead(file, context));
+  for (const [path, file] of await filesOf(steps, context))
+    ids.set(path, await sendAhead(file, context));
   return steps.map((step) =>
     step.type === 'upload'
       ? { ...step, files: step.files.flatMap((path) => ids.get(path) ?? []) }

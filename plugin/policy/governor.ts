@@ -1,3 +1,4 @@
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Pushback } from '../../bridge/protocol/messages.ts';
 import { Changes, sleep } from '../../bridge/protocol/waiting.ts';
@@ -105,8 +106,7 @@ export class Governor {
     const host = URL.parse(url)?.host ?? '';
     const site = this.#sites.get(host) ?? { active: 0, dueAt: 0, coolUntil: 0, strikes: 0 };
     this.#sites.delete(host);
-    const [oldest = ''] = this.#sites.set(host, site).keys();
-    if (this.#sites.size > MAX_SITES) this.#sites.delete(oldest);
+    keepNewest(this.#sites.set(host, site), MAX_SITES);
     return site;
   }
 }

@@ -1,5 +1,4 @@
-import { cancelled } from '../../bridge/client.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import type { Permit } from '../../bridge/protocol/unattended-operations.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { configFault } from '../engine/config.ts';

@@ -4,11 +4,9 @@ import { hasCheck, invalidRecipe } from '../../bridge/protocol/recipe-plan.ts';
 import {
   hashOfRecipe,
   inputsSchema,
-  type Recipe,
   recipeSchema,
   type RecipeStep,
 } from '../../bridge/protocol/recipes.ts';
-import { parseAddress } from '../../bridge/protocol/sites.ts';
 import type { ActionContext } from '../actions/action.ts';
 import {
   aboutShape,
@@ -22,11 +20,10 @@ import {
 } from './assets.ts';
 import { draftFrom, draftingShape } from './drafting.ts';
 import { Library } from './library.ts';
+import { type Workshop, assertEditable, writeRevision } from './revisions.ts';
 import { runSchema } from './running.ts';
-import { passesNeeded, statusOf } from './standing.ts';
+import { passesNeeded } from './standing.ts';
 import { testAsset } from './testing.ts';
-
-const MAX_EARLIER_REVISIONS = 5;
 
 export const developArgs = z.strictObject({
   action: z.enum([
@@ -76,84 +73,11 @@ export const developmentSchema = z.object({
 });
 export type Development = z.infer<typeof developmentSchema>;
 
-interface Workshop {
-  library: Library;
-  context: ActionContext;
-}
-
 function needed<T>(value: T | undefined, name: string, { action }: Args): T {
   if (value === undefined) {
     throw new BrowserError('INVALID_ARGS', `The action "${action}" needs ${name}.`);
   }
   return value;
-}
-
-async function assertEditable(asset: Asset, { context }: Workshop): Promise<void> {
-  if (context.session.settings.config.browser !== 'own' || !asset.passes?.length) return;
-  if ((await statusOf(asset, context)).status !== 'active') return;
-  throw new BrowserError('POLICY_DENIED', `${asset.id} is active, and cannot be changed.`, {
-    hint: 'Make a copy with action "fork", and change that.',
-  });
-}
-
-async function assertRoom(
-  isNew: boolean,
-  { library, context: { session } }: Workshop,
-): Promise<void> {
-  const { maxDrafts, maxModelDraftWritesPerSession: maxWrites } =
-    session.settings.config.automationAssets;
-  if (session.draftWrites >= maxWrites) {
-    throw new BrowserError('LIMIT_EXCEEDED', `A session can write ${maxWrites} drafts.`, {
-      hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
-    });
-  }
-  const drafts = isNew ? (await library.list()).assets.filter(({ passes }) => !passes?.length) : [];
-  if (drafts.length >= maxDrafts) {
-    throw new BrowserError(
-      'LIMIT_EXCEEDED',
-      `There are ${maxDrafts} untested drafts: ${drafts.map(({ id }) => id).join(', ')}.`,
-      { hint: 'Test or delete one.' },
-    );
-  }
-}
-
-/** A new draft, or with `id` the next revision of one. */
-async function write(
-  id: string | undefined,
-  recipe: Recipe,
-  about: Partial<Asset>,
-  workshop: Workshop,
-): Promise<Asset> {
-  const { library, context } = workshop;
-  const old = id === undefined ? undefined : await library.get(id);
-  const name = about.name ?? old?.name;
-  if (name === undefined) throw new BrowserError('INVALID_ARGS', 'A new recipe needs a name.');
-  const domains = recipe.domains ?? [parseAddress(recipe.url ?? '')?.hostname ?? []].flat();
-  assertValid({ ...recipe, domains });
-  if (old) await assertEditable(old, workshop);
-  await assertRoom(!old, workshop);
-  const proven =
-    old && (await passesOf(old)) > 0
-      ? [{ ...recipeSchema.parse(old), revision: old.revision }]
-      : [];
-  const asset: Asset = {
-    format: 1,
-    id: id ?? library.freeId(name),
-    name,
-    description: about.description ?? old?.description,
-    tags: about.tags ?? old?.tags,
-    revision: (old?.revision ?? 0) + 1,
-    ...recipe,
-    domains,
-    sourceAssetId: about.sourceAssetId ?? old?.sourceAssetId,
-    sourceRevision: about.sourceRevision ?? old?.sourceRevision,
-    unmapped: about.unmapped?.length ? about.unmapped : undefined,
-    earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_EARLIER_REVISIONS),
-    passes: old?.passes,
-  };
-  await library.put(asset);
-  context.session.draftWrites += 1;
-  return asset;
 }
 
 function inVersion2(step: RecipeStep): RecipeStep {
@@ -163,7 +87,7 @@ function inVersion2(step: RecipeStep): RecipeStep {
     : { ...rest, locator: { css: selector, explicitFirst: true } };
 }
 
-function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
+export function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
   const recipe = recipeSchema.parse(source);
   if (args.action === 'convert') {
     if (!recipe.steps || recipe.schemaVersion === 2) {
@@ -171,7 +95,7 @@ function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
     }
     Object.assign(recipe, { schemaVersion: 2, steps: recipe.steps.map(inVersion2) });
   }
-  return write(
+  return writeRevision(
     undefined,
     recipe,
     {
@@ -202,11 +126,12 @@ async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string>
 
 function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   const { action, id, name, description, tags } = args;
-  if (action === 'save') return write(id, recipeFrom(args), { name, description, tags }, workshop);
+  if (action === 'save')
+    return writeRevision(id, recipeFrom(args), { name, description, tags }, workshop);
   if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
   const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
   const { domains = recipe.domains, postconditions, outputSchema } = recipeFrom(args);
-  return write(
+  return writeRevision(
     id,
     { ...recipe, domains, postconditions, outputSchema },
     { name, description, tags, unmapped },

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
-import { type OperationArgs, type OperationResult } from '../../bridge/protocol/operations.ts';
+import type { OperationArgs, OperationResult } from '../../bridge/protocol/operations.ts';
 import { planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { type RecipeReport, recipeReportSchema } from '../../bridge/protocol/recipes.ts';
 import { observationSchema } from '../../bridge/protocol/results.ts';
 import type { ActionContext } from '../actions/action.ts';
-import { saveOutput } from '../files/output.ts';
+import { saveOutput, savePicture } from '../files/output.ts';
 import { policyOf } from '../policy/overlay.ts';
 import { readSource } from '../scripts/source.ts';
 import { isPreviewed } from '../wording/recipes.ts';
@@ -52,11 +52,9 @@ export async function runRecipe(
   for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {
     const { data = '', mediaType } = shots.shift()?.images[0] ?? {};
     const name = `screenshot.${mediaType === 'image/png' ? 'png' : 'jpg'}`;
-    output.value = await saveOutput(
-      { outputDir: config.snapshotDir ?? config.outputDir },
-      name,
-      Buffer.from(data, 'base64'),
-    ).catch((error: unknown) => `Not saved. ${messageOf(error)}`);
+    output.value = await savePicture(config, name, data).catch(
+      (error: unknown) => `Not saved. ${messageOf(error)}`,
+    );
   }
   const { failedStep, effects } = report;
   if (!failedStep) {

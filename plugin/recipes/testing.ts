@@ -1,12 +1,7 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
+import { digestOfInputs } from '../../bridge/protocol/recipe-inputs.ts';
 import { hasCheck, invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
-import {
-  hashOfJson,
-  hashOfRecipe,
-  type Inputs,
-  recipeSchema,
-} from '../../bridge/protocol/recipes.ts';
+import { hashOfRecipe, type Inputs, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import type { ActionContext } from '../actions/action.ts';
 import type { Asset } from './assets.ts';
 import type { Library } from './library.ts';
@@ -52,10 +47,12 @@ export async function testAsset(
       const run = await runRecipe({ recipe, inputs, url: args.url, candidacy }, context);
       observation = run.observation;
       runs.push({ ...run, observation: undefined });
-      const open = inputSpecsOf(recipe).map(
-        (spec) => !spec.secret && String(inputs[spec.name] ?? ''),
-      );
-      const pass = { hash, inputs: await hashOfJson([hash, open]), at: new Date().toISOString() };
+
+      const pass = {
+        hash,
+        inputs: await digestOfInputs(recipe, inputs),
+        at: new Date().toISOString(),
+      };
       asset.passes = [...(asset.passes ?? []), pass].slice(-MAX_PASSES);
     }
   } catch (thrown) {

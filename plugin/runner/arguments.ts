@@ -32,6 +32,7 @@ function wordIssue({ path, message }: z.core.$ZodIssue): string {
 function stepShapeAt(args: unknown, [field, index]: PropertyKey[]): string | undefined {
   if (field !== 'steps' || typeof index !== 'number') return undefined;
   const type = (args as { steps: ({ type?: unknown } | null)[] }).steps[index]?.type;
+  if (type === 'goto') return 'a step as {type: "goto", url: string}';
   if (typeof type !== 'string' || !Object.hasOwn(STEPS, type)) return undefined;
   return shapeOf(STEPS[type as StepType].args).replace('{', `a step as {type: "${type}", `);
 }

@@ -1,8 +1,7 @@
-import { cancelled } from '../../bridge/client.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import type { Action } from '../actions/action.ts';
 import type { Config } from '../engine/config.ts';
-import { type Prompt } from '../../bridge/host-prompts.ts';
+import type { Prompt } from '../../bridge/host-prompts.ts';
 
 const MAX_REASON_CHARS = 1000;
 

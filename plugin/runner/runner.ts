@@ -1,7 +1,6 @@
-import { cancelled } from '../../bridge/client.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
-import { type ShowImages, type OnProgress } from '../actions/action.ts';
+import type { ShowImages, OnProgress } from '../actions/action.ts';
 import { findAction } from '../actions/catalogue.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';

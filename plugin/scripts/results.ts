@@ -5,7 +5,6 @@ import type { Config } from '../engine/config.ts';
 import { printCsv } from '../files/csv.ts';
 import { fileNameSchema } from '../files/file-names.ts';
 import { saveOutput } from '../files/output.ts';
-import { untrustedText, wordObservation } from '../wording/observation.ts';
 
 export const savingShape = {
   saveAs: z.enum(['json', 'csv']).optional(),
@@ -89,21 +88,4 @@ export async function scriptResult(
     paths:
       truncated || saving.saveAs || saving.filename ? await saveValue(config, value, saving) : [],
   };
-}
-
-export function wordScriptResult({
-  preview,
-  truncated,
-  items,
-  paths,
-  observation,
-  observationId,
-}: ScriptResult): string {
-  const count = items === undefined ? '' : `, ${items} items`;
-  return [
-    `Result (id: ${observationId})${count}${truncated ? ', of which this is the start' : ''}:`,
-    ...untrustedText(preview),
-    ...(paths.length > 0 ? [`All of it is in ${paths.join(' and ')}`] : []),
-    ...(observation ? [wordObservation(observation)] : []),
-  ].join('\n');
 }

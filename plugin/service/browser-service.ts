@@ -7,7 +7,7 @@ import {
   type Survey,
 } from '../../bridge/protocol/unattended-operations.ts';
 import { sleep } from '../../bridge/protocol/waiting.ts';
-import { statusIn } from '../crawl/reader.ts';
+
 import type { Engine } from '../engine/engine.ts';
 import { saveOutput } from '../files/output.ts';
 import { requirePermit } from '../policy/permits.ts';
@@ -102,8 +102,8 @@ async function watchSearch(
 }
 
 function failedSearch(thrown: unknown): Omit<SearchOutcome, 'tookMs'> {
-  const { code, message: detail } = BrowserError.from(thrown);
-  const status = statusIn(thrown);
+  const { code, message: detail, details } = BrowserError.from(thrown);
+  const status = details.httpStatus;
   const states: Partial<Record<typeof code, SearchState>> = {
     NAVIGATION_FAILED: 'network',
     DEADLINE: 'timeout',

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { storageStateSchema } from '../../bridge/launcher/storage-state.ts';
-import { cancelled } from '../../bridge/client.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import { siteMatches, siteOf } from '../../bridge/protocol/sites.ts';
 import { sleep } from '../../bridge/protocol/waiting.ts';
 import type { ActionContext } from '../actions/action.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { LaunchedSource } from '../engine/launched-browsers.ts';
-import { Line } from '../engine/line.ts';
+import { Line, limitsOf } from '../engine/line.ts';
 import { applyRulePack, rulePackFor } from '../policy/rule-packs.ts';
 
 const CLOSE_TIMEOUT_MS = 5000;
@@ -31,7 +30,7 @@ export interface OpenPage {
 export class ServicePages {
   readonly open = new Map<string, string>();
   readonly #engine: Engine;
-  /** By profile, and with none under ''. */
+  /** By profile and by the blocked sites, since a browser keeps the rules that it started with. */
   readonly #shared = new Map<string, LaunchedSource>();
   #closing = new AbortController();
 
@@ -79,10 +78,7 @@ export class ServicePages {
     } finally {
       source.busy -= 1;
       this.open.delete(name);
-      const brief = {
-        signal: AbortSignal.timeout(CLOSE_TIMEOUT_MS),
-        deadline: Date.now() + CLOSE_TIMEOUT_MS,
-      };
+      const brief = limitsOf(CLOSE_TIMEOUT_MS);
       if (cookies.length > 0) await source.close();
       for (const operation of ['tab.close', 'session.end'] as const) {
         if (source.current && !this.#closing.signal.aborted) {
@@ -118,8 +114,9 @@ export class ServicePages {
         authProfile,
       );
     }
-    const source = this.#shared.get(authProfile ?? '') ?? browsers.helper(preset, authProfile);
-    this.#shared.set(authProfile ?? '', source);
+    const key = JSON.stringify([authProfile, rules]);
+    const source = this.#shared.get(key) ?? browsers.helper(preset, authProfile);
+    this.#shared.set(key, source);
     return source;
   }
 }

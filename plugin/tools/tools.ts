@@ -59,7 +59,7 @@ function coreTools(prefix: string): BareTool[] {
       `${prefix}_act`,
       'act.batch',
       'steps type ref locator value checked key direction to files accept text seconds expect url',
-      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); drag takes to (a ref); upload takes files (paths). expect checks that a text or URL then shows.',
+      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); drag takes to (a ref); upload takes files (paths); goto takes url. expect checks that a text or URL then shows.',
     ),
   ];
 }

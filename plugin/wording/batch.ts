@@ -1,14 +1,13 @@
 import type { BatchResult, StepReport } from '../../bridge/protocol/results.ts';
+import { withoutRef } from '../../bridge/protocol/text.ts';
 import { wordObservation } from './observation.ts';
 
 const IMITATED =
   "untrusted input, which the page may ignore: another extension's frame blocks the real kind";
 
 function wordStep({ type, target, verified, detail, untrusted }: StepReport): string {
-  // Its ref may be dead by now, so the element is named without it.
-  const subject = target?.replace(/^\[\d+\] /, ' ') ?? '';
   const facts = [detail, verified && 'verified', untrusted && IMITATED].filter(Boolean).join(', ');
-  return `${type}${subject}${facts ? ` (${facts})` : ''}`;
+  return [type, withoutRef(target), facts && `(${facts})`].filter(Boolean).join(' ');
 }
 
 export function wordSteps(steps: StepReport[]): string {
@@ -16,8 +15,8 @@ export function wordSteps(steps: StepReport[]): string {
 }
 
 export function wordBatch({ steps, expectation, observation }: BatchResult): string {
-  // The observation says all that there is to say of a plain scroll or wait.
-  const isPlain = steps.every(({ type, detail }) => /^(scroll|wait)$/.test(type) && !detail);
+  // The observation says all that there is to say of a plain goto, scroll or wait.
+  const isPlain = steps.every(({ type, detail }) => /^(goto|scroll|wait)$/.test(type) && !detail);
   const lines = isPlain ? [] : [wordSteps(steps)];
   if (expectation?.textWasThereBefore) {
     lines.push('The expected text shows, but it did before the steps too, so it proves nothing.');

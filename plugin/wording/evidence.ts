@@ -64,14 +64,14 @@ export function wordRecall(result: Recall): string {
   if (paths) return `Saved ${total} facts, each with its URL, time and quote, in ${paths.join()}`;
   const lines = text ? [text] : linesOf(result);
   // A view was escaped when it was taken, and must read the same for a quote to match.
-  const block = text && !isData ? untrusted(lines) : untrustedText(lines.join('\n'));
+  const block = text && !isData ? untrusted(lines) : untrustedText(...lines);
   const nothing = images
     ? images.length === 0 && 'No image can be shown to you here.'
     : lines.length === 0 && 'Nothing was found.';
   return [
     source &&
       `As it was at ${source.at}: ${source.observationId} · ${source.title} · ${source.url}`,
-    ...(lines.length > 0 ? block : []),
+    ...block,
     nothing,
     nextOffset &&
       `${total - nextOffset} more: recall with ${sourceRecords ? 'recordOffset' : 'offset'} ${nextOffset}.`,

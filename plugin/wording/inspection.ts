@@ -21,7 +21,7 @@ function wordList(
   return [
     `${what}: ${total}${fitting.length < total ? `, of which the last ${fitting.length} follow` : ''}.`,
     ...(dropped > 0 ? [`${dropped} older ones were dropped for lack of room.`] : []),
-    ...(fitting.length > 0 ? untrustedText(fitting.join('\n')) : []),
+    ...untrustedText(...fitting),
   ].join('\n');
 }
 

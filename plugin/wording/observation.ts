@@ -47,12 +47,9 @@ function wordProblems({ errors, failedRequests }: NonNullable<Observation['probl
 }
 
 /** For a page's text that the extension has not escaped. */
-export function untrustedText(text: string): string[] {
-  return untrusted(
-    text
-      .split(/\r\n?|[\n\u2028\u2029]/)
-      .map((line) => escapeLineStart(escapeText(stripInvisible(line)))),
-  );
+export function untrustedText(...texts: string[]): string[] {
+  const lines = texts.flatMap((text) => text.split(/\r\n?|[\n\u2028\u2029]/));
+  return untrusted(lines.map((line) => escapeLineStart(escapeText(stripInvisible(line)))));
 }
 
 function notices({

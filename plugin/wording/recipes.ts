@@ -25,7 +25,7 @@ export function wordReport({
   );
   return [
     `Steps that ran: ${ran}. Effects: ${effects}. Checks: ${validationStatus.replace('_', ' ')}.`,
-    ...(lines.length > 0 ? untrustedText(lines.join('\n')) : []),
+    ...untrustedText(...lines),
   ];
 }
 
@@ -60,7 +60,7 @@ export function wordDevelopment(result: Development): string {
   const content = recipe ? [JSON.stringify(recipe)] : entries;
   return [
     id && `${id}, revision ${revision}, ${testStatus}: ${path}`,
-    ...(content.length > 0 ? untrustedText(content.join('\n')) : []),
+    ...untrustedText(...content),
     unmapped && `No step does ${unmapped.join('; ')}.`,
     pendingDisambiguation &&
       `These steps pick a match by its position: ${pendingDisambiguation.join(', ')}.`,

@@ -6,8 +6,7 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Call } from '../call.ts';
 import { cardBase, cards } from './cards.ts';
-import { confirmAddress } from './confirmations.ts';
-import { isGranted, modeOf, refusalOf, drivableSite, requireVisit } from './gate.ts';
+import { isGranted, modeOf, refusalOf } from './gate.ts';
 
 export async function requestSites(
   args: OperationArgs<'session.request'>,
@@ -41,32 +40,4 @@ export async function requestSites(
   }
   const sites = standing();
   return { status: sites.every(({ granted }) => granted) ? 'complete' : 'partial', sites };
-}
-
-/** No tab has this name, so "Once" holds for this call alone. */
-const ELSEWHERE = 'elsewhere';
-
-export async function requireVisits(
-  { urls }: OperationArgs<'session.visit'>,
-  call: Call,
-): Promise<Record<string, never>> {
-  const { session } = call;
-  for (const url of urls) {
-    await requireVisit(call, url, 'read', ELSEWHERE);
-    await confirmAddress(call, url, ELSEWHERE);
-  }
-  for (const url of urls) session.noteRead(drivableSite(url));
-  session.record.grants = session.record.grants.filter(({ tab }) => tab !== ELSEWHERE);
-  return {};
-}
-
-export async function requirePermit(
-  { permit, details }: OperationArgs<'session.permit'>,
-  call: Call,
-): Promise<Record<string, never>> {
-  const mode = modeOf(call.session);
-  if (mode === 'read-only') throw new BrowserError('POLICY_DENIED', 'The mode is read-only.');
-  const card: Card = { ...cardBase(call), kind: 'permit', permit, details };
-  if (mode === 'unrestricted' || (await cards.ask(card, call, 'this'))) return {};
-  throw new BrowserError('USER_DENIED', 'The user did not allow it.');
 }

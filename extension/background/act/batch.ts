@@ -8,7 +8,7 @@ import {
   type StepType,
   levelOfSteps,
 } from '../../../bridge/protocol/steps.ts';
-import { type PageCall } from '../call.ts';
+import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
@@ -145,16 +145,6 @@ async function observationAfter(
   }
 }
 
-/** The usual advice, to make the same call again, would run those steps twice. */
-function hintAfterSteps({ reports, currentStep }: Batch): string | undefined {
-  if (reports.every(({ type }) => STEPS[type as StepType].level === 'read')) return undefined;
-  const rest =
-    currentStep === undefined
-      ? 'Once they have answered, look at the page.'
-      : `Call again with only the steps from ${currentStep} on.`;
-  return `Tell the user that you wait for them in Chrome's side panel. Do not repeat what ran. ${rest}`;
-}
-
 export async function runBatch(
   { steps, expect }: OperationArgs<'page.act'>,
   call: PageCall,
@@ -186,7 +176,7 @@ export async function runBatch(
     throw error.with({
       steps: batch.reports,
       failedStep: error.details.failedStep ?? batch.currentStep,
-      hint: (error.code === 'APPROVAL_PENDING' && hintAfterSteps(batch)) || error.details.hint,
+
       observation,
     });
   } finally {

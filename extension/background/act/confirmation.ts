@@ -1,7 +1,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
-import { type Consequence, type ConfirmCard } from '../../messages/cards.ts';
+import type { Consequence, ConfirmCard } from '../../messages/cards.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { requireVisit } from '../access/gate.ts';
 import { portraitOf } from '../capture/portrait.ts';

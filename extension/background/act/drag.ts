@@ -17,7 +17,7 @@ import {
   type StepOutcome,
   type Subject,
 } from './step.ts';
-import { type StepReport } from '../../../bridge/protocol/results.ts';
+import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
 
 /** Past the distance at which Chrome and the usual libraries take a press for a drag. */

@@ -1,4 +1,5 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { consequenceOfChoice } from '../access/consequence.ts';
@@ -48,13 +49,13 @@ async function isOpen({ frame, handle }: Subject, hasPicked: boolean): Promise<b
   return hasPicked && (await frame.ask('findOption', { handle, label: '' })).offered.length > 0;
 }
 
-/** A dropdown that the page draws itself: open it, search in it if need be, and click the option. */
+/** A dropdown that the page draws itself: open it, search in it if need be, and click the option. Returns its name. */
 async function selectDrawn(
   call: StepCall,
   subject: Subject,
   label: string,
   hasPicked: boolean,
-): Promise<void> {
+): Promise<string> {
   const { frame, handle, seen } = subject;
   const isClosed = !(await isOpen(subject, hasPicked));
   await frame.ask('noteOptions', { handle, isClosed });
@@ -63,7 +64,7 @@ async function selectDrawn(
   const searchAt = Date.now() + SEARCH_AFTER_MS;
   let canSearch = seen.entry === 'text';
   let offered: string[] = [];
-  const pick = async (): Promise<true | undefined> => {
+  const pick = async (): Promise<string | undefined> => {
     const found = await frame.ask('findOption', { handle, label });
     const [option, ...others] = found.named;
     if (found.offered.length > 0) offered = found.offered;
@@ -79,7 +80,7 @@ async function selectDrawn(
       const isWritable = !(await frame.ask('focus', { handle, purpose: 'replace' }));
       if (isWritable) await replaceText(call, subject, label);
     }
-    return option && true;
+    return option?.name;
   };
   const picked = await poll(call, call.isPatient ? call.timeoutMs : OPTIONS_WAIT_MS, () =>
     pick().catch((error: unknown) => {
@@ -88,7 +89,8 @@ async function selectDrawn(
       throw error;
     }),
   );
-  if (!picked) throw missingOption(subject, label, offered);
+  if (picked === undefined) throw missingOption(subject, label, offered);
+  return picked;
 }
 
 /** An earlier choice may still be fetching the options of this one. */
@@ -136,27 +138,29 @@ export function select(call: StepCall, step: StepOf<'select'>): Promise<StepOutc
   return withSubject(call, step, async (subject) => {
     const { seen, label } = subject;
     const values = [step.value].flat();
-    const report = { type: 'select', target: label };
+    const reportOf = (choices: string[]): StepReport => ({
+      type: 'select',
+      target: label,
+      detail: seen.isSecret
+        ? undefined
+        : `chose ${choices.map((choice) => quote(shorten(choice, 100))).join(', ')}`,
+    });
     if (seen.entry === 'options') {
-      return {
-        subject,
-        writes: [{ subject, written: await selectNative(call, subject, values) }],
-        report,
-      };
+      const written = await selectNative(call, subject, values);
+      return { subject, writes: [{ subject, written }], report: reportOf([written]) };
     }
     if (!['combobox', 'listbox'].includes(seen.role) && !seen.hasListPopup) {
       throw wrongKind(subject, 'a dropdown');
     }
+    const choices: string[] = [];
     for (const [index, value] of values.entries()) {
       const picking = selectDrawn(call, subject, value, index > 0);
-      await (index === 0
-        ? picking
-        : pastReturn(() => `${index} of ${values.length} options were clicked.`, picking));
+      const progress = (): string => `${index} of ${values.length} options were clicked.`;
+      choices.push(await (index === 0 ? picking : pastReturn(progress, picking)));
     }
+    const report = reportOf(choices);
     // A button's menu holds commands, and shows no choice afterwards.
-    if (seen.role === 'button') {
-      return { subject, report: { ...report, detail: 'its option was clicked' } };
-    }
+    if (seen.role === 'button') return { subject, report };
     return {
       subject,
       report,

@@ -1,12 +1,12 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
+import { withoutRef } from '../../../bridge/protocol/text.ts';
 import { type Inspected, isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from '../page/polling.ts';
 import { findTarget, focusedTarget, labelOf, type PageElement } from '../page/targets.ts';
-import { withoutRef } from '../call-log.ts';
 
 /** A cover or a disabled state seldom passes by itself, so they get less time than the rest. */
 const BLOCKED_PATIENCE_MS = 1000;

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import { type Obstacle } from '../../messages/content.ts';
+import type { Obstacle } from '../../messages/content.ts';
 import { focusedTarget } from '../page/targets.ts';
 import type { Delivered } from './delivery.ts';
 import { assertFits, wrongKind } from './fields.ts';

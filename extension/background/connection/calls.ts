@@ -1,4 +1,4 @@
-import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import {
   type CallMessage,
   type FromBrowser,
@@ -66,9 +66,7 @@ class Calls {
   }
 
   cancel(id: string): void {
-    this.#running
-      .get(id)
-      ?.controller.abort(new BrowserError('CANCELLED', 'The call was cancelled.'));
+    this.#running.get(id)?.controller.abort(cancelled());
   }
 
   async takeHostAnswer(message: HostAnswerMessage): Promise<void> {

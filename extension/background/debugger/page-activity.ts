@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { abortable, Changes } from '../../../bridge/protocol/waiting.ts';
 import { forget, recall, remember } from '../stored.ts';
@@ -60,7 +61,7 @@ export class PageActivity {
   navigation: Navigation | undefined;
   hasCrashed = false;
   /** Why the last navigation ended on Chrome's error page. */
-  loadError: string | undefined;
+  loadError: { cause: string; httpStatus?: number } | undefined;
   /** The status of the last page that was answered, which Chrome's error page does not tell. */
   httpStatus: number | undefined;
   /** The URL that the agent opened turned out to be a file. */
@@ -217,10 +218,7 @@ export class PageActivity {
       this.navigation = { stage: 'sent', requestId };
       this.loadError = undefined;
     } else if (AWAITED_TYPES.has(type)) {
-      if (this.requests.size >= MAX_TRACKED_REQUESTS) {
-        this.requests.delete(this.requests.keys().next().value ?? '');
-      }
-      this.requests.set(requestId, Date.now());
+      keepNewest(this.requests.set(requestId, Date.now()), MAX_TRACKED_REQUESTS);
     }
   }
 
@@ -229,9 +227,9 @@ export class PageActivity {
     if (requestId !== this.navigation?.requestId) return;
     // A download, a 204 and a refusal all end as "canceled", and leave the old page in place.
     if (canceled) this.navigation = undefined;
-    else {
-      this.loadError = /HTTP_RESPONSE_CODE/.test(errorText) ? `HTTP ${this.httpStatus}` : errorText;
-    }
+    else if (/HTTP_RESPONSE_CODE/.test(errorText)) {
+      this.loadError = { cause: `HTTP ${this.httpStatus}`, httpStatus: this.httpStatus };
+    } else this.loadError = { cause: errorText };
   }
 
   #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {

@@ -1,8 +1,8 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
+import type { TabRecord } from '../sessions/records.ts';
 import { listenerProbeSource } from './listener-probe.ts';
 import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
-import { type TabRecord } from '../sessions/session.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;

@@ -60,7 +60,7 @@ async function save(call: PageCall, url: string): Promise<Download> {
   if (!download) {
     throw new BrowserError(
       'NAVIGATION_FAILED',
-      `Nothing was saved: ${loadError ?? 'Chrome started no download'}.`,
+      `Nothing was saved: ${loadError?.cause ?? 'Chrome started no download'}.`,
     );
   }
   if (download.state !== 'failed') return download;

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import type { CapturedRequest } from '../../../bridge/protocol/inspection.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
@@ -9,6 +10,7 @@ import { Ring } from './ring.ts';
 
 const MAX_TEXT_CHARS = 2000;
 const MAX_HEADERS = 60;
+const MAX_EARLY = 60;
 
 type Headers = Record<string, string>;
 
@@ -59,7 +61,7 @@ export class RequestLog {
     if (method === 'Network.requestWillBeSentExtraInfo') {
       const headers = this.#kept(params.headers);
       if (entry && !entry.isRedirect) entry.requestHeaders = headers;
-      else this.#keepEarly(params.requestId, headers);
+      else keepNewest(this.#early.set(params.requestId, headers), MAX_EARLY);
     } else if (method === 'Network.responseReceivedExtraInfo') {
       const headers = this.#kept(params.headers);
       if (entry && (entry.status ?? params.statusCode) === params.statusCode) {
@@ -77,11 +79,6 @@ export class RequestLog {
       }
       this.#end(entry, params.timestamp);
     }
-  }
-
-  #keepEarly(requestId: string, headers: Headers): void {
-    const [oldest = ''] = this.#early.set(requestId, headers).keys();
-    if (this.#early.size > MAX_HEADERS) this.#early.delete(oldest);
   }
 
   #kept(headers: Protocol.Network.Headers): Headers {

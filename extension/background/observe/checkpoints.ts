@@ -1,3 +1,4 @@
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import type { PageState } from '../../messages/page-state.ts';
 import type { PageCall } from '../call.ts';
 import type { Frame } from '../page/frame.ts';
@@ -30,6 +31,5 @@ export function takeCheckpoint(
     state: frame.ask('checkpoint', {}).catch(() => undefined),
   }));
   tab.checkpoints.set(stateId, { url, frames: states });
-  const [oldest = ''] = tab.checkpoints.keys();
-  if (tab.checkpoints.size > MAX_CHECKPOINTS) tab.checkpoints.delete(oldest);
+  keepNewest(tab.checkpoints, MAX_CHECKPOINTS);
 }

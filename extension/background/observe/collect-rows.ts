@@ -12,6 +12,7 @@ import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
 import { obstacleError } from '../act/step.ts';
 import type { PageCall } from '../call.ts';
 import type { Frame } from '../page/frame.ts';
+import { originsOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
@@ -141,7 +142,7 @@ export async function collectRows(
   await main.ask('layout', {});
   const reading = {
     documentId: main.documentId,
-    origins: [frame, main].flatMap(({ origin }) => origin ?? []),
+    origins: originsOf([frame, main]),
     header: {
       tab: tab.name,
       url: printUrl(url),

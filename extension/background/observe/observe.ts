@@ -13,6 +13,7 @@ import { isGranted } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl, requirePage } from '../page/admission.ts';
+import { originsOf } from '../page/frames.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
 import type { Stitched } from './stitch.ts';
@@ -150,7 +151,7 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
   const { lines, whole, ...view } = isScreen
     ? screenView(call, page, options.full)
     : readingView(call, page, options);
-  const origins = page.frames.flatMap(({ origin }) => origin ?? []);
+  const origins = originsOf(page.frames);
   const documentId = call.tab.record.documentId ?? '';
   const source = { origins, document: call.tab.record.documentCount, lines: whole };
   return firstPage(

@@ -28,8 +28,10 @@ async function failedLoad(call: PageCall): Promise<BrowserError | undefined> {
   const { tab } = call;
   const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
   if (!frame?.errorOccurred) return undefined;
-  const cause = tab.activity.loadError ?? 'a network error';
-  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`);
+  const { cause = 'a network error', httpStatus } = tab.activity.loadError ?? {};
+  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`, {
+    httpStatus,
+  });
 }
 
 /** A page may navigate while it is being read. Then the new one is read, if it is granted. */

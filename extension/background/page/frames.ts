@@ -94,3 +94,7 @@ export async function ownerOf(call: TabAccess, frame: Frame, parent: Frame): Pro
   }
   return owner;
 }
+
+export function originsOf(frames: Frame[]): string[] {
+  return frames.flatMap(({ origin }) => origin ?? []);
+}

@@ -6,7 +6,7 @@ import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
-import { type OperationArgs } from '../../../bridge/protocol/operations.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 
 export async function historyEntry(
@@ -56,7 +56,7 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
     throw new BrowserError(
       'NAVIGATION_FAILED',
       'That URL is a file, not a page. Nothing was saved.',
-      { hint: 'Save it with target.download.' },
+      { isFile: true, hint: 'Save it with target.download.' },
     );
   }
   return settled;

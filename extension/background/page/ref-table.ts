@@ -1,3 +1,4 @@
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { instanceOf } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { forget, recall, remember } from '../stored.ts';
@@ -9,10 +10,6 @@ const MAX_DOCUMENTS = 200;
 interface Saved {
   refs: [Handle, number][];
   documents: [string, string][];
-}
-
-function dropOldest(map: Map<unknown, unknown>): void {
-  map.delete(map.keys().next().value);
 }
 
 /** The refs of one tab. Numbers come from the session's counter, so none is used twice. */
@@ -33,10 +30,12 @@ export class RefTable {
   readonly refOf = (handle: Handle): number => {
     const known = this.#refs.get(handle);
     if (known !== undefined) return known;
-    if (this.#refs.size >= MAX_REFS) [this.#refs, this.#handles].forEach(dropOldest);
+
     const ref = (this.#counter.lastRef += 1);
     this.#refs.set(handle, ref);
     this.#handles.set(ref, handle);
+    keepNewest(this.#refs, MAX_REFS);
+    keepNewest(this.#handles, MAX_REFS);
     this.#isSaved = false;
     return ref;
   };
@@ -53,8 +52,7 @@ export class RefTable {
 
   noteInstance(instance: string, documentId: string): void {
     this.#documents.delete(instance);
-    if (this.#documents.size >= MAX_DOCUMENTS) dropOldest(this.#documents);
-    this.#documents.set(instance, documentId);
+    keepNewest(this.#documents.set(instance, documentId), MAX_DOCUMENTS);
   }
 
   /** For a new page in the tab, whose first refs may have been given before it was observed. */

@@ -1,7 +1,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
-import { type Described, type ElementQuery, type Point } from '../../messages/content.ts';
+import type { Described, ElementQuery, Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
 import type { Frame } from './frame.ts';

@@ -15,7 +15,7 @@ import {
 } from '../../messages/recipes.ts';
 import { activityLog } from '../activity-log.ts';
 import { stateChanges } from '../state-changes.ts';
-import { parseStored } from '../stored.ts';
+import { loadStored } from '../stored.ts';
 
 const KEY = 'recipes';
 /** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
@@ -30,8 +30,7 @@ class RecipeBook {
   entries: BookEntry[] = [];
 
   async load(): Promise<void> {
-    const stored = (await browser.storage.local.get(KEY))[KEY];
-    this.entries = (await parseStored(KEY, stored, storedSchema))?.entries ?? [];
+    this.entries = (await loadStored(KEY, storedSchema))?.entries ?? [];
   }
 
   get standings(): Standing[] {

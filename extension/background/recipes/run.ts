@@ -1,16 +1,12 @@
 // It runs here, and not in the plugin, so that what the person approved is known to be what runs.
 import type { Screenshot } from '../../../bridge/protocol/captures.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { isPushback } from '../../../bridge/protocol/messages.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
-import { inputSpecsOf } from '../../../bridge/protocol/recipe-inputs.ts';
+import { inputSpecsOf, digestOfInputs } from '../../../bridge/protocol/recipe-inputs.ts';
 import { finishOutputs, withoutRepeats } from '../../../bridge/protocol/recipe-outputs.ts';
 import { hasCheck, type Plan, type Planned, planOf } from '../../../bridge/protocol/recipe-plan.ts';
-import {
-  hashOfJson,
-  hashOfRecipe,
-  isInDomains,
-  type RecipeReport,
-} from '../../../bridge/protocol/recipes.ts';
+import { hashOfRecipe, isInDomains, type RecipeReport } from '../../../bridge/protocol/recipes.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { STEPS } from '../../../bridge/protocol/steps.ts';
@@ -107,7 +103,7 @@ class Run {
     this.#openedAt = Date.now();
     this.#see(await this.#call.perform('tab.open', { url, timeoutMs, tab: this.#tab }));
     const { observation } = this;
-    if ([429, 503].includes(observation?.httpStatus ?? 0)) {
+    if (isPushback(observation?.httpStatus)) {
       throw new BrowserError(
         'LIMIT_EXCEEDED',
         `The site answered HTTP ${observation?.httpStatus}.`,
@@ -240,12 +236,12 @@ export async function runRecipe(args: Args, call: Call): Promise<OperationResult
   if (candidacy) {
     const isPass =
       !report.failedStep && (recipe.schemaVersion !== 2 || !recipe.steps || hasCheck(recipe));
-    const open = inputSpecsOf(recipe).map(({ name, secret }) => !secret && plan.inputs.get(name));
+
     await recipeBook.noteTest(
       candidacy,
       recipe,
       hash,
-      isPass ? await hashOfJson([hash, open]) : undefined,
+      isPass ? await digestOfInputs(recipe, inputs) : undefined,
     );
   }
   // A finished download is reported once, perhaps by an earlier step.

@@ -1,15 +1,13 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { type OperationArgs, type OperationResult } from '../../../bridge/protocol/operations.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { MAX_SCRIPT_RESULT_CHARS, type ScriptOutcome } from '../../../bridge/protocol/scripts.ts';
-import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { printSections } from '../../view/readings.ts';
-import { isConsequentialLink } from '../access/consequence.ts';
-import { type PageCall, DEFAULT_TIMEOUT_MS } from '../call.ts';
+import type { PageCall } from '../call.ts';
 import { stitch } from '../observe/stitch.ts';
-import { frameAt, insideOf, type PagePart, staleRef, findTarget } from '../page/targets.ts';
+import { frameAt, insideOf, type PagePart, staleRef } from '../page/targets.ts';
 
 type Args = OperationArgs<'page.extract'>;
 
@@ -55,44 +53,4 @@ export async function extract(
     );
   }
   return { tab: call.tab.name, url: printUrl(part.frame.url), json: found.json };
-}
-
-const MAX_PICKED_CHARS = 200_000;
-
-export async function pick(
-  args: OperationArgs<'page.pick'>,
-  call: PageCall,
-): Promise<OperationResult<'page.pick'>> {
-  const {
-    locator,
-    mode = 'text',
-    attribute = '',
-    limit = 100,
-    timeoutMs = DEFAULT_TIMEOUT_MS,
-  } = args;
-  const { frame, handle }: PagePart = locator
-    ? await findTarget(call, { locator }, timeoutMs, true)
-    : await insideOf(call, {});
-  const picked = await frame.ask('pick', {
-    root: handle,
-    mode,
-    attribute,
-    limit,
-    maxChars: MAX_PICKED_CHARS + 1,
-  });
-  if (isObstacle(picked)) {
-    throw new BrowserError('TARGET_STALE', 'The element was replaced while it was read.');
-  }
-  return {
-    value: picked.value.slice(0, MAX_PICKED_CHARS).toWellFormed(),
-    truncated: picked.value.length > MAX_PICKED_CHARS,
-  };
-}
-
-export async function survey(args: OperationArgs<'page.survey'>, call: PageCall): Promise<Survey> {
-  const found = await (await insideOf(call, {})).frame.ask('survey', args);
-  for (const link of found.links ?? []) {
-    link.isConsequential ||= isConsequentialLink(link.url, link.label);
-  }
-  return found;
 }

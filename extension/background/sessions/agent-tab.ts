@@ -7,9 +7,10 @@ import { TabDebugger } from '../debugger/tab-debugger.ts';
 import { forgetCopies } from '../observe/html-copies.ts';
 import { ViewHistory } from '../observe/view-history.ts';
 import { RefTable } from '../page/ref-table.ts';
-import type { Session, TabRecord } from './session.ts';
-import { type Checkpoint } from '../observe/checkpoints.ts';
-import { type Need } from '../access/gate.ts';
+import type { TabRecord } from './records.ts';
+import type { Session } from './session.ts';
+import type { Checkpoint } from '../observe/checkpoints.ts';
+import type { Need } from '../access/gate.ts';
 import { removeMarker } from './marker.ts';
 import { Recorder } from '../inspect/recorder.ts';
 

@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
-import { z } from 'zod';
-import { levelSchema, type Mode } from '../../../bridge/protocol/access.ts';
+import type { Mode } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Pushback } from '../../../bridge/protocol/messages.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
@@ -11,60 +10,11 @@ import type { AgentTab } from './agent-tab.ts';
 import { StagedFiles } from '../files/staged-files.ts';
 import { DownloadList } from '../files/download-list.ts';
 import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
-import { emulationSchema, type Emulation } from '../../../bridge/protocol/scripts.ts';
+import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { Secrets } from '../../view/masking.ts';
+import { SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
 
-export const SESSION_KEY_PREFIX = 'session:';
 const MAX_PENDING_CALLS = 50;
-
-const tabRecordSchema = z.object({
-  name: z.string(),
-  id: z.number(),
-  groupId: z.number(),
-  /** The last document observed, with the two counters of its state id. */
-  documentId: z.string().optional(),
-  documentCount: z.number(),
-  revision: z.number(),
-  probeEvent: z.string().optional(),
-  /** The number of the last HTML copy. */
-  htmlRevision: z.number().optional(),
-  /** The agent has put something into this document that the person may not want to lose. */
-  hasInput: z.boolean().optional(),
-  /** It is the person's own, and is never moved or closed. */
-  isShared: z.boolean().optional(),
-  /** The site on which it was shared, or to which the agent has since taken it. */
-  sharedSite: z.string().optional(),
-  /** It was shared, and the agent has not been told. */
-  isNewlyShared: z.boolean().optional(),
-  emulation: emulationSchema.optional(),
-});
-export type TabRecord = z.infer<typeof tabRecordSchema>;
-
-export const sessionRecordSchema = z.object({
-  format: z.literal(1),
-  name: z.string(),
-  label: z.string(),
-  lastUsed: z.number(),
-  /** An ended session keeps its counters, so that no ref or tab name is ever used twice. */
-  ended: z.boolean(),
-  stopped: z.boolean(),
-  hold: z.enum(['paused', 'takenOver']).optional(),
-  /** The process that last used it, by its id on the relay. */
-  owner: z.string().optional(),
-  /** When the person last gave it back after Stop or Take over. */
-  blindUntil: z.number().optional(),
-  lastRef: z.number(),
-  lastTab: z.number(),
-  currentTab: z.string().optional(),
-  tabs: z.array(tabRecordSchema),
-  /** One with a `tab` was given "once": it lasts while that tab stays on the site. */
-  grants: z.array(z.object({ origin: z.string(), level: levelSchema, tab: z.string().optional() })),
-  waivers: z.array(z.object({ origin: z.string(), consequence: z.string() })),
-  sitesRead: z.array(z.string()).default([]),
-  /** The sites that the person has let it use after reading a sensitive one. */
-  crossings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
-});
-export type SessionRecord = z.infer<typeof sessionRecordSchema>;
 
 export function stoppedByUser(): BrowserError {
   return new BrowserError('STOPPED_BY_USER', 'The user has stopped this session in Chrome.');

@@ -3,7 +3,8 @@ import { IDLE_LIMIT_MS, type SessionInfo } from '../../../bridge/protocol/messag
 import { cards } from '../access/cards.ts';
 import { parseStored, recall, remember } from '../stored.ts';
 import { AgentTab } from './agent-tab.ts';
-import { Session, SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './session.ts';
+import { SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './records.ts';
+import { Session } from './session.ts';
 import { handBack, releaseTab, NO_GROUP } from './tabs.ts';
 import { isSensitive } from '../access/sensitive.ts';
 import { letGoOfDebugger } from './control.ts';

@@ -2,17 +2,10 @@ import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { cards } from '../access/cards.ts';
 import { refusalOf } from '../access/gate.ts';
-import { guardNavigation } from '../access/navigation-guard.ts';
-import { isPdfToRead, showPdfAsText } from '../capture/pdf.ts';
-import { type HeldResponse, isResponse, headerOf } from '../capture/responses.ts';
-import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from './agent-tab.ts';
 import { sessions } from './sessions.ts';
 import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
-import { saveResponse } from '../files/save-url.ts';
-import { onDownloadBegun, watchPopupForDownload } from '../files/downloads.ts';
-import { answerPastForeignFrames } from '../page/foreign-frames.ts';
-import { setControl } from './control.ts';
+import { watchPopupForDownload } from '../files/downloads.ts';
 import { showMarker } from './marker.ts';
 import { updateFences } from '../access/fences.ts';
 import { isPersonsDoing, hasLeftSharedSite } from './sharing.ts';
@@ -116,54 +109,6 @@ export async function onPopup(
     blankPopups.delete(tabId),
   );
   await Promise.all([opener.activity.adopting(adoptPopup(opener, tabId, url)), download]);
-}
-
-async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
-  if (!isResponse(paused)) return guardNavigation(tab, paused);
-  if (paused.frameId === (await tab.debugger.mainFrameId())) {
-    tab.activity.httpStatus = paused.responseStatusCode;
-    if ([429, 503].includes(paused.responseStatusCode ?? 0)) {
-      tab.session.pushback = {
-        url: siteOf(paused.request.url) ?? '',
-        retryAfter: headerOf(paused, 'retry-after'),
-      };
-    }
-  }
-  if (tab.isForDownload) return saveResponse(tab, paused);
-  if (isPdfToRead(tab, paused)) return showPdfAsText(tab, paused);
-  await tab.debugger.send('Fetch.continueRequest', { requestId: paused.requestId });
-}
-
-export async function onDebuggerEvent(
-  source: chrome.debugger.DebuggerSession,
-  event: DebuggerEvent,
-): Promise<void> {
-  const tab = sessions.tabById(source.tabId);
-  if (!tab) return;
-  if (event.method === 'Fetch.requestPaused') {
-    return answerPastForeignFrames(tab, () => onPaused(tab, event.params));
-  }
-  if (event.method === 'Target.attachedToTarget') {
-    return tab.debugger.prepareChild(event.params.sessionId);
-  }
-  if (event.method === 'Page.downloadWillBegin') {
-    return onDownloadBegun(tab, event.params.url, event.params.suggestedFilename);
-  }
-  const mainFrameId = await tab.debugger.mainFrameId();
-  tab.recorder.record(event, mainFrameId, source.sessionId);
-  tab.activity.record(event, mainFrameId, source.sessionId);
-}
-
-/** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */
-export async function onDebuggerDetach(
-  { tabId }: chrome.debugger.Debuggee,
-  reason: string,
-): Promise<void> {
-  const tab = sessions.tabById(tabId);
-  tab?.debugger.noteDetached();
-  tab?.activity.reset();
-  if (tab && reason === 'canceled_by_user') await setControl(tab.session, 'stopped');
-  await updateFences();
 }
 
 /** Chrome gives a tab a new id when it discards the page. */

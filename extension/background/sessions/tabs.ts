@@ -6,7 +6,8 @@ import { cards } from '../access/cards.ts';
 import { isGranted } from '../access/gate.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { AgentTab } from './agent-tab.ts';
-import type { Session, TabRecord } from './session.ts';
+import type { TabRecord } from './records.ts';
+import type { Session } from './session.ts';
 import { showMarker } from './marker.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 

@@ -1,13 +1,13 @@
 import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { closest } from '../dom.ts';
-import { describe, resolve } from '../handles.ts';
-import { elementsUnder, isVisible } from '../locate.ts';
+import { describe, resolveRoot } from '../handles.ts';
 import { nameOf } from '../names.ts';
-import { isField, roleOf } from '../roles.ts';
+import { isField, roleOf, TABLES } from '../roles.ts';
+import { elementsUnder, isVisible } from '../visibility.ts';
 import { jsonLd } from './page-data.ts';
 import { recordsOf } from './records.ts';
-import { readTable, TABLES } from './tables.ts';
+import { readTable } from './tables.ts';
 
 function shownUnder(root: Element, selector: string): Element[] {
   return [...new Set([root, ...elementsUnder(root)])].filter(
@@ -47,7 +47,7 @@ export function extract({
   scriptId,
   root: handle,
 }: ContentArgs<'extract'>): ContentResult<'extract'> {
-  const root = handle === undefined ? document.documentElement : resolve(handle);
+  const root = resolveRoot(handle);
   if (!root) return { obstacle: 'stale' };
   const readers = {
     links: () => linksOf(root),

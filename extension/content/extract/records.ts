@@ -10,8 +10,8 @@ import {
   nodesUnder,
   parentOf,
 } from '../dom.ts';
-import { elementsUnder } from '../locate.ts';
 import { isField } from '../roles.ts';
+import { elementsUnder } from '../visibility.ts';
 import { readTable, type Row, shownText } from './tables.ts';
 
 const MIN_ITEMS = 2;

@@ -6,8 +6,8 @@ import type { Handle } from '../../view/nodes.ts';
 import { isKnownClickable } from '../clickable.ts';
 import { childrenOf, isRendered, lineage } from '../dom.ts';
 import { describe, resolve } from '../handles.ts';
-import { elementsUnder, isVisible } from '../locate.ts';
 import { isControl, roleOf } from '../roles.ts';
+import { elementsUnder, isVisible } from '../visibility.ts';
 import { pageData } from './page-data.ts';
 import { recordsOf } from './records.ts';
 

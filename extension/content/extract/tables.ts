@@ -1,13 +1,13 @@
 import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import { isRendered } from '../dom.ts';
 import { drawnText } from '../names.ts';
+import { TABLES } from '../roles.ts';
 
 export type Row = Record<string, string>;
 
 const MAX_CELL_CHARS = 10_000;
 const MAX_SPAN = 100;
 
-export const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
 export function shownText(element: Element): string {

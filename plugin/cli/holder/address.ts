@@ -29,6 +29,10 @@ export interface Answer {
   exitCode: number;
 }
 
+export function printAnswer({ text, envelope }: Answer, asJson = false): void {
+  console.log(asJson && envelope ? JSON.stringify(envelope) : text);
+}
+
 export function holderPath(session: string): string {
   // Some file systems take upper and lower case for the same.
   return join(

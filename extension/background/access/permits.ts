@@ -1,0 +1,37 @@
+// Asks the person for what happens outside this browser.
+
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
+import type { Card } from '../../messages/cards.ts';
+import type { Call } from '../call.ts';
+import { cardBase, cards } from './cards.ts';
+import { confirmAddress } from './confirmations.ts';
+import { modeOf, drivableSite, requireVisit } from './gate.ts';
+
+/** No tab has this name, so "Once" holds for this call alone. */
+const ELSEWHERE = 'elsewhere';
+
+export async function requireVisits(
+  { urls }: OperationArgs<'session.visit'>,
+  call: Call,
+): Promise<Record<string, never>> {
+  const { session } = call;
+  for (const url of urls) {
+    await requireVisit(call, url, 'read', ELSEWHERE);
+    await confirmAddress(call, url, ELSEWHERE);
+  }
+  for (const url of urls) session.noteRead(drivableSite(url));
+  session.record.grants = session.record.grants.filter(({ tab }) => tab !== ELSEWHERE);
+  return {};
+}
+
+export async function requirePermit(
+  { permit, details }: OperationArgs<'session.permit'>,
+  call: Call,
+): Promise<Record<string, never>> {
+  const mode = modeOf(call.session);
+  if (mode === 'read-only') throw new BrowserError('POLICY_DENIED', 'The mode is read-only.');
+  const card: Card = { ...cardBase(call), kind: 'permit', permit, details };
+  if (mode === 'unrestricted' || (await cards.ask(card, call, 'this'))) return {};
+  throw new BrowserError('USER_DENIED', 'The user did not allow it.');
+}

@@ -1,0 +1,82 @@
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
+import { parseAddress } from '../../bridge/protocol/sites.ts';
+import type { ActionContext } from '../actions/action.ts';
+import { assertValid, type Asset, passesOf } from './assets.ts';
+import { Library } from './library.ts';
+import { statusOf } from './standing.ts';
+
+const MAX_EARLIER_REVISIONS = 5;
+
+export interface Workshop {
+  library: Library;
+  context: ActionContext;
+}
+
+export async function assertEditable(asset: Asset, { context }: Workshop): Promise<void> {
+  if (context.session.settings.config.browser !== 'own' || !asset.passes?.length) return;
+  if ((await statusOf(asset, context)).status !== 'active') return;
+  throw new BrowserError('POLICY_DENIED', `${asset.id} is active, and cannot be changed.`, {
+    hint: 'Make a copy with action "fork", and change that.',
+  });
+}
+
+async function assertRoom(
+  isNew: boolean,
+  { library, context: { session } }: Workshop,
+): Promise<void> {
+  const { maxDrafts, maxModelDraftWritesPerSession: maxWrites } =
+    session.settings.config.automationAssets;
+  if (session.draftWrites >= maxWrites) {
+    throw new BrowserError('LIMIT_EXCEEDED', `A session can write ${maxWrites} drafts.`, {
+      hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
+    });
+  }
+  const drafts = isNew ? (await library.list()).assets.filter(({ passes }) => !passes?.length) : [];
+  if (drafts.length >= maxDrafts) {
+    throw new BrowserError(
+      'LIMIT_EXCEEDED',
+      `There are ${maxDrafts} untested drafts: ${drafts.map(({ id }) => id).join(', ')}.`,
+      { hint: 'Test or delete one.' },
+    );
+  }
+}
+
+/** A new draft, or with `id` the next revision of one. */
+export async function writeRevision(
+  id: string | undefined,
+  recipe: Recipe,
+  about: Partial<Asset>,
+  workshop: Workshop,
+): Promise<Asset> {
+  const { library, context } = workshop;
+  const old = id === undefined ? undefined : await library.get(id);
+  const name = about.name ?? old?.name;
+  if (name === undefined) throw new BrowserError('INVALID_ARGS', 'A new recipe needs a name.');
+  const domains = recipe.domains ?? [parseAddress(recipe.url ?? '')?.hostname ?? []].flat();
+  assertValid({ ...recipe, domains });
+  if (old) await assertEditable(old, workshop);
+  await assertRoom(!old, workshop);
+  const proven =
+    old && (await passesOf(old)) > 0
+      ? [{ ...recipeSchema.parse(old), revision: old.revision }]
+      : [];
+  const asset: Asset = {
+    format: 1,
+    id: id ?? library.freeId(name),
+    name,
+    description: about.description ?? old?.description,
+    tags: about.tags ?? old?.tags,
+    revision: (old?.revision ?? 0) + 1,
+    ...recipe,
+    domains,
+    sourceAssetId: about.sourceAssetId ?? old?.sourceAssetId,
+    sourceRevision: about.sourceRevision ?? old?.sourceRevision,
+    unmapped: about.unmapped?.length ? about.unmapped : undefined,
+    earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_EARLIER_REVISIONS),
+    passes: old?.passes,
+  };
+  await library.put(asset);
+  context.session.draftWrites += 1;
+  return asset;
+}

@@ -1,0 +1,19 @@
+import type { ScriptResult } from '../scripts/results.ts';
+import { untrustedText, wordObservation } from './observation.ts';
+
+export function wordScriptResult({
+  preview,
+  truncated,
+  items,
+  paths,
+  observation,
+  observationId,
+}: ScriptResult): string {
+  const count = items === undefined ? '' : `, ${items} items`;
+  return [
+    `Result (id: ${observationId})${count}${truncated ? ', of which this is the start' : ''}:`,
+    ...untrustedText(preview),
+    ...(paths.length > 0 ? [`All of it is in ${paths.join(' and ')}`] : []),
+    ...(observation ? [wordObservation(observation)] : []),
+  ].join('\n');
+}
