@@ -87,11 +87,12 @@ class Batch {
   async run(): Promise<BatchResult> {
     const { steps, expect } = this.#args;
     const legs = legsOf(steps);
-    if (legs.length > 1)
+    if (legs.length > 1) {
       await filesOf(
         steps.filter((step) => step.type === 'upload'),
         this.#context,
       );
+    }
     let expectation: BatchResult['expectation'];
     try {
       for (const leg of legs) {

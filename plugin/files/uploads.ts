@@ -53,8 +53,9 @@ export async function filesOf(
 /** Sends the files, and puts their ids in the paths' place. */
 export async function withFilesSent(steps: Step[], context: ActionContext): Promise<Step[]> {
   const ids = new Map<string, string>();
-  for (const [path, file] of await filesOf(steps, context))
+  for (const [path, file] of await filesOf(steps, context)) {
     ids.set(path, await sendAhead(file, context));
+  }
   return steps.map((step) =>
     step.type === 'upload'
       ? { ...step, files: step.files.flatMap((path) => ids.get(path) ?? []) }

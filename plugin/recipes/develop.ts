@@ -126,8 +126,9 @@ async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string>
 
 function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   const { action, id, name, description, tags } = args;
-  if (action === 'save')
+  if (action === 'save') {
     return writeRevision(id, recipeFrom(args), { name, description, tags }, workshop);
+  }
   if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
   const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
   const { domains = recipe.domains, postconditions, outputSchema } = recipeFrom(args);
