@@ -148,7 +148,7 @@ test('React holds what was entered in its inputs and in react-select', async () 
     step('select', 'city', 'Osaka'),
     REPORT,
   );
-  expect(result.match(/\(verified\)/g), result).toHaveLength(5);
+  expect(result.match(/(\(|, )verified\)/g), result).toHaveLength(5);
   expect(lastReport()).toEqual({
     name,
     day: '2026-03-14',
