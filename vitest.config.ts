@@ -1,4 +1,16 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Its tests wait out Chrome's timers, which the other files can run beside. */
+const MOSTLY_IDLE = 'plain-browser.test.ts';
+
+class IdleFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number =>
+      moduleId.endsWith(MOSTLY_IDLE) ? 0 : 1;
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 const inBrowser = {
   testTimeout: 120_000,
@@ -10,6 +22,7 @@ export default defineConfig({
   test: {
     // Each e2e file runs a browser, and more of them than cores only slows all down.
     maxWorkers: 2,
+    sequence: { sequencer: IdleFirst },
     projects: [
       {
         test: {

@@ -82,6 +82,27 @@ describe('the screen', () => {
     expect(page).not.toContain('Under');
   });
 
+  test('reads the words of a small drawing, and the parts of a large one', async () => {
+    const page = await show(`<p><svg width="30" height="30"><text y="20">42</text></svg>
+      <p><svg width="200" height="100"><rect width="60" height="60" style="cursor: pointer"
+        aria-label="March"/></svg>`);
+    expect(page).toMatch(/^42\n\[\d+\] clickable "March"/m);
+  });
+
+  test('drops the words that a control draws outside its box, under a banner', async () => {
+    const page = await show(`<div role="combobox" aria-label="Size" style="position: relative">Small
+      <div style="position: absolute; top: 200px">Painted over</div></div>
+      <div style="position: fixed; inset: 150px 0 0; background: white">Banner</div>`);
+    expect(page).toContain('combobox "Size" Small');
+    expect(page).not.toContain('Painted over');
+  });
+
+  test('tells which entries of a drawn menu have a tick', async () => {
+    const page = await show(`<p><a href="#" class="item checked">bug</a>
+      <p><a href="#" class="item">question</a>`);
+    expect(page).toMatch(/link "bug" checked\n.*link "question"\n/);
+  });
+
   test('has a pinned banner whose parent is off screen', async () => {
     const page = await show(`<p>Top<footer style="margin-top: 500vh">Far<div><div
       style="position: fixed; bottom: 0">We use cookies <button>Accept</button></div></div></footer>`);
@@ -243,11 +264,7 @@ describe('an odd page gives a useful answer', () => {
       (_request, response) => response.writeHead(503).end(),
       /NAVIGATION_FAILED.*503/,
     ],
-    [
-      '5,000 levels',
-      nest,
-      /button "Deepest"|^DEADLINE: The page is frozen|^TARGET_CLOSED: .*crashed/,
-    ],
+    ['5,000 levels', nest, /button "Deepest"|^TARGET_CLOSED: .*crashed/],
   ])('%s', async (_name, route, answer) => {
     expect(await show(route)).toMatch(answer);
     expect(await show('<p>Still working')).toContain('Still working');

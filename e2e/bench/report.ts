@@ -29,12 +29,12 @@ export function rowsOf(samples, tools) {
   });
 }
 
-/** A Markdown table of tokens and milliseconds. The first tool is ours. */
+/** A Markdown table of tokens and milliseconds. The first tool is ours. A peer without the result has not done the job, and is never the best. */
 export function tableOf(rows, tools) {
   const lines = rows.map(({ measure, tokens, times, flaws }) => [
     measure,
     ...tools.map((_, at) => `${number(tokens[at])} / ${number(times[at])}${flaws[at]}`),
-    (times[0] / Math.min(...times.slice(1))).toFixed(3),
+    (times[0] / Math.min(...times.filter((_, at) => at > 0 && !flaws[at]))).toFixed(3),
   ]);
   const header = ['Tokens / ms', ...tools, 'Time ÷ best peer'];
   return [header, header.map(() => '-'), ...lines]

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { Engine } from '../../dist/plugin/engine/engine.js';
 import { readSettings } from '../../dist/plugin/engine/config.js';
+import { browserService } from '../../dist/plugin/service/browser-service.js';
 import { OFFLINE_ARGS } from '../support/chrome.ts';
 import { calling, installPlugin, runTask } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
@@ -79,6 +80,23 @@ test('another plugin in DSH uses the service, whose close leaves the agent its t
   });
   expect((await readFile(consumed.snapshot.screenshotPath)).subarray(1, 4).toString()).toBe('PNG');
   expect(results[2]).toContain('First hit');
+});
+
+test('a site that is blocked after the service began is not reached by a redirect', async () => {
+  const target = await serveSite(thisTest, 'b.test', { '/': '<p>Statement' });
+  const site = await serveSite(thisTest, 'a.test', {
+    '/': (_request, response) => response.writeHead(302, { location: target.origin }).end(),
+  });
+  const config = { headless: true, args: OFFLINE_ARGS, usagePolicy: { minDelayMs: 0 } };
+  const engine = new Engine(readSettings({ browser: 'launched', ...config }));
+  thisTest.defer(() => engine.browsers.closeAll());
+  const service = browserService(engine);
+  expect((await service.render(site.origin)).text).toBe('Statement');
+
+  engine.blocked.set('the person', [target.origin]);
+  const requestCount = target.requests.length;
+  await expect(service.render(site.origin)).rejects.toMatchObject({ code: 'POLICY_DENIED' });
+  expect(target.requests).toHaveLength(requestCount);
 });
 
 test('past maxSessions, the browser that has been idle for longest gives way', async () => {

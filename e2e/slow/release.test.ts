@@ -25,6 +25,8 @@ test("the store's zip holds no secret, and works under its own id once paired by
     .split('\n');
   const files = unzipSync(readFileSync(zip));
   expect(Object.keys(files).filter((name) => /pairing|launch/.test(name))).toEqual([]);
+  // Every page that the agent opens parses this script, and a stray import can double it.
+  expect(files['extension/content/index.js'].length).toBeLessThan(250_000);
   const packed = (await mustRun('tar', ['tzf', tarball])).stdout.trim().split('\n');
   expect(
     packed.filter((name) => !name.startsWith('package/dist/') || name.includes('.test.')).sort(),

@@ -23,6 +23,18 @@ export function overlaps(a: Box, b: Box): boolean {
   return hasArea(intersect(a, b));
 }
 
+/** Give or take the pixel that rounding makes. */
+export function liesWithin(inner: Box, outer: Box): boolean {
+  const { left, top, right, bottom } = outer;
+  const overhangs = [
+    left - inner.left,
+    top - inner.top,
+    inner.right - right,
+    inner.bottom - bottom,
+  ];
+  return Math.max(...overhangs) <= 1;
+}
+
 export function areaOf(box: Box): number {
   return hasArea(box) ? (box.right - box.left) * (box.bottom - box.top) : 0;
 }

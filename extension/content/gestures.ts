@@ -1,6 +1,7 @@
 import type { Arrival, ContentArgs, ContentResult, Gesture } from '../messages/content.ts';
 import { reaches } from './aim.ts';
 import { contains, elementAt, focusedElement, nextFrame } from './dom.ts';
+import { focus } from './fields.ts';
 import { resolve } from './handles.ts';
 
 // The page can change between aiming and the input's arrival. So the first event of each gesture
@@ -115,6 +116,11 @@ export function expectGesture(request: ContentArgs<'expectGesture'>): null {
     addEventListener('contextmenu', keepChromesMenuShut, { capture: true, signal });
   }
   return null;
+}
+
+export function expectText(request: ContentArgs<'expectText'>): ContentResult<'expectText'> {
+  const obstacle = focus({ handle: request.handle, purpose: 'replace' });
+  return obstacle ?? expectGesture({ ...request, gesture: 'text' });
 }
 
 export async function concludeGesture({

@@ -10,7 +10,7 @@ import { survey } from './extract/survey.ts';
 import { chooseOptions, focus, setPreset, pasteInto, leaveField } from './fields.ts';
 import { evictForeignFrames, imitate } from './foreign-frames.ts';
 import { announce, frameOwners, listenForFrames } from './frames.ts';
-import { concludeGesture, expectGesture } from './gestures.ts';
+import { concludeGesture, expectGesture, expectText } from './gestures.ts';
 import { describe, INSTANCE } from './handles.ts';
 import { copyHtml, queryLive } from './html.ts';
 import { inspect } from './inspect.ts';
@@ -57,6 +57,7 @@ const api: ContentApi = {
   focus,
   leaveField,
   expectGesture,
+  expectText,
   concludeGesture,
   setPreset,
   chooseOptions,

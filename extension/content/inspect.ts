@@ -1,4 +1,4 @@
-import type { Inspected, Obstacle } from '../messages/content.ts';
+import type { ContentArgs, Inspected, Obstacle } from '../messages/content.ts';
 import { isChecked } from './controls.ts';
 import { closest } from './dom.ts';
 import { durableLocator } from './durable-locator.ts';
@@ -41,7 +41,7 @@ function linkOf(element: Element): Inspected['link'] {
   };
 }
 
-export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
+export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspected | Obstacle {
   const element = resolve(handle);
   if (!element) return { obstacle: 'stale' };
   const described = describe(element);
@@ -50,7 +50,7 @@ export function inspect({ handle }: { handle: string }): Inspected | Obstacle {
   const activated = (holder instanceof HTMLLabelElement ? holder.control : null) ?? holder;
   const entry = entryOf(element);
   const editor = editorKindOf(element);
-  const form = formOf(activated, entry !== 'none');
+  const form = skipsForm ? undefined : formOf(activated, entry !== 'none');
   const dialog = closest(element, DIALOGS);
   const labels = [
     described.name,

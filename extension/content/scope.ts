@@ -16,10 +16,15 @@ export interface Scope {
   extent: Extent;
   parent: Element;
   out: PageNode[];
+  /** Of `out` in the tree of nodes. */
   depth: number;
+  /** Of `parent` in the page. */
+  nesting: number;
   clip: Box;
   /** Absolute boxes escape the clipping of ancestors that are not positioned. */
   absoluteClip: Box;
+  /** A small control that nothing covers, so that its words need no hit test of their own. */
+  clearBox?: Box;
   cursor: string;
   ground: string | undefined;
   showsText: boolean;
@@ -33,6 +38,10 @@ export interface Scope {
   restyled: boolean;
   /** Generated text that follows the children. */
   trailer?: PageNode;
+}
+
+export function isOneLine(box: Box): boolean {
+  return box.bottom - box.top < MAX_LINE_PX;
 }
 
 export function rootScope(root: Element, extent: Extent): Scope {
@@ -50,6 +59,7 @@ export function rootScope(root: Element, extent: Extent): Scope {
     parent: root,
     out: [],
     depth: 0,
+    nesting: 0,
     clip,
     absoluteClip: clip,
     cursor: 'auto',
@@ -100,6 +110,7 @@ export function scopeInside(
   return {
     ...outer,
     parent: element,
+    nesting: outer.nesting + 1,
     clip,
     absoluteClip: isPositioned ? clip : outer.absoluteClip,
     cursor: style.cursor,
@@ -107,8 +118,7 @@ export function scopeInside(
     showsText: style.visibility === 'visible' && hasInk(style, ground),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     inCode: outer.inCode || element.localName === 'pre',
-    inLine:
-      (outer.inLine || style.display.startsWith('inline-')) && box.bottom - box.top < MAX_LINE_PX,
+    inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),
     trailer: undefined,
   };
 }

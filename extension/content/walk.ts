@@ -5,19 +5,21 @@ import { looksClickable } from './clickable.ts';
 import { controlNode } from './controls.ts';
 import { childrenOf, isFrame, isRendered } from './dom.ts';
 import { escapersIn, refreshEscapers } from './escapers.ts';
-import { hasArea, intersect, overlaps, viewportBox } from './geometry.ts';
+import { hasArea, intersect, liesWithin, overlaps, viewportBox } from './geometry.ts';
 import { generatedText, isWipedOut } from './ink.ts';
 import { nameOf } from './names.ts';
 import { Occlusion } from './occlusion.ts';
 import { frameNode, regionOf } from './regions.ts';
 import { isControl, isEditingHost, isField, isNativeToggle, isVisual, roleOf } from './roles.ts';
-import { clipAround, rootScope, type Scope, scopeInside } from './scope.ts';
+import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
 import { missingRowsOf } from './tables.ts';
 import { visibleText } from './visible-text.ts';
 import { faceOf, isHelperField } from './editors.ts';
 
 /** Deeper structure is flattened, so that what reads the tree may recurse. */
 const MAX_TREE_DEPTH = 80;
+/** Chrome's parser nests no deeper. Below it, the probes whose cost grows with depth are left out. */
+const MAX_PROBED_NESTING = 512;
 const MIN_PICTURE_PX = 48;
 
 /** Turns what is drawn, on the screen or on the whole page, into nodes. */
@@ -70,7 +72,9 @@ export class Walk {
       ? visibleText(node, scope.clip)
       : { text: node.data, box: undefined };
     if (!shown) return;
-    const covered = (shown.box && this.occlusion?.isCovered(scope.parent, shown.box)) || undefined;
+    const { box } = shown;
+    const isInClear = box && scope.clearBox && liesWithin(box, scope.clearBox);
+    const covered = box && !isInClear ? this.#covered(scope.parent, box) : undefined;
     const lines = scope.keepsLines && !scope.inCode ? shown.text.split('\n') : [shown.text];
     lines.forEach((text, index) => {
       if (index > 0) out.push({ kind: 'block', role: 'group', children: [] });
@@ -108,10 +112,11 @@ export class Walk {
     // A see-through field is the real control over a styled stand-in.
     if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) return undefined;
 
-    const scope = scopeInside(element, box, style, { ...outer, restyled });
+    const scope = scopeInside(element, box, style, outer);
+    scope.restyled = restyled;
     const ownClip = clipAround(element, style, outer);
     const isShown = style.visibility === 'visible' && overlaps(box, ownClip);
-    const shownBox = isShown ? intersect(firstLineBox(element, box, ownClip), ownClip) : undefined;
+    const shownBox = (): Box => intersect(firstLineBox(element, box, ownClip), ownClip);
     const enter = (node: Exclude<PageNode, { kind: 'text' }>): void => {
       scope.out.push(node);
       if (scope.depth >= MAX_TREE_DEPTH) return;
@@ -124,7 +129,7 @@ export class Walk {
       outer.inLine && scope.inLine && !/^(heading|row|table|grid)$/.test(role)
         ? undefined
         : blockOf(element, role, style);
-    const controlRole = shownBox && this.#controlRole(element, role, box, style, outer);
+    const controlRole = isShown && this.#controlRole(element, role, box, style, outer);
     // A row or a cell keeps its place in the table, with its ref at its start.
     const leadsBlock =
       controlRole === 'clickable' && (block?.role === 'row' || block?.role === 'cell');
@@ -135,43 +140,40 @@ export class Walk {
     }
 
     if (isFrame(element)) {
-      if (shownBox) {
-        scope.out.push({
-          ...frameNode(element, shownBox),
-          covered: this.#covered(element, shownBox),
-        });
+      if (isShown) {
+        const covered = this.#covered(element, shownBox());
+        scope.out.push({ ...frameNode(element, shownBox()), covered });
       }
       return undefined;
     }
-    if (shownBox && controlRole) {
-      const node = {
-        ...controlNode(element, controlRole),
-        covered: this.#covered(face, shownBox),
-      };
+    if (controlRole) {
+      const controlBox = shownBox();
+      const covered = this.#covered(face, controlBox);
+      const node = { ...controlNode(element, controlRole), covered };
       if (leadsBlock) scope.out.push({ ...node, name: '' });
       else enter(node);
       scope.inControl ||= controlRole !== 'clickable' && !isVisual(controlRole);
-    } else if (shownBox) {
+      if (scope.inControl && !covered && isOneLine(controlBox)) scope.clearBox = controlBox;
+    } else if (isShown) {
       const region = regionOf(element, role, style, this.#onScreen);
-      if (region) enter({ ...region, covered: this.#covered(element, shownBox) });
+      if (region) enter({ ...region, covered: this.#covered(element, shownBox()) });
       if (element instanceof HTMLLabelElement) {
-        scope.muted ||= this.#visitLabel(element, shownBox, scope);
+        scope.muted ||= this.#visitLabel(element, shownBox(), scope);
       }
     }
-    const isLeaf =
-      isField(element) || isEditingHost(element) || element.matches('canvas, video, audio');
-    if (isLeaf || style.contentVisibility === 'hidden') return undefined;
-    if (shownBox && scope.showsText && !scope.muted) {
+    if (isLeaf(element, box) || style.contentVisibility === 'hidden') return undefined;
+    if (isShown && scope.showsText && !scope.muted && scope.nesting <= MAX_PROBED_NESTING) {
       this.#addGeneratedText(element, shownBox, scope);
     }
     return scope;
   }
 
-  #addGeneratedText(element: Element, shownBox: Box, scope: Scope): void {
+  #addGeneratedText(element: Element, shownBox: () => Box, scope: Scope): void {
     const [before, after] = (['::before', '::after'] as const).map(
       (pseudo): PageNode | undefined => {
         const text = generatedText(element, pseudo);
-        return text ? { kind: 'text', text, covered: this.#covered(element, shownBox) } : undefined;
+        if (!text) return undefined;
+        return { kind: 'text', text, covered: this.#covered(element, shownBox()) };
       },
     );
     if (before) scope.out.push(before);
@@ -194,7 +196,7 @@ export class Walk {
       style,
       box,
       parentCursor: outer.cursor,
-      probeEvent: this.#request.probeEvent,
+      probeEvent: outer.nesting < MAX_PROBED_NESTING ? this.#request.probeEvent : undefined,
     };
     if (!outer.inControl && !outer.muted && looksClickable(element, evidence)) {
       return isVisual(role) ? role : 'clickable';
@@ -227,6 +229,20 @@ export class Walk {
     );
     return isInView && isShort && !isRenamed;
   }
+}
+
+/** The strokes of an icon are many, and none of them is a word or a control. */
+function isIcon(element: Element, { width, height }: DOMRect): boolean {
+  return (
+    element instanceof SVGSVGElement &&
+    Math.max(width, height) < MIN_PICTURE_PX &&
+    !element.querySelector('text, foreignObject, a, [role], [tabindex], [onclick]')
+  );
+}
+
+function isLeaf(element: Element, box: DOMRect): boolean {
+  if (isField(element) || isEditingHost(element)) return true;
+  return element.matches('canvas, video, audio') || isIcon(element, box);
 }
 
 function drawnChildren(element: Element): Iterable<Node> {

@@ -74,6 +74,8 @@ export interface Expectancy {
   clicks?: number;
   /** Chrome would show its own menu, in front of whatever the person is doing. */
   opensMenu?: boolean;
+  /** The text is for a field that is first to get the focus, with all of it selected. */
+  replaces?: boolean;
 }
 
 /** Sent by the content script at the first trusted event of an expected gesture, and at its last. */
@@ -158,7 +160,7 @@ export interface ContentApi {
   collect(request: CollectRequest): Collected | Obstacle;
   hasText(request: { text: string }): boolean;
   locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
-  inspect(request: { handle: Handle }): Inspected | Obstacle;
+  inspect(request: { handle: Handle; skipsForm?: boolean }): Inspected | Obstacle;
   presence(request: { handle: Handle }): 'visible' | 'hidden' | 'detached';
   focused(request: object): Described;
 
@@ -188,6 +190,8 @@ export interface ContentApi {
   leaveField(request: object): boolean;
   /** With no handle, any such gesture in this frame is a miss. */
   expectGesture(request: Expectancy & { token: string; handle?: Handle }): null;
+  /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */
+  expectText(request: { token: string; handle: Handle }): Obstacle | null;
   /** Stops expecting. `lost` is certain: this frame was sent no such event. */
   concludeGesture(request: { token: string }): Promise<'hit' | 'missed' | 'lost' | 'unknown'>;
 

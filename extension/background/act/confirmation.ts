@@ -45,7 +45,7 @@ export async function confirm(
   );
   if (!wasAsked) return;
 
-  const now = await frame.ask('inspect', { handle });
+  const now = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
   if (isObstacle(now) || contentOf(now) !== contentOf(seen)) {
     throw new BrowserError(
       'NOT_ACTIONABLE',

@@ -70,13 +70,14 @@ export async function deliver(
   const expected = { ...expectancy, token };
   await attachDebugger(call);
   // Input meant for a frame can be routed to a document around it, which must then swallow it.
-  await Promise.all([
-    frame.ask('expectGesture', { ...expected, handle }),
+  const [obstacle] = await Promise.all([
+    frame.ask(expectancy.replaces ? 'expectText' : 'expectGesture', { ...expected, handle }),
     ...frame.ancestors.map((outer) => outer.ask('expectGesture', expected)),
   ]);
   frame.assertGranted('act');
   arrivals.set(token, undefined);
   try {
+    if (obstacle) return obstacle;
     const isHit = await sendAndVerify(call, subject, expected, send);
     return isHit ? { isWhole: arrivals.get(token)?.isWhole } : { obstacle: 'moving' };
   } catch (error) {

@@ -9,16 +9,14 @@ import { deliver } from './delivery.ts';
 import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';
 import { type StepCall, type StepOutcome, whenReady, withSubject } from './step.ts';
 
-async function isMac(): Promise<boolean> {
-  return (await browser.runtime.getPlatformInfo()).os === 'mac';
-}
+const isMac = browser.runtime.getPlatformInfo().then(({ os }) => os === 'mac');
 
 export async function modifierBits(modifiers: Modifier[]): Promise<number> {
-  return bitsOf(modifiers, await isMac());
+  return bitsOf(modifiers, await isMac);
 }
 
 export async function sendChord({ tab }: StepCall, chord: Chord): Promise<void> {
-  const events = keyEvents(chord, await isMac());
+  const events = keyEvents(chord, await isMac);
   await Promise.all(events.map((event) => tab.debugger.send('Input.dispatchKeyEvent', event)));
 }
 

@@ -47,6 +47,7 @@ export async function runStep(
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
     isPatient: timeoutMs !== undefined,
     imitates: false,
+    skipsForm: step.type === 'fill' || step.type === 'clear',
     afterLeavingField,
   };
   const handler = HANDLERS[step.type] as (call: StepCall, step: Step) => Promise<StepOutcome>;

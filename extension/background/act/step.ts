@@ -18,6 +18,8 @@ export interface StepCall extends PageCall {
   isPatient: boolean;
   /** Chrome allows no real input, so the content script stands in for it. */
   imitates: boolean;
+  /** The step sends no form. Reading the whole form at each of its fields would take quadratic time. */
+  skipsForm: boolean;
   /** Waits for the page to take in a field that has just been left, and reads it back again. */
   afterLeavingField: () => Promise<void>;
 }
@@ -95,7 +97,7 @@ export async function subjectOf(
   { frame, handle, point }: PageElement,
 ): Promise<Subject> {
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
-  const seen = await frame.ask('inspect', { handle });
+  const seen = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
   if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
   for (const value of seen.secrets) call.session.secrets.add(value);
   const label = labelOf(call, seen);

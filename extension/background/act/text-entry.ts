@@ -6,8 +6,13 @@ import { pastReturn, whenReady, type StepCall, type Subject } from './step.ts';
 
 type Attempt = Promise<Obstacle | Delivered>;
 
-export function insertText(call: StepCall, subject: Subject, text: string): Attempt {
-  return deliver(call, subject, { gesture: 'text' }, () =>
+export function insertText(
+  call: StepCall,
+  subject: Subject,
+  text: string,
+  { replaces = false } = {},
+): Attempt {
+  return deliver(call, subject, { gesture: 'text', replaces }, () =>
     call.tab.debugger.send('Input.insertText', { text }),
   );
 }
@@ -47,7 +52,9 @@ export async function replaceText(call: StepCall, subject: Subject, text: string
   // Lexical keeps all of one insertion in one paragraph.
   const [first = '', ...rest] =
     seen.editor === 'lexical' && !call.imitates ? text.split(/\r\n?|\n/) : [text];
+  const isPlain = !seen.editor && !call.imitates && text !== '';
   await whenReady(call, subject, async () => {
+    if (isPlain) return insertText(call, subject, text, { replaces: true });
     const obstacle = await frame.ask('focus', { handle, purpose: 'replace' });
     if (obstacle) return obstacle;
     if (call.imitates) return changing(frame.ask('imitate', { handle, text }), null);

@@ -16,6 +16,7 @@ import type { TabAccess } from '../call.ts';
 const CHANGING_METHODS = new Set<ContentMethod>([
   'aim',
   'focus',
+  'expectText',
   'leaveField',
   'setPreset',
   'chooseOptions',
@@ -117,7 +118,7 @@ export class Frame {
       return outcome?.result;
     };
     const work = async (): Promise<unknown> => {
-      const result = await run();
+      const result = this.#call.tab.refs.hasMet(this.documentId) ? await run() : 'absent';
       if (result !== 'absent') return result;
       await browser.scripting.executeScript({ ...injection, files: [contentScript] });
       return run();
