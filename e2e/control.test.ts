@@ -87,16 +87,9 @@ describe('a handover', () => {
   });
 
   test('is not ended by the agent, and can be declined', async () => {
-    const agent = await newAgent();
-    await agent.open(stage.a.page('<title>Code</title>'));
-    const controller = new AbortController();
-    const args = { action: 'target.handover', args: { reason: 'A code' } };
-    const first = agent.tool('browser_call', args, { signal: controller.signal });
-    await cardsIn(stage.panel).waitFor();
-    controller.abort();
-    await expect(first).rejects.toThrow();
+    const { agent, askAgain } = await stage.cancelledHandover();
     expect(await agent.call('runtime.status')).toContain('The user has taken over');
-    expect(await answered(agent.tool('browser_call', args), 'Decline')).toMatch(/^USER_DENIED/);
+    expect(await answered(askAgain(), 'Decline')).toMatch(/^USER_DENIED/);
     expect(await agent.observe({ full: true })).toContain('Code');
   });
 });

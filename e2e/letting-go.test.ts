@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addRule, cardsIn, eventually } from './support/chrome.ts';
+import { addRule, answerCard, cardsIn, eventually } from './support/chrome.ts';
 import { personsChrome } from './support/person.ts';
 
 const stage = personsChrome();
@@ -38,16 +38,10 @@ test('an agent cannot release a held navigation by asking for a handover', async
 });
 
 test('a Done that no call took does not answer the next handover', async () => {
-  const agent = await newAgent();
-  await agent.open(stage.a.page('<title>Code</title>'));
-  const controller = new AbortController();
-  const args = { action: 'target.handover', args: { reason: 'A code' } };
-  const first = agent.tool('browser_call', args, { signal: controller.signal });
-  await cardsIn(stage.panel).waitFor();
-  controller.abort();
-  await answered(expect(first).rejects.toThrow(), 'Done');
+  const { agent, askAgain } = await stage.cancelledHandover();
+  await answerCard(stage.panel, 'Done');
   await agent.observe();
-  expect(await answered(agent.tool('browser_call', args), 'Decline')).toMatch(/^USER_DENIED/);
+  expect(await answered(askAgain(), 'Decline')).toMatch(/^USER_DENIED/);
 });
 
 test('a shared tab is taken back by leaving its site, also for one that is granted', async () => {

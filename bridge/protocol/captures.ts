@@ -12,7 +12,7 @@ import {
 /** DSH takes no larger image. */
 export const MAX_IMAGE_SIDE = 2000;
 export const MAX_IMAGE_BYTES = 3.5 * 1024 * 1024;
-export const MAX_IMAGES = 8;
+const MAX_IMAGES = 8;
 export const DEFAULT_MAX_ITEMS = 10_000;
 export const MAX_HTML_CHARS = 4_000_000;
 

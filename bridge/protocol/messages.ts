@@ -19,7 +19,7 @@ const id = z.string().min(1).max(200);
 
 const versioned = { id, protocol: z.int(), version: z.string().max(80) };
 
-export const browserPeerSchema = z.object({
+const browserPeerSchema = z.object({
   ...versioned,
   role: z.literal('browser'),
   name: z.string().max(80),
@@ -57,7 +57,7 @@ export const fromRelaySchema = z.discriminatedUnion('type', [
 export type FromRelay = z.infer<typeof fromRelaySchema>;
 export type LinkedPeer = Extract<FromRelay, { type: 'peers' }>['peers'][number];
 
-export const sessionInfoSchema = z.object({
+const sessionInfoSchema = z.object({
   name: id,
   /** Shown to the person on cards and on the tab group. */
   label: z.string().max(40),
@@ -79,7 +79,7 @@ export const sessionInfoSchema = z.object({
 });
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 
-export const callSchema = z.object({
+const callSchema = z.object({
   type: z.literal('call'),
   id,
   protocol: z.int(),
@@ -115,7 +115,7 @@ export function isPushback(httpStatus: number | undefined): boolean {
 const pushbackSchema = z.object({ url: z.string(), retryAfter: z.string() });
 export type Pushback = z.infer<typeof pushbackSchema>;
 
-export const replySchema = z.discriminatedUnion('type', [
+const replySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('result'),
     id,
@@ -132,7 +132,7 @@ export const replySchema = z.discriminatedUnion('type', [
 export type Reply = z.infer<typeof replySchema>;
 
 /** A card that the host may show as its own prompt. With no `text`, it has been taken down. */
-export const questionSchema = z.object({
+const questionSchema = z.object({
   type: z.literal('question'),
   id,
   card: id,

@@ -42,7 +42,7 @@ export const DEFAULT_MAX_CHARS = 8000;
 /** DSH cuts a result above 50,000 bytes. */
 export const MAX_RESULT_BYTES = 48_000;
 
-export const SECTIONS = ['page', 'content', 'outline', 'controls', 'links', 'tables'] as const;
+const SECTIONS = ['page', 'content', 'outline', 'controls', 'links', 'tables'] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export { type Operation, type PageArgs, pageShape };

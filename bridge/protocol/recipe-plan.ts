@@ -198,7 +198,7 @@ function assertWhole(recipe: Recipe): void {
   if (unmade) throw invalidRecipe(`No step has as: ${JSON.stringify(unmade)}`);
 }
 
-export function addressIn({ domains }: Recipe, written: string): string {
+function addressIn({ domains }: Recipe, written: string): string {
   const url = parseAddress(written)?.href;
   if (!url) throw invalidRecipe(`${JSON.stringify(written)} is not a whole URL`);
   if (domains && !isInDomains(domains, url)) {

@@ -15,7 +15,7 @@ export const inputNameSchema = z
   .regex(/^[\p{L}_][\p{L}\p{N}_-]{0,39}$/u, 'write up to 40 letters, digits, "_" or "-"');
 
 /** Its other fields are those of the step of that type in a batch, and are checked as such. */
-export const recipeStepSchema = z.looseObject({
+const recipeStepSchema = z.looseObject({
   type: z.enum([
     'goto',
     'click',

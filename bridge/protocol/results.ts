@@ -5,7 +5,7 @@ import { locatorSchema } from './targets.ts';
 /** Names the block that page text stands in. */
 export const UNTRUSTED_TAG = 'untrusted-page';
 
-export const dialogSchema = z.object({ type: z.string(), message: z.string() });
+const dialogSchema = z.object({ type: z.string(), message: z.string() });
 
 /** What the agent sees of a tab. `title` and `lines` come from the page, already escaped. */
 export const observationSchema = z.object({
@@ -93,7 +93,7 @@ export const restorationSchema = z.object({
 export type Restoration = z.infer<typeof restorationSchema>;
 
 /** `url` and `title` are given only while the tab's site is granted. */
-export const tabInfoSchema = z.object({
+const tabInfoSchema = z.object({
   id: z.string(),
   active: z.boolean(),
   /** It is the person's own. Closing it only hands it back. */

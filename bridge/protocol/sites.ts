@@ -6,7 +6,7 @@ const WILDCARD = '*.';
 const SCHEME = /^([a-z][a-z\d+.-]*):\/\//i;
 const HOST_NAME = /^(\[[\da-f:]+\]|[\w-]+(\.[\w-]+)*)$/;
 
-export function isLoopback(hostname: string): boolean {
+function isLoopback(hostname: string): boolean {
   return /^(127(\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f:]+\]|0\.0\.0\.0|\[::\]|(.+\.)?localhost)\.?$/.test(
     hostname,
   );

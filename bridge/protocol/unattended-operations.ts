@@ -14,7 +14,7 @@ export const searchSpecSchema = z.object({
 });
 export type SearchSpec = z.infer<typeof searchSpecSchema>;
 
-export const surveyArgs = z.strictObject({
+const surveyArgs = z.strictObject({
   maxChars: z.int().min(0).max(2_000_000),
   /** The first of these that holds some text is the content. */
   contentSelectors: z.array(css).max(50).optional(),
@@ -44,7 +44,7 @@ const surveySchema = z.object({
 });
 export type Survey = z.infer<typeof surveySchema>;
 
-export const PERMITS = ['policy', 'opencli', 'install'] as const;
+const PERMITS = ['policy', 'opencli', 'install'] as const;
 export type Permit = (typeof PERMITS)[number];
 
 export const UNATTENDED_OPERATIONS = {

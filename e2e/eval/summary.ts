@@ -12,7 +12,7 @@ const mean = (values) =>
   values.length === 0 || sum(values) === null ? null : sum(values) / values.length;
 
 /** Rates are dollars for a million tokens. */
-export function costOf(usages, rates) {
+function costOf(usages, rates) {
   const priced = (usage) =>
     usage &&
     sum(

@@ -1,7 +1,7 @@
 // Whether text leaves a mark that a person could see.
 
 /** Fainter than this, text is there only for machines. */
-export const MIN_VISIBLE_ALPHA = 0.05;
+const MIN_VISIBLE_ALPHA = 0.05;
 const MAX_UNSEEN_DIFFERENCE = 6;
 const WHITE = 'rgb(255, 255, 255)';
 

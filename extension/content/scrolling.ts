@@ -82,7 +82,7 @@ export function positionOf(scroller: Element, axis: Axis): { index: number; coun
 }
 
 /** What scrolls an element: itself or an ancestor, or for a widget the largest pane inside it. */
-export function scrollerOf(target: Element, axis: Axis): Element {
+function scrollerOf(target: Element, axis: Axis): Element {
   if (scrolls(target, axis)) return target;
   const panes = nodesUnder(target)
     .take(MAX_PANE_SEARCH)

@@ -29,7 +29,7 @@ export const ACTIONS: readonly Action[] = [
 ];
 
 export const groupOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf('.')));
-export const verbOf = (name: string): string => name.slice(name.indexOf('.') + 1);
+const verbOf = (name: string): string => name.slice(name.indexOf('.') + 1);
 
 export const GROUPS = [...new Set(ACTIONS.map(({ name }) => groupOf(name)))];
 

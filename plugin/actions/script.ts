@@ -43,7 +43,7 @@ async function openUnlessThere(
   if (!isThere) await call('tab.open', { url, tab });
 }
 
-export async function runUserscript(
+async function runUserscript(
   args: z.infer<typeof userscriptArgs>,
   context: ActionContext,
 ): Promise<ScriptResult> {
@@ -67,7 +67,7 @@ const validationSchema = z.object({
   warnings: z.array(z.string()),
 });
 
-export async function validateUserscript(
+async function validateUserscript(
   text: string,
   url?: string,
 ): Promise<z.infer<typeof validationSchema>> {

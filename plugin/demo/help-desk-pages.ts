@@ -7,7 +7,7 @@ export interface Ticket {
   urgent: boolean;
 }
 
-export const CATEGORIES = ['Question', 'Billing', 'Bug'];
+const CATEGORIES = ['Question', 'Billing', 'Bug'];
 
 const STYLE = `
   body { font: 16px/1.5 system-ui, sans-serif; max-width: 40rem; margin: 2rem auto; padding: 0 1rem }

@@ -43,7 +43,7 @@ export interface Resolved {
   quote: string;
 }
 
-export function spanAt(text: string, start: number, end: number): Span {
+function spanAt(text: string, start: number, end: number): Span {
   const before = text
     .slice(Math.max(0, start - CONTEXT_CHARS), start)
     .split('\n')

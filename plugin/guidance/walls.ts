@@ -17,7 +17,7 @@ const BLOCKED =
 const SIGN_IN = /\b(sign|log)[ _-]?(in|on)\b|登录|登入/i;
 const EMPTY_PASSWORD = /\] textbox "[^"]*(password|密码)[^"]*"[^[]* empty/i;
 
-export function wallIn(
+function wallIn(
   { title, url, httpStatus = 200, screen }: Observation,
   lines: string[],
 ): Wall | undefined {

@@ -9,7 +9,7 @@ import { drivableSite, modeOn, refusalOf, requireSite } from './gate.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 
-export function isWaived(session: Session, origin: string, consequence: Consequence): boolean {
+function isWaived(session: Session, origin: string, consequence: Consequence): boolean {
   const mode = modeOn(session, origin);
   if (mode !== 'confirm-all' && isInDomains(session.unattendedOn, origin)) return true;
   if (mode === 'unrestricted' || mode === 'never-confirm') return true;

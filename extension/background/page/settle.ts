@@ -2,7 +2,7 @@ import { hasCode } from '../../../bridge/protocol/errors.ts';
 import type { PageCall } from '../call.ts';
 import { readableFrames, unlessGone } from './frames.ts';
 
-export const NAVIGATION_TIMEOUT_MS = 30_000;
+const NAVIGATION_TIMEOUT_MS = 30_000;
 /** A page can announce a navigation and then not make it. */
 const REQUESTED_WAIT_MS = 1000;
 /** A request that takes longer may be a long poll, which never ends. */
