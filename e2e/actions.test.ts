@@ -216,6 +216,30 @@ describe('steps', () => {
     expect(site.posts('/edit')).toEqual(['Bo']);
   });
 
+  test('links of one name are told apart by their addresses, after the steps that ran', async () => {
+    await show(`<a href="/all?token=hunter2hunter2">Issues</a> <a href="/shop">Issues 30</a>
+      <table><tr><td><input type="checkbox" name="pick"><td>Anna</table>`);
+    const result = await agent.act(
+      { type: 'check', locator: { role: 'checkbox' } },
+      { type: 'click', locator: { role: 'link', name: 'Issues' } },
+    );
+    expect(result).toMatch(
+      /This step did nothing.\nRan: check checkbox "pick" \(in "Anna", verified/,
+    );
+    expect(result).toContain(`link "Issues 30" to "${site.origin}/shop"`);
+    expect(result).not.toContain('hunter2');
+  });
+
+  test('a clickable is found as the view names it, and is the nearest to a text of that name', async () => {
+    await show(`${'<a href="/">Other</a>'.repeat(50)}<div role="menu" aria-label="Create"
+      style="cursor: pointer" onclick="fetch('/create', {method: 'POST'})">+</div>`);
+    expect(await agent.act({ type: 'click', locator: { text: 'Create' }, timeoutMs: 200 })).toMatch(
+      /^LOCATOR_NOT_FOUND.*\n<untrusted-page>\n\[\d+\] menu "Create"/,
+    );
+    await agent.act({ type: 'click', locator: { role: 'clickable', name: 'Create' } });
+    expect(site.posts('/create')).toHaveLength(1);
+  });
+
   test('a ref from an earlier page is stale, not another element', async () => {
     const ref = refIn(await show(COUNTER_PAGE), 'button', 'Count');
     expect(await show(COUNTER_PAGE)).not.toContain(`[${ref}]`);

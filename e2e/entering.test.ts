@@ -179,7 +179,9 @@ describe.each([
   const enter = async (type, value) => {
     const result = await act({ type, locator: { role: 'textbox' }, value }, REPORT);
     expect(result).toMatch(
-      name === 'Monaco' ? /^Ran: [^;]*\(not read back whole\)/ : /^Ran: [^;]*\(verified\)/,
+      name === 'Monaco'
+        ? /^Ran: [^;]*\(its end shows in the editor, not read back whole\)/
+        : /^Ran: [^;]*\(verified\)/,
     );
     return lastReport();
   };

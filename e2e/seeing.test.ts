@@ -97,6 +97,14 @@ describe('the screen', () => {
     expect(page).not.toContain('Painted over');
   });
 
+  test('counts the cells of a heat map, which the list of controls still has', async () => {
+    const cell = (at) => `<rect x="${at * 10}" width="8" height="8" style="cursor: pointer"/>`;
+    const page = await show(`<svg width="800" height="60">${times(60, cell)}</svg>`);
+    expect(page).toMatch(/^(\[\d+\] clickable ?){4}\n» 56 more with no name/m);
+    const controls = await agent.observe({ sections: ['controls'] });
+    expect(controls.match(/\] clickable/g)).toHaveLength(60);
+  });
+
   test('tells which entries of a drawn menu have a tick', async () => {
     const page = await show(`<p><a href="#" class="item checked">bug</a>
       <p><a href="#" class="item">question</a>`);

@@ -111,5 +111,7 @@ export const candidateSchema = z.object({
   name: z.string(),
   /** The text of the row that it stands in. */
   text: z.string().optional(),
+  /** Where a link leads. */
+  url: z.string().optional(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;

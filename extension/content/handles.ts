@@ -104,5 +104,6 @@ export function describe(element: Element): Described {
     role: role === 'clickable' && ownRole ? ownRole : role,
     name: shorten(name, 150),
     row: row && shorten(identifyingText(row, element), 150),
+    href: element instanceof HTMLAnchorElement && destinationOf(element) ? element.href : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { collapse } from '../../bridge/protocol/text.ts';
 import type { ContentResult, ElementQuery } from '../messages/content.ts';
 import { phraseMatcher } from '../view/words.ts';
+import { isKnownClickable } from './clickable.ts';
 import { closest, isRendered, lineage, nodesUnder, parentOf, shadowRootOf } from './dom.ts';
 import { describe, resolveRoot } from './handles.ts';
 import { drawnText, nameOf } from './names.ts';
@@ -87,6 +88,12 @@ function probesSecret(css: string): boolean {
   return byCss(document.documentElement, '[value]:not([value=""])').some(isSecret);
 }
 
+/** By the role that it has, or by the one that a view has shown it with. */
+function hasRole(element: Element, role: string | undefined): boolean {
+  if (role !== 'clickable') return roleOf(element) === role;
+  return isKnownClickable(element) && !isControl(element, roleOf(element));
+}
+
 function find(root: Element, query: ElementQuery): Element[] {
   const { role, name, label, text, testId, css, exact, includeHidden } = query;
   if (css !== undefined) return probesSecret(css) ? [] : byCss(root, css);
@@ -103,7 +110,7 @@ function find(root: Element, query: ElementQuery): Element[] {
         element.matches('[aria-label], [aria-labelledby]');
       return isLabelled && matches(nameOf(element, roleOf(element)));
     }
-    if (roleOf(element) !== wantedRole) return false;
+    if (!hasRole(element, wantedRole)) return false;
     if (name === undefined) return true;
     return matches(locatorName(element, wantedRole ?? ''));
   });

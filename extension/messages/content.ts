@@ -20,6 +20,7 @@ export interface Described {
   name: string;
   /** The text of the row that it stands in. */
   row?: string;
+  href?: string;
 }
 
 /** What the worker needs in order to choose how to act, and whether to ask first. */

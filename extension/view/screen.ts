@@ -1,13 +1,31 @@
 import { note } from '../../bridge/protocol/text.ts';
-import { layout } from './layout.ts';
+import { layout, type Line, type Part } from './layout.ts';
 import type { Collected } from './nodes.ts';
 import { printBeyond, printControl, printLine, type RefOf } from './print.ts';
+
+/** More than a palette or a toolbar has. */
+const MAX_BLANKS = 24;
+const BLANKS_KEPT = 4;
+
+function isBlank(part: Part): boolean {
+  if (typeof part === 'string' || part.kind !== 'control') return false;
+  return part.role === 'clickable' && !part.name && !part.value && part.states.length === 0;
+}
+
+/** The cells of a heat map or a chart would fill the view with refs that tell nothing. */
+function printFolded(line: Line, refOf: RefOf): string[] {
+  const print = (parts: Part[]): string =>
+    printLine({ ...line, parts }, (node) => printControl(node, refOf));
+  const { parts } = line;
+  if (parts.length <= MAX_BLANKS || !parts.every(isBlank)) return [print(parts)];
+  const rest = `${parts.length - BLANKS_KEPT} more with no name: sections ["controls"] lists them`;
+  return [print(parts.slice(0, BLANKS_KEPT)), note(rest)];
+}
 
 /** The default view: what is on screen, between short maps of what is not. */
 export function printScreen(page: Collected, refOf: RefOf): string[] {
   const { nodes, modal, above, below, mediaType } = page;
-  const body = (): string[] =>
-    layout(nodes).map((line) => printLine(line, (node) => printControl(node, refOf)));
+  const body = (): string[] => layout(nodes).flatMap((line) => printFolded(line, refOf));
   if (mediaType) {
     return [note(`a file of type ${mediaType}, which observe.screenshot shows`), ...body()];
   }

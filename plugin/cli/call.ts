@@ -50,5 +50,6 @@ export const run: Command = async (args, stop) => {
     stop,
   );
   printAnswer(answer, values.json);
+  if (positionals.length === 0) console.error(`To ask: dsh-chrome call index '{"group":"act"}'`);
   return answer.exitCode;
 };

@@ -147,7 +147,9 @@ test('whatever the arguments, a failure starts with its code and ends with a nex
     fc.asyncProperty(fc.record({ action, args }), async (given) => {
       const { ok, text } = await run('browser_call', given);
       fc.pre(!ok);
-      expect(text).toMatch(/^(INVALID_ARGS|UNKNOWN_ACTION|NOT_CONNECTED): .+\nNext: .+$/);
+      expect(text).toMatch(
+        /^(INVALID_ARGS|UNKNOWN_ACTION|NOT_CONNECTED|CAPABILITY_UNAVAILABLE): .+\nNext: .+$/,
+      );
     }),
   );
 });

@@ -1,11 +1,16 @@
 import type { Candidate } from '../../bridge/protocol/results.ts';
+import { escapeText } from '../../bridge/protocol/text.ts';
 import type { Refusal } from '../runner/envelope.ts';
 import { wordSteps } from './batch.ts';
 import { untrusted, wordObservation } from './observation.ts';
 import { wordReport } from './recipes.ts';
 
-function wordCandidate({ ref, role, name, text }: Candidate): string {
-  return `[${ref}] ${role} ${JSON.stringify(name)}${text ? ` in ${JSON.stringify(text)}` : ''}`;
+function wordCandidate({ ref, role, name, text, url }: Candidate): string {
+  const place = [
+    text && `in ${JSON.stringify(text)}`,
+    url && `to ${JSON.stringify(escapeText(url))}`,
+  ];
+  return [`[${ref}]`, role, JSON.stringify(name), ...place].filter(Boolean).join(' ');
 }
 
 function wordProgress({ steps = [], failedStep }: Refusal['error']): string[] {
@@ -17,8 +22,11 @@ function wordProgress({ steps = [], failedStep }: Refusal['error']): string[] {
 /** Starts with the code, and ends with the next step. */
 export function wordFailure({ error, executionStatus }: Refusal): string {
   const doubt = executionStatus === 'outcome_unknown' ? ' (outcome_unknown)' : '';
+  const message = error.steps?.length
+    ? error.message.replace(/Nothing was done\.$/, 'This step did nothing.')
+    : error.message;
   return [
-    `${error.code}: ${error.message}${doubt}`,
+    `${error.code}: ${message}${doubt}`,
     ...(error.report ? wordReport(error.report) : wordProgress(error)),
     ...untrusted(error.candidates?.map(wordCandidate) ?? []),
     ...(error.observation ? [wordObservation(error.observation)] : []),

@@ -1,5 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { clickOn } from './click.ts';
 import { changing } from './delivery.ts';
 import {
@@ -99,10 +100,9 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
       const now = await subjectOf(call, subject);
       if (now.seen.checked !== checked) await clickOn(call, now);
     }
-    return {
-      subject,
-      writes,
-      report: { type: 'check', target: label, detail: checked ? undefined : 'unticked' },
-    };
+    // The boxes of a list often share one name.
+    const facts = [!checked && 'unticked', seen.row && `in ${quote(shorten(seen.row, 40))}`];
+    const detail = facts.filter(Boolean).join(' ') || undefined;
+    return { subject, writes, report: { type: 'check', target: label, detail } };
   });
 }

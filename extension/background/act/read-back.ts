@@ -13,6 +13,9 @@ export const REVERT_WINDOW_MS = 90;
 /** A controlled field may show its new value only after a round through the page's state. */
 const LATE_VALUE_MS = 300;
 
+const STILL_OPEN =
+  'not verified: its list is still open, and the page may save only after a click outside it';
+
 interface Pending extends Write {
   report: StepReport;
   step: number;
@@ -52,6 +55,12 @@ export class ReadBack {
   }
 }
 
+/** A step's value may be read back more than once. */
+function addDetail(report: StepReport, detail: string): void {
+  if (report.detail?.includes(detail)) return;
+  report.detail = report.detail ? `${report.detail}, ${detail}` : detail;
+}
+
 async function verifyOne(
   call: PageCall,
   { subject, written, reading, report, step }: Pending,
@@ -66,20 +75,18 @@ async function verifyOne(
     }).then((settled) => settled ?? read()),
   );
   if (!state || isObstacle(state)) {
-    report.detail = 'the page has moved on, so it was not read back';
+    addDetail(report, 'the page has moved on, so it was not read back');
     return undefined;
   }
   const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
   if (state.match === 'unreadable') {
-    report.detail = state.value === undefined ? 'not read back whole' : `it now shows ${held}`;
-    if (state.isOpen) {
-      report.detail =
-        'clicked, not verified: its list is still open, and the page may save only after a click outside it';
-    }
+    const sign = subject.seen.editor === 'code' ? 'its end shows in the editor, ' : '';
+    const shown = state.value === undefined ? `${sign}not read back whole` : `it now shows ${held}`;
+    addDetail(report, state.isOpen ? STILL_OPEN : shown);
     report.verified = false;
     return undefined;
   }
-  if (state.match === 'reformatted') report.detail = `the page reformatted it to ${held}`;
+  if (state.match === 'reformatted') addDetail(report, `the page reformatted it to ${held}`);
   report.verified = report.verified !== false && state.match !== 'different';
   if (state.match !== 'different') return undefined;
   return new BrowserError(
