@@ -155,6 +155,38 @@ describe('a goto step', () => {
     expect([site.posts('/click'), site.posts('/saved')]).toEqual([[''], []]);
   });
 
+  test('does not go on past a save that the site refused', async () => {
+    const refuse = site.page((_request, response) => response.writeHead(500).end('Disk full'));
+    const form = site.page(`<form method="post" action="${refuse}"><button>Save</button></form>`);
+    const result = await agent.act(
+      { type: 'goto', url: form },
+      { type: 'click', locator: { text: 'Save' } },
+      { type: 'goto', url: site.page('Next') },
+    );
+    expect(result).toMatch(/^NAVIGATION_FAILED: .*500[^]*at step 3[^]*Disk full/);
+    expect(await agent.act({ type: 'goto', url: refuse })).toMatch(/^NAVIGATION_FAILED: .*500/);
+  });
+
+  test('counts a request that failed on an earlier page', async () => {
+    const refuse = site.page((_request, response) => response.writeHead(500).end());
+    await show(`<button onclick="fetch('${refuse}', {method: 'POST'})">Save</button>`);
+    const result = await agent.act(
+      { type: 'click', locator: { text: 'Save' } },
+      { type: 'goto', url: site.page('Next') },
+    );
+    expect(result).toMatch(/Next[^]*failed requests: 1/);
+  });
+
+  test('does not show the page before one that did not load', async () => {
+    await show(COUNTER_PAGE);
+    const result = await agent.act(
+      { type: 'click', locator: { text: 'Count' } },
+      { type: 'goto', url: site.page((request) => request.socket.destroy()) },
+    );
+    expect(result).toMatch(/^NAVIGATION_FAILED[^]*at step 2/);
+    expect(result).not.toContain('Clicked');
+  });
+
   test('keeps the news of the pages before it', async () => {
     await show('<a href="/other" target="_blank">Other</a>');
     const result = await agent.act(

@@ -82,11 +82,12 @@ describe('the screen', () => {
     expect(page).not.toContain('Under');
   });
 
-  test('reads the words of a small drawing, and the parts of a large one', async () => {
-    const page = await show(`<p><svg width="30" height="30"><text y="20">42</text></svg>
-      <p><svg width="200" height="100"><rect width="60" height="60" style="cursor: pointer"
+  test('reads the words of a drawing in a button, and the parts of one outside', async () => {
+    const page =
+      await show(`<p><button aria-label="Inbox"><svg width="30" height="30"><text y="20">42</text></svg></button>
+      <p><svg width="24" height="24"><rect width="20" height="20" style="cursor: pointer"
         aria-label="March"/></svg>`);
-    expect(page).toMatch(/^42\n\[\d+\] clickable "March"/m);
+    expect(page).toMatch(/"Inbox" 42\n\[\d+\] clickable "March"/);
   });
 
   test('drops the words that a control draws outside its box, under a banner', async () => {

@@ -161,7 +161,7 @@ export class Walk {
         scope.muted ||= this.#visitLabel(element, shownBox(), scope);
       }
     }
-    if (isLeaf(element, box) || style.contentVisibility === 'hidden') return undefined;
+    if (isLeaf(element, scope) || style.contentVisibility === 'hidden') return undefined;
     if (isShown && scope.showsText && !scope.muted && scope.nesting <= MAX_PROBED_NESTING) {
       this.#addGeneratedText(element, shownBox, scope);
     }
@@ -231,18 +231,18 @@ export class Walk {
   }
 }
 
-/** The strokes of an icon are many, and none of them is a word or a control. */
-function isIcon(element: Element, { width, height }: DOMRect): boolean {
+/** Inside a control, the strokes of a drawing are many, and none of them is a word or a control. */
+function isIcon(element: Element, { inControl }: Scope): boolean {
   return (
+    inControl &&
     element instanceof SVGSVGElement &&
-    Math.max(width, height) < MIN_PICTURE_PX &&
-    !element.querySelector('text, foreignObject, a, [role], [tabindex], [onclick]')
+    !element.querySelector('text, foreignObject, a, [role]')
   );
 }
 
-function isLeaf(element: Element, box: DOMRect): boolean {
+function isLeaf(element: Element, scope: Scope): boolean {
   if (isField(element) || isEditingHost(element)) return true;
-  return element.matches('canvas, video, audio') || isIcon(element, box);
+  return element.matches('canvas, video, audio') || isIcon(element, scope);
 }
 
 function drawnChildren(element: Element): Iterable<Node> {

@@ -1,6 +1,6 @@
 // A goto opens its page as target.open does. The steps between two of them are one operation.
 import { z } from 'zod';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import type { BatchResult, Observation, StepReport } from '../../bridge/protocol/results.ts';
 import {
@@ -43,18 +43,25 @@ function joined<T>(earlier: T[] | undefined, later: T[] | undefined): T[] | unde
   return earlier && later ? [...earlier, ...later] : (earlier ?? later);
 }
 
+function sumOf(a: Observation['problems'], b: Observation['problems']): Observation['problems'] {
+  if (!a || !b) return a ?? b;
+  return { errors: a.errors + b.errors, failedRequests: a.failedRequests + b.failedRequests };
+}
+
 /** Only the last view is shown, but what the others told once must not be lost. */
 function withNewsOf(
   earlier: Observation | undefined,
   later: Observation | undefined,
 ): Observation | undefined {
-  if (!earlier || !later) return later ?? earlier;
+  if (!earlier || !later || earlier === later) return later ?? earlier;
   const isRetold = ({ id }: { id: string }): boolean =>
     (later.downloads ?? []).some((each) => each.id === id);
   return {
     ...later,
     openedTabs: joined(earlier.openedTabs, later.openedTabs),
     sharedTabs: joined(earlier.sharedTabs, later.sharedTabs),
+    keptFrom: later.keptFrom ?? earlier.keptFrom,
+    problems: sumOf(earlier.problems, later.problems),
     recipes: joined(earlier.recipes, later.recipes),
     downloads: joined(
       earlier.downloads?.filter((each) => !isRetold(each)),
@@ -63,14 +70,35 @@ function withNewsOf(
   };
 }
 
-/** The usual advice, to make the same call again, would run those steps twice. */
+/** The usual advice, to make the same call again, would run those steps twice, and a goto would drop the card. */
 function hintAfter(ran: StepReport[], failedStep: number | undefined): string | undefined {
-  if (ran.every(({ type }) => ['goto', 'scroll', 'wait'].includes(type))) return undefined;
+  if (ran.every(({ type }) => type === 'scroll' || type === 'wait')) return undefined;
   const rest =
     failedStep === undefined
       ? 'Once they have answered, look at the page.'
       : `Call again with only the steps from ${failedStep} on.`;
   return `Tell the user that you wait for them in Chrome's side panel. Do not repeat what ran. ${rest}`;
+}
+
+function assertNoErrorPage(observation: Observation | undefined, subject: string): void {
+  const httpStatus = observation?.httpStatus;
+  if (!httpStatus) return;
+  throw new BrowserError('NAVIGATION_FAILED', `${subject} HTTP ${httpStatus}.`, {
+    httpStatus,
+    observation,
+  });
+}
+
+/** A refusal comes before anything has moved. */
+function leavesPageAsSeen(error: BrowserError): boolean {
+  const isRefusal = hasCode(
+    error,
+    'USER_DENIED',
+    'POLICY_DENIED',
+    'APPROVAL_PENDING',
+    'APPROVAL_UNAVAILABLE',
+  );
+  return isRefusal && !error.details.steps?.length;
 }
 
 class Batch {
@@ -98,7 +126,7 @@ class Batch {
       for (const leg of legs) {
         const isLast = leg === legs.at(-1);
         if (Array.isArray(leg)) expectation = await this.#act(leg, isLast ? expect : undefined);
-        else await this.#open(leg, isLast);
+        else await this.#open(leg);
       }
       if (expect && !expectation) expectation = await this.#check(expect);
     } catch (thrown) {
@@ -115,16 +143,12 @@ class Batch {
     return result.expectation;
   }
 
-  async #open({ url, timeoutMs = this.#args.timeoutMs }: Goto, isLast: boolean): Promise<void> {
+  async #open({ url, timeoutMs = this.#args.timeoutMs }: Goto): Promise<void> {
+    // Going on would hide that a save has failed.
+    assertNoErrorPage(this.#observation, 'The steps before this goto ended on a page with');
     const { tab, since } = this.#args;
     const { observation } = await openPage({ url, timeoutMs, tab, since }, this.#context);
-    const { httpStatus } = observation;
-    if (httpStatus && !isLast) {
-      throw new BrowserError('NAVIGATION_FAILED', `The site answered HTTP ${httpStatus}.`, {
-        httpStatus,
-        observation,
-      });
-    }
+    assertNoErrorPage(observation, 'The site answered');
     this.#ran.push({ type: 'goto' });
     this.#observation = withNewsOf(this.#observation, observation);
   }
@@ -141,7 +165,8 @@ class Batch {
     const { steps: own, failedStep: ownFailed, observation, hint } = error.details;
     const total = this.#args.steps.length;
     const steps = [...this.#ran, ...(own ?? [])].slice(0, total);
-    const place = own ? ownFailed : 1;
+    // An operation that was cut off does not tell how far it got.
+    const place = own || error.details.outcomeUnknown ? ownFailed : 1;
     const failedStep =
       place && this.#ran.length + place <= total ? this.#ran.length + place : undefined;
     if (steps.length === 0) return error;
@@ -149,9 +174,10 @@ class Batch {
       steps,
       failedStep,
       hint: (error.code === 'APPROVAL_PENDING' && hintAfter(steps, failedStep)) || hint,
-      // With steps of its own and no view, the page is no longer the one seen before.
       observation:
-        own?.length && !observation ? undefined : withNewsOf(this.#observation, observation),
+        observation || leavesPageAsSeen(error)
+          ? withNewsOf(this.#observation, observation)
+          : undefined,
     });
   }
 }

@@ -128,6 +128,8 @@ export class Journal {
       ...typed.filter(({ length }) => length >= MIN_SECRET_CHARS),
     ].slice(-MAX_ENTRIES);
     const added = deeds
+      // Such a wait only carries an expectation.
+      .filter(({ step }) => step?.type !== 'wait' || step.seconds !== 0)
       .flatMap((deed) => this.#withoutSecrets(deed))
       .map((deed) => ({ ...deed, url, seq: (this.#lastSeq += 1) }));
     if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
