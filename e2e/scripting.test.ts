@@ -31,6 +31,14 @@ const SHOP = `<nav><a href="/a">Home</a> <a href="/b">Help</a> <a href="/c">Cart
   <script type="application/ld+json">{"@type": "Product", "name": "Lamp"}</script>`;
 
 describe('script.evaluate', () => {
+  // First, since V8 keeps the setting that an earlier script in the same process left.
+  test('is not held by a debugger statement on a busy page', async () => {
+    await show(`<p>Busy<script>
+      const work = setInterval(() => { for (const end = Date.now() + 50; Date.now() < end; ); });
+    </script>`);
+    expect(valueIn(await evaluate('debugger; clearInterval(work); return 1'))).toBe(1);
+  });
+
   test('returns a response, and what it cannot read as such', async () => {
     await show(`<iframe src="${stage.other.origin}"></iframe>`);
     expect(

@@ -17,11 +17,10 @@ export class Brake {
   }
 
   async fit(): Promise<void> {
-    await Promise.all([
-      this.#driver.send('Debugger.enable', undefined, this.#sessionId),
-      // Or a `debugger` statement would hold the page.
-      this.#driver.send('Debugger.setBreakpointsActive', { active: false }, this.#sessionId),
-    ]);
+    await this.#driver.send('Debugger.enable', undefined, this.#sessionId);
+    // Or a `debugger` statement would hold the page. Chrome lets this command jump the queue, and
+    // it has no effect if it arrives first.
+    await this.#driver.send('Debugger.setBreakpointsActive', { active: false }, this.#sessionId);
   }
 
   remove(): void {
