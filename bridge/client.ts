@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
 import { PACKAGE } from './package-info.ts';
 import { BrowserError, cancelled } from './protocol/errors.ts';
@@ -69,7 +70,6 @@ export class BridgeClient {
     }
     const browser = await this.waitForBrowser(options.signal, options.deadline);
     const reply = await this.#exchange(browser, operation, args, options);
-    if (reply.pushback) options.onPushback?.(reply.pushback);
     if (reply.type === 'failure') throw BrowserError.fromFailure(reply.failure);
     return OPERATIONS[operation].result.parse(reply.result) as OperationResult<N>;
   }
@@ -118,7 +118,7 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline, prompt }: CallOptions,
+    { session, signal, deadline, prompt, onPushback }: CallOptions,
   ): Promise<Reply> {
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
@@ -127,9 +127,16 @@ export class BridgeClient {
     const prompts = new HostPrompts(prompt, (answer) => {
       if (this.browser) connection.send(this.browser, answer);
     });
+    let noticed: Pushback | undefined;
     const stopListening = connection.onReply(id, (received) => {
-      if (received.type === 'question') void prompts.show(received);
-      else reply = received;
+      if (received.type === 'question') {
+        void prompts.show(received);
+      } else if (received.type === 'pushback') {
+        noticed = received.pushback;
+        onPushback?.(noticed);
+      } else {
+        reply = received;
+      }
       connection.changes.notify();
     });
 
@@ -161,6 +168,9 @@ export class BridgeClient {
             await connection.changes.until(isOver, LAST_WORD_MS);
             if (!reply) throw cancelled();
           });
+        if (reply?.pushback && !isDeepStrictEqual(reply.pushback, noticed)) {
+          onPushback?.(reply.pushback);
+        }
         if (reply) return reply;
         if (!inTime) throw new BrowserError('DEADLINE', 'The browser did not answer in time.');
 

@@ -140,10 +140,17 @@ const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
+/** Sent at once, so that other tabs hold back. The reply repeats it, in case this is lost. */
+const pushbackNoticeSchema = z.object({
+  type: z.literal('pushback'),
+  id,
+  pushback: pushbackSchema,
+});
+
 /** Sent to every agent, so that it can purge what it has kept of those sites. */
 export const blockedSchema = z.object({ type: z.literal('blocked'), sites: z.array(z.string()) });
 
-export const fromBrowserSchema = z.union([replySchema, questionSchema]);
+export const fromBrowserSchema = z.union([replySchema, questionSchema, pushbackNoticeSchema]);
 export type FromBrowser = z.infer<typeof fromBrowserSchema>;
 
 /** The relay would drop the link of whoever sent more. */

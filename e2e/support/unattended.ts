@@ -26,7 +26,11 @@ export async function serveTree(scope, busyEvery = Infinity) {
       const isBusy = page > 0 && page % busyEvery === 0 && !refused.has(page);
       log.push({ page, at: Date.now(), isBusy });
       refused.add(page);
-      if (isBusy) return response.writeHead(429, { 'retry-after': '1' }).end();
+      if (isBusy) {
+        // A busy server is slow to finish, and its headers count from when they come.
+        response.writeHead(429, { 'retry-after': '1', 'content-type': 'text/html' }).write('Later');
+        return setTimeout(() => response.end(), 900);
+      }
       const links = Array.from(
         { length: 8 },
         (_, child) => `<a href="/${page * 8 + child + 1}#top">Child</a>`,

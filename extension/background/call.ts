@@ -1,4 +1,4 @@
-import type { SessionInfo } from '../../bridge/protocol/messages.ts';
+import type { Pushback, SessionInfo } from '../../bridge/protocol/messages.ts';
 import type { AgentTab } from './sessions/agent-tab.ts';
 import type { Session } from './sessions/session.ts';
 import type {
@@ -24,6 +24,7 @@ export interface Call extends Asker {
   info: SessionInfo;
   /** When the caller stops waiting. */
   deadline: number;
+  tellPushback: (pushback: Pushback) => void;
   /** Runs another operation as a part of this call, through the gate as usual. */
   perform<N extends OperationName>(name: N, args: OperationArgs<N>): Promise<OperationResult<N>>;
 }

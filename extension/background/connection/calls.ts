@@ -8,7 +8,7 @@ import {
   type Reply,
 } from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
-import { dispatch } from '../dispatch.ts';
+import { type Caller, dispatch } from '../dispatch.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { recall, remember } from '../stored.ts';
 import { wordBytes } from '../../../bridge/protocol/files.ts';
@@ -83,12 +83,15 @@ class Calls {
       deadlineMs,
     );
     const running = { controller, session: message.session.name, sender };
-    const tellHost = (card: string, text?: string): void =>
-      running.sender.send({ type: 'question', id, card, text });
+    const caller: Caller = {
+      owner: sender.owner,
+      tellHost: (card, text) => running.sender.send({ type: 'question', id, card, text }),
+      tellPushback: (pushback) => running.sender.send({ type: 'pushback', id, pushback }),
+    };
     this.#running.set(id, running);
     try {
       await this.#begin(id, isChanging);
-      const result = await dispatch(message, controller.signal, { owner: sender.owner, tellHost });
+      const result = await dispatch(message, controller.signal, caller);
       if (!isTooLarge(result)) {
         return { type: 'result', id, result, pushback: takePushback(message) };
       }

@@ -21,6 +21,7 @@ async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
         url: siteOf(paused.request.url) ?? '',
         retryAfter: headerOf(paused, 'retry-after'),
       };
+      tab.activeCall?.tellPushback(tab.session.pushback);
     }
   }
   if (tab.isForDownload) return saveResponse(tab, paused);
