@@ -15,6 +15,7 @@ export const OFFLINE_ARGS = [
   '--no-proxy-server',
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
+const BLANK = 'about:blank';
 export const PANEL_URL = `${EXTENSION_ORIGIN}/${PANEL_PAGE}`;
 
 /** Tries until the check stops throwing. The benchmark uses it too, outside any test runner. */
@@ -41,7 +42,7 @@ export class OwnChrome {
   static async start(
     scope,
     home,
-    { profile = undefined, display = undefined, url = 'about:blank', args = [] } = {},
+    { profile = undefined, display = undefined, url = BLANK, args = [] } = {},
   ) {
     const chrome = new OwnChrome();
     chrome.profile = profile ?? (await tempFolder(scope));
@@ -62,11 +63,13 @@ export class OwnChrome {
       '--window-size=1280,900',
       '--lang=en-US',
       ...args,
-      url,
+      // Chrome can lose a navigation that is under way while an extension is installed.
+      home ? BLANK : url,
     ]);
     scope.defer(() => chrome.close());
     if (home) await chrome.loadExtension(home.extension);
     chrome.port = parseInt(await eventually(() => readFile(portFile, 'utf8')));
+    if (home && url !== BLANK) await chrome.inPage(BLANK, `location = ${JSON.stringify(url)}`);
     return chrome;
   }
 
