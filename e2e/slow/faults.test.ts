@@ -8,6 +8,9 @@ import { personsChrome } from '../support/person.ts';
 import { thisTest } from '../support/scope.ts';
 import { wireSession } from '../support/wire.ts';
 
+const FREEZE =
+  "await chrome.debugger.sendCommand({ tabId: id }, 'Runtime.evaluate', { expression: 'setTimeout(() => { for (;;); })' })";
+
 const stage = personsChrome();
 const { newAgent } = stage;
 const withTab = (url, code) =>
@@ -31,11 +34,7 @@ test.each([
     'await chrome.debugger.detach({ tabId: id }), await chrome.tabs.discard(id)',
     /^TARGET_CLOSED: Chrome has discarded/,
   ],
-  [
-    'frozen',
-    "await chrome.debugger.sendCommand({ tabId: id }, 'Runtime.evaluate', { expression: 'setTimeout(() => { for (;;); })' })",
-    /^DEADLINE: The page is frozen/,
-  ],
+  ['frozen', FREEZE, /^DEADLINE: The page is frozen/],
 ])('a tab that is %s has its own error, and the session goes on', async (_name, harm, error) => {
   const [agent, url] = [await newAgent(), stage.a.page('<p>Here')];
   await agent.open(url);
@@ -43,6 +42,17 @@ test.each([
   await expect.poll(() => agent.observe(), { timeout: 60_000 }).toMatch(error);
   await agent.call('target.close');
   expect(await agent.open(url)).toContain('Here');
+});
+
+test('a page that is too busy to make way for the next is blamed, and not the site', async () => {
+  const [agent, url, next] = [await newAgent(), stage.a.page('<p>Here'), stage.a.page('<p>Next')];
+  await agent.open(url);
+  await withTab(url, FREEZE);
+  expect(await agent.open(next, { timeoutMs: 2000 })).toMatch(
+    /^DEADLINE: The page in tab1 is frozen[^]*target\.close/,
+  );
+  await agent.call('target.close');
+  expect(await agent.open(next)).toContain('Next');
 });
 
 test('a tab that Chrome has frozen to save power is woken', async () => {

@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { TabRecord } from '../sessions/records.ts';
 import { listenerProbeSource } from './listener-probe.ts';
 import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
@@ -66,6 +67,12 @@ export class TabDebugger {
       return target.id;
     });
     return this.#mainFrameId;
+  }
+
+  /** Whether a script keeps the page from answering for this long. A refusal is an answer too. */
+  async isBusyFor(patienceMs: number, sessionId?: string): Promise<boolean> {
+    const ping = this.send('Runtime.evaluate', { expression: '0' }, sessionId);
+    return (await Promise.race([Promise.allSettled([ping]), sleep(patienceMs)])) === undefined;
   }
 
   async attach(): Promise<void> {

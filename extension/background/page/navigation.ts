@@ -9,6 +9,8 @@ import { settle } from './settle.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 
+const FROZEN_PAGE_MS = 2000;
+
 export async function historyEntry(
   call: PageCall,
   delta: number,
@@ -50,7 +52,7 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
   if (failure) throw new BrowserError('NAVIGATION_FAILED', BrowserError.from(failure).message);
   if (activity.navigation?.stage === 'sent') {
     await stopLoading(call);
-    throw new BrowserError('DEADLINE', 'The site did not answer in time, and loading was stopped.');
+    throw await whyOverdue(call);
   }
   if (activity.openedFile) {
     throw new BrowserError(
@@ -64,6 +66,18 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
 
 async function stopLoading({ tab }: PageCall): Promise<void> {
   await tab.debugger.send('Page.stopLoading').catch(() => undefined);
+}
+
+/** A site's next page shares the process of the one before, and waits for as long as that is busy. */
+async function whyOverdue({ tab }: PageCall): Promise<BrowserError> {
+  if (await tab.debugger.isBusyFor(FROZEN_PAGE_MS)) {
+    return new BrowserError(
+      'DEADLINE',
+      `The page in ${tab.name} is frozen, and does not make way for the next.`,
+      { hint: 'Close it with target.close, and open the URL anew.' },
+    );
+  }
+  return new BrowserError('DEADLINE', 'The site did not answer in time, and loading was stopped.');
 }
 
 async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {

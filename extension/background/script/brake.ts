@@ -29,9 +29,7 @@ export class Brake {
 
   /** An idle page is left alone, since this would end its own next script. */
   async stopIfRunning(): Promise<boolean> {
-    const ping = this.#driver.send('Runtime.evaluate', { expression: '0' }, this.#sessionId);
-    const isIdle = await Promise.race([succeeds(ping), sleep(PING_MS)]);
-    if (isIdle !== undefined) return false;
+    if (!(await this.#driver.isBusyFor(PING_MS, this.#sessionId))) return false;
     void succeeds(this.#driver.send('Debugger.pause', undefined, this.#sessionId));
     for (let tries = 0; tries < PAUSE_TRIES; tries += 1) {
       await sleep(PING_MS / 2);
