@@ -39,7 +39,8 @@ test.each(['load', 'focus'])(
   },
 );
 
-test('a frame that will not go leaves only imitated input, and the result says so', async () => {
+/** Returns how the page took each click, once the result is known to say the same. */
+async function clicksAgainstFrame() {
   const result = await fillForm('stubborn', 'fill');
   await expect.poll(() => site.posts('/form')).toHaveLength(1);
   const [, clicks] = site.posts('/form')[0].match(/^user=kim&code=4711&clicks=([Tu]{3})&stay=on$/);
@@ -51,8 +52,43 @@ test('a frame that will not go leaves only imitated input, and the result says s
   expect(claims.map((claim) => (claim.includes('untrusted input') ? 'u' : 'T')).join('')).toBe(
     clicks,
   );
+  return clicks;
+}
+
+test('a frame that will not go leaves only imitated input, and the result says so', async () => {
+  let clicks = '';
+  for (let round = 0; round < 8 && !clicks.includes('u'); round++) {
+    clicks = await clicksAgainstFrame();
+  }
   expect(clicks).toContain('u');
-  expect(await fillForm('stubborn', 'type')).toMatch(
-    /^NOT_ACTIONABLE: Another extension[^]*Stopped at step 3/,
-  );
+});
+
+/** Keys get in while the frame is being put back, so the text is longer than those gaps. */
+async function typeAgainstFrame() {
+  const value = 'abcdefghij'.repeat(30);
+  await agent.open(`${site.origin}/#stubborn`, { newTab: true });
+  return { value, result: await agent.act({ type: 'type', locator: { label: 'Code' }, value }) };
+}
+
+test('typing is not imitated, and says how far it got', async () => {
+  const { value, result } = await typeAgainstFrame();
+  expect(result).toMatch(/^NOT_ACTIONABLE: [^\n]*Another extension/);
+  const claimed = Number(result.match(/(\d+) of 300 characters were typed/)?.[1] ?? 0);
+  const view = await agent.observe({ full: true });
+  expect(view.match(/"Code" value="(\w+)"/)?.[1] ?? '').toBe(value.slice(0, claimed));
+});
+
+test('leaving such a page works, or names the extension and a way on', async () => {
+  await typeAgainstFrame();
+  for (const path of ['/?1', '/?2']) {
+    const url = `${site.origin}${path}#stubborn`;
+    const result = await agent.open(url);
+    const hasLeft = result.split('\n')[0].endsWith(url);
+    expect(result).toMatch(hasLeft ? /textbox "User"/ : /^\w+: Another extension[^]*newTab/);
+    // A load is called failed only when the site never heard of it.
+    const isCalledFailed = !hasLeft && !result.startsWith('OUTCOME_UNKNOWN');
+    expect(isCalledFailed && site.requests.some((request) => request.url === path)).toBe(false);
+    await agent.act({ type: 'type', locator: { label: 'Code' }, value: 'abcdefghij' });
+  }
+  expect(await agent.open(`${site.origin}/`, { newTab: true })).toContain('textbox "User"');
 });

@@ -2,7 +2,7 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { Arrival, Expectancy, Obstacle } from '../../messages/content.ts';
 import type { StepCall, Subject } from './step.ts';
-import { isDetachment } from '../debugger/tab-debugger.ts';
+import { isDetachment } from '../debugger/refusals.ts';
 import { attachDebugger, attachIfPossible } from '../page/admission.ts';
 
 /** The content script's word races the debugger's acknowledgement, and may come second. */

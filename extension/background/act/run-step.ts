@@ -1,6 +1,6 @@
 import { STEPS, type Step, type StepOf, type StepType } from '../../../bridge/protocol/steps.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
-import { ForeignFrameError } from '../debugger/tab-debugger.ts';
+import { ForeignFrameError } from '../debugger/refusals.ts';
 import { attachDebugger } from '../page/admission.ts';
 import { click, hover } from './click.ts';
 import { dialog } from './dialog.ts';

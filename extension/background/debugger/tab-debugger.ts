@@ -3,6 +3,7 @@ import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { TabRecord } from '../sessions/records.ts';
 import { listenerProbeSource } from './listener-probe.ts';
+import { ForeignFrameError, isDetachment, isRefusal, RefusedCommandError } from './refusals.ts';
 import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
 
 type Commands = ProtocolMapping.Commands;
@@ -53,7 +54,7 @@ export class TabDebugger {
     } catch (error) {
       // Chrome may refuse commands for another extension's frame, and tell of no detachment.
       if (!sessionId && isDetachment(error)) this.#attached = this.#driving = undefined;
-      throw error;
+      throw isRefusal(error) ? new RefusedCommandError() : error;
     }
   }
 
@@ -200,28 +201,6 @@ export class TabDebugger {
       this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ]);
   }
-}
-
-export class ForeignFrameError extends BrowserError {
-  constructor() {
-    super(
-      'NOT_ACTIONABLE',
-      'Another extension, such as a password manager, keeps a frame in this page, and Chrome allows no real input there.',
-      {
-        hint: 'click, fill, clear, check and select can still be imitated. For more, ask the user to turn that extension off for this site.',
-      },
-    );
-  }
-}
-
-/** Chrome's words for a command that it did not run, because of another extension's frame. */
-export function isRefusal(error: unknown): boolean {
-  return messageOf(error).includes('different extension');
-}
-
-/** The same, or its words for the detachment that such a frame brings about. */
-export function isDetachment(error: unknown): boolean {
-  return isRefusal(error) || /Detached while|not attached/i.test(messageOf(error));
 }
 
 function explain(error: unknown): BrowserError {

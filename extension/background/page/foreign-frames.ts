@@ -1,7 +1,7 @@
 // While another extension has a frame in a tab, Chrome detaches our debugger or refuses its commands.
 // Only the agent's own tabs lose such frames, and only until their next load.
 import type { TabAccess } from '../call.ts';
-import { ForeignFrameError, isRefusal } from '../debugger/tab-debugger.ts';
+import { ForeignFrameError, isRefusal } from '../debugger/refusals.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { framesOf, unlessGone } from './frames.ts';
 import { poll } from './polling.ts';

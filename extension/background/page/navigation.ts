@@ -3,6 +3,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { PageResult } from '../../../bridge/protocol/results.ts';
 import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
+import { isDetachment, isRefusal } from '../debugger/refusals.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
@@ -29,7 +30,11 @@ export async function historyEntry(
 }
 
 /** False when the page was still busy at the end of the wait. */
-async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
+async function navigate(
+  call: PageCall,
+  start: () => Promise<unknown>,
+  { isRetry = false } = {},
+): Promise<boolean> {
   const { activity } = call.tab;
   if (activity.dialog) throw dialogIsOpen();
   await attachDebugger(call);
@@ -49,7 +54,9 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
       throw error;
     })
     .finally(() => (activity.isOpening = false));
-  if (failure) throw new BrowserError('NAVIGATION_FAILED', BrowserError.from(failure).message);
+  // A refused command did not run, and attaching again clears away the frame that caused it.
+  if (isRefusal(failure) && !isRetry) return navigate(call, start, { isRetry: true });
+  if (failure) throw whyCommandFailed(failure);
   if (activity.navigation?.stage === 'sent') {
     await stopLoading(call);
     throw await whyOverdue(call);
@@ -62,6 +69,18 @@ async function navigate(call: PageCall, start: () => Promise<unknown>): Promise<
     );
   }
   return settled;
+}
+
+function whyCommandFailed(failure: unknown): BrowserError {
+  if (isDetachment(failure) && !isRefusal(failure)) {
+    return new BrowserError(
+      'OUTCOME_UNKNOWN',
+      'Another extension may have a frame in this tab: Chrome cut the debugger off, and the page may have loaded.',
+      { hint: 'Observe the tab. If it has not moved, open the URL with newTab.' },
+    );
+  }
+  const { message, details } = BrowserError.from(failure);
+  return new BrowserError('NAVIGATION_FAILED', message, details);
 }
 
 async function stopLoading({ tab }: PageCall): Promise<void> {
