@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
-import { chromeWithAgent } from './support/own-chrome-setup.ts';
-import { passwordManager } from './support/password-manager.ts';
-import { sharedScope } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { passwordManager } from '../support/password-manager.ts';
+import { sharedScope } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const FORM = `<form method="post" action="/form"><input name="user" aria-label="User"><input name="code" aria-label="Code">
   <input name="clicks" type="hidden"><input type="checkbox" name="stay" aria-label="Stay">

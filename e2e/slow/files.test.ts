@@ -2,11 +2,11 @@ import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchAgent } from './support/agent.ts';
-import { answerCard, cardsIn } from './support/chrome.ts';
-import { chromeWithAgent } from './support/own-chrome-setup.ts';
-import { sharedScope, tempFolder, thisTest } from './support/scope.ts';
-import { redirectTo, serveSite } from './support/site.ts';
+import { launchAgent } from '../support/agent.ts';
+import { answerCard, cardsIn } from '../support/chrome.ts';
+import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { sharedScope, tempFolder, thisTest } from '../support/scope.ts';
+import { redirectTo, serveSite } from '../support/site.ts';
 
 const sha256 = (content) => createHash('sha256').update(content).digest('hex');
 /** Over two pieces of the wire. */

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { PNG } from 'pngjs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchAgent, refIn, startAgent } from './support/agent.ts';
-import { OFFLINE_ARGS, OwnChrome } from './support/chrome.ts';
-import { startDisplay } from './support/display.ts';
-import { calling, installPlugin, runTask } from './support/dsh.ts';
-import { pairedHome } from './support/home.ts';
-import { coloursIn, pixelAt, screenshot } from './support/pictures.ts';
-import { sharedScope, thisTest } from './support/scope.ts';
-import { serveSite } from './support/site.ts';
+import { launchAgent, refIn, startAgent } from '../support/agent.ts';
+import { OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { startDisplay } from '../support/display.ts';
+import { calling, installPlugin, runTask } from '../support/dsh.ts';
+import { pairedHome } from '../support/home.ts';
+import { coloursIn, pixelAt, screenshot } from '../support/pictures.ts';
+import { sharedScope, thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let agent;
