@@ -19,13 +19,13 @@ beforeAll(async () => {
   await setup.chrome.disconnect();
 });
 
-async function fillForm(when, entry) {
+async function fillForm(when, entry, code = '4711') {
   site.requests.length = 0;
   await agent.open(`${site.origin}/#${when}`, { newTab: true });
   return agent.act(
     { type: 'click', locator: { label: 'User' } },
     { type: 'fill', locator: { label: 'User' }, value: 'kim' },
-    { type: entry, locator: { label: 'Code' }, value: '4711' },
+    { type: entry, locator: { label: 'Code' }, value: code },
     { type: 'check', locator: { label: 'Stay' } },
     { type: 'click', locator: { text: 'Save' } },
   );
@@ -64,22 +64,20 @@ test('a frame that will not go leaves only imitated input, and the result says s
 });
 
 /** Keys get in while the frame is being put back, so the text is longer than those gaps. */
-async function typeAgainstFrame() {
-  const value = 'abcdefghij'.repeat(30);
-  await agent.open(`${site.origin}/#stubborn`, { newTab: true });
-  return { value, result: await agent.act({ type: 'type', locator: { label: 'Code' }, value }) };
-}
+const LONG_CODE = 'abcdefghij'.repeat(30);
 
 test('typing is not imitated, and says how far it got', async () => {
-  const { value, result } = await typeAgainstFrame();
-  expect(result).toMatch(/^NOT_ACTIONABLE: [^\n]*Another extension/);
+  const result = await fillForm('stubborn', 'type', LONG_CODE);
+  expect(result).toMatch(
+    /^NOT_ACTIONABLE: (\d+ of 300 characters were typed\. )?Another extension[^]*Stopped at step 3/,
+  );
   const claimed = Number(result.match(/(\d+) of 300 characters were typed/)?.[1] ?? 0);
   const view = await agent.observe({ full: true });
-  expect(view.match(/"Code" value="(\w+)"/)?.[1] ?? '').toBe(value.slice(0, claimed));
+  expect(view.match(/"Code" value="(\w+)"/)?.[1] ?? '').toBe(LONG_CODE.slice(0, claimed));
 });
 
 test('leaving such a page works, or names the extension and a way on', async () => {
-  await typeAgainstFrame();
+  await fillForm('stubborn', 'type', LONG_CODE);
   for (const path of ['/?1', '/?2']) {
     const url = `${site.origin}${path}#stubborn`;
     const result = await agent.open(url);
