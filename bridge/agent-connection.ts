@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { WebSocket } from 'ws';
 import { PACKAGE } from './package-info.ts';
 import { BrowserError } from './protocol/errors.ts';
@@ -7,12 +8,13 @@ import { isSamePairing, type Pairing, relayUrl } from './protocol/installation.t
 import {
   type AgentPeer,
   type BrowserPeer,
-  MAX_MESSAGE_BYTES,
-  PROTOCOL_VERSION,
   type FromBrowser,
   fromBrowserSchema,
+  type MarkedSites,
+  markedSitesSchema,
+  MAX_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
   type ToBrowser,
-  blockedSchema,
 } from './protocol/messages.ts';
 import { type LinkEnd, RelayLink } from './protocol/relay-link.ts';
 import { Changes, sleep } from './protocol/waiting.ts';
@@ -31,8 +33,8 @@ export interface ConnectionOptions {
   /** Called before each attempt, so that a new pairing is picked up. */
   pairing(): Promise<Pairing>;
   hostOrigins?(): string[];
-  /** Told the sites that the person has blocked in a browser, when it links and when they change. */
-  onBlocked?(browserId: string, sites: string[]): void;
+  /** Told the sites that the person has blocked or marked as sensitive, when a browser links and when they change. */
+  onMarked?(browserId: string, sites: MarkedSites): void;
 }
 
 function faultOf(end: Exclude<LinkEnd, 'lost'>, port: number): BrowserError {
@@ -151,6 +153,10 @@ export class AgentConnection {
     return new Promise((resolve) => {
       this.#link = new RelayLink(socket, pairing, peer, {
         onPeers: (peers) => {
+          // They can change during the handshake, and no call may go out before the browsers know them.
+          if (!isDeepStrictEqual(peer.hostOrigins, this.#options.hostOrigins?.() ?? [])) {
+            return this.#link?.close();
+          }
           this.linkedAt ??= Date.now();
           this.fault = undefined;
           this.browsers = peers
@@ -160,9 +166,9 @@ export class AgentConnection {
           this.changes.notify();
         },
         onMessage: (from, body) => {
-          const blocked = blockedSchema.safeParse(body).data;
+          const marked = markedSitesSchema.safeParse(body).data;
           const sender = this.browsers.find(({ link }) => link === from);
-          if (blocked && sender) this.#options.onBlocked?.(sender.peer.id, blocked.sites);
+          if (marked && sender) this.#options.onMarked?.(sender.peer.id, marked);
           const reply = fromBrowserSchema.safeParse(body).data;
           if (reply) this.#replyListeners.get(reply.id)?.(reply);
         },

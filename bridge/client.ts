@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
+import { HostPrompts, type Prompt } from './host-prompts.ts';
 import { PACKAGE } from './package-info.ts';
 import { BrowserError, cancelled } from './protocol/errors.ts';
+import { wordBytes } from './protocol/files.ts';
 import {
   type BrowserPeer,
   type CallMessage,
-  PROTOCOL_VERSION,
-  type Reply,
-  type SessionInfo,
   isTooLarge,
   MAX_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
   type Pushback,
+  type Reply,
+  type SessionInfo,
 } from './protocol/messages.ts';
 import {
   type OperationArgs,
@@ -19,15 +21,13 @@ import {
   type OperationResult,
   OPERATIONS,
 } from './protocol/operations.ts';
-import { HostPrompts, type Prompt } from './host-prompts.ts';
-import { wordBytes } from './protocol/files.ts';
 
 /** The extension retries every second, and Chrome may delay an attempt by five more. */
 const CONNECT_WAIT_MS = 8000;
 /** A stopped worker is woken by an alarm, so a browser that was here gets longer. */
 const RECONNECT_WAIT_MS = 12_000;
 /** After a cancel or a deadline, how long the extension gets to say what had already happened. */
-const LAST_WORD_MS = 1500;
+const LAST_WORD_MS = 4000;
 
 export interface CallOptions {
   session: SessionInfo;
@@ -36,15 +36,28 @@ export interface CallOptions {
   deadline: number;
   prompt?: Prompt;
   onPushback?: (pushback: Pushback) => void;
+  /** Told, before the call ends, which of the sites that the session has read are sensitive. */
+  onSensitive?: (origins: string[]) => void;
 }
 
-/** Calls operations in one browser: the named one or the first found, and from then on only that. */
+/** Says which browser to use, where no name is given. */
+export interface ProfileChoice {
+  readonly id: string | undefined;
+  /** It is about to be made. */
+  readonly isPending: boolean;
+  /** Why none of those connected will do. */
+  readonly absence: string;
+}
+
+/** Calls operations in one browser, and from then on only in that. A private relay needs no `profile`. */
 export class BridgeClient {
   readonly connection: AgentConnection;
-  readonly #profile: string | undefined;
+  readonly #profile: string | ProfileChoice | undefined;
+  /** What a session is granted goes with this, and not with its name. */
+  readonly #token = randomUUID();
   #chosen: BrowserPeer | undefined;
 
-  constructor(connection: AgentConnection, profile?: string) {
+  constructor(connection: AgentConnection, profile?: string | ProfileChoice) {
     this.connection = connection;
     this.#profile = profile;
   }
@@ -52,8 +65,11 @@ export class BridgeClient {
   get browser(): LinkedBrowser | undefined {
     const { browsers } = this.connection;
     if (this.#chosen) return browsers.findLast(({ peer }) => peer.id === this.#chosen?.id);
-    if (this.#profile === undefined) return browsers[0];
-    const named = browsers.filter(({ peer }) => isSameName(peer.name, this.#profile));
+    const profile = this.#profile;
+    if (profile === undefined) return browsers[0];
+    const named = browsers.filter(({ peer }) =>
+      typeof profile === 'string' ? isSameName(peer.name, profile) : peer.id === profile.id,
+    );
     return new Set(named.map(({ peer }) => peer.id)).size === 1 ? named.at(-1) : undefined;
   }
 
@@ -77,15 +93,15 @@ export class BridgeClient {
   async waitForBrowser(signal: AbortSignal, deadline = Infinity): Promise<LinkedBrowser> {
     const { connection } = this;
     const patience = this.#chosen ? RECONNECT_WAIT_MS : CONNECT_WAIT_MS;
-    await connection.changes
-      .until(
-        () => this.browser !== undefined || connection.fault !== undefined || connection.isClosed,
-        Math.min(patience, deadline - Date.now()),
-        signal,
-      )
-      .catch(() => {
-        throw cancelled();
-      });
+    const isOver = (): boolean =>
+      this.browser !== undefined || connection.fault !== undefined || connection.isClosed;
+    const isChosen = (): boolean => typeof this.#profile !== 'object' || !this.#profile.isPending;
+    try {
+      await connection.changes.until(isOver, Math.min(patience, deadline - Date.now()), signal);
+      await connection.changes.until(() => isOver() || isChosen(), patience, signal);
+    } catch {
+      throw cancelled();
+    }
     const { browser } = this;
     if (!browser) throw connection.fault ?? this.#absent();
     if (browser.peer.protocol !== PROTOCOL_VERSION) throw versionMismatch(browser.peer);
@@ -101,6 +117,15 @@ export class BridgeClient {
       });
     }
     const names = this.connection.browsers.map(({ peer }) => JSON.stringify(peer.name));
+    if (typeof this.#profile === 'object' && names.length > 0) {
+      return new BrowserError(
+        'NOT_CONNECTED',
+        `${this.#profile.absence} Connected: ${names.join(', ')}.`,
+        {
+          hint: 'Ask the user to open that profile, or to make another the default with "dsh-chrome setup --chrome-profile NAME".',
+        },
+      );
+    }
     if (this.#profile !== undefined && names.length > 0) {
       const message = `The config asks for the profile ${JSON.stringify(this.#profile)}, which is not the name of exactly one of those connected: ${names.join(', ')}.`;
       return new BrowserError('NOT_CONNECTED', message, {
@@ -118,7 +143,7 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline, prompt, onPushback }: CallOptions,
+    { session, signal, deadline, prompt, onPushback, onSensitive }: CallOptions,
   ): Promise<Reply> {
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
@@ -153,6 +178,7 @@ export class BridgeClient {
           operation,
           args,
           session,
+          token: this.#token,
           deadlineMs,
         };
         connection.send(browser, call);
@@ -171,6 +197,7 @@ export class BridgeClient {
         if (reply?.pushback && !isDeepStrictEqual(reply.pushback, noticed)) {
           onPushback?.(reply.pushback);
         }
+        if (reply?.sensitive) onSensitive?.(reply.sensitive);
         if (reply) return reply;
         if (!inTime) throw new BrowserError('DEADLINE', 'The browser did not answer in time.');
 
@@ -188,7 +215,7 @@ export class BridgeClient {
   }
 }
 
-function isSameName(name: string, other = ''): boolean {
+function isSameName(name: string, other: string): boolean {
   return name.localeCompare(other, 'en', { sensitivity: 'accent' }) === 0;
 }
 

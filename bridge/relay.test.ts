@@ -113,3 +113,27 @@ test('a changing call is not sent to a browser that has restarted since', async 
   await expect(call('tab.close', {})).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
   expect(received).toEqual([]);
 });
+
+test('origins that the host learns of during the handshake are announced', async () => {
+  let announced;
+  const events = {
+    onPeers: (peers) => (announced = peers.flatMap(({ peer }) => peer.hostOrigins)),
+    onEnd: () => undefined,
+    onMessage: () => undefined,
+  };
+  const browser = new RelayLink(dial({ origin: EXTENSION_ORIGIN }), relay.pairing, BROWSER, events);
+  let origins = [];
+  const connection = new AgentConnection({
+    pairing: async () => relay.pairing,
+    hostOrigins() {
+      if (origins.length > 0) return origins;
+      queueMicrotask(() => {
+        origins = ['http://127.0.0.1:1'];
+        connection.relink();
+      });
+      return [];
+    },
+  });
+  onTestFinished(() => Promise.all([connection.close(), browser.close()]));
+  await expect.poll(() => announced, { timeout: 10_000 }).toEqual(['http://127.0.0.1:1']);
+});

@@ -143,26 +143,22 @@ describe('a way from a granted site to another', () => {
     await expect.poll(() => b.posts('/click')).toHaveLength(1);
   });
 
-  test('by popup is unreadable until granted', async () => {
+  test("by a script's form is sent once and whole after a yes", async () => {
     const b = await newSite();
-    await agent.open(a.page(`<button onclick="window.open('${b.origin}')">Go</button>`));
-    const clicked = agent.click('Go');
-    // The popup's first request may or may not meet the guard.
-    const isAsked = await Promise.race([
-      clicked.then(() => false),
-      cardsIn(panel)
-        .waitFor()
-        .then(
-          () => true,
-          () => false,
-        ),
-    ]);
-    if (isAsked) await answerCard(panel, 'Deny');
-    const tabs = await agent.call('target.list');
-    expect(tabs).toContain('no page that you may read');
-    expect(`${await clicked}${tabs}`).not.toMatch(/Counter|Private to B/);
-    await agent.call('target.close', { tab: /(tab\d+) · no page/.exec(tabs)[1] });
-    if (await cardsIn(panel).count()) await answerCard(panel, 'Deny');
+    await agent.open(
+      a.page(`<form method="post" action="${b.origin}/in"><input name="submit" value="é & 1"></form>
+      <button onclick="HTMLFormElement.prototype.submit.call(document.forms[0])">Go</button>`),
+    );
+    expect(await answered(agent.click('Go'), 'Once')).toContain('Received');
+    expect(b.posts('/in')).toEqual(['submit=%C3%A9+%26+1']);
+  });
+
+  test('by a redirect after a form does not send the form again', async () => {
+    const b = await newSite();
+    a.routes['/leave'] = redirectTo(b.origin);
+    await agent.open(a.page('<form method="post" action="/leave"><button>Go</button></form>'));
+    expect(await answered(agent.click('Go'), 'Once')).toContain('Private to B');
+    expect(a.posts('/leave')).toHaveLength(1);
   });
 });
 

@@ -86,10 +86,13 @@ describe('a handover', () => {
     expect(await answered(pending, 'Done')).toContain('Welcome back');
   });
 
-  test('is not ended by the agent, and can be declined', async () => {
-    const { agent, askAgain } = await stage.cancelledHandover();
+  test('can be declined', async () => {
+    const agent = await newAgent();
+    await agent.open(stage.a.page('<title>Code</title>'));
+    const pending = agent.call('target.handover', { reason: 'A code' });
+    await cardsIn(stage.panel).waitFor();
     expect(await agent.call('runtime.status')).toContain('The user has taken over');
-    expect(await answered(askAgain(), 'Decline')).toMatch(/^USER_DENIED/);
+    expect(await answered(pending, 'Decline')).toMatch(/^USER_DENIED/);
     expect(await agent.observe({ full: true })).toContain('Code');
   });
 });

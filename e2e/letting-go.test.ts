@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { addRule, answerCard, cardsIn, eventually } from './support/chrome.ts';
+import { configFile } from './support/home.ts';
 import { personsChrome } from './support/person.ts';
+import { endlessFile } from './support/site.ts';
 
 const stage = personsChrome();
 const { newAgent, newSite, answered, press, ownTab, isAttached } = stage;
@@ -38,10 +40,22 @@ test('an agent cannot release a held navigation by asking for a handover', async
 });
 
 test('a Done that no call took does not answer the next handover', async () => {
-  const { agent, askAgain } = await stage.cancelledHandover();
+  const agent = await newAgent(['--config', await configFile({ toolTimeoutMs: 3000 })]);
+  const ask = () => agent.call('target.handover', { reason: 'A code' });
+  await agent.open(stage.a.page('<title>Code</title>'));
+  expect(await ask()).toMatch(/^DEADLINE/);
   await answerCard(stage.panel, 'Done');
   await agent.observe();
-  expect(await answered(askAgain(), 'Decline')).toMatch(/^USER_DENIED/);
+  expect(await answered(ask(), 'Decline')).toMatch(/^USER_DENIED/);
+});
+
+test("a navigation that waits for a card is not sent when Chrome's debugger lets go", async () => {
+  const { b, url } = await heldNavigation();
+  await stage.chrome.inWorker(
+    `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
+  );
+  await expect.poll(() => isAtRest(url)).toHaveLength(1);
+  expect(b.requests).toEqual([]);
 });
 
 test('a shared tab is taken back by leaving its site, also for one that is granted', async () => {
@@ -64,18 +78,14 @@ test('Always on an older card lifts no block', async () => {
 });
 
 test('blocking a site ends its download, and the log keeps no query string', async () => {
-  let hasEnded = false;
-  const endless = (request, response) => {
-    response.writeHead(200, { 'content-type': 'application/zip' }).write(Buffer.alloc(100_000));
-    response.on('close', () => (hasEnded = true));
-  };
+  const endless = endlessFile();
   const [agent, b] = [await newAgent(), await newSite({ '/file': endless }, 'act')];
   const pending = agent.call('target.download', { url: `${b.origin}/file?key=canary` });
   await answered(undefined, 'Allow');
   await expect.poll(() => b.requests).toHaveLength(1);
   await addRule(stage.panel, b.origin, 'blocked');
   expect(await pending).toMatch(/^POLICY_DENIED/);
-  await expect.poll(() => hasEnded).toBe(true);
+  await expect.poll(() => endless.isOpen).toBe(false);
   expect(await stage.panel.locator('main').textContent()).not.toContain('canary');
 });
 

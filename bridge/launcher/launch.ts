@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { mkdtemp, rm, writeFile, mkdir } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AgentConnection } from '../agent-connection.ts';
@@ -10,7 +10,7 @@ import { abortable } from '../protocol/waiting.ts';
 import { Relay } from '../relay.ts';
 import { copyExtension } from '../staging.ts';
 import { BrowserProcess } from './browser-process.ts';
-import { findBrowser, type Channel } from './find-browser.ts';
+import { type Channel, findBrowser } from './find-browser.ts';
 import { postJanitor } from './janitor.ts';
 import { loadState, type StorageState, updatedState } from './storage-state.ts';
 
@@ -23,7 +23,7 @@ export interface LaunchOptions extends LaunchPreset {
   channel?: Channel;
   proxyServer?: string;
   proxyBypass?: string;
-  /** It is loaded for `domains` only. `save` gets it as it stands when the browser is closed. */
+  /** It is loaded for `domains` only. `save` gets it as it stands after each call, and at the end. */
   signIn?: { state: StorageState; save?: (state: StorageState) => Promise<void> };
   noSandbox: boolean;
   args: string[];
@@ -32,6 +32,8 @@ export interface LaunchOptions extends LaunchPreset {
 
 export interface LaunchedBrowser {
   connection: AgentConnection;
+  /** A window that is closed by hand takes its cookies along, so this cannot wait for the end. */
+  saveSignIn(): Promise<void>;
   /** Ends the process and removes its profile. It also runs when the browser exits by itself. */
   close(): Promise<void>;
 }
@@ -98,19 +100,19 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
   process.once('exit', removeAtExit);
   const { headless, mode, rules, domains, avoids, isCrawler, signIn } = options;
   let isSignedIn = false;
-  const saveSignIn = async (): Promise<void> => {
+  let saving = Promise.resolve();
+  const save = async (): Promise<void> => {
     if (!isSignedIn || !signIn?.save) return;
-    await signIn.save(
-      await abortable(
-        updatedState(browser, signIn.state, domains ?? []),
-        AbortSignal.timeout(START_TIMEOUT_MS),
-      ),
-    );
+    const reading = updatedState(browser, signIn.state, domains ?? []);
+    await signIn.save(await abortable(reading, AbortSignal.timeout(START_TIMEOUT_MS)));
   };
+  const saveSignIn = (): Promise<void> =>
+    (saving = saving.then(save).catch((error: unknown) => {
+      if (isSignedIn)
+        console.warn(`dsh-chrome-agent: the sign-in was not saved: ${messageOf(error)}`);
+    }));
   const shutDown = async (): Promise<void> => {
-    await saveSignIn().catch((error: unknown) =>
-      console.warn(`dsh-chrome-agent: the sign-in was not saved: ${messageOf(error)}`),
-    );
+    await saveSignIn();
     await Promise.all([connection.close(), browser.close()]);
     await relay.close();
     await rm(folder, REMOVAL);
@@ -151,6 +153,11 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
   }
 
   if (!options.headless) await showPanel(browser).catch(() => undefined);
-  browser.exited.then(close).catch(() => undefined);
-  return { connection, close };
+  browser.exited
+    .then(() => {
+      isSignedIn = false;
+      return close();
+    })
+    .catch(() => undefined);
+  return { connection, saveSignIn, close };
 }

@@ -1,6 +1,6 @@
 // A sign-in as Playwright saves it. This works over the pipe, which only a launched browser has.
 import { z } from 'zod';
-import { isInDomains } from '../protocol/recipes.ts';
+import { isInDomains } from '../protocol/domains.ts';
 import type { BrowserProcess } from './browser-process.ts';
 
 const cookieSchema = z.looseObject({
@@ -111,16 +111,19 @@ export async function loadState(
   }
 }
 
-/** What is not of the domains stays as it was. */
-export async function updatedState(
+const isSame = (a: Cookie, b: Cookie): boolean =>
+  a.name === b.name && a.domain === b.domain && a.path === b.path;
+
+/** The cookies for the file. One that was narrowed goes back under its wider domain. */
+async function updatedCookies(
   browser: BrowserProcess,
-  state: StorageState,
+  loaded: Cookie[],
   domains: string[],
-): Promise<StorageState> {
+): Promise<Cookie[]> {
   const { cookies } = await browser.send<{ cookies: Cookie[] }>('Storage.getCookies');
   const current = cookies
-    .filter((cookie) => isWithin(domains, cookie))
-    .map(({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax' }) => ({
+    .filter((cookie) => cookiesFor(domains, cookie).length > 0)
+    .map(({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax' }): Cookie => ({
       name,
       value,
       domain,
@@ -130,6 +133,34 @@ export async function updatedState(
       secure,
       sameSite,
     }));
+  const others = loaded.filter((cookie) => !isWithin(domains, cookie));
+  const isRefreshed = (cookie: Cookie): boolean => current.some((each) => isSame(each, cookie));
+  const copiesOf = (wide: Cookie[]): Cookie[] => {
+    const narrowed = wide.flatMap((cookie) => cookiesFor(domains, cookie));
+    return current.filter((each) =>
+      narrowed.some((copy) => isSame(copy, each) && copy.value === each.value),
+    );
+  };
+  // Or the site would get the old value beside the new one.
+  const outdated = copiesOf(others.filter(isRefreshed)).map((cookie) => ({
+    ...cookie,
+    expires: 1,
+  }));
+  if (outdated.length > 0) await browser.send('Storage.setCookies', { cookies: outdated });
+  const copies = copiesOf(others);
+  return [
+    ...others.filter((cookie) => !isRefreshed(cookie)),
+    ...current.filter((cookie) => !copies.includes(cookie)),
+  ];
+}
+
+/** What is not of the domains stays as it was. */
+export async function updatedState(
+  browser: BrowserProcess,
+  state: StorageState,
+  domains: string[],
+): Promise<StorageState> {
+  const cookies = await updatedCookies(browser, state.cookies, domains);
   const origins: StorageState['origins'] = [];
   for (const entry of state.origins) {
     const reading = 'Object.entries(localStorage).map(([name, value]) => ({ name, value }))';
@@ -142,9 +173,5 @@ export async function updatedState(
         : entry,
     );
   }
-  return {
-    ...state,
-    cookies: [...state.cookies.filter((cookie) => !isWithin(domains, cookie)), ...current],
-    origins,
-  };
+  return { ...state, cookies, origins };
 }

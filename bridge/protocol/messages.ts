@@ -5,7 +5,7 @@ import { captureLimitsSchema } from './inspection.ts';
 import { emulationSchema } from './scripts.ts';
 
 /** Raised when a call or a reply changes so that the other end would misread it. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 /** Room for the relay's envelope. */
@@ -86,6 +86,8 @@ const callSchema = z.object({
   operation: z.string().max(80),
   args: z.unknown(),
   session: sessionInfoSchema,
+  /** Random, and the same in each call of a session. Optional, so that protocol 1 gets its refusal. */
+  token: id.optional(),
   /** A span, not a time: the two ends may not share a clock. */
   deadlineMs: z.number().positive().max(3_600_000),
 });
@@ -115,19 +117,15 @@ export function isPushback(httpStatus: number | undefined): boolean {
 const pushbackSchema = z.object({ url: z.string(), retryAfter: z.string() });
 export type Pushback = z.infer<typeof pushbackSchema>;
 
+const newsShape = {
+  pushback: pushbackSchema.optional(),
+  /** Those of the sites that the session has read which the person has marked as sensitive. */
+  sensitive: z.array(z.string()).optional(),
+};
+
 const replySchema = z.discriminatedUnion('type', [
-  z.object({
-    type: z.literal('result'),
-    id,
-    result: z.unknown(),
-    pushback: pushbackSchema.optional(),
-  }),
-  z.object({
-    type: z.literal('failure'),
-    id,
-    failure: failureSchema,
-    pushback: pushbackSchema.optional(),
-  }),
+  z.object({ type: z.literal('result'), id, result: z.unknown(), ...newsShape }),
+  z.object({ type: z.literal('failure'), id, failure: failureSchema, ...newsShape }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
 
@@ -148,7 +146,12 @@ const pushbackNoticeSchema = z.object({
 });
 
 /** Sent to every agent, so that it can purge what it has kept of those sites. */
-export const blockedSchema = z.object({ type: z.literal('blocked'), sites: z.array(z.string()) });
+export const markedSitesSchema = z.object({
+  type: z.literal('marked'),
+  blocked: z.array(z.string()),
+  sensitive: z.array(z.string()),
+});
+export type MarkedSites = Omit<z.infer<typeof markedSitesSchema>, 'type'>;
 
 export const fromBrowserSchema = z.union([replySchema, questionSchema, pushbackNoticeSchema]);
 export type FromBrowser = z.infer<typeof fromBrowserSchema>;
@@ -161,7 +164,7 @@ export function isTooLarge(message: unknown): boolean {
 }
 
 /** Undefined for anything but JSON of the given shape. */
-export function decode<T>(schema: z.ZodType<T>, text: unknown): T | undefined {
+export function decode<T>(schema: { parse(value: unknown): T }, text: unknown): T | undefined {
   try {
     return typeof text === 'string' ? schema.parse(JSON.parse(text)) : undefined;
   } catch {

@@ -25,6 +25,8 @@ export interface Operation<
   subject: Of;
   /** It works in a new tab, and leaves the session's others alone. */
   inOwnTab?: true;
+  /** It unloads the tab's page, which in a shared tab needs `act`. */
+  leavesPage?: true;
   /** Whether running it twice could differ from running it once. */
   changing: boolean;
   args: Args;

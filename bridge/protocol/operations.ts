@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { modeSchema, levelSchema } from './access.ts';
+import { levelSchema, modeSchema } from './access.ts';
 import {
   collectArgs,
   collectionSchema,
@@ -10,6 +10,7 @@ import {
   screenshotSchema,
 } from './captures.ts';
 import { downloadListSchema, downloadSchema, pieceSchema } from './files.ts';
+import { consoleArgs, messageListSchema, requestListSchema, requestsArgs } from './inspection.ts';
 import {
   operation,
   type Operation,
@@ -22,12 +23,9 @@ import { RECIPE_OPERATIONS } from './recipe-operations.ts';
 import {
   batchResultSchema,
   pageResultSchema,
-  tabListSchema,
   restorationSchema,
+  tabListSchema,
 } from './results.ts';
-import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
-import { refSchema } from './targets.ts';
-import { consoleArgs, messageListSchema, requestListSchema, requestsArgs } from './inspection.ts';
 import {
   BUILTINS,
   emulationSchema,
@@ -35,6 +33,8 @@ import {
   frameShape,
   scriptOutcomeSchema,
 } from './scripts.ts';
+import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
+import { refSchema } from './targets.ts';
 import { UNATTENDED_OPERATIONS } from './unattended-operations.ts';
 
 /** With its header, a page of this size stays under the 8,192 characters that DSH never prunes. */
@@ -65,6 +65,7 @@ export const OPERATIONS = {
   }),
   'tab.history': operation({
     subject: 'history',
+    leavesPage: true,
     level: read,
     changing: true,
     args: z.strictObject({ delta: z.literal([-1, 1]), ...pageShape }),
@@ -72,6 +73,7 @@ export const OPERATIONS = {
   }),
   'tab.reload': operation({
     subject: 'page',
+    leavesPage: true,
     level: read,
     changing: true,
     args: z.strictObject(pageShape),
@@ -270,6 +272,13 @@ export const OPERATIONS = {
       hold: z.enum(['paused', 'takenOver']).optional(),
       waitingCards: z.number(),
     }),
+  }),
+  'session.halt': operation({
+    subject: 'session',
+    level: read,
+    changing: false,
+    args: z.strictObject({}),
+    result: z.object({}),
   }),
   'session.end': operation({
     subject: 'session',

@@ -1,12 +1,22 @@
 import { BrowserError } from './errors.ts';
-import { type Inputs, type InputSpec, type Recipe, hashOfJson, hashOfRecipe } from './recipes.ts';
+import { hashOfJson, hashOfRecipe, type Inputs, type InputSpec, type Recipe } from './recipes.ts';
 
 const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_-]*)\s*\}\}/gu;
 const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)$/;
 
-export function placeholdersIn({ url, steps, postconditions }: Recipe): string[] {
-  const matches = JSON.stringify([url, steps, postconditions]).matchAll(PLACEHOLDER);
+function namesIn(value: unknown): string[] {
+  const matches = JSON.stringify(value ?? '').matchAll(PLACEHOLDER);
   return [...new Set([...matches].map(([, name = '']) => name))];
+}
+
+export function placeholdersIn({ url, steps, postconditions }: Recipe): string[] {
+  return namesIn([url, steps, postconditions]);
+}
+
+/** It takes inputs, and none of those was given. */
+export function isUnfilled(value: unknown, inputs: Map<string, string>): boolean {
+  const names = namesIn(value);
+  return names.length > 0 && names.every((name) => inputs.get(name) === '');
 }
 
 /** With no `inputSchema`, each placeholder is a required text. */
@@ -101,4 +111,11 @@ export function withInputs<T>(value: T, inputs: Map<string, string>, key = ''): 
     if (isCss) return asCss(text);
     return isUrlPart ? asUrlPart(text) : text;
   }) as T;
+}
+
+/** Its start and each `goto`, as they are written. */
+export function addressesIn({ url, steps = [] }: Recipe): string[] {
+  return [url, ...steps.map((step) => step.type === 'goto' && step.url)].filter(
+    (each) => typeof each === 'string',
+  );
 }

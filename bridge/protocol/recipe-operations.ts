@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { screenshotSchema } from './captures.ts';
+import { downloadSchema } from './files.ts';
 import { operation, pageShape, read } from './operation.ts';
 import {
   candidacySchema,
@@ -41,6 +42,8 @@ export const RECIPE_OPERATIONS = {
       hint: z.string().optional(),
       /** In the order of the screenshot steps. */
       shots: z.array(screenshotSchema),
+      /** In the order of the download outputs. */
+      files: z.array(downloadSchema),
       observation: observationSchema.optional(),
     }),
   }),

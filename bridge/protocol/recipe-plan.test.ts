@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { strictRecipe } from './recipe-conversion.ts';
 import { planOf } from './recipe-plan.ts';
 import { hashOfRecipe } from './recipes.ts';
 
@@ -60,4 +61,28 @@ test("the hash is of the content alone, and never changes, since people's approv
     await hashOfRecipe({ url: 'https://a.example/', steps: [{ selector: 'a', type: 'click' }] }),
   );
   expect(hash).toBe('3dc564856789e2802f886f206cad7c8fa9972e82f29491138aa2aca2bcb77204');
+});
+
+test.each([
+  [{ value: '{{b}}' }, undefined],
+  [{ value: 'Note: {{b}}' }, undefined],
+  [{ value: '{{a}} {{b}}' }, 'x '],
+  [{ value: '{{b}}', allowEmpty: true }, ''],
+])('with the optional input b missing, fill %j enters %j', (fields, value) => {
+  const inputSchema = [{ name: 'a' }, { name: 'b', required: false }];
+  const steps = [{ type: 'fill', selector: 'input', ...fields }];
+  expect(planOf({ inputSchema, steps }, { a: 'x' }).moves[0].steps[0]?.value).toBe(value);
+});
+
+test("a recipe's site includes its port", () => {
+  const recipe = strictRecipe({
+    url: 'http://localhost:3000/',
+    domains: ['localhost'],
+    steps: [{ type: 'screenshot' }],
+  });
+  expect(planOf(recipe, {}).url).toBe('http://localhost:3000/');
+  expect(() => planOf(recipe, {}, 'http://localhost:9000/')).toThrow(
+    "outside the recipe's domains",
+  );
+  expect(strictRecipe(recipe)).toEqual(recipe);
 });

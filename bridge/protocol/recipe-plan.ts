@@ -1,22 +1,21 @@
-// Turns a recipe of either version into the steps of a batch, and the few that only recipes have.
+// Turns a recipe into the steps of a batch, and the few that only recipes have.
 import { z } from 'zod';
+import { isRecipeSite } from './domains.ts';
 import { BrowserError } from './errors.ts';
-import { checkInputs, placeholdersIn, withInputs } from './recipe-inputs.ts';
+import { checkInputs, isUnfilled, placeholdersIn, withInputs } from './recipe-inputs.ts';
 import {
   extractShape,
   inputNameSchema,
   type Inputs,
-  isInDomains,
   MAX_RECIPE_CHARS,
   type Recipe,
   type RecipeStep,
 } from './recipes.ts';
 import { parseAddress } from './sites.ts';
 import { type Step, stepSchema } from './steps.ts';
-import { type Locator, locatorSchema } from './targets.ts';
+import { locatorSchema } from './targets.ts';
 
 const CHECK_TIMEOUT_MS = 5000;
-const FIRST_MATCH = { index: 0, indexReason: 'the recipe takes the first match' };
 
 const extractSchema = z
   .strictObject({
@@ -45,7 +44,7 @@ export type Move =
   | { type: 'act' | 'assert'; steps: Step[] };
 
 /** `index` counts the recipe's steps from 1. */
-export type Planned = Move & { index: number; action: string };
+export type Planned = Move & { index: number; action: string; skipped?: true };
 
 export interface Plan {
   url: string | undefined;
@@ -69,47 +68,25 @@ function parsed<T>(schema: z.ZodType<T>, fields: Fields): T {
   throw new Error([path.join('.'), message].filter(Boolean).join(': '));
 }
 
-function locatorIn({ selector, locator }: Fields, isStrict: boolean): Locator | undefined {
-  if (selector !== undefined && locator !== undefined) {
-    throw new Error('give selector or locator, not both');
-  }
-  if (locator === undefined) {
-    return selector === undefined
-      ? undefined
-      : { css: selector as string, ...(!isStrict && FIRST_MATCH) };
-  }
-  const { explicitFirst, ...rest } = locator as Locator & { explicitFirst?: boolean };
-  return explicitFirst ? { ...rest, ...FIRST_MATCH } : rest;
+function locatorIn({ selector, locator }: Fields): unknown {
+  if (selector === undefined) return locator;
+  if (locator !== undefined) throw new Error('give selector or locator, not both');
+  return { css: selector };
 }
 
-/** Version 1 names what is awaited in `condition`, and gives it in `value`. */
-function waitsOf({ condition, value, waitMs, ...rest }: Fields): Fields[] {
-  const delay = { type: 'wait', seconds: Number(waitMs ?? value ?? 0) / 1000 };
-  if (condition === undefined) return [waitMs === undefined ? rest : delay];
-  if (condition === 'time') return [delay];
-  // Each step has waited for the page that it led to.
-  if (condition === 'load') return [{ type: 'wait', seconds: 0 }];
-  if (condition === 'networkidle' || condition === 'networkIdle') {
-    return [{ ...rest, networkIdle: true }];
-  }
-  if (condition === 'selector' || condition === 'locator') {
-    return [{ ...rest, locator: rest.locator ?? { css: value } }];
-  }
-  if (condition === 'text' || condition === 'url') return [{ ...rest, [condition]: value }];
-  throw new Error('condition is one of selector, locator, text, url, load, networkidle, time');
-}
-
-function actsOf({ allowEmpty, ...fields }: Fields, isStrict: boolean): Fields[] {
-  if (fields.type === 'wait') return waitsOf(fields);
-  if (fields.type === 'fill' && fields.value === '' && isStrict && !allowEmpty) {
+/** `waitMs` is a delay: the whole of a wait, or after a scroll. */
+function actsOf({ allowEmpty, ...fields }: Fields): Fields[] {
+  const { waitMs, ...rest } = fields;
+  if (fields.type === 'fill' && fields.value === '' && !allowEmpty) {
     throw new Error('an empty value needs allowEmpty: true');
   }
-  if (fields.type !== 'scroll') return [fields];
-  const { waitMs, ...scroll } = fields;
-  const isBare = Object.entries(scroll).every(
-    ([key, value]) => key === 'type' || value === undefined,
-  );
-  return [isBare ? { ...scroll, deltaY: 2000 } : scroll, ...(waitMs ? waitsOf({ waitMs }) : [])];
+  if (fields.condition !== undefined) {
+    throw new Error('condition is one of selector, locator, text, url, load, networkidle, time');
+  }
+  if (waitMs === undefined) return [fields];
+  const delay = { type: 'wait', seconds: Number(waitMs) / 1000 };
+  if (fields.type === 'wait') return [delay];
+  return fields.type === 'scroll' ? [rest, delay] : [fields];
 }
 
 function checksOf({ locator, text, url, timeoutMs = CHECK_TIMEOUT_MS, ...rest }: Fields): Step[] {
@@ -120,40 +97,43 @@ function checksOf({ locator, text, url, timeoutMs = CHECK_TIMEOUT_MS, ...rest }:
   );
 }
 
-function moveOf(step: RecipeStep, isStrict: boolean): Move {
+function moveOf(step: RecipeStep): Move {
   if (/"(ref|at)":|"(within|to)":\d/.test(JSON.stringify(step))) {
     throw new Error('a ref or a point means nothing in a later run; give a locator');
   }
-  const fields = { ...step, selector: undefined, locator: locatorIn(step, isStrict) };
+  const fields = { ...step, selector: undefined, locator: locatorIn(step) };
   if (step.type === 'goto') return parsed(gotoSchema, fields);
   if (step.type === 'screenshot') return parsed(screenshotSchema, fields);
   if (step.type === 'extract') {
     return parsed(extractSchema, { timeoutMs: CHECK_TIMEOUT_MS, ...fields });
   }
   if (step.type === 'assert') return { type: 'assert', steps: checksOf(fields) };
-  return { type: 'act', steps: actsOf(fields, isStrict).map((each) => parsed(stepSchema, each)) };
+  return { type: 'act', steps: actsOf(fields).map((each) => parsed(stepSchema, each)) };
 }
 
-/** So that an input in it is escaped as one in a selector is. */
-function withSelectorNamed(step: RecipeStep): RecipeStep {
-  const { value, ...rest } = step;
-  return step.condition === 'selector' && value !== undefined ? { ...rest, selector: value } : step;
+/**
+ * Whether all the inputs that it would enter, or else aim by, are optional and missing. An address
+ * does without them, and a check stands while it has any text of its own.
+ */
+function lacksInput(step: RecipeStep, inputs: Map<string, string>): boolean {
+  if (step.type === 'goto' || (step.type === 'fill' && step.allowEmpty === true)) return false;
+  const isCheck = step.type === 'assert' || step.type === 'wait';
+  if (isCheck)
+    return (
+      /"(text|name|label|url)":"\s*"/.test(JSON.stringify(withInputs(step, inputs))) &&
+      isUnfilled(step, inputs)
+    );
+  const { value, ...aim } = step;
+  return isUnfilled(value, inputs) || isUnfilled(aim, inputs);
 }
 
 function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
-  const { steps = [], postconditions = [], schemaVersion } = recipe;
+  const { steps = [], postconditions = [] } = recipe;
   const moves = steps.map((written, at): Planned => {
+    const place = { index: at + 1, action: written.type };
+    if (lacksInput(written, inputs)) return { type: 'act', steps: [], ...place, skipped: true };
     try {
-      const step = withInputs(withSelectorNamed(written), inputs);
-      // An optional input may leave a value empty.
-      if (step.type === 'fill' && written.value !== '') step.allowEmpty = true;
-      const isVoid =
-        ['type', 'select'].includes(step.type) && step.value === '' && written.value !== '';
-      return {
-        ...(isVoid ? { type: 'act', steps: [] } : moveOf(step, schemaVersion === 2)),
-        index: at + 1,
-        action: step.type,
-      };
+      return { ...moveOf(withInputs(written, inputs)), ...place };
     } catch (error) {
       throw error instanceof BrowserError
         ? error
@@ -162,7 +142,7 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
   });
   const checks = withInputs(postconditions, inputs).flatMap(
     ({ selector, text, urlIncludes, output }) =>
-      output
+      output || !(selector ?? text ?? urlIncludes)?.trim()
         ? []
         : checksOf({
             locator: selector && { css: selector },
@@ -180,6 +160,8 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
 }
 
 function assertWhole(recipe: Recipe): void {
+  if (recipe.schemaVersion === 1)
+    throw invalidRecipe('A recipe of version 1 must be converted first');
   const { steps, source, inputSchema, outputSchema = [], postconditions = [] } = recipe;
   if (!steps === !source) throw invalidRecipe('Give steps, or the source of a userscript');
   if (JSON.stringify(recipe).length > MAX_RECIPE_CHARS) {
@@ -201,7 +183,7 @@ function assertWhole(recipe: Recipe): void {
 function addressIn({ domains }: Recipe, written: string): string {
   const url = parseAddress(written)?.href;
   if (!url) throw invalidRecipe(`${JSON.stringify(written)} is not a whole URL`);
-  if (domains && !isInDomains(domains, url)) {
+  if (domains && !isRecipeSite(domains, url)) {
     throw invalidRecipe(
       `${new URL(url).host} is outside the recipe's domains (${domains.join(', ')})`,
     );

@@ -80,10 +80,11 @@ const postconditionSchema = z
 
 /** All that bears on what a run does, and nothing else. */
 export const recipeSchema = z.object({
+  /** `strictRecipe` leaves no recipe of version 1. */
   schemaVersion: z.literal([1, 2]).optional(),
   url: z.string().min(1).max(8000).optional(),
-  /** Host names, each with its subdomains. */
-  domains: z.array(phrase).max(50).optional(),
+  /** Each is a host with its subdomains, and its port if that is not the usual one. */
+  domains: z.array(phrase).max(100).optional(),
   inputSchema: z.array(inputSpecSchema).max(30).optional(),
   steps: z.array(recipeStepSchema).min(1).max(MAX_RECIPE_STEPS).optional(),
   /** A userscript, in place of steps. */
@@ -106,21 +107,20 @@ export const inputsSchema = z.record(z.string(), z.union([z.string(), z.number()
 export type Inputs = z.infer<typeof inputsSchema>;
 
 /** The same whatever the order of the keys. */
-export function hashOfJson(value: unknown): Promise<string> {
+export function canonicalJson(value: unknown): string {
   const sorted = (_key: string, field: unknown): unknown =>
     typeof field === 'object' && field !== null && !Array.isArray(field)
       ? Object.fromEntries(Object.entries(field).sort(([a], [b]) => (a < b ? -1 : 1)))
       : field;
-  return sha256(JSON.stringify(value, sorted));
+  return JSON.stringify(value, sorted);
+}
+
+export function hashOfJson(value: unknown): Promise<string> {
+  return sha256(canonicalJson(value));
 }
 
 export function hashOfRecipe(recipe: Recipe): Promise<string> {
   return hashOfJson(recipeSchema.parse(recipe));
-}
-
-export function isInDomains(domains: string[], address: string): boolean {
-  const host = URL.parse(address)?.hostname.replace(/\.$/, '');
-  return domains.some((domain) => host === domain || host?.endsWith(`.${domain}`));
 }
 
 export const recipeReportSchema = z.object({
@@ -132,6 +132,8 @@ export const recipeReportSchema = z.object({
       action: z.string(),
       ok: z.literal(true),
       output: z.number().optional(),
+      /** Its optional input was not given. */
+      skipped: z.literal(true).optional(),
     }),
   ),
   /** `index` counts from 1. It is 0 for opening the page, and one past the last for a postcondition. */

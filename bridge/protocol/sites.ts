@@ -86,6 +86,11 @@ export function parseSite(text: string): string {
   return `${protocol}//${WILDCARD}${host}`;
 }
 
+/** Whoever writes a path may believe that the rule stops there. */
+export function hasPath(site: string): boolean {
+  return /[/?#]./.test(site.trim().replace(SCHEME, ''));
+}
+
 /** Reads `SITE` or `SITE=LEVEL`, as `--allow` and the `allow` config key take it. */
 export function parseRule(text: string): Rule {
   const [, site = text, levelText = 'act'] = /^([^?]*)=([^=]*)$/.exec(text) ?? [];
@@ -96,10 +101,7 @@ export function parseRule(text: string): Rule {
     });
   }
   const rule = { site: parseSite(site), level: level.data };
-  // Whoever writes a path may believe that the rule stops there, and no panel shows otherwise.
-  if (/[/?#]./.test(site.trim().replace(SCHEME, ''))) {
-    throw new SiteError(site, 'path', rule.site);
-  }
+  if (hasPath(site)) throw new SiteError(site, 'path', rule.site);
   return rule;
 }
 

@@ -62,3 +62,12 @@ export async function sha256(text: string): Promise<string> {
 export function withoutRef(label: string | undefined): string | undefined {
   return label?.replace(/^\[\d+\] /, '');
 }
+
+/** For code that the person approves: what would hide or reorder its text is written as an escape. */
+export function revealInvisible(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\p{Cf}\u2028\u2029]/gu, (character, at: number) =>
+    character === '\r' && text[at + 1] === '\n'
+      ? ''
+      : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}

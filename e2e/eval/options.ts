@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { readInteger } from '../../plugin/cli/command.ts';
-import { parseJson } from '../../plugin/files/json-file.ts';
+import { parseJson } from '../../plugin/files/user-files.ts';
 import { providersFrom } from './provider.ts';
 
 const TEXTS =

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson, readJsonFile, readTextFile } from '../../plugin/files/json-file.ts';
+import { parseJson, readBytes, readJsonFile, textOf } from '../../plugin/files/user-files.ts';
 
 const MAX_BYTES = 20_000_000;
 
@@ -15,7 +15,7 @@ const lineSchema = z.preprocess(
 );
 
 export async function readTasks(path) {
-  const lines = (await readTextFile(path, MAX_BYTES)).split(/\r\n?|\n/);
+  const lines = textOf(path, await readBytes(path, MAX_BYTES)).split(/\r\n?|\n/);
   const tasks = lines.flatMap((line, index) => {
     if (line.trim() === '') return [];
     const {

@@ -4,9 +4,10 @@ import { expect, test } from 'vitest';
 import { newPairing, writePairing } from '../../bridge/pairing.ts';
 import { Relay } from '../../bridge/relay.ts';
 import { refIn, startAgent } from '../support/agent.ts';
-import { addRule, OwnChrome } from '../support/chrome.ts';
+import { addRule, eventually, OwnChrome } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
+import { cli } from '../support/processes.ts';
 import { thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
@@ -133,4 +134,47 @@ test('a second profile does not take a session from the first', async () => {
   await OwnChrome.start(thisTest, home);
   await expect.poll(() => agent.call('runtime.status')).toContain('Also connected: chrome-');
   expect(await agent.click('Count')).toContain('Clicked 1 times');
+});
+
+test('the default profile is the same whichever links first, and no other stands in for it', async () => {
+  const home = await pairedHome(thisTest);
+  const nameOf = async (chrome) => {
+    const read = 'chrome.storage.local.get("profile").then(({ profile }) => profile.name)';
+    return eventually(() => chrome.inWorker(read));
+  };
+  const status = async () => {
+    const agent = await startAgent(thisTest, { env: home.env });
+    const text = `${await agent.call('target.list')}\n${await agent.call('runtime.status')}`;
+    await agent.client.close();
+    return text;
+  };
+  const first = await OwnChrome.start(thisTest, home);
+  const usual = await nameOf(first);
+  const other = await nameOf(await OwnChrome.start(thisTest, home));
+  for (let round = 0; round < 4; round += 1)
+    expect(await status()).toContain(`connected as ${usual}`);
+
+  await first.close();
+  expect(await status()).toMatch(new RegExp(`^NOT_CONNECTED: .*"${usual}", is not open`));
+  await cli(['setup', '--no-plugin', '--chrome-profile', other], home.env).finished;
+  expect(await status()).toContain(`connected as ${other}`);
+});
+
+test('Pause outlasts a restart of Chrome, and the end of its session', async () => {
+  const site = await counterSite();
+  const { agent, chrome, home, panel } = await chromeWithAgent(
+    thisTest,
+    [site],
+    ['--session', 'kept'],
+  );
+  await agent.open(site.origin);
+  await panel.getByRole('button', { name: 'Pause' }).click();
+  await expect.poll(() => agent.call('runtime.status')).toContain('has paused');
+  await chrome.close();
+  await OwnChrome.start(thisTest, home, { profile: chrome.profile });
+  await expect.poll(() => agent.call('runtime.status')).toContain('has paused');
+
+  await agent.client.close();
+  const next = await startAgent(thisTest, { env: home.env, flags: ['--session', 'kept'] });
+  await expect.poll(() => next.call('runtime.status')).toContain('has paused');
 });

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
-import { addRule, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
 import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
-import { COUNTER_PAGE, serveSite } from '../support/site.ts';
+import { COUNTER_PAGE, endlessFile, serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let home;
@@ -146,6 +146,71 @@ describe('in the web profile', () => {
     await web.rpc('session.cancel', { sessionId });
     await cardsIn(panel).waitFor({ state: 'detached' });
     expect(other.requests).toEqual([]);
+  });
+
+  test("DSH's Stop tells the model and the person what had run, and a tightened mode ends a batch", async () => {
+    const shop = await serveSite(thisTest, 'b.test', { '/': COUNTER_PAGE });
+    const panel = await (await OwnChrome.start(thisTest, home)).panel();
+    await addRule(panel, shop.origin, 'act');
+    const click = { type: 'click', locator: { text: 'Count' } };
+    const batch = ['browser_act', { steps: [click, { type: 'wait', seconds: 100 }, click] }];
+    const web = await startWeb(thisTest, home, {
+      script: calling(['browser_open', { url: `${shop.origin}/?key=canary` }], batch, batch),
+    });
+    const isWaiting = (clicks) =>
+      expect
+        .poll(() => shop.posts('/click'))
+        .toHaveLength(clicks)
+        .then(() => panel.locator('.doing', { hasText: 'Wait' }).waitFor());
+    const sessionId = await web.prompt();
+    await isWaiting(1);
+    await web.rpc('session.cancel', { sessionId });
+    await panel.locator('.doing').waitFor({ state: 'detached' });
+    await web.prompt(sessionId);
+    await isWaiting(2);
+    expect(web.results()[1]).toMatch(/^CANCELLED: .*Ran: click button "Count". Stopped at step 2/);
+
+    const setMode = (automationMode) =>
+      web.rpc('settings.update', { ns: 'chrome-agent', patch: { automationMode } });
+    thisTest.defer(() => setMode('standard'));
+    await setMode('read-only');
+    await expect.poll(() => web.results()[2]).toMatch(/^POLICY_DENIED: The mode is read-only/);
+    expect(shop.posts('/click')).toHaveLength(2);
+
+    const [page] = (
+      await (await OwnChrome.start(thisTest, undefined, { url: web.origin })).context()
+    ).pages();
+    await page.getByRole('button', { name: 'Continue' }).click();
+    await page.getByRole('treeitem', { name: 'Ungrouped' }).click();
+    await page.getByText('Browser task').first().click();
+    await page.getByText(/^Browser · click Count.* → CANCELLED: .*Ran: click/).waitFor();
+    expect((await page.locator('.chrome-agent-call').allTextContents()).join()).not.toContain(
+      'canary',
+    );
+  });
+
+  test("DSH's Stop between two calls breaks off a download", async () => {
+    const file = endlessFile();
+    const shop = await serveSite(thisTest, 'b.test', { '/file': file });
+    const panel = await (await OwnChrome.start(thisTest, home)).panel();
+    await addRule(panel, shop.origin, 'act');
+    const web = await startWeb(thisTest, home, {
+      config: { approvalMode: 'always' },
+      script: calling(
+        [
+          'browser_call',
+          { action: 'target.download', args: { url: `${shop.origin}/file`, timeoutMs: 1000 } },
+        ],
+        ['browser_observe'],
+      ),
+    });
+    const sessionId = await web.prompt();
+    await web.respond('allowed-once');
+    await answerCard(panel, 'Allow');
+    await expect.poll(() => web.results()[0]).toContain('is under way');
+    expect(file.isOpen).toBe(true);
+    await web.rpc('session.cancel', { sessionId });
+    await expect.poll(() => file.isOpen).toBe(false);
   });
 
   test("DSH's own pages are refused under any name, even when a rule grants them", async () => {

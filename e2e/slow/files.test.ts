@@ -74,7 +74,7 @@ async function expectSaved(result, content = REPORT) {
     sha256(content),
     sha256(content),
   ]);
-  expect(dirname(path)).toBe(join(home.path, 'data', 'chrome-agent', 'downloads'));
+  expect(dirname(path)).toBe(agent.downloads);
   expect(await leftInChrome()).toEqual([]);
   return path;
 }

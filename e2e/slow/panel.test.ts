@@ -1,4 +1,4 @@
-import { readFile, copyFile } from 'node:fs/promises';
+import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
@@ -9,6 +9,7 @@ import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { personsChrome } from '../support/person.ts';
 import { cli } from '../support/processes.ts';
 import { thisTest } from '../support/scope.ts';
+import { COUNTER_PAGE } from '../support/site.ts';
 
 const stage = personsChrome();
 const { newAgent, newSite, answered, press } = stage;
@@ -100,6 +101,12 @@ test('sites are imported, searched and exported, and a bad list adds none', asyn
     .filter({ hasText: /^Line 2: .*public suffix/ })
     .waitFor();
   await importText(`\ufeff${[1, 2, 3, 4, 5].map((n) => `Shop${n}.example=act`).join('\r\n\r\n')}`);
+  expect(await panel.locator('.preview').innerText()).toMatch(
+    /shop4.example\s+No rule → Act[^]*shop5.example\s+Stays blocked/,
+  );
+  expect(await panel.locator('.site', { hasText: 'shop1' }).count()).toBe(0);
+  expect(await violationsIn(panel)).toEqual([]);
+  await press('Apply');
   await panel.getByRole('searchbox').fill('SHOP3');
   await expect
     .poll(() => panel.locator('.site > span').allInnerTexts())
@@ -192,4 +199,83 @@ test('a Chrome that cannot see the state directory is paired by a code', async (
   expect(await (await startAgent(thisTest, { env: home.env })).call('target.list')).toBe(
     'No tab is open.',
   );
+});
+
+test('Add shows what it would lower or widen, and lifts no block', async () => {
+  const { panel } = stage;
+  const levelOf = (site) => panel.getByLabel(`Level of ${site}`).inputValue();
+  const add = async (site, level) => {
+    const form = panel.getByRole('form', { name: 'Add a site' });
+    await form.getByRole('textbox').fill(site);
+    await form.getByRole('combobox').selectOption(level);
+    await form.getByRole('button').click();
+    const shown = await panel.locator('.preview').innerText();
+    await press('Cancel');
+    return shown;
+  };
+  await addRule(panel, 'https://bank.add.test', 'blocked');
+  await addRule(panel, 'https://*.wide.test', 'read');
+  expect(await add('bank.add.test', 'act')).toMatch(/No rule would change[^]*Stays blocked/);
+  expect(await add('*.wide.test', 'script')).toContain('Read → Script');
+  expect(await add('mail.wide.test', 'act')).toContain('Read → Act');
+  expect([await levelOf('https://bank.add.test'), await levelOf('https://*.wide.test')]).toEqual([
+    'blocked',
+    'read',
+  ]);
+});
+
+test.each([1, 2])('a second click, counted as %i, goes to no other control', async (clickCount) => {
+  const { panel } = stage;
+  const twice = async (name) => {
+    const button = panel.getByRole('button', { name, exact: true });
+    await button.hover();
+    const { x, y, width, height } = await button.boundingBox();
+    // Both go down and up by themselves, with time between them for the panel to change.
+    await panel.mouse.click(x + width / 2, y + height / 2);
+    await panel.waitForTimeout(150);
+    await panel.mouse.down({ clickCount });
+    await panel.mouse.up({ clickCount });
+    await panel.waitForTimeout(600);
+  };
+  const sites = ['a', 'b'].map((name) => `https://0${clickCount}${name}.test`);
+  for (const site of sites) await addRule(panel, site, 'blocked');
+  await twice(`Remove ${sites[0]}`);
+  expect(
+    await panel.locator('.site > span', { hasText: `//0${clickCount}` }).allInnerTexts(),
+  ).toEqual([sites[1]]);
+
+  const agent = await newAgent();
+  await agent.open(stage.a.origin);
+  await expect.poll(() => panel.locator('.session').count()).toBe(1);
+  await twice('Stop');
+  expect(await agent.observe()).toMatch(/^STOPPED_BY_USER/);
+  await press('Resume');
+});
+
+test('a command that is given while the worker is down takes effect, and one that fails says so', async () => {
+  const { chrome, panel } = stage;
+  const agent = await newAgent();
+  await agent.open(stage.a.origin);
+  await expect.poll(() => panel.locator('.session').count()).toBe(1);
+  // At the moment that the panel's port is known to be down.
+  await panel.evaluate(() => {
+    const stop = [...globalThis.document.querySelectorAll('button')].find(
+      (each) => each.textContent === 'Stop',
+    );
+    globalThis.chrome.runtime
+      .connect()
+      .onDisconnect.addListener(() => setTimeout(() => stop.click()));
+  });
+  await chrome.stopWorker();
+  await expect.poll(() => agent.observe()).toMatch(/^STOPPED_BY_USER/);
+  await press('Resume');
+  await expect.poll(() => agent.observe({ full: true })).toContain('Received');
+
+  await agent.open(stage.a.page(COUNTER_PAGE));
+  await chrome.inWorker(
+    "globalThis.realSet = chrome.storage.local.set; chrome.storage.local.set = () => { throw new Error('Disk full'); }; 0",
+  );
+  thisTest.defer(() => chrome.inWorker('chrome.storage.local.set = realSet; 0'));
+  expect(await agent.click('Count')).toMatch(/^Ran: click[^]*Clicked 1 times/);
+  expect(await panel.getByRole('alert').innerText()).toContain('Disk full');
 });

@@ -23,6 +23,7 @@ test('recipes of both versions of the existing plugin run unchanged', async () =
     <input><main id="out"></main>`);
   const first = await agent.call('automation.run_recipe', {
     url,
+    schemaVersion: 1,
     steps: [
       { type: 'wait', condition: 'selector', value: '#q' },
       { type: 'fill', selector: 'input', value: 'lamp' },
@@ -51,7 +52,7 @@ test('recipes of both versions of the existing plugin run unchanged', async () =
   expect(await agent.call('automation.run_recipe', second)).toMatch(
     /Checks: passed[^]*price: 12.5/,
   );
-  const failing = (...steps) => agent.call('automation.run_recipe', { schemaVersion: 2, steps });
+  const failing = (...steps) => agent.call('automation.run_recipe', { steps });
   expect(await failing({ type: 'clear', selector: 'input' })).toMatch(
     /^LOCATOR_AMBIGUOUS: Step 1[^]*Effects: none/,
   );

@@ -1,14 +1,13 @@
-import { readFileSync, readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
-import { isAlive } from '../../plugin/files/lock.ts';
 import { LAUNCH_FLAGS, refIn } from '../support/agent.ts';
 import { pairedHome } from '../support/home.ts';
-import { cli, start } from '../support/processes.ts';
+import { cli, isAlive, start } from '../support/processes.ts';
 import { thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
@@ -67,7 +66,7 @@ test('a kill during a write leaves the library whole', async () => {
   const program = `import { Library } from '${module}';
     const library = new Library({ automationAssets: { enabled: true } });
     for (let revision = 1; ; revision += 1) {
-      await library.put({ format: 1, id: 'big', name: 'Big', revision, source: 'x'.repeat(60000) });
+      await library.put({ format: 2, id: 'big', name: 'Big', revision, source: 'x'.repeat(60000) });
       console.log(revision);
     }`;
   for (let round = 0; round < 3; round += 1) {

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { startAgent } from '../support/agent.ts';
 import { cardsIn, OFFLINE_ARGS } from '../support/chrome.ts';
+import { configFile } from '../support/home.ts';
 import { personsChrome } from '../support/person.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
 import { redirectTo, serveSite } from '../support/site.ts';
@@ -231,4 +232,29 @@ describe("beside the person's Chrome", () => {
       [false, true, true, false],
     ]);
   });
+});
+
+test("a sign-in is written back before its browser dies, with a parent domain's new cookie", async () => {
+  const sent = [];
+  const site = await serveSite(thisTest, 'app.a.test', {}, (request, response) => {
+    sent.push(request.headers.cookie);
+    response.writeHead(200, { 'set-cookie': 'sid=new; Domain=a.test; Path=/' }).end('Hello');
+  });
+  const storageStatePath = await configFile({
+    cookies: [{ name: 'sid', value: 'old', domain: '.a.test' }],
+  });
+  const authProfiles = {
+    work: { storageStatePath, allowedDomains: ['app.a.test'], persistState: true },
+  };
+  const agent = await configuredAgent(thisTest, [site], {
+    authProfiles,
+    defaultAuthProfile: 'work',
+  });
+  await agent.open(site.origin);
+  await agent.open(site.origin);
+  process.kill(agent.pid, 'SIGKILL');
+  expect(sent).toEqual(['sid=old', 'sid=new']);
+  expect(JSON.parse(await readFile(storageStatePath, 'utf8')).cookies).toMatchObject([
+    { name: 'sid', value: 'new', domain: '.a.test' },
+  ]);
 });

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { OFFLINE_ARGS } from './chrome.ts';
 import { CLI } from './processes.ts';
+import { tempFolder } from './scope.ts';
 
 export { refIn } from '../../plugin/demo/scripted-model.ts';
 
@@ -17,11 +19,14 @@ export async function startAgent(
   { env = {}, flags = [], program = [process.execPath, CLI], cwd = undefined },
 ) {
   const [command, ...args] = program;
+  // Or its downloads and evidence would go to the real user's folders.
+  const user = await tempFolder(scope);
+  const folders = { HOME: user, USERPROFILE: user, DSH_HOME: join(user, '.dsh') };
   const transport = new StdioClientTransport({
     command,
     args: [...args, 'mcp', ...flags],
     cwd,
-    env: { ...process.env, ...env },
+    env: { ...process.env, ...folders, ...env },
   });
   const client = new Client({ name: 'e2e', version: '1' });
   await client.connect(transport);
@@ -38,9 +43,23 @@ export async function startAgent(
     }
     return text;
   };
+  /** Starts a call, and returns what the person's Stop in an MCP client does to it. */
+  const begin = (action, actionArgs) => {
+    const controller = new AbortController();
+    const options = { signal: controller.signal };
+    const pending = tool('browser_call', { action, args: actionArgs }, options).catch(
+      () => undefined,
+    );
+    return async () => {
+      controller.abort();
+      await pending;
+    };
+  };
   return {
     client,
+    begin,
     pid: transport.pid,
+    downloads: join(user, 'Downloads', 'dsh-chrome-agent'),
     tool,
     call: (action, actionArgs = {}) => tool('browser_call', { action, args: actionArgs }),
     open: (url, more = {}) => tool('browser_open', { url, ...more }),

@@ -4,11 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { BrowserProcess } from '../../bridge/launcher/browser-process.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
+import { writePreferences } from '../../bridge/launcher/launch.ts';
 import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../bridge/protocol/installation.ts';
 import { PANEL_PAGE } from '../../extension/messages/panel.ts';
 import { clickButton, evaluateIn, heapSize } from './devtools.ts';
 import { tempFolder } from './scope.ts';
-import { writePreferences } from '../../bridge/launcher/launch.ts';
 
 export const OFFLINE_ARGS = [
   '--disable-background-networking',
@@ -196,6 +196,8 @@ export async function addRule(panel, site, level) {
   await form.getByRole('textbox').fill(site);
   await form.getByRole('combobox').selectOption(level);
   await form.getByRole('button').click();
+  const apply = panel.getByRole('button', { name: 'Apply' });
+  if (await apply.isVisible()) await apply.click();
   await panel.waitForFunction(
     ([name, value]) =>
       [...document.querySelectorAll('li')].some(

@@ -1,9 +1,12 @@
+import { randomInt } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { newPairing, writePairing } from '../../bridge/pairing.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
-import { createServer } from 'node:net';
-import { randomInt } from 'node:crypto';
-import { tempFolder } from './scope.ts';
+import { tempFolder, thisTest } from './scope.ts';
 
 /** From below the range that the system hands out, so nobody is given it while it lies free. */
 export async function freePort() {
@@ -25,4 +28,19 @@ export async function pairedHome(scope) {
   const pairing = newPairing(await freePort());
   await writePairing(extension, pairing);
   return { path, extension, pairing, env: { DSH_HOME: path, DSH_TELEMETRY_DISABLED: '1' } };
+}
+
+export async function configFile(config) {
+  const path = join(await tempFolder(thisTest), 'config.json');
+  await writeFile(path, JSON.stringify(config));
+  return path;
+}
+
+/** The text of every file under a folder. */
+export function textUnder(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  const paths = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  return paths.map((path) => readFileSync(path, 'utf8')).join('\n');
 }

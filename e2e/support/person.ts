@@ -1,6 +1,6 @@
-import { beforeAll, expect } from 'vitest';
+import { beforeAll } from 'vitest';
 import { startAgent } from './agent.ts';
-import { addRule, answerCard, cardsIn } from './chrome.ts';
+import { addRule, answerCard } from './chrome.ts';
 import { chromeWithAgent } from './own-chrome-setup.ts';
 import { sharedScope, thisTest } from './scope.ts';
 import { serveSite } from './site.ts';
@@ -20,18 +20,7 @@ export function personsChrome() {
       await answerCard(stage.panel, button);
       return pending;
     },
-    /** A handover whose call was cancelled while its card is up. */
-    async cancelledHandover() {
-      const agent = await stage.newAgent();
-      await agent.open(stage.a.page('<title>Code</title>'));
-      const controller = new AbortController();
-      const args = { action: 'target.handover', args: { reason: 'A code' } };
-      const first = agent.tool('browser_call', args, { signal: controller.signal });
-      await cardsIn(stage.panel).waitFor();
-      controller.abort();
-      await expect(first).rejects.toThrow();
-      return { agent, askAgain: () => agent.tool('browser_call', args) };
-    },
+
     press: (name) => stage.panel.getByRole('button', { name, exact: true }).click(),
     /** Opens a tab of the person's own, in front. */
     async ownTab(url) {

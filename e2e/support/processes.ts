@@ -39,3 +39,12 @@ export async function mustRun(program, args, options = {}) {
 export function cli(args, env = {}) {
   return start(process.execPath, [CLI, ...args], { env });
 }
+
+export function isAlive(pid) {
+  try {
+    // Signal 0 only asks, on Windows too.
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -51,3 +51,13 @@ export const redirectTo = (location) => (_request, response) =>
 /** A page with a button whose every click the server counts. */
 export const COUNTER_PAGE = `<title>Counter</title><p id="shown">Clicked 0 times</p>
   <button onclick="fetch('/click', {method: 'POST'}); shown.textContent = 'Clicked ' + (window.n = (window.n ?? 0) + 1) + ' times'">Count</button>`;
+
+/** A download that never ends. `isOpen` tells whether the browser is still taking it. */
+export function endlessFile() {
+  const route = (_request, response) => {
+    route.isOpen = true;
+    response.writeHead(200, { 'content-type': 'application/zip' }).write(Buffer.alloc(100_000));
+    response.on('close', () => (route.isOpen = false));
+  };
+  return route;
+}

@@ -39,6 +39,7 @@ const DEEDS: Record<OperationName, Deed | undefined> = {
   'file.list': undefined,
   'session.request': 'ask',
   'session.status': undefined,
+  'session.halt': undefined,
   'session.end': undefined,
 };
 

@@ -1,12 +1,12 @@
 import type { Pushback, SessionInfo } from '../../bridge/protocol/messages.ts';
-import type { AgentTab } from './sessions/agent-tab.ts';
-import type { Session } from './sessions/session.ts';
 import type {
-  PageArgs,
   OperationArgs,
   OperationName,
   OperationResult,
+  PageArgs,
 } from '../../bridge/protocol/operations.ts';
+import type { AgentTab } from './sessions/agent-tab.ts';
+import type { Session } from './sessions/session.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
@@ -16,12 +16,15 @@ export interface Asker {
   /** Aborts, with a `BrowserError`, on cancel, deadline, Stop or the closing of the tab. */
   signal: AbortSignal;
   receivedAt: number;
+  /** While it runs content that the person has approved for unattended runs, the sites of that. */
+  unattendedOn?: string[];
   /** Shows a card in the caller's own prompt, or with no text takes it down there. */
   tellHost?: (card: string, text?: string) => void;
 }
 
 export interface Call extends Asker {
   info: SessionInfo;
+  unattendedOn: string[];
   /** When the caller stops waiting. */
   deadline: number;
   tellPushback: (pushback: Pushback) => void;

@@ -1,29 +1,33 @@
 import { z } from 'zod';
 import type { Level } from '../../bridge/protocol/access.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled, hasCode } from '../../bridge/protocol/errors.ts';
 import { type CallMessage, PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import {
   isOperationName,
   type Operation,
   type OperationArgs,
+  type OperationName,
   OPERATIONS,
   type PageArgs,
-  type OperationName,
 } from '../../bridge/protocol/operations.ts';
+import type { ScriptOutcome } from '../../bridge/protocol/scripts.ts';
 import { cards } from './access/cards.ts';
-import { requireSite, requireVisit, drivableSite } from './access/gate.ts';
+import { confirmAddress } from './access/confirmations.ts';
+import { watchAdmitted } from './access/enforcement.ts';
+import { drivableSite, requireSite, requireVisit } from './access/gate.ts';
+import { logged } from './call-log.ts';
 import { type Call, onTab, type PageCall } from './call.ts';
 import { HANDLERS } from './handlers.ts';
 import { attachIfPossible, requirePage } from './page/admission.ts';
 import { historyEntry } from './page/navigation.ts';
-import { awaitTurn } from './sessions/control.ts';
+import { redacted } from './redaction.ts';
+import { halt } from './sessions/control.ts';
 import { giveUpIfLost } from './sessions/lost-pages.ts';
-import { takeOffer } from './sessions/sharing.ts';
-import { logged } from './call-log.ts';
-import { confirmAddress } from './access/confirmations.ts';
 import { stoppedByUser } from './sessions/session.ts';
 import { sessions } from './sessions/sessions.ts';
+import { takeOffer } from './sessions/sharing.ts';
 import { assertRoomForTab, createTab } from './sessions/tabs.ts';
+import { awaitTurn } from './sessions/turn.ts';
 
 type Handler = (args: unknown, call: Call) => Promise<unknown>;
 
@@ -47,6 +51,8 @@ async function admitUrl(
   const isKept = args.newTab || inOwnTab || (chosen?.record.isShared && args.tab === undefined);
   const existing = isKept || (chosen && (await giveUpIfLost(chosen))) ? undefined : chosen;
   if (!existing) assertRoomForTab(session);
+  // Leaving a page of the person's can lose what they have written there.
+  if (existing?.record.isShared) await requirePage(onTab(call, existing), 'act');
   const name = existing?.name ?? session.nextTabName;
   await requireVisit(call, args.url, level, name);
   await confirmAddress(call, args.url, name);
@@ -69,6 +75,7 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
   const loss = await giveUpIfLost(pageCall.tab);
   if (loss) throw loss;
   pageCall.tab.admittedFor = undefined;
+  if (operation.leavesPage && pageCall.tab.record.isShared) await requirePage(pageCall, 'act');
   if (operation.subject === 'history') {
     const { url } = await historyEntry(pageCall, (args as OperationArgs<'tab.history'>).delta);
     await requireSite(pageCall, url, level, pageCall.tab.name);
@@ -106,13 +113,20 @@ async function run(
     return handler(args, pageCall);
   };
   try {
-    return await logged(session, name, () => args.url ?? pageCall?.tab.lastUrl, work);
+    const result = await logged(session, name, () => args.url ?? pageCall?.tab.lastUrl, work);
+    // A recipe's parts have been through here, and a script's result is the agent's own making.
+    if (name === 'recipe.run') return result;
+    const own = name === 'page.evaluate' && { json: (result as ScriptOutcome).json };
+    return { ...redacted(result as object, session), ...own };
+  } catch (error) {
+    throw BrowserError.fromFailure(redacted(BrowserError.from(error).toFailure(), session));
   } finally {
     if (pageCall) pageCall.tab.activeCall = undefined;
     pageCall?.tab.debugger.stopDrivingSoon();
     session.record.lastUsed = Date.now();
     // The ref counter is stored before any ref leaves, so that a restart cannot reuse one.
-    await Promise.all([session.save(), ...session.tabs.map(({ refs }) => refs.save())]);
+    // If that fails, the result still stands, and the caller's own count covers the gap.
+    await Promise.allSettled([session.save(), ...session.tabs.map(({ refs }) => refs.save())]);
   }
 }
 
@@ -133,12 +147,16 @@ export async function dispatch(
   const parsed = operation.args.safeParse(message.args);
   if (!parsed.success) throw new BrowserError('INVALID_ARGS', z.prettifyError(parsed.error));
 
-  const session = sessions.lease(message.session, caller.owner);
+  const isNewMode = sessions.of(message)?.requestedMode !== message.session.mode;
+  const enforce = isNewMode ? watchAdmitted() : undefined;
+  const session = sessions.lease(message, caller.owner);
+  enforce?.();
   session.maxDownloadBytes = message.session.maxDownloadBytes;
   session.capture = message.session.capture ?? session.capture;
   const call: Call = {
     session,
     info: message.session,
+    unattendedOn: [],
     receivedAt: Date.now(),
     deadline: Date.now() + message.deadlineMs,
     signal: AbortSignal.any([signal, session.stopSignal]),
@@ -147,5 +165,12 @@ export async function dispatch(
     perform: (part, args) => run(call, part, args as PageArgs) as Promise<never>,
   };
   const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);
-  return ASIDES.has(name) ? task() : session.enqueue(task, call.signal);
+  if (ASIDES.has(name)) return task();
+  // A cancel is the person's Stop in the agent's own host, and ends all that the session does.
+  signal.addEventListener('abort', () => {
+    if (!hasCode(signal.reason, 'CANCELLED')) return;
+    session.interrupt(cancelled());
+    void session.afterCalls(() => halt(session));
+  });
+  return session.enqueue(task, call.signal);
 }

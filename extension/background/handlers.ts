@@ -2,37 +2,38 @@ import type {
   OperationArgs,
   OperationName,
   OperationResult,
+  OPERATIONS,
 } from '../../bridge/protocol/operations.ts';
+import type { PageResult } from '../../bridge/protocol/results.ts';
 import { cards } from './access/cards.ts';
 import { modeOf } from './access/gate.ts';
 import { requirePermit, requireVisits } from './access/permits.ts';
+import { requestSites } from './access/site-requests.ts';
 import { runBatch } from './act/batch.ts';
+import { restore } from './act/restore.ts';
 import { type Call, onTab, type PageCall } from './call.ts';
 import { takeScreenshot } from './capture/screenshot.ts';
+import { saveUrl } from './files/save-url.ts';
+import { readConsole } from './inspect/read-console.ts';
+import { readRequests } from './inspect/read-requests.ts';
 import { collectRows } from './observe/collect-rows.ts';
 import { keepCopy, query } from './observe/html-copies.ts';
 import { observe } from './observe/observe.ts';
 import { survey } from './observe/survey.ts';
-import { readableFrames, originsOf } from './page/frames.ts';
+import { recordTape } from './observe/tape.ts';
+import { attachIfPossible, requirePage } from './page/admission.ts';
+import { originsOf, readableFrames } from './page/frames.ts';
 import { openUrl, reload, traverse } from './page/navigation.ts';
 import { recipeBook } from './recipes/book.ts';
 import { pick } from './recipes/pick.ts';
 import { runRecipe } from './recipes/run.ts';
-import { sessions } from './sessions/sessions.ts';
-import { closeTab, listTabs } from './sessions/tabs.ts';
-import type { OPERATIONS } from '../../bridge/protocol/operations.ts';
-import { saveUrl } from './files/save-url.ts';
-import { restore } from './act/restore.ts';
-import { handOver } from './sessions/handover.ts';
-import { requestTab } from './sessions/sharing.ts';
-import { requestSites } from './access/site-requests.ts';
-import { attachIfPossible, requirePage } from './page/admission.ts';
-import type { PageResult } from '../../bridge/protocol/results.ts';
-import { readRequests } from './inspect/read-requests.ts';
-import { readConsole } from './inspect/read-console.ts';
 import { evaluate } from './script/evaluate.ts';
 import { extract } from './script/extract.ts';
-import { recordTape } from './observe/tape.ts';
+import { halt } from './sessions/control.ts';
+import { handOver } from './sessions/handover.ts';
+import { sessions } from './sessions/sessions.ts';
+import { requestTab } from './sessions/sharing.ts';
+import { closeTab, listTabs } from './sessions/tabs.ts';
 
 /** Only an operation whose subject the gate checks is given a tab. */
 type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
@@ -127,6 +128,10 @@ export const HANDLERS: Handlers = {
     tabs: await listTabs(session),
   }),
 
+  async 'session.halt'(_args, { session }) {
+    await halt(session);
+    return {};
+  },
   async 'session.end'(_args, { session }) {
     await sessions.end(session);
     return {};

@@ -11,8 +11,8 @@ import {
   pairingSchema,
 } from '../../bridge/protocol/installation.ts';
 import { type BrowserPeer, PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
-import { loadStored, recall, remember } from './stored.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
+import { recall, remember, storage } from './storage.ts';
 
 /** Set by the build, which writes the same value to the build file. */
 declare const BUILD_ID: string;
@@ -25,6 +25,8 @@ const profileSchema = z.object({
   name: z.string(),
   installedAt: z.number(),
 });
+
+const reloadSchema = z.object({ attempt: z.string() });
 
 async function readOwnFile<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
   try {
@@ -41,13 +43,11 @@ export function readPairing(): Promise<Pairing | undefined> {
 
 /** What the person has pasted into the panel. It outranks the file. */
 export function readCodePairing(): Promise<Pairing | undefined> {
-  return loadStored('pairing', pairingSchema);
+  return storage.read('pairing', { schema: pairingSchema });
 }
 
 export async function storeCodePairing(pairing: Pairing | undefined): Promise<void> {
-  await (pairing
-    ? browser.storage.local.set({ pairing })
-    : browser.storage.local.remove('pairing'));
+  await (pairing ? storage.write('pairing', pairing) : storage.remove('pairing'));
 }
 
 export function readLaunchPreset(): Promise<LaunchPreset | undefined> {
@@ -60,14 +60,14 @@ export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
   if (!staged || staged.id === BUILD_ID) return;
   // A half-copied folder must not bring one reload after another.
   const attempt = `${BUILD_ID}>${staged.id}`;
-  const { reloadedFor } = await browser.storage.local.get('reloadedFor');
-  if (reloadedFor === attempt || !isIdle()) return;
-  await browser.storage.local.set({ reloadedFor: attempt });
+  const last = await storage.read('reload', { schema: reloadSchema });
+  if (last?.attempt === attempt || !isIdle()) return;
+  await storage.write('reload', { format: 1, attempt });
   browser.runtime.reload();
 }
 
 async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
-  const known = await loadStored('profile', profileSchema);
+  const known = await storage.read('profile', { schema: profileSchema });
   if (known) return known;
   const id = crypto.randomUUID();
   const profile = {
@@ -76,13 +76,13 @@ async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
     name: `chrome-${id.slice(0, 4)}`,
     installedAt: Date.now(),
   };
-  await browser.storage.local.set({ profile });
+  await storage.write('profile', profile);
   return profile;
 }
 
 export async function renameProfile(written: string): Promise<void> {
   const name = shorten(collapse(written), MAX_NAME_CHARS);
-  if (name) await browser.storage.local.set({ profile: { ...(await loadProfile()), name } });
+  if (name) await storage.write('profile', { ...(await loadProfile()), name });
 }
 
 /** Who this browser is on the relay. */

@@ -1,7 +1,9 @@
 import browser from 'webextension-polyfill';
+import { messageOf } from '../../bridge/protocol/errors.ts';
 import {
   PANEL_PAGE,
   type PanelCommand,
+  type PanelReply,
   type PanelState,
   type SessionSummary,
 } from '../messages/panel.ts';
@@ -9,12 +11,13 @@ import { drawAttention } from './access/attention.ts';
 import { cards } from './access/cards.ts';
 import { decide } from './access/decisions.ts';
 import { policy } from './access/policy.ts';
+import { activityLog } from './activity-log.ts';
 import { connection } from './connection/connection.ts';
 import { recipeBook } from './recipes/book.ts';
-import { sessions } from './sessions/sessions.ts';
-import { activityLog } from './activity-log.ts';
-import { offeredTab } from './sessions/sharing.ts';
 import type { Session } from './sessions/session.ts';
+import { sessions } from './sessions/sessions.ts';
+import { offeredTab } from './sessions/sharing.ts';
+import { storage } from './storage.ts';
 
 const STEPS_SHOWN = 3;
 const ENTRIES_SHOWN = 50;
@@ -58,8 +61,11 @@ function panelState(): PanelState {
       .live()
       .map(summaryOf)
       .filter(
-        ({ tabs, grants, control }) =>
-          tabs.length > 0 || grants.length > 0 || control !== 'running',
+        ({ name, tabs, grants, control }) =>
+          tabs.length > 0 ||
+          grants.length > 0 ||
+          control !== 'running' ||
+          cards.all.some((card) => card.session === name),
       ),
     offeredTab: offeredTab(),
     recipes: recipeBook.entries,
@@ -70,6 +76,8 @@ function panelState(): PanelState {
     isPairedByCode: connection.isPairedByCode,
     launched: policy.launch !== undefined,
     damaged: policy.damaged,
+    setAside: storage.setAsideKeys,
+    storageProblem: storage.problem,
   };
 }
 
@@ -89,11 +97,25 @@ export function publishState(): void {
   isDue = true;
 }
 
-/** A content script can open a port too, and lives in a page's process. It decides nothing. */
+/** A content script can send and connect too, and lives in a page's process. It decides nothing. */
+export function isPanel(sender: browser.Runtime.MessageSender | undefined): boolean {
+  return sender?.url === browser.runtime.getURL(PANEL_PAGE);
+}
+
+export async function obey(command: PanelCommand, ready: Promise<void>): Promise<PanelReply> {
+  try {
+    await ready;
+    await decide(command);
+    return {};
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
 export function onPanelConnect(port: browser.Runtime.Port, ready: Promise<void>): void {
-  if (port.sender?.url !== browser.runtime.getURL(PANEL_PAGE)) return port.disconnect();
+  if (!isPanel(port.sender)) return port.disconnect();
   ports.add(port);
-  port.onMessage.addListener((command) => void ready.then(() => decide(command as PanelCommand)));
+
   port.onDisconnect.addListener(() => {
     ports.delete(port);
     void ready.then(publishState);

@@ -1,34 +1,36 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
 import type { Arrival, SecretsNotice } from '../messages/content.ts';
+import type { PanelCommand } from '../messages/panel.ts';
 import { openPanel } from './access/attention.ts';
 import { cards } from './access/cards.ts';
+import { updateFences } from './access/fences.ts';
 import { policy } from './access/policy.ts';
 import { onArrival } from './act/delivery.ts';
+import { activityLog } from './activity-log.ts';
 import { calls } from './connection/calls.ts';
 import { connection, isIdle } from './connection/connection.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
+import { onDownloadCreated } from './files/download-claims.ts';
 import { readLaunchPreset, reloadIfStaged } from './installation.ts';
 import { forgetCopies } from './observe/html-copies.ts';
 import { closeIdleOffscreen } from './offscreen.ts';
-import { onPanelConnect, publishState } from './panel-ports.ts';
+import { isPanel, obey, onPanelConnect, publishState } from './panel-ports.ts';
 import { recipeBook } from './recipes/book.ts';
 import { onDebuggerDetach, onDebuggerEvent } from './sessions/debugger-events.ts';
+import { onPopup } from './sessions/popups.ts';
 import { sessions } from './sessions/sessions.ts';
-import * as tabEvents from './sessions/tab-events.ts';
-import { stateChanges } from './state-changes.ts';
-import { onDownloadCreated } from './files/download-claims.ts';
-import { activityLog } from './activity-log.ts';
-import { updateFences } from './access/fences.ts';
 import { loadOffer } from './sessions/sharing.ts';
+import * as tabEvents from './sessions/tab-events.ts';
 import { addShareMenu, onShareCommand } from './share-commands.ts';
+import { stateChanges } from './state-changes.ts';
+import { storage } from './storage.ts';
 
 /** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
 const WAKE_EVERY_MINUTES = 3 / 60;
 
 async function start(): Promise<void> {
-  // Content scripts can read local storage unless told otherwise.
-  await chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+  await storage.load();
   await policy.load(await readLaunchPreset());
   await Promise.all([
     activityLog.load(),
@@ -45,7 +47,8 @@ async function start(): Promise<void> {
   stateChanges.subscribe(publishState);
   publishState();
   stateChanges.subscribe(() => void updateFences());
-  stateChanges.subscribe(() => connection.tellBlocked());
+  stateChanges.subscribe(() => connection.tellMarkedSites());
+  void updateFences();
   void connection.run();
 }
 
@@ -64,9 +67,10 @@ function whenReady<Args extends unknown[]>(
 browser.runtime.onStartup.addListener(whenReady(publishState));
 browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
+  if (isPanel(sender)) return obey(message as PanelCommand, ready);
   const { secrets } = message as Partial<SecretsNotice>;
   if (!secrets) return onArrival(message as Arrival);
-  for (const value of secrets) sessions.tabById(sender.tab?.id)?.session.secrets.add(value);
+  for (const value of secrets) sessions.tabById(sender.tab?.id)?.session.noteSecret(value);
 });
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(
@@ -94,7 +98,8 @@ browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));
 browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
 chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
 browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
-browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(tabEvents.onPopup));
+browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(onPopup));
+chrome.webNavigation.onErrorOccurred.addListener(whenReady(tabEvents.onErrorOccurred));
 chrome.downloads.onCreated.addListener(onDownloadCreated);
 chrome.debugger.onDetach.addListener(whenReady(onDebuggerDetach));
 chrome.debugger.onEvent.addListener(

@@ -1,5 +1,6 @@
 // Runs at each step, so it compares an element only with those of its own tag. A recipe's test
 // shows whether the locator is unique.
+import { maskUrl } from '../../bridge/protocol/secrets.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import { collapse } from '../../bridge/protocol/text.ts';
 import { lineage } from './dom.ts';
@@ -67,7 +68,7 @@ export function durableLocator(element: Element): Locator | undefined {
   if (within) return { ...byName, within };
   const href = element.getAttribute('href');
   const candidates = [
-    ...(href && !href.includes('?') && href.length < 200
+    ...(href && !href.includes('?') && maskUrl(href) === href && href.length < 200
       ? [{ css: `a[href="${CSS.escape(href)}"]` }]
       : []),
     ...cssLocators(element),

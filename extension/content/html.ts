@@ -1,4 +1,4 @@
-import { maskUrl, WITHHELD } from '../../bridge/protocol/url-secrets.ts';
+import { isSecretName, maskUrl, WITHHELD } from '../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../messages/content.ts';
 import { select } from '../view/selection.ts';
 import { childrenOf, nodesUnder } from './dom.ts';
@@ -6,12 +6,14 @@ import { resolveRoot } from './handles.ts';
 import { isNativeToggle } from './roles.ts';
 import { isSecret } from './secrets.ts';
 
-const CREDENTIAL_NAME = /csrf|xsrf|token|secret|nonce|session|api[-_]?key|passw|signature/i;
 const ADDRESS_ATTRIBUTE = /^(href|src|action|formaction|data|content|data-.*(url|href|src))$/;
 const MIN_SECRET_CHARS = 3;
 const MAX_DATA_URL_CHARS = 100;
 /** The HTML parser nests no deeper, and a copy has to read back as it was written. */
 const MAX_DEPTH = 500;
+
+/** A copy can do without these two as well, whatever they hold. */
+const isCredential = (name: string): boolean => isSecretName(name) || /nonce|session/i.test(name);
 
 /** With what a field held when it loaded, and in every shadow root. */
 function secretsAnywhere(): string[] {
@@ -36,10 +38,10 @@ function writeState(element: Element, copy: Element): void {
   } else if (element instanceof HTMLInputElement) {
     const isHidden = element.type === 'hidden';
     const isWithheld =
-      isSecret(element) || (isHidden && CREDENTIAL_NAME.test(element.name + element.id));
+      isSecret(element) || (isHidden && [element.name, element.id].some(isCredential));
     if (element.value) copy.setAttribute('value', isWithheld ? WITHHELD : element.value);
     else copy.removeAttribute('value');
-  } else if (element instanceof HTMLMetaElement && CREDENTIAL_NAME.test(element.name)) {
+  } else if (element instanceof HTMLMetaElement && isCredential(element.name)) {
     copy.setAttribute('content', WITHHELD);
   }
 }
@@ -53,7 +55,7 @@ function copyElement(element: Element, inert: Document, secrets: string[]): Elem
     const holdsSecret =
       /^(value|title|data-|aria-|ng-)/.test(name) &&
       secrets.some((secret) => value.includes(secret));
-    if (holdsSecret || CREDENTIAL_NAME.test(name)) attribute.value = WITHHELD;
+    if (holdsSecret || isCredential(name)) attribute.value = WITHHELD;
     else if (value.startsWith('data:')) attribute.value = value.slice(0, MAX_DATA_URL_CHARS);
     else if (ADDRESS_ATTRIBUTE.test(name)) attribute.value = maskUrl(value);
   }

@@ -1,4 +1,4 @@
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../bridge/protocol/secrets.ts';
 import type { Box, RegionNode } from '../view/nodes.ts';
 import { frameSpace } from './geometry.ts';
 import { handleOf } from './handles.ts';

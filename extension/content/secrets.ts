@@ -1,20 +1,11 @@
+import { isSecretLabel } from '../../bridge/protocol/secrets.ts';
 import type { SecretsNotice } from '../messages/content.ts';
-import { isField } from './roles.ts';
 import { shadowRootsMet } from './dom.ts';
+import { isField } from './roles.ts';
 
 const SECRET_AUTOCOMPLETE =
   /\b(cc-(number|csc|exp(-month|-year)?)|one-time-code|(current|new)-password)\b/i;
-const SECRET_WORDS = new RegExp(
-  [
-    /pass(word|wd|code|phrase)|\b(pwd|pin|t?otp|2fa|mfa|cvv2?|cvc2?|csc)\b/,
-    /(card|cc) ?(number|num|no)\b|(credit|debit) ?card/,
-    /(security|verification|one time|authenticat(ion|or)|recovery|backup|digit|sms|access) code/,
-    /密码|验证码|校验码|卡号|安全码/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
+
 /** A bare expiry date is as likely a coupon's or a token's as a card's. */
 const EXPIRY = /\bexp(iry|iration)? ?(date|month|year)\b/i;
 const MAX_LABEL_CHARS = 60;
@@ -35,7 +26,7 @@ export function watchForRevealedPasswords(): void {
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** All that names a field, to a person or to the server. */
-function wordsAround(field: Field): string {
+function namesOf(field: Field): string[] {
   const labels = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])];
   const beside = field.closest('td, dd')?.previousElementSibling ?? field.previousElementSibling;
   const isUnlabelled = labels.length === 0 && !field.ariaLabel;
@@ -45,7 +36,11 @@ function wordsAround(field: Field): string {
   const attributes = ['name', 'id', 'placeholder', 'aria-label', 'title'];
   // A label that wraps a dropdown holds its options too.
   const texts = labels.map((label) => label.textContent.replace(field.textContent, ''));
-  return [...attributes.map((name) => field.getAttribute(name)), ...texts]
+  return [...attributes.map((name) => field.getAttribute(name) ?? ''), ...texts];
+}
+
+function wordsAround(field: Field): string {
+  return namesOf(field)
     .join(' ')
     .replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ');
 }
@@ -61,10 +56,9 @@ function looksSecret(field: Field): boolean {
   if (field.type === 'password') return true;
   if (/^(checkbox|radio|submit|button|reset|image|file)$/.test(field.type)) return false;
   if (SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '')) return true;
-  const words = wordsAround(field);
-  if (EXPIRY.test(words) && isBesideCard(field)) return true;
+  if (EXPIRY.test(wordsAround(field)) && isBesideCard(field)) return true;
   if (field instanceof HTMLSelectElement) return false;
-  if (SECRET_WORDS.test(words)) return true;
+  if (namesOf(field).some(isSecretLabel)) return true;
   return /disc|circle|square/.test(
     getComputedStyle(field).getPropertyValue('-webkit-text-security'),
   );
@@ -79,7 +73,7 @@ export function isSecret(element: Element): boolean {
 
 /** Quick, since every step asks: it looks only at the shadow roots that a view has met. */
 export function secretValues(): string[] {
-  const filled = 'input:not([type=hidden], [type=checkbox], [type=radio])';
+  const filled = 'input:not([type=hidden], [type=checkbox], [type=radio]), textarea';
   return [document, ...shadowRootsMet()]
     .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(filled)])
     .filter(({ value }) => value !== '')

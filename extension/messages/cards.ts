@@ -45,6 +45,8 @@ export interface SiteCard extends CardBase {
   needs: Level;
   /** The session's tabs that wait for it. "Once" grants these. */
   tabs: string[];
+  /** Its one tab is the person's own, and was shared at a lower level. A yes is for that tab alone. */
+  isForSharedTab: boolean;
   /** The other sites that the session has read, whose data the URL could carry. */
   afterSites: string[];
   /** The rules that mark some of those as sensitive. A yes covers the crossing too. */

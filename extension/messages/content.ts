@@ -1,10 +1,10 @@
 import type { EXTRACT_MODES } from '../../bridge/protocol/recipes.ts';
+import type { Builtin } from '../../bridge/protocol/scripts.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
 import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
 import type { Difference, PageState } from './page-state.ts';
-import type { Builtin } from '../../bridge/protocol/scripts.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -267,7 +267,7 @@ export interface ContentApi {
     attribute: string;
     limit: number;
     maxChars: number;
-  }): { value: string } | Obstacle;
+  }): { value: string; isCut: boolean } | Obstacle;
   extract(request: {
     scriptId: Exclude<Builtin, 'article-clean'>;
     root?: Handle;

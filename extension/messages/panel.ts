@@ -43,6 +43,10 @@ export interface PanelState {
   launched: boolean;
   /** Stored rules could not be read, and were set aside. */
   damaged: boolean;
+  /** The storage keys of all that was set aside. */
+  setAside: string[];
+  /** Why the last write to storage failed. */
+  storageProblem?: string;
 }
 
 export type PanelCommand =
@@ -66,4 +70,9 @@ export type PanelCommand =
       state: 'active' | 'archived';
       unattended: boolean;
     }
+  | { type: 'deleteSetAside'; key: string }
   | { type: 'clearActivity' };
+
+export interface PanelReply {
+  problem?: string;
+}

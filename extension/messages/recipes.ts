@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { candidacySchema, recipeSchema, standingSchema } from '../../bridge/protocol/recipes.ts';
+import { addressesIn } from '../../bridge/protocol/recipe-inputs.ts';
+import {
+  candidacySchema,
+  type Recipe,
+  recipeSchema,
+  standingSchema,
+} from '../../bridge/protocol/recipes.ts';
 
 /** One content of one recipe, which has passed a test in this browser. */
 export const bookEntrySchema = z.object({
@@ -15,9 +21,28 @@ export function isProven({ passes, minInputSets }: BookEntry): boolean {
   return passes.length >= minInputSets;
 }
 
-/** A start that the caller chooses would turn one approval into one for any page. */
-export function canRunUnattended({ url, domains }: BookEntry['recipe']): boolean {
-  return url !== undefined && domains !== undefined;
+/** An input may come only after the site and the start of the path, or in the query. */
+function isFixedPage(address: string): boolean {
+  const [fixed = '', rest] = address.split('{{');
+  return (
+    rest === undefined || /^[^/?#]+(\/?\?|\/[^/?#]+[/?#])/.test(fixed.replace(/^\w+:\/\//, ''))
+  );
+}
+
+/** A page that the caller chooses would turn one approval into one for any page. */
+export function canRunUnattended(recipe: Recipe): boolean {
+  return (
+    recipe.url !== undefined &&
+    recipe.domains !== undefined &&
+    addressesIn(recipe).every(isFixedPage)
+  );
+}
+
+/** The active ones that activating this would archive. */
+export function rivalsOf(entries: BookEntry[], entry: BookEntry): BookEntry[] {
+  const isRival = ({ id, replaces }: BookEntry): boolean =>
+    id === entry.id || id === entry.replaces || replaces === entry.id;
+  return entries.filter((other) => other !== entry && other.state === 'active' && isRival(other));
 }
 
 export function hasRoomToActivate(

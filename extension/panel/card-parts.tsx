@@ -42,8 +42,7 @@ export function AnswerButton({ card, word, tone, isUnready, ...answer }: AnswerP
     <button
       class={tone}
       disabled={isUnready || (isYes && !isArmed)}
-      // A key that was held down for something else must not answer.
-      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
+
       onClick={() => send({ type: 'answer', card: card.id, ...answer })}
     >
       {t(word)}

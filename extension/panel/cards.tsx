@@ -4,13 +4,12 @@ import type { Card } from '../messages/cards.ts';
 import { useKnownTabs } from './browser-tabs.ts';
 import { ArmedContext } from './card-parts.tsx';
 import { ConfirmQuestion, PermitQuestion } from './confirm-card.tsx';
-import { AccessQuestion, SiteQuestion } from './site-cards.tsx';
+import { ARMING_MS } from './second-clicks.ts';
+import { AccessQuestion, SharedTabQuestion, SiteQuestion } from './site-cards.tsx';
 import { HandoverQuestion, ShareQuestion } from './tab-cards.tsx';
 import { t } from './words.ts';
 
-/** A card that has just appeared, moved or changed takes no yes, so a click meant for another cannot approve it. */
-const ARMING_MS = 500;
-
+/** A card that has just appeared, moved or changed takes no yes. */
 function useArmed(look: string): boolean {
   const [armedAt, setArmedAt] = useState<string>();
   useEffect(() => {
@@ -23,7 +22,7 @@ function useArmed(look: string): boolean {
 function questionFor(card: Card): JSX.Element {
   switch (card.kind) {
     case 'site':
-      return <SiteQuestion card={card} />;
+      return card.isForSharedTab ? <SharedTabQuestion card={card} /> : <SiteQuestion card={card} />;
     case 'confirm':
       return <ConfirmQuestion card={card} />;
     case 'access':

@@ -1,14 +1,17 @@
 import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import type { ConnectionState, PanelState } from '../messages/panel.ts';
+import { Activity } from './activity.tsx';
+import { TabsContext, useBrowserTabs } from './browser-tabs.ts';
 import { Cards } from './cards.tsx';
 import { ModePicker } from './mode-picker.tsx';
+import { Notices } from './notices.tsx';
 import { Recipes } from './recipes.tsx';
 import { Sessions } from './sessions.tsx';
+import { Settings } from './settings.tsx';
 import { Sites } from './sites.tsx';
 import { t, type Word } from './words.ts';
-import { Activity } from './activity.tsx';
-import { Settings } from './settings.tsx';
-import { TabsContext, useBrowserTabs } from './browser-tabs.ts';
+import { watchProblems } from './worker-port.ts';
 
 const STATUS: Record<ConnectionState, [tone: string, title: Word, advice?: Word]> = {
   connected: ['good', 'connected'],
@@ -37,6 +40,8 @@ function Welcome(): JSX.Element {
 export function Panel({ state }: { state: PanelState }): JSX.Element {
   const [tone, title, advice] = STATUS[state.connection];
   const tabs = useBrowserTabs(state);
+  const [problem, setProblem] = useState<string>();
+  useEffect(() => watchProblems(setProblem), []);
   const isFirstRun = [state.cards, state.rules, state.sessions, state.activity].flat().length === 0;
   return (
     <main>
@@ -45,14 +50,13 @@ export function Panel({ state }: { state: PanelState }): JSX.Element {
         <strong>{t(title)}</strong> <small>{state.profileName}</small>
         {advice && <p>{t(advice)}</p>}
       </div>
-      {state.damaged && (
-        <p role="alert" class="warning">
-          {t('damaged')}
-        </p>
-      )}
+      <Notices state={state} problem={problem} />
       {isFirstRun && <Welcome />}
       <TabsContext.Provider value={tabs}>
-        <Cards cards={state.cards} above={`${advice} ${state.damaged}`} />
+        <Cards
+          cards={state.cards}
+          above={[advice, state.damaged, state.setAside, state.storageProblem, problem].join()}
+        />
         <Sessions sessions={state.sessions} offeredTab={state.offeredTab} />
       </TabsContext.Provider>
       <Sites rules={state.rules} />

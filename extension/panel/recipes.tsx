@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { stripInvisible } from '../../bridge/protocol/text.ts';
+import { revealInvisible, stripInvisible } from '../../bridge/protocol/text.ts';
 import {
   type BookEntry,
   canRunUnattended,
   hasRoomToActivate,
   isProven,
+  rivalsOf,
 } from '../messages/recipes.ts';
 import { Option } from './option.tsx';
 import { t } from './words.ts';
@@ -12,12 +13,14 @@ import { send } from './worker-port.ts';
 
 /** Every field is shown, since the person approves exactly this. */
 function detailsOf(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return stripInvisible(JSON.stringify(value));
+  if (typeof value !== 'object' || value === null) return revealInvisible(JSON.stringify(value));
   if (Array.isArray(value)) return value.map(detailsOf).join(', ');
-  const fields = Object.entries(value).filter(([key]) => key !== 'type' && key !== 'exact');
+  const fields = Object.entries(value).filter(
+    ([key]) => !['type', 'exact', 'indexReason'].includes(key),
+  );
   return fields
     .map(([key, field]) =>
-      key === 'locator' ? detailsOf(field) : `${stripInvisible(key)} ${detailsOf(field)}`,
+      key === 'locator' ? detailsOf(field) : `${revealInvisible(key)} ${detailsOf(field)}`,
     )
     .join(' · ');
 }
@@ -30,7 +33,7 @@ function Content({ recipe }: Pick<BookEntry, 'recipe'>): JSX.Element {
       <ol>
         {url && (
           <li>
-            <strong>goto</strong> {stripInvisible(url)}
+            <strong>goto</strong> {revealInvisible(url)}
           </li>
         )}
         {steps.map((step, index) => (
@@ -44,7 +47,7 @@ function Content({ recipe }: Pick<BookEntry, 'recipe'>): JSX.Element {
           </li>
         ))}
       </ol>
-      {source && <pre tabIndex={0}>{source}</pre>}
+      {source && <pre tabIndex={0}>{revealInvisible(source)}</pre>}
     </>
   );
 }
@@ -67,6 +70,12 @@ function Recipe({ entry, all }: { entry: BookEntry; all: BookEntry[] }): JSX.Ele
       {!isProven(entry) && (
         <p class="warning">{t('recipeUnproven', `${passes.length} / ${minInputSets}`)}</p>
       )}
+      {state !== 'active' &&
+        rivalsOf(all, entry).map((rival) => (
+          <p key={rival.id + rival.hash} class="warning">
+            {t('recipeReplaces', stripInvisible(rival.name), String(rival.revision))}
+          </p>
+        ))}
       {!hasRoom && <p class="warning">{t('recipesFull')}</p>}
       {state === 'active' && canRunUnattended(recipe) && (
         <Option

@@ -6,6 +6,20 @@ import { AnswerButton, CardFrame, LevelChoice, Reason, SensitiveWarning } from '
 import { Option } from './option.tsx';
 import { t } from './words.ts';
 
+export function SharedTabQuestion({ card }: { card: SiteCard }): JSX.Element {
+  return (
+    <CardFrame card={card} title={t('askSharedTab')} origin={card.origin}>
+      <SensitiveWarning sites={card.afterSensitive} />
+      <p>{t(`explain_${card.needs}`)}</p>
+      <p class="quiet">{t('sharedTabNote')}</p>
+      <div class="buttons">
+        <AnswerButton card={card} word="allowInTab" choice="once" tone="primary" />
+        <AnswerButton card={card} word="deny" choice="deny" />
+      </div>
+    </CardFrame>
+  );
+}
+
 export function SiteQuestion({ card }: { card: SiteCard }): JSX.Element {
   const { origin, url, needs, afterSites, afterSensitive } = card;
   const usual = needs === 'read' ? 'act' : needs;

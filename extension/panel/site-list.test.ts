@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSiteList, printSiteList } from './site-list.ts';
+import { parseSiteFile, parseSiteList, printSiteList } from './site-list.ts';
 
 const RULES = [
   { site: 'https://a.example', level: 'read' },
@@ -10,9 +10,11 @@ const RULES = [
 test.each([
   'a.example\n*.中国.example=act',
   '\ufeff  A.Example \r\n\r\n*.中国.example  ACT\r\n',
-  '# Mine\rhttps://a.example/inbox?page=2#top\r*.中国。example = act # and its subdomains',
+  '# Mine\rhttps://a.example/\r*.中国。example = act # and its subdomains',
   '"a.example","read"\n"*.中国.example";"act"',
-  'a.example.,\u00a0\u200b*.中国.example\tact，a.example:443',
+  'a.example. read,\u00a0\u200b*.中国.example\tact，a.example:443',
+  'Site,Level\na.example,read\n*.中国.example,act',
+  '- a.example\n\nAct:\n- *.中国.example',
   `\ufeff${printSiteList(RULES).replaceAll('\n', '\r\n')}`,
 ])('%j gives the same rules', (text) => {
   expect(parseSiteList(text, 'read')).toEqual(RULES);
@@ -20,6 +22,10 @@ test.each([
 
 test.each([
   ['a.example\n\n*.co.uk', { problem: 'site_suffix', line: 3 }],
+  ['a.example, b.example blocked', { problem: 'list_scope' }],
+  ['shop.example/public act', { problem: 'site_path' }],
+  ['Banks\nbank.example', { problem: 'list_level', line: 1 }],
+  ['# Never these\nbank.example', { problem: 'list_heading', line: 2 }],
   ['a.example blokced', { problem: 'list_level', parts: ['blokced'] }],
   ['a.example=act\nA.example=blocked', { problem: 'list_clash' }],
   ['https://a.example@b.example', { problem: 'site_userName' }],
@@ -44,3 +50,11 @@ test('any text gives a problem, or rules that come back the same from an export'
     }),
   );
 });
+
+test.each(['Blocked\nbank.example\nmail.example/inbox', 'blocked: bank.example, mail.example'])(
+  '%j blocks both',
+  (text) => {
+    const bytes = Buffer.from(`\ufeff${text}`, 'utf16le');
+    expect(parseSiteFile(bytes, 'read').map(({ level }) => level)).toEqual(['blocked', 'blocked']);
+  },
+);

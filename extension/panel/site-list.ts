@@ -6,8 +6,9 @@ import {
   ruleLevelSchema,
   ruleSchema,
 } from '../../bridge/protocol/access.ts';
+import { decodeText } from '../../bridge/protocol/decoding.ts';
 import { decode } from '../../bridge/protocol/messages.ts';
-import { parseSite, SiteError } from '../../bridge/protocol/sites.ts';
+import { hasPath, parseSite, SiteError } from '../../bridge/protocol/sites.ts';
 import { stripInvisible } from '../../bridge/protocol/text.ts';
 
 export const MAX_LIST_BYTES = 1_000_000;
@@ -18,7 +19,7 @@ const exportSchema = z.object({ format: z.literal(1), rules: z.array(ruleSchema)
 export interface ListProblem {
   problem:
     | `site_${SiteError['fault']}`
-    | `list_${'level' | 'clash' | 'encoding' | 'json' | 'size' | 'empty'}`;
+    | `list_${'level' | 'scope' | 'heading' | 'clash' | 'encoding' | 'json' | 'size' | 'empty'}`;
   /** What the message names. */
   parts?: string[];
   line?: number;
@@ -28,23 +29,48 @@ export function printSiteList(rules: Rule[]): string {
   return `${JSON.stringify({ format: 1, rules }, null, 2)}\n`;
 }
 
-/** Sites with spaces or commas between them, each with an optional level after it. */
-function rulesOnLine(line: string, usual: RuleLevel): Rule[] | ListProblem {
-  const words = stripInvisible(line)
-    .replace(/(^|\s)#.*/, '')
-    .split(/[\s,;，；、]+/)
+const HEADER_WORD =
+  /^(sites?|urls?|domains?|hosts?|origins?|address|websites?|level|access|permission|rule|网站|站点|域名|级别|权限)$/i;
+/** In a heading or a comment, these may be meant for the sites below. */
+const BLOCKING_WORD =
+  /\b(block|blocked|blocklist|blacklist|deny|denied|denylist|banned|forbidden|never)\b|屏蔽|禁止|黑名单/i;
+
+const levelIn = (word: string): RuleLevel | undefined =>
+  ruleLevelSchema.safeParse(word.toLowerCase().replace(/[:：]$/, '')).data;
+
+function wordsIn(text: string): string[] {
+  return text
+    .split(/[\s,;|，；、]+/)
     .flatMap((word) => (word.includes('?') ? [word] : word.split('=')))
     .map((word) => word.replace(/^["'“‘<]+|["'”’>]+$/g, ''))
-    .filter(Boolean);
+    .filter((word) => !/^([-*•]|\d+[.)]|)$/.test(word));
+}
+
+/** Sites with spaces or commas between them. A level is for the one site before it, or for all after it. */
+function rulesOnLine(words: string[], usual: RuleLevel, isAlone: boolean): Rule[] | ListProblem {
+  const leading = levelIn(words[0] ?? '');
   const rules: Rule[] = [];
-  for (const word of words) {
-    const [last, level] = [rules.at(-1), ruleLevelSchema.safeParse(word.toLowerCase()).data];
-    if (last && level) last.level = level;
-    // A misspelt level must not pass for a host, and leave its site at the usual level.
-    else if (words.length > 1 && !/[.。:]|^localhost/i.test(word)) {
+  let unlevelled = 0;
+  const narrower = new Map<Rule, string>();
+  for (const word of leading ? words.slice(1) : words) {
+    const [last, level] = [rules.at(-1), levelIn(word)];
+    if (level && (!last || leading || unlevelled !== 1))
+      return { problem: 'list_scope', parts: [word] };
+    if (level && last) {
+      last.level = level;
+      unlevelled = 0;
+    } else if (!(isAlone && words.length === 1) && !/[.。]\S|:\S|^localhost/i.test(word)) {
+      // A misspelt level or a heading must not pass for a host.
       return { problem: 'list_level', parts: [word] };
-    } else rules.push({ site: parseSite(word), level: usual });
+    } else {
+      rules.push({ site: parseSite(word), level: leading ?? usual });
+      unlevelled += 1;
+      // Blocking more than was written is safe, and granting more is not.
+      if (hasPath(word)) narrower.set(rules.at(-1) as Rule, word);
+    }
   }
+  const widened = rules.find((rule) => rule.level !== 'blocked' && narrower.has(rule));
+  if (widened) throw new SiteError(narrower.get(widened) ?? '', 'path', widened.site);
   return rules;
 }
 
@@ -59,10 +85,32 @@ function rulesIn(text: string, usual: RuleLevel): Rule[] | ListProblem {
       );
     }
     const rules: Rule[] = [];
+    let level = usual;
+    /** A comment above that may or may not be a heading. */
+    let doubt: string | undefined;
     for (const [index, each] of lines.entries()) {
       line = lines.length > 1 ? index + 1 : undefined;
-      const found = rulesOnLine(each, usual);
+      const [, entry = '', comment = ''] =
+        /^(.*?)(?:(?:^|\s)#(.*))?$/s.exec(stripInvisible(each)) ?? [];
+      const words = wordsIn(entry);
+      const heading = /^\W*(\w+)(?: sites)?\W*$/i.exec(entry)?.[1];
+      if (heading && levelIn(heading)) {
+        [level, doubt] = [levelIn(heading) ?? usual, undefined];
+        continue;
+      }
+      const isBlocking = BLOCKING_WORD.test(comment);
+      if (words.length === 0 && comment) doubt = isBlocking ? comment.trim() : doubt;
+      if (
+        rules.length === 0 &&
+        (/^sep=.$/.test(entry) || words.every((word) => HEADER_WORD.test(word)))
+      )
+        continue;
+      const found = rulesOnLine(words, level, line === undefined);
       if ('problem' in found) return { ...found, line };
+      const unclear = isBlocking ? comment.trim() : doubt;
+      if (unclear && found.length > 0 && level !== 'blocked' && !words.some(levelIn)) {
+        return { problem: 'list_heading', parts: [unclear], line };
+      }
       for (const rule of found) rules.push(rule);
     }
     return rules;
@@ -75,7 +123,7 @@ function rulesIn(text: string, usual: RuleLevel): Rule[] | ListProblem {
 /** All of its rules, or its first problem. It also reads what `printSiteList` wrote. */
 export function parseSiteList(text: string, usual: RuleLevel): Rule[] | ListProblem {
   if (text.length > MAX_LIST_BYTES) return { problem: 'list_size' };
-  if (text.includes('\0') || text.includes('\ufffd')) return { problem: 'list_encoding' };
+  if (text.includes('\0')) return { problem: 'list_encoding' };
   const rules = rulesIn(text, usual);
   if ('problem' in rules) return rules;
   const bySite = new Map(rules.map((rule) => [rule.site, rule]));
@@ -83,4 +131,14 @@ export function parseSiteList(text: string, usual: RuleLevel): Rule[] | ListProb
   if (clash) return { problem: 'list_clash', parts: [clash.site] };
   if (bySite.size === 0) return { problem: 'list_empty' };
   return bySite.size > MAX_RULES ? { problem: 'list_size' } : [...bySite.values()];
+}
+
+export function parseSiteFile(bytes: Uint8Array, usual: RuleLevel): Rule[] | ListProblem {
+  let text;
+  try {
+    text = decodeText(bytes);
+  } catch {
+    return { problem: 'list_encoding' };
+  }
+  return parseSiteList(text, usual);
 }

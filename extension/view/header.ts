@@ -1,9 +1,11 @@
+import { maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, escapeText, shorten } from '../../bridge/protocol/text.ts';
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 
 /** The dot separates the header's fields, so a title may not hold one. */
 export function printTitle(title: string): string {
-  return escapeText(shorten(collapse(title).replaceAll('·', '-'), 100));
+  // Chrome names a page that has no title by its address, less the scheme.
+  const masked = /^\S+\/\S*$/.test(title) ? maskUrl(title) : maskText(title);
+  return escapeText(shorten(collapse(masked).replaceAll('·', '-'), 100));
 }
 
 export function printUrl(url: string): string {

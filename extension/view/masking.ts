@@ -1,5 +1,5 @@
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
-import { maskUrl, WITHHELD } from '../../bridge/protocol/url-secrets.ts';
+import { isSecretName, maskText, maskUrl, WITHHELD } from '../../bridge/protocol/secrets.ts';
 
 const MIN_SECRET_CHARS = 3;
 /** A shorter cookie is as likely a setting, such as a language, which would mask ordinary words. */
@@ -10,18 +10,9 @@ const MAX_SECRET_CHARS = 4096;
 /** A shorter secret is masked only where it stands alone, or it would spoil numbers and words. */
 const MIN_EMBEDDED_CHARS = 6;
 
-const SECRET_WORDS =
-  /(^| )(pin|pass|passcode|sid|auth|jwt|otp|cv[vc]2?)$|(token|secret|cookie|credential)s?( |$)|passw|pwd|api ?key|signature|sess(ion)? ?(id|key)|csrf|xsrf|card ?n(umber|o)|authorization/;
 /** A number under such a name is a count or a time. */
-const COUNTED_WORDS = /token|cookie/;
+const COUNTED_WORDS = /token|cookie/i;
 const SECRET_HEADER = /auth(?!ority)|session/i;
-
-const wordsOf = (name: string): string =>
-  name
-    .replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z\d]+/g, ' ')
-    .toLowerCase()
-    .trim();
-const isSecretName = (name: string): boolean => SECRET_WORDS.test(wordsOf(name));
 
 /** Each finds what comes before a value, and then the value. */
 const NAMED_VALUES = [
@@ -53,7 +44,7 @@ function maskNamed(text: string): string {
   const cuts: Cut[] = [];
   for (const { 0: key, 1: name = '', index } of text.matchAll(KEY)) {
     const start = index + key.length;
-    const isCount = /\d/.test(text[start] ?? '') && COUNTED_WORDS.test(wordsOf(name));
+    const isCount = /\d/.test(text[start] ?? '') && COUNTED_WORDS.test(name);
     const isInside = start < (cuts.at(-1)?.[1] ?? 0);
     if (!isInside && !isCount && isSecretName(name)) {
       cuts.push([start, endOfValue(text, start), `"${WITHHELD}"`]);
@@ -135,6 +126,6 @@ export class Secrets {
           ? maskAlone(masked, spelling)
           : masked.replaceAll(spelling, WITHHELD);
     }
-    return maskNamed(masked);
+    return maskNamed(maskText(masked));
   }
 }

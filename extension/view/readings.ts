@@ -1,6 +1,6 @@
 import type { Section } from '../../bridge/protocol/operations.ts';
+import { maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, escapeText, note, shorten } from '../../bridge/protocol/text.ts';
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 import { type Line, type Part, wordsOf } from './layout.ts';
 import type { BlockNode, ControlNode } from './nodes.ts';
 import { printControl, printLine, type RefOf } from './print.ts';

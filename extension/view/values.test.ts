@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../bridge/protocol/secrets.ts';
 import { urlMatches } from './urls.ts';
 import { compareValues, holdsPart } from './values.ts';
 

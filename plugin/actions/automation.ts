@@ -1,13 +1,9 @@
 import { z } from 'zod';
+import { isRecipeSite } from '../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { pageShape } from '../../bridge/protocol/operations.ts';
 import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
-import {
-  inputsSchema,
-  isInDomains,
-  type Recipe,
-  recipeSchema,
-} from '../../bridge/protocol/recipes.ts';
+import { inputsSchema, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import { ranked } from '../evidence/search.ts';
 import { enterProfile, launchedShape } from '../policy/entering.ts';
 import { hostOf, idSchema, kindOf, recipeFrom, writtenShape } from '../recipes/assets.ts';
@@ -41,6 +37,14 @@ const runShape = {
   authProfile: launchedShape.authProfile,
 };
 
+/** A search that names no port finds the recipes for any. */
+function runsOn({ domains = [] }: Recipe, host: string): boolean {
+  const wanted = /:\d+$/.test(host)
+    ? domains
+    : domains.map((each) => each.replace(/:(\d+|\*)$/, ''));
+  return isRecipeSite(wanted, `https://${host}`);
+}
+
 function inputsOf(recipe: Recipe): string[] {
   return inputSpecsOf(recipe).map(
     ({ name, required, enumValues }) =>
@@ -53,7 +57,7 @@ export const AUTOMATION_ACTIONS = [
     name: 'automation.run_recipe',
     summary: 'Run up to 25 steps with inputs, outputs and checks, and get a report.',
     notes:
-      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url} and screenshot. {{name}} is an input. With schemaVersion 2 a selector must match once; with 1, the default, it takes the first match.',
+      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url} and screenshot. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
     effect: 'input',
     args: z.strictObject({ ...writtenShape, ...runShape }).omit({ source: true, inputNames: true }),
     result: runSchema,
@@ -70,7 +74,7 @@ export const AUTOMATION_ACTIONS = [
     name: 'automation.develop',
     summary: 'Turn what you have done into a recipe that runs again with no model, and test it.',
     notes:
-      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork, convert (to version 2) and delete take id. Only the user activates.',
+      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork and delete take id. convert is the same as fork. Only the user activates.',
     effect: 'input',
     args: developArgs,
     result: developmentSchema,
@@ -97,9 +101,7 @@ export const AUTOMATION_ACTIONS = [
       const { config } = context.session.settings;
       const { assets, problems } = await new Library(config).list();
       const fitting = assets.filter(
-        (asset) =>
-          (!kind || kindOf(asset) === kind) &&
-          (!domain || isInDomains(asset.domains ?? [], `https://${hostOf(domain)}`)),
+        (asset) => (!kind || kindOf(asset) === kind) && (!domain || runsOn(asset, hostOf(domain))),
       );
       const found = query
         ? ranked(fitting, query, ({ id, name, description, tags, domains }) =>

@@ -7,9 +7,9 @@ import {
   factSchema,
   nameSchema,
   taskSchema,
-} from '../evidence/ledger.ts';
+} from '../evidence/facts.ts';
 import { recall, recallArgs, recallSchema } from '../evidence/recall.ts';
-import { resolveSource, sourceRefSchema, type Resolved } from '../evidence/source-refs.ts';
+import { type Resolved, resolveSource, sourceRefSchema } from '../evidence/source-refs.ts';
 import type { Journal } from '../recipes/journal.ts';
 import { wordCoverage, wordRecall, wordValue } from '../wording/evidence.ts';
 import { untrustedText } from '../wording/observation.ts';
@@ -84,7 +84,7 @@ export const EVIDENCE_ACTIONS = [
     result: coverageSchema,
     async run(task, { session }) {
       const { ledger } = await session.evidence.open();
-      ledger.define(task);
+      await ledger.define(task);
       return ledger.coverage();
     },
     render: ({ records }) =>
@@ -97,19 +97,23 @@ export const EVIDENCE_ACTIONS = [
       "observationId is a result's stateId or id. query is the value's exact text, which must occur there once. field points into a script's result, such as /0/price. A recordId that is used again gains or replaces fields.",
     effect: 'read',
     args: z.strictObject({ records: recordsSchema }),
-    result: z.object({ facts: z.array(factSchema), coverage: coverageSchema }),
+    result: z.object({
+      facts: z.array(factSchema),
+      coverage: coverageSchema,
+      unwritten: z.number().optional(),
+    }),
     async run({ records }, { session }) {
       const { archive, ledger } = await session.evidence.open();
       const facts = await resolveAll(archive, session.journal, records);
-      ledger.record(facts);
-      return { facts, coverage: ledger.coverage() };
+      const [unwritten] = await Promise.all([ledger.record(facts), session.evidence.flush()]);
+      return { facts, coverage: ledger.coverage(), unwritten: unwritten || undefined };
     },
-    render({ facts, coverage }) {
+    render({ facts, coverage, unwritten }) {
       const lines = facts
         .slice(0, MAX_FACTS_ECHOED)
         .map(({ recordId, name, value }) => `${recordId} · ${name}: ${wordValue(value)}`);
       return [
-        `Recorded ${facts.length} facts.`,
+        `Recorded ${facts.length} facts.${unwritten ? ` ${unwritten} are from a sensitive site, and are kept in memory only.` : ''}`,
         ...untrustedText(...lines),
         wordCoverage(coverage),
       ].join('\n');
@@ -121,7 +125,10 @@ export const EVIDENCE_ACTIONS = [
     effect: 'read',
     args: z.strictObject({}),
     result: coverageSchema,
-    run: async (_args, { session }) => (await session.evidence.open()).ledger.coverage(),
+    async run(_args, { session }) {
+      await session.evidence.ledger.refresh();
+      return session.evidence.ledger.coverage();
+    },
     render: wordCoverage,
   }),
   defineAction({

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { downloadListSchema, MAX_DOWNLOADS_KEPT } from '../../bridge/protocol/files.ts';
-import { OPERATIONS } from '../../bridge/protocol/operations.ts';
-import { wordDownload } from '../wording/downloads.ts';
-import { defineAction } from './action.ts';
 import { messageListSchema, requestListSchema } from '../../bridge/protocol/inspection.ts';
+import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { printHar } from '../files/har.ts';
-import { saveOutput } from '../files/output.ts';
+import { saveExport, saveTemporary } from '../files/output.ts';
+import { wordDownload } from '../wording/downloads.ts';
 import { isBodyLong, wordMessages, wordRequests } from '../wording/inspection.ts';
+import { defineAction } from './action.ts';
 
 const DEFAULT_LIMIT = 20;
 
@@ -32,8 +32,8 @@ export const INSPECT_ACTIONS = [
     async run(args, { call, session }) {
       const list = await call('page.requests', args);
       if (!args.har && !list.requests.some(isBodyLong)) return list;
-      const path = await saveOutput(
-        session.settings.config,
+      const path = await (args.har ? saveExport : saveTemporary)(
+        session,
         'requests.har',
         printHar(list.requests),
       );

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { collectionSchema, htmlCopySchema, matchesSchema } from '../../bridge/protocol/captures.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { pageResultSchema } from '../../bridge/protocol/results.ts';
-import { saveOutput } from '../files/output.ts';
+import { saveTemporary } from '../files/output.ts';
 import { wordCollection, wordHtmlCopy, wordMatches } from '../wording/copies.ts';
 import { wordPage } from '../wording/observation.ts';
 import { defineAction } from './action.ts';
@@ -33,7 +33,7 @@ export const OBSERVE_ACTIONS = [
       const collection = await call('page.collect', args);
       if (!collection.observation.more) return collection;
       const text = [...collection.header, ...collection.rows, ''].join('\n');
-      return { ...collection, path: await saveOutput(session.settings.config, 'rows.txt', text) };
+      return { ...collection, path: await saveTemporary(session, 'rows.txt', text) };
     },
     render: wordCollection,
   }),

@@ -3,7 +3,7 @@ import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { decode } from '../../bridge/protocol/messages.ts';
 import { shorten } from '../../bridge/protocol/text.ts';
 import { ranked } from '../evidence/search.ts';
-import { saveOutput } from '../files/output.ts';
+import { saveTemporary } from '../files/output.ts';
 import { requirePermit } from '../policy/permits.ts';
 import { findOpencli, opencliArgsSchema, runOpencli } from '../programs/opencli.ts';
 import { untrustedText } from '../wording/observation.ts';
@@ -148,7 +148,7 @@ export const OPENCLI_ACTIONS = [
       const output = [stdout, stderr].filter(Boolean).join('\n');
       const path =
         output.length > MAX_SHOWN_CHARS
-          ? await saveOutput(config, 'opencli.txt', output)
+          ? await saveTemporary(context.session, 'opencli.txt', output)
           : undefined;
       return { code, timedOut, output: shorten(output, MAX_OUTPUT_CHARS), path };
     },

@@ -10,7 +10,9 @@ import {
   policyOf,
   profileOf,
   readOverlay,
-  writeOverlay,
+  replaceOverlay,
+  soundPolicyOf,
+  unreadablePolicy,
 } from '../policy/overlay.ts';
 import { requirePermit } from '../policy/permits.ts';
 import { profileIdSchema, profileShape, usageSchema } from '../policy/schemas.ts';
@@ -33,8 +35,7 @@ const outcomeSchema = z.object({
 });
 type Outcome = z.infer<typeof outcomeSchema>;
 
-function assertAt(revision: number): void {
-  const now = readOverlay().revision;
+function assertAt(revision: number, now: number): void {
   if (now !== revision) {
     throw new BrowserError('TARGET_STALE', `The policy is at revision ${now}, not ${revision}.`, {
       hint: 'Read it with inspect.policy.',
@@ -50,14 +51,13 @@ async function amend(
   isReset = false,
 ): Promise<Outcome> {
   const { settings, browsers } = context.session;
-  const { damage, ...before } = readOverlay();
-  if (damage && !isReset) {
-    throw new BrowserError('ACTION_FAILED', damage, { hint: 'runtime.reset_policy replaces it.' });
-  }
-  assertAt(expectedRevision ?? before.revision);
-  const after = structuredClone(before);
+  const before = readOverlay();
+  const { damage, ...after } = structuredClone(before);
+  if (damage && !isReset) throw unreadablePolicy(damage);
+  assertAt(expectedRevision ?? before.revision, before.revision);
   edit(after);
   const found = changesBetween(policyOf(settings.config, before), policyOf(settings.config, after));
+  if (damage) found.push({ text: 'the policy that cannot be read is replaced', loosens: true });
   const [changes, loosened] = [found.map(({ text }) => text), found.some(({ loosens }) => loosens)];
   if (changes.length === 0 && !isReset) {
     return { revision: before.revision, changes, loosened, sessionsClosed: 0 };
@@ -69,12 +69,13 @@ async function amend(
       context,
     );
   }
-  assertAt(before.revision);
   after.revision += 1;
   after.audit = [...after.audit, { at: new Date().toISOString(), reason, changes, loosened }].slice(
     -MAX_AUDIT_ENTRIES,
   );
-  await writeOverlay(after);
+  // Another change came first, so this one is judged again on top of it.
+  if (!(await replaceOverlay(before, after)))
+    return amend({ reason, expectedRevision }, context, edit, isReset);
   return {
     revision: after.revision,
     changes,
@@ -163,7 +164,7 @@ export const POLICY_ACTIONS = [
       context,
     ) {
       const { config } = context.session.settings;
-      const old = policyOf(config).authProfiles.get(id);
+      const old = soundPolicyOf(config).authProfiles.get(id);
       const [storageStatePath, allowedDomains] = [
         written ? await inAuthFolder(written) : old?.storageStatePath,
         domains ?? old?.allowedDomains,

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError, errorCodeSchema } from '../../bridge/protocol/errors.ts';
-import { OPERATIONS, type OperationResult } from '../../bridge/protocol/operations.ts';
+import { type OperationResult, OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { configFault } from '../engine/config.ts';
+import { readOverlay } from '../policy/overlay.ts';
 import { installBrowser } from '../programs/install-browser.ts';
 import { hintFor } from '../wording/hints.ts';
 import { wordTabs } from '../wording/tabs.ts';
@@ -59,7 +60,7 @@ async function readStatus(context: ActionContext): Promise<Status> {
     browser: { kind: settings.config.browser, ready: !problem, name, problem },
     connected: browsers.map(({ peer }) => ({ name: peer.name, version: peer.version })),
     session,
-    warnings: settings.warnings,
+    warnings: [...settings.warnings, ...[readOverlay().damage ?? []].flat()],
   };
 }
 

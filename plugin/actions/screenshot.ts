@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Image, imageSchema, screenshotSchema } from '../../bridge/protocol/captures.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { fileNameSchema } from '../files/file-names.ts';
-import { savePicture } from '../files/output.ts';
+import { saveExport, saveTemporary } from '../files/output.ts';
 import { wordObservation } from '../wording/observation.ts';
 import { defineAction } from './action.ts';
 
@@ -62,7 +62,11 @@ export const SCREENSHOT = defineAction({
       const path =
         shown && !filename
           ? undefined
-          : await savePicture(session.settings.config, nameFor(image, filename), data);
+          : await (filename ? saveExport : saveTemporary)(
+              session,
+              nameFor(image, filename),
+              Buffer.from(data, 'base64'),
+            );
       images.push({ ...facts, shown: shown !== undefined, path, ...shown?.[index] });
     }
     return { ...shot, images };

@@ -11,8 +11,8 @@ import { assertRunsOn, parseUserscript, runsOn } from '../../bridge/protocol/use
 import { BUILTIN_SUMMARIES, SCRIPT_GUIDE } from '../scripts/guide.ts';
 import {
   savingShape,
-  type ScriptResult,
   scriptResult,
+  type ScriptResult,
   scriptResultSchema,
 } from '../scripts/results.ts';
 import { capabilitiesOf, readSource, syntaxErrorIn } from '../scripts/source.ts';
@@ -52,7 +52,7 @@ async function runUserscript(
   const { form } = readSource(args.source);
   await openUnlessThere(url, args.tab, context);
   const outcome = await context.call('page.evaluate', { ...rest, form, isUserscript: true });
-  return scriptResult(outcome, context.session.settings.config, { saveAs, filename });
+  return scriptResult(outcome, context.session, { saveAs, filename });
 }
 
 const validationSchema = z.object({
@@ -112,7 +112,7 @@ export const SCRIPT_ACTIONS = [
     async run({ expression, guide, saveAs, filename, ...args }, { call, session }) {
       if (expression === undefined) return { guide: SCRIPT_GUIDE };
       const outcome = await call('page.evaluate', { ...args, ...readSource(expression) });
-      const result = await scriptResult(outcome, session.settings.config, { saveAs, filename });
+      const result = await scriptResult(outcome, session, { saveAs, filename });
       return { ...result, guide: guide ? SCRIPT_GUIDE : undefined };
     },
     render: (result) =>
@@ -149,11 +149,10 @@ export const SCRIPT_ACTIONS = [
     result: scriptResultSchema,
     async run({ url, saveAs, filename, ...args }, context) {
       await openUnlessThere(url, args.tab, context);
-      return scriptResult(
-        await context.call('page.extract', args),
-        context.session.settings.config,
-        { saveAs, filename },
-      );
+      return scriptResult(await context.call('page.extract', args), context.session, {
+        saveAs,
+        filename,
+      });
     },
     render: wordScriptResult,
   }),

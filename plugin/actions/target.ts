@@ -1,25 +1,26 @@
 import { z } from 'zod';
-import { OPERATIONS, pageShape, type OperationArgs } from '../../bridge/protocol/operations.ts';
+import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { downloadSchema } from '../../bridge/protocol/files.ts';
+import { type OperationArgs, OPERATIONS, pageShape } from '../../bridge/protocol/operations.ts';
 import {
-  pageResultSchema,
-  tabListSchema,
-  restorationSchema,
   type PageResult,
+  pageResultSchema,
+  restorationSchema,
+  tabListSchema,
 } from '../../bridge/protocol/results.ts';
+import { holdsMaskedUrl, WITHHELD } from '../../bridge/protocol/secrets.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
+import { fileNameSchema } from '../files/file-names.ts';
 import { enterProfile, launchedShape } from '../policy/entering.ts';
 import type { Patience } from '../policy/governor.ts';
 import { applyRulePack, rulePackFor } from '../policy/rule-packs.ts';
 import type { RulePack } from '../policy/schemas.ts';
 import { recipesToMention } from '../recipes/standing.ts';
-import { wordPage } from '../wording/observation.ts';
-import { wordTabs } from '../wording/tabs.ts';
-import { type Action, defineAction, type ActionContext } from './action.ts';
-import { downloadSchema } from '../../bridge/protocol/files.ts';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { fileNameSchema } from '../files/file-names.ts';
 import { wordDownload } from '../wording/downloads.ts';
+import { wordPage } from '../wording/observation.ts';
 import { wordRestoration } from '../wording/restoration.ts';
+import { wordTabs } from '../wording/tabs.ts';
+import { type Action, type ActionContext, defineAction } from './action.ts';
 
 const openArgs = OPERATIONS['tab.open'].args;
 
@@ -28,6 +29,9 @@ export const address = openArgs.shape.url.transform((text, context) => {
   if (!url) context.addIssue('not a whole URL; write it like https://example.com/page');
   if (url?.username || url?.password) {
     context.addIssue(`it has a user name before "@", and the real host is ${url.host}`);
+  }
+  if (url && holdsMaskedUrl(url.href)) {
+    context.addIssue(`its secret was masked as ${WITHHELD}; click the link by its ref instead`);
   }
   return url?.href ?? z.NEVER;
 });

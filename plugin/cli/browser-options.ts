@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { messageOf } from '../../bridge/protocol/errors.ts';
+import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { readSettings, type Settings } from '../engine/config.ts';
+import { textOf } from '../files/user-files.ts';
 import { asJson } from '../runner/envelope.ts';
 import type { BrowserFlags } from './browser-flags.ts';
 import { usageError } from './command.ts';
+import { restrictionsOfDsh } from './dsh-restrictions.ts';
 
 const FLAG_OF_KEY: Record<string, string> = {
   headless: '--headless',
@@ -29,8 +32,9 @@ function configIn(path: string | undefined): object {
   try {
     return z
       .record(z.string(), z.unknown(), 'it must be a map of config keys to values')
-      .parse(parse(new TextDecoder().decode(readFileSync(path))) ?? {});
+      .parse(parse(textOf(path, readFileSync(path))) ?? {});
   } catch (error) {
+    if (error instanceof BrowserError) throw error;
     throw usageError(
       `--config ${path}: ${error instanceof z.ZodError ? error.issues[0]?.message : messageOf(error)}`,
     );
@@ -38,7 +42,10 @@ function configIn(path: string | undefined): object {
 }
 
 /** Whoever types a flag is there to read the answer, so no mistake falls back to a default. */
-export function settingsFrom(values: BrowserFlags): Settings {
+export async function settingsFrom(
+  values: BrowserFlags,
+  { inherits = true } = {},
+): Promise<Settings> {
   const flagged = {
     browser: values.launch && 'launched',
     headless: values.headless,
@@ -49,8 +56,9 @@ export function settingsFrom(values: BrowserFlags): Settings {
     args: values['browser-arg'],
     toolSurface: values['tool-surface'],
   };
-  const settings = readSettings({ ...configIn(values.config), ...asJson(flagged) });
+  const own = { ...configIn(values.config), ...asJson(flagged) };
+  const settings = readSettings({ ...(inherits && (await restrictionsOfDsh(own))), ...own });
   const problems = [...settings.faults, ...settings.warnings];
   if (problems.length > 0) throw usageError(problems.map(inTermsOfFlags).join('\n'));
-  return settings;
+  return { ...settings, source: values.config && resolve(values.config) };
 }

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { AgentConnection } from '../../bridge/agent-connection.ts';
-import { versionMismatch, BridgeClient } from '../../bridge/client.ts';
+import { BridgeClient, versionMismatch } from '../../bridge/client.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { readPairing } from '../../bridge/pairing.ts';
@@ -9,8 +9,9 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import { PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { isOutdated, packagedBuild, readBuild } from '../../bridge/staging.ts';
 import { stagedExtension, stateDirectory } from '../../bridge/state-directory.ts';
-import { LaunchedBrowsers } from '../engine/launched-browsers.ts';
 import { type Config, readSettings } from '../engine/config.ts';
+import { DefaultProfile } from '../engine/default-profile.ts';
+import { LaunchedBrowsers } from '../engine/launched-browsers.ts';
 import { checkoutDsh, installedDsh, NO_DSH } from './dsh-command.ts';
 import type { Profile } from './profile.ts';
 
@@ -78,11 +79,12 @@ export async function* ownChromeChecks(
   yield ['Extension', checkStagedExtension];
   yield ['Pairing', checkPairing];
   const connection = new AgentConnection({ pairing: requirePairing });
+  const usual = new DefaultProfile(connection);
   try {
     yield ['Relay', () => checkRelay(connection, stop)];
     yield ['Chrome', () => checkChrome(connection, stop)];
-    const client = new BridgeClient(connection, profile);
-    if (profile) yield ['Profile', async () => (await client.waitForBrowser(stop)).peer.name];
+    const client = new BridgeClient(connection, profile ?? usual);
+    yield ['Profile', async () => (await client.waitForBrowser(stop)).peer.name];
   } finally {
     await connection.close();
   }

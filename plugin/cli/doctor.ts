@@ -36,7 +36,7 @@ async function follow(
 
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, OPTIONS);
-  let { config } = settingsFrom(values);
+  let { config } = await settingsFrom(values, { inherits: false });
   const profile = new Profile(values.profile);
   const usesDsh = !values['no-plugin'] && (!values.launch || values.profile !== undefined);
   const isPluginSound = !usesDsh || (await follow(pluginChecks(profile), stop));

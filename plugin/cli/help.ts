@@ -7,6 +7,7 @@ Commands
              --wait SECONDS    how long to wait for Chrome (default: 300 in a terminal, else 5)
              --code            print the pairing code, for a Chrome that cannot read this disk
              --extension-id ID  also accept the extension from a store, and print the code for it
+             --chrome-profile NAME  make this Chrome profile the default
              --no-plugin       leave DSH alone, for use over MCP only
   doctor   Check each link from DSH to Chrome, and say how to mend it. Exits 1 if one is broken.
              --profile NAME, --no-plugin, and the browser options
@@ -23,9 +24,12 @@ Commands
              --end             end the session now
   run      run RECIPE: run a recipe by its id or its file, with no model.
              --input NAME=VALUE  repeatable
-             --inputs FILE.csv   one run for each row. The same command again resumes.
-             --report PATH       where rows are recorded (default: FILE.csv.report.jsonl)
-             --retry LINES       run these again although they may have had an effect, such as 3,7
+             --inputs FILE       one run for each row of a CSV or .xlsx file. Repeat it to resume.
+             --dry-run           show the rows as they are read, and run none
+             --encoding NAME     the CSV file's encoding, such as gbk or windows-1252 (default: utf-8)
+             --report PATH       where rows are recorded (default: FILE.report.jsonl)
+             --retry LINES       run these again although they may have had an effect, such as 3,7-9
+             --done LINES        where done rows are now, after an edit changed them; or "none"
              --resume            go on from the report of another recipe
              --json, --session NAME, and the browser options
 

@@ -1,4 +1,5 @@
 import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
+import { settingsFrom } from './browser-options.ts';
 import { type Command, EXIT, readOptions, readSessionName, usageError } from './command.ts';
 import { DEFAULT_SESSION } from './holder/address.ts';
 import { Holder } from './holder/holder.ts';
@@ -7,7 +8,8 @@ import { perform } from './perform.ts';
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, { ...BROWSER_OPTIONS, session: { type: 'string' } });
   const session = readSessionName(values.session ?? DEFAULT_SESSION);
-  const holder = new Holder({ session, flags: browserFlagsIn({ ...values, launch: true }) });
+  const flags = browserFlagsIn({ ...values, launch: true });
+  const holder = new Holder({ session, flags }, await settingsFrom(flags));
   holder.engine.keepsBrowsers = true;
   try {
     if (!(await holder.listen())) {

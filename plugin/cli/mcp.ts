@@ -7,7 +7,7 @@ import { type Command, readOptions, readSessionName } from './command.ts';
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, { ...BROWSER_OPTIONS, session: { type: 'string' } });
   const session = values.session === undefined ? undefined : readSessionName(values.session);
-  const engine = new Engine(settingsFrom(values));
+  const engine = new Engine(await settingsFrom(values));
   try {
     await serveMcp(engine, stop, session);
     return 0;

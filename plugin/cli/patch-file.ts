@@ -5,13 +5,14 @@ import { isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { strayKeyFaults } from '../engine/config.ts';
+import { textOf } from '../files/user-files.ts';
 
 const ROW_ID = 'chrome-agent';
 const PATCH_FILE = 'cordis.patch.yml';
 
 export async function readText(path: string): Promise<string> {
   return readFile(path).then(
-    (bytes) => new TextDecoder().decode(bytes),
+    (bytes) => textOf(path, bytes),
     (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? '' : Promise.reject(error)),
   );
 }
@@ -42,12 +43,16 @@ export class PatchFile {
     return (this.#row?.toJSON() as { config?: unknown } | undefined)?.config;
   }
 
+  get strayKeys(): string[] {
+    return strayKeyFaults((this.#row?.toJSON() ?? {}) as object);
+  }
+
   /** What keeps the file from having the effect that its writer meant. */
   get mistakes(): string[] {
     const row = (this.#row?.toJSON() ?? {}) as { disabled?: unknown };
     const isMisnamed = this.#rows.some((each) => each.get('id') === PACKAGE.name);
     return [
-      ...strayKeyFaults(row),
+      ...this.strayKeys,
       ...(row.disabled === true ? ['The plugin is switched off by "disabled: true".'] : []),
       ...(isMisnamed ? [`The id of our row is ${ROW_ID}, not ${PACKAGE.name}.`] : []),
     ];

@@ -1,6 +1,6 @@
 import type { OnProgress } from '../actions/action.ts';
 import type { Engine } from '../engine/engine.ts';
-import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
+import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 import { exitCodeOf } from './failure.ts';
 import type { Answer } from './holder/address.ts';
 
@@ -20,5 +20,9 @@ export async function perform(
   const envelope = await (action === 'index'
     ? INDEX.run(args, invocation)
     : CALL.run({ action, args }, invocation));
-  return { text: wordToolResult(envelope), envelope, exitCode: exitCodeOf(envelope) };
+  return {
+    text: wordForSession(envelope, session, signal.aborted),
+    envelope,
+    exitCode: exitCodeOf(envelope),
+  };
 }

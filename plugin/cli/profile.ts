@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PACKAGE } from '../../bridge/package-info.ts';
@@ -6,7 +6,7 @@ import { decode } from '../../bridge/protocol/messages.ts';
 import { dshHome } from '../../bridge/state-directory.ts';
 import { toolsFor } from '../tools/tools.ts';
 import { usageError } from './command.ts';
-import { readText, PatchFile } from './patch-file.ts';
+import { PatchFile, readText } from './patch-file.ts';
 
 const manifestSchema = z.object({
   version: z.string().optional(),
@@ -20,7 +20,7 @@ async function readManifest(folder: string): Promise<z.infer<typeof manifestSche
 async function mentions(folder: string, pattern: RegExp): Promise<boolean> {
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
     const path = join(folder, entry.name);
-    if (entry.isFile() && /\.[cm]?js$/.test(path) && pattern.test(await readText(path))) {
+    if (entry.isFile() && /\.[cm]?js$/.test(path) && pattern.test(await readFile(path, 'utf8'))) {
       return true;
     }
     const isOwnFolder = entry.isDirectory() && entry.name !== 'node_modules';

@@ -1,12 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { messageOf } from '../../bridge/protocol/errors.ts';
 import { MEBIBYTE } from '../../bridge/protocol/files.ts';
+import { upgraded } from '../../bridge/protocol/formats.ts';
 import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import type { Config } from '../engine/config.ts';
 import { Engine } from '../engine/engine.ts';
-import { readJsonFile } from '../files/json-file.ts';
-import { idSchema, recipeFrom, writtenShape } from '../recipes/assets.ts';
+import { badFile, readJsonFile } from '../files/user-files.ts';
+import {
+  assertComplete,
+  type Asset,
+  ASSET_FORMAT,
+  idSchema,
+  recipeFrom,
+  writtenShape,
+} from '../recipes/assets.ts';
 import { Library } from '../recipes/library.ts';
 import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
 import { settingsFrom } from './browser-options.ts';
@@ -21,7 +30,10 @@ import {
 import { type Answer, printAnswer } from './holder/address.ts';
 import { askHolder } from './holder/client.ts';
 import { perform } from './perform.ts';
-import { runRows } from './run-rows.ts';
+import { runTable } from './run-table.ts';
+
+const MAX_LINE = 10_000_000;
+const TABLE_OPTIONS = ['report', 'resume', 'retry', 'done', 'encoding', 'dry-run'] as const;
 
 const OPTIONS = {
   ...BROWSER_OPTIONS,
@@ -30,13 +42,16 @@ const OPTIONS = {
   report: { type: 'string' },
   resume: { type: 'boolean' },
   retry: { type: 'string' },
+  done: { type: 'string' },
+  encoding: { type: 'string' },
+  'dry-run': { type: 'boolean' },
   session: { type: 'string' },
   json: { type: 'boolean' },
 } as const;
 
 /** What a file may hold beside the recipe. Any other key is likely a typo, which could drop a check. */
 const ABOUT_KEYS =
-  'format id kind name description tags revision sourceAssetId sourceRevision passes earlier status testStatus testMessage successCount failureCount createdAt updatedAt lastRunAt requiredCapabilities waitMs $schema'.split(
+  'format id kind name description tags revision sourceAssetId sourceRevision passes passedInOwnChrome unmapped earlier status testStatus testMessage successCount failureCount createdAt updatedAt lastRunAt requiredCapabilities waitMs $schema'.split(
     ' ',
   );
 
@@ -59,15 +74,38 @@ function inputsIn(pairs: string[] = []): Inputs {
   return Object.fromEntries(inputs);
 }
 
+/** Reads `3,7-9`. */
+function linesIn(option: string, text: string): number[] {
+  return text.split(',').flatMap((part) => {
+    const [first = 0, last = first] = part
+      .split(/-(.*)/s, 2)
+      .map((line) => readInteger(option, line, 1, MAX_LINE));
+    if (last < first)
+      throw usageError(`${option} takes lines such as 3,7-9, not ${JSON.stringify(part)}.`);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+}
+
+async function readRecipeFile(path: string): Promise<Recipe & Pick<Asset, 'unmapped'>> {
+  const written = await readJsonFile(path, fileSchema, MEBIBYTE);
+  // A file of the library means what it meant when it was stored.
+  if (!('format' in written && 'revision' in written)) return recipeFrom(written);
+  try {
+    return upgraded(written, ASSET_FORMAT);
+  } catch (error) {
+    throw badFile(path, `it is ${messageOf(error)}.`);
+  }
+}
+
 /** A file runs as its steps, and so does whatever the person names to a browser that they launch. */
 async function load(
   name: string,
   config: Config,
 ): Promise<{ recipe: Recipe; action: string; args: object }> {
   const isId = idSchema.safeParse(name).success;
-  const recipe = isId
-    ? recipeSchema.parse(await new Library(config).get(name))
-    : recipeFrom(await readJsonFile(name, fileSchema, MEBIBYTE));
+  const stored = isId ? await new Library(config).get(name) : await readRecipeFile(name);
+  assertComplete(stored);
+  const recipe = recipeSchema.parse(stored);
   const isInline = !isId || (config.browser === 'launched' && recipe.steps !== undefined);
   return isInline
     ? { recipe, action: 'automation.run_recipe', args: recipe }
@@ -80,20 +118,25 @@ export const run: Command = async (argv, stop) => {
   if (!name || surplus !== undefined) {
     throw usageError("run takes one recipe: its id, or its file's path.");
   }
-  if (!values.inputs && (values.report ?? values.retry ?? values.resume)) {
-    throw usageError('--report, --resume and --retry go with --inputs.');
-  }
+  const stray = TABLE_OPTIONS.find((option) => option in values);
+  if (stray && !values.inputs) throw usageError(`--${stray} goes with --inputs.`);
   const session = values.session === undefined ? undefined : readSessionName(values.session);
-  const settings = settingsFrom(values);
+  const settings = await settingsFrom(values);
   const common = inputsIn(values.input);
-  const retry =
-    values.retry?.split(',').map((line) => readInteger('--retry', line, 1, 10_000_000)) ?? [];
+  const retry = values.retry === undefined ? [] : linesIn('--retry', values.retry);
+  const done =
+    values.done === 'none'
+      ? []
+      : values.done === undefined
+        ? undefined
+        : linesIn('--done', values.done);
   const { recipe, action, args } = await load(name, settings.config);
 
   // What a scheduled run reads is of no use to anyone afterwards.
-  const engine = session
-    ? undefined
-    : new Engine({ ...settings, config: { ...settings.config, evidence: 'memory' } });
+  const engine =
+    session || values['dry-run']
+      ? undefined
+      : new Engine({ ...settings, config: { ...settings.config, evidence: 'memory' } });
   const own = `run ${randomUUID().slice(0, 8)}`;
   const ask = (what: string, given: object): Promise<Answer> =>
     engine
@@ -109,8 +152,20 @@ export const run: Command = async (argv, stop) => {
         resume = false,
         json = false,
       } = values;
-      exitCode = await runRows(
-        { name: basename(name), recipe, table, report, common, retry, resume, json, run: once },
+      exitCode = await runTable(
+        {
+          name: basename(name),
+          recipe,
+          table,
+          encoding: values.encoding,
+          report,
+          common,
+          retry,
+          done,
+          resume,
+          json,
+        },
+        values['dry-run'] ? undefined : once,
         stop,
       );
     } else {

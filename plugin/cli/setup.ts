@@ -1,25 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { AgentConnection } from '../../bridge/agent-connection.ts';
+import { BridgeClient } from '../../bridge/client.ts';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { DEFAULT_PORT, ensurePairing, newPairing, writePairing } from '../../bridge/pairing.ts';
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
 import {
-  type Pairing,
   EXTENSION_ID_PATTERN,
   isSamePairing,
+  type Pairing,
+  PAIRING_FILE,
+  pairingCode,
 } from '../../bridge/protocol/installation.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
+import { chooseDefaultProfile } from '../engine/default-profile.ts';
+import { setAside } from '../files/storage.ts';
 import { type Command, readInteger, readOptions, usageError } from './command.ts';
 import { checkoutDsh, installedDsh, NO_DSH, runDsh } from './dsh-command.ts';
 import { Profile } from './profile.ts';
 import { packPlugin } from './tarball.ts';
-import { pairingCode } from '../../bridge/protocol/installation.ts';
 
 const OPTIONS = {
   profile: { type: 'string' },
   port: { type: 'string' },
   wait: { type: 'string' },
   code: { type: 'boolean' },
+  'chrome-profile': { type: 'string' },
   'extension-id': { type: 'string' },
   'no-plugin': { type: 'boolean' },
 } as const;
@@ -37,7 +44,11 @@ async function pair(
 ): Promise<Pairing> {
   const existing = await ensurePairing(folder).catch((error: unknown) => {
     if (!hasCode(error, 'NOT_CONNECTED')) throw error;
-    console.log('The pairing file was damaged, so there is a new one. Site grants are kept.');
+    const path = join(folder, PAIRING_FILE);
+    const copy = setAside(path, readFileSync(path));
+    console.log(
+      `The pairing file was damaged, so there is a new one. Site grants are kept. The old one is ${copy}`,
+    );
   });
   const pairing = {
     ...(existing ?? newPairing(DEFAULT_PORT)),
@@ -77,7 +88,7 @@ async function installPlugin(profile: Profile, signal: AbortSignal): Promise<voi
 async function awaitChrome(
   folder: string,
   pairing: Pairing,
-  { waitMs, isMoved }: { waitMs: number; isMoved: boolean },
+  { waitMs, isMoved, chosen }: { waitMs: number; isMoved: boolean; chosen?: string },
   stop: AbortSignal,
 ): Promise<void> {
   const connection = new AgentConnection({ pairing: () => Promise.resolve(pairing) });
@@ -95,6 +106,11 @@ async function awaitChrome(
       await connection.changes.until(isOver, waitMs - glanceMs, stop);
     }
     if (connection.fault) throw connection.fault;
+    if (chosen !== undefined) {
+      const { peer } = await new BridgeClient(connection, chosen).waitForBrowser(stop);
+      await chooseDefaultProfile(peer);
+      return console.log(`The default Chrome profile is now ${peer.name}.`);
+    }
     const [browser] = connection.browsers;
     console.log(
       browser
@@ -128,6 +144,11 @@ export const run: Command = async (args, stop) => {
     );
   }
   if (!values['no-plugin']) await installPlugin(profile, stop);
-  await awaitChrome(folder, pairing, { waitMs: wait * 1000, isMoved: port !== undefined }, stop);
+  await awaitChrome(
+    folder,
+    pairing,
+    { waitMs: wait * 1000, isMoved: port !== undefined, chosen: values['chrome-profile'] },
+    stop,
+  );
   return 0;
 };

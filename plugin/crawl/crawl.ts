@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { siteOf } from '../../bridge/protocol/sites.ts';
-import { type CrawledPage, Crawler } from './crawler.ts';
-import { Reader } from './reader.ts';
-import { Line } from '../engine/line.ts';
-import { openOutput } from '../files/output.ts';
-import { policyOf } from '../policy/overlay.ts';
-import { profileIdSchema, type Usage } from '../policy/schemas.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { address } from '../actions/target.ts';
+import { Line } from '../engine/line.ts';
+import { createFile, exportFolder } from '../files/output.ts';
+import { soundPolicyOf } from '../policy/overlay.ts';
+import { profileIdSchema, type Usage } from '../policy/schemas.ts';
+import { type CrawledPage, Crawler } from './crawler.ts';
+import { Reader } from './reader.ts';
 
 /** Later pages are in the file only. */
 const MAX_CHARS_RETURNED = 1_000_000;
@@ -66,7 +66,7 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
   const { startUrls, sameOrigin = true, maxCharsPerPage = 20_000, authProfile } = args;
   const { session, call, signal, deadline, onProgress } = context;
   const { settings, governor, browsers, evidence } = session;
-  const usage = policyOf(settings.config).usagePolicy;
+  const usage = soundPolicyOf(settings.config).usagePolicy;
   const budget = budgetOf(usage, args);
   await call('session.visit', { urls: startUrls });
 
@@ -80,7 +80,7 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
         deadline,
       }),
   );
-  const { path, file } = await openOutput(settings.config, 'crawl.jsonl');
+  const { path, file } = await createFile(exportFolder(session, 'crawl.jsonl'), 'crawl.jsonl');
   const pages: Crawl['pages'] = [];
   let room = MAX_CHARS_RETURNED;
   let writing = Promise.resolve();

@@ -89,9 +89,11 @@ function checkTurns(ctx: host.HostContext, engine: Engine): void {
       checks.set(agentId, check);
       return check.reminderFor(session.evidence.ledger);
     },
-    onEnded(agentId) {
+    onEnded(agentId, wasStopped) {
       checks.delete(agentId);
-      engine.find(sessionName(agentId))?.endTurn();
+      const session = engine.find(sessionName(agentId));
+      session?.endTurn();
+      if (wasStopped) void session?.halt();
     },
   });
 }
@@ -116,7 +118,11 @@ function addExtras(ctx: host.HostContext, engine: Engine, toolNames: () => strin
   services.claimBrowserSlot();
   services.serveStatus(() => ({ state: stateOf(engine), tools: toolNames() }));
   const base = Object.fromEntries(CARD_KEYS.map((key) => [key, settings.config[key]]));
-  services.addSettingsCard(asJson(base), cardFollower(settings));
+  const follow = cardFollower(settings);
+  services.addSettingsCard(asJson(base), (values) => {
+    follow(values);
+    engine.announceMode();
+  });
 }
 
 function namesOfThisMachine(): string[] {
@@ -127,7 +133,7 @@ function namesOfThisMachine(): string[] {
 
 export function apply(ctx: host.HostContext, config: unknown): void {
   let hostOrigins: string[] = [];
-  const settings = readSettings(config);
+  const settings = { ...readSettings(config), source: ctx.baseUrl };
   settings.faults.push(...strayKeyFaults(host.ownRow(ctx)));
   const engine = new Engine(settings, 'dsh', () => hostOrigins);
   ctx.effect(() => () => engine.close());

@@ -6,17 +6,17 @@ import type {
 } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import { Downloads } from '../files/downloads.ts';
 import { Walls } from '../guidance/walls.ts';
 import type { Governor } from '../policy/governor.ts';
 import { Journal } from '../recipes/journal.ts';
 import type { BrowserSource } from './browser-source.ts';
 import type { Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
-import { Downloads } from '../files/downloads.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
-import { type CallLimits, type Identity, Line, limitsOf } from './line.ts';
+import { type CallLimits, type Identity, limitsOf, Line } from './line.ts';
 
-const END_TIMEOUT_MS = 2000;
+const NOTICE_TIMEOUT_MS = 5000;
 const REFUSALS = [
   'USER_DENIED',
   'POLICY_DENIED',
@@ -44,6 +44,8 @@ export class AgentSession extends Line {
   /** The hosts whose recipes it has been told of. */
   readonly mentionedHosts = new Set<string>();
   draftWrites = 0;
+  /** What a cancelled call had done, where its front could not deliver the result. */
+  untold: string[] = [];
   /** The last operation was kept out by the person or a rule, or found no browser. */
   wasRefused = false;
 
@@ -55,10 +57,14 @@ export class AgentSession extends Line {
     source: BrowserSource,
     evidence: Evidence,
   ) {
-    super(identity, settings, source, governor);
+    super(identity, settings, source, governor, evidence.sensitiveOrigins);
     this.browsers = browsers;
     this.evidence = evidence;
     this.downloads = new Downloads(settings.config.downloadDir);
+  }
+
+  get hasReadSensitive(): boolean {
+    return this.sensitiveOrigins.size > 0;
   }
 
   /** A new browser counts on from the refs that the model has seen, so none gets a second meaning. */
@@ -82,15 +88,25 @@ export class AgentSession extends Line {
       const { observation } = result as { observation?: Observation };
       if (observation) this.walls.note(observation, loaded);
       this.evidence.witness(operation, result as object);
-      this.journal.note(operation, args, result as object, false);
+      this.journal.note(operation, args, result as object, false, this.hasReadSensitive);
       return result;
     } catch (error) {
       this.wasRefused = hasCode(error, ...REFUSALS);
       const { details } = BrowserError.from(error);
       if (details.observation) this.evidence.keep(details.observation);
-      this.journal.note(operation, args, details, true);
+      this.journal.note(operation, args, details, true, this.hasReadSensitive);
       throw error;
     }
+  }
+
+  /** The person has stopped the agent between two calls. */
+  halt(): Promise<void> {
+    return this.#tell('session.halt');
+  }
+
+  /** Every call carries the config's mode, so this brings a change of it to the calls under way. */
+  announceMode(): Promise<void> {
+    return this.#tell('session.status');
   }
 
   endTurn(): void {
@@ -101,9 +117,12 @@ export class AgentSession extends Line {
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
   async end(): Promise<void> {
-    if (this.settings.config.browser === 'own' && this.source.current?.browser) {
-      await this.call('session.end', {}, limitsOf(END_TIMEOUT_MS)).catch(() => undefined);
-    }
+    if (this.settings.config.browser === 'own') await this.#tell('session.end');
     await Promise.all([this.source.close(), this.evidence.flush()]);
+  }
+
+  async #tell(operation: 'session.end' | 'session.halt' | 'session.status'): Promise<void> {
+    if (!this.source.current?.browser) return;
+    await this.send(operation, {}, limitsOf(NOTICE_TIMEOUT_MS)).catch(() => undefined);
   }
 }

@@ -1,5 +1,5 @@
 import { AgentConnection, type ConnectionOptions } from '../../bridge/agent-connection.ts';
-import { BridgeClient } from '../../bridge/client.ts';
+import { BridgeClient, type ProfileChoice } from '../../bridge/client.ts';
 import { ensurePairing } from '../../bridge/pairing.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
@@ -9,6 +9,7 @@ export interface BrowserSource {
   /** Undefined while a launched browser is not running. */
   readonly current: BridgeClient | undefined;
   open(): Promise<BridgeClient>;
+  afterCall?(): Promise<void>;
   /** Calls under way. */
   busy: number;
   close(): Promise<void>;
@@ -28,7 +29,10 @@ export function connectToOwnChrome(
   });
 }
 
-export function ownChrome(connection: AgentConnection, profile?: string): BrowserSource {
+export function ownChrome(
+  connection: AgentConnection,
+  profile: string | ProfileChoice,
+): BrowserSource {
   const client = new BridgeClient(connection, profile);
   return {
     current: client,

@@ -1,13 +1,12 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { CHANNELS } from '../../bridge/launcher/find-browser.ts';
-import { modeSchema } from '../../bridge/protocol/access.ts';
-import type { Rule } from '../../bridge/protocol/access.ts';
+import { modeSchema, type Rule } from '../../bridge/protocol/access.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { parseRule } from '../../bridge/protocol/sites.ts';
-import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
 import { DEFAULT_MAX_DOWNLOAD_BYTES, MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
+import { parseRule } from '../../bridge/protocol/sites.ts';
+import { MAX_WAIT_SECONDS } from '../../bridge/protocol/steps.ts';
 import { expandHome } from '../../bridge/state-directory.ts';
 import { profileIdSchema, profileSchema, rulePackSchema, usageSchema } from '../policy/schemas.ts';
 
@@ -42,8 +41,7 @@ const folderSchema = z
 const count = (usual: number, max: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(max).default(usual);
 
-/** Keys of the existing plugin for suggesting recipes by itself are passed over. */
-const assetLimitsSchema = z.object({
+const assetLimitsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   directory: folderSchema.optional(),
   persistenceMode: z.enum(['off', 'manual', 'suggest', 'auto-draft']).default('manual'),

@@ -21,6 +21,8 @@ export interface Settings {
   warnings: string[];
   /** Mistakes that bear on access. While there is one, no browser is driven. */
   faults: string[];
+  /** Tells this config from the others of its front: a file, or a DSH profile. */
+  source?: string;
 }
 
 const MAX_TYPO_EDITS = 2;
@@ -40,6 +42,10 @@ function problemWith(key: string, value: unknown): string | undefined {
   if (!Object.hasOwn(configSchema.shape, key)) {
     const intended = intendedKey(key);
     return `${JSON.stringify(key)} is not a config key.${intended ? ` Did you mean ${intended}?` : ''}`;
+  }
+  // DSH reads its files as UTF-8, and puts this character in the place of anything else.
+  if (JSON.stringify(value).includes('\ufffd')) {
+    return `${key}: some of its characters are lost. Save the config file as UTF-8.`;
   }
   const issue = configSchema.shape[key as keyof Config].safeParse(value).error?.issues[0];
   return (

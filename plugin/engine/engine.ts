@@ -1,11 +1,14 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
+import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import { EvidenceStore, type Front } from '../evidence/store.ts';
+import { pruneTemporaryFiles } from '../files/output.ts';
 import { Governor } from '../policy/governor.ts';
 import { policyOf } from '../policy/overlay.ts';
 import { AgentSession, type Commons } from './agent-session.ts';
 import { connectToOwnChrome, ownChrome } from './browser-source.ts';
 import type { Settings } from './config.ts';
+import { DefaultProfile } from './default-profile.ts';
 import { LaunchedBrowsers } from './launched-browsers.ts';
 import type { Identity } from './line.ts';
 
@@ -23,6 +26,7 @@ export class Engine implements Commons {
   readonly blocked = new Map<string, string[]>();
   /** Launched browsers stay open however long they are idle. */
   keepsBrowsers = false;
+  readonly #defaultProfile: DefaultProfile | undefined;
   readonly #sessions = new Map<string, AgentSession>();
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_EVERY_MS).unref();
 
@@ -33,8 +37,8 @@ export class Engine implements Commons {
     this.evidence = new EvidenceStore(settings, front);
     this.governor = new Governor(() => policyOf(config).usagePolicy);
     this.browsers = new LaunchedBrowsers(config, hostOrigins);
-    const onBlocked = (browserId: string, sites: string[]): void => {
-      this.blocked.set(browserId, sites);
+    const onMarked = (browserId: string, sites: MarkedSites): void => {
+      this.blocked.set(browserId, sites.blocked);
       this.evidence
         .purge(browserId, sites)
         .catch((error: unknown) =>
@@ -42,7 +46,8 @@ export class Engine implements Commons {
         );
     };
     const drivesOwn = config.browser === 'own' && faults.length === 0;
-    this.ownChrome = drivesOwn ? connectToOwnChrome({ hostOrigins, onBlocked }) : undefined;
+    this.ownChrome = drivesOwn ? connectToOwnChrome({ hostOrigins, onMarked }) : undefined;
+    this.#defaultProfile = this.ownChrome && new DefaultProfile(this.ownChrome);
   }
 
   find(name: string): AgentSession | undefined {
@@ -52,12 +57,16 @@ export class Engine implements Commons {
   session(identity: Identity): AgentSession {
     const known = this.#sessions.get(identity.name);
     if (known) return known;
-    const source = this.ownChrome
-      ? ownChrome(this.ownChrome, this.settings.config.profile)
-      : this.browsers.forSession();
+    const profile = this.settings.config.profile ?? this.#defaultProfile;
+    const source =
+      this.ownChrome && profile ? ownChrome(this.ownChrome, profile) : this.browsers.forSession();
     const session = new AgentSession(identity, this, source, this.evidence.of(identity.name));
     this.#sessions.set(identity.name, session);
     return session;
+  }
+
+  announceMode(): void {
+    for (const session of this.#sessions.values()) void session.announceMode();
   }
 
   announceHostOrigins(): void {
@@ -74,16 +83,17 @@ export class Engine implements Commons {
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
     await Promise.allSettled([...this.#sessions.keys()].map((name) => this.end(name)));
-    await Promise.all([this.ownChrome?.close(), this.browsers.closeAll(), this.#sweepEvidence()]);
+    await Promise.all([this.ownChrome?.close(), this.browsers.closeAll(), this.#sweepFiles()]);
   }
 
   /** With a mistake in the config, the limits may not be those that were meant. */
-  async #sweepEvidence(): Promise<void> {
-    if (this.settings.faults.length === 0) await this.evidence.sweep().catch(() => undefined);
+  async #sweepFiles(): Promise<void> {
+    if (this.settings.faults.length === 0)
+      await Promise.allSettled([this.evidence.sweep(), pruneTemporaryFiles()]);
   }
 
   #sweep(): void {
-    void this.#sweepEvidence();
+    void this.#sweepFiles();
     if (!this.keepsBrowsers) void this.browsers.closeIdle();
   }
 }

@@ -38,6 +38,10 @@ export class LaunchedSource implements BrowserSource {
     return this.current ?? (this.#starting ??= this.#start());
   }
 
+  async afterCall(): Promise<void> {
+    await this.#running?.browser.saveSignIn();
+  }
+
   async close(): Promise<void> {
     await this.#starting?.catch(() => undefined);
     const running = this.#running;

@@ -36,10 +36,19 @@ export class Line {
   readonly settings: Settings;
   readonly source: BrowserSource;
   readonly governor: Governor;
+  /** Those of the sites that it has read which the person has marked as sensitive. */
+  readonly sensitiveOrigins: Set<string>;
   readonly #identity: Identity;
 
-  constructor(identity: Identity, settings: Settings, source: BrowserSource, governor: Governor) {
+  constructor(
+    identity: Identity,
+    settings: Settings,
+    source: BrowserSource,
+    governor: Governor,
+    sensitiveOrigins = new Set<string>(),
+  ) {
     this.#identity = identity;
+    this.sensitiveOrigins = sensitiveOrigins;
     this.settings = settings;
     this.source = source;
     this.governor = governor;
@@ -79,8 +88,10 @@ export class Line {
         deadline,
         prompt,
         onPushback: (pushback) => this.governor.notePushback(pushback),
+        onSensitive: (origins) => origins.forEach((origin) => this.sensitiveOrigins.add(origin)),
       });
     } finally {
+      await source.afterCall?.();
       source.busy -= 1;
     }
   }

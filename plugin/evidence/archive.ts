@@ -1,9 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { Config } from '../engine/config.ts';
-import type { Shelf } from './shelf.ts';
-
-export const DAY_MS = 24 * 60 * 60_000;
+import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
+import type { Format } from '../../bridge/protocol/formats.ts';
+import { DAY_MS } from './limits.ts';
+import { namesIn, type Shelf } from './shelf.ts';
 
 const headSchema = z.object({
   format: z.literal(1),
@@ -37,6 +37,10 @@ const entrySchema = headSchema.extend({
     .optional(),
 });
 export type Entry = z.infer<typeof entrySchema>;
+export const ENTRY_FORMAT: Format<Entry> = { schema: entrySchema };
+
+/** `name` is that of its file. */
+type Kept = Head & { name: string; bytes: number; isPrivate: boolean };
 
 /** What it leaves out is as in the tab's last entry. */
 export type Sighting = Pick<Entry, 'kind' | 'tab' | 'text' | 'images'> &
@@ -44,25 +48,37 @@ export type Sighting = Pick<Entry, 'kind' | 'tab' | 'text' | 'images'> &
 
 /** All that one session has been shown of pages, within the limits of size and age. */
 export class Archive {
+  /** The files that could not be read. */
+  readonly problems: string[] = [];
   readonly #shelf: Shelf;
-  readonly #config: Config;
+  readonly #isSensitive: (origins: string[]) => boolean;
+  /** Keeps its files apart from those of another process on the same session. */
+  readonly #writer = randomUUID().slice(0, 8);
   /** The oldest first. */
-  readonly #heads = new Map<string, Head & { bytes: number }>();
+  readonly #heads = new Map<string, Kept>();
   readonly #latestInTab = new Map<string, Head>();
   #bytes = 0;
   #lastNumber = 0;
 
-  constructor(shelf: Shelf, config: Config) {
+  constructor(shelf: Shelf, isSensitive: (origins: string[]) => boolean) {
     this.#shelf = shelf;
-    this.#config = config;
+    this.#isSensitive = isSensitive;
   }
 
   async load(): Promise<void> {
-    const numbers = (await this.#shelf.writtenNames()).map(Number).filter(Number.isInteger);
-    for (const number of numbers.sort((a, b) => a - b)) {
-      const entry = await this.#shelf.get(String(number), entrySchema);
-      if (entry) this.#note(entry, Buffer.byteLength(JSON.stringify(entry)));
-      this.#lastNumber = number;
+    for (const name of await namesIn(this.#shelf.folder)) {
+      this.#lastNumber = parseInt(name);
+      const entry = await this.#shelf.get(name, ENTRY_FORMAT).catch((error: unknown) => {
+        this.problems.push(messageOf(error));
+      });
+      if (!entry) continue;
+      // Two processes that ran at once may have given out the same id.
+      if (this.#heads.has(entry.observationId)) entry.observationId += `~${name}`;
+      this.#note(entry, {
+        name,
+        bytes: Buffer.byteLength(JSON.stringify(entry)),
+        isPrivate: false,
+      });
     }
   }
 
@@ -98,7 +114,8 @@ export class Archive {
       origins: [...new Set([...(sighting.origins ?? []), ...inherited])],
       at: new Date().toISOString(),
     };
-    this.#note(entry, this.#shelf.put(String(number), entry));
+    const [name, isPrivate] = [`${number}-${this.#writer}`, this.#isSensitive(entry.origins)];
+    this.#note(entry, { name, bytes: this.#shelf.put(name, entry, isPrivate), isPrivate });
     this.#trim();
     return entry.observationId;
   }
@@ -106,7 +123,8 @@ export class Archive {
   async find(observationId: string): Promise<Entry | undefined> {
     this.#trim();
     const head = this.#heads.get(observationId.trim());
-    return head && this.#shelf.get(String(head.number), entrySchema);
+    const entry = head && (await this.#shelf.get(head.name, ENTRY_FORMAT));
+    return entry && { ...entry, observationId: head.observationId };
   }
 
   async get(observationId: string): Promise<Entry> {
@@ -114,34 +132,37 @@ export class Archive {
     if (entry) return entry;
     throw new BrowserError(
       'NOT_FOUND',
-      `This session keeps no observation ${JSON.stringify(observationId)}.`,
+      [
+        `This session keeps no observation ${JSON.stringify(observationId)}.`,
+        ...this.problems.slice(0, 3),
+      ].join('\n'),
       {
         hint: 'evidence.recall with mode "bundles" lists those that are kept. Open the page again if it is not among them.',
       },
     );
   }
 
-  remove(isUnwanted: (head: Head) => boolean): void {
+  remove(isUnwanted: (head: Kept) => boolean): void {
     for (const head of this.#heads.values()) if (isUnwanted(head)) this.#drop(head);
   }
 
-  #note(entry: Entry, bytes: number): void {
-    const head = { ...headSchema.parse(entry), bytes };
+  #note(entry: Entry, place: Omit<Kept, keyof Head>): void {
+    const head = { ...headSchema.parse(entry), ...place };
     const twin = this.#heads.get(head.observationId);
     if (twin) this.#drop(twin);
     this.#heads.set(head.observationId, head);
     this.#latestInTab.set(head.tab, head);
-    this.#bytes += bytes;
+    this.#bytes += head.bytes;
   }
 
-  #drop({ observationId, number, bytes }: Head & { bytes: number }): void {
+  #drop({ observationId, name, bytes }: Kept): void {
     this.#heads.delete(observationId);
     this.#bytes -= bytes;
-    this.#shelf.remove(String(number));
+    this.#shelf.remove(name);
   }
 
   #trim(): void {
-    const { evidenceMaxBytes, evidenceMaxDays } = this.#config;
+    const { evidenceMaxBytes, evidenceMaxDays } = this.#shelf.settings.config;
     for (const head of this.#heads.values()) {
       const isFresh = Date.now() - Date.parse(head.at) <= evidenceMaxDays * DAY_MS;
       if (isFresh && this.#bytes <= evidenceMaxBytes) return;

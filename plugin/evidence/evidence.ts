@@ -1,33 +1,34 @@
 import type { Screenshot } from '../../bridge/protocol/captures.ts';
+import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import type { OperationName } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { ScriptOutcome } from '../../bridge/protocol/scripts.ts';
-import { siteMatches, siteOf } from '../../bridge/protocol/sites.ts';
-import type { Settings } from '../engine/config.ts';
-import { Archive, DAY_MS } from './archive.ts';
+import { siteOf } from '../../bridge/protocol/sites.ts';
+import { Archive } from './archive.ts';
 import { Ledger } from './ledger.ts';
-import { Shelf } from './shelf.ts';
+import { isFrom } from './purge.ts';
+import type { Shelf } from './shelf.ts';
 
 /** One session's observations and facts. */
 export class Evidence {
   readonly archive: Archive;
   readonly ledger: Ledger;
+  /** The sites that it has read, and that the person has marked as sensitive. */
+  readonly sensitiveOrigins = new Set<string>();
   readonly #shelf: Shelf;
-  readonly #settings: Settings;
   #loading: Promise<unknown> | undefined;
 
-  constructor(folder: string, settings: Settings) {
-    this.#settings = settings;
-    this.#shelf = new Shelf(folder, settings);
-    this.archive = new Archive(this.#shelf, settings.config);
-    this.ledger = new Ledger(this.#shelf);
+  constructor(shelf: Shelf) {
+    const isSensitive = (origins: string[]): boolean =>
+      origins.some((origin) => this.sensitiveOrigins.has(origin));
+    this.#shelf = shelf;
+    this.archive = new Archive(shelf, isSensitive);
+    this.ledger = new Ledger(shelf, isSensitive);
   }
 
   /** Before any use. */
   async open(): Promise<this> {
-    await (this.#loading ??= Promise.all([this.archive.load(), this.ledger.load()]));
-    const oldest = Date.now() - this.#settings.config.evidenceMaxDays * DAY_MS;
-    this.ledger.remove(({ at }) => Date.parse(at) < oldest);
+    await (this.#loading ??= this.archive.load());
     return this;
   }
 
@@ -56,21 +57,20 @@ export class Evidence {
     }
   }
 
-  async purge(sites: string[]): Promise<void> {
-    const isBlocked = ({ origins }: { origins: string[] }): boolean =>
-      origins.some(
-        (origin) => URL.canParse(origin) && sites.some((site) => siteMatches(site, origin)),
-      );
+  /** What a blocked site showed is forgotten, and what a sensitive one showed leaves the disk. */
+  async purge({ blocked, sensitive }: MarkedSites): Promise<void> {
     await this.open();
-    this.archive.remove(isBlocked);
-    this.ledger.remove(isBlocked);
+    const [isBlocked, isSensitive] = [isFrom(blocked), isFrom(sensitive)];
+    this.archive.remove((head) => isBlocked(head) || (isSensitive(head) && !head.isPrivate));
+    await this.ledger.remove(isBlocked);
+    await this.ledger.makePrivate(isSensitive);
     await this.flush();
   }
 
   async clear(): Promise<void> {
     await this.open();
     this.archive.remove(() => true);
-    this.ledger.clear();
+    await this.ledger.clear();
     await this.flush();
   }
 

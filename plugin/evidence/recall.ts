@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { shorten } from '../../bridge/protocol/text.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { saveValue, savingShape } from '../scripts/results.ts';
+import { wordSetAside } from '../wording/evidence.ts';
 import type { Archive, Entry, Head } from './archive.ts';
-import { type Fact, factSchema, type Ledger, recordsOf } from './ledger.ts';
+import { type Fact, factSchema, recordsOf } from './facts.ts';
+import type { Ledger } from './ledger.ts';
 import { ranked, scorerFor } from './search.ts';
 import { MAX_SPAN_CHARS, spansOf } from './source-refs.ts';
 
@@ -61,6 +63,8 @@ export const recallSchema = z.object({
   sourceRecords: z.array(z.object({ recordId: z.string(), value: z.unknown() })).optional(),
   images: z.array(z.object({ attachment: z.unknown().optional() })).optional(),
   paths: z.array(z.string()).optional(),
+  /** Stored files that could not be read, so that this answer may lack something. */
+  problems: z.array(z.string()).optional(),
 });
 export type Recall = z.infer<typeof recallSchema>;
 
@@ -128,7 +132,7 @@ function factsFor(ledger: Ledger, { includeHistory, query }: Args): Fact[] {
     : facts;
 }
 
-export async function recall(args: Args, context: ActionContext): Promise<Recall> {
+async function find(args: Args, context: ActionContext): Promise<Recall> {
   const { session } = context;
   const { archive, ledger } = await session.evidence.open();
   const { observationId, bundleId, query, mode = bundleId ? 'bundles' : 'facts' } = args;
@@ -143,11 +147,12 @@ export async function recall(args: Args, context: ActionContext): Promise<Recall
     return { ...extent, bundles };
   }
 
+  await ledger.refresh();
   const all = factsFor(ledger, args);
   const shown = all.map((fact) => factSchema.omit({ origins: true }).parse(fact));
   if (args.saveAs ?? args.filename) {
     const saving = { ...args, filename: args.filename ?? 'records' };
-    return { total: all.length, paths: await saveValue(session.settings.config, shown, saving) };
+    return { total: all.length, paths: await saveValue(session, shown, saving) };
   }
   if (mode === 'records') {
     const wanted = new Set(all.map(({ recordId }) => recordId));
@@ -163,4 +168,11 @@ export async function recall(args: Args, context: ActionContext): Promise<Recall
   }
   const [facts, extent] = pageOf(shown, args);
   return { ...extent, facts, matches: query ? await search(archive, heads, query) : undefined };
+}
+
+export async function recall(args: Args, context: ActionContext): Promise<Recall> {
+  const found = await find(args, context);
+  const { archive, ledger } = context.session.evidence;
+  const problems = [...archive.problems, ...wordSetAside(ledger.coverage())];
+  return problems.length > 0 && !args.observationId ? { ...found, problems } : found;
 }

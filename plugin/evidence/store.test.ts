@@ -17,7 +17,7 @@ async function filled(config, sessions) {
     }
     await evidence.flush();
   }
-  return { store, files: () => globSync(join(root, '*/*')) };
+  return { store, files: () => globSync(join(root, '*/[0-9]*')) };
 }
 
 test('all sessions together stay within the size, and the age', async () => {
@@ -51,4 +51,30 @@ test('a value is always text of its source', () => {
       expect(resolve().quote).toContain(resolve().value);
     }),
   );
+});
+
+test('a block purges what is on disk also when this process keeps its own in memory', async () => {
+  const root = await tempFolder(thisTest);
+  const { ledger } = new EvidenceStore(readSettings({}), 'cli', root).of('a');
+  const at = new Date(Date.now() - 3 * 86_400_000).toISOString();
+  const factOf = (url) => ({
+    recordId: url,
+    name: 'n',
+    value: 1,
+    quote: '',
+    url,
+    at,
+    observationId: '',
+    origins: [url],
+  });
+  await ledger.record([factOf('https://bank.example'), factOf('https://shop.example')]);
+
+  const other = new EvidenceStore(
+    readSettings({ evidence: 'memory', evidenceMaxDays: 1 }),
+    'dsh',
+    root,
+  );
+  await other.purge('browser', { blocked: ['https://bank.example'], sensitive: [] });
+  await ledger.refresh();
+  expect(ledger.facts.map(({ url }) => url)).toEqual(['https://shop.example']);
 });

@@ -1,16 +1,13 @@
-import { createHash } from 'node:crypto';
-import { readdir, rm, rmdir, stat } from 'node:fs/promises';
-import { join, basename } from 'node:path';
-import { z } from 'zod';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Settings } from '../engine/config.ts';
-import { DAY_MS } from './archive.ts';
 import { Evidence } from './evidence.ts';
-import { LEDGER_NAME } from './ledger.ts';
+import { limitsIn } from './limits.ts';
+import { hashOf, purgeFolder, withNewMarks } from './purge.ts';
 import { Shelf } from './shelf.ts';
-
-const hashOf = (name: string): string =>
-  createHash('sha256').update(name).digest('hex').slice(0, 32);
+import { sweep } from './sweep.ts';
 
 export type Front = 'dsh' | 'cli';
 
@@ -21,9 +18,10 @@ export class EvidenceStore {
   readonly #front: Front;
   /** By folder. */
   readonly #live = new Map<string, Evidence>();
+  /** By browser, as last told. */
+  readonly #sensitive = new Map<string, string[]>();
   #chores: Promise<unknown> = Promise.resolve();
 
-  /** DSH and the command line have configs of their own, so each keeps to its own limits. */
   constructor(settings: Settings, front: Front, root = join(stateDirectory(), 'evidence')) {
     this.#settings = settings;
     this.#root = root;
@@ -32,7 +30,8 @@ export class EvidenceStore {
 
   of(session: string): Evidence {
     const folder = this.#folderOf(session);
-    const evidence = this.#live.get(folder) ?? new Evidence(folder, this.#settings);
+    const evidence =
+      this.#live.get(folder) ?? new Evidence(new Shelf(folder, this.#settings, this.#owner));
     this.#live.set(folder, evidence);
     return evidence;
   }
@@ -41,24 +40,18 @@ export class EvidenceStore {
     this.#live.delete(this.#folderOf(session));
   }
 
-  /** Reading every file takes time, so it is done only for the sites that are newly blocked. */
-  purge(browserId: string, sites: string[]): Promise<void> {
+  purge(browserId: string, sites: MarkedSites): Promise<void> {
     return this.#inTurn(async () => {
-      for (const evidence of sites.length > 0 ? this.#live.values() : []) {
-        await evidence.purge(sites);
-      }
-      const marks = new Shelf(this.#root, this.#settings);
-      const name = `purged-${hashOf(browserId)}`;
-      const done = (await marks.get(name, z.array(z.string()))) ?? [];
-      const hashes = sites.map(hashOf);
-      if (hashes.join() === done.join()) return;
-      for (const folder of hashes.every((hash) => done.includes(hash))
-        ? []
-        : await this.#folders()) {
-        if (!this.#live.has(folder)) await new Evidence(folder, this.#settings).purge(sites);
-      }
-      marks.put(name, hashes);
-      await marks.flush();
+      // Another process may have seen to the files already, but not to what this one holds.
+      const known = this.#sensitive.get(browserId) ?? sites.sensitive;
+      const sensitive = sites.sensitive.filter((site) => !known.includes(site));
+      this.#sensitive.set(browserId, sites.sensitive);
+      for (const evidence of this.#live.values()) await evidence.purge({ ...sites, sensitive });
+      await withNewMarks(this.#root, browserId, sites, async (fresh) => {
+        const all = [...fresh.blocked, ...fresh.sensitive];
+        for (const folder of all.length > 0 ? await this.#folders() : [])
+          await purgeFolder(folder, all);
+      });
     });
   }
 
@@ -69,33 +62,17 @@ export class EvidenceStore {
     });
   }
 
-  /** Deletes what is too old, and then the oldest until the rest fits. Facts go last. */
   sweep(): Promise<void> {
-    return this.#inTurn(async () => {
-      const { evidenceMaxBytes, evidenceMaxDays } = this.#settings.config;
-      const folders = (await this.#folders()).filter((folder) =>
-        basename(folder).startsWith(this.#front),
-      );
-      const files = [];
-      for (const folder of folders) {
-        for (const name of await readdir(folder).catch(() => [])) {
-          const path = join(folder, name);
-          const { size = 0, mtimeMs = 0 } = (await stat(path).catch(() => undefined)) ?? {};
-          files.push({ path, size, mtimeMs, rank: name.startsWith(LEDGER_NAME) ? 0 : 1 });
-        }
-      }
-      let bytes = 0;
-      for (const { path, size, mtimeMs } of files.sort(
-        (a, b) => a.rank - b.rank || b.mtimeMs - a.mtimeMs,
-      )) {
-        const isOld = Date.now() - mtimeMs > evidenceMaxDays * DAY_MS;
-        if (isOld || (bytes += size) > evidenceMaxBytes) await rm(path, { force: true });
-      }
-      // Only the empty ones can be removed so.
-      await Promise.allSettled(
-        folders.filter((folder) => !this.#live.has(folder)).map((folder) => rmdir(folder)),
-      );
-    });
+    // The command line has many configs, so none of them can claim a folder from before limits were stated.
+    const isOwn = (folder: string): boolean =>
+      this.#front === 'dsh' && basename(folder).startsWith('dsh-');
+    return this.#inTurn(async () =>
+      sweep(await this.#folders(), limitsIn(this.#settings, this.#owner), isOwn),
+    );
+  }
+
+  get #owner(): string {
+    return hashOf(`${this.#front} ${this.#settings.source ?? ''}`);
   }
 
   #folderOf(session: string): string {

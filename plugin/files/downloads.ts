@@ -1,18 +1,34 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { chmod, copyFile, rename, rm } from 'node:fs/promises';
+import { chmod, copyFile, lstat, rename, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { PACKAGE } from '../../bridge/package-info.ts';
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
-import { MAX_DOWNLOADS_KEPT, type Download } from '../../bridge/protocol/files.ts';
-import { stateDirectory } from '../../bridge/state-directory.ts';
+import { type Download, MAX_DOWNLOADS_KEPT } from '../../bridge/protocol/files.ts';
 import { isSystemError } from '../../bridge/system-error.ts';
 import { cleanFileName } from './file-names.ts';
 import { createFile } from './output.ts';
 
+/** Some file systems keep times in steps of two seconds. */
+const CLOCK_STEP_MS = 2000;
+
 export function ownDownloadFolder(): string {
-  return join(stateDirectory(), 'downloads');
+  return join(homedir(), 'Downloads', PACKAGE.name);
+}
+
+/** Whoever has the pairing secret can pose as a browser, and name any file of the person's. */
+async function assertNewFile(
+  path: string,
+  bytes: number | undefined,
+  since: number,
+): Promise<void> {
+  const facts = await lstat(path);
+  const madeAt = Math.min(facts.birthtimeMs || Infinity, facts.mtimeMs);
+  if (facts.isFile() && facts.size === bytes && madeAt >= since - CLOCK_STEP_MS) return;
+  throw new Error('it is not the file that was just downloaded');
 }
 
 /** A rename keeps the system's mark that a file came from the web. Between disks there is none. */
@@ -48,6 +64,7 @@ export class Downloads {
   /** Every file that was saved, listed or not. */
   readonly paths: string[] = [];
   readonly #folder: string;
+  readonly #startedAt = Date.now();
   readonly #listed = new Map<string, Download>();
   readonly #chosenNames = new Map<string, string>();
 
@@ -58,6 +75,8 @@ export class Downloads {
   /** Takes the extension's report of a download, and returns ours. */
   async collect(report: Download, filename?: string): Promise<Download> {
     if (filename) this.#chosenNames.set(report.id, filename);
+    const known = this.#listed.get(report.id);
+    if (known?.state === 'complete' || known?.state === 'failed') return known;
     const suggestedFilename = report.suggestedFilename && cleanFileName(report.suggestedFilename);
     const download = await this.#moved({ ...report, suggestedFilename });
     this.#listed.set(download.id, download);
@@ -84,6 +103,7 @@ export class Downloads {
       (download.suggestedFilename || cleanFileName(basename(path)));
     this.#chosenNames.delete(download.id);
     try {
+      await assertNewFile(path, download.bytes, this.#startedAt);
       const kept = await keep(path, this.#folder, name);
       this.paths.push(kept.path);
       return { ...download, ...kept };

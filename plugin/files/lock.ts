@@ -1,32 +1,42 @@
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+// Locks of the operating system. A process that dies lets go of its own, so none is ever stale.
+import { mkdir, open, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isSystemError } from '../../bridge/system-error.ts';
 
-/** Time enough for whoever has made the file to write its id there. */
-const FRESH_MS = 2000;
+const RETRY_MS = 10;
+const WAIT_MS = 30_000;
 
-export function isAlive(pid: number): boolean {
-  try {
-    // Signal 0 only asks, on Windows too.
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return isSystemError(error, 'EPERM');
+export type Unlock = () => Promise<void>;
+
+/** Undefined while someone else, in this process or another, holds the lock on `path`. */
+export async function tryLock(path: string): Promise<Unlock | undefined> {
+  const system = await import('fs-native-extensions');
+  const lockPath = `${path}.lock`;
+  for (;;) {
+    const file = await open(lockPath, 'a+', 0o600);
+    if (!system.tryLock(file.fd)) return file.close().then(() => undefined);
+    const [held, named] = await Promise.all([
+      file.stat({ bigint: true }),
+      stat(lockPath, { bigint: true }).catch(() => undefined),
+    ]);
+    if (held.ino === named?.ino)
+      return () => rm(lockPath, { force: true }).finally(() => file.close());
+    // Its last holder deleted it between our opening and our locking.
+    await file.close();
   }
 }
 
-/** Returns the function that unlocks, or undefined while a living process holds the lock. */
-export async function tryLock(path: string): Promise<(() => Promise<void>) | undefined> {
+export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const end = Date.now() + WAIT_MS;
   for (;;) {
-    try {
-      await writeFile(path, String(process.pid), { flag: 'wx' });
-      return () => rm(path, { force: true });
-    } catch (error) {
-      if (!isSystemError(error, 'EEXIST')) throw error;
-    }
-    const [owner, { mtimeMs = 0 } = {}] = await Promise.all([
-      readFile(path, 'utf8').catch(() => ''),
-      stat(path).catch(() => undefined),
-    ]);
-    if (owner === '' ? Date.now() - mtimeMs < FRESH_MS : isAlive(Number(owner))) return undefined;
-    await rm(path, { force: true });
+    const unlock = await tryLock(path).catch((error: unknown) => {
+      // Windows answers so while the last holder's file is being deleted.
+      if (!isSystemError(error, 'EPERM') || Date.now() > end) throw error;
+    });
+    if (unlock) return Promise.resolve().then(work).finally(unlock);
+    if (Date.now() > end) throw new Error(`Another process has been holding ${path} for too long.`);
+    await sleep(RETRY_MS);
   }
 }

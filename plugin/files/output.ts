@@ -7,11 +7,12 @@ import type { Config } from '../engine/config.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60_000;
 
-let hasPruned = false;
+const ownFolder = (): string => join(stateDirectory(), 'output');
+export const temporaryFolder = (): string => join(ownFolder(), 'temporary');
 
-async function prune(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    const path = join(folder, name);
+export async function pruneTemporaryFiles(): Promise<void> {
+  for (const name of await readdir(temporaryFolder())) {
+    const path = join(temporaryFolder(), name);
     if (Date.now() - (await stat(path)).mtimeMs > KEPT_MS) await rm(path);
   }
 }
@@ -45,35 +46,54 @@ export async function createFile(
   }
 }
 
-export async function openOutput(
-  { outputDir }: Pick<Config, 'outputDir'>,
-  fileName: string,
-): ReturnType<typeof createFile> {
-  const folder = outputDir ?? join(stateDirectory(), 'output');
-  // Only our own folder is ours to tidy.
-  if (!outputDir && !hasPruned) {
-    hasPruned = true;
-    await prune(folder).catch(() => undefined);
-  }
-  return createFile(folder, fileName);
+/** As much of a session as saving needs. */
+export interface Saver {
+  settings: { config: Pick<Config, 'outputDir' | 'snapshotDir'> };
+  hasReadSensitive: boolean;
 }
 
-/** Saves what is too long for a result, or is no text, and returns its path. */
-export async function saveOutput(
-  config: Pick<Config, 'outputDir'>,
-  fileName: string,
-  content: string | Uint8Array,
-): Promise<string> {
-  const { path, file } = await openOutput(config, fileName);
+type Content = string | Uint8Array;
+
+export const NO_FILES =
+  'This session has read a site that the user marked as sensitive, so it saves no file.';
+
+function chosenFolder({ settings: { config } }: Saver, fileName: string): string | undefined {
+  return (/\.(png|jpe?g)$/i.test(fileName) && config.snapshotDir) || config.outputDir;
+}
+
+export async function saveIn(folder: string, fileName: string, content: Content): Promise<string> {
+  const { path, file } = await createFile(folder, fileName);
   try {
     await file.writeFile(content);
+    await file.sync();
   } finally {
     await file.close();
   }
   return path;
 }
 
-export function savePicture(config: Config, fileName: string, base64: string): Promise<string> {
-  const outputDir = config.snapshotDir ?? config.outputDir;
-  return saveOutput({ outputDir }, fileName, Buffer.from(base64, 'base64'));
+/** Where a file goes that was asked for. It stays until the person deletes it. */
+export function exportFolder(saver: Saver, fileName: string): string {
+  if (!saver.hasReadSensitive) return chosenFolder(saver, fileName) ?? ownFolder();
+  throw new BrowserError('POLICY_DENIED', NO_FILES, {
+    hint: "Give the user the result in your answer, or use the site's own download.",
+  });
+}
+
+export async function saveExport(
+  saver: Saver,
+  fileName: string,
+  content: Content,
+): Promise<string> {
+  return saveIn(exportFolder(saver, fileName), fileName, content);
+}
+
+/** For what is too long for a result, or is no text. Undefined after a sensitive site was read. */
+export async function saveTemporary(
+  saver: Saver,
+  fileName: string,
+  content: Content,
+): Promise<string | undefined> {
+  if (saver.hasReadSensitive) return undefined;
+  return saveIn(chosenFolder(saver, fileName) ?? temporaryFolder(), fileName, content);
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
 import mime from 'mime';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { MAX_UPLOAD_BYTES, PIECE_BYTES, wordBytes } from '../../bridge/protocol/files.ts';
 import type { Step } from '../../bridge/protocol/steps.ts';
+import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { ownDownloadFolder } from './downloads.ts';
 import { resolveUpload, type UploadFile } from './upload-paths.ts';
@@ -37,7 +39,11 @@ export async function filesOf(
   const { session, workspace = process.cwd() } = context;
   const scope = {
     root: session.settings.config.uploadRoot ?? workspace,
-    downloads: [ownDownloadFolder(), ...session.downloads.paths],
+    downloads: [
+      ownDownloadFolder(),
+      join(stateDirectory(), 'downloads'),
+      ...session.downloads.paths,
+    ],
   };
 
   const files = new Map<string, UploadFile>();

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
 import type { Settings } from '../engine/config.ts';
+import { textOf } from '../files/user-files.ts';
 import type { Surface } from '../tools/tools.ts';
 import type { Prompts } from './prompts.ts';
 
@@ -58,7 +59,7 @@ export interface Skill {
 
 function bodyIn(path: string, warnings: string[]): string {
   try {
-    const body = new TextDecoder().decode(readFileSync(path));
+    const body = textOf(path, readFileSync(path));
     if (body.length <= MAX_BODY_CHARS) return body;
     throw new Error(`it is over ${MAX_BODY_CHARS} characters`);
   } catch (error) {

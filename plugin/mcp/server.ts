@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { type CallToolResult, Server, type Tool as McpTool } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { PACKAGE } from '../../bridge/package-info.ts';
-import type { Identity } from '../engine/line.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Identity } from '../engine/line.ts';
 import { guidanceFor } from '../guidance/texts.ts';
-import { type Tool, toolsFor, wordToolResult } from '../tools/tools.ts';
+import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 
 function listed({ name, description, parameters, readOnly }: Tool): McpTool {
   const inputSchema = parameters as McpTool['inputSchema'];
@@ -51,8 +51,9 @@ export async function serveMcp(
       return textResult(`UNKNOWN_ACTION: ${problem}\nNext: Call one of ${names}.`, false);
     }
     const images: CallToolResult['content'] = [];
+    const session = engine.session(identity());
     const envelope = await tool.run(params.arguments, {
-      session: engine.session(identity()),
+      session,
       signal: mcpReq.signal,
       onProgress(progress, total) {
         const progressToken = params._meta?.progressToken;
@@ -68,7 +69,10 @@ export async function serveMcp(
         return Promise.resolve(shown.map(() => ({})));
       },
     });
-    const result = textResult(wordToolResult(envelope), envelope.ok);
+    const result = textResult(
+      wordForSession(envelope, session, mcpReq.signal.aborted),
+      envelope.ok,
+    );
     return { ...result, content: [...result.content, ...images] };
   });
 

@@ -1,4 +1,4 @@
-import { isInDomains } from '../../bridge/protocol/recipes.ts';
+import { isInDomains } from '../../bridge/protocol/domains.ts';
 import type { Policy } from './overlay.ts';
 import type { AuthProfile, Usage } from './schemas.ts';
 

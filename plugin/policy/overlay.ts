@@ -1,13 +1,12 @@
 // What agents have changed of the sign-in profiles and the pacing. It lies over the config, for every session.
-import { existsSync, readFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { writeFile } from 'atomically';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Config } from '../engine/config.ts';
-import { parseJson } from '../files/json-file.ts';
+import { withLock } from '../files/lock.ts';
+import { readStored, writeStored } from '../files/storage.ts';
 import {
   type AuthProfile,
   DEFAULT_USAGE,
@@ -46,28 +45,36 @@ const overlayPath = (): string => join(stateDirectory(), 'policy.json');
 /** The only place that an agent may take a sign-in from. */
 export const authFolder = (): string => join(stateDirectory(), 'auth');
 
-/** A damaged one is ignored whole, and `damage` says why. */
+const EMPTY: Overlay = { format: 1, revision: 0, authProfiles: {}, usagePolicy: {}, audit: [] };
+
+/** While it cannot be read, nobody knows what it took away, and `damage` says why. */
 export function readOverlay(): Overlay & { damage?: string } {
-  const empty: Overlay = { format: 1, revision: 0, authProfiles: {}, usagePolicy: {}, audit: [] };
-  const path = overlayPath();
   try {
-    return existsSync(path)
-      ? parseJson(path, new TextDecoder().decode(readFileSync(path)), overlaySchema)
-      : empty;
+    return readStored(overlayPath(), { schema: overlaySchema }) ?? EMPTY;
   } catch (error) {
-    return { ...empty, damage: messageOf(error) };
+    return { ...EMPTY, damage: messageOf(error) };
   }
 }
 
-export async function writeOverlay(overlay: Overlay): Promise<void> {
-  await mkdir(dirname(overlayPath()), { recursive: true, mode: 0o700 });
-  await writeFile(overlayPath(), JSON.stringify(overlaySchema.parse(overlay), null, 2), {
-    mode: 0o600,
+export function unreadablePolicy(damage: string): BrowserError {
+  return new BrowserError('POLICY_DENIED', `The policy cannot be read. ${damage}`, {
+    hint: 'Ask the user to mend that file. With their yes, runtime.reset_policy goes back to the config.',
   });
 }
 
-export function policyOf(config: Config, overlay: Overlay = readOverlay()): Policy {
-  const profiles = Object.entries({ ...config.authProfiles, ...overlay.authProfiles });
+/** Writes it, unless the stored one is no longer `before`. Returns whether it did. */
+export function replaceOverlay(before: Overlay, after: Overlay): Promise<boolean> {
+  return withLock(overlayPath(), async () => {
+    if (!isDeepStrictEqual(readOverlay(), before)) return false;
+    await writeStored(overlayPath(), overlaySchema.parse(after));
+    return true;
+  });
+}
+
+export function policyOf(config: Config, overlay = readOverlay()): Policy {
+  const profiles = overlay.damage
+    ? []
+    : Object.entries({ ...config.authProfiles, ...overlay.authProfiles });
   return {
     authProfiles: new Map(
       profiles.filter((entry): entry is [string, AuthProfile] => entry[1] !== null),
@@ -76,8 +83,15 @@ export function policyOf(config: Config, overlay: Overlay = readOverlay()): Poli
   };
 }
 
+/** For work that must not go on under limits that may be looser than those that were set. */
+export function soundPolicyOf(config: Config): Policy {
+  const overlay = readOverlay();
+  if (overlay.damage) throw unreadablePolicy(overlay.damage);
+  return policyOf(config, overlay);
+}
+
 export function profileOf(config: Config, id: string): AuthProfile {
-  const { authProfiles } = policyOf(config);
+  const { authProfiles } = soundPolicyOf(config);
   const profile = authProfiles.get(id);
   if (profile) return profile;
   throw new BrowserError('NOT_FOUND', `There is no sign-in profile ${JSON.stringify(id)}.`, {

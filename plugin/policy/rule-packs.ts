@@ -1,5 +1,5 @@
+import { isInDomains } from '../../bridge/protocol/domains.ts';
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
-import { isInDomains } from '../../bridge/protocol/recipes.ts';
 import type { Step } from '../../bridge/protocol/steps.ts';
 import type { ActionContext } from '../actions/action.ts';
 import type { Config } from '../engine/config.ts';

@@ -1,11 +1,13 @@
-import { writeFile } from 'atomically';
+import { isDeepStrictEqual } from 'node:util';
 import type { LaunchOptions } from '../../bridge/launcher/launch.ts';
 import { type StorageState, storageStateSchema } from '../../bridge/launcher/storage-state.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { isPrivateHost } from '../../bridge/protocol/sites.ts';
 import type { Config } from '../engine/config.ts';
-import { readJsonFile } from '../files/json-file.ts';
+import { withLock } from '../files/lock.ts';
+import { writeStored } from '../files/storage.ts';
+import { readJsonFile } from '../files/user-files.ts';
 import { policyOf, profileOf } from './overlay.ts';
 import type { AuthProfile } from './schemas.ts';
 
@@ -29,13 +31,16 @@ export async function signInOptions(
 ): Promise<Pick<LaunchOptions, 'domains' | 'signIn'>> {
   const profile = profileOf(config, id);
   const loaded = await readState(profile, config);
-  const save = async (state: StorageState): Promise<void> => {
-    // A file that has changed meanwhile holds a newer sign-in.
-    if (JSON.stringify(await readState(profile, config)) !== JSON.stringify(loaded)) return;
-    // It may have been taken away meanwhile.
-    if (JSON.stringify(policyOf(config).authProfiles.get(id)) !== JSON.stringify(profile)) return;
-    await writeFile(profile.storageStatePath, JSON.stringify(state, null, 2), { mode: 0o600 });
-  };
+  let written = loaded;
+  const save = (state: StorageState): Promise<void> =>
+    withLock(profile.storageStatePath, async () => {
+      // A file that has changed meanwhile holds a newer sign-in.
+      if (!isDeepStrictEqual(await readState(profile, config), written)) return;
+      // It may have been taken away meanwhile.
+      if (!isDeepStrictEqual(policyOf(config).authProfiles.get(id), profile)) return;
+      if (!isDeepStrictEqual(state, written)) await writeStored(profile.storageStatePath, state);
+      written = state;
+    });
   return {
     domains: profile.allowedDomains,
     signIn: {

@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { strictRecipe, upgradedRecipe } from '../../bridge/protocol/recipe-conversion.ts';
 import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
 import { invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
 import {
+  canonicalJson,
   hashOfRecipe,
   inputNameSchema,
   type Recipe,
@@ -24,7 +27,7 @@ export const aboutShape = {
 
 /** A recipe or a userscript as its file holds it. Its id is the file's name. */
 export const assetSchema = z.object({
-  format: z.literal(1, 'it is of a newer release, or no recipe of this library'),
+  format: z.literal(2),
   ...aboutShape,
   revision: z.int().positive(),
   ...recipeSchema.shape,
@@ -33,11 +36,44 @@ export const assetSchema = z.object({
   /** What the journal had that no step does. It cannot be tested until it is saved anew. */
   unmapped: z.array(z.string()).optional(),
   /** Digests of the content and of the inputs. */
-  passes: z.array(z.object({ hash: z.string(), inputs: z.string(), at: z.string() })).optional(),
+  passes: z
+    .array(
+      z.object({
+        hash: z.string(),
+        inputs: z.string(),
+        at: z.string(),
+        /** A later test of the same content failed. */
+        isVoid: z.boolean().optional(),
+      }),
+    )
+    .optional(),
+  /** So the person may have activated it there, which a launched browser cannot find out. */
+  passedInOwnChrome: z.boolean().optional(),
   /** Revisions that had passed, which the person may roll back to. */
   earlier: z.array(recipeSchema.extend({ revision: z.int() })).optional(),
 });
 export type Asset = z.infer<typeof assetSchema> & { id: string };
+
+/** Format 2 holds strict recipes only. Each pass moves to the hash of the converted content. */
+function toFormat2(stored: object): object {
+  const { passes, earlier, ...old } = assetSchema.omit({ format: true }).parse(stored);
+  const hashOf = (recipe: Recipe): string =>
+    createHash('sha256')
+      .update(canonicalJson(recipeSchema.parse(recipe)))
+      .digest('hex');
+  const moved = new Map(
+    [old, ...(earlier ?? [])].map((each) => [hashOf(each), hashOf(upgradedRecipe(each))]),
+  );
+  return {
+    ...old,
+    ...upgradedRecipe(old),
+    passes: passes?.map((pass) => ({ ...pass, hash: moved.get(pass.hash) ?? pass.hash })),
+    passedInOwnChrome: passes && true,
+    earlier: earlier?.map((each) => ({ ...upgradedRecipe(each), revision: each.revision })),
+  };
+}
+
+export const ASSET_FORMAT = { schema: assetSchema, upgrades: [toFormat2] };
 
 /** With the names that the existing plugin has for some fields. */
 export const writtenShape = {
@@ -48,19 +84,22 @@ export const writtenShape = {
 };
 export type Written = z.infer<z.ZodObject<typeof writtenShape>>;
 
+/** With its port, if it names one. */
 export function hostOf(site: string): string {
-  return new URL(parseSite(site.trim().replace(/^(\w+:\/\/)?\*?\./, '$1'))).hostname;
+  const [, written = '', anyPort = ''] = /^(.*?)(:\*)?$/s.exec(site.trim()) ?? [];
+  return new URL(parseSite(written.replace(/^(\w+:\/\/)?\*?\./, '$1'))).host + anyPort;
 }
 
 export function recipeFrom({ recipe, allowedDomains, inputNames, ...rest }: Written): Recipe {
   if (recipe && rest.steps) throw invalidRecipe('Give steps or recipe, not both');
-  return recipeSchema.parse({
+  const written = recipeSchema.parse({
     ...rest,
     steps: rest.steps ?? recipe,
     domains: (rest.domains ?? allowedDomains)?.map(hostOf),
     inputSchema:
       rest.inputSchema ?? (inputNames?.length ? inputNames.map((name) => ({ name })) : undefined),
   });
+  return strictRecipe(written);
 }
 
 /** Plans it with stand-ins for its inputs. */
@@ -75,7 +114,7 @@ export function assertValid(recipe: Recipe): void {
         name,
         enumValues?.[0] ??
           example ??
-          (isAddress ? `https://${domains[0]}/` : type === 'number' ? 1 : 'x'),
+          (isAddress ? `https://${domains[0]?.replace(':*', '')}/` : type === 'number' ? 1 : 'x'),
       ];
     },
   );
@@ -87,11 +126,17 @@ export function assertValid(recipe: Recipe): void {
   if (url && plan.url) assertRunsOn(source, plan.url);
 }
 
+export function assertComplete({ unmapped }: Pick<Asset, 'unmapped'>): void {
+  if (unmapped)
+    throw invalidRecipe(`The draft lacks ${unmapped.join('; ')}. Finish it, and save it`);
+}
+
 export const kindOf = ({ source }: Recipe): 'recipe' | 'userscript' =>
   source === undefined ? 'recipe' : 'userscript';
 
 export async function passesOf(asset: Asset): Promise<number> {
   const hash = await hashOfRecipe(asset);
-  return new Set(asset.passes?.filter((pass) => pass.hash === hash).map(({ inputs }) => inputs))
-    .size;
+  return new Set(
+    asset.passes?.filter((pass) => pass.hash === hash && !pass.isVoid).map(({ inputs }) => inputs),
+  ).size;
 }

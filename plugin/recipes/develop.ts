@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { hasCheck, invalidRecipe } from '../../bridge/protocol/recipe-plan.ts';
-import {
-  hashOfRecipe,
-  inputsSchema,
-  recipeSchema,
-  type RecipeStep,
-} from '../../bridge/protocol/recipes.ts';
+import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
+import { hasCheck } from '../../bridge/protocol/recipe-plan.ts';
+import { hashOfRecipe, inputsSchema, recipeSchema } from '../../bridge/protocol/recipes.ts';
+import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { ActionContext } from '../actions/action.ts';
 import {
   aboutShape,
@@ -20,7 +17,7 @@ import {
 } from './assets.ts';
 import { draftFrom, draftingShape } from './drafting.ts';
 import { Library } from './library.ts';
-import { type Workshop, assertEditable, writeRevision } from './revisions.ts';
+import { deleteAsset, type Workshop, writeRevision } from './revisions.ts';
 import { runSchema } from './running.ts';
 import { passesNeeded } from './standing.ts';
 import { testAsset } from './testing.ts';
@@ -80,24 +77,10 @@ function needed<T>(value: T | undefined, name: string, { action }: Args): T {
   return value;
 }
 
-function inVersion2(step: RecipeStep): RecipeStep {
-  const { selector, ...rest } = step;
-  return selector === undefined
-    ? step
-    : { ...rest, locator: { css: selector, explicitFirst: true } };
-}
-
-export function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
-  const recipe = recipeSchema.parse(source);
-  if (args.action === 'convert') {
-    if (!recipe.steps || recipe.schemaVersion === 2) {
-      throw invalidRecipe(`${source.id} is no recipe of version 1`);
-    }
-    Object.assign(recipe, { schemaVersion: 2, steps: recipe.steps.map(inVersion2) });
-  }
+function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
   return writeRevision(
     undefined,
-    recipe,
+    recipeSchema.parse(source),
     {
       ...source,
       name: args.name ?? source.name,
@@ -108,11 +91,24 @@ export function copy(source: Asset, args: Args, workshop: Workshop): Promise<Ass
   );
 }
 
+/** Its test passes as long as that row is on the page, whatever the inputs. */
+function fixedRowNotes(asset: Asset): string[] {
+  const fixed = (asset.steps ?? []).flatMap(({ locator }, at) => {
+    const row = (locator as Locator | undefined)?.within;
+    return row && !JSON.stringify(row).includes('{{') ? [at + 1] : [];
+  });
+  return fixed.length > 0 && inputSpecsOf(asset).length > 0
+    ? [
+        `These steps act within the same part of the page whatever the inputs: ${fixed.join(', ')}. If it should follow one, save it with {{name}} there.`,
+      ]
+    : [];
+}
+
 async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string> {
   const { config } = context.session.settings;
   const [passes, wanted] = [await passesOf(asset), passesNeeded(asset, config)];
   if (asset.unmapped) return 'It is incomplete. Add what it lacks, and save it.';
-  if (asset.schemaVersion === 2 && asset.steps && !hasCheck(asset)) {
+  if (asset.steps && !hasCheck(asset)) {
     return 'It needs postconditions or an assert step before it can be tested.';
   }
   if (passes > 0 && config.browser === 'launched') {
@@ -131,13 +127,14 @@ function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   }
   if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
   const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
-  const { domains = recipe.domains, postconditions, outputSchema } = recipeFrom(args);
-  return writeRevision(
-    id,
-    { ...recipe, domains, postconditions, outputSchema },
-    { name, description, tags, unmapped },
-    workshop,
-  );
+  const { postconditions, outputSchema, allowedDomains, domains = allowedDomains } = args;
+  const drafted = recipeFrom({
+    ...recipe,
+    domains: domains ?? recipe.domains,
+    postconditions,
+    outputSchema,
+  });
+  return writeRevision(id, drafted, { name, description, tags, unmapped }, workshop);
 }
 
 export async function develop(args: Args, context: ActionContext): Promise<Development> {
@@ -156,8 +153,7 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
   const workshop = { library: new Library(settings.config), context };
   let asset = await assetFor(args, workshop);
   if (action === 'delete') {
-    await assertEditable(asset, workshop);
-    await workshop.library.remove(asset.id);
+    await deleteAsset(asset.id, workshop);
     return { action, notes: [`${asset.id} is deleted.`] };
   }
   if (action === 'fork' || action === 'convert') asset = await copy(asset, args, workshop);
@@ -165,7 +161,7 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
   const { notes = [], ...tested } =
     action === 'test' ? await testAsset(asset, args, workshop.library, context) : {};
   const pending = (asset.steps ?? []).flatMap((step, at) =>
-    /"(index|explicitFirst)":/.test(JSON.stringify(step)) ? [at + 1] : [],
+    /"index":/.test(JSON.stringify(step)) ? [at + 1] : [],
   );
   return {
     action,
@@ -179,6 +175,6 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
     pendingDisambiguation: pending.length > 0 ? pending : undefined,
     testStatus: (await passesOf(asset)) > 0 ? 'passed' : 'untested',
     ...tested,
-    notes: [...notes, await nextStepFor(asset, workshop)],
+    notes: [...notes, ...fixedRowNotes(asset), await nextStepFor(asset, workshop)],
   };
 }

@@ -29,3 +29,25 @@ test('a typed value becomes an input in a later check, and never in the name of 
     { type: 'assert', text: 'Saved {{note}}' },
   ]);
 });
+
+test('a button in the row of what was typed follows the input, however short', () => {
+  const locator = {
+    role: 'button',
+    name: 'Refund',
+    within: { role: 'row', name: '42 Alice Smith 120' },
+  };
+  expect(draftOf([fill('42'), { type: 'click', locator }]).steps[1].locator).toEqual({
+    ...locator,
+    within: { role: 'row', name: '{{note}}' },
+  });
+});
+
+test('a button that is named after what was typed leaves the draft incomplete', () => {
+  const entries = [
+    { seq: 1, step: fill('Alice'), field: 'Customer' },
+    { seq: 2, step: { type: 'click', locator: { role: 'button', name: 'Refund Alice' } } },
+  ];
+  expect(draftFrom(entries, {}).unmapped).toEqual([
+    expect.stringContaining('follows {{customer}}'),
+  ]);
+});

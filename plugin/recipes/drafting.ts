@@ -9,6 +9,7 @@ import {
   type Recipe,
   type RecipeStep,
 } from '../../bridge/protocol/recipes.ts';
+import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { JournalEntry } from './journal.ts';
 
 /** A shorter value would turn up in other texts by chance. */
@@ -59,21 +60,45 @@ function nameFor(field: string | undefined, taken: InputSpec[]): string {
   return name;
 }
 
-/** A later step may look for what was typed, as a check for the new title does. */
-function withEchoes<T>(value: T, inputs: InputSpec[], key = ''): T {
-  // An input must never choose which button is pressed.
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
-    if ('role' in value && value.role === 'button') return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([name, field]) => [name, withEchoes(field, inputs, name)]),
-    ) as T;
+/** Where the text holds what was typed for the input, as whole words and in any case. */
+function echoIn(text: string, { example = '' }: InputSpec): RegExp | undefined {
+  const escaped = String(example)
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const pattern = new RegExp(`(?<![a-z\\d])${escaped}(?![a-z\\d])`, 'i');
+  return escaped && pattern.test(text) ? pattern : undefined;
+}
+
+const isLong = ({ example = '' }: InputSpec): boolean => String(example).length >= MIN_ECHO_CHARS;
+
+function textWithEcho(text: string, inputs: InputSpec[], isRow: boolean): string {
+  for (const input of inputs.filter((each) => isRow || isLong(each))) {
+    const echo = echoIn(text, input);
+    // The rest of a row's text is that row's own, and would match no other.
+    if (echo) return isRow ? `{{${input.name}}}` : text.replace(echo, () => `{{${input.name}}}`);
   }
-  if (typeof value !== 'string' || !['text', 'name'].includes(key)) return value;
-  const echoed = inputs.find(
-    ({ example = '' }) =>
-      String(example).length >= MIN_ECHO_CHARS && ` ${value} `.includes(` ${example} `),
-  );
-  return echoed ? (value.replace(String(echoed.example), () => `{{${echoed.name}}}`) as T) : value;
+  return text;
+}
+
+/** A later step may look for what was typed, as a check for the new title or a button's row does. */
+function withEchoes<T extends object>(part: T, inputs: InputSpec[], isRow = false): T {
+  // An input must never choose which button is pressed.
+  const isButton = 'role' in part && part.role === 'button';
+  const fields = Object.entries(part).map(([key, field]: [string, unknown]) => {
+    if (typeof field === 'string' && ['text', 'name'].includes(key) && !isButton) {
+      return [key, textWithEcho(field, inputs, isRow && !('exact' in part))];
+    }
+    const isPart = typeof field === 'object' && field !== null && !Array.isArray(field);
+    return [key, isPart ? withEchoes(field, inputs, key === 'within') : field];
+  });
+  return Object.fromEntries(fields) as T;
+}
+
+/** As "Refund Alice" does. Such a step would act on the recorded row whatever the input. */
+function inputStillNamed({ locator }: RecipeStep, inputs: InputSpec[]): InputSpec | undefined {
+  const { name = '', css = '', testId = '' } = (locator ?? {}) as Locator;
+  const fixed = [name, css, testId].join(' ').replace(/\{\{.*?\}\}/g, '');
+  return inputs.find((input) => isLong(input) && name !== input.example && echoIn(fixed, input));
 }
 
 function chosen(
@@ -118,10 +143,19 @@ export function draftFrom(
   const slice = chosen(entries, choices);
   const inputSchema: InputSpec[] = [];
   const steps: RecipeStep[] = [];
-  for (const { seq: own, step: written, field, withheld } of slice) {
+  const privateNames = new Set<string>();
+  const unmapped = slice.flatMap((entry) =>
+    entry.unmapped ? [`${entry.seq}: ${entry.unmapped}`] : [],
+  );
+  for (const { seq: own, step: written, field, withheld, isPrivate } of slice) {
     const output = extract.find((each) => each.seq === own);
     if (!written || (written.type === 'extract' && !output)) continue;
-    const step = withEchoes({ ...written }, inputSchema);
+    const step = withEchoes(written, inputSchema);
+    const named = inputStillNamed(step, inputSchema);
+    if (named)
+      unmapped.push(
+        `${own}: a ${step.type} that follows {{${named.name}}}, since its target names what was typed`,
+      );
     if (output) {
       Object.assign(step, { as: output.as, mode: output.mode ?? step.mode, dedupe: output.dedupe });
     }
@@ -139,6 +173,7 @@ export function draftFrom(
         });
       }
       step[key] = `{{${name}}}`;
+      if (isPrivate) privateNames.add(name);
     }
 
     steps.push(step);
@@ -155,11 +190,9 @@ export function draftFrom(
   ]);
   const domains = [
     ...new Set(
-      addresses.flatMap((each) => (typeof each === 'string' && URL.parse(each)?.hostname) || []),
+      addresses.flatMap((each) => (typeof each === 'string' && URL.parse(each)?.host) || []),
     ),
   ];
-  const unmapped = slice.flatMap((entry) =>
-    entry.unmapped ? [`${entry.seq}: ${entry.unmapped}`] : [],
-  );
+  for (const spec of inputSchema) if (privateNames.has(spec.name)) delete spec.example;
   return { recipe: { schemaVersion: 2, url, domains, inputSchema, steps }, unmapped };
 }

@@ -1,16 +1,16 @@
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
 import type { RecipeStep } from '../../bridge/protocol/recipes.ts';
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
+import { holdsMaskedUrl, isSecretLabel, maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import type { Step } from '../../bridge/protocol/steps.ts';
 import { countTargets, type Locator, type Target } from '../../bridge/protocol/targets.ts';
-import { maskUrl } from '../../bridge/protocol/url-secrets.ts';
 
 const MAX_ENTRIES = 200;
 const MAX_KEPT_CHARS = 200;
 const MIN_SECRET_CHARS = 4;
 /** A token, or a card's number. */
 const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
-const SECRET_FIELD = /passw|secret|token|api.?key|\bpin\b|密码|密钥|验证码/i;
+
 const UNMAPPED: Partial<Record<OperationName, string>> = {
   'page.evaluate': 'a script',
   'tab.select': 'a change of tab',
@@ -31,6 +31,8 @@ export interface JournalEntry {
   field?: string;
   /** Why its value was not kept. */
   withheld?: 'secret' | 'long';
+  /** Its value is not to be kept as an example. */
+  isPrivate?: true;
 }
 
 type Deed = Omit<JournalEntry, 'seq' | 'url'>;
@@ -51,7 +53,7 @@ function deedOf(step: Step, report: StepReport): Deed {
   if (hasTarget && !locator) return { unmapped: `a ${step.type} on an element that nothing names` };
   const kept = { ...rest, ...(hasTarget && { locator }) } as RecipeStep;
   const field = /"(.*)"$/.exec(report.target ?? '')?.[1];
-  const isSecret = report.isSecret === true || SECRET_FIELD.test(field ?? '');
+  const isSecret = report.isSecret === true || isSecretLabel(field ?? '');
   if (step.type === 'press' && isSecret && [...step.key].length === 1) {
     return { unmapped: 'a key in a secret field' };
   }
@@ -116,6 +118,7 @@ export class Journal {
     args: unknown,
     outcome: { steps?: StepReport[]; observation?: Observation },
     hasFailed: boolean,
+    isSensitive = false,
   ): void {
     const url = outcome.observation?.url;
     const deeds = deedsOf(operation, args, outcome.steps ?? [], hasFailed);
@@ -131,6 +134,12 @@ export class Journal {
       // Such a wait only carries an expectation.
       .filter(({ step }) => step?.type !== 'wait' || step.seconds !== 0)
       .flatMap((deed) => this.#withoutSecrets(deed))
+      .map((deed): Deed =>
+        // What is typed on a sensitive site is no example for a file.
+        isSensitive && ['fill', 'type'].includes(deed.step?.type ?? '') && !deed.withheld
+          ? { ...deed, isPrivate: true }
+          : deed,
+      )
       .map((deed) => ({ ...deed, url, seq: (this.#lastSeq += 1) }));
     if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
   }
@@ -139,8 +148,14 @@ export class Journal {
     const { step } = deed;
     const holdsSecret = (part: unknown): boolean =>
       this.#secrets.some((secret) => JSON.stringify(part ?? '').includes(secret));
-    if (!step || !holdsSecret(Object.values(step))) return [deed];
-    if (!holdsSecret(Object.values({ ...step, value: undefined }))) {
+    const holdsAddress = (part: unknown): boolean => {
+      const text = JSON.stringify(part ?? '');
+      return holdsMaskedUrl(text) || maskText(text) !== text;
+    };
+    const holdsAny = (part: unknown): boolean => holdsSecret(part) || holdsAddress(part);
+    const hasSecretUrl = typeof step?.url === 'string' && maskUrl(step.url) !== step.url;
+    if (!step || !(hasSecretUrl || holdsAny(Object.values(step)))) return [deed];
+    if (!hasSecretUrl && !holdsAny(Object.values({ ...step, value: undefined }))) {
       return [{ ...deed, step: { ...step, value: undefined }, withheld: 'secret' }];
     }
     return ['assert', 'wait'].includes(step.type)

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
+import { setImmediate } from 'node:timers/promises';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
-import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Config } from '../engine/config.ts';
 import { cleanFileName } from '../files/file-names.ts';
-import { readJsonFile } from '../files/json-file.ts';
-import { type Asset, assetSchema, idSchema } from './assets.ts';
+import { withLock } from '../files/lock.ts';
+import { readStored, writeStored } from '../files/storage.ts';
+import { type Asset, ASSET_FORMAT, assetSchema, idSchema } from './assets.ts';
 
 /** One JSON file for each recipe, replaced whole or not at all. */
 export class Library {
@@ -31,7 +31,16 @@ export class Library {
 
   async get(id: string): Promise<Asset> {
     const path = this.pathOf(id);
-    if (existsSync(path)) return { ...(await readJsonFile(path, assetSchema, MEBIBYTE)), id };
+    // A list reads hundreds, and must leave the host room to breathe.
+    await setImmediate();
+    try {
+      const stored = readStored(path, ASSET_FORMAT);
+      if (stored) return { ...stored, id };
+    } catch (error) {
+      throw new BrowserError('INVALID_ARGS', messageOf(error), {
+        hint: 'Ask the user to correct or delete the file.',
+      });
+    }
     throw new BrowserError(
       'NOT_FOUND',
       `There is no recipe ${JSON.stringify(id)} in ${this.folder}.`,
@@ -68,13 +77,13 @@ export class Library {
     return id;
   }
 
+  /** No other writer, in any process, runs during `work`. What it reads is therefore still so when it writes. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(join(this.folder, 'library'), work);
+  }
+
   async put(asset: Asset): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFile(
-      this.pathOf(asset.id),
-      `${JSON.stringify(assetSchema.parse(asset), null, 2)}\n`,
-      { mode: 0o600 },
-    );
+    await writeStored(this.pathOf(asset.id), assetSchema.parse(asset));
   }
 
   async remove(id: string): Promise<void> {

@@ -1,9 +1,9 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
+import { hashOfRecipe, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import { parseAddress } from '../../bridge/protocol/sites.ts';
 import type { ActionContext } from '../actions/action.ts';
-import { assertValid, type Asset, passesOf } from './assets.ts';
-import { Library } from './library.ts';
+import { assertValid, type Asset } from './assets.ts';
+import type { Library } from './library.ts';
 import { statusOf } from './standing.ts';
 
 const MAX_EARLIER_REVISIONS = 5;
@@ -13,11 +13,28 @@ export interface Workshop {
   context: ActionContext;
 }
 
-export async function assertEditable(asset: Asset, { context }: Workshop): Promise<void> {
-  if (context.session.settings.config.browser !== 'own' || !asset.passes?.length) return;
-  if ((await statusOf(asset, context)).status !== 'active') return;
-  throw new BrowserError('POLICY_DENIED', `${asset.id} is active, and cannot be changed.`, {
+async function whyLocked(asset: Asset, context: ActionContext): Promise<string | undefined> {
+  if (context.session.settings.config.browser !== 'own') {
+    return asset.passedInOwnChrome ? "may be active in the user's own Chrome" : undefined;
+  }
+  return asset.passes && (await statusOf(asset, context)).status === 'active'
+    ? 'is active'
+    : undefined;
+}
+
+async function assertEditable(asset: Asset, { context }: Workshop): Promise<void> {
+  const why = await whyLocked(asset, context);
+  if (!why) return;
+  throw new BrowserError('POLICY_DENIED', `${asset.id} ${why}, and cannot be changed.`, {
     hint: 'Make a copy with action "fork", and change that.',
+  });
+}
+
+export function deleteAsset(id: string, workshop: Workshop): Promise<void> {
+  const { library } = workshop;
+  return library.exclusively(async () => {
+    await assertEditable(await library.get(id), workshop);
+    await library.remove(id);
   });
 }
 
@@ -32,7 +49,11 @@ async function assertRoom(
       hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
     });
   }
-  const drafts = isNew ? (await library.list()).assets.filter(({ passes }) => !passes?.length) : [];
+  const drafts = isNew
+    ? (await library.list()).assets.filter(({ passes = [] }) =>
+        passes.every(({ isVoid }) => isVoid),
+      )
+    : [];
   if (drafts.length >= maxDrafts) {
     throw new BrowserError(
       'LIMIT_EXCEEDED',
@@ -43,7 +64,16 @@ async function assertRoom(
 }
 
 /** A new draft, or with `id` the next revision of one. */
-export async function writeRevision(
+export function writeRevision(
+  id: string | undefined,
+  recipe: Recipe,
+  about: Partial<Asset>,
+  workshop: Workshop,
+): Promise<Asset> {
+  return workshop.library.exclusively(() => writeNext(id, recipe, about, workshop));
+}
+
+async function writeNext(
   id: string | undefined,
   recipe: Recipe,
   about: Partial<Asset>,
@@ -53,16 +83,16 @@ export async function writeRevision(
   const old = id === undefined ? undefined : await library.get(id);
   const name = about.name ?? old?.name;
   if (name === undefined) throw new BrowserError('INVALID_ARGS', 'A new recipe needs a name.');
-  const domains = recipe.domains ?? [parseAddress(recipe.url ?? '')?.hostname ?? []].flat();
+  const domains = recipe.domains ?? [parseAddress(recipe.url ?? '')?.host ?? []].flat();
   assertValid({ ...recipe, domains });
   if (old) await assertEditable(old, workshop);
   await assertRoom(!old, workshop);
-  const proven =
-    old && (await passesOf(old)) > 0
-      ? [{ ...recipeSchema.parse(old), revision: old.revision }]
-      : [];
+  const hash = old && (await hashOfRecipe(old));
+  const proven = old?.passes?.some((pass) => pass.hash === hash)
+    ? [{ ...recipeSchema.parse(old), revision: old.revision }]
+    : [];
   const asset: Asset = {
-    format: 1,
+    format: 2,
     id: id ?? library.freeId(name),
     name,
     description: about.description ?? old?.description,
@@ -75,6 +105,7 @@ export async function writeRevision(
     unmapped: about.unmapped?.length ? about.unmapped : undefined,
     earlier: old && [...(old.earlier ?? []), ...proven].slice(-MAX_EARLIER_REVISIONS),
     passes: old?.passes,
+    passedInOwnChrome: old?.passedInOwnChrome,
   };
   await library.put(asset);
   context.session.draftWrites += 1;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
+import type { Download } from '../../bridge/protocol/files.ts';
 import type { OperationArgs, OperationResult } from '../../bridge/protocol/operations.ts';
 import { planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { type RecipeReport, recipeReportSchema } from '../../bridge/protocol/recipes.ts';
 import { observationSchema } from '../../bridge/protocol/results.ts';
 import type { ActionContext } from '../actions/action.ts';
-import { saveOutput, savePicture } from '../files/output.ts';
+import { saveExport, saveTemporary } from '../files/output.ts';
 import { policyOf } from '../policy/overlay.ts';
 import { readSource } from '../scripts/source.ts';
 import { isPreviewed } from '../wording/recipes.ts';
@@ -45,21 +46,33 @@ export async function runRecipe(
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
   const send = (): Promise<OperationResult<'recipe.run'>> =>
     call('recipe.run', { ...args, form, paceMs: policyOf(config).usagePolicy.minDelayMs });
-  const { report, shots, hint, observation } = await (start
+  const { report, shots, files, hint, observation } = await (start
     ? session.governor.paced(start, context, send)
     : send());
   // The steps have run, so a file that cannot be written must not make a failure of them.
   for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {
     const { data = '', mediaType } = shots.shift()?.images[0] ?? {};
     const name = `screenshot.${mediaType === 'image/png' ? 'png' : 'jpg'}`;
-    output.value = await savePicture(config, name, data).catch(
+    output.value = await saveExport(session, name, Buffer.from(data, 'base64')).catch(
       (error: unknown) => `Not saved. ${messageOf(error)}`,
     );
+  }
+  for (const output of report.outputs.filter(({ action }) => action === 'download')) {
+    const { path, problem = '' } = await session.downloads.collect(files.shift() as Download);
+    output.value = path ?? `Not saved. ${problem}`;
+    if (path || report.failedStep) continue;
+    report.failedStep = {
+      index: output.step,
+      action: 'download',
+      errorCode: 'ACTION_FAILED',
+      message: problem,
+    };
+    report.executionStatus = 'failed';
   }
   const { failedStep, effects } = report;
   if (!failedStep) {
     const path = report.outputs.some(isPreviewed)
-      ? await saveOutput(config, 'outputs.json', JSON.stringify(report.outputs, null, 2)).catch(
+      ? await saveTemporary(session, 'outputs.json', JSON.stringify(report.outputs, null, 2)).catch(
           () => undefined,
         )
       : undefined;

@@ -1,11 +1,7 @@
 // Whether a recipe may run. A file cannot say so, since an agent can write files.
+import { isRecipeSite } from '../../bridge/protocol/domains.ts';
 import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
-import {
-  hashOfRecipe,
-  isInDomains,
-  type Recipe,
-  recipeSchema,
-} from '../../bridge/protocol/recipes.ts';
+import { hashOfRecipe, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import type { ActionContext } from '../actions/action.ts';
 import type { Config } from '../engine/config.ts';
 import { type Asset, passesOf } from './assets.ts';
@@ -79,7 +75,7 @@ export async function recipesToMention(
   try {
     const { assets } = await new Library(settings.config).list();
     const statuses = await statusesOf(
-      assets.filter(({ domains = [] }) => isInDomains(domains, url)),
+      assets.filter(({ domains = [] }) => isRecipeSite(domains, url)),
       context,
     );
     const ids = statuses.filter(({ status }) => status === 'active').map(({ asset }) => asset.id);

@@ -1,14 +1,16 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { digestOfInputs } from '../../bridge/protocol/recipe-inputs.ts';
-import { hasCheck, invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import { hasCheck, planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { hashOfRecipe, type Inputs, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import type { ActionContext } from '../actions/action.ts';
-import type { Asset } from './assets.ts';
+import { assertComplete, type Asset } from './assets.ts';
 import type { Library } from './library.ts';
 import { runRecipe, type RunResult } from './running.ts';
 import { passesNeeded } from './standing.ts';
 
 const MAX_PASSES = 5;
+
+type Pass = NonNullable<Asset['passes']>[number];
 
 /** It really runs, so a recipe that submits does submit. */
 export async function testAsset(
@@ -18,12 +20,10 @@ export async function testAsset(
   context: ActionContext,
 ): Promise<{ runs: RunResult[]; observation: RunResult['observation']; notes: string[] }> {
   const { config } = context.session.settings;
-  const { id, name, revision, sourceAssetId: replaces, unmapped } = asset;
+  const { id, name, revision, sourceAssetId: replaces } = asset;
   const recipe = recipeSchema.parse(asset);
-  if (unmapped) {
-    throw invalidRecipe(`The draft lacks ${unmapped.join('; ')}. Finish it, and save it`);
-  }
-  if (recipe.schemaVersion === 2 && recipe.steps && !hasCheck(recipe)) {
+  assertComplete(asset);
+  if (recipe.steps && !hasCheck(recipe)) {
     throw new BrowserError(
       'VALIDATION_MISSING',
       'It has no assert and no postcondition, so a test would show nothing. It was not run.',
@@ -42,22 +42,23 @@ export async function testAsset(
   };
   const runs = [];
   let observation;
+  const passes: Pass[] = [];
+  let hasFailed = false;
   try {
     for (const inputs of sets) {
       const run = await runRecipe({ recipe, inputs, url: args.url, candidacy }, context);
       observation = run.observation;
       runs.push({ ...run, observation: undefined });
 
-      const pass = {
+      passes.push({
         hash,
         inputs: await digestOfInputs(recipe, inputs),
         at: new Date().toISOString(),
-      };
-      asset.passes = [...(asset.passes ?? []), pass].slice(-MAX_PASSES);
+      });
     }
   } catch (thrown) {
     const { code, message, details } = BrowserError.from(thrown);
-    if (details.report) asset.passes = asset.passes?.filter((pass) => pass.hash !== hash);
+    hasFailed = details.report !== undefined;
     throw new BrowserError(
       code,
       sets.length > 1
@@ -66,8 +67,20 @@ export async function testAsset(
       details,
     );
   } finally {
-    // The file may have been edited meanwhile.
-    await library.put({ ...(await library.get(id)), passes: asset.passes });
+    // The file may have been edited or tested meanwhile.
+    await library.exclusively(async () => {
+      const stored = await library.get(id);
+      asset.passes = [...(stored.passes ?? []), ...passes]
+        .map((pass) => (hasFailed && pass.hash === hash ? { ...pass, isVoid: true } : pass))
+        .slice(-MAX_PASSES);
+      const passedInOwnChrome =
+        stored.passedInOwnChrome || (config.browser === 'own' && passes.length > 0);
+      await library.put({
+        ...stored,
+        passes: asset.passes,
+        passedInOwnChrome: passedInOwnChrome || undefined,
+      });
+    });
   }
   const outputs = new Set(runs.map((run) => JSON.stringify(run.outputs)));
   const isSuspect = runs.length > 1 && outputs.size === 1 && !outputs.has('[]');

@@ -1,4 +1,5 @@
 import { BrowserError, type Failure } from '../../bridge/protocol/errors.ts';
+import { maskText } from '../../bridge/protocol/secrets.ts';
 import type { Prompts } from '../guidance/prompts.ts';
 import { hintFor } from '../wording/hints.ts';
 
@@ -19,7 +20,10 @@ export interface Refusal {
 }
 
 /** What a program gets from any action. */
-export type Envelope = Success | Refusal;
+export type Envelope = (Success | Refusal) & {
+  /** The session has read a sensitive site, so this is not to be stored. */
+  sensitive?: true;
+};
 
 /** DSH rejects a value with an `undefined` property. */
 export function asJson<T>(value: T): T {
@@ -40,6 +44,6 @@ export function failed(action: string, thrown: unknown, { errorHints }: Prompts 
     ok: false,
     action,
     executionStatus,
-    error: { ...failure, hint: hintFor(error, errorHints) },
+    error: { ...failure, message: maskText(failure.message), hint: hintFor(error, errorHints) },
   });
 }

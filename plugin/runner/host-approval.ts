@@ -1,7 +1,8 @@
+import type { Prompt } from '../../bridge/host-prompts.ts';
 import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
+import { printArguments } from '../../bridge/protocol/secrets.ts';
 import type { Action } from '../actions/action.ts';
 import type { Config } from '../engine/config.ts';
-import type { Prompt } from '../../bridge/host-prompts.ts';
 
 const MAX_REASON_CHARS = 1000;
 
@@ -17,11 +18,9 @@ export function promptOf(askHost: AskHost): Prompt {
   };
 }
 
-/** The host logs its prompts, so typed text is given by its length. */
+/** The host logs its prompts. */
 function reasonFor(action: Action, args: unknown): string {
-  const shown = JSON.stringify(args, (key, value: unknown) =>
-    key === 'value' && typeof value === 'string' ? `(${value.length} characters)` : value,
-  );
+  const shown = printArguments(args);
   const cut = shown.length > MAX_REASON_CHARS ? `… (${shown.length} characters in all)` : '';
   return `${action.name} ${shown.slice(0, MAX_REASON_CHARS)}${cut}`;
 }

@@ -1,12 +1,12 @@
 import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
-import type { ShowImages, OnProgress } from '../actions/action.ts';
+import type { OnProgress, ShowImages } from '../actions/action.ts';
 import { findAction } from '../actions/catalogue.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { wordFailure } from '../wording/failure.ts';
 import { parseArguments } from './arguments.ts';
-import { type Envelope, failed, succeeded, asJson } from './envelope.ts';
-import { type AskHost, requireHostApproval, promptOf } from './host-approval.ts';
+import { asJson, type Envelope, failed, succeeded } from './envelope.ts';
+import { type AskHost, promptOf, requireHostApproval } from './host-approval.ts';
 
 /** What a front knows about one call. */
 export interface Invocation {
@@ -71,7 +71,7 @@ export async function runAction(
   args: unknown,
   invocation: Invocation,
 ): Promise<Envelope> {
-  const envelope = await execute(name, args, invocation).then(
+  const envelope: Envelope = await execute(name, args, invocation).then(
     (result) => succeeded(name, result),
     (error: unknown) => failed(name, error, invocation.session.settings.prompts),
   );
@@ -82,6 +82,7 @@ export async function runAction(
       await invocation.session.downloads.collectAll(observation.downloads),
     );
   }
+  if (invocation.session.hasReadSensitive) envelope.sensitive = true;
   const text = wordEnvelope(envelope);
   invocation.session.noteRefsIn(text);
   if (observation) invocation.session.held.note(observation, text);

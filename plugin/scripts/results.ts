@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { type ScriptOutcome, scriptOutcomeSchema } from '../../bridge/protocol/scripts.ts';
-import type { Config } from '../engine/config.ts';
+import type { AgentSession } from '../engine/agent-session.ts';
 import { printCsv } from '../files/csv.ts';
 import { fileNameSchema } from '../files/file-names.ts';
-import { saveOutput } from '../files/output.ts';
+import { NO_FILES, saveExport, type Saver, saveTemporary } from '../files/output.ts';
 
 export const savingShape = {
   saveAs: z.enum(['json', 'csv']).optional(),
@@ -21,6 +21,8 @@ export const scriptResultSchema = scriptOutcomeSchema.omit({ json: true }).exten
   items: z.number().optional(),
   /** One file, or with several tables as CSV one for each. */
   paths: z.array(z.string()),
+  /** Why there is no file, where one was due. */
+  unsaved: z.string().optional(),
 });
 export type ScriptResult = z.infer<typeof scriptResultSchema>;
 
@@ -45,18 +47,18 @@ function startOf(text: string, maxLines: number, maxBytes: number): string {
 }
 
 export async function saveValue(
-  config: Config,
+  saver: Saver,
   value: unknown,
   { saveAs, filename }: Saving,
 ): Promise<string[]> {
   const format = saveAs ?? (/\.csv$/i.test(filename ?? '') ? 'csv' : 'json');
   const name = `${filename?.replace(/\.(csv|json)$/i, '') ?? 'result'}.${format}`;
   if (format === 'json') {
-    return [await saveOutput(config, name, JSON.stringify(value ?? null, null, 2))];
+    return [await saveExport(saver, name, JSON.stringify(value ?? null, null, 2))];
   }
   const tables = [[value], value].find((each) => Array.isArray(each) && each.every(isTable));
   if (!Array.isArray(tables)) {
-    const [path] = await saveValue(config, value, { filename, saveAs: 'json' });
+    const [path] = await saveValue(saver, value, { filename, saveAs: 'json' });
     throw new BrowserError(
       'INVALID_ARGS',
       `Only a list of objects can be CSV. It ran, and its result is in ${path}`,
@@ -65,19 +67,33 @@ export async function saveValue(
   }
   const paths: string[] = [];
   for (const table of tables) {
-    paths.push(await saveOutput(config, name, printCsv(table)));
+    paths.push(await saveExport(saver, name, printCsv(table)));
   }
   return paths;
 }
 
+async function filesOf(
+  value: unknown,
+  truncated: boolean,
+  saver: Saver,
+  saving: Saving,
+): Promise<string[]> {
+  // The script has run, so a refusal to save must not make a failure of it.
+  if (saver.hasReadSensitive) return [];
+  if (saving.saveAs ?? saving.filename) return saveValue(saver, value, saving);
+  const path =
+    truncated && (await saveTemporary(saver, 'result.json', JSON.stringify(value, null, 2)));
+  return path ? [path] : [];
+}
+
 export async function scriptResult(
   { json, ...outcome }: ScriptOutcome,
-  config: Config,
+  session: AgentSession,
   saving: Saving,
 ): Promise<ScriptResult> {
   const value: unknown = json === undefined ? undefined : JSON.parse(json);
   const text = printValue(value);
-  const { scriptMaxLines, scriptMaxBytes } = config;
+  const { scriptMaxLines, scriptMaxBytes } = session.settings.config;
   const truncated = startOf(text, scriptMaxLines, scriptMaxBytes) !== text;
   return {
     ...outcome,
@@ -85,7 +101,10 @@ export async function scriptResult(
     preview: truncated ? startOf(text, scriptMaxLines, scriptMaxBytes >> 1) : text,
     truncated,
     items: Array.isArray(value) ? value.length : undefined,
-    paths:
-      truncated || saving.saveAs || saving.filename ? await saveValue(config, value, saving) : [],
+    unsaved:
+      session.hasReadSensitive && (truncated || saving.saveAs || saving.filename)
+        ? NO_FILES
+        : undefined,
+    paths: await filesOf(value, truncated, session, saving),
   };
 }

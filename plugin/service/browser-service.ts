@@ -1,15 +1,14 @@
 // The `browser` service, in the shape that dsh-web-search-pro calls.
+import { isInDomains } from '../../bridge/protocol/domains.ts';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
-import { isInDomains } from '../../bridge/protocol/recipes.ts';
 import {
   type SearchSpec,
   searchSpecSchema,
   type Survey,
 } from '../../bridge/protocol/unattended-operations.ts';
 import { sleep } from '../../bridge/protocol/waiting.ts';
-
 import type { Engine } from '../engine/engine.ts';
-import { saveOutput } from '../files/output.ts';
+import { saveIn, temporaryFolder } from '../files/output.ts';
 import { requirePermit } from '../policy/permits.ts';
 import { findOpencli, opencliArgsSchema, runOpencli } from '../programs/opencli.ts';
 import type { ProgramResult } from '../programs/run-program.ts';
@@ -124,7 +123,7 @@ export function browserService(engine: Engine): BrowserService {
       pages.use(url, options, async (page) => {
         const { html, ...rendered } = await render(page, url, rules, options);
         const save = (name: string, content: string | Buffer): Promise<string> =>
-          saveOutput({ outputDir: options.outDir }, name, content);
+          saveIn(options.outDir ?? temporaryFolder(), name, content);
         const { images: [image] = [] } =
           options.screenshot === false
             ? {}

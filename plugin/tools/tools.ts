@@ -2,11 +2,13 @@ import { z } from 'zod';
 import type { Action } from '../actions/action.ts';
 import { ACTIONS, findAction } from '../actions/catalogue.ts';
 import { type JsonSchema, jsonSchemaOf } from '../actions/shape.ts';
+import type { AgentSession } from '../engine/agent-session.ts';
 import type { Config } from '../engine/config.ts';
 import type { Prompts } from '../guidance/prompts.ts';
 import { parseArguments } from '../runner/arguments.ts';
 import { type Envelope, failed, succeeded } from '../runner/envelope.ts';
 import { type Invocation, runAction, wordEnvelope } from '../runner/runner.ts';
+import { wordProgress } from '../wording/failure.ts';
 import { indexArgsSchema, readIndex, reworded } from './action-index.ts';
 import { residentSchema } from './resident-schema.ts';
 
@@ -140,6 +142,34 @@ export function strayPrompts(
   return Object.keys({ ...descriptions, ...actions })
     .filter((name) => !known.has(name))
     .map((name) => `prompts names ${JSON.stringify(name)}, which is no tool or action here.`);
+}
+
+/** For a call that was stopped, where the host would drop its result. Undefined if it had changed nothing. */
+export function wordStopped(envelope: Envelope): string | undefined {
+  if (envelope.ok) {
+    if (envelope.action === INDEX || findAction(envelope.action).effect === 'read')
+      return undefined;
+    return `CANCELLED: It was stopped too late, and ${envelope.action} ran to its end.\n${wordEnvelope(envelope)}`;
+  }
+  const [first, ...rest] = wordEnvelope(envelope).split('\n');
+  const hasRun = wordProgress(envelope.error).length > 0;
+  if (!hasRun && envelope.executionStatus !== 'outcome_unknown') return undefined;
+  // The first line is what the person sees on the call's card.
+  return `${first}${hasRun ? ' ' : '\n'}${rest.join('\n')}`;
+}
+
+/** A cancelled call gets no answer over MCP or in a shell, so the next result tells what it had done. */
+export function wordForSession(
+  envelope: Envelope,
+  session: AgentSession,
+  wasCancelled: boolean,
+): string {
+  const stopped = wasCancelled && wordStopped(envelope);
+  if (stopped)
+    session.untold.push(
+      `Your earlier ${envelope.action} was stopped part-way:\n${stopped.replace(/\nNext: .*$/, '')}`,
+    );
+  return [wordToolResult(envelope), ...(wasCancelled ? [] : session.untold.splice(0))].join('\n');
 }
 
 export function wordToolResult(envelope: Envelope): string {

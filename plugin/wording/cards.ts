@@ -1,9 +1,11 @@
 // A line for each call and each result: for the person in DSH's UI, and for the model as a stub.
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
+import { maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
 import type { ResultNote } from '../context/retention.ts';
 import type { Envelope } from '../runner/envelope.ts';
 import { wordSteps } from './batch.ts';
+import { wordProgress } from './failure.ts';
 
 const MAX_TITLE_CHARS = 160;
 const TELLING_ARGS = [
@@ -33,7 +35,8 @@ function subjectOf(args: Fields): string {
   const named = [name, label, text, css, ...TELLING_ARGS.map((key) => args[key])]
     .flat()
     .find((each) => typeof each === 'string');
-  return named ?? (typeof args.ref === 'number' ? `[${args.ref}]` : '');
+  if (named !== undefined) return named === args.url ? maskUrl(named) : maskText(named);
+  return typeof args.ref === 'number' ? `[${args.ref}]` : '';
 }
 
 /** The arguments have not been checked yet. */
@@ -65,6 +68,7 @@ export function noteOfResult(envelope: Envelope): ResultNote {
   } = (envelope.ok ? envelope.result : envelope.error) as Outcome;
   const failure = envelope.ok ? undefined : `${envelope.error.code}: ${envelope.error.message}`;
   const doubt = envelope.executionStatus === 'outcome_unknown' && '(outcome_unknown)';
+  const progress = envelope.ok ? '' : wordProgress(envelope.error)[0];
   const files = observation?.downloads?.map(({ path }) => path) ?? [];
   const page = observation && shorten(observation.title || observation.url, 80);
   const ids = [observationId, observation?.observationId, source?.observationId].filter(Boolean);
@@ -85,7 +89,10 @@ export function noteOfResult(envelope: Envelope): ResultNote {
       ? { tab: observation.tab, isFull: observation.mode === 'full' }
       : undefined;
   return {
-    title: shorten(failure ?? page ?? '', MAX_TITLE_CHARS),
+    title: shorten(
+      failure ? [failure, progress].filter(Boolean).join(' ') : (page ?? ''),
+      MAX_TITLE_CHARS,
+    ),
     stub: way ? collapse([...facts, `Set aside. ${way}.`].filter(Boolean).join(' · ')) : undefined,
     view,
   };

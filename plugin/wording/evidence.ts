@@ -1,7 +1,7 @@
 import { shorten } from '../../bridge/protocol/text.ts';
-import type { Coverage } from '../evidence/ledger.ts';
+import type { Coverage } from '../evidence/facts.ts';
 import type { Recall } from '../evidence/recall.ts';
-import { untrustedText, untrusted } from './observation.ts';
+import { untrusted, untrustedText } from './observation.ts';
 
 const MAX_GAPS = 20;
 const MAX_VALUE_CHARS = 300;
@@ -22,9 +22,14 @@ export function wordGaps({ missing }: Coverage): string {
   return `Missing: ${gaps.join('; ')}${rest}.`;
 }
 
+export function wordSetAside({ setAside = [] }: Coverage): string[] {
+  return setAside.map((path) => `Earlier facts could not be read. They are set aside in ${path}`);
+}
+
 export function wordCoverage(coverage: Coverage): string {
   const summary = `Coverage is ${coverage.status}, with ${coverage.records} records.`;
-  return coverage.status === 'complete' ? summary : `${summary} ${wordGaps(coverage)}`;
+  const gaps = coverage.status === 'complete' ? '' : ` ${wordGaps(coverage)}`;
+  return [summary + gaps, ...wordSetAside(coverage)].join('\n');
 }
 
 function linesOf({
@@ -61,7 +66,13 @@ function linesOf({
 
 export function wordRecall(result: Recall): string {
   const { source, total, nextOffset, paths, images, sourceRecords, text, isData } = result;
-  if (paths) return `Saved ${total} facts, each with its URL, time and quote, in ${paths.join()}`;
+  const problems = result.problems?.slice(0, MAX_IDS) ?? [];
+  if (paths) {
+    return [
+      `Saved ${total} facts, each with its URL, time and quote, in ${paths.join()}`,
+      ...problems,
+    ].join('\n');
+  }
   const lines = text ? [text] : linesOf(result);
   // A view was escaped when it was taken, and must read the same for a quote to match.
   const block = text && !isData ? untrusted(lines) : untrustedText(...lines);
@@ -73,6 +84,7 @@ export function wordRecall(result: Recall): string {
       `As it was at ${source.at}: ${source.observationId} · ${source.title} · ${source.url}`,
     ...block,
     nothing,
+    ...problems,
     nextOffset &&
       `${total - nextOffset} more: recall with ${sourceRecords ? 'recordOffset' : 'offset'} ${nextOffset}.`,
   ]

@@ -13,7 +13,8 @@ function wordCandidate({ ref, role, name, text, url }: Candidate): string {
   return [`[${ref}]`, role, JSON.stringify(name), ...place].filter(Boolean).join(' ');
 }
 
-function wordProgress({ steps = [], failedStep }: Refusal['error']): string[] {
+export function wordProgress({ steps = [], failedStep, report }: Refusal['error']): string[] {
+  if (report) return wordReport(report);
   if (steps.length === 0) return [];
   const stop = failedStep === undefined ? '' : `. Stopped at step ${failedStep}`;
   return [`${wordSteps(steps)}${stop}. What ran is not undone.`];
@@ -27,7 +28,7 @@ export function wordFailure({ error, executionStatus }: Refusal): string {
     : error.message;
   return [
     `${error.code}: ${message}${doubt}`,
-    ...(error.report ? wordReport(error.report) : wordProgress(error)),
+    ...wordProgress(error),
     ...untrusted(error.candidates?.map(wordCandidate) ?? []),
     ...(error.observation ? [wordObservation(error.observation)] : []),
     `Next: ${error.hint}`,

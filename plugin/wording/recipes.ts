@@ -18,7 +18,10 @@ export function wordReport({
   validationStatus,
   outputs,
 }: RecipeReport): string[] {
-  const ran = completedSteps.map(({ step, action }) => `${step} ${action}`).join(', ') || 'none';
+  const ran =
+    completedSteps
+      .map(({ step, action, skipped }) => `${step} ${action}${skipped ? ' (skipped)' : ''}`)
+      .join(', ') || 'none';
   const lines = outputs.map(
     (output) =>
       `${output.name ?? `step ${output.step}`}${output.truncated ? ' (cut short)' : ''}: ${shorten(textOf(output), MAX_OUTPUT_CHARS)}`,

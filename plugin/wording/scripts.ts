@@ -6,6 +6,7 @@ export function wordScriptResult({
   truncated,
   items,
   paths,
+  unsaved,
   observation,
   observationId,
 }: ScriptResult): string {
@@ -14,6 +15,7 @@ export function wordScriptResult({
     `Result (id: ${observationId})${count}${truncated ? ', of which this is the start' : ''}:`,
     ...untrustedText(preview),
     ...(paths.length > 0 ? [`All of it is in ${paths.join(' and ')}`] : []),
+    ...(unsaved ? [unsaved] : []),
     ...(observation ? [wordObservation(observation)] : []),
   ].join('\n');
 }

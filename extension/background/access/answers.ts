@@ -44,8 +44,10 @@ async function answerSite(card: SiteCard, session: Session, answer: CardAnswer):
   const level = covers(chosen, needs) ? chosen : needs;
   if (choice === 'block') return setLevel([origin], 'blocked');
   allowCrossing(session, card.afterSensitive, origin);
-  if (choice === 'always') return grantAlways([origin], level);
-  const tabs = choice === 'once' ? card.tabs : [undefined];
+  if (card.isForSharedTab) {
+    for (const tab of session.tabs) if (card.tabs.includes(tab.name)) tab.record.ceiling = needs;
+  } else if (choice === 'always') return grantAlways([origin], level);
+  const tabs = choice === 'once' || card.isForSharedTab ? card.tabs : [undefined];
   session.record.grants.push(...tabs.map((tab) => ({ origin, level, tab })));
 }
 

@@ -1,13 +1,13 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Card, CardBase } from '../../messages/cards.ts';
+import type { Card, CardBase, HandoverCard } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
+import { awaitTurn, CARD_WAIT_MS, onHold } from '../sessions/turn.ts';
 import { stateChanges } from '../state-changes.ts';
-import { recall, remember } from '../stored.ts';
-import { policy } from './policy.ts';
-import { hostQuestionFor } from './host-questions.ts';
+import { recall, remember } from '../storage.ts';
 import { isAlwaysConfirmed } from './consequence.ts';
+import { hostQuestionFor } from './host-questions.ts';
+import { policy } from './policy.ts';
 
-export const CARD_WAIT_MS = 45_000;
 /** How long an answer that no call was waiting for is kept for the same call's return. */
 const LATE_ANSWER_MS = 5 * 60_000;
 const MAX_CARDS_PER_SESSION = 10;
@@ -23,7 +23,7 @@ interface Answer {
 function subjectOf(card: Card): unknown {
   switch (card.kind) {
     case 'site':
-      return [card.origin, card.needs];
+      return [card.origin, card.needs, card.isForSharedTab && card.tabs];
     case 'confirm':
       return [card.origin, card.binding];
     case 'access':
@@ -84,6 +84,20 @@ class Cards {
     this.#changed();
   }
 
+  handoverOf(session: string): HandoverCard | undefined {
+    return this.all.find(
+      (card): card is HandoverCard => card.kind === 'handover' && card.session === session,
+    );
+  }
+
+  /** Takes down a session's cards, and voids each yes that no call has taken yet. */
+  withdraw(session: string): void {
+    const start = `${JSON.stringify([session]).slice(0, -1)},`;
+    this.#answers = this.#answers.filter(({ key }) => !key.startsWith(start));
+    this.all = this.all.filter((card) => card.session !== session);
+    this.#changed();
+  }
+
   /** They are about a document that the tab no longer shows. */
   removeConfirmations(session: string, tab: string): void {
     this.remove(
@@ -122,6 +136,8 @@ class Cards {
    * its own, as it does when a grant or a block settles the matter.
    */
   async ask(draft: Card, asker: Asker, what: string): Promise<boolean | undefined> {
+    const isPaused = (): boolean => asker.session.control === 'paused';
+    if (isPaused() && this.#answerTo(draft, asker)?.allowed) await awaitTurn(asker);
     const earlier = this.#take(draft, asker);
     if (earlier !== undefined) return earlier;
 
@@ -131,16 +147,20 @@ class Cards {
     if (question) asker.tellHost?.(card.id, question);
     const waitMs = Math.max(card.createdAt, asker.receivedAt) + CARD_WAIT_MS - Date.now();
     const isDown = (): boolean => !this.all.some(({ id }) => id === card.id);
+    // A yes waits for Resume.
+    const isOver = (): boolean =>
+      isDown() && (!isPaused() || this.#answerTo(card, asker)?.allowed === false);
     const answered = await stateChanges
-      .until(isDown, waitMs, asker.signal)
+      .until(isOver, waitMs, asker.signal)
       .catch((error: unknown) => {
-        // The person may be half-way through a sign-in, which only they can end.
+        // The person may be half-way through a sign-in, which a deadline must not end.
         if (card.kind !== 'handover') this.remove(({ id }) => id === card.id);
         throw error;
       })
       .finally(() => question && asker.tellHost?.(card.id));
     if (this.#unasked.delete(card.id)) throw nobodyToAsk(card, what);
     if (answered) return this.#take(card, asker);
+    if (isDown()) throw onHold(asker.session);
     throw new BrowserError(
       'APPROVAL_PENDING',
       `The user has not yet answered the card for ${what}.`,

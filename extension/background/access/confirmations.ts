@@ -1,17 +1,20 @@
+import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { isInDomains } from '../../../bridge/protocol/recipes.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
-import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
 import { consequenceOfUrl, isAlwaysConfirmed } from './consequence.ts';
 import { drivableSite, modeOn, refusalOf, requireSite } from './gate.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 
-function isWaived(session: Session, origin: string, consequence: Consequence): boolean {
+function isWaived(
+  { session, unattendedOn = [] }: Asker,
+  origin: string,
+  consequence: Consequence,
+): boolean {
   const mode = modeOn(session, origin);
-  if (mode !== 'confirm-all' && isInDomains(session.unattendedOn, origin)) return true;
+  if (mode !== 'confirm-all' && isRecipeSite(unattendedOn, origin)) return true;
   if (mode === 'unrestricted' || mode === 'never-confirm') return true;
   if (mode === 'autonomous' && !isAlwaysConfirmed(consequence)) return true;
   if (consequence === 'change' && mode !== 'confirm-all') return true;
@@ -28,13 +31,13 @@ export async function requireConfirmation(
 ): Promise<boolean> {
   const { session } = asker;
   const { origin, consequence } = confirmation;
-  if (isWaived(session, origin, consequence)) return false;
+  if (isWaived(asker, origin, consequence)) return false;
 
   const what = `a consequential action (${consequence}) on ${origin}`;
   const card: ConfirmCard = { ...cardBase(asker), kind: 'confirm', ...confirmation };
   if (!cards.isKnown(card, asker)) card.picture = await takePicture?.();
   const allowed = await cards.ask(card, asker, what);
-  if (allowed || isWaived(session, origin, consequence)) return true;
+  if (allowed || isWaived(asker, origin, consequence)) return true;
   if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
   throw (
     refusalOf(session, { origin, level: 'act' }) ??

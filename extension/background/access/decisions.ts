@@ -1,18 +1,16 @@
 // What the person does in the panel. Nothing that arrives over the bridge leads here.
-import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { PanelCommand } from '../../messages/panel.ts';
 import { activityLog } from '../activity-log.ts';
 import { connection } from '../connection/connection.ts';
 import { recipeBook } from '../recipes/book.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
 import { setControl, showTab } from '../sessions/control.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { shareTab, withdrawOffer } from '../sessions/sharing.ts';
 import { handBack, releaseTab } from '../sessions/tabs.ts';
-import { answerCard, isSettled } from './answers.ts';
-import { cards } from './cards.ts';
-import { isGranted, refusalOf } from './gate.ts';
+import { storage } from '../storage.ts';
+import { answerCard } from './answers.ts';
+import { watchAdmitted } from './enforcement.ts';
 import { policy } from './policy.ts';
 import { removeRule, revoke, setRules } from './rule-changes.ts';
 
@@ -57,6 +55,8 @@ async function apply(command: PanelCommand): Promise<void> {
       return connection.pairByCode(command.pairing);
     case 'decideRecipe':
       return recipeBook.decide(command.id, command.hash, command.state, command.unattended);
+    case 'deleteSetAside':
+      return storage.setAsideKeys.includes(command.key) ? storage.remove(command.key) : undefined;
     case 'clearActivity':
       return activityLog.clear();
     default: {
@@ -66,20 +66,7 @@ async function apply(command: PanelCommand): Promise<void> {
   }
 }
 
-function isAdmitted({ session, activeCall, admittedFor }: AgentTab): boolean {
-  return activeCall !== undefined && admittedFor !== undefined && isGranted(session, admittedFor);
-}
-
 export async function decide(command: PanelCommand): Promise<void> {
-  const admitted = sessions.live().flatMap(({ tabs }) => tabs.filter(isAdmitted));
-  const needs = admitted.map(({ admittedFor }) => admittedFor);
-  await apply(command);
-  cards.remove(isSettled);
-  // A call that only waits would not meet the gate again for a long time.
-  for (const [index, { session, activeCall }] of admitted.entries()) {
-    const need = needs[index];
-    if (!need || !activeCall || isGranted(session, need)) continue;
-    const revoked = new BrowserError('POLICY_DENIED', `The user has taken ${need.origin} away.`);
-    session.interrupt(refusalOf(session, need) ?? revoked);
-  }
+  const enforce = watchAdmitted();
+  await apply(command).finally(enforce);
 }

@@ -5,15 +5,15 @@ import {
   type SiteMode,
   stricterMode,
 } from '../../../bridge/protocol/access.ts';
+import { isInDomains } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { isInDomains } from '../../../bridge/protocol/recipes.ts';
 import {
+  isLinkLocal,
+  isPrivateHost,
   levelByRules,
   rulesFor,
   siteMatches,
   siteOf,
-  isLinkLocal,
-  isPrivateHost,
 } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Asker } from '../call.ts';
@@ -66,13 +66,24 @@ export function refusalOf(
   return undefined;
 }
 
+function isOverCeiling(session: Session, { level, tab }: Need): boolean {
+  return !covers(session.ceilingOf(tab) ?? level, level);
+}
+
 export function isGranted(session: Session, need: Need): boolean {
-  if (refusalOf(session, need)) return false;
+  if (refusalOf(session, need) || isOverCeiling(session, need)) return false;
   if (modeOf(session) === 'unrestricted') return true;
   if (covers(levelByRules(policy.rules, need.origin), need.level)) return true;
   return session.record.grants.some(
     ({ origin, level, tab = need.tab }) =>
       siteMatches(origin, need.origin) && tab === need.tab && covers(level, need.level),
+  );
+}
+
+/** Whether a request may go there with no question. */
+export function mayVisit(session: Session, origin: string, tab: string): boolean {
+  return (
+    isGranted(session, { origin, level: 'read', tab }) && uncrossedTo(session, origin).length === 0
   );
 }
 
@@ -110,7 +121,8 @@ async function requireGrant(asker: Asker, url: string, need: Need): Promise<void
   while (!isGranted(session, need)) {
     const refusal = refusalOf(session, need);
     if (refusal) throw refusal;
-    const what = `${level === 'read' ? 'opening' : 'acting on'} ${origin}`;
+    const isForSharedTab = isOverCeiling(session, need);
+    const what = `${level === 'read' ? 'opening' : 'acting on'} ${origin}${isForSharedTab ? ' in the tab that they shared' : ''}`;
     const card: Card = {
       ...cardBase(asker),
       kind: 'site',
@@ -118,6 +130,7 @@ async function requireGrant(asker: Asker, url: string, need: Need): Promise<void
       url,
       needs: level,
       tabs: [tab],
+      isForSharedTab,
       afterSites: session.record.sitesRead.filter((site) => site !== origin).slice(-3),
       afterSensitive: uncrossedTo(session, origin),
     };

@@ -1,9 +1,10 @@
+import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { printUrl } from '../../view/header.ts';
 import { policy } from './policy.ts';
 
-const quoted = (text: string): string => JSON.stringify(shorten(collapse(text), 300));
+const quoted = (text: string): string => JSON.stringify(shorten(maskText(collapse(text)), 300));
 
 /**
  * A card as the host's own prompt shows it. Undefined where the host may not answer: in the
@@ -26,6 +27,8 @@ export function hostQuestionFor(card: Card): string | undefined {
   }
   if (!policy.launch) return undefined;
   if (card.kind === 'site') {
+    if (card.isForSharedTab)
+      return `Let the agent ${card.needs} in the tab that you shared, on ${card.origin}?`;
     const level = card.needs === 'read' ? 'act' : card.needs;
     return `Let the agent use ${card.origin} (${level}) for this session? It asks for ${printUrl(card.url)}`;
   }

@@ -1,10 +1,9 @@
-import browser from 'webextension-polyfill';
 import { z } from 'zod';
 import { type Mode, modeSchema, type Rule, ruleSchema } from '../../../bridge/protocol/access.ts';
 import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
-import { isSameServer } from '../../../bridge/protocol/sites.ts';
+import { isSameServer, siteMatches } from '../../../bridge/protocol/sites.ts';
 import { stateChanges } from '../state-changes.ts';
-import { parseStored, recall, remember } from '../stored.ts';
+import { recall, remember, storage } from '../storage.ts';
 
 const KEY = 'access';
 
@@ -27,10 +26,12 @@ class Policy {
   async load(launch: LaunchPreset | undefined): Promise<void> {
     this.launch = launch;
     this.#ownOrigins = new Set(await recall<string[]>('ownOrigins'));
-    const raw = (await browser.storage.local.get(KEY))[KEY];
-    const stored = await parseStored(KEY, raw, storedSchema);
+    const stored = await storage.read(
+      KEY,
+      { schema: storedSchema },
+      { ...this.#stored, damaged: true },
+    );
     if (stored) this.#stored = stored;
-    else if (raw !== undefined) await this.#update({ damaged: true });
     else await this.#update({ mode: launch?.mode ?? 'standard', rules: launch?.rules ?? [] });
   }
 
@@ -88,8 +89,12 @@ class Policy {
   async #update(change: Partial<StoredPolicy>): Promise<void> {
     this.#stored = { ...this.#stored, ...change };
     stateChanges.notify();
-    await browser.storage.local.set({ [KEY]: this.#stored });
+    await storage.write(KEY, this.#stored);
   }
 }
 
 export const policy = new Policy();
+
+export function isSensitive(origin: string): boolean {
+  return policy.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
+}

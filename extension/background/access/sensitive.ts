@@ -6,10 +6,6 @@ import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
 import { policy } from './policy.ts';
 
-export function isSensitive(origin: string): boolean {
-  return policy.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
-}
-
 /** The sensitive sites that the session has read, and has had no yes to leave for this one. */
 export function uncrossedTo({ record }: Session, origin: string): string[] {
   return policy.rules

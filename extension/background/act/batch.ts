@@ -3,24 +3,24 @@ import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { BatchResult, Observation, StepReport } from '../../../bridge/protocol/results.ts';
 import {
   type Expectation,
+  levelOfSteps,
   type Step,
   STEPS,
   type StepType,
-  levelOfSteps,
 } from '../../../bridge/protocol/steps.ts';
+import { logStep } from '../call-log.ts';
 import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { framesOf } from '../page/frames.ts';
+import { outOfSight } from '../page/out-of-sight.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
+import { awaitTurn } from '../sessions/turn.ts';
 import { ReadBack } from './read-back.ts';
-import { isAtUrl, showsText } from './wait.ts';
 import { runStep } from './run-step.ts';
-import { outOfSight } from '../page/out-of-sight.ts';
-import { awaitTurn } from '../sessions/control.ts';
-import { logStep } from '../call-log.ts';
+import { isAtUrl, showsText } from './wait.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
 

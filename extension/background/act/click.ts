@@ -1,19 +1,19 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { parseModifier, type Modifier } from '../../../bridge/protocol/keys.ts';
+import { type Modifier, parseModifier } from '../../../bridge/protocol/keys.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { consequenceOfClick } from '../access/consequence.ts';
 import { confirm, destinationOf, requireDestination } from './confirmation.ts';
 import { changing, deliver, type Delivered } from './delivery.ts';
 import { modifierBits } from './keyboard.ts';
-import { pointOf, sendMouse, type MouseStroke } from './pointer.ts';
+import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
-  whenReady,
-  withSubject,
   type StepCall,
   type StepOutcome,
   type Subject,
   subjectOf,
+  whenReady,
+  withSubject,
 } from './step.ts';
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -57,7 +57,7 @@ async function prepare(call: StepCall, subject: Subject, click: Click): Promise<
   const destination = button === 'right' ? undefined : destinationOf(seen, 'click');
   if (!destination) return held;
   const opensTab = destination.opensTab || button === 'middle' || held.some((key) => key !== 'Alt');
-  await requireDestination(call, destination.url, opensTab);
+  await requireDestination(call, destination, opensTab);
   // With this key held, the new tab opens in the background.
   return destination.opensTab ? [...held, 'ControlOrMeta'] : held;
 }

@@ -1,11 +1,13 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { holdsMaskedUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
+import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
-import type { Consequence, ConfirmCard } from '../../messages/cards.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
+import { guardPopups } from '../access/fences.ts';
 import { requireVisit } from '../access/gate.ts';
 import { portraitOf } from '../capture/portrait.ts';
-import { shorten } from '../../../bridge/protocol/text.ts';
 import type { StepCall, Subject } from './step.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
@@ -60,27 +62,47 @@ export async function confirm(
 
 export function confirmText(call: StepCall, subject: Subject, text: string): Promise<void> {
   const { name, isSecret } = subject.seen;
-  if (isSecret) call.session.secrets.add(text);
+  if (holdsMaskedUrl(text)) {
+    throw new BrowserError(
+      'INVALID_ARGS',
+      `The text holds an address whose secret was masked as ${WITHHELD}. Nothing was done.`,
+      {
+        hint: 'Writing it back would spoil that address. Add to the field with type, or ask the user.',
+      },
+    );
+  }
+  if (isSecret) call.session.noteSecret(text);
   const fields = [{ name, value: isSecret ? '••••' : shorten(text, 2000) }];
 
   return confirm(call, subject, 'change', { verb: 'fill', fields, bound: text.length });
+}
+
+interface Destination {
+  url: string;
+  opensTab: boolean;
+  isPost?: boolean;
 }
 
 /** Where activating the element leads, if the page's scripts leave it alone. */
 export function destinationOf(
   { link, form, entry }: Inspected,
   by: 'click' | 'Enter',
-): { url: string; opensTab: boolean } | undefined {
+): Destination | undefined {
   const submits = form && (entry === 'none' || by === 'Enter');
-  return submits ? { url: form.action, opensTab: form.opensTab } : link;
+  return submits
+    ? { url: form.action, opensTab: form.opensTab, isPost: form.method === 'post' }
+    : link;
 }
 
-/** Where no guard would hold the request, as in a new tab, its site is asked for beforehand. */
+/** Its site is asked for beforehand where the guard could not stop the request, or not send it anew. */
 export async function requireDestination(
   call: StepCall,
-  url: string | undefined,
+  destination: Destination | undefined,
   inNewTab: boolean,
 ): Promise<void> {
-  if (!url || !siteOf(url) || !(inNewTab || call.imitates)) return;
+  const { url = '', isPost } = destination ?? {};
+  const origin = siteOf(url);
+  if (!origin || !(inNewTab || isPost || call.imitates)) return;
   await requireVisit(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
+  if (inNewTab) await guardPopups(call.tab, [], origin);
 }

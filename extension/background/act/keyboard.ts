@@ -42,7 +42,7 @@ export function press(call: StepCall, step: StepOf<'press'>): Promise<StepOutcom
     const by = chord.key === 'Enter' ? 'Enter' : 'click';
     const destination = ['Enter', ' '].includes(chord.key) ? destinationOf(seen, by) : undefined;
     const isModifiedLink = seen.link !== undefined && chord.modifiers.length > 0;
-    await requireDestination(call, destination?.url, destination?.opensTab || isModifiedLink);
+    await requireDestination(call, destination, destination?.opensTab || isModifiedLink);
     // With this key held, a link's new tab opens in the background.
     const sent: Chord =
       by === 'Enter' && seen.link?.opensTab

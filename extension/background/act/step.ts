@@ -3,10 +3,12 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { withoutRef } from '../../../bridge/protocol/text.ts';
 import { type Inspected, isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
+import { guardPopups } from '../access/fences.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { poll } from '../page/polling.ts';
 import { findTarget, focusedTarget, labelOf, type PageElement } from '../page/targets.ts';
+import { awaitTurn } from '../sessions/turn.ts';
 
 /** A cover or a disabled state seldom passes by itself, so they get less time than the rest. */
 const BLOCKED_PATIENCE_MS = 1000;
@@ -99,7 +101,10 @@ export async function subjectOf(
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
   const seen = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
   if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
-  for (const value of seen.secrets) call.session.secrets.add(value);
+  for (const value of seen.secrets) call.session.noteSecret(value);
+  // The wait for an element can be long, and a pause meanwhile holds this step too.
+  await awaitTurn(call);
+  await guardPopups(call.tab, [frame, ...frame.ancestors]);
   const label = labelOf(call, seen);
   const { doing } = call.session;
   if (doing) call.session.noteDoing({ ...doing, subject: withoutRef(label) });

@@ -28,6 +28,7 @@ function isPdf(response: HeldResponse): boolean {
 export function isPdfToRead(tab: AgentTab, response: HeldResponse): boolean {
   const origin = siteOf(response.request.url);
   if (response.responseStatusCode !== 200 || !origin || !isPdf(response)) return false;
+  if (tab.session.ceilingOf(tab.name) === 'read') return false;
   if (isAttachment(response) && !tab.activity.isOpening) return false;
   return isGranted(tab.session, { origin, level: 'read', tab: tab.name });
 }

@@ -1,4 +1,5 @@
 import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
+import { wordBytes } from '../../../bridge/protocol/files.ts';
 import {
   type CallMessage,
   type FromBrowser,
@@ -8,11 +9,11 @@ import {
   type Reply,
 } from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
+import { answerFromHost } from '../access/answers.ts';
+import { isSensitive } from '../access/policy.ts';
 import { type Caller, dispatch } from '../dispatch.ts';
 import { sessions } from '../sessions/sessions.ts';
-import { recall, remember } from '../stored.ts';
-import { wordBytes } from '../../../bridge/protocol/files.ts';
-import { answerFromHost } from '../access/answers.ts';
+import { recall, remember } from '../storage.ts';
 
 /** A call is sent again within seconds of a broken link, so a short memory is enough. */
 const MAX_BEGUN = 500;
@@ -26,15 +27,17 @@ export interface Sender {
 
 interface Running {
   controller: AbortController;
-  session: string;
+  message: CallMessage;
   sender: Sender;
 }
 
-function takePushback({ session: { name } }: CallMessage): Reply['pushback'] {
-  const session = sessions.find(name);
-  const { pushback } = session ?? {};
-  if (session) session.pushback = undefined;
-  return pushback;
+function takeNews(message: CallMessage): Pick<Reply, 'pushback' | 'sensitive'> {
+  const session = sessions.of(message);
+  if (!session) return {};
+  const { pushback, record } = session;
+  session.pushback = undefined;
+  const sensitive = record.sitesRead.filter(isSensitive);
+  return { pushback, sensitive: sensitive.length > 0 ? sensitive : undefined };
 }
 
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
@@ -71,7 +74,8 @@ class Calls {
 
   async takeHostAnswer(message: HostAnswerMessage): Promise<void> {
     const running = this.#running.get(message.id);
-    if (running) await answerFromHost(running.session, message);
+    const session = running && sessions.of(running.message);
+    if (session) await answerFromHost(session.record.name, message);
   }
 
   async #run(message: CallMessage, sender: Sender): Promise<Reply> {
@@ -82,7 +86,7 @@ class Calls {
       () => controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
       deadlineMs,
     );
-    const running = { controller, session: message.session.name, sender };
+    const running = { controller, message, sender };
     const caller: Caller = {
       owner: sender.owner,
       tellHost: (card, text) => running.sender.send({ type: 'question', id, card, text }),
@@ -93,7 +97,7 @@ class Calls {
       await this.#begin(id, isChanging);
       const result = await dispatch(message, controller.signal, caller);
       if (!isTooLarge(result)) {
-        return { type: 'result', id, result, pushback: takePushback(message) };
+        return { type: 'result', id, result, ...takeNews(message) };
       }
       throw new BrowserError(
         'LIMIT_EXCEEDED',
@@ -104,7 +108,7 @@ class Calls {
         type: 'failure',
         id,
         failure: BrowserError.from(error).toFailure(),
-        pushback: takePushback(message),
+        ...takeNews(message),
       };
     } finally {
       clearTimeout(timer);

@@ -2,10 +2,10 @@ import browser from 'webextension-polyfill';
 import { isSamePairing, type Pairing, relayUrl } from '../../../bridge/protocol/installation.ts';
 import {
   type BrowserPeer,
+  type FromBrowser,
   type LinkedPeer,
   PROTOCOL_VERSION,
   toBrowserSchema,
-  type FromBrowser,
 } from '../../../bridge/protocol/messages.ts';
 import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
@@ -54,7 +54,7 @@ class Connection {
   #current: { link: RelayLink; pairing: Pairing } | undefined;
   #peers: LinkedPeer[] = [];
   #absences = new Map<string, number>();
-  #toldBlocked = '';
+  #toldMarked = '';
 
   async run(): Promise<never> {
     for (;;) {
@@ -104,13 +104,15 @@ class Connection {
     return new Set(absent.filter((owner) => (this.#absences.get(owner) ?? 0) > SWEEPS_UNTIL_GONE));
   }
 
-  /** Tells each agent the blocked sites, when either has changed. */
-  tellBlocked(): void {
-    const sites = policy.rules.filter(({ level }) => level === 'blocked').map(({ site }) => site);
-    const news = JSON.stringify([sites, this.#peers.map(({ link }) => link)]);
-    if (news === this.#toldBlocked) return;
-    this.#toldBlocked = news;
-    for (const { link } of this.#peers) this.#current?.link.send(link, { type: 'blocked', sites });
+  /** Tells each agent the blocked and the sensitive sites, when they or the agents have changed. */
+  tellMarkedSites(): void {
+    const blocked = policy.rules.filter(({ level }) => level === 'blocked').map(({ site }) => site);
+    const sensitive = policy.rules.filter((rule) => rule.sensitive).map(({ site }) => site);
+    const news = JSON.stringify([blocked, sensitive, this.#peers.map(({ link }) => link)]);
+    if (news === this.#toldMarked) return;
+    this.#toldMarked = news;
+    for (const { link } of this.#peers)
+      this.#current?.link.send(link, { type: 'marked', blocked, sensitive });
   }
 
   #setState(state: ConnectionState): void {
@@ -121,7 +123,7 @@ class Connection {
 
   #meet(peers: LinkedPeer[], pairing: Pairing): void {
     this.#peers = peers;
-    this.tellBlocked();
+    this.tellMarkedSites();
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
     );

@@ -1,25 +1,21 @@
 import browser from 'webextension-polyfill';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import {
-  DEFAULT_MAX_DOWNLOAD_BYTES,
-  wordBytes,
-  type Download,
-} from '../../../bridge/protocol/files.ts';
+import { DEFAULT_MAX_DOWNLOAD_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import { drivableSite, requireSite, refusalOf } from '../access/gate.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
+import { drivableSite, refusalOf, requireSite } from '../access/gate.ts';
 import type { Asker } from '../call.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
+import type { Tracked } from './download-list.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;
 const POPUP_ANSWER_MS = 30_000;
 
 type Item = chrome.downloads.DownloadItem;
-type Update = (change: Omit<Download, 'id' | 'tab'>) => void;
 
 async function discard(id: number): Promise<void> {
   await chrome.downloads.cancel(id).catch(() => undefined);
@@ -44,17 +40,23 @@ export async function confirmDownload(
 }
 
 /** Chrome is saving the file meanwhile. Until this returns, the agent is told nothing of it. */
-async function approve(tab: AgentTab, item: Item, name: string, over: AbortSignal): Promise<void> {
+async function approve(
+  tab: AgentTab,
+  item: Item,
+  name: string,
+  signal: AbortSignal,
+): Promise<void> {
   // The operation itself was confirmed, and the guard has seen each redirect.
   if (tab.isForDownload) return;
   const { session } = tab;
+  const { unattendedOn } = tab.activeCall ?? {};
   const isConfirmed = tab.justConfirmed === 'download';
   if (isConfirmed) tab.justConfirmed = undefined;
   const origin = drivableSite((await browser.tabs.get(tab.id)).url ?? '');
   const source = siteOf(item.finalUrl.replace(/^blob:/, '')) ?? origin;
-  const signal = AbortSignal.any([over, session.stopSignal]);
+
   for (const end = Date.now() + ANSWER_LIMIT_MS; Date.now() < end;) {
-    const asker = { session, signal, receivedAt: Date.now() };
+    const asker = { session, signal, unattendedOn, receivedAt: Date.now() };
     try {
       await requireSite(asker, origin, 'act', tab.name);
       await requireSite(asker, source, 'read', tab.name);
@@ -103,13 +105,15 @@ async function follow(
   tab: AgentTab,
   item: Item,
   name: string | undefined,
-  update: Update,
+  tracked: Tracked,
 ): Promise<void> {
+  const { update } = tracked;
   const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, tracked.signal, tab.session.stopSignal]);
   const maxBytes = tab.session.maxDownloadBytes ?? DEFAULT_MAX_DOWNLOAD_BYTES;
   const shown = (url: string): string => (url.startsWith('data:') ? 'data:' : printUrl(url));
   let isApproved = false;
-  const approval = approve(tab, item, name ?? shown(item.finalUrl), over.signal).then(() => {
+  const approval = approve(tab, item, name ?? shown(item.finalUrl), signal).then(() => {
     isApproved = true;
     const finalUrl = item.finalUrl === item.url ? undefined : shown(item.finalUrl);
     update({ state: 'in_progress', url: shown(item.url), finalUrl, suggestedFilename: name });
@@ -129,16 +133,11 @@ async function follow(
     update({ state: 'in_progress', bytes: now.bytesReceived, problem: holdUpOf(now) });
   };
   try {
-    const watching = watch(
-      item.id,
-      maxBytes,
-      onProgress,
-      AbortSignal.any([over.signal, tab.session.stopSignal]),
-    );
+    const watching = watch(item.id, maxBytes, onProgress, signal);
     const [{ filename, fileSize, mime }] = await Promise.all([watching, approval]);
     assertNotBlocked();
-    // The plugin moves the file, so Chrome's list would show it as deleted.
-    await chrome.downloads.erase({ id: item.id });
+    // The plugin then moves the file, and Chrome's list would show it as deleted.
+    tracked.onReported = () => void chrome.downloads.erase({ id: item.id });
     update({
       state: 'complete',
       path: filename,
@@ -157,6 +156,7 @@ async function follow(
 
 /** With no call under way, what happens in a tab that the person has in front may be their own doing. */
 async function isAgents(tab: AgentTab): Promise<boolean> {
+  if (tab.session.ceilingOf(tab.name) === 'read') return false;
   return tab.activeCall !== undefined || !(await browser.tabs.get(tab.id)).active;
 }
 
@@ -165,10 +165,10 @@ export async function onDownloadBegun(tab: AgentTab, url: string, name: string):
   const isUnwanted = tab.activity.isOpening && !tab.isForDownload;
   if (isUnwanted) tab.activity.openedFile = true;
   else if (!(await isAgents(tab))) return;
-  const update = isUnwanted ? undefined : tab.session.downloads.begin(tab.name);
+  const tracked = isUnwanted ? undefined : tab.session.downloads.begin(tab.name);
   const item = await claimDownload({ url, at }, JOIN_WINDOW_MS);
-  if (item) await (update ? follow(tab, item, name, update) : discard(item.id));
-  else update?.({ state: 'failed', problem: 'Chrome did not start it.' });
+  if (item) await (tracked ? follow(tab, item, name, tracked) : discard(item.id));
+  else tracked?.update({ state: 'failed', problem: 'Chrome did not start it.' });
 }
 
 /** A new tab whose URL is a file closes before any debugger is attached to it. */

@@ -1,6 +1,6 @@
 import { CONSOLE_LEVELS, type MessageList } from '../../../bridge/protocol/inspection.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { PageCall } from '../call.ts';
 import { grantedAmong, prepareToShow } from './visibility.ts';
 

@@ -7,13 +7,13 @@ import {
   requestSchema,
 } from '../../../bridge/protocol/inspection.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { fromBase64 } from '../../view/base64.ts';
 import { requireSite } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
 import { MAX_BODY_BYTES } from '../debugger/tab-debugger.ts';
 import { hasFailed, type LoggedRequest } from './request-log.ts';
-import { grantedAmong, prepareToShow, mayShowAnswer } from './visibility.ts';
+import { grantedAmong, mayShowAnswer, prepareToShow } from './visibility.ts';
 
 type Args = OperationArgs<'page.requests'>;
 

@@ -1,5 +1,5 @@
 import type { OperationResult } from '../../../bridge/protocol/operations.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { countingRefs, type FrameTape } from '../../view/frames.ts';
 import { printScreen } from '../../view/screen.ts';
 import type { PageCall } from '../call.ts';

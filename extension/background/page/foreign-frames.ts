@@ -11,6 +11,7 @@ const EVICTION_WAIT_MS = 200;
 const RELEASE_WAIT_MS = 5000;
 
 async function evict(access: TabAccess, removes: boolean): Promise<void> {
+  if (access.tab.record.isShared) return;
   const frames = (await framesOf(access)).filter((frame) => frame.isReadable);
   await Promise.all(
     frames.map((frame) => unlessGone(frame.ask('evictForeignFrames', { removes }))),
@@ -29,7 +30,7 @@ export async function attachPastForeignFrames(access: TabAccess): Promise<void> 
     }
   };
   if (await attach()) return;
-  while (tab.evictions < MAX_EVICTIONS) {
+  while (tab.evictions < MAX_EVICTIONS && !tab.record.isShared) {
     tab.evictions += 1;
     await evict(access, tab.evictions === MAX_EVICTIONS);
     if (await poll(access, EVICTION_WAIT_MS, attach)) return;

@@ -1,14 +1,14 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { PageResult } from '../../../bridge/protocol/results.ts';
+import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { isDetachment, isRefusal } from '../debugger/refusals.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
-import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 
 const FROZEN_PAGE_MS = 2000;
 
@@ -40,6 +40,7 @@ async function navigate(
   await attachDebugger(call);
   call.signal.throwIfAborted();
   const since = Date.now();
+  call.tab.dropNavigation({ isReplaced: true });
   activity.takeRefusal();
   activity.openedFile = false;
   activity.expectNavigation();

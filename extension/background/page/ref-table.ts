@@ -1,7 +1,7 @@
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { instanceOf } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { forget, recall, remember } from '../stored.ts';
+import { forget, recall, remember } from '../storage.ts';
 
 /** Past this many, the oldest refs of a tab go stale. */
 const MAX_REFS = 50_000;

@@ -64,13 +64,13 @@ export async function settle(call: PageCall, since: number, frameId = 0): Promis
   const { activity } = call.tab;
   const started = (): number[] => [...activity.requests.values()].filter((at) => at >= since);
   const isInterrupted = (): boolean =>
-    activity.dialog !== undefined || activity.navigation !== undefined;
+    activity.dialog !== undefined || activity.navigation !== undefined || activity.held > 0;
   const navigationsEnd = Date.now() + (call.timeoutMs ?? NAVIGATION_TIMEOUT_MS);
   let end = Date.now() + SETTLE_CAP_MS;
 
   for (;;) {
     let isOverdue = false;
-    if (activity.navigation) {
+    if (activity.navigation || activity.held > 0) {
       isOverdue = Date.now() > navigationsEnd || !(await waitForNavigation(call));
       end = Date.now() + SETTLE_CAP_MS;
     }

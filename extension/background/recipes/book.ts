@@ -1,7 +1,8 @@
-import browser from 'webextension-polyfill';
 import { z } from 'zod';
+import { upgradedRecipe } from '../../../bridge/protocol/recipe-conversion.ts';
 import {
   type Candidacy,
+  hashOfRecipe,
   type Recipe,
   type Standing,
   standingSchema,
@@ -12,10 +13,11 @@ import {
   canRunUnattended,
   hasRoomToActivate,
   isProven,
+  rivalsOf,
 } from '../../messages/recipes.ts';
 import { activityLog } from '../activity-log.ts';
 import { stateChanges } from '../state-changes.ts';
-import { loadStored } from '../stored.ts';
+import { storage } from '../storage.ts';
 
 const KEY = 'recipes';
 /** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
@@ -23,14 +25,35 @@ const MAX_UNDECIDED = 20;
 const MAX_ARCHIVED = 50;
 const MAX_PASSES = 5;
 
-const storedSchema = z.object({ format: z.literal(1), entries: z.array(bookEntrySchema) });
+const entriesSchema = z.object({ entries: z.array(z.unknown()) });
+
+function upgradedEntry(stored: unknown): unknown {
+  const entry = bookEntrySchema.safeParse(stored).data;
+  if (!entry) return stored;
+  const recipe = upgradedRecipe(entry.recipe);
+  return { ...entry, recipe, unattended: entry.unattended && canRunUnattended(recipe) };
+}
+
+const FORMAT = {
+  schema: entriesSchema,
+  upgrades: [(old: object) => ({ entries: entriesSchema.parse(old).entries.map(upgradedEntry) })],
+};
 
 /** The recipes that have passed a test here, and what the person has decided of each. Only the panel decides. */
 class RecipeBook {
   entries: BookEntry[] = [];
 
   async load(): Promise<void> {
-    this.entries = (await loadStored(KEY, storedSchema))?.entries ?? [];
+    const stored = (await storage.read(KEY, FORMAT))?.entries ?? [];
+    const entries = stored.map((each) => bookEntrySchema.safeParse(each).data);
+    // An upgrade changes the content, and the approval moves along.
+    for (const entry of entries) {
+      if (entry) this.entries.push({ ...entry, hash: await hashOfRecipe(entry.recipe) });
+    }
+    const unreadable = stored.filter((_each, index) => !entries[index]);
+    if (unreadable.length === 0) return;
+    await storage.setAside(KEY, unreadable);
+    await this.#save();
   }
 
   get standings(): Standing[] {
@@ -81,10 +104,8 @@ class RecipeBook {
     ) {
       return;
     }
-    const isRival = (other: BookEntry): boolean =>
-      other.id === id || other.id === entry.replaces || other.replaces === id;
-    for (const other of state === 'active' ? this.entries.filter(isRival) : []) {
-      if (other.state === 'active') Object.assign(other, { state: 'archived', unattended: false });
+    for (const other of state === 'active' ? rivalsOf(this.entries, entry) : []) {
+      Object.assign(other, { state: 'archived', unattended: false });
     }
     entry.state = state;
     entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
@@ -108,7 +129,7 @@ class RecipeBook {
     ]);
     this.entries = this.entries.filter((entry) => !dropped.has(entry));
     stateChanges.notify();
-    await browser.storage.local.set({ [KEY]: { format: 1, entries: this.entries } });
+    await storage.write(KEY, { format: 2, entries: this.entries });
   }
 }
 

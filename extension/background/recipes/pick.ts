@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { type PageCall, DEFAULT_TIMEOUT_MS } from '../call.ts';
-import { insideOf, type PagePart, findTarget } from '../page/targets.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
+import { findTarget, insideOf, type PagePart } from '../page/targets.ts';
 
 const MAX_PICKED_CHARS = 200_000;
 
@@ -32,6 +32,6 @@ export async function pick(
   }
   return {
     value: picked.value.slice(0, MAX_PICKED_CHARS).toWellFormed(),
-    truncated: picked.value.length > MAX_PICKED_CHARS,
+    truncated: picked.isCut || picked.value.length > MAX_PICKED_CHARS,
   };
 }

@@ -1,18 +1,26 @@
 // It runs here, and not in the plugin, so that what the person approved is known to be what runs.
 import type { Screenshot } from '../../../bridge/protocol/captures.ts';
+import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { Download } from '../../../bridge/protocol/files.ts';
 import { isPushback } from '../../../bridge/protocol/messages.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
-import { inputSpecsOf, digestOfInputs } from '../../../bridge/protocol/recipe-inputs.ts';
+import {
+  addressesIn,
+  digestOfInputs,
+  inputSpecsOf,
+  withInputs,
+} from '../../../bridge/protocol/recipe-inputs.ts';
 import { finishOutputs, withoutRepeats } from '../../../bridge/protocol/recipe-outputs.ts';
 import { hasCheck, type Plan, type Planned, planOf } from '../../../bridge/protocol/recipe-plan.ts';
-import { hashOfRecipe, isInDomains, type RecipeReport } from '../../../bridge/protocol/recipes.ts';
+import { hashOfRecipe, type Recipe, type RecipeReport } from '../../../bridge/protocol/recipes.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
 import { STEPS } from '../../../bridge/protocol/steps.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { consequenceOfUrl } from '../access/consequence.ts';
 import type { Call } from '../call.ts';
+import { hasEnded } from '../files/download-list.ts';
 import { recipeBook } from './book.ts';
 
 type Args = OperationArgs<'recipe.run'>;
@@ -31,7 +39,9 @@ class Run {
     outputs: [],
   };
   readonly shots: Screenshot[] = [];
-  readonly downloads: NonNullable<Observation['downloads']> = [];
+  readonly files: Download[] = [];
+  /** News of downloads that earlier calls began. */
+  readonly otherDownloads = new Map<string, Download>();
   /** The page as the last operation left it. */
   observation: Observation | undefined;
   hint: string | undefined;
@@ -40,12 +50,19 @@ class Run {
   #tab: string | undefined;
   #home: string | undefined;
   #openedAt = 0;
+  /** How many downloads the session had begun before. */
+  readonly #begunBefore: number;
+  /** Those that an operation has reported as ended, and that are no outputs yet. */
+  #ended: Download[] = [];
+  readonly #otherIds: string[];
   #current = { index: 0, action: 'open' };
 
   constructor(args: Args, call: Call) {
     this.#args = args;
     this.#call = call;
     this.#tab = args.tab;
+    this.#begunBefore = call.session.downloads.begun;
+    this.#otherIds = call.session.downloads.unreportedIds;
   }
 
   async run({ url, moves, inputs }: Plan): Promise<void> {
@@ -56,12 +73,21 @@ class Run {
       this.#home = siteOf(this.observation?.url ?? '');
       this.#assertAtHome(this.observation?.url ?? '');
       if (recipe.source) await this.#evaluate(recipe.source, inputs);
-      for (let at = 0; at < moves.length;) at += await this.#advance(moves.slice(at));
+      await this.#takeDownloads();
+      for (let at = 0; at < moves.length;) {
+        at += await this.#advance(moves.slice(at));
+        await this.#takeDownloads();
+      }
       this.#current = { index: (recipe.steps?.length ?? 1) + 1, action: 'postcondition' };
       finishOutputs(recipe, this.report.outputs);
-      if (hasCheck(recipe)) this.report.validationStatus = 'passed';
+      const isChecked =
+        moves.some(({ type }) => type === 'assert') ||
+        recipe.postconditions?.some(({ output }) => output);
+      if (isChecked) this.report.validationStatus = 'passed';
     } catch (error) {
       this.#fail(BrowserError.from(error));
+      this.#noteFiles();
+      this.#call.session.downloads.cancel(BrowserError.from(error), this.#begunBefore);
     }
   }
 
@@ -71,9 +97,17 @@ class Run {
     const { index, action } = (this.#current = move);
     const tab = this.#tab;
     if (move.type === 'act' || move.type === 'assert') {
-      const end = move.type === 'assert' ? 1 : moves.findIndex(({ type }) => type !== 'act');
+      // A click or a key ends the batch, so that no later step runs past a download that it began.
+      const end =
+        move.type === 'assert'
+          ? 1
+          : moves.findIndex(
+              ({ type }, at) =>
+                type !== 'act' || ['click', 'press'].includes(moves[at - 1]?.action ?? ''),
+            );
       const batch = moves.slice(0, end < 0 ? undefined : end) as Acting[];
       await this.#act(batch);
+      this.#current = batch.at(-1) ?? move;
       return batch.length;
     }
     if (move.type === 'goto') {
@@ -175,16 +209,47 @@ class Run {
 
   #assertAtHome(url: string): void {
     const { domains } = this.#args.recipe;
-    if (domains ? isInDomains(domains, url) : siteOf(url) === this.#home) return;
+    if (domains ? isRecipeSite(domains, url) : siteOf(url) === this.#home) return;
     throw new BrowserError('POLICY_DENIED', `${siteOf(url)} is outside the recipe's domains.`, {
       hint: 'If the site led there, a sign-in may be needed. Otherwise add it to the domains.',
     });
   }
 
   #see({ observation }: { observation?: Observation }): void {
-    this.observation = observation;
+    this.observation = observation && { ...observation, downloads: undefined };
     this.#tab = observation?.tab ?? this.#tab;
-    this.downloads.push(...(observation?.downloads ?? []));
+    this.#hearOf(observation?.downloads ?? []);
+  }
+
+  #hearOf(downloads: Download[]): void {
+    for (const download of downloads) {
+      if (this.#otherIds.includes(download.id)) this.otherDownloads.set(download.id, download);
+      else if (hasEnded(download)) this.#ended.push(download);
+    }
+  }
+
+  /** A download is an output of the step that began it. If it fails, so does that step. */
+  async #takeDownloads(): Promise<void> {
+    const { downloads } = this.#call.session;
+    if (downloads.begun === this.#begunBefore) return;
+    const isOver = await downloads.waitForEnd(this.#call, this.#begunBefore);
+    this.#hearOf(downloads.report());
+    const failed = this.#ended.find(({ state }) => state === 'failed');
+    this.#noteFiles();
+    if (failed)
+      throw new BrowserError(
+        failed.code ?? 'ACTION_FAILED',
+        `Its download failed. ${failed.problem}`,
+      );
+    if (!isOver)
+      throw new BrowserError('DEADLINE', 'Its download did not end in time, and was broken off.');
+  }
+
+  #noteFiles(): void {
+    for (const file of this.#ended.splice(0).filter(({ state }) => state === 'complete')) {
+      this.files.push(file);
+      this.report.outputs.push({ step: this.#current.index, action: 'download', value: 'a file' });
+    }
   }
 
   #complete(move: Planned): void {
@@ -197,6 +262,7 @@ class Run {
         action,
         ok: true,
         output: output < 0 ? undefined : output,
+        skipped: move.skipped,
       });
     }
   }
@@ -223,19 +289,29 @@ class Run {
   }
 }
 
+/** An input must not make a command of an address that the person approved as a page. */
+function keepsItsAddresses(recipe: Recipe, { inputs }: Plan): boolean {
+  const neutral = new Map([...inputs.keys()].map((name) => [name, '0']));
+  const consequenceWith = (values: Plan['inputs'], address: string): unknown =>
+    consequenceOfUrl(parseAddress(withInputs(address, values, 'url'))?.href ?? '');
+  return addressesIn(recipe).every(
+    (each) => consequenceWith(inputs, each) === consequenceWith(neutral, each),
+  );
+}
+
 export async function runRecipe(args: Args, call: Call): Promise<OperationResult<'recipe.run'>> {
   const { recipe, inputs, url, candidacy } = args;
   const plan = planOf(recipe, inputs, url);
   const hash = await hashOfRecipe(recipe);
-  const isAsApproved = url === undefined || url === recipe.url;
+  const isAsApproved = (url === undefined || url === recipe.url) && keepsItsAddresses(recipe, plan);
   const run = new Run(args, call);
-  call.session.unattendedOn =
-    isAsApproved && recipeBook.isUnattended(hash) ? (recipe.domains ?? []) : [];
-  await run.run(plan).finally(() => (call.session.unattendedOn = []));
-  const { report, shots, hint, downloads, observation } = run;
+  call.unattendedOn.push(
+    ...(isAsApproved && recipeBook.isUnattended(hash) ? (recipe.domains ?? []) : []),
+  );
+  await run.run(plan);
+  const { report, shots, hint, files, observation } = run;
   if (candidacy) {
-    const isPass =
-      !report.failedStep && (recipe.schemaVersion !== 2 || !recipe.steps || hasCheck(recipe));
+    const isPass = !report.failedStep && (!recipe.steps || hasCheck(recipe));
 
     await recipeBook.noteTest(
       candidacy,
@@ -244,15 +320,6 @@ export async function runRecipe(args: Args, call: Call): Promise<OperationResult
       isPass ? await digestOfInputs(recipe, inputs) : undefined,
     );
   }
-  // A finished download is reported once, perhaps by an earlier step.
-  const latest = [...new Map(downloads.map((each) => [each.id, each])).values()];
-  return {
-    report,
-    shots,
-    hint,
-    observation: observation && {
-      ...observation,
-      downloads: latest.length > 0 ? latest : undefined,
-    },
-  };
+  const downloads = run.otherDownloads.size > 0 ? [...run.otherDownloads.values()] : undefined;
+  return { report, shots, hint, files, observation: observation && { ...observation, downloads } };
 }

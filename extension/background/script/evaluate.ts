@@ -1,15 +1,16 @@
 import { BrowserError, hasCode, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import {
+  asExpression,
   MAX_SCRIPT_RESULT_CHARS,
   type ScriptOutcome,
-  asExpression,
 } from '../../../bridge/protocol/scripts.ts';
-import { quote, sha256, shorten } from '../../../bridge/protocol/text.ts';
+import { quote, revealInvisible, sha256, shorten } from '../../../bridge/protocol/text.ts';
 import { assertRunsOn } from '../../../bridge/protocol/userscripts.ts';
 import { CONTENT_ENTRY, instanceOf } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
+import { guardPopups } from '../access/fences.ts';
 import { drivableSite, requireSite } from '../access/gate.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
 import type { World } from '../debugger/worlds.ts';
@@ -18,6 +19,7 @@ import { attachDebugger } from '../page/admission.ts';
 import { type Frame, pageIsGone } from '../page/frame.ts';
 import { settle } from '../page/settle.ts';
 import { Brake } from './brake.ts';
+import { cutTimers, endScripts, stopEventOf } from './ending.ts';
 import { chosenPart } from './extract.ts';
 import { HELPER_NAMES, type InPageOutcome, runInPage } from './in-page.ts';
 
@@ -67,9 +69,22 @@ async function confirmScript(
     consequence: 'script',
     verb: 'run',
     element: { role: 'JavaScript', name: shorten(name ?? '', 100), row: `SHA-256 ${hash}` },
-    fields: [{ name: 'JavaScript', value: source }, ...given],
+    fields: [{ name: 'JavaScript', value: revealInvisible(source) }, ...given],
     binding: `${call.tab.name} ${JSON.stringify([frame.documentId, hash, inputs])}`,
   });
+}
+
+async function stopScript(
+  { tab }: PageCall,
+  brake: Brake,
+  reason: BrowserError,
+): Promise<BrowserError> {
+  if (tab.closed.aborted) return reason.with({ outcomeUnknown: true });
+  await Promise.all([cutTimers(tab), brake.stopIfRunning()]);
+  const fate = (await endScripts(tab))
+    ? `The page in ${tab.name} was unloaded to end the script.`
+    : "The script's timers and requests were ended. The page is kept, so whatever else it waits for may still come.";
+  return new BrowserError(reason.code, `${reason.message} ${fate}`, { outcomeUnknown: true });
 }
 
 async function run(
@@ -88,7 +103,13 @@ async function run(
   };
   const overdue = AbortSignal.timeout(timeoutMs);
   try {
+    const isAlone = tab.record.script !== 'waiting';
+    tab.record.script = 'waiting';
     const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
+    const noteEnd = (): void => {
+      if (isAlone && tab.record.script) tab.record.script = 'returned';
+    };
+    running.then(noteEnd, () => undefined);
     const { result, exceptionDetails } = await tab.activity.unlessDialog(
       running,
       AbortSignal.any([call.signal, overdue]),
@@ -99,18 +120,21 @@ async function run(
       : (result.value as InPageOutcome);
   } catch (error) {
     if (hasCode(error, 'DIALOG_OPEN')) throw error;
-    const wasRunning = (overdue.aborted || call.signal.aborted) && (await brake.stopIfRunning());
+    if (call.signal.aborted) throw await stopScript(call, brake, BrowserError.from(error));
+    if (!overdue.aborted) {
+      const hasLeft = /context|navigated/i.test(messageOf(error));
+      throw BrowserError.from(
+        hasLeft ? 'The page navigated before the script had finished.' : error,
+      ).with({ outcomeUnknown: true });
+    }
+    const wasRunning = await brake.stopIfRunning();
+    await cutTimers(tab);
     const fate = wasRunning
       ? 'and was stopped. The page is kept'
-      : 'while it waited for something, and may still go on';
-    const failure = overdue.aborted
-      ? new BrowserError('DEADLINE', `The script ran out of its ${timeoutMs} ms ${fate}.`)
-      : BrowserError.from(
-          /context|navigated/i.test(messageOf(error))
-            ? 'The page navigated before the script had finished.'
-            : error,
-        );
-    throw failure.with({ outcomeUnknown: true });
+      : 'while it waited for something. Its timers and requests were ended, and the page is kept';
+    throw new BrowserError('DEADLINE', `The script ran out of its ${timeoutMs} ms ${fate}.`, {
+      outcomeUnknown: true,
+    });
   }
 }
 
@@ -132,11 +156,14 @@ export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcom
     channel,
     handles: source.includes('__') ? call.tab.refs.handles() : undefined,
   });
+  await guardPopups(call.tab, [frame]);
   frame.assertGranted('script');
 
   const since = Date.now();
   const body = form === 'expression' ? `return (${asExpression(source)}\n);` : `{${source}\n}`;
-  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS].map((each) => JSON.stringify(each));
+  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS, stopEventOf(call.tab)].map((each) =>
+    JSON.stringify(each),
+  );
   const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
   const brake = new Brake(call.tab.debugger, world.sessionId);
   const fitted = call.tab.activity.unlessDialog(brake.fit(), call.signal);

@@ -15,6 +15,10 @@ export const HELPER_NAMES = [
   '__get',
   '__clickable',
   '__DSH_INPUTS__',
+  'setTimeout',
+  'setInterval',
+  'requestAnimationFrame',
+  'fetch',
 ];
 
 type Script = (...helpers: unknown[]) => Promise<unknown>;
@@ -24,7 +28,24 @@ export async function runInPage(
   channel: string,
   inputs: object,
   maxChars: number,
+  stopEvent: string,
 ): Promise<InPageOutcome> {
+  // The script gets timers and a fetch of its own, so that it can be ended and the page kept.
+  const stop = new AbortController();
+  addEventListener(stopEvent, () => stop.abort(), { once: true });
+  const stoppable =
+    (start: (...args: never[]) => number, cancel: (id: number) => void) =>
+    (...args: never[]): number => {
+      if (stop.signal.aborted) return 0;
+      const id = start(...args);
+      stop.signal.addEventListener('abort', () => cancel(id));
+      return id;
+    };
+  const stoppableFetch: typeof fetch = (input, init) => {
+    const own = init?.signal ?? (input instanceof Request ? input.signal : stop.signal);
+    return fetch(input, { ...init, signal: AbortSignal.any([stop.signal, own]) });
+  };
+
   const ask = (name: string, on: unknown, ...args: unknown[]): unknown => {
     const elements: unknown[] = [];
     let answer = '{"error": "That element is not in the page."}';
@@ -76,6 +97,10 @@ export async function runInPage(
     byRef,
     (element: unknown) => ask('clickable', elementOf(element)),
     inputs,
+    stoppable(setTimeout, clearTimeout),
+    stoppable(setInterval, clearInterval),
+    stoppable(requestAnimationFrame, cancelAnimationFrame),
+    stoppableFetch,
   ];
 
   const tooLarge = new RangeError();

@@ -1,18 +1,17 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
+import type { Need } from '../access/gate.ts';
 import type { PageCall } from '../call.ts';
-import { HeldRequests } from '../debugger/held-requests.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { TabDebugger } from '../debugger/tab-debugger.ts';
+import { Recorder } from '../inspect/recorder.ts';
+import type { Checkpoint } from '../observe/checkpoints.ts';
 import { forgetCopies } from '../observe/html-copies.ts';
 import { ViewHistory } from '../observe/view-history.ts';
 import { RefTable } from '../page/ref-table.ts';
+import { removeMarker } from './marker.ts';
 import type { TabRecord } from './records.ts';
 import type { Session } from './session.ts';
-import type { Checkpoint } from '../observe/checkpoints.ts';
-import type { Need } from '../access/gate.ts';
-import { removeMarker } from './marker.ts';
-import { Recorder } from '../inspect/recorder.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
 export class AgentTab {
@@ -20,7 +19,7 @@ export class AgentTab {
   readonly record: TabRecord;
   readonly debugger: TabDebugger;
   readonly activity: PageActivity;
-  readonly held: HeldRequests;
+
   readonly refs: RefTable;
   readonly recorder: Recorder;
   readonly views = new ViewHistory();
@@ -32,6 +31,10 @@ export class AgentTab {
   /** The grant that the call under way last passed the gate by. */
   admittedFor: Need | undefined;
   isInFront = false;
+  /** It has been in front since the last handover began, as far as this worker can rule out. */
+  wasShown = true;
+  /** The sites that have just had input here, and the one to which a link is about to open a tab. */
+  input: { at: number; hosts: string[]; expected?: string } | undefined;
   lastUrl: string | undefined;
   /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
   justConfirmed: string | undefined;
@@ -46,6 +49,7 @@ export class AgentTab {
   isForDownload = false;
   readonly checkpoints = new Map<string, Checkpoint>();
   readonly #closed = new AbortController();
+  #navigation = new AbortController();
 
   constructor(session: Session, record: TabRecord) {
     this.session = session;
@@ -53,14 +57,14 @@ export class AgentTab {
     this.recorder = new Recorder(this);
     this.debugger = new TabDebugger(record, () => this.recorder.noteAttaching());
     this.activity = new PageActivity(record.id);
-    this.held = new HeldRequests(record.id, this.debugger);
+
     this.refs = new RefTable(record.id, session.record);
   }
 
   static async restore(session: Session, record: TabRecord): Promise<AgentTab> {
     const tab = new AgentTab(session, record);
     tab.debugger.isOff = true;
-    await Promise.all([tab.refs.load(), tab.activity.load(), tab.held.dropLeftovers()]);
+    await Promise.all([tab.refs.load(), tab.activity.load()]);
     return tab;
   }
 
@@ -76,8 +80,22 @@ export class AgentTab {
     return this.#closed.signal;
   }
 
+  /** A navigation that waits for a card is given up when this aborts. */
+  get navigationDropped(): AbortSignal {
+    return this.#navigation.signal;
+  }
+
+  /** One that makes way for another is not reported. */
+  dropNavigation({ isReplaced = false } = {}): void {
+    const code = isReplaced ? 'TARGET_STALE' : 'NAVIGATION_FAILED';
+    this.#navigation.abort(
+      new BrowserError(code, 'The navigation was dropped before the user answered.'),
+    );
+    this.#navigation = new AbortController();
+  }
+
   async detach(): Promise<void> {
-    await this.held.dropAll();
+    this.dropNavigation();
     await this.debugger.detach();
   }
 

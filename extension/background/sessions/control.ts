@@ -1,15 +1,17 @@
 // Who has a session's tabs: the agent, the person, or nobody.
 import browser from 'webextension-polyfill';
-import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { Deed } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
-import { CARD_WAIT_MS, cards } from '../access/cards.ts';
+import { cards } from '../access/cards.ts';
 import { updateFences } from '../access/fences.ts';
 import { activityLog } from '../activity-log.ts';
-import type { Asker } from '../call.ts';
-import { stateChanges } from '../state-changes.ts';
+import { endScripts } from '../script/ending.ts';
 import type { AgentTab } from './agent-tab.ts';
+import { withdrawApprovals } from './records.ts';
 import { type Session, stoppedByUser } from './session.ts';
+import { handBack, releaseTab } from './tabs.ts';
 
 const DEEDS: Record<Control, Deed> = {
   running: 'resume',
@@ -17,6 +19,9 @@ const DEEDS: Record<Control, Deed> = {
   takenOver: 'takeOver',
   stopped: 'stop',
 };
+
+/** Time for a stopped call to end its script, which takes the debugger. */
+const WIND_UP_MS = 4000;
 
 /** The fence goes up first, so that no tab is ever without a guard. */
 export async function letGoOfDebugger({ tabs }: Session): Promise<void> {
@@ -38,37 +43,53 @@ export async function setControl(
   record.hold = control === 'paused' || control === 'takenOver' ? control : undefined;
   activityLog.add(session, { deed: DEEDS[control] });
   if (control === 'running') {
-    const handover = cards.all.find(
-      (card) => card.session === record.name && card.kind === 'handover',
-    );
+    const handover = cards.handoverOf(record.name);
     if (handover) cards.answer(handover, true);
   } else {
     cards.forgetHandover(record.name);
   }
+  if (record.stopped) withdrawApprovals(record);
+  const saving = session.save();
   if (session.isBlind && !isAsked) {
     const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {
       hint: 'Observe the page. That call waits until they hand it back.',
     });
-    session.interrupt(record.stopped ? stoppedByUser() : takenOver);
-    cards.remove((card) => card.session === record.name);
+    const reason = record.stopped ? stoppedByUser() : takenOver;
+    session.interrupt(reason);
+    cards.withdraw(record.name);
+    await Promise.race([session.afterCalls(() => endWork(session, reason)), sleep(WIND_UP_MS)]);
+  }
+  if (control === 'stopped') {
+    for (const tab of session.tabs) if (tab.record.isShared) await releaseTab(tab);
   }
   if (session.isBlind) await letGoOfDebugger(session);
-  await session.save();
+  await saving;
 }
 
-/** Before each call and each step. */
-export async function awaitTurn({ session, signal, receivedAt }: Asker): Promise<void> {
-  const isFree = (): boolean => session.record.hold === undefined;
-  if (
-    isFree() ||
-    (await stateChanges.until(isFree, receivedAt + CARD_WAIT_MS - Date.now(), signal))
-  ) {
-    return;
+/** Ends what goes on between calls. */
+async function endWork(session: Session, reason: BrowserError): Promise<void> {
+  session.downloads.cancel(reason);
+  for (const tab of session.tabs) {
+    tab.justConfirmed = undefined;
+    tab.dropNavigation();
   }
-  const state = session.control === 'paused' ? 'paused this session' : 'taken over';
-  throw new BrowserError('APPROVAL_PENDING', `The user has ${state} in Chrome's side panel.`, {
-    hint: 'Tell the user that you wait for Resume or Done there. The same call again goes on waiting.',
-  });
+  await Promise.all(session.tabs.map((tab) => endScripts(tab)));
+}
+
+/** The person has stopped the agent in its own host. Unlike Stop in the panel, that needs no Resume. */
+export async function halt(session: Session): Promise<void> {
+  const { record } = session;
+  const handover = cards.handoverOf(record.name);
+  record.waivers = [];
+  cards.withdraw(record.name);
+  if (handover) {
+    // They may be half-way through a sign-in, and an agent can cancel its own call.
+    const tab = session.tabs.find(({ name, wasShown }) => name === handover.tab && wasShown);
+    if (tab) await releaseTab(tab).then(() => handBack(tab, 'keep'));
+    if (session.control === 'takenOver') await setControl(session, 'running');
+  }
+  await endWork(session, cancelled());
+  await session.save();
 }
 
 /** Only ever on the person's own click. */

@@ -8,7 +8,8 @@ import { policy } from '../access/policy.ts';
 import { type Call, onTab } from '../call.ts';
 import { currentUrl } from '../page/admission.ts';
 import type { AgentTab } from './agent-tab.ts';
-import { awaitTurn, setControl } from './control.ts';
+import { setControl } from './control.ts';
+import { awaitTurn } from './turn.ts';
 
 /** Returns the tab once the person has pressed Done. */
 export async function handOver(args: OperationArgs<'tab.handover'>, call: Call): Promise<AgentTab> {
@@ -24,6 +25,7 @@ export async function handOver(args: OperationArgs<'tab.handover'>, call: Call):
   if (!cards.isKnown(card, call) && !policy.launch?.headless) {
     // Or Done would also end a pause that the person had chosen.
     await awaitTurn(call);
+    tab.wasShown = tab.isInFront;
     await setControl(session, 'takenOver', { isAsked: true });
   }
   if ((await cards.ask(card, call, 'a handover')) === false) {

@@ -20,6 +20,10 @@ const tabRecordSchema = z.object({
   hasInput: z.boolean().optional(),
   /** It is the person's own, and is never moved or closed. */
   isShared: z.boolean().optional(),
+  /** The most that may be done in a shared tab, whatever its site's rule. Only a card for the tab raises it. */
+  ceiling: levelSchema.optional(),
+  /** An agent's script has run in this document, and if `waiting` has not come to its end. */
+  script: z.enum(['waiting', 'returned']).optional(),
   /** The site on which it was shared, or to which the agent has since taken it. */
   sharedSite: z.string().optional(),
   /** It was shared, and the agent has not been told. */
@@ -31,6 +35,10 @@ export type TabRecord = z.infer<typeof tabRecordSchema>;
 export const sessionRecordSchema = z.object({
   format: z.literal(1),
   name: z.string(),
+  /** The name that its agent uses, where another session had that one already. */
+  askedName: z.string().optional(),
+  /** Only calls with this token are the session's. */
+  token: z.string().optional(),
   label: z.string(),
   lastUsed: z.number(),
   /** An ended session keeps its counters, so that no ref or tab name is ever used twice. */
@@ -53,3 +61,25 @@ export const sessionRecordSchema = z.object({
   crossings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
 });
 export type SessionRecord = z.infer<typeof sessionRecordSchema>;
+
+export function newRecord(name: string, label: string): SessionRecord {
+  return {
+    format: 1,
+    name,
+    label,
+    ended: false,
+    stopped: false,
+    lastUsed: 0,
+    lastRef: 0,
+    lastTab: 0,
+    tabs: [],
+    grants: [],
+    waivers: [],
+    sitesRead: [],
+    crossings: [],
+  };
+}
+
+export function withdrawApprovals(record: SessionRecord): void {
+  Object.assign(record, { grants: [], waivers: [], crossings: [] });
+}

@@ -1,20 +1,23 @@
-import browser from 'webextension-polyfill';
-import type { Mode } from '../../../bridge/protocol/access.ts';
+import type { Level, Mode } from '../../../bridge/protocol/access.ts';
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
 import type { Pushback } from '../../../bridge/protocol/messages.ts';
+import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
-import { stateChanges } from '../state-changes.ts';
-import type { AgentTab } from './agent-tab.ts';
-import { StagedFiles } from '../files/staged-files.ts';
-import { DownloadList } from '../files/download-list.ts';
-import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
-import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { Secrets } from '../../view/masking.ts';
+import { DownloadList } from '../files/download-list.ts';
+import { StagedFiles } from '../files/staged-files.ts';
+import { stateChanges } from '../state-changes.ts';
+import { recall, remember, storage } from '../storage.ts';
+import type { AgentTab } from './agent-tab.ts';
 import { SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
 
 const MAX_PENDING_CALLS = 50;
+const MAX_FIELD_SECRETS = 100;
+const MIN_SECRET_CHARS = 3;
 
 export function stoppedByUser(): BrowserError {
   return new BrowserError('STOPPED_BY_USER', 'The user has stopped this session in Chrome.');
@@ -29,13 +32,14 @@ export class Session {
   maxDownloadBytes: number | undefined;
   /** Until the next reply takes it along. */
   pushback: Pushback | undefined;
-  /** While it runs content that the person has approved for unattended runs, the domains of that. */
-  unattendedOn: string[] = [];
+
   viewport: Emulation['viewport'];
   /** The time of the last call before it let go of the debugger. */
   releasedAfter: number | undefined;
   capture = captureLimitsSchema.parse({});
   readonly secrets = new Secrets();
+  /** What its secret fields have held. A form may put that in an address, under any name. */
+  readonly fieldSecrets = new Set<string>();
   readonly staged = new StagedFiles();
   readonly downloads = new DownloadList();
 
@@ -115,10 +119,39 @@ export class Session {
     }
   }
 
+  /** Runs when the calls so far have ended, and before any later one. */
+  afterCalls(task: () => Promise<void>): Promise<void> {
+    const turn = this.#queue.then(task);
+    this.#queue = turn.catch(() => undefined);
+    return turn;
+  }
+
   /** Ends every call that is under way or queued. */
   interrupt(reason: BrowserError): void {
     this.#stop.abort(reason);
     this.#stop = new AbortController();
+  }
+
+  noteSecret(value: string): void {
+    this.secrets.add(value);
+    if (value.length < MIN_SECRET_CHARS || this.fieldSecrets.has(value)) return;
+    keepNewest(this.fieldSecrets.add(value), MAX_FIELD_SECRETS);
+    // That area is in memory only. The address outlives a worker, so its masking must too.
+    remember(`secrets:${this.record.name}`, [...this.fieldSecrets]).catch(() => undefined);
+  }
+
+  async recallSecrets(): Promise<void> {
+    for (const value of (await recall<string[]>(`secrets:${this.record.name}`)) ?? []) {
+      this.secrets.add(value);
+      this.fieldSecrets.add(value);
+    }
+  }
+
+  /** The most that a shared tab allows. Undefined for a tab of the agent's own. */
+  ceilingOf(tabName: string): Level | undefined {
+    const { isShared, ceiling = 'read' } =
+      this.tabs.find(({ name }) => name === tabName)?.record ?? {};
+    return isShared ? ceiling : undefined;
   }
 
   noteRead(origin: string): void {
@@ -133,6 +166,6 @@ export class Session {
   async save(): Promise<void> {
     this.record.tabs = this.tabs.map(({ record }) => record);
     stateChanges.notify();
-    await browser.storage.local.set({ [SESSION_KEY_PREFIX + this.record.name]: this.record });
+    await storage.tryWrite(SESSION_KEY_PREFIX + this.record.name, this.record);
   }
 }

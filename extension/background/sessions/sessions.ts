@@ -1,14 +1,21 @@
 import browser from 'webextension-polyfill';
-import { IDLE_LIMIT_MS, type SessionInfo } from '../../../bridge/protocol/messages.ts';
-import { cards } from '../access/cards.ts';
-import { parseStored, recall, remember } from '../stored.ts';
-import { AgentTab } from './agent-tab.ts';
-import { SESSION_KEY_PREFIX, type SessionRecord, sessionRecordSchema } from './records.ts';
-import { Session } from './session.ts';
-import { handBack, releaseTab, NO_GROUP } from './tabs.ts';
-import { isSensitive } from '../access/sensitive.ts';
-import { letGoOfDebugger } from './control.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { type CallMessage, IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
+import { cards } from '../access/cards.ts';
+import { isSensitive } from '../access/policy.ts';
+import { endScripts } from '../script/ending.ts';
+import { recall, remember, storage } from '../storage.ts';
+import { AgentTab } from './agent-tab.ts';
+import { letGoOfDebugger } from './control.ts';
+import {
+  newRecord,
+  SESSION_KEY_PREFIX,
+  type SessionRecord,
+  sessionRecordSchema,
+  withdrawApprovals,
+} from './records.ts';
+import { Session } from './session.ts';
+import { handBack, NO_GROUP, releaseTab } from './tabs.ts';
 
 const MAX_ENDED_KEPT = 1000;
 const MAX_LIVE = 100;
@@ -17,15 +24,12 @@ const DEBUGGER_IDLE_MS = 2 * 60_000;
 
 /** What a conversation has read of a sensitive site is still in it when it resumes. */
 function markEnded(record: SessionRecord): void {
-  Object.assign(record, {
-    ended: true,
-    hold: undefined,
-    grants: [],
-    waivers: [],
-    crossings: [],
-    sitesRead: record.sitesRead.filter(isSensitive),
-  } satisfies Partial<SessionRecord>);
+  withdrawApprovals(record);
+  record.ended = true;
+  record.sitesRead = record.sitesRead.filter(isSensitive);
 }
+
+const askedNameOf = ({ record }: Session): string => record.askedName ?? record.name;
 
 function holdsDebuggerIdly({ record, tabs }: Session): boolean {
   const isWaiting = tabs.some(({ activity }) => activity.dialog ?? activity.held > 0);
@@ -37,9 +41,11 @@ class Sessions {
 
   async load(): Promise<void> {
     const isFirstRun = !(await recall<boolean>('sessionsLoaded'));
-    for (const [key, stored] of Object.entries(await browser.storage.local.get(null))) {
-      if (!key.startsWith(SESSION_KEY_PREFIX)) continue;
-      const record = await parseStored(key, stored, sessionRecordSchema);
+    for (const key of await storage.keysFrom(SESSION_KEY_PREFIX)) {
+      const name = key.slice(SESSION_KEY_PREFIX.length);
+      // Nobody knows whether the person had stopped one that cannot be read.
+      const safe = { ...newRecord(name, name), ended: true, stopped: true };
+      const record = await storage.read(key, { schema: sessionRecordSchema }, safe);
       if (record) this.#byName.set(record.name, await revive(record, isFirstRun));
     }
     await remember('sessionsLoaded', true);
@@ -59,33 +65,23 @@ class Sessions {
       .find(({ id }) => id === tabId);
   }
 
+  /** The one that a call belongs to. */
+  of({ session: { name }, token = '' }: CallMessage): Session | undefined {
+    return this.#byName
+      .values()
+      .find((each) => each.record.token === token && askedNameOf(each) === name);
+  }
+
   /** Starts the session, or renews its lease. */
-  lease(
-    { name, label, mode, highestRef, highestTab = 0, viewport }: SessionInfo,
-    owner?: string,
-  ): Session {
-    if (this.find(name)?.record.ended !== false && this.live().length >= MAX_LIVE) {
+  lease(message: CallMessage, owner?: string): Session {
+    const { mode, highestRef, highestTab = 0, viewport } = message.session;
+    const known = this.of(message);
+    if (known?.record.ended !== false && this.live().length >= MAX_LIVE) {
       throw new BrowserError('LIMIT_EXCEEDED', `${MAX_LIVE} sessions are using this browser.`, {
         hint: 'Ask the user to end some agents.',
       });
     }
-    const counters = { lastUsed: 0, lastRef: 0, lastTab: 0 };
-    const session =
-      this.find(name) ??
-      new Session({
-        format: 1,
-        name,
-        label,
-        ended: false,
-        stopped: false,
-        ...counters,
-        tabs: [],
-        grants: [],
-        waivers: [],
-        sitesRead: [],
-        crossings: [],
-      });
-    this.#byName.set(name, session);
+    const session = known ?? this.#start(message);
     session.requestedMode = mode;
     session.viewport = viewport;
     session.record.owner = owner;
@@ -96,11 +92,38 @@ class Sessions {
     return session;
   }
 
+  /** Whoever else gives a session's name gets all that restricts it, and none of its grants or tabs. */
+  #start({ session: { name, label }, token = '' }: CallMessage): Session {
+    const namesakes = [...this.#byName.values()].filter((each) => askedNameOf(each) === name);
+    const record: SessionRecord = { ...newRecord(name, label), token };
+    for (const { record: other } of namesakes) {
+      record.stopped ||= other.stopped;
+      record.hold ??= other.hold;
+      record.lastRef = Math.max(record.lastRef, other.lastRef);
+      record.lastTab = Math.max(record.lastTab, other.lastTab);
+      record.sitesRead = [
+        ...new Set([...record.sitesRead, ...other.sitesRead.filter(isSensitive)]),
+      ];
+      if (other.ended) this.#byName.delete(other.name);
+    }
+    if (this.#byName.has(name))
+      Object.assign(record, { name: `${name} ${crypto.randomUUID()}`, askedName: name });
+    const session = new Session(record);
+    this.#byName.set(record.name, session);
+    for (const { record: other } of namesakes) {
+      if (!this.#byName.has(other.name)) void storage.remove(SESSION_KEY_PREFIX + other.name);
+    }
+    return session;
+  }
+
   /** The tab with the result, and any with input in it, are left for the person. */
   async end(session: Session): Promise<void> {
     const { currentTab, record } = session;
+    // The hold of a handover is the agent's doing, and ends with it. The person's own does not.
+    if (cards.handoverOf(record.name)) record.hold = undefined;
     markEnded(record);
-    cards.remove((card) => card.session === record.name);
+    cards.withdraw(record.name);
+    await Promise.all(session.tabs.map((tab) => endScripts(tab)));
     for (const tab of session.tabs) {
       await releaseTab(tab);
       await handBack(tab, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
@@ -111,10 +134,14 @@ class Sessions {
   /** `isGone` tells of a process that has left the relay for good. */
   async sweep(isGone: (owner: string) => boolean): Promise<void> {
     for (const session of this.live()) {
-      const { lastUsed, owner } = session.record;
+      const { lastUsed, owner, hold, grants, waivers } = session.record;
       if (session.isBusy) continue;
-      if (Date.now() - lastUsed > IDLE_LIMIT_MS || (owner !== undefined && isGone(owner))) {
+      const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
+      if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {
         await this.end(session);
+      } else if (isIdle && grants.length + waivers.length > 0) {
+        withdrawApprovals(session.record);
+        await session.save();
       } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
         session.releasedAfter = lastUsed;
         await letGoOfDebugger(session);
@@ -125,7 +152,7 @@ class Sessions {
       .filter((record) => record.ended);
     for (const { name } of ended.sort((a, b) => b.lastUsed - a.lastUsed).slice(MAX_ENDED_KEPT)) {
       this.#byName.delete(name);
-      await browser.storage.local.remove(SESSION_KEY_PREFIX + name);
+      await storage.remove(SESSION_KEY_PREFIX + name);
     }
   }
 }
@@ -137,6 +164,7 @@ class Sessions {
 async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Session> {
   const session = new Session(record);
   if (record.ended) return session;
+  await session.recallSecrets();
   for (const tabRecord of record.tabs) {
     const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
     const isProven = !isFirstRun || (tabRecord.groupId !== NO_GROUP && !tabRecord.isShared);
@@ -146,7 +174,9 @@ async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Sessi
     session.tabs.push(restored);
   }
   if (isFirstRun && session.tabs.length === 0) {
-    markEnded(record);
+    // One that is on hold stays in the panel, for the person to resume.
+    if (record.hold) withdrawApprovals(record);
+    else markEnded(record);
     await session.save();
   }
   return session;

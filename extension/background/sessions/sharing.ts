@@ -10,7 +10,7 @@ import { refusalOf } from '../access/gate.ts';
 import { activityLog } from '../activity-log.ts';
 import type { Call } from '../call.ts';
 import { stateChanges } from '../state-changes.ts';
-import { recall, remember } from '../stored.ts';
+import { recall, remember } from '../storage.ts';
 import type { AgentTab } from './agent-tab.ts';
 import type { Session } from './session.ts';
 import { sessions } from './sessions.ts';
@@ -61,6 +61,7 @@ async function give(session: Session, tabId: number, origin: string, level: Leve
     groupId,
     isShared: true,
     sharedSite: origin,
+    ceiling: level,
     isNewlyShared: true,
   });
   session.record.grants.push({ origin, level, tab: tab.name });
@@ -111,7 +112,14 @@ export async function requestTab(call: Call, reason: string): Promise<AgentTab> 
 }
 
 /** Going to another site in a tab of their own is how the person takes it back. */
-export async function isPersonsDoing({ record, activeCall, id }: AgentTab): Promise<boolean> {
+export async function isPersonsDoing({
+  record,
+  activeCall,
+  id,
+  name,
+  session,
+}: AgentTab): Promise<boolean> {
+  if (session.ceilingOf(name) === 'read') return true;
   return record.isShared === true && !activeCall && (await browser.tabs.get(id)).active;
 }
 

@@ -1,20 +1,14 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { cards } from '../access/cards.ts';
-import { refusalOf } from '../access/gate.ts';
-import type { AgentTab } from './agent-tab.ts';
-import { sessions } from './sessions.ts';
-import { adoptTab, assertRoomForTab, releaseTab } from './tabs.ts';
-import { watchPopupForDownload } from '../files/downloads.ts';
-import { showMarker } from './marker.ts';
 import { updateFences } from '../access/fences.ts';
-import { isPersonsDoing, hasLeftSharedSite } from './sharing.ts';
-
-/** For each window, its active tab and the one that was active before. */
-const activations = new Map<number, { tabId: number; previous?: number }>();
-
-/** Popups that show no page yet, and so may turn out to be downloads. */
-const blankPopups = new Map<number, AbortController>();
+import { refusalOf } from '../access/gate.ts';
+import { activations } from './activations.ts';
+import { showMarker } from './marker.ts';
+import { onNavigationEnded } from './popups.ts';
+import { sessions } from './sessions.ts';
+import { hasLeftSharedSite } from './sharing.ts';
+import { releaseTab } from './tabs.ts';
 
 export async function onActivated({
   tabId,
@@ -24,7 +18,7 @@ export async function onActivated({
   activations.set(windowId, { tabId, previous });
   for (const id of [previous, tabId]) {
     const tab = sessions.tabById(id);
-    if (tab) tab.isInFront = id === tabId;
+    if (tab) Object.assign(tab, { isInFront: id === tabId, wasShown: true });
   }
   await updateFences();
 }
@@ -55,7 +49,7 @@ export async function onCommitted({
 }: browser.WebNavigation.OnCommittedDetailsType): Promise<void> {
   const tab = sessions.tabById(tabId);
   const origin = siteOf(url);
-  if (origin) blankPopups.get(tabId)?.abort();
+  if (origin && frameId === 0) void onNavigationEnded(tabId, url);
   if (!tab || frameId !== 0 || !origin) return;
   if (hasLeftSharedSite(tab, origin)) return releaseTab(tab);
   // A new tab can be redirected before its guard is in place.
@@ -74,41 +68,20 @@ export async function onCommitted({
     );
   }
   tab.record.hasInput = undefined;
+  tab.record.script = undefined;
   tab.frameOwners.clear();
   cards.removeConfirmations(record.name, tab.name);
   await tab.session.save();
 }
 
-async function adoptPopup(opener: AgentTab, tabId: number, url: string): Promise<void> {
-  const { session } = opener;
-  const { active, windowId = -1 } = await browser.tabs.get(tabId);
-  const { tabId: latest, previous } = activations.get(windowId) ?? {};
-  const personsTab = latest === tabId ? previous : latest;
-  // Chrome brings a script's popup to the front. Unless the person was in the opener, undo that.
-  if (active && personsTab !== undefined && personsTab !== opener.id) {
-    await browser.tabs.update(personsTab, { active: true });
-  }
-
-  const origin = siteOf(url);
-  if (origin && refusalOf(session, { origin, level: 'read' })) return browser.tabs.remove(tabId);
-  assertRoomForTab(session);
-  const popup = await adoptTab(session, tabId);
-  opener.openedTabs.push(popup.name);
-  await popup.debugger.attach();
-}
-
-export async function onPopup(
-  details: browser.WebNavigation.OnCreatedNavigationTargetDetailsType,
-): Promise<void> {
-  const opener = sessions.tabById(details.sourceTabId);
-  if (!opener || opener.session.isBlind || (await isPersonsDoing(opener))) return;
-  const { tabId, url } = details;
-  const loaded = new AbortController();
-  blankPopups.set(tabId, loaded);
-  const download = watchPopupForDownload(opener, url, loaded.signal).finally(() =>
-    blankPopups.delete(tabId),
-  );
-  await Promise.all([opener.activity.adopting(adoptPopup(opener, tabId, url)), download]);
+export async function onErrorOccurred({
+  tabId,
+  frameId,
+  url,
+  error,
+}: chrome.webNavigation.WebNavigationFramedErrorCallbackDetails): Promise<void> {
+  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT')
+    await onNavigationEnded(tabId, url, true);
 }
 
 /** Chrome gives a tab a new id when it discards the page. */

@@ -2,14 +2,14 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { TabInfo } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { printTitle, printUrl } from '../../view/header.ts';
 import { cards } from '../access/cards.ts';
 import { isGranted } from '../access/gate.ts';
-import { printTitle, printUrl } from '../../view/header.ts';
 import { AgentTab } from './agent-tab.ts';
+import { showMarker } from './marker.ts';
 import type { TabRecord } from './records.ts';
 import type { Session } from './session.ts';
-import { showMarker } from './marker.ts';
-import { sleep } from '../../../bridge/protocol/waiting.ts';
 
 const MAX_TABS = 30;
 export const NO_GROUP = -1;
@@ -31,7 +31,10 @@ async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | un
 
 export async function addTab(
   session: Session,
-  facts: Pick<TabRecord, 'id' | 'groupId' | 'isShared' | 'sharedSite' | 'isNewlyShared'>,
+  facts: Pick<
+    TabRecord,
+    'id' | 'groupId' | 'isShared' | 'ceiling' | 'sharedSite' | 'isNewlyShared'
+  >,
 ): Promise<AgentTab> {
   const tab = new AgentTab(session, {
     name: session.nextTabName,

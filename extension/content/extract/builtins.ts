@@ -1,4 +1,4 @@
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { closest } from '../dom.ts';
 import { describe, resolveRoot } from '../handles.ts';

@@ -1,6 +1,6 @@
 // What a page says about itself to machines.
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import { isField } from '../roles.ts';
 
 const DESCRIPTIVE_META =

@@ -1,7 +1,13 @@
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { resolve } from '../handles.ts';
 import { cleanCopy } from '../html.ts';
+
+function linksIn(element: Element): HTMLAnchorElement[] {
+  return [element, ...element.querySelectorAll('a[href]')].filter(
+    (each) => each instanceof HTMLAnchorElement,
+  );
+}
 
 function partOf(element: Element, { mode, attribute, limit }: ContentArgs<'pick'>): string {
   if (mode === 'text') {
@@ -9,11 +15,8 @@ function partOf(element: Element, { mode, attribute, limit }: ContentArgs<'pick'
   }
   if (mode === 'html') return cleanCopy(element).innerHTML;
   if (mode === 'attribute') return cleanCopy(element).getAttribute(attribute) ?? '';
-  const links = [element, ...element.querySelectorAll('a[href]')].filter(
-    (each) => each instanceof HTMLAnchorElement,
-  );
   return JSON.stringify(
-    links
+    linksIn(element)
       .slice(0, limit)
       .map(({ textContent, href }) => ({ text: textContent.trim(), url: maskUrl(href) })),
   );
@@ -21,7 +24,7 @@ function partOf(element: Element, { mode, attribute, limit }: ContentArgs<'pick'
 
 export function pick(request: ContentArgs<'pick'>): ContentResult<'pick'> {
   const element = request.root === undefined ? document.body : resolve(request.root);
-  return element
-    ? { value: partOf(element, request).slice(0, request.maxChars) }
-    : { obstacle: 'stale' };
+  if (!element) return { obstacle: 'stale' };
+  const isCut = request.mode === 'links' && linksIn(element).length > request.limit;
+  return { value: partOf(element, request).slice(0, request.maxChars), isCut };
 }

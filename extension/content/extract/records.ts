@@ -1,6 +1,6 @@
 // Finds the repeated items of a page, and turns them into rows.
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import {
   childrenOf,
   closest,

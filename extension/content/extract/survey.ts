@@ -1,7 +1,7 @@
 // A page in one answer, for a crawl and for other plugins.
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { SearchSpec, Survey } from '../../../bridge/protocol/unattended-operations.ts';
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { cleanCopy } from '../html.ts';
 

@@ -1,4 +1,4 @@
-import { maskUrl } from '../../../bridge/protocol/url-secrets.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { isRendered } from '../dom.ts';
 import { drawnText } from '../names.ts';
 import { TABLES } from '../roles.ts';

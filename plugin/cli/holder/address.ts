@@ -1,9 +1,10 @@
 // Where a session's holder listens. It imports little, since each `call` loads it.
-import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { stateDirectory } from '../../../bridge/state-directory.ts';
+import { readStored } from '../../files/storage.ts';
 import type { BrowserFlags } from '../browser-flags.ts';
+import { usageError } from '../command.ts';
 
 export const DEFAULT_SESSION = 'default';
 
@@ -42,11 +43,22 @@ export function holderPath(session: string): string {
   );
 }
 
-export async function readHolderFile(session: string): Promise<HolderFile | undefined> {
+/** Checked by hand, so that `call` starts without loading zod. */
+function parse(value: unknown): HolderFile {
+  const { socket, token, flags } = value as Partial<HolderFile>;
+  if (typeof socket === 'string' && typeof token === 'string' && flags instanceof Object)
+    return value as HolderFile;
+  throw new Error('a field is missing');
+}
+
+/** Taking an unreadable one for none would turn a launched session to the person's own Chrome. */
+export function readHolderFile(session: string): HolderFile | undefined {
   try {
-    return JSON.parse(await readFile(holderPath(session), 'utf8')) as HolderFile;
-  } catch {
-    return undefined;
+    return readStored(holderPath(session), { schema: { parse } });
+  } catch (error) {
+    throw usageError(
+      `${(error as Error).message}\nSo the session's browser is not known. End it with "call --end --session ${session}", and start it again with its options.`,
+    );
   }
 }
 

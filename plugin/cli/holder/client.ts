@@ -68,11 +68,11 @@ export async function askHolder(
     ...(options.flags.config && { config: resolve(options.flags.config) }),
   };
   const hasFlags = Object.keys(given).length > 0;
-  let file = await readHolderFile(session);
+  let file = readHolderFile(session);
   let socket = await reach(file);
   if (!socket) {
     await startHolder({ ...options, flags: hasFlags ? given : (file?.flags ?? {}) });
-    file = await readHolderFile(session);
+    file = readHolderFile(session);
     socket = await reach(file);
   }
   if (!socket || !file) throw new Error(`The holder of the session "${session}" did not start.`);
@@ -86,7 +86,12 @@ export async function askHolder(
 }
 
 export async function endHolder(session: string, stop: AbortSignal): Promise<void> {
-  const file = await readHolderFile(session);
+  let file;
+  try {
+    file = readHolderFile(session);
+  } catch {
+    // A copy has been set aside, and its holder exits once it is idle.
+  }
   const socket = await reach(file);
   if (file && socket) await exchange(socket, { token: file.token, cwd: process.cwd() }, stop);
   await rm(holderPath(session), { force: true });

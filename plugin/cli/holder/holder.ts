@@ -1,21 +1,40 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { writeFile } from 'atomically';
-import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../bridge/protocol/errors.ts';
+import { Changes } from '../../../bridge/protocol/waiting.ts';
+import { CONFIG_KEYS, launchOnlyShape } from '../../engine/config-keys.ts';
+import type { Settings } from '../../engine/config.ts';
 import { Engine } from '../../engine/engine.ts';
-import { tryLock } from '../../files/lock.ts';
+import { withLock } from '../../files/lock.ts';
+import { writeStored } from '../../files/storage.ts';
 import { settingsFrom } from '../browser-options.ts';
+import { EXIT, usageError } from '../command.ts';
 import { perform } from '../perform.ts';
-import { type HolderFile, holderPath, reach, readHolderFile, type Request } from './address.ts';
+import {
+  type Answer,
+  type HolderFile,
+  holderPath,
+  reach,
+  readHolderFile,
+  type Request,
+} from './address.ts';
 import type { HolderOptions } from './client.ts';
 
-const LOCK_RETRY_MS = 50;
 const IDLE_CHECK_MS = 1000;
+/** They are read once, when the session or its browser starts. */
+const FIXED_KEYS = [
+  'browser',
+  'profile',
+  'downloadDir',
+  'helperBrowser',
+  ...Object.keys(launchOnlyShape),
+];
 
 /** Keeps one session between the calls of a shell. */
 export class Holder {
@@ -31,20 +50,17 @@ export class Holder {
   #lastUsed = Date.now();
   #isEnded = false;
 
-  constructor(options: HolderOptions) {
+  constructor(options: HolderOptions, settings: Settings) {
     this.#options = options;
-    this.engine = new Engine(settingsFrom(options.flags));
+    this.engine = new Engine(settings);
   }
 
   /** False when the session has a holder already. */
-  async listen(): Promise<boolean> {
+  listen(): Promise<boolean> {
     const { session, flags } = this.#options;
     const path = holderPath(session);
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    let unlock;
-    while (!(unlock = await tryLock(`${path}.lock`))) await sleep(LOCK_RETRY_MS);
-    try {
-      if ((await reach(await readHolderFile(session)))?.destroy()) return false;
+    return withLock(path, async () => {
+      if ((await reach(readHolderFile(session)))?.destroy()) return false;
       // A socket's path has to be short, and this folder is its owner's only.
       this.#folder = await mkdtemp(join(tmpdir(), 'dsh-call-'));
       const socket =
@@ -53,11 +69,9 @@ export class Holder {
           : join(this.#folder, 's');
       await once(this.#server.listen(socket), 'listening');
       const file: HolderFile = { format: 1, socket, token: this.#token, flags };
-      await writeFile(path, JSON.stringify(file), { mode: 0o600 });
+      await writeStored(path, file);
       return true;
-    } finally {
-      await unlock();
-    }
+    });
   }
 
   /** Until it is ended, stopped, or has been idle for too long. */
@@ -76,6 +90,21 @@ export class Holder {
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true });
   }
 
+  /** Takes up an edit of the config. Returns the refusal, if the session cannot go on under it. */
+  async #followConfig(): Promise<Answer | undefined> {
+    const held: Record<string, unknown> = this.engine.settings.config;
+    try {
+      const now: typeof held = (await settingsFrom(this.#options.flags)).config;
+      const fixed = FIXED_KEYS.find((key) => !isDeepStrictEqual(held[key], now[key]));
+      if (fixed)
+        throw usageError(`${fixed} has changed since the session began. End it with "call --end".`);
+      for (const key of CONFIG_KEYS) held[key] = now[key];
+      return undefined;
+    } catch (error) {
+      return { text: `INVALID_ARGS: ${messageOf(error)}\nNothing was done.`, exitCode: EXIT.usage };
+    }
+  }
+
   async #serve(socket: Socket): Promise<void> {
     const hungUp = new AbortController();
     socket.on('error', () => undefined).on('close', () => hungUp.abort());
@@ -88,13 +117,14 @@ export class Holder {
       const answer =
         action === undefined
           ? {}
-          : await perform(
+          : ((await this.#followConfig()) ??
+            (await perform(
               this.engine,
               this.#options.session,
               { action, ...request },
               hungUp.signal,
               (...progress) => socket.write(`${JSON.stringify(progress)}\n`),
-            );
+            )));
       socket.end(JSON.stringify(answer));
     } finally {
       this.#busy -= 1;

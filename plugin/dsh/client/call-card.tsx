@@ -1,4 +1,5 @@
 import type { JSX } from 'react';
+import { printArguments } from '../../../bridge/protocol/secrets.ts';
 import type { Worded } from './host.ts';
 
 interface CallProps extends Worded {
@@ -14,6 +15,15 @@ interface CallProps extends Worded {
   };
 }
 
+function shownArguments(raw = ''): string {
+  try {
+    return printArguments(JSON.parse(raw));
+  } catch {
+    // The model is still writing them.
+    return '';
+  }
+}
+
 export function CallCard({ t, toolName, block }: CallProps): JSX.Element {
   const text = block.content?.map((part) => part.text ?? '').join('\n');
   const hasFailed = block.isError === true || /^[A-Z_]+: /.test(text ?? '');
@@ -25,7 +35,7 @@ export function CallCard({ t, toolName, block }: CallProps): JSX.Element {
         {t('browser')} · {block.callView?.title ?? toolName}
         {outcome && <span className={hasFailed ? 'failed' : 'outcome'}> → {outcome}</span>}
       </summary>
-      <pre>{block.argsRaw ?? block.call?.argsRaw}</pre>
+      <pre>{shownArguments(block.argsRaw ?? block.call?.argsRaw)}</pre>
       {text && <pre>{text}</pre>}
     </details>
   );

@@ -7,12 +7,12 @@ import type {} from '@deepseek-ai/dsh-system-prompt';
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools';
 import type {} from '@deepseek-ai/dsh-user-approval';
 import type { ShowImages } from '../../actions/action.ts';
-import { type Envelope, asJson } from '../../runner/envelope.ts';
+import { asJson, type Envelope } from '../../runner/envelope.ts';
 import type { AskHost } from '../../runner/host-approval.ts';
 import type { Invocation } from '../../runner/runner.ts';
-import { type Tool, wordToolResult } from '../../tools/tools.ts';
+import { type Tool, wordStopped, wordToolResult } from '../../tools/tools.ts';
 import { noteOfResult, titleOfCall } from '../../wording/cards.ts';
-import { resultBlocksOf, NOTE_KEY, noteIn, noticeOf } from './messages.ts';
+import { NOTE_KEY, noteIn, noticeOf, resultBlocksOf } from './messages.ts';
 
 /** Among the host's own sections on tools. */
 const PROMPT_ORDER = 150;
@@ -87,6 +87,8 @@ export function registerTool(
   timeoutMs: number,
   invocationOf: (call: HostCall) => Invocation,
 ): void {
+  // DSH puts "tool call aborted" in the place of whatever a stopped call returns.
+  const stopped = new WeakMap<object, string>();
   ctx.tools.register({
     name: tool.name,
     description: tool.description,
@@ -106,9 +108,16 @@ export function registerTool(
       kind: tool.readOnly ? 'read' : 'fetch',
       title: titleOfCall(tool.verb, args),
     }),
-    presentResult: (_args, { meta }) => ({ card: 'generic', title: noteIn(meta)?.title ?? '' }),
-    execute: (args, exec) =>
-      tool.run(
+    presentResult: (_args, { meta, content: [first] }) => ({
+      card: 'generic',
+      title: noteIn(meta)?.title ?? (first?.type === 'text' ? first.text.split('\n')[0] : ''),
+    }),
+    finalizeContent(exec, { isError }) {
+      const text = stopped.get(exec);
+      return isError && text ? [{ type: 'text', text }] : undefined;
+    },
+    async execute(args, exec) {
+      const envelope = await tool.run(
         args,
         invocationOf({
           agentId: exec.agent?.id,
@@ -118,7 +127,11 @@ export function registerTool(
           askHost: askerFor(ctx, exec),
           showImages: imageShowerFor(ctx, exec),
         }),
-      ),
+      );
+      const text = exec.signal.aborted && wordStopped(envelope);
+      if (text) stopped.set(exec, text);
+      return envelope;
+    },
   } satisfies ToolDefinition);
 }
 
@@ -164,14 +177,18 @@ export function onAgentEnd(ctx: Context, listener: (agentId: string) => void): v
 /** `reminderFor` returns what the agent still has to do, or undefined to let its turn end. */
 export function onTurnEnd(
   ctx: Context,
-  listener: { reminderFor(agentId: string): string | undefined; onEnded(agentId: string): void },
+  listener: {
+    reminderFor(agentId: string): string | undefined;
+    onEnded(agentId: string, wasStopped: boolean): void;
+  },
 ): void {
   ctx.on('agent/turn-stopping', ({ agent }) => {
     const text = listener.reminderFor(agent.id);
     if (text) agent.steer(noticeOf(text));
   });
   ctx.on('session/event', (session, event) => {
-    if (event.type === 'turn/end') listener.onEnded(session.id);
+    if (event.type === 'turn/end')
+      listener.onEnded(session.id, event.data.reason.kind === 'aborted');
   });
 }
 

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { z } from 'zod';
+import { decodeText } from '../../bridge/protocol/decoding.ts';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { wordBytes } from '../../bridge/protocol/files.ts';
 
@@ -7,19 +8,20 @@ export function badFile(path: string, problem: string, hint = 'Correct the file.
   return new BrowserError('INVALID_ARGS', `${path}: ${problem}`, { hint });
 }
 
-export async function readTextFile(path: string, maxBytes: number): Promise<string> {
-  const { size } = await stat(path).catch((error: unknown) => {
+export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  const refuse = (error: unknown): never => {
     throw badFile(path, `it cannot be read (${messageOf(error)}).`, 'Check the path.');
-  });
+  };
+  const { size } = await stat(path).catch(refuse);
   if (size > maxBytes) throw badFile(path, `it is over ${wordBytes(maxBytes)}.`, 'Split it.');
+  return readFile(path).catch(refuse);
+}
+
+export function textOf(path: string, bytes: Uint8Array): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-  } catch (error) {
-    throw badFile(
-      path,
-      `it is not UTF-8 text (${messageOf(error)}).`,
-      'Save it as UTF-8. In a spreadsheet, choose "CSV UTF-8".',
-    );
+    return decodeText(bytes);
+  } catch {
+    throw badFile(path, 'it is not UTF-8 text.', 'Save it as UTF-8.');
   }
 }
 
@@ -47,5 +49,5 @@ export async function readJsonFile<T>(
   schema: z.ZodType<T>,
   maxBytes: number,
 ): Promise<T> {
-  return parseJson(path, await readTextFile(path, maxBytes), schema);
+  return parseJson(path, textOf(path, await readBytes(path, maxBytes)), schema);
 }

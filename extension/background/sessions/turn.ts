@@ -1,0 +1,26 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Asker } from '../call.ts';
+import { stateChanges } from '../state-changes.ts';
+import type { Session } from './session.ts';
+
+/** How long a call waits for the person before it says so. */
+export const CARD_WAIT_MS = 45_000;
+
+/** Before each call and each step. */
+export async function awaitTurn({ session, signal, receivedAt }: Asker): Promise<void> {
+  const isFree = (): boolean => session.record.hold === undefined;
+  if (
+    isFree() ||
+    (await stateChanges.until(isFree, receivedAt + CARD_WAIT_MS - Date.now(), signal))
+  ) {
+    return;
+  }
+  throw onHold(session);
+}
+
+export function onHold(session: Session): BrowserError {
+  const state = session.control === 'paused' ? 'paused this session' : 'taken over';
+  return new BrowserError('APPROVAL_PENDING', `The user has ${state} in Chrome's side panel.`, {
+    hint: 'Tell the user that you wait for Resume or Done there. The same call again goes on waiting.',
+  });
+}

@@ -1,0 +1,82 @@
+import { createHash, createHmac, randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../bridge/protocol/errors.ts';
+import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
+import { planOf } from '../../bridge/protocol/recipe-plan.ts';
+import type { Inputs, InputSpec, Recipe } from '../../bridge/protocol/recipes.ts';
+import { maskText, WITHHELD } from '../../bridge/protocol/secrets.ts';
+import { stateDirectory } from '../../bridge/state-directory.ts';
+import { updateStored } from '../files/storage.ts';
+import { badFile } from '../files/user-files.ts';
+import type { Row } from './header.ts';
+
+const KEY_CHARS = 24;
+
+const FORMAT = { schema: z.object({ format: z.literal(1), key: z.string().min(32) }) };
+
+/** Marks a key of format 1, which was made of a row's values without their names. */
+export const OLD_KEY = 'values:';
+
+export interface KeyedRow extends Row {
+  /** Made of its inputs, so that the table may be sorted or added to between runs. */
+  key: string;
+  oldKey: string;
+  /** Its inputs as text, less the secret ones. */
+  shown: string;
+}
+
+/** Turns a digest into what the report may hold of it. */
+export type Seal = (digest: string) => string;
+
+const hashOf = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, KEY_CHARS);
+
+/** A PIN is soon guessed from its hash. So that is keyed, with a secret that the report does not hold. */
+export async function sealFor(columns: InputSpec[]): Promise<Seal> {
+  if (!columns.some(({ secret }) => secret)) return (digest) => digest;
+  const { key } = await updateStored(
+    join(stateDirectory(), 'row-key.json'),
+    FORMAT,
+    (stored) => stored ?? { format: 1 as const, key: randomBytes(32).toString('base64url') },
+  );
+  return (digest) => createHmac('sha256', key).update(digest).digest('hex').slice(0, KEY_CHARS);
+}
+
+/** Every row is checked before any runs. Rows that are alike are told apart by a count. */
+export function keyedRows(
+  path: string,
+  rows: Row[],
+  recipe: Recipe,
+  common: Inputs,
+  seal: Seal,
+): KeyedRow[] {
+  const specs = inputSpecsOf(recipe).filter(
+    ({ name, secret }) => !secret || !Object.hasOwn(common, name),
+  );
+  const counts = new Map<string, number>();
+  const counted = (digest: string): string => {
+    counts.set(digest, (counts.get(digest) ?? 0) + 1);
+    return `${digest}.${counts.get(digest)}`;
+  };
+  return rows.map((row) => {
+    let values: Map<string, string>;
+    try {
+      values = planOf(recipe, { ...common, ...row.inputs }).inputs;
+    } catch (error) {
+      throw badFile(path, `line ${row.line}: ${messageOf(error)}`);
+    }
+    const given = specs.flatMap(({ name, secret }) =>
+      values.get(name) ? [{ name, secret, value: values.get(name) }] : [],
+    );
+    const shown = given.map(
+      ({ name, secret, value }) => `${name}=${secret ? WITHHELD : JSON.stringify(value)}`,
+    );
+    return {
+      ...row,
+      key: counted(seal(hashOf(given.map(({ name, value }) => `${name}=${value}`).sort()))),
+      oldKey: counted(OLD_KEY + seal(hashOf(given.map(({ value }) => value).sort()))),
+      shown: maskText(shown.join(' ')),
+    };
+  });
+}

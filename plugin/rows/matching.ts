@@ -1,0 +1,129 @@
+// Matches the rows of a report with those of the table, which may have been edited since.
+import type { BrowserError } from '../../bridge/protocol/errors.ts';
+import { shorten } from '../../bridge/protocol/text.ts';
+import { badFile } from '../files/user-files.ts';
+import type { KeyedRow } from './keys.ts';
+import { CUT_LINE, type NewEntry, type ReportEntry, type RunReport } from './report.ts';
+
+const MAX_NAMED = 20;
+
+/** What the person has said on the command line, by lines of the table. */
+export interface Answers {
+  /** To run again, although they may have had an effect. */
+  retry: number[];
+  /** What became of the report's rows that match none. An empty list says that they were taken out. */
+  done?: number[];
+}
+
+const digestOf = (key: string): string => key.replace(/\.\d+$/, '');
+
+export const mayHaveRun = (entry: ReportEntry | undefined): boolean =>
+  entry !== undefined && entry.state !== 'waiting' && entry.state !== 'failed';
+
+/** Format 1 gave `A,B` and `B,A` the same key, so its word on one of them counts only if all are done. */
+function takeOverOldKeys(report: RunReport, rows: KeyedRow[]): void {
+  const groups = new Map<string, KeyedRow[]>();
+  for (const row of rows) {
+    const digest = digestOf(row.oldKey);
+    if (!groups.get(digest)?.push(row)) groups.set(digest, [row]);
+  }
+  const entryOf = ({ oldKey }: KeyedRow): ReportEntry | undefined => report.latest.get(oldKey);
+  const isClear = (group: KeyedRow[]): boolean =>
+    new Set(group.map(({ key }) => digestOf(key))).size === 1 ||
+    group.every((row) => entryOf(row)?.state === 'done');
+  const matched = [...groups.values()]
+    .filter(isClear)
+    .flat()
+    .filter((row) => entryOf(row) && !report.latest.has(row.key));
+  report.rename(new Map(matched.map(({ oldKey, key }) => [oldKey, key])));
+}
+
+/** As `--done` and `--retry` take them. */
+export function printLines(lines: number[]): string {
+  const all = new Set(lines);
+  return [...all]
+    .sort((a, b) => a - b)
+    .flatMap((line) => {
+      if (all.has(line - 1) && all.has(line + 1)) return [];
+      return all.has(line - 1) && all.has(line - 2) ? [`-${line}`] : [`,${line}`];
+    })
+    .join('')
+    .slice(1);
+}
+
+function unmatchedError(
+  path: string,
+  unmatched: ReportEntry[],
+  rows: KeyedRow[],
+  unknown: KeyedRow[],
+): BrowserError {
+  const describe = ({ key, line, state, row }: ReportEntry): string => {
+    const was = `line ${line}${row ? ` (${row})` : ''} ${state === 'done' ? 'is done' : 'was begun'}`;
+    const twins = rows
+      .filter(({ oldKey }) => digestOf(oldKey) === digestOf(key))
+      .map((each) => each.line);
+    if (twins.length > 1)
+      return `  ${was}, and its report, of format 1, cannot tell lines ${printLines(twins)} apart`;
+    const now = unknown.find((each) => each.line === line);
+    return `  ${was}${now ? `, and that line now reads ${shorten(now.shown, 200)}` : ''}`;
+  };
+  const problem = [
+    `${unmatched.length} rows of its report match none of its own. They may be there in another spelling, as when a spreadsheet rewrites numbers and dates, so no row was run.`,
+    ...unmatched.slice(0, MAX_NAMED).map(describe),
+    ...(unmatched.length > MAX_NAMED ? [`  and ${unmatched.length - MAX_NAMED} more`] : []),
+  ];
+  return badFile(
+    path,
+    problem.join('\n'),
+    'Put those rows back as they were. Or name the lines that they are now, as in --done 2-5,8, and those are not run. If you have taken them out, add --done none.',
+  );
+}
+
+/** Brings the report up to date with the table. Throws where that could run a row a second time. */
+export function matchReport(
+  path: string,
+  report: RunReport,
+  rows: KeyedRow[],
+  recipe: string,
+  { retry, done }: Answers,
+): void {
+  takeOverOldKeys(report, rows);
+  const keys = new Set(rows.map(({ key }) => key));
+  const fieldsOf = ({ key, line, shown }: KeyedRow): Omit<NewEntry, 'state'> => ({
+    recipe,
+    key,
+    line,
+    row: shown,
+  });
+  const unknown = rows.filter(({ key }) => !mayHaveRun(report.latest.get(key)));
+  const entries = [...report.latest.values()].filter(mayHaveRun);
+  for (const entry of entries.filter(({ key, isRemoved }) => isRemoved && keys.has(key))) {
+    report.note({ ...entry, recipe, isRemoved: undefined });
+  }
+  const unmatched =
+    unknown.length === 0
+      ? []
+      : entries.filter(({ key, isRemoved }) => !isRemoved && !keys.has(key));
+  // Correcting the row that went wrong, and naming its line, is answer enough.
+  const isAnswered = ({ state, line }: ReportEntry): boolean =>
+    state !== 'done' && retry.includes(line);
+  if (!done && !unmatched.every(isAnswered)) throw unmatchedError(path, unmatched, rows, unknown);
+
+  const [named, lines] = [new Set(done), new Set(rows.map(({ line }) => line))];
+  const stray = done?.find((line) => !lines.has(line));
+  if (stray !== undefined)
+    throw badFile(path, `--done names line ${stray}, which is no row.`, 'Correct --done.');
+  const claimed = unknown.filter(({ line }) => named.has(line));
+  if (claimed.length > unmatched.length) {
+    throw badFile(
+      path,
+      `--done names ${claimed.length} rows that have not run, and only ${unmatched.length} of the report's match none.`,
+      'Correct --done, or leave it out.',
+    );
+  }
+  for (const entry of unmatched) report.note({ ...entry, recipe, isRemoved: true });
+  for (const row of claimed) report.note({ ...fieldsOf(row), state: 'done' });
+  const next = unknown.find(({ line }) => !named.has(line));
+  if (report.hasUnknownCut && next)
+    report.note({ ...fieldsOf(next), state: 'doubtful', error: CUT_LINE });
+}
