@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { launchAgent } from './support/agent.ts';
 import { cardsIn } from './support/chrome.ts';
 import { personsChrome } from './support/person.ts';
+import { thisTest } from './support/scope.ts';
 import { COUNTER_PAGE, redirectTo } from './support/site.ts';
 
 const stage = personsChrome();
@@ -70,4 +72,14 @@ test("the person's own popup from the same site loads, with no card", async () =
   await expect.poll(() => b.requests).toHaveLength(1);
   expect(await cardsIn(stage.panel).count()).toBe(0);
   await cancel();
+});
+
+test('popups crash no opener, in a browser that nothing else is attached to', async () => {
+  const b = await newSite();
+  const agent = await launchAgent(thisTest, [stage.a, b]);
+  for (let round = 0; round < 12; round += 1) {
+    await agent.open(opening(WAYS['window.open'](b.origin)));
+    expect(await agent.click('Go')).toMatch(/^Ran: /);
+    expect(await agent.observe({ full: true })).toContain('Still here');
+  }
 });

@@ -1,6 +1,7 @@
 // Network rules for where the debugger cannot guard a navigation: in a tab that it is off, and in a
 // popup, whose first request leaves before anything can attach.
 import browser from 'webextension-polyfill';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { mayVisit } from './gate.ts';
@@ -66,7 +67,7 @@ async function popupFence(tabs: AgentTab[]): Promise<NetworkRule[]> {
   for (const { id = -1 } of known) if (!newPopups.has(id)) spared.add(id);
   const initiatorDomains = [...new Set(openers.flatMap(({ input }) => input?.hosts ?? []))];
   const sites = openers.flatMap(({ session, input }) =>
-    [...session.record.sitesRead, input?.expected ?? []].flat(),
+    [...session.record.sitesRead, siteOf(input?.link ?? '') ?? []].flat(),
   );
   const namesOf = ({ session }: AgentTab): string[] => [
     session.nextTabName,
@@ -96,18 +97,18 @@ export function updateFences(): Promise<void> {
   return updating;
 }
 
-/** Before input to these frames. `expected` is where a link that has been asked about leads. */
+/** Before input to these frames. `link` is an address that has been asked about, and will open in a new tab. */
 export async function guardPopups(
   tab: AgentTab,
   frames: { origin?: string }[],
-  expected?: string,
+  link?: string,
 ): Promise<void> {
   const hosts = frames.flatMap(({ origin = '' }) => URL.parse(origin)?.hostname ?? []);
   const earlier = mayOpenPopup(tab) ? tab.input : undefined;
   tab.input = {
     at: Date.now(),
     hosts: [...new Set([...(earlier?.hosts ?? []), ...hosts])],
-    expected: expected ?? earlier?.expected,
+    link: link ?? earlier?.link,
   };
   clearTimeout(popupTimer);
   popupTimer = setTimeout(() => void updateFences(), POPUP_WINDOW_MS + 100);

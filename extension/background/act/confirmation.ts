@@ -80,7 +80,8 @@ export function confirmText(call: StepCall, subject: Subject, text: string): Pro
 interface Destination {
   url: string;
   opensTab: boolean;
-  isPost?: boolean;
+  /** A form's. */
+  method?: string;
 }
 
 /** Where activating the element leads, if the page's scripts leave it alone. */
@@ -89,9 +90,7 @@ export function destinationOf(
   by: 'click' | 'Enter',
 ): Destination | undefined {
   const submits = form && (entry === 'none' || by === 'Enter');
-  return submits
-    ? { url: form.action, opensTab: form.opensTab, isPost: form.method === 'post' }
-    : link;
+  return submits ? { url: form.action, opensTab: form.opensTab, method: form.method } : link;
 }
 
 /** Its site is asked for beforehand where the guard could not stop the request, or not send it anew. */
@@ -100,9 +99,8 @@ export async function requireDestination(
   destination: Destination | undefined,
   inNewTab: boolean,
 ): Promise<void> {
-  const { url = '', isPost } = destination ?? {};
-  const origin = siteOf(url);
-  if (!origin || !(inNewTab || isPost || call.imitates)) return;
+  const { url = '', method } = destination ?? {};
+  if (!siteOf(url) || !(inNewTab || method === 'post' || call.imitates)) return;
   await requireVisit(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
-  if (inNewTab) await guardPopups(call.tab, [], origin);
+  if (inNewTab && !method) await guardPopups(call.tab, [], url);
 }

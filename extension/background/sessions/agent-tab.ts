@@ -33,8 +33,8 @@ export class AgentTab {
   isInFront = false;
   /** It has been in front since the last handover began, as far as this worker can rule out. */
   wasShown = true;
-  /** The sites that have just had input here, and the one to which a link is about to open a tab. */
-  input: { at: number; hosts: string[]; expected?: string } | undefined;
+  /** The sites that have just had input here, and the address of a link that is about to open a tab. */
+  input: { at: number; hosts: string[]; link?: string } | undefined;
   lastUrl: string | undefined;
   /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
   justConfirmed: string | undefined;

@@ -65,25 +65,35 @@ async function loadIfAllowed(opener: AgentTab, popup: AgentTab, url: string): Pr
   }
 }
 
-async function adopt(opener: AgentTab, tabId: number): Promise<AgentTab> {
+async function adopt(opener: AgentTab, tabId: number, url: string): Promise<AgentTab> {
   await keepInBackground(opener, tabId);
   assertRoomForTab(opener.session);
   const popup = await adoptTab(opener.session, tabId);
   opener.openedTabs.push(popup.name);
-  await popup.debugger.attach().catch(() => undefined);
+  // Attaching while a script's popup is on its way to its first page can crash the process that it
+  // shares with its opener. A link's tab has one of its own, and may be a PDF, which needs the debugger.
+  if (url === opener.input?.link) await popup.debugger.attach().catch(() => undefined);
   return popup;
 }
 
-async function follow(opener: AgentTab, tabId: number, loaded: AbortController): Promise<void> {
+async function follow(
+  opener: AgentTab,
+  tabId: number,
+  url: string,
+  loaded: AbortController,
+): Promise<void> {
   const { activity } = opener;
   const hasEnded = (): boolean => outcomes.has(tabId);
-  const adoption = adopt(opener, tabId);
+  const adoption = adopt(opener, tabId, url);
   let asking: Promise<void> | undefined;
   const ending = adoption.then(async (popup) => {
     await changes.until(hasEnded, FIRST_PAGE_WAIT_MS, popup.closed);
     const { stoppedAt } = outcomes.get(tabId) ?? {};
     loaded.abort();
     if (stoppedAt) asking = activity.holding(loadIfAllowed(opener, popup, stoppedAt));
+    else if (hasEnded()) await popup.debugger.attach().catch(() => undefined);
+    // It is still blank, and a fence keeps it so to the granted sites.
+    else popup.debugger.isOff = true;
   });
   await activity.adopting(Promise.race([ending, adoption.then(() => sleep(GLANCE_MS))]));
   await ending;
@@ -109,7 +119,7 @@ export async function onPopup({
     if (opener.session.isBlind) return await browser.tabs.remove(tabId);
     const loaded = new AbortController();
     void watchPopupForDownload(opener, url, loaded.signal);
-    await follow(opener, tabId, loaded);
+    await follow(opener, tabId, url, loaded);
   } finally {
     newPopups.delete(tabId);
     outcomes.delete(tabId);

@@ -5,6 +5,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { cards } from '../access/cards.ts';
+import { newPopups } from '../access/fences.ts';
 import { isGranted } from '../access/gate.ts';
 import { AgentTab } from './agent-tab.ts';
 import { showMarker } from './marker.ts';
@@ -120,7 +121,9 @@ export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close')
 
 export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
   if (tab.record.isShared) return releaseTab(tab);
-  await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
+  // A popup with no page yet asks nothing, and is not safe to attach to.
+  if (!newPopups.has(tab.id))
+    await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
   const removal = browser.tabs.remove(tab.id);
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
   await (tab.activity.dialog || tab.activity.hasCrashed
