@@ -46,6 +46,13 @@ describe('a tab that was shared for reading', () => {
     expect(await answered(agent.call(...changes[4]), 'Deny')).toMatch(
       /in the tab that they shared/,
     );
+
+    const cancel = agent.begin('act.wait', { seconds: 100 });
+    await stage.panel.locator('.doing').waitFor();
+    await cancel();
+    expect(await answered(agent.call(...changes[1]), 'Deny')).toMatch(
+      /in the tab that they shared/,
+    );
   });
 
   test('is not reloaded or left in the read-only mode', async () => {

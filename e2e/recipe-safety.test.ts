@@ -82,9 +82,10 @@ test('an unattended recipe is not trusted on another port, or with an address th
   await addRule(stage.panel, sibling.origin, 'act');
   stage.a.routes['/orders/3'] =
     `<a href="${sibling.page('<form method="post" action="/paid"><button>Pay</button></form>')}">On</a>`;
-  for (const id of [1, 2])
+  for (const id of [1, 2]) {
     stage.a.routes[`/orders/${id}`] =
       `<a href="${stage.a.page('<button onclick="this.after(`Received`)">Pay</button>')}">On</a>`;
+  }
   const steps = [
     { type: 'click', selector: 'a' },
     { type: 'click', selector: 'button' },

@@ -56,6 +56,19 @@ describe('a script', () => {
     await expectSilence(b);
   });
 
+  test('that has returned, and left a loop behind, ends at Stop', async () => {
+    const { agent, b } = await scripting();
+    await answered(
+      agent.call('script.evaluate', { expression: `(async () => { ${LOOP} })(); return 1` }),
+      'Allow',
+    );
+    await expect.poll(() => b.posts('/beat').length).toBeGreaterThan(0);
+    await press('Stop');
+    await press('Resume');
+    await expect.poll(() => agent.observe()).toMatch(/^NOT_FOUND: tab1 shows no page/);
+    await expectSilence(b);
+  });
+
   test('that has returned loses its timers at Stop, and its page is kept', async () => {
     const { agent, b } = await scripting();
     const expression = `setInterval(() => fetch('/beat', { method: 'POST' }), ${BEAT_MS})`;

@@ -108,8 +108,9 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
   };
   const saveSignIn = (): Promise<void> =>
     (saving = saving.then(save).catch((error: unknown) => {
-      if (isSignedIn)
+      if (isSignedIn) {
         console.warn(`dsh-chrome-agent: the sign-in was not saved: ${messageOf(error)}`);
+      }
     }));
   const shutDown = async (): Promise<void> => {
     await saveSignIn();

@@ -36,8 +36,9 @@ function strictStep(written: RecipeStep, isLoose: boolean): RecipeStep {
   const { selector, locator, ...rest } = step;
   const { explicitFirst, ...named } = (locator ?? {}) as Locator & { explicitFirst?: boolean };
   const changes: Record<string, unknown> = {};
-  if (explicitFirst !== undefined)
+  if (explicitFirst !== undefined) {
     changes.locator = explicitFirst ? { ...named, ...FIRST_MATCH } : named;
+  }
   if (isLoose && step.type === 'fill' && step.value === '') changes.allowEmpty = true;
   if (
     step.type === 'scroll' &&

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { strictRecipe } from './recipe-conversion.ts';
-import { planOf } from './recipe-plan.ts';
+import { isChecked, planOf } from './recipe-plan.ts';
 import { hashOfRecipe } from './recipes.ts';
 
 test('an input stays text in an address, a selector and a value', () => {
@@ -85,4 +85,15 @@ test("a recipe's site includes its port", () => {
     "outside the recipe's domains",
   );
   expect(strictRecipe(recipe)).toEqual(recipe);
+});
+
+test('a missing input skips no step that aims by it, and a skipped check counts as none', () => {
+  const inputSchema = [{ name: 'a', required: false }];
+  const click = { type: 'click', locator: { text: 'Open {{a}}' } };
+  expect(() => planOf({ inputSchema, steps: [click] }, {})).toThrow('its target needs an input');
+  const recipe = { inputSchema, steps: [{ type: 'assert', text: '{{a}}' }] };
+  expect([{}, { a: 'x' }].map((inputs) => isChecked(recipe, planOf(recipe, inputs)))).toEqual([
+    false,
+    true,
+  ]);
 });

@@ -112,19 +112,19 @@ function moveOf(step: RecipeStep): Move {
 }
 
 /**
- * Whether all the inputs that it would enter, or else aim by, are optional and missing. An address
- * does without them, and a check stands while it has any text of its own.
+ * Whether all the inputs that it would enter are optional and missing. So is a check that is left with
+ * no text. A step that would aim by one is not skipped, or the next would act on the wrong page.
  */
 function lacksInput(step: RecipeStep, inputs: Map<string, string>): boolean {
-  if (step.type === 'goto' || (step.type === 'fill' && step.allowEmpty === true)) return false;
+  if (step.type === 'fill' && step.allowEmpty === true) return false;
   const isCheck = step.type === 'assert' || step.type === 'wait';
-  if (isCheck)
+  if (isCheck) {
     return (
       /"(text|name|label|url)":"\s*"/.test(JSON.stringify(withInputs(step, inputs))) &&
       isUnfilled(step, inputs)
     );
-  const { value, ...aim } = step;
-  return isUnfilled(value, inputs) || isUnfilled(aim, inputs);
+  }
+  return isUnfilled(step.value, inputs);
 }
 
 function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
@@ -133,6 +133,9 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
     const place = { index: at + 1, action: written.type };
     if (lacksInput(written, inputs)) return { type: 'act', steps: [], ...place, skipped: true };
     try {
+      if (isUnfilled([written.locator, written.selector], inputs)) {
+        throw new Error('its target needs an input that was not given');
+      }
       return { ...moveOf(withInputs(written, inputs)), ...place };
     } catch (error) {
       throw error instanceof BrowserError
@@ -160,8 +163,9 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
 }
 
 function assertWhole(recipe: Recipe): void {
-  if (recipe.schemaVersion === 1)
+  if (recipe.schemaVersion === 1) {
     throw invalidRecipe('A recipe of version 1 must be converted first');
+  }
   const { steps, source, inputSchema, outputSchema = [], postconditions = [] } = recipe;
   if (!steps === !source) throw invalidRecipe('Give steps, or the source of a userscript');
   if (JSON.stringify(recipe).length > MAX_RECIPE_CHARS) {
@@ -204,4 +208,9 @@ export function planOf(recipe: Recipe, given: Inputs, startUrl?: string): Plan {
 
 export function hasCheck({ steps = [], postconditions = [] }: Recipe): boolean {
   return postconditions.length > 0 || steps.some(({ type }) => type === 'assert');
+}
+
+/** A check whose optional input is missing is skipped, and then shows nothing. */
+export function isChecked({ postconditions = [] }: Recipe, { moves }: Plan): boolean {
+  return moves.some(({ type }) => type === 'assert') || postconditions.some(({ output }) => output);
 }

@@ -10,6 +10,11 @@ test.each([
   ['/?X-Amz-Credential=a&client_secret=b', '/?X-Amz-Credential=***&client_secret=***'],
   ['/in?next=%2Fhome%3Ftoken%3Dabc%26n%3D1', '/in?next=%2Fhome%3Ftoken%3D***%26n%3D1'],
   ['/in?next=/reset/Xk29fjQ', '/in?next=/reset/***'],
+  ['/?otp_code=1&smsotp=2&card_cvc_value=3', '/?otp_code=***&smsotp=***&card_cvc_value=***'],
+  ['/?reset_key=a1&auth_code=b2', '/?reset_key=***&auth_code=***'],
+  ['/resetpassword/9f8e7d6c', '/resetpassword/***'],
+  ['/forgot-password/482913', '/forgot-password/***'],
+  ['/reset/abcdefghijklmn', '/reset/***'],
   ['/reset/TOKEN', '/reset/***'],
   ['/accounts/reset/MQ/c5x1-9a8b7c6d/', '/accounts/reset/***/***/'],
   ['/#/verify-email/a1b2c3d4', '/#/verify-email/***'],
@@ -24,6 +29,10 @@ test.each([
   '/document/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit',
   '/browse?key=SHOP-123&sort_key=name&keyword=a1b2c3',
   '/orders/confirm/1042',
+  '/order/confirmation/112-1234567-1234567',
+  '/?ticket=INC0012345&sid=42&country_code=49',
+  '/acme/token/blob/main/README.md',
+  '/docs/verify/step-2',
   '/password/reset/done',
   '/docs/git-reset/2.40.0?next=%2Fa%2Fb',
 ])('%s stays readable', (path) => {
@@ -35,8 +44,9 @@ test('a secret is masked however deep it is encoded, and masking twice changes n
   fc.assert(
     fc.property(name, fc.string({ unit: 'grapheme' }), fc.nat(2), (key, tail, depth) => {
       let url = `${SITE}/?${new URLSearchParams({ [key]: `canary${tail}` })}`;
-      for (let level = 0; level < depth; level += 1)
+      for (let level = 0; level < depth; level += 1) {
         url = `${SITE}/in?next=${encodeURIComponent(url)}`;
+      }
       expect(maskUrl(url)).not.toContain('canary');
       expect(maskUrl(maskUrl(url))).toBe(maskUrl(url));
     }),
@@ -48,6 +58,11 @@ test.each([
   ['Client secret (required)', true],
   ['Personal access token:', true],
   ['apiKey', true],
+  ['Your API key for production', true],
+  ['apiKeyField', true],
+  ['Access token - optional', true],
+  ['API key name', false],
+  ['Search by name, address or token', false],
   ['访问令牌', true],
   ['Token name', false],
   ['Max tokens', false],

@@ -5,7 +5,7 @@ export const WITHHELD = '***';
 
 const SECRET_NAME = new RegExp(
   [
-    /(^| )(pin|pass|passcode|pw|sid|sig|hmac|auth|jwt|t?otp|cv[vc]2?)$/,
+    /(^| )(pin|pass|passcode|pw|sid|sig|hmac|auth|jwt)$|\bt?otp|otp\b|cv[vc]/,
     /token(?!i[sz])|secret(?!ar)|(cookie|credential)s?( |$)|passw|pwd|authorization/,
     /(api|access|auth|private|license|subscription) ?key|signature/,
     /sess(ion)? ?(id|key)|csrf|xsrf|card ?n(umber|o)/,
@@ -19,8 +19,9 @@ const SECRET_LABEL = new RegExp(
     /pass(word|wd|code|phrase)|\b(pwd|pin|t?otp|2fa|mfa|cvv2?|cvc2?|csc)\b/,
     /(card|cc) ?(number|num|no)\b|(credit|debit) ?card/,
     /(security|verification|one time|authenticat(ion|or)|recovery|backup|digit|sms|access) code/,
-    // These only at the end, since a "Token name" and "Max tokens" are none.
-    /((api|access|auth|secret|private|licen[sc]e|signing|encryption) ?key|secret|token|\bjwt)( (value|here|\d+))?$/,
+    /((api|access|auth|secret|private|licen[sc]e|signing|encryption) ?key|(client|app|api|webhook) ?secret|(access|api|auth|bearer|refresh) ?token)\b(?! (name|label|id|title|description|scopes?|expir))/,
+    // These only at the end of a short label, since a "Token name" and "Max tokens" are none.
+    /^(?!search|filter)(\S+ ){0,3}\S*(secret|token|jwt)( (value|here|required|optional|\d+))?$/,
     /密码|验证码|校验码|卡号|安全码|(密钥|私钥|令牌)$/,
   ]
     .map(({ source }) => source)
@@ -28,13 +29,17 @@ const SECRET_LABEL = new RegExp(
 );
 
 /** Names of parameters that hold a plain id as often as a secret. */
-const DOUBTFUL_NAME = /^(key|ticket|session|nonce)$/;
-const PLAIN_ID = /^(\d{1,9}|[A-Z][A-Z\d]{1,9}-\d{1,7})$/;
+const DOUBTFUL_NAME =
+  /^(key|sid|ticket|session|nonce)$|^(reset|app|user|login|activation|confirmation|invite|verification) key$/;
+const CODE_NAME =
+  /^((auth|authorization|access|login|reset|activation|confirmation|invite|verification|verify) )?code$/;
+const PLAIN_ID =
+  /^(\d{1,5}|\d+(-\d+)+|[A-Z][A-Z\d]{1,9}-\d{1,7}|[A-Z]{2,4}\d{7}|0x[\da-fA-F]{40})$/;
 const PLAIN_WORDS =
-  /^[A-Z]?[a-z]{1,15}([-_.][A-Z]?[a-z]{1,15})*$|^v?\d{1,4}(\.\d+)*$|^(%[\dA-F]{2})+$/;
+  /^[A-Z]?[a-z]{1,12}([-_.]([A-Z]?[a-z]{1,12}|\d{1,2}))*$|^v?\d{1,4}(\.\d+)+$|^(%[\dA-F]{2})+$/;
 /** What follows such a part of a path is the key to an account, unless it is a word or a plain id. */
 const KEY_FOLLOWS =
-  /^((password|pass|pw|email|account|user) )?(reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|invite|invitation|unsubscribe|magic|token)s?( (password|pw|email|account|link|confirm))?$/;
+  /^((password|pass|pw|email|account|user) ?)?(reset|forgot|recover|recovery|verify|verification|confirm|confirmation|activate|activation|invite|invitation|unsubscribe|magic|token)s?( ?(password|pw|email|account|link|confirm))?$|^(set|new|change) ?password$/;
 const JWT = /\beyJ[\w-]{8,2000}\.[\w-]+\.[\w-]*/g;
 const PARAMETER = /([?&#;])([^=&#?;/]{1,100})=([^&#]+)/g;
 const ADDRESS = /https?:\/\/[^\s"'<>\\]+/gi;
@@ -61,10 +66,14 @@ export function isSecretLabel(label: string): boolean {
 }
 
 function maskPath(path: string): string {
-  let followsKeyWord = false;
+  let keyWord: string | undefined;
   return path.replace(/[^/#]+/g, (part) => {
-    if (followsKeyWord && !PLAIN_ID.test(part) && !PLAIN_WORDS.test(part)) return WITHHELD;
-    followsKeyWord ||= KEY_FOLLOWS.test(wordsOf(part));
+    const isWords = PLAIN_WORDS.test(part);
+    // An order's number follows "confirm" as often as a code does.
+    const isId = PLAIN_ID.test(part) || (keyWord?.startsWith('confirm') && /^\d+$/.test(part));
+    if (keyWord && !isWords && !isId) return WITHHELD;
+    if (KEY_FOLLOWS.test(wordsOf(part))) keyWord = wordsOf(part);
+    else if (isWords) keyWord = undefined;
     return part;
   });
 }
@@ -72,8 +81,9 @@ function maskPath(path: string): string {
 function maskValue(name: string, written: string, isKnown: IsKnown, depth: number): string {
   const decoded = (text: string): string => new URLSearchParams(`=${text}`).get('') ?? '';
   const [words, value] = [wordsOf(decoded(name)), decoded(written)];
-  const isSecret =
-    isSecretName(words) || words === 'code' || (DOUBTFUL_NAME.test(words) && !PLAIN_ID.test(value));
+  const isSecret = DOUBTFUL_NAME.test(words)
+    ? !PLAIN_ID.test(value)
+    : isSecretName(words) || CODE_NAME.test(words);
   if (isSecret || isKnown(value)) return WITHHELD;
   if (depth === MAX_DEPTH || !/[/?;%]/.test(value)) return written;
   const inner = /^[^/?]*%/.test(value)
@@ -119,8 +129,9 @@ export function printArguments(args: unknown): string {
   const lengthOf = (value: unknown): string => `(${String(value).length} characters)`;
   return JSON.stringify(args ?? {}, function (this: { type?: unknown }, key, value: unknown) {
     const isTyped = key === 'value' || (key === 'text' && this.type === 'dialog');
-    if (typeof value === 'string')
+    if (typeof value === 'string') {
       return isTyped ? lengthOf(value) : key === 'url' ? maskUrl(value) : maskText(value);
+    }
     if (key !== 'inputs' && key !== 'inputSets') return value;
     return JSON.parse(
       JSON.stringify(value, (_key, each: unknown) =>

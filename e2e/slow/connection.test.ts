@@ -151,8 +151,9 @@ test('the default profile is the same whichever links first, and no other stands
   const first = await OwnChrome.start(thisTest, home);
   const usual = await nameOf(first);
   const other = await nameOf(await OwnChrome.start(thisTest, home));
-  for (let round = 0; round < 4; round += 1)
+  for (let round = 0; round < 4; round += 1) {
     expect(await status()).toContain(`connected as ${usual}`);
+  }
 
   await first.close();
   expect(await status()).toMatch(new RegExp(`^NOT_CONNECTED: .*"${usual}", is not open`));

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { stateDirectory } from '../../bridge/state-directory.ts';
 import { refIn } from '../support/agent.ts';
 import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
 import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from '../support/dsh.ts';
@@ -134,6 +136,9 @@ test('approvalMode says that nobody was asked where DSH cannot prompt', async ()
 });
 
 describe('in the web profile', () => {
+  // Each test has a Chrome of its own, which is to be the default.
+  beforeEach(() => rm(join(stateDirectory(home.path), 'default-profile.json'), { force: true }));
+
   test("DSH's Stop withdraws the card, and nothing is opened", async () => {
     const other = await serveSite(thisTest, 'b.test');
     const panel = await (await OwnChrome.start(thisTest, home)).panel();

@@ -32,7 +32,7 @@ const SEND = `<script>const send = (files) => Promise.all([...files].map(async (
 }))</script>`;
 
 const shared = sharedScope();
-let site, agent, chrome, panel, home, workspace;
+let site, agent, chrome, panel, workspace;
 
 beforeAll(async () => {
   workspace = join(await tempFolder(shared), 'work');
@@ -41,7 +41,7 @@ beforeAll(async () => {
   await writeFile(join(workspace, 'note.txt'), 'Hello');
   await writeFile(join(workspace, '..', 'private.txt'), 'Private');
   site = await serveSite(shared, 'a.test', { '/report': attachment('report.csv') });
-  ({ agent, chrome, panel, home } = await chromeWithAgent(shared, [site], [], { cwd: workspace }));
+  ({ agent, chrome, panel } = await chromeWithAgent(shared, [site], [], { cwd: workspace }));
 });
 
 function show(html) {

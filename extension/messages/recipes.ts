@@ -21,12 +21,19 @@ export function isProven({ passes, minInputSets }: BookEntry): boolean {
   return passes.length >= minInputSets;
 }
 
-/** An input may come only after the site and the start of the path, or in the query. */
+const PAGE_PARAMETER =
+  /^(r|route|path|url|goto|next|redirect|action|do|cmd|op|controller|module|view)$/i;
+
+/** Each input must follow a fixed word of the path, or be the value of a parameter that names no page. */
 function isFixedPage(address: string): boolean {
-  const [fixed = '', rest] = address.split('{{');
-  return (
-    rest === undefined || /^[^/?#]+(\/?\?|\/[^/?#]+[/?#])/.test(fixed.replace(/^\w+:\/\//, ''))
-  );
+  const rest = address.replace(/^\w+:\/\//, '');
+  return [...rest.matchAll(/\{\{/g)].every(({ index }) => {
+    const before = rest.slice(0, index).replace(/\{\{.*?\}\}/g, '');
+    const parameter = /[?&]([^?&#=]+)=[^&#]*$/.exec(before)?.[1];
+    if (parameter !== undefined) return !PAGE_PARAMETER.test(parameter);
+    // An app may keep its own path after the "#".
+    return /(^[^/#]*\/|#!?\/?)[^?#]*\w[-_/][^?#]*$/.test(before);
+  });
 }
 
 /** A page that the caller chooses would turn one approval into one for any page. */

@@ -24,10 +24,11 @@ export function changesFrom(
       ? [known, ...rulesFor(patterns, each.site)]
       : rulesFor(patterns, each.site);
     const rule = { ...known, ...each };
-    if (rule.level !== 'blocked' && deciding.some(({ level }) => level === 'blocked'))
+    if (rule.level !== 'blocked' && deciding.some(({ level }) => level === 'blocked')) {
       keptBlocked.push(rule.site);
-    else if (!known || canonicalJson(known) !== canonicalJson(rule))
+    } else if (!known || canonicalJson(known) !== canonicalJson(rule)) {
       changes.push({ rule, before: deciding[0] });
+    }
   }
   return { changes, keptBlocked };
 }

@@ -13,7 +13,8 @@ test.each([
   '# Mine\rhttps://a.example/\r*.中国。example = act # and its subdomains',
   '"a.example","read"\n"*.中国.example";"act"',
   'a.example. read,\u00a0\u200b*.中国.example\tact，a.example:443',
-  'Site,Level\na.example,read\n*.中国.example,act',
+  'Site Name,Access Level\na.example,read\n*.中国.example,act',
+  'My sites\n\nNote;Level;Site\n"Shop; b.example";;a.example\nx;act;*.中国.example',
   '- a.example\n\nAct:\n- *.中国.example',
   `\ufeff${printSiteList(RULES).replaceAll('\n', '\r\n')}`,
 ])('%j gives the same rules', (text) => {
@@ -24,6 +25,8 @@ test.each([
   ['a.example\n\n*.co.uk', { problem: 'site_suffix', line: 3 }],
   ['a.example, b.example blocked', { problem: 'list_scope' }],
   ['shop.example/public act', { problem: 'site_path' }],
+  ['a.example\n# Do not allow\nbank.example', { problem: 'list_heading', line: 3 }],
+  ['act:\na.example\n# read only\nbank.example', { problem: 'list_heading', line: 4 }],
   ['Banks\nbank.example', { problem: 'list_level', line: 1 }],
   ['# Never these\nbank.example', { problem: 'list_heading', line: 2 }],
   ['a.example blokced', { problem: 'list_level', parts: ['blokced'] }],

@@ -1,4 +1,5 @@
 // Lists of sites as people type, paste and save them.
+import { parse } from 'csv-parse/browser/esm/sync';
 import { z } from 'zod';
 import {
   type Rule,
@@ -29,11 +30,13 @@ export function printSiteList(rules: Rule[]): string {
   return `${JSON.stringify({ format: 1, rules }, null, 2)}\n`;
 }
 
-const HEADER_WORD =
-  /^(sites?|urls?|domains?|hosts?|origins?|address|websites?|level|access|permission|rule|网站|站点|域名|级别|权限)$/i;
+const SITE_COLUMN =
+  /^(sites?|urls?|domains?|hosts?|origins?|address|websites?|网站|站点|域名)( (name|url|address))?$/i;
+const LEVEL_COLUMN = /^(level|access|permission|rule|级别|权限)( level)?$/i;
+const HEADER_WITHIN_LINES = 20;
 /** In a heading or a comment, these may be meant for the sites below. */
 const BLOCKING_WORD =
-  /\b(block|blocked|blocklist|blacklist|deny|denied|denylist|banned|forbidden|never)\b|屏蔽|禁止|黑名单/i;
+  /\b(block|blacklist|den[yi]|disallow|ban(ned)?\b|forbid|exclu|never\b|not?\b|don.t|off.limits)|屏蔽|禁止|不要|黑名单/i;
 
 const levelIn = (word: string): RuleLevel | undefined =>
   ruleLevelSchema.safeParse(word.toLowerCase().replace(/[:：]$/, '')).data;
@@ -54,8 +57,9 @@ function rulesOnLine(words: string[], usual: RuleLevel, isAlone: boolean): Rule[
   const narrower = new Map<Rule, string>();
   for (const word of leading ? words.slice(1) : words) {
     const [last, level] = [rules.at(-1), levelIn(word)];
-    if (level && (!last || leading || unlevelled !== 1))
+    if (level && (!last || leading || unlevelled !== 1)) {
       return { problem: 'list_scope', parts: [word] };
+    }
     if (level && last) {
       last.level = level;
       unlevelled = 0;
@@ -74,8 +78,28 @@ function rulesOnLine(words: string[], usual: RuleLevel, isAlone: boolean): Rule[
   return rules;
 }
 
+/** Of a table whose header names its columns, each line is cut down to its site and its level. */
+function withoutOtherColumns(lines: string[]): string[] {
+  for (const [start, line] of lines.slice(0, HEADER_WITHIN_LINES).entries()) {
+    const delimiter = /[,;\t|]/.exec(line)?.[0] ?? ',';
+    const cellsOf = (text: string): string[] =>
+      parse(text, { delimiter, relax_quotes: true, skip_records_with_error: true })[0] ?? [];
+    const names = cellsOf(line).map((cell) => stripInvisible(cell).trim());
+    const places = [SITE_COLUMN, LEVEL_COLUMN].map((name) =>
+      names.findIndex((cell) => name.test(cell)),
+    );
+    if (places.includes(-1)) continue;
+    return lines.map((each, index) => {
+      if (index > start) return places.map((place) => cellsOf(each)[place] ?? '').join(' ');
+      // A title goes, unless it could be a rule or bear on them.
+      return index < start && (/^\W*\w+\.\w/.test(each) || BLOCKING_WORD.test(each)) ? each : '';
+    });
+  }
+  return lines;
+}
+
 function rulesIn(text: string, usual: RuleLevel): Rule[] | ListProblem {
-  const lines = text.split(/\r\n?|\n/);
+  const lines = withoutOtherColumns(text.split(/\r\n?|\n/));
   let line: number | undefined;
   try {
     if (text.trimStart().startsWith('{')) {
@@ -98,13 +122,14 @@ function rulesIn(text: string, usual: RuleLevel): Rule[] | ListProblem {
         [level, doubt] = [levelIn(heading) ?? usual, undefined];
         continue;
       }
-      const isBlocking = BLOCKING_WORD.test(comment);
+      const isBlocking =
+        BLOCKING_WORD.test(comment) ||
+        comment.split(/\W+/).some((word) => (levelIn(word) ?? level) !== level);
       if (words.length === 0 && comment) doubt = isBlocking ? comment.trim() : doubt;
-      if (
+      const isHeader =
         rules.length === 0 &&
-        (/^sep=.$/.test(entry) || words.every((word) => HEADER_WORD.test(word)))
-      )
-        continue;
+        words.every((word) => SITE_COLUMN.test(word) || LEVEL_COLUMN.test(word));
+      if (isHeader || entry.trim().startsWith('```')) continue;
       const found = rulesOnLine(words, level, line === undefined);
       if ('problem' in found) return { ...found, line };
       const unclear = isBlocking ? comment.trim() : doubt;

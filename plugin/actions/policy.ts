@@ -74,8 +74,9 @@ async function amend(
     -MAX_AUDIT_ENTRIES,
   );
   // Another change came first, so this one is judged again on top of it.
-  if (!(await replaceOverlay(before, after)))
+  if (!(await replaceOverlay(before, after))) {
     return amend({ reason, expectedRevision }, context, edit, isReset);
+  }
   return {
     revision: after.revision,
     changes,

@@ -84,7 +84,9 @@ export async function* ownChromeChecks(
     yield ['Relay', () => checkRelay(connection, stop)];
     yield ['Chrome', () => checkChrome(connection, stop)];
     const client = new BridgeClient(connection, profile ?? usual);
-    yield ['Profile', async () => (await client.waitForBrowser(stop)).peer.name];
+    if (profile ?? (!usual.isPending && !client.browser)) {
+      yield ['Profile', async () => (await client.waitForBrowser(stop)).peer.name];
+    }
   } finally {
     await connection.close();
   }

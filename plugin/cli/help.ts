@@ -29,7 +29,8 @@ Commands
              --encoding NAME     the CSV file's encoding, such as gbk or windows-1252 (default: utf-8)
              --report PATH       where rows are recorded (default: FILE.report.jsonl)
              --retry LINES       run these again although they may have had an effect, such as 3,7-9
-             --done LINES        where done rows are now, after an edit changed them; or "none"
+             --done LINES        where done rows are now, after an edit has changed them
+             --removed N         how many done rows you have taken out of the table
              --resume            go on from the report of another recipe
              --json, --session NAME, and the browser options
 

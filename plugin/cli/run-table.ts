@@ -15,8 +15,9 @@ type Job = Omit<RowsJob, 'run'> & { json: boolean };
 function outcomeOf({ envelope, exitCode, text }: Answer): Outcome & { isPrivate?: boolean } {
   const result = envelope as Envelope | undefined;
   const isPrivate = result?.sensitive;
-  if (result?.ok)
+  if (result?.ok) {
     return { state: 'done', outputs: (result.result as RecipeReport).outputs, isPrivate };
+  }
   const { report, code = text } = result?.error ?? {};
   const isHarmless =
     exitCode !== EXIT.unknownOutcome &&
@@ -59,8 +60,9 @@ function summarise(job: Job, rows: RowResult[], stopped: Answer | undefined): nu
   } else {
     if (stopped) console.log(stopped.text);
     console.log(`${done} of ${rows.length} rows are done. The report is ${job.report}`);
-    if (done + doubtful.length < rows.length)
+    if (done + doubtful.length < rows.length) {
       console.log('The same command goes on with the rest.');
+    }
     if (doubtful.length > 0) {
       console.log(
         `These lines were begun and may have had an effect, so they are not repeated. Look at the site, and for any that had none add: --retry ${printLines(doubtful)}`,
@@ -92,8 +94,9 @@ export async function runTable(
       run,
       onRead(unused, skipped) {
         if (unused.length > 0) console.error(`These columns are not used: ${unused.join(', ')}`);
-        if (skipped > 0)
+        if (skipped > 0) {
           console.error(`${skipped} rows are in the report already, and do not run now.`);
+        }
       },
       onProgress: (done, total, line) => showProgress(done, total, line ? `line ${line}` : ''),
     },

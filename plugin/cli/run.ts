@@ -33,7 +33,15 @@ import { perform } from './perform.ts';
 import { runTable } from './run-table.ts';
 
 const MAX_LINE = 10_000_000;
-const TABLE_OPTIONS = ['report', 'resume', 'retry', 'done', 'encoding', 'dry-run'] as const;
+const TABLE_OPTIONS = [
+  'report',
+  'resume',
+  'retry',
+  'done',
+  'removed',
+  'encoding',
+  'dry-run',
+] as const;
 
 const OPTIONS = {
   ...BROWSER_OPTIONS,
@@ -43,6 +51,7 @@ const OPTIONS = {
   resume: { type: 'boolean' },
   retry: { type: 'string' },
   done: { type: 'string' },
+  removed: { type: 'string' },
   encoding: { type: 'string' },
   'dry-run': { type: 'boolean' },
   session: { type: 'string' },
@@ -80,8 +89,9 @@ function linesIn(option: string, text: string): number[] {
     const [first = 0, last = first] = part
       .split(/-(.*)/s, 2)
       .map((line) => readInteger(option, line, 1, MAX_LINE));
-    if (last < first)
+    if (last < first) {
       throw usageError(`${option} takes lines such as 3,7-9, not ${JSON.stringify(part)}.`);
+    }
     return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   });
 }
@@ -124,12 +134,8 @@ export const run: Command = async (argv, stop) => {
   const settings = await settingsFrom(values);
   const common = inputsIn(values.input);
   const retry = values.retry === undefined ? [] : linesIn('--retry', values.retry);
-  const done =
-    values.done === 'none'
-      ? []
-      : values.done === undefined
-        ? undefined
-        : linesIn('--done', values.done);
+  const done = values.done === undefined ? [] : linesIn('--done', values.done);
+  const removed = readInteger('--removed', values.removed ?? '0', 0, MAX_LINE);
   const { recipe, action, args } = await load(name, settings.config);
 
   // What a scheduled run reads is of no use to anyone afterwards.
@@ -162,6 +168,7 @@ export const run: Command = async (argv, stop) => {
           common,
           retry,
           done,
+          removed,
           resume,
           json,
         },

@@ -88,8 +88,9 @@ export class Engine implements Commons {
 
   /** With a mistake in the config, the limits may not be those that were meant. */
   async #sweepFiles(): Promise<void> {
-    if (this.settings.faults.length === 0)
+    if (this.settings.faults.length === 0) {
       await Promise.allSettled([this.evidence.sweep(), pruneTemporaryFiles()]);
+    }
   }
 
   #sweep(): void {

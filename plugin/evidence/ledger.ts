@@ -83,10 +83,11 @@ export class Ledger {
     const oldest = Date.now() - this.#shelf.settings.config.evidenceMaxDays * DAY_MS;
     const isOld: Test = ({ at }) => Date.parse(at) < oldest;
     if (!this.#isAhead && !existsSync(this.#path)) this.#stored = EMPTY;
-    else
+    else {
       await this.#change((stored) =>
         factsIn(stored).some(isOld) ? without(stored, isOld) : stored,
       );
+    }
   }
 
   get facts(): Fact[] {
@@ -201,11 +202,16 @@ export class Ledger {
     }
     await this.#shelf.stateLimits();
     await withLock(this.#path, async () => {
-      const stored = this.#read();
-      const changed = change(stored);
-      if (changed !== stored || this.#isAhead) await writeStored(this.#path, changed, 0);
-      this.#stored = changed;
-      this.#isAhead = false;
+      try {
+        const stored = this.#read();
+        this.#stored = change(stored);
+        this.#isAhead ||= this.#stored !== stored;
+      } finally {
+        // Also in the place of an unreadable file, while no other process can have replaced it.
+        if (this.#isAhead) {
+          await writeStored(this.#path, this.#stored, 0).finally(() => (this.#isAhead = false));
+        }
+      }
     });
   }
 

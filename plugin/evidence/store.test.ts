@@ -1,4 +1,4 @@
-import { globSync, statSync, utimesSync } from 'node:fs';
+import { globSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -77,4 +77,25 @@ test('a block purges what is on disk also when this process keeps its own in mem
   await other.purge('browser', { blocked: ['https://bank.example'], sensitive: [] });
   await ledger.refresh();
   expect(ledger.facts.map(({ url }) => url)).toEqual(['https://shop.example']);
+});
+
+test('two processes that meet a damaged ledger keep what either records afterwards', async () => {
+  const root = await tempFolder(thisTest);
+  const [a, b] = [1, 2].map(() => new EvidenceStore(readSettings({}), 'cli', root).of('a').ledger);
+  const fact = {
+    recordId: 'r',
+    name: 'n',
+    value: 1,
+    quote: '',
+    url: '',
+    at: new Date().toISOString(),
+    observationId: '',
+    origins: [],
+  };
+  await a.record([fact]);
+  writeFileSync(globSync(join(root, '*/ledger.json'))[0], '{"format":1,');
+  await expect(b.refresh()).rejects.toThrow('is damaged');
+  await a.record([fact]);
+  await b.refresh();
+  expect([b.facts, b.coverage().setAside.length]).toEqual([[fact], 1]);
 });

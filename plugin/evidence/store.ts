@@ -49,8 +49,9 @@ export class EvidenceStore {
       for (const evidence of this.#live.values()) await evidence.purge({ ...sites, sensitive });
       await withNewMarks(this.#root, browserId, sites, async (fresh) => {
         const all = [...fresh.blocked, ...fresh.sensitive];
-        for (const folder of all.length > 0 ? await this.#folders() : [])
+        for (const folder of all.length > 0 ? await this.#folders() : []) {
           await purgeFolder(folder, all);
+        }
       });
     });
   }

@@ -14,12 +14,13 @@ async function apply({ maxDays, maxBytes }: Limits, folders: string[]): Promise<
     for (const name of names.filter((each) => each.endsWith('.json'))) {
       const path = join(folder, name);
       const { size = 0, mtimeMs = 0 } = (await stat(path).catch(() => undefined)) ?? {};
-      if (name !== LIMITS_FILE)
+      if (name !== LIMITS_FILE) {
         files.push({ path, size, mtimeMs, rank: name === LEDGER_FILE ? 0 : 1 });
-      else if (isSpent && isOld(mtimeMs))
+      } else if (isSpent && isOld(mtimeMs)) {
         await rm(path)
           .then(() => rmdir(folder))
           .catch(() => undefined);
+      }
     }
   }
   let bytes = 0;

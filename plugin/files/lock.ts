@@ -20,8 +20,9 @@ export async function tryLock(path: string): Promise<Unlock | undefined> {
       file.stat({ bigint: true }),
       stat(lockPath, { bigint: true }).catch(() => undefined),
     ]);
-    if (held.ino === named?.ino)
+    if (held.ino === named?.ino) {
       return () => rm(lockPath, { force: true }).finally(() => file.close());
+    }
     // Its last holder deleted it between our opening and our locking.
     await file.close();
   }

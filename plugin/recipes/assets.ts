@@ -127,8 +127,9 @@ export function assertValid(recipe: Recipe): void {
 }
 
 export function assertComplete({ unmapped }: Pick<Asset, 'unmapped'>): void {
-  if (unmapped)
+  if (unmapped) {
     throw invalidRecipe(`The draft lacks ${unmapped.join('; ')}. Finish it, and save it`);
+  }
 }
 
 export const kindOf = ({ source }: Recipe): 'recipe' | 'userscript' =>

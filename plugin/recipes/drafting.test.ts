@@ -51,3 +51,8 @@ test('a button that is named after what was typed leaves the draft incomplete', 
     expect.stringContaining('follows {{customer}}'),
   ]);
 });
+
+test('a quantity that happens to stand in a row does not choose the row', () => {
+  const locator = { role: 'button', name: 'Add', within: { role: 'row', name: 'Widget 2 pack' } };
+  expect(draftOf([fill('2'), { type: 'click', locator }]).steps[1].locator).toEqual(locator);
+});

@@ -72,8 +72,11 @@ function echoIn(text: string, { example = '' }: InputSpec): RegExp | undefined {
 const isLong = ({ example = '' }: InputSpec): boolean => String(example).length >= MIN_ECHO_CHARS;
 
 function textWithEcho(text: string, inputs: InputSpec[], isRow: boolean): string {
-  for (const input of inputs.filter((each) => isRow || isLong(each))) {
+  for (const input of inputs) {
     const echo = echoIn(text, input);
+    // A short value or a number names a row only at its start. Further on it may be a price or a count.
+    const isTelling = isLong(input) && !(isRow && /^[\d.,]+$/.test(String(input.example)));
+    if (!isTelling && !(isRow && echo && text.search(echo) === 0)) continue;
     // The rest of a row's text is that row's own, and would match no other.
     if (echo) return isRow ? `{{${input.name}}}` : text.replace(echo, () => `{{${input.name}}}`);
   }
@@ -152,10 +155,11 @@ export function draftFrom(
     if (!written || (written.type === 'extract' && !output)) continue;
     const step = withEchoes(written, inputSchema);
     const named = inputStillNamed(step, inputSchema);
-    if (named)
+    if (named) {
       unmapped.push(
         `${own}: a ${step.type} that follows {{${named.name}}}, since its target names what was typed`,
       );
+    }
     if (output) {
       Object.assign(step, { as: output.as, mode: output.mode ?? step.mode, dedupe: output.dedupe });
     }

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { digestOfInputs } from '../../bridge/protocol/recipe-inputs.ts';
-import { hasCheck, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import { isChecked, planOf } from '../../bridge/protocol/recipe-plan.ts';
 import { hashOfRecipe, type Inputs, recipeSchema } from '../../bridge/protocol/recipes.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { assertComplete, type Asset } from './assets.ts';
@@ -23,14 +23,15 @@ export async function testAsset(
   const { id, name, revision, sourceAssetId: replaces } = asset;
   const recipe = recipeSchema.parse(asset);
   assertComplete(asset);
-  if (recipe.steps && !hasCheck(recipe)) {
+  const sets = args.inputSets ?? [args.inputs ?? {}];
+  const plans = sets.map((inputs) => planOf(recipe, inputs, args.url));
+  if (recipe.steps && !plans.every((plan) => isChecked(recipe, plan))) {
     throw new BrowserError(
       'VALIDATION_MISSING',
-      'It has no assert and no postcondition, so a test would show nothing. It was not run.',
+      'With these inputs it has no assert and no postcondition, so a test would show nothing. It was not run.',
     );
   }
-  const sets = args.inputSets ?? [args.inputs ?? {}];
-  for (const inputs of sets) planOf(recipe, inputs, args.url);
+
   const hash = await hashOfRecipe(recipe);
   const candidacy = {
     id,

@@ -15,7 +15,10 @@ import {
 const DELIMITERS = [',', ';', '\t', '|'];
 
 function parsed(text: string, delimiter: string, more: Options): Line[] {
-  const records = parse(text, {
+  // A spreadsheet can end with a million empty rows, and the parser is slow on each that is of another width.
+  let end = text.length;
+  while (end > 0 && (text[end - 1] === delimiter || text[end - 1] === '\n')) end -= 1;
+  const records = parse(text.slice(0, end), {
     delimiter,
     info: true,
     relax_column_count: true,

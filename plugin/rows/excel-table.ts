@@ -1,4 +1,11 @@
-import { type Cell, type CellValue, formatValue, readXlsx, type Sheet } from 'hucre';
+import {
+  type Cell,
+  type CellValue,
+  formatValue,
+  readXlsx,
+  type Sheet,
+  streamXlsxRows,
+} from 'hucre';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { InputSpec } from '../../bridge/protocol/recipes.ts';
 import { badFile } from '../files/user-files.ts';
@@ -6,6 +13,7 @@ import {
   bestHeader,
   HEADER_WITHIN_LINES,
   type Line,
+  MAX_ROWS,
   noHeader,
   type Table,
   tableOf,
@@ -17,8 +25,9 @@ const EXCEL_DIGITS = 15;
 function textOf(value: CellValue, format = ''): string {
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
   if (typeof value === 'number') {
-    if (/^00[0\\ "()-]*$/.test(format) && Number.isInteger(value))
+    if (/^00[0\\ "()-]*$/.test(format) && Number.isInteger(value)) {
       return formatValue(value, format);
+    }
     return value.toLocaleString('en-US', {
       useGrouping: false,
       maximumSignificantDigits: EXCEL_DIGITS,
@@ -41,25 +50,36 @@ function linesOf({ rows, cells = new Map<string, Cell>() }: Sheet): Line[] {
   });
 }
 
+/** A sheet may have a million rows that are formatted and empty. Those are only streamed past. */
+async function filledPart(bytes: Uint8Array, name: string): Promise<Sheet> {
+  let maxRows = 0;
+  let filled = 0;
+  for await (const { index, values } of streamXlsxRows(bytes, { sheet: name })) {
+    if (values.every((value) => value === null || value === '')) continue;
+    maxRows = index + 1;
+    if ((filled += 1) > HEADER_WITHIN_LINES + MAX_ROWS) break;
+  }
+  const { sheets } = await readXlsx(bytes, { sheets: [name], maxRows, readStyles: true });
+  return sheets[0] as Sheet;
+}
+
 export async function readExcel(
   path: string,
   bytes: Uint8Array,
   specs: InputSpec[],
 ): Promise<Table> {
-  const { sheets } = await readXlsx(bytes, { readStyles: true }).catch((error: unknown) => {
-    throw badFile(
-      path,
-      `it cannot be read as a workbook (${messageOf(error)}).`,
-      'Save it as .xlsx or CSV, with no password.',
-    );
-  });
-  const [first, second] = sheets
-    .filter(({ hidden, veryHidden }) => !hidden && !veryHidden)
-    .flatMap((sheet) => {
-      const lines = linesOf(sheet);
-      const header = bestHeader(lines.slice(0, HEADER_WITHIN_LINES), specs);
-      return header ? [{ name: sheet.name, lines, header }] : [];
-    });
+  const { sheets } = await readXlsx(bytes, { maxRows: HEADER_WITHIN_LINES }).catch(
+    (error: unknown) => {
+      throw badFile(
+        path,
+        `it cannot be read as a workbook (${messageOf(error)}).`,
+        'Save it as .xlsx or CSV, with no password.',
+      );
+    },
+  );
+  const [first, second] = sheets.filter(
+    (sheet) => !sheet.hidden && !sheet.veryHidden && bestHeader(linesOf(sheet), specs),
+  );
   if (!first) throw noHeader(path, specs);
   if (second) {
     throw badFile(
@@ -68,7 +88,13 @@ export async function readExcel(
       'Hide all but one, or save that one by itself.',
     );
   }
-  const table = tableOf(path, first.lines, first.header, specs);
+  const lines = linesOf(await filledPart(bytes, first.name));
+  const table = tableOf(
+    path,
+    lines,
+    bestHeader(lines.slice(0, HEADER_WITHIN_LINES), specs) as Line,
+    specs,
+  );
   const broken = table.rows.find(({ inputs }) =>
     Object.values(inputs).some((text) => /^#[A-Z/\d]+[!?]$|^#N\/A$/.test(text)),
   );

@@ -7,6 +7,11 @@ import { badFile } from '../files/user-files.ts';
 export const HEADER_WITHIN_LINES = 20;
 export const MAX_ROWS = 50_000;
 
+/** The start of a line above the header that is no row, whatever its width. */
+const NOTE = /[:：]( |$)|^(#|sep=|```)/;
+const TOTAL = /^((grand |sub)?totals?|sum|合计|总计|小计):?$/i;
+const UNIT = /^([\p{Sc}%]|[([].{1,12}[)\]])$/u;
+
 /** A row of a table that is not empty. `line` is where it starts in the file. */
 export interface Line {
   line: number;
@@ -53,24 +58,44 @@ export function noHeader(path: string, specs: InputSpec[], hint = ''): BrowserEr
 function assertNoData(path: string, header: Line, above: Line[], specs: InputSpec[]): void {
   const widthOf = ({ cells }: Line): number => cells.filter(Boolean).length;
   const width = widthOf(header);
-  // "Owner:,Ann" is a note, whatever its width.
+
   const alike = above.filter(
     (line) =>
-      (width > 1 ? widthOf(line) > 1 : widthOf(line) === 1) && !/[:：]$/.test(line.cells[0] ?? ''),
+      (width > 1 ? widthOf(line) > 1 : widthOf(line) === 1) && !NOTE.test(line.cells[0] ?? ''),
   );
   const isAdjacent = alike.at(-1)?.line === header.line - 1;
   const looksLikeData =
     width > 1 && alike.length > 0 && header.cells.some((cell) => /@|^\d/.test(cell));
-  if (scoreOf(header, specs) > 1 || !(isAdjacent || looksLikeData)) return;
+  const score = scoreOf(header, specs);
+  const endsTable = score < width && alike.filter((line) => widthOf(line) === width).length > 1;
+  if (!endsTable && (score > 1 || !(isAdjacent || looksLikeData))) return;
   throw badFile(
     path,
     `line ${header.line} names an input, but it may be data under the header in line ${alike[0]?.line} (${shorten(alike[0]?.cells.filter(Boolean).join(', ') ?? '', 80)}).`,
-    `Name the columns ${specs.map(({ name }) => name).join(', ')} in the header. If line ${header.line} is the header, put an empty line above it.`,
+    `Name the columns ${specs.map(({ name }) => name).join(', ')} in the header. If line ${header.line} is the header, delete the lines above it.`,
   );
 }
 
+/** A spreadsheet's line of units, or of totals, would be sent to the site like any other. */
+function assertOnlyRows(path: string, lines: Line[], width: number): void {
+  const filledIn = (line: Line | undefined): string[] => line?.cells.filter(Boolean) ?? [];
+  const [first, last] = [lines[0], lines.at(-1)];
+  if (lines.length > 1 && filledIn(first).every((cell) => UNIT.test(cell))) {
+    throw badFile(path, `line ${first?.line} holds units, and no inputs.`, 'Delete that line.');
+  }
+  if (lines.length > 1 && TOTAL.test(filledIn(last)[0] ?? '') && filledIn(last).length < width) {
+    throw badFile(
+      path,
+      `line ${last?.line} looks like a total.`,
+      'Delete it, or move it up if it is a row to run.',
+    );
+  }
+}
+
 export function tableOf(path: string, lines: Line[], header: Line, specs: InputSpec[]): Table {
-  const isHeader = ({ cells }: Line): boolean => cells.join() === header.cells.join();
+  const textOf = ({ cells }: Line): string =>
+    cells.slice(0, cells.findLastIndex(Boolean) + 1).join();
+  const isHeader = (line: Line): boolean => textOf(line) === textOf(header);
   const start = lines.findIndex(isHeader);
   assertNoData(path, lines[start] ?? header, lines.slice(0, start), specs);
   const columns = header.cells.map(plain);
@@ -83,14 +108,19 @@ export function tableOf(path: string, lines: Line[], header: Line, specs: InputS
         `Name its columns ${specs.map((spec) => spec.name).join(', ')}.`,
       );
     }
-    if (place !== columns.lastIndexOf(plain(name)))
+    if (place !== columns.lastIndexOf(plain(name))) {
       throw badFile(path, `its header has ${name} twice.`);
+    }
     return place < 0 ? [] : [[name, place]];
   });
-  const filled = lines.slice(start + 1).filter((line) => !(columns.length > 1 && isHeader(line)));
+  const filled = lines
+    .slice(start + 1)
+    .filter((line) => !(columns.length > 1 && isHeader(line)) && textOf(line) !== '```');
   if (filled.length === 0) throw badFile(path, 'it has 0 rows.', 'Add rows under its header.');
-  if (lines.length - start - 1 > MAX_ROWS)
+  if (lines.length - start - 1 > MAX_ROWS) {
     throw badFile(path, `it has over ${MAX_ROWS} rows.`, 'Split it.');
+  }
+  assertOnlyRows(path, filled, header.cells.filter(Boolean).length);
   const rows = filled.map(({ line, cells }): Row => {
     if (cells.slice(columns.length).some(Boolean)) {
       throw badFile(

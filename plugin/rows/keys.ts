@@ -5,7 +5,7 @@ import { messageOf } from '../../bridge/protocol/errors.ts';
 import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
 import { planOf } from '../../bridge/protocol/recipe-plan.ts';
 import type { Inputs, InputSpec, Recipe } from '../../bridge/protocol/recipes.ts';
-import { maskText, WITHHELD } from '../../bridge/protocol/secrets.ts';
+import { isSecretLabel, isSecretName, maskText, WITHHELD } from '../../bridge/protocol/secrets.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { updateStored } from '../files/storage.ts';
 import { badFile } from '../files/user-files.ts';
@@ -22,7 +22,7 @@ export interface KeyedRow extends Row {
   /** Made of its inputs, so that the table may be sorted or added to between runs. */
   key: string;
   oldKey: string;
-  /** Its inputs as text, less the secret ones. */
+  /** Its cells as text, less the secret ones. */
   shown: string;
 }
 
@@ -32,9 +32,13 @@ export type Seal = (digest: string) => string;
 const hashOf = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, KEY_CHARS);
 
+/** A recipe need not declare its inputs, so their names count too. */
+const isSecret = ({ name, secret }: InputSpec): boolean =>
+  secret === true || isSecretName(name) || isSecretLabel(name);
+
 /** A PIN is soon guessed from its hash. So that is keyed, with a secret that the report does not hold. */
 export async function sealFor(columns: InputSpec[]): Promise<Seal> {
-  if (!columns.some(({ secret }) => secret)) return (digest) => digest;
+  if (!columns.some(isSecret)) return (digest) => digest;
   const { key } = await updateStored(
     join(stateDirectory(), 'row-key.json'),
     FORMAT,
@@ -51,9 +55,7 @@ export function keyedRows(
   common: Inputs,
   seal: Seal,
 ): KeyedRow[] {
-  const specs = inputSpecsOf(recipe).filter(
-    ({ name, secret }) => !secret || !Object.hasOwn(common, name),
-  );
+  const isColumn = ({ name }: InputSpec): boolean => !Object.hasOwn(common, name);
   const counts = new Map<string, number>();
   const counted = (digest: string): string => {
     counts.set(digest, (counts.get(digest) ?? 0) + 1);
@@ -66,16 +68,21 @@ export function keyedRows(
     } catch (error) {
       throw badFile(path, `line ${row.line}: ${messageOf(error)}`);
     }
-    const given = specs.flatMap(({ name, secret }) =>
-      values.get(name) ? [{ name, secret, value: values.get(name) }] : [],
-    );
-    const shown = given.map(
-      ({ name, secret, value }) => `${name}=${secret ? WITHHELD : JSON.stringify(value)}`,
-    );
+    const given = inputSpecsOf(recipe).filter(({ name }) => values.get(name));
+    const telling = given.filter((spec) => isColumn(spec) || !isSecret(spec));
+    const formerlyTelling = given.filter((spec) => isColumn(spec) || !spec.secret);
+    const shown = given
+      .filter(isColumn)
+      .map(
+        (spec) =>
+          `${spec.name}=${isSecret(spec) ? WITHHELD : JSON.stringify(values.get(spec.name))}`,
+      );
     return {
       ...row,
-      key: counted(seal(hashOf(given.map(({ name, value }) => `${name}=${value}`).sort()))),
-      oldKey: counted(OLD_KEY + seal(hashOf(given.map(({ value }) => value).sort()))),
+      key: counted(seal(hashOf(telling.map(({ name }) => `${name}=${values.get(name)}`).sort()))),
+      oldKey: counted(
+        OLD_KEY + seal(hashOf(formerlyTelling.map(({ name }) => values.get(name)).sort())),
+      ),
       shown: maskText(shown.join(' ')),
     };
   });

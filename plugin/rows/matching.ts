@@ -11,8 +11,10 @@ const MAX_NAMED = 20;
 export interface Answers {
   /** To run again, although they may have had an effect. */
   retry: number[];
-  /** What became of the report's rows that match none. An empty list says that they were taken out. */
-  done?: number[];
+  /** Where the report's rows that match none are now. */
+  done: number[];
+  /** How many of those were taken out of the table. */
+  removed: number;
 }
 
 const digestOf = (key: string): string => key.replace(/\.\d+$/, '');
@@ -36,6 +38,22 @@ function takeOverOldKeys(report: RunReport, rows: KeyedRow[]): void {
     .flat()
     .filter((row) => entryOf(row) && !report.latest.has(row.key));
   report.rename(new Map(matched.map(({ oldKey, key }) => [oldKey, key])));
+}
+
+/** Of two rows that are alike, one ran and one failed, and one is left. It may be either. */
+function doubtLostTwins(report: RunReport, keys: Set<string>): void {
+  const entries = [...report.latest.values()];
+  const ran = new Map(
+    entries
+      .filter((entry) => mayHaveRun(entry) && keys.has(entry.key))
+      .map(({ key }) => [digestOf(key), key]),
+  );
+  const swaps = new Map<string, string>();
+  for (const { key } of entries.filter((entry) => !mayHaveRun(entry) && !keys.has(entry.key))) {
+    const twin = ran.get(digestOf(key));
+    if (twin && !swaps.has(twin)) swaps.set(twin, key).set(key, twin);
+  }
+  report.rename(swaps);
 }
 
 /** As `--done` and `--retry` take them. */
@@ -62,8 +80,9 @@ function unmatchedError(
     const twins = rows
       .filter(({ oldKey }) => digestOf(oldKey) === digestOf(key))
       .map((each) => each.line);
-    if (twins.length > 1)
+    if (twins.length > 1) {
       return `  ${was}, and its report, of format 1, cannot tell lines ${printLines(twins)} apart`;
+    }
     const now = unknown.find((each) => each.line === line);
     return `  ${was}${now ? `, and that line now reads ${shorten(now.shown, 200)}` : ''}`;
   };
@@ -75,7 +94,7 @@ function unmatchedError(
   return badFile(
     path,
     problem.join('\n'),
-    'Put those rows back as they were. Or name the lines that they are now, as in --done 2-5,8, and those are not run. If you have taken them out, add --done none.',
+    `Put those rows back as they were. Or account for all ${unmatched.length}: --done 2-5,8 names the lines that they are now, which are then not run, and --removed N says how many you have taken out.`,
   );
 }
 
@@ -85,10 +104,11 @@ export function matchReport(
   report: RunReport,
   rows: KeyedRow[],
   recipe: string,
-  { retry, done }: Answers,
+  { retry, done, removed }: Answers,
 ): void {
   takeOverOldKeys(report, rows);
   const keys = new Set(rows.map(({ key }) => key));
+  doubtLostTwins(report, keys);
   const fieldsOf = ({ key, line, shown }: KeyedRow): Omit<NewEntry, 'state'> => ({
     recipe,
     key,
@@ -107,23 +127,33 @@ export function matchReport(
   // Correcting the row that went wrong, and naming its line, is answer enough.
   const isAnswered = ({ state, line }: ReportEntry): boolean =>
     state !== 'done' && retry.includes(line);
-  if (!done && !unmatched.every(isAnswered)) throw unmatchedError(path, unmatched, rows, unknown);
-
   const [named, lines] = [new Set(done), new Set(rows.map(({ line }) => line))];
-  const stray = done?.find((line) => !lines.has(line));
-  if (stray !== undefined)
+  const stray = done.find((line) => !lines.has(line));
+  if (stray !== undefined) {
     throw badFile(path, `--done names line ${stray}, which is no row.`, 'Correct --done.');
+  }
   const claimed = unknown.filter(({ line }) => named.has(line));
-  if (claimed.length > unmatched.length) {
+  const open = unmatched.filter((entry) => !isAnswered(entry)).length;
+  if (claimed.length > open) {
     throw badFile(
       path,
-      `--done names ${claimed.length} rows that have not run, and only ${unmatched.length} of the report's match none.`,
+      `--done names ${claimed.length} rows that have not run, and only ${open} of the report's match none.`,
       'Correct --done, or leave it out.',
+    );
+  }
+  // The count must fit exactly, or a flag that is left in the command would answer for a later edit.
+  if (open > 0 && claimed.length + removed !== open) {
+    throw unmatchedError(
+      path,
+      unmatched.filter((entry) => !isAnswered(entry)),
+      rows,
+      unknown,
     );
   }
   for (const entry of unmatched) report.note({ ...entry, recipe, isRemoved: true });
   for (const row of claimed) report.note({ ...fieldsOf(row), state: 'done' });
   const next = unknown.find(({ line }) => !named.has(line));
-  if (report.hasUnknownCut && next)
+  if (report.hasUnknownCut && next) {
     report.note({ ...fieldsOf(next), state: 'doubtful', error: CUT_LINE });
+  }
 }

@@ -168,7 +168,8 @@ export class RunReport {
     this.#needsRewriting = true;
     if (owner === undefined) return;
     const { recipe = this.recipe ?? '', line = 0, row, state } = this.latest.get(owner) ?? {};
-    if (state !== 'done')
+    if (state !== 'done') {
       this.note({ recipe, key: owner, line, row, state: 'doubtful', error: CUT_LINE });
+    }
   }
 }

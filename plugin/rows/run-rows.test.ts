@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { tempFolder, thisTest } from '../../e2e/support/scope.ts';
+import { keyedRows } from './keys.ts';
 import { printLines } from './matching.ts';
 import { runRows } from './run-rows.ts';
 
@@ -19,7 +20,17 @@ async function workplace(recipe = RECIPE) {
   const done = ({ from, to }) => (sent.push(`${from},${to}`), { state: 'done' });
   const run = (rows, more = {}) => {
     writeFileSync(table, ['from,to', ...rows].join('\n'));
-    const job = { name: 'move', recipe, table, report, common: {}, retry: [], resume: false };
+    const job = {
+      name: 'move',
+      recipe,
+      table,
+      report,
+      common: {},
+      retry: [],
+      done: [],
+      removed: 0,
+      resume: false,
+    };
     return runRows(
       { ...job, run: async (inputs) => done(inputs), ...more },
       new AbortController().signal,
@@ -84,10 +95,12 @@ test('under any mix of edits, kills and reruns, no row runs twice and none is ca
             sent.filter((other) => other === each).length,
           );
         }
-        for (const each of sent)
+        for (const each of sent) {
           expect(countOf(sent, each)).toBeLessThanOrEqual(countOf(everWritten, each));
-        if (results && end === 'done')
+        }
+        if (results && end === 'done') {
           for (const { state } of results) expect(state).toMatch(/done|doubtful/);
+        }
         if (left && count > 0) {
           const text = readFileSync(report, 'utf8').trimEnd();
           const start = text.lastIndexOf('\n') + 1;
@@ -105,11 +118,44 @@ test('rows that were taken out stop a run until the person says so, and still co
   await expect(run(['C,D'])).rejects.toThrow(
     'line 2 (from="A" to="B") is done, and that line now reads from="C" to="D"',
   );
-  await run(['C,D'], { done: [] });
+  await run(['C,D'], { removed: 1 });
   await run(['E,F', 'A,B', 'C,D']);
   expect(sent).toEqual(['A,B', 'C,D', 'E,F']);
   await expect(run(['G,H', 'E,F', 'A,B', 'C,D'], { done: [2] })).rejects.toThrow(
     '--done names 1 rows that have not run',
+  );
+});
+
+test('an answer must account for every row that matches none', async () => {
+  const { sent, run } = await workplace();
+  await run(['A,07', 'B,08']);
+  for (const answer of [{ done: [2] }, { removed: 1 }, { removed: 3 }]) {
+    await expect(run(['A,7', 'B,8'], answer)).rejects.toThrow('2 rows of its report match none');
+  }
+  await run(['B,8', 'C,9'], { done: [2], removed: 1 });
+  expect(sent).toEqual(['A,07', 'B,08', 'C,9']);
+});
+
+test('when one of two rows that are alike is deleted, the one that is left is not taken for done', async () => {
+  const { sent, done, run } = await workplace();
+  await run(['A,B', 'A,B'], {
+    run: async (inputs) => (sent.length === 0 ? done(inputs) : { state: 'failed' }),
+  });
+  await expect(run(['A,B'])).rejects.toThrow('match none');
+  await run(['A,B'], { removed: 1 });
+  await run(['A,B']);
+  expect(sent).toEqual(['A,B', 'A,B']);
+});
+
+test('an input that is named like a secret is kept out of the report, declared or not', async () => {
+  const steps = [fill('from'), { ...fill('to'), value: '{{to}} {{apiKey}}' }];
+  const { report, run } = await workplace({ steps });
+  await run(['A,B'], { common: { apiKey: 'canary' } });
+  expect(await run(['A,B'], { common: { apiKey: 'renewed' } })).toMatchObject([{ state: 'done' }]);
+  expect(readFileSync(report, 'utf8')).not.toContain('canary');
+  const rows = [{ line: 2, inputs: { password: 'canary' } }];
+  expect(keyedRows('', rows, { steps: [fill('password')] }, {}, String)[0].shown).toBe(
+    'password=***',
   );
 });
 

@@ -17,6 +17,7 @@ test.each([
   'sep=;\n"TITLE";"due-date";Notes\n"a, b";"1";x',
   'Issues to file, March\n\n,,\n,due_date,title\n,1, "a, b"\n,due_date,title',
   'title\tdue_date\ra, b\t1',
+  '```csv\ntitle,due_date\n"a, b",1\n```',
   'Title:,Bugs\nOwner:,Ann\n\ntitle,due_date,"Notes\n(optional)"\n"a, b" ,1,x',
 ])('%j gives the same row', (text) => {
   expect(read(text)).toEqual([{ title: 'a, b', due_date: '1' }]);
@@ -28,6 +29,8 @@ test.each([
   ['title,Title\na,b', 'has title twice'],
   ['title\n"two\nlines"\na, b', 'line 4 has more cells'],
   ['title\n"open\nb', 'Quote Not Closed'],
+  ['title,due_date,sum\na,1,2\nTotal,,2', 'line 3 looks like a total'],
+  ['title,due_date\n,(days)\na,1', 'line 2 holds units'],
   ['title\n\n', 'it has 0 rows'],
   ['title,due_date\n"Open,y\nC,"z"\nD,w', 'line 3'],
 ])('%j is refused with its cause', (text, cause) => {
@@ -55,6 +58,8 @@ test.each([
   'Address,Contact by\nann@x.example,phone\nbob@x.example,title\ncy@x.example,post',
   'Address,Contact by\n\nbob@x.example,title\ncy@x.example,post',
   'Kind\ntitle\npost',
+  'Customer,Field\nAnn,phone\n\nBob,title\nCy,fax',
+  'Customer,Field,Note\nAnn,phone,x\nBob,title,due_date\nCy,fax,y',
 ])('in %j, data that reads like an input is not taken for the header', (text) => {
   expect(() => read(text)).toThrow('may be data under the header in line 1');
 });

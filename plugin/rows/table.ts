@@ -31,8 +31,9 @@ export async function readTable(
   encoding?: string,
 ): Promise<Table> {
   const bytes = await readBytes(path, MAX_TABLE_BYTES);
-  if (/\.xls[xmb]?$|\.ods$/i.test(path))
+  if (/\.xls[xmb]?$|\.ods$/i.test(path)) {
     return (await import('./excel-table.ts')).readExcel(path, bytes, specs);
+  }
   let text: string;
   try {
     text = decodeText(bytes, encoding);
@@ -46,7 +47,8 @@ export async function readTable(
   }
   const table = readCsv(path, text, specs);
   const garbled = table.rows.find(({ inputs }) => GARBLED.test(Object.values(inputs).join()));
-  if (garbled && encoding === undefined)
+  if (garbled && encoding === undefined) {
     throw inDoubt(path, `line ${garbled.line} is garbled when it is read as UTF-8.`);
+  }
   return table;
 }

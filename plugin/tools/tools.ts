@@ -147,8 +147,9 @@ export function strayPrompts(
 /** For a call that was stopped, where the host would drop its result. Undefined if it had changed nothing. */
 export function wordStopped(envelope: Envelope): string | undefined {
   if (envelope.ok) {
-    if (envelope.action === INDEX || findAction(envelope.action).effect === 'read')
+    if (envelope.action === INDEX || findAction(envelope.action).effect === 'read') {
       return undefined;
+    }
     return `CANCELLED: It was stopped too late, and ${envelope.action} ran to its end.\n${wordEnvelope(envelope)}`;
   }
   const [first, ...rest] = wordEnvelope(envelope).split('\n');
@@ -165,10 +166,11 @@ export function wordForSession(
   wasCancelled: boolean,
 ): string {
   const stopped = wasCancelled && wordStopped(envelope);
-  if (stopped)
+  if (stopped) {
     session.untold.push(
       `Your earlier ${envelope.action} was stopped part-way:\n${stopped.replace(/\nNext: .*$/, '')}`,
     );
+  }
   return [wordToolResult(envelope), ...(wasCancelled ? [] : session.untold.splice(0))].join('\n');
 }
 

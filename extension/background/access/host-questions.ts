@@ -27,8 +27,9 @@ export function hostQuestionFor(card: Card): string | undefined {
   }
   if (!policy.launch) return undefined;
   if (card.kind === 'site') {
-    if (card.isForSharedTab)
+    if (card.isForSharedTab) {
       return `Let the agent ${card.needs} in the tab that you shared, on ${card.origin}?`;
+    }
     const level = card.needs === 'read' ? 'act' : card.needs;
     return `Let the agent use ${card.origin} (${level}) for this session? It asks for ${printUrl(card.url)}`;
   }

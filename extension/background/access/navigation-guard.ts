@@ -45,8 +45,9 @@ function fieldsOf(
 ): [string, string][] {
   const isPlain = /x-www-form-urlencoded/.test(new Headers(headers).get('content-type') ?? '');
   const fields = [...new URLSearchParams(postData)];
-  if (isPlain && (postData !== '' || !hasPostData) && !fields.join().includes('\ufffd'))
+  if (isPlain && (postData !== '' || !hasPostData) && !fields.join().includes('\ufffd')) {
     return fields;
+  }
   throw new BrowserError(
     'NAVIGATION_FAILED',
     `The page's form to ${origin} was not sent, since the user had to be asked first.`,
@@ -94,8 +95,9 @@ async function resendIfAllowed(tab: AgentTab, request: Request): Promise<void> {
     signal.throwIfAborted();
     await resend(tab, request, page?.documentId);
   } catch (error) {
-    if (!hasCode(error, 'TARGET_STALE'))
+    if (!hasCode(error, 'TARGET_STALE')) {
       activity.refuse(BrowserError.from(error), siteOf(request.url));
+    }
   }
 }
 

@@ -111,8 +111,9 @@ class Connection {
     const news = JSON.stringify([blocked, sensitive, this.#peers.map(({ link }) => link)]);
     if (news === this.#toldMarked) return;
     this.#toldMarked = news;
-    for (const { link } of this.#peers)
+    for (const { link } of this.#peers) {
       this.#current?.link.send(link, { type: 'marked', blocked, sensitive });
+    }
   }
 
   #setState(state: ConnectionState): void {

@@ -12,7 +12,12 @@ import {
   withInputs,
 } from '../../../bridge/protocol/recipe-inputs.ts';
 import { finishOutputs, withoutRepeats } from '../../../bridge/protocol/recipe-outputs.ts';
-import { hasCheck, type Plan, type Planned, planOf } from '../../../bridge/protocol/recipe-plan.ts';
+import {
+  isChecked,
+  type Plan,
+  type Planned,
+  planOf,
+} from '../../../bridge/protocol/recipe-plan.ts';
 import { hashOfRecipe, type Recipe, type RecipeReport } from '../../../bridge/protocol/recipes.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
@@ -65,7 +70,8 @@ class Run {
     this.#otherIds = call.session.downloads.unreportedIds;
   }
 
-  async run({ url, moves, inputs }: Plan): Promise<void> {
+  async run(plan: Plan): Promise<void> {
+    const { url, moves, inputs } = plan;
     const { recipe } = this.#args;
     try {
       if (url) await this.#open(url);
@@ -80,10 +86,7 @@ class Run {
       }
       this.#current = { index: (recipe.steps?.length ?? 1) + 1, action: 'postcondition' };
       finishOutputs(recipe, this.report.outputs);
-      const isChecked =
-        moves.some(({ type }) => type === 'assert') ||
-        recipe.postconditions?.some(({ output }) => output);
-      if (isChecked) this.report.validationStatus = 'passed';
+      if (isChecked(recipe, plan)) this.report.validationStatus = 'passed';
     } catch (error) {
       this.#fail(BrowserError.from(error));
       this.#noteFiles();
@@ -236,13 +239,15 @@ class Run {
     this.#hearOf(downloads.report());
     const failed = this.#ended.find(({ state }) => state === 'failed');
     this.#noteFiles();
-    if (failed)
+    if (failed) {
       throw new BrowserError(
         failed.code ?? 'ACTION_FAILED',
         `Its download failed. ${failed.problem}`,
       );
-    if (!isOver)
+    }
+    if (!isOver) {
       throw new BrowserError('DEADLINE', 'Its download did not end in time, and was broken off.');
+    }
   }
 
   #noteFiles(): void {
@@ -311,7 +316,7 @@ export async function runRecipe(args: Args, call: Call): Promise<OperationResult
   await run.run(plan);
   const { report, shots, hint, files, observation } = run;
   if (candidacy) {
-    const isPass = !report.failedStep && (!recipe.steps || hasCheck(recipe));
+    const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
 
     await recipeBook.noteTest(
       candidacy,

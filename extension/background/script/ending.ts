@@ -7,6 +7,20 @@ const UNLOAD_WAIT_MS = 1500;
 /** The event at which a script's own timers and requests end. Pages cannot guess it. */
 export const stopEventOf = (tab: AgentTab): string => `${tab.debugger.probeEvent}:stop`;
 
+/** Ways to go on after returning, other than the timers that `cutTimers` ends. */
+const LINGERS =
+  /\.(setTimeout|setInterval|requestAnimationFrame|then)\b|\.on[a-z]+\s*=|\basync\b|Observer|addEventListener|requestIdle|Worker|Channel|scheduler/;
+
+/** Returns the function to call when the script has returned. */
+export function noteScript({ record }: AgentTab, source: string): () => void {
+  const earlier = record.script;
+  record.script = 'waiting';
+  return () => {
+    if (!record.script || earlier === 'waiting') return;
+    record.script = earlier === 'lingering' || LINGERS.test(source) ? 'lingering' : 'returned';
+  };
+}
+
 export async function cutTimers(tab: AgentTab): Promise<void> {
   const cutting = chrome.scripting.executeScript({
     target: { tabId: tab.id, allFrames: true },
@@ -31,14 +45,15 @@ async function unload({ debugger: driver, activity }: AgentTab): Promise<void> {
 
 /**
  * Ends what an agent's scripts still do in a tab, and returns whether its page had to go. A script that
- * waits may be waiting for anything. A page that the person owns, or has taken over, stays all the same.
+ * waits or lingers may be waiting for anything. A page that the person owns, or has taken over, stays all the same.
  */
 export async function endScripts(tab: AgentTab): Promise<boolean> {
   const { record, session } = tab;
   if (!record.script) return false;
   await cutTimers(tab);
-  if (record.script !== 'waiting' || record.isShared || session.control === 'takenOver')
+  if (record.script === 'returned' || record.isShared || session.control === 'takenOver') {
     return false;
+  }
   record.script = undefined;
   const isUnloaded = await Promise.race([
     unload(tab).then(

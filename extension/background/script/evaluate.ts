@@ -19,7 +19,7 @@ import { attachDebugger } from '../page/admission.ts';
 import { type Frame, pageIsGone } from '../page/frame.ts';
 import { settle } from '../page/settle.ts';
 import { Brake } from './brake.ts';
-import { cutTimers, endScripts, stopEventOf } from './ending.ts';
+import { cutTimers, endScripts, noteScript, stopEventOf } from './ending.ts';
 import { chosenPart } from './extract.ts';
 import { HELPER_NAMES, type InPageOutcome, runInPage } from './in-page.ts';
 
@@ -83,7 +83,7 @@ async function stopScript(
   await Promise.all([cutTimers(tab), brake.stopIfRunning()]);
   const fate = (await endScripts(tab))
     ? `The page in ${tab.name} was unloaded to end the script.`
-    : "The script's timers and requests were ended. The page is kept, so whatever else it waits for may still come.";
+    : "The page is kept, and the script's own timers and fetch calls were ended. Whatever else it waits for may still come.";
   return new BrowserError(reason.code, `${reason.message} ${fate}`, { outcomeUnknown: true });
 }
 
@@ -91,7 +91,7 @@ async function run(
   call: PageCall,
   world: World,
   brake: Brake,
-  expression: string,
+  { source, expression }: { source: string; expression: string },
 ): Promise<InPageOutcome> {
   const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
 
@@ -103,12 +103,9 @@ async function run(
   };
   const overdue = AbortSignal.timeout(timeoutMs);
   try {
-    const isAlone = tab.record.script !== 'waiting';
-    tab.record.script = 'waiting';
+    const noteEnd = noteScript(tab, source);
     const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
-    const noteEnd = (): void => {
-      if (isAlone && tab.record.script) tab.record.script = 'returned';
-    };
+
     running.then(noteEnd, () => undefined);
     const { result, exceptionDetails } = await tab.activity.unlessDialog(
       running,
@@ -168,7 +165,7 @@ export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcom
   const brake = new Brake(call.tab.debugger, world.sessionId);
   const fitted = call.tab.activity.unlessDialog(brake.fit(), call.signal);
   const { json, thrown, isTooLarge } = await fitted
-    .then(() => run(call, world, brake, expression))
+    .then(() => run(call, world, brake, { source, expression }))
     .finally(() => {
       brake.remove();
       frame.ask('serveHelpers', {}).catch(() => undefined);

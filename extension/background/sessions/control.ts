@@ -9,7 +9,7 @@ import { updateFences } from '../access/fences.ts';
 import { activityLog } from '../activity-log.ts';
 import { endScripts } from '../script/ending.ts';
 import type { AgentTab } from './agent-tab.ts';
-import { withdrawApprovals } from './records.ts';
+import { lowerCeilings, withdrawApprovals } from './records.ts';
 import { type Session, stoppedByUser } from './session.ts';
 import { handBack, releaseTab } from './tabs.ts';
 
@@ -81,6 +81,7 @@ export async function halt(session: Session): Promise<void> {
   const { record } = session;
   const handover = cards.handoverOf(record.name);
   record.waivers = [];
+  lowerCeilings(record);
   cards.withdraw(record.name);
   if (handover) {
     // They may be half-way through a sign-in, and an agent can cancel its own call.

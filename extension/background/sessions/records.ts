@@ -22,8 +22,8 @@ const tabRecordSchema = z.object({
   isShared: z.boolean().optional(),
   /** The most that may be done in a shared tab, whatever its site's rule. Only a card for the tab raises it. */
   ceiling: levelSchema.optional(),
-  /** An agent's script has run in this document, and if `waiting` has not come to its end. */
-  script: z.enum(['waiting', 'returned']).optional(),
+  /** An agent's script has run in this document. One that is `lingering` returned, and may have left work behind. */
+  script: z.enum(['waiting', 'lingering', 'returned']).optional(),
   /** The site on which it was shared, or to which the agent has since taken it. */
   sharedSite: z.string().optional(),
   /** It was shared, and the agent has not been told. */
@@ -82,4 +82,9 @@ export function newRecord(name: string, label: string): SessionRecord {
 
 export function withdrawApprovals(record: SessionRecord): void {
   Object.assign(record, { grants: [], waivers: [], crossings: [] });
+  lowerCeilings(record);
+}
+
+export function lowerCeilings({ tabs }: SessionRecord): void {
+  for (const tab of tabs) if (tab.isShared) tab.ceiling = 'read';
 }

@@ -3,7 +3,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type CallMessage, IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import { cards } from '../access/cards.ts';
 import { isSensitive } from '../access/policy.ts';
-import { endScripts } from '../script/ending.ts';
+import { cutTimers, endScripts } from '../script/ending.ts';
 import { recall, remember, storage } from '../storage.ts';
 import { AgentTab } from './agent-tab.ts';
 import { letGoOfDebugger } from './control.ts';
@@ -95,10 +95,11 @@ class Sessions {
   /** Whoever else gives a session's name gets all that restricts it, and none of its grants or tabs. */
   #start({ session: { name, label }, token = '' }: CallMessage): Session {
     const namesakes = [...this.#byName.values()].filter((each) => askedNameOf(each) === name);
-    const record: SessionRecord = { ...newRecord(name, label), token };
+    // The person's last word was given to the one that was used last.
+    const [latest] = namesakes.map((each) => each.record).sort((a, b) => b.lastUsed - a.lastUsed);
+    const { stopped = false, hold } = latest ?? {};
+    const record: SessionRecord = { ...newRecord(name, label), token, stopped, hold };
     for (const { record: other } of namesakes) {
-      record.stopped ||= other.stopped;
-      record.hold ??= other.hold;
       record.lastRef = Math.max(record.lastRef, other.lastRef);
       record.lastTab = Math.max(record.lastTab, other.lastTab);
       record.sitesRead = [
@@ -106,8 +107,9 @@ class Sessions {
       ];
       if (other.ended) this.#byName.delete(other.name);
     }
-    if (this.#byName.has(name))
+    if (this.#byName.has(name)) {
       Object.assign(record, { name: `${name} ${crypto.randomUUID()}`, askedName: name });
+    }
     const session = new Session(record);
     this.#byName.set(record.name, session);
     for (const { record: other } of namesakes) {
@@ -123,7 +125,12 @@ class Sessions {
     if (cards.handoverOf(record.name)) record.hold = undefined;
     markEnded(record);
     cards.withdraw(record.name);
-    await Promise.all(session.tabs.map((tab) => endScripts(tab)));
+    // A page that holds the finished work is kept.
+    await Promise.all(
+      session.tabs.map(async (tab) =>
+        tab.record.script === 'waiting' ? endScripts(tab) : tab.record.script && cutTimers(tab),
+      ),
+    );
     for (const tab of session.tabs) {
       await releaseTab(tab);
       await handBack(tab, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');

@@ -80,8 +80,9 @@ export async function onErrorOccurred({
   url,
   error,
 }: chrome.webNavigation.WebNavigationFramedErrorCallbackDetails): Promise<void> {
-  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT')
+  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') {
     await onNavigationEnded(tabId, url, true);
+  }
 }
 
 /** Chrome gives a tab a new id when it discards the page. */

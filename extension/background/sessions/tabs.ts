@@ -122,8 +122,9 @@ export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close')
 export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
   if (tab.record.isShared) return releaseTab(tab);
   // A popup with no page yet asks nothing, and is not safe to attach to.
-  if (!newPopups.has(tab.id))
+  if (!newPopups.has(tab.id)) {
     await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
+  }
   const removal = browser.tabs.remove(tab.id);
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
   await (tab.activity.dialog || tab.activity.hasCrashed

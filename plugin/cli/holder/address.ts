@@ -46,8 +46,9 @@ export function holderPath(session: string): string {
 /** Checked by hand, so that `call` starts without loading zod. */
 function parse(value: unknown): HolderFile {
   const { socket, token, flags } = value as Partial<HolderFile>;
-  if (typeof socket === 'string' && typeof token === 'string' && flags instanceof Object)
+  if (typeof socket === 'string' && typeof token === 'string' && flags instanceof Object) {
     return value as HolderFile;
+  }
   throw new Error('a field is missing');
 }
 

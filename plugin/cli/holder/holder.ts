@@ -96,8 +96,9 @@ export class Holder {
     try {
       const now: typeof held = (await settingsFrom(this.#options.flags)).config;
       const fixed = FIXED_KEYS.find((key) => !isDeepStrictEqual(held[key], now[key]));
-      if (fixed)
+      if (fixed) {
         throw usageError(`${fixed} has changed since the session began. End it with "call --end".`);
+      }
       for (const key of CONFIG_KEYS) held[key] = now[key];
       return undefined;
     } catch (error) {

@@ -187,8 +187,9 @@ export function onTurnEnd(
     if (text) agent.steer(noticeOf(text));
   });
   ctx.on('session/event', (session, event) => {
-    if (event.type === 'turn/end')
+    if (event.type === 'turn/end') {
       listener.onEnded(session.id, event.data.reason.kind === 'aborted');
+    }
   });
 }
 
