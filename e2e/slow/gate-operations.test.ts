@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { AgentConnection } from '../../bridge/agent-connection.ts';
 import { BridgeClient } from '../../bridge/client.ts';
+import { PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { STEPS } from '../../bridge/protocol/steps.ts';
 import { addRule, answerCard, cardsIn, OwnChrome } from '../support/chrome.ts';
@@ -81,6 +82,7 @@ const SAMPLES = {
   'file.download': [(url) => ({ url })],
   'file.list': [() => ({})],
   'session.status': [() => ({})],
+  'session.halt': [() => ({})],
   'session.end': [() => ({})],
 };
 
@@ -221,7 +223,7 @@ test('the wire carries no raw command and no way to grant', async () => {
     client.connection.send(client.browser, {
       type: 'call',
       id,
-      protocol: 1,
+      protocol: PROTOCOL_VERSION,
       operation: name,
       args: {},
       session,

@@ -2,6 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
+import { assert } from 'vitest';
 import { BrowserProcess } from '../../bridge/launcher/browser-process.ts';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { writePreferences } from '../../bridge/launcher/launch.ts';
@@ -192,12 +193,21 @@ export async function answerCard(panel, button) {
 }
 
 export async function addRule(panel, site, level) {
-  const form = panel.getByRole('form', { name: 'Add a site' });
-  await form.getByRole('textbox').fill(site);
-  await form.getByRole('combobox').selectOption(level);
-  await form.getByRole('button').click();
-  const apply = panel.getByRole('button', { name: 'Apply' });
-  if (await apply.isVisible()) await apply.click();
+  const picker = panel.getByLabel(`Level of ${site}`, { exact: true });
+  if (await picker.isVisible()) await picker.selectOption(level);
+  else {
+    const form = panel.getByRole('form', { name: 'Add a site' });
+    await form.getByRole('textbox').fill(site);
+    await form.getByRole('combobox').selectOption(level);
+    await form.getByRole('button').click();
+    const apply = panel.getByRole('button', { name: 'Apply' });
+    if (await apply.isVisible()) await apply.click();
+  }
+  // The picker shows a choice before the worker has taken it.
+  await eventually(async () => {
+    const { access } = await panel.evaluate("chrome.storage.local.get('access')");
+    assert(access.rules.some((rule) => rule.site === site && rule.level === level));
+  });
   await panel.waitForFunction(
     ([name, value]) =>
       [...document.querySelectorAll('li')].some(
