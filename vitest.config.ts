@@ -35,7 +35,7 @@ export default defineConfig({
       {
         test: {
           name: 'e2e',
-          include: ['e2e/*.test.ts'],
+          include: ['e2e/{gate,act,observe,files,recipes,hosts}/*.test.ts'],
           globalSetup: ['e2e/support/pack.ts'],
           ...inBrowser,
         },
@@ -43,7 +43,7 @@ export default defineConfig({
       {
         test: {
           name: 'apps',
-          include: ['e2e/{apps,slow}/*.test.ts'],
+          include: ['e2e/apps/*.test.ts'],
           globalSetup: ['e2e/support/pack.ts'],
           ...inBrowser,
         },

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Step } from '../bridge/protocol/steps.ts';
 import type { FrameTape } from '../extension/view/frames.ts';
-import { readSettings } from '../plugin/engine/config.ts';
+import { readSettings } from '../plugin/config/config.ts';
+import { type CallLimits, limitsOf } from '../plugin/engine/browser-channel.ts';
 import { Engine } from '../plugin/engine/engine.ts';
-import { type CallLimits, limitsOf } from '../plugin/engine/line.ts';
 import { type DomTape, replayDomTape } from './replay.ts';
 
 export { type DomTape, type Replay, replayDomTape, type StageStats } from './replay.ts';

@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
-import { ACTIONS, groupOf, GROUPS } from '../dist/plugin/actions/catalogue.js';
-import { PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../dist/plugin/actions/shape.js';
+import { ACTIONS, groupOf, GROUPS } from '../dist/plugin/tools/catalogue.js';
+import { PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../dist/plugin/tools/shape.js';
 import { ROOT } from './run.js';
 
 const filepath = join(ROOT, 'docs', 'actions.md');

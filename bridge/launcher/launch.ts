@@ -11,7 +11,7 @@ import { Relay } from '../relay.ts';
 import { copyExtension } from '../staging.ts';
 import { BrowserProcess } from './browser-process.ts';
 import { type Channel, findBrowser } from './find-browser.ts';
-import { postJanitor } from './janitor.ts';
+import { postJanitor } from './profile-cleanup.ts';
 import { loadState, type StorageState, updatedState } from './storage-state.ts';
 
 const START_TIMEOUT_MS = 30_000;

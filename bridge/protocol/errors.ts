@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { recipeReportSchema } from './recipes.ts';
+import { type ErrorCode, errorCodeSchema } from './error-codes.ts';
+import { recipeReportSchema } from './recipes/schema.ts';
 import { candidateSchema, observationSchema, stepReportSchema } from './results.ts';
-import { errorCodeSchema, type ErrorCode } from './error-codes.ts';
 
 export { errorCodeSchema, type ErrorCode };
 

@@ -19,7 +19,7 @@ import {
   read,
   tabSchema,
 } from './operation.ts';
-import { RECIPE_OPERATIONS } from './recipe-operations.ts';
+import { RECIPE_OPERATIONS } from './recipes/operations.ts';
 import {
   batchResultSchema,
   pageResultSchema,

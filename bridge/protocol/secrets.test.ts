@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { titleOfCall } from '../../plugin/wording/cards.ts';
+import { titleOfCall } from '../../plugin/tools/call-titles.ts';
 import { isSecretLabel, maskText, maskUrl, printArguments } from './secrets.ts';
 
 const SITE = 'https://a.example';

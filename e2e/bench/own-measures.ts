@@ -1,13 +1,13 @@
 // Measures that have no counterpart among the peers, or that would take them minutes.
 import { toolsFor } from '../../dist/plugin/tools/tools.js';
-import { guidanceFor } from '../../plugin/guidance/texts.ts';
+import { guidanceFor } from '../../plugin/tools/guidance.ts';
 import { pairedHome } from '../support/home.ts';
+import { createLabelledIssue } from '../support/jobs.ts';
 import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
 import { context } from './context.ts';
-import { load, SLOW_ANSWER, BESIDE_PEERS } from './measures.ts';
+import { BESIDE_PEERS, load, SLOW_ANSWER } from './measures.ts';
 import { median, tokensIn } from './report.ts';
-import { createLabelledIssue } from '../support/jobs.ts';
 
 const MEGABYTE = 1024 * 1024;
 const FLOODS = {

@@ -1,5 +1,5 @@
 // Shows that the runner works, at no cost. The model is a script, so the result is no score.
-import { serveScriptedModel } from '../../plugin/demo/scripted-model.ts';
+import { serveScriptedModel } from '../../plugin/cli/demo/scripted-model.ts';
 import { ensureBrowser } from '../../scripts/machine.js';
 import { OFFLINE_ARGS } from '../support/chrome.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';

@@ -5,7 +5,7 @@ import { OFFLINE_ARGS } from './chrome.ts';
 import { CLI } from './processes.ts';
 import { tempFolder } from './scope.ts';
 
-export { refIn } from '../../plugin/demo/scripted-model.ts';
+export { refIn } from '../../plugin/cli/demo/scripted-model.ts';
 
 export const LAUNCH_FLAGS = [
   '--launch',

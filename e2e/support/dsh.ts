@@ -1,14 +1,14 @@
+import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inject, assert } from 'vitest';
+import { assert, inject } from 'vitest';
+import { WebSocket } from 'ws';
 import { stringify } from 'yaml';
+import { replay, scriptedModelEnv, serveModel } from '../../plugin/cli/demo/scripted-model.ts';
 import { CHECKOUT_DSH } from '../../plugin/cli/dsh-command.ts';
-import { scriptedModelEnv, replay, serveModel } from '../../plugin/demo/scripted-model.ts';
 import { eventually } from './chrome.ts';
 import { mustRun, start } from './processes.ts';
 import { tempFolder } from './scope.ts';
-import { WebSocket } from 'ws';
-import { once } from 'node:events';
 
 export async function installPlugin(home, profile, spec = inject('tarball')) {
   const args = [CHECKOUT_DSH, 'plugin', '--profile', profile, 'add', spec];

@@ -1,5 +1,5 @@
-import { HelpDesk } from '../../plugin/demo/help-desk.ts';
-import { serveOnLoopback } from '../../plugin/demo/loopback.ts';
+import { HelpDesk } from '../../plugin/cli/demo/help-desk.ts';
+import { serveOnLoopback } from '../../plugin/cli/demo/loopback.ts';
 
 /**
  * A site on loopback that logs its requests. `routes` maps a path to HTML or to a handler, and a

@@ -1,32 +1,36 @@
 import { CONTENT_ENTRY, type ContentApi, type ContentEntry } from '../messages/content.ts';
-import { aim, throughFrame } from './aim.ts';
-import { applyState, checkpoint, compareState } from './checkpoints.ts';
-import { collect } from './collect.ts';
-import { focusedElement, nextFrame } from './dom.ts';
-import { dragHadEffect, watchDrag } from './drags.ts';
-import { findOption, noteOptions } from './dropdowns.ts';
-import { pick } from './extract/pick.ts';
-import { survey } from './extract/survey.ts';
-import { chooseOptions, focus, setPreset, pasteInto, leaveField } from './fields.ts';
-import { evictForeignFrames, imitate } from './foreign-frames.ts';
-import { announce, frameOwners, listenForFrames } from './frames.ts';
-import { concludeGesture, expectGesture, expectText } from './gestures.ts';
-import { describe, INSTANCE } from './handles.ts';
-import { copyHtml, queryLive } from './html.ts';
-import { inspect } from './inspect.ts';
-import { advanceList, lookAtList, startList } from './lists.ts';
-import { locate } from './locate.ts';
-import { isCoverWhole, mark, unmark } from './marks.ts';
-import { boxes, boxesThroughFrame, layout } from './measure.ts';
-import { elementAtPoint, noteScreenshot } from './points.ts';
-import { quiet, nextChange } from './quiet.ts';
-import { readBack } from './read-back.ts';
-import { reveal, scroll } from './scrolling.ts';
-import { watchForRevealedPasswords, secretValues, reportSecretsAsTheyLeave } from './secrets.ts';
-import { fileInputOf, giveFiles, receivePiece } from './uploads.ts';
+import { isCoverWhole, mark, unmark } from './capture/marks.ts';
+import { boxes, boxesThroughFrame, layout } from './capture/measure.ts';
+import { elementAtPoint, noteScreenshot } from './capture/points.ts';
+import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
+import { describe, INSTANCE } from './dom/handles.ts';
+import {
+  reportSecretsAsTheyLeave,
+  secretValues,
+  watchForRevealedPasswords,
+} from './dom/secrets.ts';
+import { focusedElement, nextFrame } from './dom/tree.ts';
+import { hasText, presence } from './dom/visibility.ts';
 import { articleRoot, extract } from './extract/builtins.ts';
+import { copyHtml, queryLive } from './extract/html.ts';
+import { advanceList, lookAtList, startList } from './extract/lists.ts';
+import { pick } from './extract/pick.ts';
 import { serveHelpers } from './extract/script-helpers.ts';
-import { hasText, presence } from './visibility.ts';
+import { survey } from './extract/survey.ts';
+import { aim, throughFrame } from './input/aim.ts';
+import { applyState, checkpoint, compareState } from './input/checkpoints.ts';
+import { dragHadEffect, watchDrag } from './input/drags.ts';
+import { findOption, noteOptions } from './input/dropdowns.ts';
+import { chooseOptions, focus, leaveField, pasteInto, setPreset } from './input/fields.ts';
+import { evictForeignFrames, imitate } from './input/foreign-frames.ts';
+import { concludeGesture, expectGesture, expectText } from './input/gestures.ts';
+import { inspect } from './input/inspect.ts';
+import { nextChange, quiet } from './input/quiet.ts';
+import { readBack } from './input/read-back.ts';
+import { fileInputOf, giveFiles, receivePiece } from './input/uploads.ts';
+import { locate } from './locate/locate.ts';
+import { collect } from './snapshot/collect.ts';
+import { reveal, scroll } from './snapshot/scrolling.ts';
 
 const api: ContentApi = {
   collect,

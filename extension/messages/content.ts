@@ -1,4 +1,4 @@
-import type { EXTRACT_MODES } from '../../bridge/protocol/recipes.ts';
+import type { EXTRACT_MODES } from '../../bridge/protocol/recipes/schema.ts';
 import type { Builtin } from '../../bridge/protocol/scripts.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';

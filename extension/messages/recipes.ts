@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { addressesIn } from '../../bridge/protocol/recipe-inputs.ts';
+import { addressesIn } from '../../bridge/protocol/recipes/inputs.ts';
 import {
   candidacySchema,
   type Recipe,
   recipeSchema,
   standingSchema,
-} from '../../bridge/protocol/recipes.ts';
+} from '../../bridge/protocol/recipes/schema.ts';
 
 /** One content of one recipe, which has passed a test in this browser. */
 export const bookEntrySchema = z.object({

@@ -1,5 +1,5 @@
 import type { Rule } from '../../bridge/protocol/access.ts';
-import { canonicalJson } from '../../bridge/protocol/recipes.ts';
+import { canonicalJson } from '../../bridge/protocol/recipes/schema.ts';
 import { rulesFor } from '../../bridge/protocol/sites.ts';
 
 export interface SiteChange {

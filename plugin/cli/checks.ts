@@ -9,7 +9,7 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import { PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { isOutdated, packagedBuild, readBuild } from '../../bridge/staging.ts';
 import { stagedExtension, stateDirectory } from '../../bridge/state-directory.ts';
-import { type Config, readSettings } from '../engine/config.ts';
+import { type Config, readSettings } from '../config/config.ts';
 import { DefaultProfile } from '../engine/default-profile.ts';
 import { LaunchedBrowsers } from '../engine/launched-browsers.ts';
 import { checkoutDsh, installedDsh, NO_DSH } from './dsh-command.ts';

@@ -1,8 +1,8 @@
 import { findBrowser, hasDisplay } from '../../bridge/launcher/find-browser.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { runDemo } from '../demo/demo.ts';
 import { BROWSER_OPTIONS } from './browser-flags.ts';
 import { type Command, readOptions } from './command.ts';
+import { runDemo } from './demo/demo.ts';
 import { checkoutDsh, installedDsh, NO_DSH, runDsh } from './dsh-command.ts';
 
 const OPTIONS = {

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { readSettings } from '../engine/config.ts';
-import { hintFor } from '../wording/hints.ts';
+import { hintFor } from '../actions/shared/hints.ts';
+import { readSettings } from '../config/config.ts';
 import { BROWSER_OPTIONS } from './browser-flags.ts';
 import { settingsFrom } from './browser-options.ts';
 import { type Check, launchChecks, ownChromeChecks, pluginChecks } from './checks.ts';

@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { dshHome } from '../../bridge/state-directory.ts';
+import { readSettings } from '../config/config.ts';
 import { CARD_CHOICES, NAMESPACE } from '../dsh/web-contract.ts';
-import { readSettings } from '../engine/config.ts';
 import { usageError } from './command.ts';
 import { PatchFile, readText } from './patch-file.ts';
 

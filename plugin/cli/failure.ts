@@ -1,6 +1,6 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { Envelope } from '../runner/envelope.ts';
-import { hintFor } from '../wording/hints.ts';
+import { hintFor } from '../actions/shared/hints.ts';
+import type { Envelope } from '../tools/envelope.ts';
 import { EXIT, UsageError } from './command.ts';
 
 /** Prints what stopped a command, and returns the exit code. */

@@ -4,7 +4,7 @@ import { writeFile } from 'atomically';
 import { isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { strayKeyFaults } from '../engine/config.ts';
+import { strayKeyFaults } from '../config/config.ts';
 import { textOf } from '../files/user-files.ts';
 
 const ROW_ID = 'chrome-agent';

@@ -1,4 +1,4 @@
-import type { OnProgress } from '../actions/action.ts';
+import type { OnProgress } from '../actions/shared/action.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 import { exitCodeOf } from './failure.ts';

@@ -1,8 +1,8 @@
-import type { Inputs, RecipeReport } from '../../bridge/protocol/recipes.ts';
+import type { Inputs, RecipeReport } from '../../bridge/protocol/recipes/schema.ts';
 import { revealInvisible } from '../../bridge/protocol/text.ts';
 import { printLines } from '../rows/matching.ts';
 import { type Outcome, type RowResult, type RowsJob, runRows } from '../rows/run-rows.ts';
-import type { Envelope } from '../runner/envelope.ts';
+import type { Envelope } from '../tools/envelope.ts';
 import { EXIT } from './command.ts';
 import type { Answer } from './holder/address.ts';
 import { showProgress } from './progress.ts';

@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { upgraded } from '../../bridge/protocol/formats.ts';
-import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes.ts';
-import type { Config } from '../engine/config.ts';
+import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes/schema.ts';
+import type { Config } from '../config/config.ts';
 import { Engine } from '../engine/engine.ts';
 import { badFile, readJsonFile } from '../files/user-files.ts';
 import {

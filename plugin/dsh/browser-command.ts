@@ -2,7 +2,7 @@ import { ensurePairing } from '../../bridge/pairing.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Engine } from '../engine/engine.ts';
-import { runAction, wordEnvelope } from '../runner/runner.ts';
+import { runAction, wordEnvelope } from '../tools/runner.ts';
 
 export const BROWSER_COMMAND_HINT = 'status | setup | clear';
 

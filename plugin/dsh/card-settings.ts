@@ -1,4 +1,4 @@
-import { readSettings, type Settings } from '../engine/config.ts';
+import { readSettings, type Settings } from '../config/config.ts';
 import { CARD_KEYS } from './web-contract.ts';
 
 /** Lays what the person sets on the card over the config. A mistake there fails as one in the config does. */

@@ -1,19 +1,19 @@
 // The Cordis entry. A default export would hide `inject` from the loader.
 import { hostname, networkInterfaces } from 'node:os';
 import { UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
-import { readSettings, type Settings, strayKeyFaults } from '../engine/config.ts';
+import { TurnCheck } from '../actions/evidence/turn-check.ts';
+import { readSettings, type Settings, strayKeyFaults } from '../config/config.ts';
 import { Engine } from '../engine/engine.ts';
-import { TurnCheck } from '../evidence/turn-check.ts';
-import { guidanceFor, skillFor } from '../guidance/texts.ts';
-import { asJson } from '../runner/envelope.ts';
-import type { Invocation } from '../runner/runner.ts';
-import { browserService } from '../service/browser-service.ts';
+import { asJson } from '../tools/envelope.ts';
+import { guidanceFor, skillFor } from '../tools/guidance.ts';
+import type { Invocation } from '../tools/runner.ts';
 import { strayPrompts, type Surface, toolsFor } from '../tools/tools.ts';
 import { BROWSER_COMMAND_HINT, runBrowserCommand } from './browser-command.ts';
 import { cardFollower } from './card-settings.ts';
 import * as host from './host/core.ts';
 import { boundContext } from './host/history.ts';
 import { OptionalServices } from './host/services.ts';
+import { browserService } from './service/browser-service.ts';
 import { CARD_KEYS, type WebStatus } from './web-contract.ts';
 
 export const name = 'chrome-agent';

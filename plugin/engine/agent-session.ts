@@ -5,16 +5,16 @@ import type {
   OperationResult,
 } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
+import type { Settings } from '../config/config.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { Downloads } from '../files/downloads.ts';
-import { Walls } from '../guidance/walls.ts';
-import type { Governor } from '../policy/governor.ts';
+import type { Governor } from '../policy/rate-limiter.ts';
 import { Journal } from '../recipes/journal.ts';
+import { Walls } from './blocker-detection.ts';
+import { type CallLimits, type Identity, limitsOf, Line } from './browser-channel.ts';
 import type { BrowserSource } from './browser-source.ts';
-import type { Settings } from './config.ts';
 import { HeldStates } from './held-states.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
-import { type CallLimits, type Identity, limitsOf, Line } from './line.ts';
 
 const NOTICE_TIMEOUT_MS = 5000;
 const REFUSALS = [

@@ -1,16 +1,16 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
+import type { Settings } from '../config/config.ts';
 import { EvidenceStore, type Front } from '../evidence/store.ts';
 import { pruneTemporaryFiles } from '../files/output.ts';
-import { Governor } from '../policy/governor.ts';
-import { policyOf } from '../policy/overlay.ts';
+import { policyOf } from '../policy/overrides.ts';
+import { Governor } from '../policy/rate-limiter.ts';
 import { AgentSession, type Commons } from './agent-session.ts';
+import type { Identity } from './browser-channel.ts';
 import { connectToOwnChrome, ownChrome } from './browser-source.ts';
-import type { Settings } from './config.ts';
 import { DefaultProfile } from './default-profile.ts';
 import { LaunchedBrowsers } from './launched-browsers.ts';
-import type { Identity } from './line.ts';
 
 const SWEEP_EVERY_MS = 60_000;
 

@@ -7,9 +7,9 @@ import {
 } from '../../bridge/launcher/launch.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { IDLE_LIMIT_MS } from '../../bridge/protocol/messages.ts';
+import type { Config } from '../config/config.ts';
 import { signInOptions } from '../policy/sign-in.ts';
 import type { BrowserSource } from './browser-source.ts';
-import type { Config } from './config.ts';
 
 /** Starts at the first call, and again if it has exited since. */
 export class LaunchedSource implements BrowserSource {

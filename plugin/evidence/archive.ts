@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import type { Format } from '../../bridge/protocol/formats.ts';
 import { DAY_MS } from './limits.ts';
-import { namesIn, type Shelf } from './shelf.ts';
+import { namesIn, type Shelf } from './session-folder.ts';
 
 const headSchema = z.object({
   format: z.literal(1),

@@ -7,7 +7,7 @@ import { siteOf } from '../../bridge/protocol/sites.ts';
 import { Archive } from './archive.ts';
 import { Ledger } from './ledger.ts';
 import { isFrom } from './purge.ts';
-import type { Shelf } from './shelf.ts';
+import type { Shelf } from './session-folder.ts';
 
 /** One session's observations and facts. */
 export class Evidence {

@@ -17,7 +17,7 @@ import {
   type Task,
 } from './facts.ts';
 import { DAY_MS } from './limits.ts';
-import type { Shelf } from './shelf.ts';
+import type { Shelf } from './session-folder.ts';
 
 export const LEDGER_FILE = 'ledger.json';
 const MAX_FACTS = 50_000;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Settings } from '../engine/config.ts';
+import type { Settings } from '../config/config.ts';
 import { readStored, writeStored } from '../files/storage.ts';
 
 export const DAY_MS = 24 * 60 * 60_000;

@@ -8,7 +8,7 @@ import { siteMatches } from '../../bridge/protocol/sites.ts';
 import { readStored, writeStored } from '../files/storage.ts';
 import { ENTRY_FORMAT } from './archive.ts';
 import { removeWrittenFacts } from './ledger.ts';
-import { namesIn } from './shelf.ts';
+import { namesIn } from './session-folder.ts';
 
 const marksSchema = z.object({
   format: z.literal(1),

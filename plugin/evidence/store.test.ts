@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tempFolder, thisTest } from '../../e2e/support/scope.ts';
-import { readSettings } from '../engine/config.ts';
+import { readSettings } from '../config/config.ts';
 import { resolveSource } from './source-refs.ts';
 import { EvidenceStore } from './store.ts';
 

@@ -2,11 +2,11 @@ import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
-import type { Settings } from '../engine/config.ts';
+import type { Settings } from '../config/config.ts';
 import { Evidence } from './evidence.ts';
 import { limitsIn } from './limits.ts';
 import { hashOf, purgeFolder, withNewMarks } from './purge.ts';
-import { Shelf } from './shelf.ts';
+import { Shelf } from './session-folder.ts';
 import { sweep } from './sweep.ts';
 
 export type Front = 'dsh' | 'cli';

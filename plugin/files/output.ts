@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { isSystemError } from '../../bridge/system-error.ts';
-import type { Config } from '../engine/config.ts';
+import type { Config } from '../config/config.ts';
 
 const KEPT_MS = 7 * 24 * 60 * 60_000;
 

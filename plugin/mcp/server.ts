@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { type CallToolResult, Server, type Tool as McpTool } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { PACKAGE } from '../../bridge/package-info.ts';
+import type { Identity } from '../engine/browser-channel.ts';
 import type { Engine } from '../engine/engine.ts';
-import type { Identity } from '../engine/line.ts';
-import { guidanceFor } from '../guidance/texts.ts';
+import { guidanceFor } from '../tools/guidance.ts';
 import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 
 function listed({ name, description, parameters, readOnly }: Tool): McpTool {

@@ -1,6 +1,6 @@
 import { isInDomains } from '../../bridge/protocol/domains.ts';
-import type { Policy } from './overlay.ts';
-import type { AuthProfile, Usage } from './schemas.ts';
+import type { AuthProfile, Usage } from '../config/policy-keys.ts';
+import type { Policy } from './overrides.ts';
 
 /** For the other limits, more is looser. */
 const LOOSER_WHEN_LESS = new Set<keyof Usage>(['minDelayMs', 'backoffBaseMs', 'cooldownMs']);

@@ -4,12 +4,12 @@ import { type StorageState, storageStateSchema } from '../../bridge/launcher/sto
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { isPrivateHost } from '../../bridge/protocol/sites.ts';
-import type { Config } from '../engine/config.ts';
+import type { Config } from '../config/config.ts';
+import type { AuthProfile } from '../config/policy-keys.ts';
 import { withLock } from '../files/lock.ts';
 import { writeStored } from '../files/storage.ts';
 import { readJsonFile } from '../files/user-files.ts';
-import { policyOf, profileOf } from './overlay.ts';
-import type { AuthProfile } from './schemas.ts';
+import { policyOf, profileOf } from './overrides.ts';
 
 export function readState(
   { storageStatePath, allowedDomains }: AuthProfile,

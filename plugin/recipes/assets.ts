@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { strictRecipe, upgradedRecipe } from '../../bridge/protocol/recipe-conversion.ts';
-import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
-import { invalidRecipe, planOf } from '../../bridge/protocol/recipe-plan.ts';
+import { strictRecipe, upgradedRecipe } from '../../bridge/protocol/recipes/conversion.ts';
+import { inputSpecsOf } from '../../bridge/protocol/recipes/inputs.ts';
+import { invalidRecipe, planOf } from '../../bridge/protocol/recipes/plan.ts';
 import {
   canonicalJson,
   hashOfRecipe,
   inputNameSchema,
   type Recipe,
   recipeSchema,
-} from '../../bridge/protocol/recipes.ts';
+} from '../../bridge/protocol/recipes/schema.ts';
 import { parseSite } from '../../bridge/protocol/sites.ts';
 import { assertRunsOn, parseUserscript } from '../../bridge/protocol/userscripts.ts';
-import { readSource } from '../scripts/source.ts';
+import { readSource } from './script-source.ts';
 
 export const idSchema = z
   .string()

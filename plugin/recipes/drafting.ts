@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { invalidRecipe } from '../../bridge/protocol/recipe-plan.ts';
+import { invalidRecipe } from '../../bridge/protocol/recipes/plan.ts';
 import {
   EXTRACT_MODES,
   inputNameSchema,
@@ -8,7 +8,7 @@ import {
   MAX_RECIPE_STEPS,
   type Recipe,
   type RecipeStep,
-} from '../../bridge/protocol/recipes.ts';
+} from '../../bridge/protocol/recipes/schema.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { JournalEntry } from './journal.ts';
 

@@ -1,5 +1,5 @@
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
-import type { RecipeStep } from '../../bridge/protocol/recipes.ts';
+import type { RecipeStep } from '../../bridge/protocol/recipes/schema.ts';
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
 import { holdsMaskedUrl, isSecretLabel, maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import type { Step } from '../../bridge/protocol/steps.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
-import type { Config } from '../engine/config.ts';
+import type { Config } from '../config/config.ts';
 import { cleanFileName } from '../files/file-names.ts';
 import { withLock } from '../files/lock.ts';
 import { readStored, writeStored } from '../files/storage.ts';

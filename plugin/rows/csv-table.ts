@@ -1,6 +1,6 @@
 import { type Options, parse } from 'csv-parse/sync';
 import { messageOf } from '../../bridge/protocol/errors.ts';
-import type { InputSpec } from '../../bridge/protocol/recipes.ts';
+import type { InputSpec } from '../../bridge/protocol/recipes/schema.ts';
 import { badFile } from '../files/user-files.ts';
 import {
   bestHeader,

@@ -7,7 +7,7 @@ import {
   streamXlsxRows,
 } from 'hucre';
 import { messageOf } from '../../bridge/protocol/errors.ts';
-import type { InputSpec } from '../../bridge/protocol/recipes.ts';
+import type { InputSpec } from '../../bridge/protocol/recipes/schema.ts';
 import { badFile } from '../files/user-files.ts';
 import {
   bestHeader,

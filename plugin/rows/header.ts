@@ -1,6 +1,6 @@
 // Finds the header in a table of inputs, and takes each row's inputs from under it.
 import type { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { InputSpec } from '../../bridge/protocol/recipes.ts';
+import type { InputSpec } from '../../bridge/protocol/recipes/schema.ts';
 import { shorten } from '../../bridge/protocol/text.ts';
 import { badFile } from '../files/user-files.ts';
 

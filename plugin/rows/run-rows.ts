@@ -1,5 +1,5 @@
-import { inputSpecsOf } from '../../bridge/protocol/recipe-inputs.ts';
-import type { Inputs, Recipe } from '../../bridge/protocol/recipes.ts';
+import { inputSpecsOf } from '../../bridge/protocol/recipes/inputs.ts';
+import type { Inputs, Recipe } from '../../bridge/protocol/recipes/schema.ts';
 import { badFile } from '../files/user-files.ts';
 import { keyedRows, sealFor } from './keys.ts';
 import { type Answers, matchReport, mayHaveRun } from './matching.ts';

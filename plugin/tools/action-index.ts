@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { Action } from '../actions/action.ts';
-import { ACTIONS, findAction, groupOf, GROUPS, nearestAction } from '../actions/catalogue.ts';
-import { jsonSchemaOf, PAGE_LEGEND, shapeOf, TARGET_LEGEND } from '../actions/shape.ts';
-import type { Prompts } from '../guidance/prompts.ts';
-import { ROOT_GUIDE } from '../guidance/texts.ts';
+import type { Action } from '../actions/shared/action.ts';
+import type { Prompts } from '../config/prompts.ts';
+import { ACTIONS, findAction, groupOf, GROUPS, nearestAction } from './catalogue.ts';
+import { ROOT_GUIDE } from './guidance.ts';
 import { counterpartOf } from './other-names.ts';
+import { jsonSchemaOf, PAGE_LEGEND, shapeOf, TARGET_LEGEND } from './shape.ts';
 
 const MAX_MATCHES = 5;
 const word = z.string().trim().min(1).max(200).optional();

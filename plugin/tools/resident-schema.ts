@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type JsonSchema, jsonSchemaOf } from '../actions/shape.ts';
+import { type JsonSchema, jsonSchemaOf } from './shape.ts';
 
 /** Types and choices only. Bounds cost tokens at every step, and an error states them when hit. */
 function bare(schema: JsonSchema | boolean | undefined, keys: string[]): JsonSchema {

@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import type { Action } from '../actions/action.ts';
-import { ACTIONS, findAction } from '../actions/catalogue.ts';
-import { type JsonSchema, jsonSchemaOf } from '../actions/shape.ts';
+import type { Action } from '../actions/shared/action.ts';
+import type { Config } from '../config/config.ts';
+import type { Prompts } from '../config/prompts.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
-import type { Config } from '../engine/config.ts';
-import type { Prompts } from '../guidance/prompts.ts';
-import { parseArguments } from '../runner/arguments.ts';
-import { type Envelope, failed, succeeded } from '../runner/envelope.ts';
-import { type Invocation, runAction, wordEnvelope } from '../runner/runner.ts';
-import { wordProgress } from '../wording/failure.ts';
 import { indexArgsSchema, readIndex, reworded } from './action-index.ts';
+import { parseArguments } from './arguments.ts';
+import { ACTIONS, findAction } from './catalogue.ts';
+import { type Envelope, failed, succeeded } from './envelope.ts';
+import { wordProgress } from './failure-text.ts';
 import { residentSchema } from './resident-schema.ts';
+import { type Invocation, runAction, wordEnvelope } from './runner.ts';
+import { type JsonSchema, jsonSchemaOf } from './shape.ts';
 
 const INDEX = 'index';
 

@@ -1,12 +1,12 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Card, CardBase, HandoverCard } from '../../messages/cards.ts';
-import type { Asker } from '../call.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import { recall, remember } from '../platform/storage.ts';
+import type { Asker } from '../sessions/call.ts';
 import { awaitTurn, CARD_WAIT_MS, onHold } from '../sessions/turn.ts';
-import { stateChanges } from '../state-changes.ts';
-import { recall, remember } from '../storage.ts';
-import { isAlwaysConfirmed } from './consequence.ts';
 import { hostQuestionFor } from './host-questions.ts';
-import { policy } from './policy.ts';
+import { isAlwaysConfirmed } from './risk.ts';
+import { policy } from './settings.ts';
 
 /** How long an answer that no call was waiting for is kept for the same call's return. */
 const LATE_ANSWER_MS = 5 * 60_000;

@@ -16,11 +16,11 @@ import {
   siteOf,
 } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Asker } from '../call.ts';
+import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
-import { policy } from './policy.ts';
 import { requireCrossing, uncrossedTo } from './sensitive.ts';
+import { policy } from './settings.ts';
 
 /** A level wanted on a site, by one tab of a session. */
 export interface Need {

@@ -2,7 +2,7 @@ import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { printUrl } from '../../view/header.ts';
-import { policy } from './policy.ts';
+import { policy } from './settings.ts';
 
 const quoted = (text: string): string => JSON.stringify(shorten(maskText(collapse(text)), 300));
 

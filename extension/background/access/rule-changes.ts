@@ -1,9 +1,9 @@
 import { covers, type Rule, type RuleLevel } from '../../../bridge/protocol/access.ts';
 import { siteMatches } from '../../../bridge/protocol/sites.ts';
-import { activityLog } from '../activity-log.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
-import { policy } from './policy.ts';
+import { activityLog } from './activity-log.ts';
+import { policy } from './settings.ts';
 
 /** Taking access away from a site also takes what sessions were given there, or more widely. */
 export async function revoke(

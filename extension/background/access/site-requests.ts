@@ -4,7 +4,7 @@ import type { OperationArgs, OperationResult } from '../../../bridge/protocol/op
 import { parseSite } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Call } from '../call.ts';
+import type { Call } from '../sessions/call.ts';
 import { cardBase, cards } from './cards.ts';
 import { isGranted, modeOf, refusalOf } from './gate.ts';
 

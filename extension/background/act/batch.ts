@@ -8,15 +8,15 @@ import {
   STEPS,
   type StepType,
 } from '../../../bridge/protocol/steps.ts';
-import { logStep } from '../call-log.ts';
-import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
+import { logStep } from '../page/call-log.ts';
+import { outOfSight } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
-import { outOfSight } from '../page/out-of-sight.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
+import type { PageCall } from '../sessions/call.ts';
 import { awaitTurn } from '../sessions/turn.ts';
 import { ReadBack } from './read-back.ts';
 import { runStep } from './run-step.ts';

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type Modifier, parseModifier } from '../../../bridge/protocol/keys.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { consequenceOfClick } from '../access/consequence.ts';
+import { consequenceOfClick } from '../access/risk.ts';
 import { confirm, destinationOf, requireDestination } from './confirmation.ts';
 import { changing, deliver, type Delivered } from './delivery.ts';
 import { modifierBits } from './keyboard.ts';

@@ -5,9 +5,9 @@ import { shorten } from '../../../bridge/protocol/text.ts';
 import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { guardPopups } from '../access/fences.ts';
 import { requireVisit } from '../access/gate.ts';
-import { portraitOf } from '../capture/portrait.ts';
+import { portraitOf } from '../capture/element-thumbnail.ts';
+import { guardPopups } from '../tabs/network-rules.ts';
 import type { StepCall, Subject } from './step.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>

@@ -1,24 +1,24 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { quote } from '../../../bridge/protocol/text.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
-import { consequenceOfDrop } from '../access/consequence.ts';
+import { consequenceOfDrop } from '../access/risk.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import { findTarget } from '../page/targets.ts';
 import { confirm } from './confirmation.ts';
 import { deliver } from './delivery.ts';
-import { pointOf, sendMouse, type MouseStroke } from './pointer.ts';
+import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
   obstacleError,
   pastReturn,
-  subjectOf,
-  whenReady,
-  withSubject,
   type StepCall,
   type StepOutcome,
   type Subject,
+  subjectOf,
+  whenReady,
+  withSubject,
 } from './step.ts';
-import type { StepReport } from '../../../bridge/protocol/results.ts';
-import { quote } from '../../../bridge/protocol/text.ts';
 
 /** Past the distance at which Chrome and the usual libraries take a press for a drag. */
 const LIFT_PX = 12;

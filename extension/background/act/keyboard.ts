@@ -3,7 +3,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type Chord, type Modifier, parseChord } from '../../../bridge/protocol/keys.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
-import { consequenceOfKey } from '../access/consequence.ts';
+import { consequenceOfKey } from '../access/risk.ts';
 import { confirm, destinationOf, requireDestination } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';

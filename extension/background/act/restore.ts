@@ -3,20 +3,20 @@ import type { Restoration } from '../../../bridge/protocol/results.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { Difference, PageState, Setting } from '../../messages/page-state.ts';
-import { consequenceOfWords } from '../access/consequence.ts';
-import { requireSite, drivableSite } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
+import { requireConfirmation } from '../access/confirmations.ts';
+import { drivableSite, requireSite } from '../access/gate.ts';
+import { consequenceOfWords } from '../access/risk.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
-import { MAX_CHECKPOINTS, type Checkpoint, type FrameState } from '../observe/checkpoints.ts';
+import { type Checkpoint, type FrameState, MAX_CHECKPOINTS } from '../observe/checkpoints.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger, currentUrl } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
 import { readableFrames, unlessGone } from '../page/frames.ts';
 import { returnTo } from '../page/navigation.ts';
 import { settle } from '../page/settle.ts';
+import type { PageCall } from '../sessions/call.ts';
 import { changing } from './delivery.ts';
 import { REVERT_WINDOW_MS } from './read-back.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
 
 const MAX_NAMED = 10;
 /** One value can bring another field onto the page, or reset one. */

@@ -2,22 +2,22 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
-import { consequenceOfChoice } from '../access/consequence.ts';
+import { isObstacle } from '../../messages/content.ts';
+import { consequenceOfChoice } from '../access/risk.ts';
 import { poll } from '../page/polling.ts';
 import { clickOn } from './click.ts';
 import { confirm } from './confirmation.ts';
+import { changing } from './delivery.ts';
 import { wrongKind } from './fields.ts';
 import {
+  pastReturn,
   type StepCall,
   type StepOutcome,
   type Subject,
   subjectOf,
   whenReady,
   withSubject,
-  pastReturn,
 } from './step.ts';
-import { changing } from './delivery.ts';
-import { isObstacle } from '../../messages/content.ts';
 import { replaceText } from './text-entry.ts';
 
 const OPTIONS_WAIT_MS = 3000;

@@ -1,19 +1,19 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { PIECE_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import { isObstacle, type ContentArgs } from '../../messages/content.ts';
+import { type ContentArgs, isObstacle } from '../../messages/content.ts';
 import { toBase64 } from '../../view/base64.ts';
-import type { StagedFile } from '../files/staged-files.ts';
+import type { StagedFile } from '../sessions/staged-files.ts';
 import { clickOn } from './click.ts';
 import { confirm } from './confirmation.ts';
 import { changing } from './delivery.ts';
 import {
   obstacleError,
   pastReturn,
-  withSubject,
   type StepCall,
   type StepOutcome,
   type Subject,
+  withSubject,
 } from './step.ts';
 
 const PICKER_WAIT_MS = 1000;

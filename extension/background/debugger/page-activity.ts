@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { abortable, Changes } from '../../../bridge/protocol/waiting.ts';
-import { forget, recall, remember } from '../storage.ts';
+import { forget, recall, remember } from '../platform/storage.ts';
 import type { DebuggerEvent } from './tab-debugger.ts';
 
 /** The requests whose answers change what a page shows. */

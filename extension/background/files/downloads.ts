@@ -6,10 +6,10 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/gate.ts';
-import type { Asker } from '../call.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { Asker } from '../sessions/call.ts';
+import type { Tracked } from '../sessions/download-list.ts';
 import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
-import type { Tracked } from './download-list.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;

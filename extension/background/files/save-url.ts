@@ -3,12 +3,12 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Download } from '../../../bridge/protocol/files.ts';
 import { drivableSite } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
-import { headerOf, type HeldResponse } from '../capture/responses.ts';
 import { attachDebugger } from '../page/admission.ts';
+import { headerOf, type HeldResponse } from '../page/responses.ts';
 import { waitForNavigation } from '../page/settle.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
-import { releaseTab } from '../sessions/tabs.ts';
+import type { PageCall } from '../sessions/call.ts';
+import { releaseTab } from '../tabs/tabs.ts';
 import { JOIN_WINDOW_MS } from './download-claims.ts';
 import { confirmDownload } from './downloads.ts';
 

@@ -1,7 +1,7 @@
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import type { PageState } from '../../messages/page-state.ts';
-import type { PageCall } from '../call.ts';
 import type { Frame } from '../page/frame.ts';
+import type { PageCall } from '../sessions/call.ts';
 
 export const MAX_CHECKPOINTS = 50;
 

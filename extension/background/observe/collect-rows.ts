@@ -1,8 +1,7 @@
 import { type Collection, DEFAULT_MAX_ITEMS } from '../../../bridge/protocol/captures.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import { isObstacle, type ListRow } from '../../messages/content.ts';
-import type { ListLook } from '../../messages/content.ts';
+import { isObstacle, type ListLook, type ListRow } from '../../messages/content.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import type { PageNode } from '../../view/nodes.ts';
@@ -10,12 +9,12 @@ import { printLine } from '../../view/print.ts';
 import { prune } from '../../view/prune.ts';
 import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
 import { obstacleError } from '../act/step.ts';
-import type { PageCall } from '../call.ts';
 import type { Frame } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
+import type { PageCall } from '../sessions/call.ts';
 import { firstPage } from './pages.ts';
 
 const DEFAULT_BUDGET_MS = 90_000;

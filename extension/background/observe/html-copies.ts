@@ -9,9 +9,9 @@ import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import type { Selected, Selection } from '../../view/selection.ts';
 import { assertGranted, drivableSite } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
-import { askOffscreen } from '../offscreen.ts';
 import { badSelector, insideOf, staleRef } from '../page/targets.ts';
+import { askOffscreen } from '../platform/offscreen.ts';
+import type { PageCall } from '../sessions/call.ts';
 
 const MAX_COPIES = 8;
 const LIFETIME_MS = 30 * 60_000;

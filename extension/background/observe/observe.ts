@@ -10,15 +10,15 @@ import { layout } from '../../view/layout.ts';
 import { printMatches, printSections } from '../../view/readings.ts';
 import { printScreen } from '../../view/screen.ts';
 import { isGranted } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl, requirePage } from '../page/admission.ts';
 import { originsOf } from '../page/frames.ts';
+import { problemsOf } from '../page/log-visibility.ts';
+import type { PageCall } from '../sessions/call.ts';
+import { takeCheckpoint } from './checkpoints.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
 import type { Stitched } from './stitch.ts';
-import { takeCheckpoint } from './checkpoints.ts';
-import { problemsOf } from '../inspect/visibility.ts';
 
 /** What the plugin words for one, with its path and hash. */
 const CHARS_PER_DOWNLOAD = 400;

@@ -3,9 +3,9 @@ import { DEFAULT_MAX_CHARS, MAX_RESULT_BYTES } from '../../../bridge/protocol/op
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { type Position, takePage } from '../../view/paging.ts';
 import { assertGranted } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
 import { framesOf } from '../page/frames.ts';
-import type { LongReading } from './view-history.ts';
+import type { PageCall } from '../sessions/call.ts';
+import type { LongReading } from '../sessions/view-history.ts';
 
 /** What the plugin words around the lines, besides the title and the URL. */
 const FRAMING_CHARS = 340;

@@ -1,11 +1,11 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { requireSite, drivableSite } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
-import { poll } from './polling.ts';
+import { drivableSite, requireSite } from '../access/gate.ts';
+import type { PageCall } from '../sessions/call.ts';
+import { updateFences } from '../tabs/network-rules.ts';
 import { attachPastForeignFrames } from './foreign-frames.ts';
-import { updateFences } from '../access/fences.ts';
+import { poll } from './polling.ts';
 
 const POPUP_WAIT_MS = 5000;
 

@@ -11,7 +11,7 @@ import {
   type ContentResult,
 } from '../../messages/content.ts';
 import { assertGranted, isGranted, type Need } from '../access/gate.ts';
-import type { TabAccess } from '../call.ts';
+import type { TabAccess } from '../sessions/call.ts';
 
 const CHANGING_METHODS = new Set<ContentMethod>([
   'aim',

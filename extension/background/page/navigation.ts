@@ -3,10 +3,10 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { PageResult } from '../../../bridge/protocol/results.ts';
 import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
-import type { PageCall } from '../call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { isDetachment, isRefusal } from '../debugger/refusals.ts';
 import { observe } from '../observe/observe.ts';
+import type { PageCall } from '../sessions/call.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
 

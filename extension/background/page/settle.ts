@@ -1,5 +1,5 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../call.ts';
+import type { PageCall } from '../sessions/call.ts';
 import { readableFrames, unlessGone } from './frames.ts';
 
 const NAVIGATION_TIMEOUT_MS = 30_000;

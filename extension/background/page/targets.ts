@@ -3,12 +3,12 @@ import { countTargets, type Locator, type Target } from '../../../bridge/protoco
 import { quote } from '../../../bridge/protocol/text.ts';
 import type { Described, ElementQuery, Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../call.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 import type { Frame } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
-import { candidateOf, MAX_CANDIDATES, nearMisses } from './near-misses.ts';
-import { poll } from './polling.ts';
+import { candidateOf, MAX_CANDIDATES, nearMisses } from './locator-suggestions.ts';
 import { elementAtPixel } from './points.ts';
+import { poll } from './polling.ts';
 
 export interface PageElement {
   frame: Frame;

@@ -10,23 +10,27 @@ import {
   digestOfInputs,
   inputSpecsOf,
   withInputs,
-} from '../../../bridge/protocol/recipe-inputs.ts';
-import { finishOutputs, withoutRepeats } from '../../../bridge/protocol/recipe-outputs.ts';
+} from '../../../bridge/protocol/recipes/inputs.ts';
+import { finishOutputs, withoutRepeats } from '../../../bridge/protocol/recipes/outputs.ts';
 import {
   isChecked,
   type Plan,
   type Planned,
   planOf,
-} from '../../../bridge/protocol/recipe-plan.ts';
-import { hashOfRecipe, type Recipe, type RecipeReport } from '../../../bridge/protocol/recipes.ts';
+} from '../../../bridge/protocol/recipes/plan.ts';
+import {
+  hashOfRecipe,
+  type Recipe,
+  type RecipeReport,
+} from '../../../bridge/protocol/recipes/schema.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
 import { STEPS } from '../../../bridge/protocol/steps.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import { consequenceOfUrl } from '../access/consequence.ts';
-import type { Call } from '../call.ts';
-import { hasEnded } from '../files/download-list.ts';
-import { recipeBook } from './book.ts';
+import { consequenceOfUrl } from '../access/risk.ts';
+import type { Call } from '../sessions/call.ts';
+import { hasEnded } from '../sessions/download-list.ts';
+import { recipeBook } from './approvals.ts';
 
 type Args = OperationArgs<'recipe.run'>;
 type Acting = Extract<Planned, { steps: unknown }>;

@@ -1,17 +1,17 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
 import type { Need } from '../access/gate.ts';
-import type { PageCall } from '../call.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { TabDebugger } from '../debugger/tab-debugger.ts';
-import { Recorder } from '../inspect/recorder.ts';
 import type { Checkpoint } from '../observe/checkpoints.ts';
 import { forgetCopies } from '../observe/html-copies.ts';
-import { ViewHistory } from '../observe/view-history.ts';
-import { RefTable } from '../page/ref-table.ts';
-import { removeMarker } from './marker.ts';
+import { removeMarker } from '../tabs/marker.ts';
+import type { PageCall } from './call.ts';
+import { Recorder } from './recorder.ts';
 import type { TabRecord } from './records.ts';
+import { RefTable } from './ref-table.ts';
 import type { Session } from './session.ts';
+import { ViewHistory } from './view-history.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
 export class AgentTab {

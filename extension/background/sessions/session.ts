@@ -8,12 +8,12 @@ import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
 import { Secrets } from '../../view/masking.ts';
-import { DownloadList } from '../files/download-list.ts';
-import { StagedFiles } from '../files/staged-files.ts';
-import { stateChanges } from '../state-changes.ts';
-import { recall, remember, storage } from '../storage.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import { recall, remember, storage } from '../platform/storage.ts';
 import type { AgentTab } from './agent-tab.ts';
+import { DownloadList } from './download-list.ts';
 import { SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
+import { StagedFiles } from './staged-files.ts';
 
 const MAX_PENDING_CALLS = 50;
 const MAX_FIELD_SECRETS = 100;

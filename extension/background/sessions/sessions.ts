@@ -2,11 +2,12 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type CallMessage, IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import { cards } from '../access/cards.ts';
-import { isSensitive } from '../access/policy.ts';
-import { cutTimers, endScripts } from '../script/ending.ts';
-import { recall, remember, storage } from '../storage.ts';
+import { isSensitive } from '../access/settings.ts';
+import { recall, remember, storage } from '../platform/storage.ts';
+import { letGoOfDebugger } from '../tabs/control.ts';
+import { cutTimers, endScripts } from '../tabs/stop-scripts.ts';
+import { handBack, NO_GROUP, releaseTab } from '../tabs/tabs.ts';
 import { AgentTab } from './agent-tab.ts';
-import { letGoOfDebugger } from './control.ts';
 import {
   newRecord,
   SESSION_KEY_PREFIX,
@@ -15,7 +16,6 @@ import {
   withdrawApprovals,
 } from './records.ts';
 import { Session } from './session.ts';
-import { handBack, NO_GROUP, releaseTab } from './tabs.ts';
 
 const MAX_ENDED_KEPT = 1000;
 const MAX_LIVE = 100;

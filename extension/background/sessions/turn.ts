@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Asker } from '../call.ts';
-import { stateChanges } from '../state-changes.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import type { Asker } from './call.ts';
 import type { Session } from './session.ts';
 
 /** How long a call waits for the person before it says so. */

@@ -1,10 +1,10 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
-import { closest } from '../dom.ts';
-import { describe, resolveRoot } from '../handles.ts';
-import { nameOf } from '../names.ts';
-import { isField, roleOf, TABLES } from '../roles.ts';
-import { elementsUnder, isVisible } from '../visibility.ts';
+import { describe, resolveRoot } from '../dom/handles.ts';
+import { nameOf } from '../dom/names.ts';
+import { isField, roleOf, TABLES } from '../dom/roles.ts';
+import { closest } from '../dom/tree.ts';
+import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { jsonLd } from './page-data.ts';
 import { recordsOf } from './records.ts';
 import { readTable } from './tables.ts';

@@ -1,7 +1,7 @@
 // What a page says about itself to machines.
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
-import { isField } from '../roles.ts';
+import { isField } from '../dom/roles.ts';
 
 const DESCRIPTIVE_META =
   /^(description|keywords|author|(og|twitter|article|product|book|dc|citation)[:._])/i;

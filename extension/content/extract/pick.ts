@@ -1,7 +1,7 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
-import { resolve } from '../handles.ts';
-import { cleanCopy } from '../html.ts';
+import { resolve } from '../dom/handles.ts';
+import { cleanCopy } from './html.ts';
 
 function linksIn(element: Element): HTMLAnchorElement[] {
   return [element, ...element.querySelectorAll('a[href]')].filter(

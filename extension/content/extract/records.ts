@@ -1,6 +1,7 @@
 // Finds the repeated items of a page, and turns them into rows.
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
+import { isField } from '../dom/roles.ts';
 import {
   childrenOf,
   closest,
@@ -9,9 +10,8 @@ import {
   lineage,
   nodesUnder,
   parentOf,
-} from '../dom.ts';
-import { isField } from '../roles.ts';
-import { elementsUnder } from '../visibility.ts';
+} from '../dom/tree.ts';
+import { elementsUnder } from '../dom/visibility.ts';
 import { readTable, type Row, shownText } from './tables.ts';
 
 const MIN_ITEMS = 2;

@@ -3,11 +3,11 @@
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { isKnownClickable } from '../clickable.ts';
-import { childrenOf, isRendered, lineage } from '../dom.ts';
-import { describe, resolve } from '../handles.ts';
-import { isControl, roleOf } from '../roles.ts';
-import { elementsUnder, isVisible } from '../visibility.ts';
+import { isKnownClickable } from '../dom/clickable.ts';
+import { describe, resolve } from '../dom/handles.ts';
+import { isControl, roleOf } from '../dom/roles.ts';
+import { childrenOf, isRendered, lineage } from '../dom/tree.ts';
+import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { pageData } from './page-data.ts';
 import { recordsOf } from './records.ts';
 

@@ -3,7 +3,7 @@ import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { SearchSpec, Survey } from '../../../bridge/protocol/unattended-operations.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content.ts';
-import { cleanCopy } from '../html.ts';
+import { cleanCopy } from './html.ts';
 
 const MIN_CONTENT_CHARS = 40;
 const MAX_HTML_CHARS = 2_000_000;

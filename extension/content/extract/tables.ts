@@ -1,7 +1,7 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
-import { isRendered } from '../dom.ts';
-import { drawnText } from '../names.ts';
-import { TABLES } from '../roles.ts';
+import { drawnText } from '../dom/names.ts';
+import { TABLES } from '../dom/roles.ts';
+import { isRendered } from '../dom/tree.ts';
 
 export type Row = Record<string, string>;
 

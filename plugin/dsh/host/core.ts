@@ -6,12 +6,12 @@ import type { ImageBlock, Message } from '@deepseek-ai/dsh-llm';
 import type {} from '@deepseek-ai/dsh-system-prompt';
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools';
 import type {} from '@deepseek-ai/dsh-user-approval';
-import type { ShowImages } from '../../actions/action.ts';
-import { asJson, type Envelope } from '../../runner/envelope.ts';
-import type { AskHost } from '../../runner/host-approval.ts';
-import type { Invocation } from '../../runner/runner.ts';
+import type { ShowImages } from '../../actions/shared/action.ts';
+import { noteOfResult, titleOfCall } from '../../tools/call-titles.ts';
+import { asJson, type Envelope } from '../../tools/envelope.ts';
+import type { AskHost } from '../../tools/host-approval.ts';
+import type { Invocation } from '../../tools/runner.ts';
 import { type Tool, wordStopped, wordToolResult } from '../../tools/tools.ts';
-import { noteOfResult, titleOfCall } from '../../wording/cards.ts';
 import { NOTE_KEY, noteIn, noticeOf, resultBlocksOf } from './messages.ts';
 
 /** Among the host's own sections on tools. */

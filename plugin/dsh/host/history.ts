@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import type { Context } from '@deepseek-ai/cordis';
 import type { Message } from '@deepseek-ai/dsh-llm';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
-import { chooseStale, type PastResult } from '../../context/retention.ts';
-import type { Settings } from '../../engine/config.ts';
+import type { Settings } from '../../config/config.ts';
+import { chooseStale, type PastResult } from '../context/retention.ts';
 import { noteIn, resultBlocksOf, withResultText } from './messages.ts';
 
 interface LogEvent {

@@ -4,7 +4,7 @@ import type {} from '@deepseek-ai/dsh-commands';
 import type {} from '@deepseek-ai/dsh-settings';
 import type {} from '@deepseek-ai/dsh-skill';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
-import type { Skill } from '../../guidance/texts.ts';
+import type { Skill } from '../../tools/guidance.ts';
 import { CARD_KEYS, NAMESPACE, STATUS_PATH, type WebStatus } from '../web-contract.ts';
 
 export class OptionalServices {

@@ -1,0 +1,144 @@
+// `e2e/formats/1` is what a real run of f8a6046 stored. Add a folder for each new format, and change none.
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readPairing } from '../../bridge/pairing.ts';
+import { stateDirectory } from '../../bridge/state-directory.ts';
+import { parseSiteList } from '../../extension/panel/site-list.ts';
+import { startAgent } from '../support/agent.ts';
+import { eventually, OwnChrome } from '../support/chrome.ts';
+import { configFile, pairedHome } from '../support/home.ts';
+import { cli } from '../support/processes.ts';
+import { tempFolder, thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
+
+const SAMPLES = join(import.meta.dirname, '..', 'formats', '1');
+const sample = (...path) => JSON.parse(readFileSync(join(SAMPLES, ...path), 'utf8'));
+const html = (text) => (_request, response) =>
+  response.writeHead(200, { 'content-type': 'text/html' }).end(text);
+
+test('all that format 1 stored opens whole', async () => {
+  const site = await serveSite(thisTest, 'shop.test', {
+    '/note':
+      '<form method="post" action="/sent"><label>Note <input name="note"></label><label>Password <input type="password" name="word"></label><button>Send it</button></form>',
+    '/move':
+      '<form method="post" action="/moved"><input name="from"><input name="to"><button>Send</button></form>',
+    '/moved': html('Moved'),
+  });
+  const home = await pairedHome(thisTest);
+  const [state, work] = [stateDirectory(home.path), await tempFolder(thisTest)];
+  expect(await readPairing(join(SAMPLES, 'state', 'extension'))).toEqual(
+    sample('state', 'extension', 'pairing.json'),
+  );
+  // Its port may be taken on this machine, so the home keeps its own pairing.
+  cpSync(join(SAMPLES, 'state'), state, { recursive: true, force: false });
+  cpSync(join(SAMPLES, 'table'), work, { recursive: true });
+
+  const storage = sample('extension-storage.json');
+  const args = [
+    `--host-resolver-rules=MAP *.test 127.0.0.1:${new URL(site.origin).port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ];
+  const old = await OwnChrome.start(thisTest, home, { args });
+  await eventually(async () =>
+    expect(await old.inWorker('chrome.storage.local.get("profile")')).toHaveProperty('profile'),
+  );
+  await old.inWorker(`chrome.storage.local.set(${JSON.stringify(storage)})`);
+  await old.close();
+  const chrome = await OwnChrome.start(thisTest, home, { args, profile: old.profile });
+  const panel = await chrome.panel();
+
+  expect(await panel.getByRole('alert').count()).toBe(0);
+  expect(await panel.getByRole('status').innerText()).toContain(storage.profile.name);
+  for (const { site: name, level } of storage.access.rules) {
+    expect(await panel.getByLabel(`Level of ${name}`, { exact: true }).inputValue()).toBe(level);
+  }
+  expect(await panel.locator('.site', { hasText: 'bank.test' }).innerText()).toContain(
+    'Sensitive · Confirm every change',
+  );
+  expect(parseSiteList(readFileSync(join(SAMPLES, 'agent-sites.json'), 'utf8'), 'read')).toEqual(
+    storage.access.rules,
+  );
+  expect(await panel.locator('.log').textContent()).toContain('You approved unattended runs of');
+  expect(await panel.locator('.recipe summary').allInnerTexts()).toEqual([
+    'Send a note revision 1 · archived',
+    'Mended note revision 1 · active, unattended',
+    'Move revision 1 · active, unattended',
+    'Checked move revision 2 · active, unattended',
+    // Its caller chooses the page, so it asks again.
+    'Any page revision 1 · active',
+    'Title revision 1 · tested',
+  ]);
+
+  const config = await configFile({
+    evidenceMaxDays: 100_000,
+    authProfiles: { old: { storageStatePath: '~/old.json', allowedDomains: ['shop.test'] } },
+    automationAssets: { retrievalTopK: 10 },
+  });
+  const agent = await startAgent(thisTest, {
+    env: home.env,
+    flags: ['--session', 'kept', '--config', config],
+  });
+  expect(await agent.call('evidence.check_coverage')).toBe('Coverage is complete, with 2 records.');
+  expect(await agent.call('evidence.recall', { query: 'desk' })).toMatch(
+    /desk · price: "\$240"[^]*In tab1-dom1.1/,
+  );
+  const shot = await agent.client.callTool({
+    name: 'browser_call',
+    arguments: { action: 'evidence.recall', args: { observationId: 'tab1-shot2' } },
+  });
+  expect(shot.content[1].type).toBe('image');
+  expect(JSON.parse(await agent.call('inspect.policy'))).toMatchObject({
+    authProfiles: [{ id: 'work' }],
+    usagePolicy: { burst: 1 },
+    audit: sample('state', 'policy.json').audit,
+  });
+  expect(await agent.call('automation.search', { status: 'all' })).toMatch(
+    /^6 of 6[^]*any-page .*active[^]*checked-move .*active[^]*mended-note .*active[^]*move .*active[^]*send-a-note .*archived[^]*title .*draft/,
+  );
+  expect(await agent.call('automation.develop', { action: 'get', id: 'title' })).toContain(
+    'passed',
+  );
+
+  // No card is answered, so these run by their stored approvals alone.
+  await agent.call('automation.run', { id: 'move', inputs: { from: 'a', to: 'b' } });
+  await agent.call('automation.run', {
+    id: 'mended-note',
+    inputs: { note: 'n', password: 'word' },
+  });
+  const run = (id, table) =>
+    cli(['run', id, '--inputs', join(work, table), '--json'], home.env).finished;
+  const moves = JSON.parse((await run('checked-move', 'moves.csv')).stdout);
+  expect(moves.rows.map((row) => row.state)).toEqual(['done', 'done', 'doubtful', 'done']);
+  expect(await run('mended-note', 'notes.csv')).toMatchObject({ code: 0 });
+  expect(site.posts('/moved')).toEqual(['from=a&to=b', 'from=Fay&to=Gus']);
+  expect(site.posts('/sent')).toEqual(['note=n&word=word']);
+
+  const held = (...more) => cli(['call', '--session', 'kept-launched', ...more], home.env).finished;
+  thisTest.defer(() => held('--end'));
+  expect((await held('runtime.status')).stdout).toContain('a launched browser');
+  await agent.client.close();
+  for (const kept of ['downloads/invoice.txt', 'output/prices.csv', 'auth/work.json']) {
+    expect(readFileSync(join(state, kept))).toEqual(readFileSync(join(SAMPLES, 'state', kept)));
+  }
+});
+
+test('one unreadable recipe costs no other its approval, and is named', async () => {
+  const home = await pairedHome(thisTest);
+  const { recipes } = sample('extension-storage.json');
+  recipes.entries[0].recipe = 'damaged';
+  const old = await OwnChrome.start(thisTest, home);
+  await eventually(() =>
+    old.inWorker(
+      `chrome.storage.local.set(${JSON.stringify({ recipes, activity: { format: 99 } })})`,
+    ),
+  );
+  await old.close();
+  const chrome = await OwnChrome.start(thisTest, home, { profile: old.profile });
+  const panel = await chrome.panel();
+  expect(await panel.locator('.recipe').count()).toBe(recipes.entries.length - 1);
+  expect(await panel.getByRole('alert').innerText()).toMatch(
+    /(?=[^]*Recipes: .*set aside)(?=[^]*Activity: .*set aside)/,
+  );
+  const kept = Object.values(await chrome.inWorker('chrome.storage.local.get(null)'));
+  expect(kept).toEqual(expect.arrayContaining([[recipes.entries[0]], { format: 99 }]));
+});

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { type Mode, modeSchema, type Rule, ruleSchema } from '../../../bridge/protocol/access.ts';
+import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
+import { isSameServer, siteMatches } from '../../../bridge/protocol/sites.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import { recall, remember, storage } from '../platform/storage.ts';
+
+const KEY = 'access';
+
+const storedSchema = z.object({
+  format: z.literal(1),
+  mode: modeSchema,
+  rules: z.array(ruleSchema),
+  damaged: z.boolean().optional(),
+  answersInHost: z.boolean().optional(),
+});
+type StoredPolicy = z.infer<typeof storedSchema>;
+
+/** What the person has decided. Only the panel changes it. */
+class Policy {
+  /** Present in a launched browser. */
+  launch: LaunchPreset | undefined;
+  #stored: StoredPolicy = { format: 1, mode: 'read-only', rules: [] };
+  #ownOrigins = new Set<string>();
+
+  async load(launch: LaunchPreset | undefined): Promise<void> {
+    this.launch = launch;
+    this.#ownOrigins = new Set(await recall<string[]>('ownOrigins'));
+    const stored = await storage.read(
+      KEY,
+      { schema: storedSchema },
+      { ...this.#stored, damaged: true },
+    );
+    if (stored) this.#stored = stored;
+    else await this.#update({ mode: launch?.mode ?? 'standard', rules: launch?.rules ?? [] });
+  }
+
+  get rules(): Rule[] {
+    return this.#stored.rules;
+  }
+
+  get mode(): Mode {
+    const { mode } = this.#stored;
+    return mode === 'unrestricted' && !this.launch ? 'standard' : mode;
+  }
+
+  get damaged(): boolean {
+    return this.#stored.damaged ?? false;
+  }
+
+  async setMode(mode: Mode): Promise<void> {
+    await this.#update({ mode, damaged: undefined });
+  }
+
+  /** Whether a confirmation may also be answered in the host's own prompt. */
+  get answersInHost(): boolean {
+    return this.launch !== undefined || this.#stored.answersInHost === true;
+  }
+
+  async setAnswersInHost(answersInHost: boolean): Promise<void> {
+    await this.#update({ answersInHost });
+  }
+
+  async setRules(rules: Rule[]): Promise<void> {
+    const bySite = new Map(this.rules.map((rule) => [rule.site, rule]));
+    for (const rule of rules) bySite.set(rule.site, rule);
+    await this.#update({ rules: [...bySite.values()] });
+  }
+
+  async removeRule(site: string): Promise<void> {
+    await this.#update({ rules: this.rules.filter((rule) => rule.site !== site) });
+  }
+
+  /** The relay and DSH's own pages. They stay out of bounds after whoever named them has left. */
+  async protect(origins: string[]): Promise<void> {
+    if (origins.every((origin) => this.#ownOrigins.has(origin))) return;
+    for (const origin of origins) this.#ownOrigins.add(origin);
+    await remember('ownOrigins', [...this.#ownOrigins]);
+  }
+
+  get ownOrigins(): string[] {
+    return [...this.#ownOrigins];
+  }
+
+  isProtected(origin: string): boolean {
+    return this.ownOrigins.some((own) => isSameServer(own, origin));
+  }
+
+  async #update(change: Partial<StoredPolicy>): Promise<void> {
+    this.#stored = { ...this.#stored, ...change };
+    stateChanges.notify();
+    await storage.write(KEY, this.#stored);
+  }
+}
+
+export const policy = new Policy();
+
+export function isSensitive(origin: string): boolean {
+  return policy.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
+}

@@ -1,0 +1,163 @@
+import browser from 'webextension-polyfill';
+import { isSamePairing, type Pairing, relayUrl } from '../../../bridge/protocol/installation.ts';
+import {
+  type BrowserPeer,
+  type FromBrowser,
+  type LinkedPeer,
+  PROTOCOL_VERSION,
+  toBrowserSchema,
+} from '../../../bridge/protocol/messages.ts';
+import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { ConnectionState } from '../../messages/panel.ts';
+import { cards } from '../access/cards.ts';
+import { policy } from '../access/settings.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import {
+  loadIdentity,
+  readCodePairing,
+  readPairing,
+  reloadIfStaged,
+  renameProfile,
+  storeCodePairing,
+} from './installation.ts';
+import { calls } from './relay-calls.ts';
+
+const RETRY_AFTER_LOSS_MS = 150;
+const RETRY_MS = 1000;
+/** Counted in sweeps and not in time, so that a computer's sleep is no absence. It is a minute. */
+const SWEEPS_UNTIL_GONE = 20;
+
+export function isIdle(): boolean {
+  return calls.isIdle && cards.all.length === 0;
+}
+
+/** Chrome delays each WebSocket by up to 5 s after many failed ones. A failed fetch costs nothing. */
+async function isListening(port: number): Promise<boolean> {
+  const options = {
+    method: 'HEAD',
+    credentials: 'omit',
+    redirect: 'manual',
+    signal: AbortSignal.timeout(RETRY_MS),
+  } as const;
+  return fetch(`http://127.0.0.1:${port}/`, options).then(
+    () => true,
+    (error: unknown) => error instanceof DOMException && error.name === 'TimeoutError',
+  );
+}
+
+/** The extension's end of the bridge. */
+class Connection {
+  state: ConnectionState = 'connecting';
+  profileName = '';
+  isPairedByCode = false;
+  #current: { link: RelayLink; pairing: Pairing } | undefined;
+  #peers: LinkedPeer[] = [];
+  #absences = new Map<string, number>();
+  #toldMarked = '';
+
+  async run(): Promise<never> {
+    for (;;) {
+      const [identity, byCode, byFile] = await Promise.all([
+        loadIdentity(),
+        readCodePairing(),
+        readPairing(),
+      ]);
+      const pairing = byCode ?? byFile;
+      this.profileName = identity.name;
+      this.isPairedByCode = byCode !== undefined;
+      stateChanges.notify();
+      let end: ConnectionState = 'unpaired';
+      if (pairing) {
+        end = (await isListening(pairing.port))
+          ? await this.#stayLinked(pairing, identity)
+          : 'unreachable';
+      }
+      this.#peers = [];
+      this.#setState(end);
+      // Any extension call keeps the worker alive, and the retries with it.
+      await browser.runtime.getPlatformInfo();
+      await sleep(end === 'lost' ? RETRY_AFTER_LOSS_MS : RETRY_MS);
+    }
+  }
+
+  /** `setup` can move the relay while the old one still answers. */
+  async followPairing(): Promise<void> {
+    const pairing = (await readCodePairing()) ?? (await readPairing());
+    if (pairing && !isSamePairing(pairing, this.#current?.pairing)) this.#current?.link.close();
+  }
+
+  async pairByCode(pairing: Pairing | undefined): Promise<void> {
+    await storeCodePairing(pairing);
+    this.#current?.link.close();
+  }
+
+  async rename(name: string): Promise<void> {
+    await renameProfile(name);
+    this.#current?.link.close();
+  }
+
+  /** Once for each sweep. Returns those of the agents that have been away for too long. */
+  countAbsences(owners: string[]): Set<string> {
+    const absent = owners.filter((owner) => !this.#peers.some(({ peer }) => peer.id === owner));
+    this.#absences = new Map(absent.map((owner) => [owner, (this.#absences.get(owner) ?? 0) + 1]));
+    return new Set(absent.filter((owner) => (this.#absences.get(owner) ?? 0) > SWEEPS_UNTIL_GONE));
+  }
+
+  /** Tells each agent the blocked and the sensitive sites, when they or the agents have changed. */
+  tellMarkedSites(): void {
+    const blocked = policy.rules.filter(({ level }) => level === 'blocked').map(({ site }) => site);
+    const sensitive = policy.rules.filter((rule) => rule.sensitive).map(({ site }) => site);
+    const news = JSON.stringify([blocked, sensitive, this.#peers.map(({ link }) => link)]);
+    if (news === this.#toldMarked) return;
+    this.#toldMarked = news;
+    for (const { link } of this.#peers) {
+      this.#current?.link.send(link, { type: 'marked', blocked, sensitive });
+    }
+  }
+
+  #setState(state: ConnectionState): void {
+    if (state === this.state) return;
+    this.state = state;
+    stateChanges.notify();
+  }
+
+  #meet(peers: LinkedPeer[], pairing: Pairing): void {
+    this.#peers = peers;
+    this.tellMarkedSites();
+    const hostOrigins = peers.flatMap(({ peer }) =>
+      peer.role === 'agent' ? peer.hostOrigins : [],
+    );
+    void policy.protect([`http://127.0.0.1:${pairing.port}`, ...hostOrigins]);
+    this.#setState(
+      peers.some(({ peer }) => peer.protocol !== PROTOCOL_VERSION) ? 'mismatch' : 'connected',
+    );
+    void reloadIfStaged(isIdle);
+  }
+
+  #stayLinked(pairing: Pairing, identity: BrowserPeer): Promise<LinkEnd> {
+    return new Promise((onEnd) => {
+      const link: RelayLink = new RelayLink(
+        new WebSocket(relayUrl(pairing.port)),
+        pairing,
+        identity,
+        {
+          onEnd,
+          onPeers: (peers) => this.#meet(peers, pairing),
+          onMessage: (from, body) => {
+            const message = toBrowserSchema.safeParse(body).data;
+            if (message?.type === 'cancel') calls.cancel(message.id);
+            if (message?.type === 'answer') void calls.takeHostAnswer(message);
+            if (message?.type !== 'call') return;
+            const owner = this.#peers.find((each) => each.link === from)?.peer.id;
+            const send = (reply: FromBrowser): void => link.send(from, reply);
+            void calls.answer(message, { owner, send }).then(send);
+          },
+        },
+      );
+      this.#current = { link, pairing };
+    });
+  }
+}
+
+export const connection = new Connection();

@@ -1,0 +1,67 @@
+import type { Candidate } from '../../../bridge/protocol/results.ts';
+import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { escapeText } from '../../../bridge/protocol/text.ts';
+import type { Described } from '../../messages/content.ts';
+import { printUrl } from '../../view/header.ts';
+import type { PageCall } from '../sessions/call.ts';
+
+export const MAX_CANDIDATES = 5;
+const MAX_COMPARED = 40;
+const FIELDS = 'input, textarea, select, [contenteditable]';
+
+export function candidateOf(
+  { tab }: PageCall,
+  { handle, role, name, row, href }: Described,
+): Candidate {
+  return {
+    ref: tab.refs.refOf(handle),
+    role,
+    name: escapeText(name),
+    text: row && escapeText(row),
+    url: href && printUrl(href),
+  };
+}
+
+/** What is of the same kind as that which a locator did not find. */
+function widened({ role, label, css }: Locator): Locator | undefined {
+  if (role) return { role };
+  if (label) return { css: FIELDS };
+  if (css === undefined) return { css: 'button, a[href], [role=button], [type=submit]' };
+  return { css: /(?:^|[\s>])([a-z]+)[#.[][^\s>]*$/.exec(css)?.[1] ?? `${FIELDS}, button` };
+}
+
+/** A view does not tell whether a name is a text, a label or an icon's. */
+function otherWaysTo(words: string): Locator[] {
+  return [
+    { label: words },
+    ...['button', 'link', 'clickable'].map((role) => ({ role, name: words })),
+  ];
+}
+
+function likeness(sought: string, name: string): number {
+  const pairs = Array.from(name.toLowerCase().slice(1), (_, at) =>
+    name.toLowerCase().slice(at, at + 2),
+  );
+  return pairs.filter((pair) => sought.includes(pair)).length / (pairs.length + sought.length || 1);
+}
+
+export async function nearMisses(
+  call: PageCall,
+  locator: Locator,
+  find: (wider: Locator) => Promise<{ count: number; first: Described[] }>,
+): Promise<Candidate[]> {
+  const { name, label, text, css, testId } = locator;
+  const sought = (name ?? label ?? text ?? css ?? testId ?? '').toLowerCase();
+  const alike: Described[] = [];
+  while (alike.length < MAX_COMPARED) {
+    const { count, first } = await find({ ...widened(locator), index: alike.length });
+    alike.push(...first);
+    if (first.length === 0 || alike.length >= count) break;
+  }
+  const words = name ?? label ?? text;
+  const namesakes = words ? await Promise.all(otherWaysTo(words).map(find)) : [];
+  const all = [...namesakes.flatMap(({ first }) => first), ...alike];
+  const found = [...new Map(all.map((each) => [each.handle, each])).values()];
+  found.sort((a, b) => likeness(sought, b.name) - likeness(sought, a.name));
+  return found.slice(0, MAX_CANDIDATES).map((each) => candidateOf(call, each));
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { upgradedRecipe } from '../../../bridge/protocol/recipes/conversion.ts';
+import {
+  type Candidacy,
+  hashOfRecipe,
+  type Recipe,
+  type Standing,
+  standingSchema,
+} from '../../../bridge/protocol/recipes/schema.ts';
+import {
+  type BookEntry,
+  bookEntrySchema,
+  canRunUnattended,
+  hasRoomToActivate,
+  isProven,
+  rivalsOf,
+} from '../../messages/recipes.ts';
+import { activityLog } from '../access/activity-log.ts';
+import { stateChanges } from '../platform/state-changes.ts';
+import { storage } from '../platform/storage.ts';
+
+const KEY = 'recipes';
+/** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
+const MAX_UNDECIDED = 20;
+const MAX_ARCHIVED = 50;
+const MAX_PASSES = 5;
+
+const entriesSchema = z.object({ entries: z.array(z.unknown()) });
+
+function upgradedEntry(stored: unknown): unknown {
+  const entry = bookEntrySchema.safeParse(stored).data;
+  if (!entry) return stored;
+  const recipe = upgradedRecipe(entry.recipe);
+  return { ...entry, recipe, unattended: entry.unattended && canRunUnattended(recipe) };
+}
+
+const FORMAT = {
+  schema: entriesSchema,
+  upgrades: [(old: object) => ({ entries: entriesSchema.parse(old).entries.map(upgradedEntry) })],
+};
+
+/** The recipes that have passed a test here, and what the person has decided of each. Only the panel decides. */
+class RecipeBook {
+  entries: BookEntry[] = [];
+
+  async load(): Promise<void> {
+    const stored = (await storage.read(KEY, FORMAT))?.entries ?? [];
+    const entries = stored.map((each) => bookEntrySchema.safeParse(each).data);
+    // An upgrade changes the content, and the approval moves along.
+    for (const entry of entries) {
+      if (entry) this.entries.push({ ...entry, hash: await hashOfRecipe(entry.recipe) });
+    }
+    const unreadable = stored.filter((_each, index) => !entries[index]);
+    if (unreadable.length === 0) return;
+    await storage.setAside(KEY, unreadable);
+    await this.#save();
+  }
+
+  get standings(): Standing[] {
+    return this.entries.map((entry) => standingSchema.parse(entry));
+  }
+
+  isUnattended(hash: string): boolean {
+    return this.entries.some(
+      (entry) => entry.hash === hash && entry.state === 'active' && entry.unattended,
+    );
+  }
+
+  /** `pass` is the digest of the inputs, or undefined for a failure, which voids the earlier passes. */
+  async noteTest(
+    candidacy: Candidacy,
+    recipe: Recipe,
+    hash: string,
+    pass: string | undefined,
+  ): Promise<void> {
+    const known = this.#find(candidacy.id, hash);
+    if (known && known.state !== 'tested') return;
+    const passes =
+      pass === undefined ? [] : [...new Set([...(known?.passes ?? []), pass])].slice(-MAX_PASSES);
+    if (known) known.passes = passes;
+    else if (pass !== undefined) {
+      const others = this.entries.filter(
+        ({ id, state }) => id !== candidacy.id || state !== 'tested',
+      );
+      this.entries = [
+        ...others,
+        { ...candidacy, recipe, hash, state: 'tested', unattended: false, passes },
+      ];
+    }
+    await this.#save();
+  }
+
+  /** Activating an archived one is a roll-back. */
+  async decide(
+    id: string,
+    hash: string,
+    state: 'active' | 'archived',
+    unattended: boolean,
+  ): Promise<void> {
+    const entry = this.#find(id, hash);
+    if (
+      !entry ||
+      (state === 'active' && !(isProven(entry) && hasRoomToActivate(this.entries, entry)))
+    ) {
+      return;
+    }
+    for (const other of state === 'active' ? rivalsOf(this.entries, entry) : []) {
+      Object.assign(other, { state: 'archived', unattended: false });
+    }
+    entry.state = state;
+    entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
+    activityLog.add(undefined, {
+      deed: entry.unattended ? 'unattended' : state,
+      subject: entry.name,
+    });
+    await this.#save();
+  }
+
+  #find(id: string, hash: string): BookEntry | undefined {
+    return this.entries.find((entry) => entry.id === id && entry.hash === hash);
+  }
+
+  async #save(): Promise<void> {
+    const surplus = (state: Standing['state'], max: number): BookEntry[] =>
+      this.entries.filter((entry) => entry.state === state).slice(0, -max);
+    const dropped = new Set([
+      ...surplus('tested', MAX_UNDECIDED),
+      ...surplus('archived', MAX_ARCHIVED),
+    ]);
+    this.entries = this.entries.filter((entry) => !dropped.has(entry));
+    stateChanges.notify();
+    await storage.write(KEY, { format: 2, entries: this.entries });
+  }
+}
+
+export const recipeBook = new RecipeBook();

@@ -1,0 +1,105 @@
+import type { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { type Download, MAX_DOWNLOADS_KEPT } from '../../../bridge/protocol/files.ts';
+import { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { Call } from './call.ts';
+import { CARD_WAIT_MS } from './turn.ts';
+
+/** A longer download goes on, and a later call reports its end. */
+const DOWNLOAD_WAIT_MS = 10_000;
+/** What a call keeps of its time for the observation. */
+const RESERVE_MS = 5000;
+
+export const hasEnded = ({ state }: Download): boolean =>
+  state === 'complete' || state === 'failed';
+
+/** One download, for whoever follows it in Chrome. */
+export interface Tracked {
+  /** Aborts when it is to be broken off. */
+  signal: AbortSignal;
+  update: (change: Omit<Download, 'id' | 'tab'>) => void;
+  onReported?: () => void;
+}
+
+/** A session's downloads, until each has been reported as ended. */
+export class DownloadList {
+  readonly changes = new Changes();
+  /** How many there have been. Each is numbered by it. */
+  begun = 0;
+  readonly #unreported = new Map<
+    number,
+    { download: Download; tracked: Tracked; stop: AbortController }
+  >();
+
+  get unreported(): number {
+    return this.#unreported.size;
+  }
+
+  get unreportedIds(): string[] {
+    return [...this.#unreported.values()].map(({ download }) => download.id);
+  }
+
+  begin(tab: string): Tracked {
+    const number = (this.begun += 1);
+    const download: Download = { id: crypto.randomUUID().slice(0, 8), tab, state: 'unconfirmed' };
+    const stop = new AbortController();
+    const update: Tracked['update'] = (change) => {
+      Object.assign(download, change);
+      this.changes.notify();
+    };
+    const tracked = { signal: stop.signal, update };
+    this.#unreported.set(number, { download, tracked, stop });
+    this.#unreported.delete(number - MAX_DOWNLOADS_KEPT);
+    this.changes.notify();
+    return tracked;
+  }
+
+  /** Breaks off those begun since the count was `after`. */
+  cancel(reason: BrowserError, after = 0): void {
+    for (const [number, { stop }] of this.#unreported) if (number > after) stop.abort(reason);
+  }
+
+  /** Waits for the person's answer on those begun since the count was `after`, and then for their end. */
+  async waitFor(call: Call & { timeoutMs?: number }, after: number): Promise<void> {
+    const waits = [
+      ['unconfirmed', CARD_WAIT_MS],
+      ['in_progress', call.timeoutMs ?? DOWNLOAD_WAIT_MS],
+    ] as const;
+    for (const [state, waitMs] of waits) {
+      await this.#waitWhile(call, after, (download) => download.state === state, waitMs);
+    }
+  }
+
+  /** For as long as the call has. Returns whether they have all ended. */
+  waitForEnd(call: Call, after: number): Promise<boolean> {
+    return this.#waitWhile(call, after, (download) => !hasEnded(download), Infinity);
+  }
+
+  #waitWhile(
+    call: Call,
+    after: number,
+    isOpen: (download: Download) => boolean,
+    waitMs: number,
+  ): Promise<boolean> {
+    const isPast = (): boolean =>
+      !this.#unreported
+        .entries()
+        .some(([number, { download }]) => number > after && isOpen(download));
+    return this.changes.until(
+      isPast,
+      Math.min(waitMs, call.deadline - Date.now() - RESERVE_MS),
+      call.signal,
+    );
+  }
+
+  report(tab?: string): Download[] {
+    const due = [...this.#unreported].filter(
+      ([, { download }]) => tab === undefined || download.tab === tab,
+    );
+    for (const [number, { download, tracked }] of due) {
+      if (!hasEnded(download)) continue;
+      this.#unreported.delete(number);
+      tracked.onReported?.();
+    }
+    return due.map(([, { download }]) => ({ ...download }));
+  }
+}

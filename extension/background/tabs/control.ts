@@ -1,0 +1,101 @@
+// Who has a session's tabs: the agent, the person, or nobody.
+import browser from 'webextension-polyfill';
+import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { Deed } from '../../messages/activity.ts';
+import type { Control } from '../../messages/panel.ts';
+import { activityLog } from '../access/activity-log.ts';
+import { cards } from '../access/cards.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
+import { type Session, stoppedByUser } from '../sessions/session.ts';
+import { updateFences } from './network-rules.ts';
+import { endScripts } from './stop-scripts.ts';
+import { handBack, releaseTab } from './tabs.ts';
+
+const DEEDS: Record<Control, Deed> = {
+  running: 'resume',
+  paused: 'pause',
+  takenOver: 'takeOver',
+  stopped: 'stop',
+};
+
+/** Time for a stopped call to end its script, which takes the debugger. */
+const WIND_UP_MS = 4000;
+
+/** The fence goes up first, so that no tab is ever without a guard. */
+export async function letGoOfDebugger({ tabs }: Session): Promise<void> {
+  for (const tab of tabs) tab.debugger.isOff = true;
+  await updateFences();
+  await Promise.all(tabs.filter((tab) => tab.debugger.isOff).map((tab) => tab.detach()));
+  for (const tab of tabs) if (tab.debugger.isOff) tab.activity.reset();
+}
+
+export async function setControl(
+  session: Session,
+  control: Control,
+  { isAsked = false } = {},
+): Promise<void> {
+  const { record } = session;
+  if (control === session.control) return;
+  if (session.isBlind) record.blindUntil = Date.now();
+  record.stopped = control === 'stopped';
+  record.hold = control === 'paused' || control === 'takenOver' ? control : undefined;
+  activityLog.add(session, { deed: DEEDS[control] });
+  if (control === 'running') {
+    const handover = cards.handoverOf(record.name);
+    if (handover) cards.answer(handover, true);
+  } else {
+    cards.forgetHandover(record.name);
+  }
+  if (record.stopped) withdrawApprovals(record);
+  const saving = session.save();
+  if (session.isBlind && !isAsked) {
+    const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {
+      hint: 'Observe the page. That call waits until they hand it back.',
+    });
+    const reason = record.stopped ? stoppedByUser() : takenOver;
+    session.interrupt(reason);
+    cards.withdraw(record.name);
+    await Promise.race([session.afterCalls(() => endWork(session, reason)), sleep(WIND_UP_MS)]);
+  }
+  if (control === 'stopped') {
+    for (const tab of session.tabs) if (tab.record.isShared) await releaseTab(tab);
+  }
+  if (session.isBlind) await letGoOfDebugger(session);
+  await saving;
+}
+
+/** Ends what goes on between calls. */
+async function endWork(session: Session, reason: BrowserError): Promise<void> {
+  session.downloads.cancel(reason);
+  for (const tab of session.tabs) {
+    tab.justConfirmed = undefined;
+    tab.dropNavigation();
+  }
+  await Promise.all(session.tabs.map((tab) => endScripts(tab)));
+}
+
+/** The person has stopped the agent in its own host. Unlike Stop in the panel, that needs no Resume. */
+export async function halt(session: Session): Promise<void> {
+  const { record } = session;
+  const handover = cards.handoverOf(record.name);
+  record.waivers = [];
+  lowerCeilings(record);
+  cards.withdraw(record.name);
+  if (handover) {
+    // They may be half-way through a sign-in, and an agent can cancel its own call.
+    const tab = session.tabs.find(({ name, wasShown }) => name === handover.tab && wasShown);
+    if (tab) await releaseTab(tab).then(() => handBack(tab, 'keep'));
+    if (session.control === 'takenOver') await setControl(session, 'running');
+  }
+  await endWork(session, cancelled());
+  await session.save();
+}
+
+/** Only ever on the person's own click. */
+export async function showTab(tab: AgentTab | undefined): Promise<void> {
+  if (!tab) return;
+  const { windowId = -1 } = await browser.tabs.update(tab.id, { active: true });
+  await browser.windows.update(windowId, { focused: true });
+}

@@ -1,0 +1,148 @@
+import browser from 'webextension-polyfill';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { TabInfo } from '../../../bridge/protocol/results.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { printTitle, printUrl } from '../../view/header.ts';
+import { cards } from '../access/cards.ts';
+import { isGranted } from '../access/gate.ts';
+import { AgentTab } from '../sessions/agent-tab.ts';
+import type { TabRecord } from '../sessions/records.ts';
+import type { Session } from '../sessions/session.ts';
+import { showMarker } from './marker.ts';
+import { newPopups } from './network-rules.ts';
+
+const MAX_TABS = 30;
+export const NO_GROUP = -1;
+/** A page that hangs lets no debugger in, and is closed without one. */
+const ATTACH_WAIT_MS = 1000;
+
+export function assertRoomForTab(session: Session): void {
+  if (session.tabs.length < MAX_TABS) return;
+  throw new BrowserError('LIMIT_EXCEEDED', `A session can have ${MAX_TABS} tabs open.`, {
+    hint: 'Close some with target.close, or open the URL in the current tab.',
+  });
+}
+
+async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | undefined> {
+  const groupId = session.tabs.find(({ record }) => !record.isShared && record.groupId !== NO_GROUP)
+    ?.record.groupId;
+  return groupId === undefined ? undefined : chrome.tabGroups.get(groupId).catch(() => undefined);
+}
+
+export async function addTab(
+  session: Session,
+  facts: Pick<
+    TabRecord,
+    'id' | 'groupId' | 'isShared' | 'ceiling' | 'sharedSite' | 'isNewlyShared'
+  >,
+): Promise<AgentTab> {
+  const tab = new AgentTab(session, {
+    name: session.nextTabName,
+    ...facts,
+    documentCount: 0,
+    revision: 0,
+  });
+  session.record.lastTab += 1;
+  session.tabs = [...session.tabs, tab];
+  void showMarker(tab.id);
+  await session.save();
+  return tab;
+}
+
+/** Puts a tab in the session's group, which is what marks it as the agent's. */
+export async function adoptTab(session: Session, tabId: number): Promise<AgentTab> {
+  const [group, { windowId }] = await Promise.all([groupOf(session), chrome.tabs.get(tabId)]);
+  const window = await chrome.windows.get(windowId);
+
+  // A popup window has no tab strip, and so no groups.
+  let groupId: number = NO_GROUP;
+  if (window.type === 'normal') {
+    const place = group ? { groupId: group.id } : { createProperties: { windowId } };
+    groupId = await chrome.tabs.group({ tabIds: tabId, ...place });
+    if (!group) {
+      await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
+    }
+  }
+  const tab = await addTab(session, { id: tabId, groupId });
+  tab.isInFront = (await chrome.tabs.get(tabId)).active;
+  return tab;
+}
+
+/** On macOS, Chrome may be running with no window at all. */
+async function windowForTabs(session: Session): Promise<number | undefined> {
+  const group = await groupOf(session);
+  if (group) return group.windowId;
+  const windows = (await browser.windows.getAll({ windowTypes: ['normal'] })).filter(
+    ({ incognito }) => !incognito,
+  );
+  const window =
+    windows.find(({ focused }) => focused) ??
+    windows[0] ??
+    (await browser.windows.create({ focused: false }));
+  return window.id;
+}
+
+/** Blank and in the background, so that the guard is in place before anything loads. */
+export async function createTab(session: Session): Promise<AgentTab> {
+  const { id } = await browser.tabs.create({
+    url: 'about:blank',
+    active: false,
+    windowId: await windowForTabs(session),
+  });
+  if (id === undefined) throw new Error('Chrome gave the new tab no id.');
+  await browser.tabs.update(id, { autoDiscardable: false });
+  const tab = await adoptTab(session, id);
+  if (session.viewport) tab.record.emulation = { viewport: session.viewport };
+  return tab;
+}
+
+/** The session lets go of the tab. The tab itself is not touched. */
+export async function releaseTab(tab: AgentTab): Promise<void> {
+  const { session } = tab;
+  session.tabs = session.tabs.filter((each) => each !== tab);
+  session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
+  const disposal = tab.dispose();
+  cards.removeConfirmations(session.record.name, tab.name);
+  await Promise.all([disposal, session.save()]);
+}
+
+export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close'): Promise<void> {
+  const tab = await browser.tabs.get(id).catch(() => undefined);
+  if (!tab || record.isShared) return;
+  if (fate === 'close' && !tab.active) {
+    // Not awaited: a page may put up "Leave site?", which is then the person's to answer.
+    browser.tabs.remove(id).catch(() => undefined);
+    return;
+  }
+  await browser.tabs.update(id, { autoDiscardable: true });
+  await chrome.tabs.ungroup(id).catch(() => undefined);
+}
+
+export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
+  if (tab.record.isShared) return releaseTab(tab);
+  // A popup with no page yet asks nothing, and is not safe to attach to.
+  if (!newPopups.has(tab.id)) {
+    await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
+  }
+  const removal = browser.tabs.remove(tab.id);
+  // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
+  await (tab.activity.dialog || tab.activity.hasCrashed
+    ? removal
+    : tab.activity.unlessDialog(removal, signal));
+  await releaseTab(tab);
+}
+
+export async function listTabs(session: Session): Promise<TabInfo[]> {
+  const describe = async (tab: AgentTab): Promise<TabInfo> => {
+    const info = { id: tab.name, active: tab === session.currentTab, shared: tab.record.isShared };
+    const found = await browser.tabs.get(tab.id).catch(() => undefined);
+    const [url, title] = [found?.url ?? '', found?.title ?? ''];
+    const origin = siteOf(url);
+    const isReadable =
+      origin && !session.isBlind && isGranted(session, { origin, level: 'read', tab: tab.name });
+    if (isReadable) session.noteRead(origin);
+    return isReadable ? { ...info, url: printUrl(url), title: printTitle(title) } : info;
+  };
+  return Promise.all(session.tabs.map(describe));
+}

@@ -1,0 +1,109 @@
+import { shorten } from '../../../bridge/protocol/text.ts';
+import type { Described } from '../../messages/content.ts';
+import type { Handle } from '../../view/nodes.ts';
+import { nameOf } from './names.ts';
+import { isControl, isVisual, roleOf } from './roles.ts';
+import { identifyingText, rowOf } from './rows.ts';
+import { contains } from './tree.ts';
+
+/** Tells this script's handles from those of any other document, or of an earlier injection. */
+export const INSTANCE = [...crypto.getRandomValues(new Uint32Array(2))]
+  .map((number) => number.toString(36))
+  .join('');
+
+interface Entry {
+  handle: Handle;
+  element: WeakRef<Element>;
+  /** As it was first described. A role-less element keeps the role that it was given. */
+  role: string;
+  row?: WeakRef<Element>;
+  meaning: string;
+}
+
+const byHandle = new Map<Handle, Entry>();
+const byElement = new WeakMap<Element, Entry>();
+const forgetting = new FinalizationRegistry<Handle>((handle) => byHandle.delete(handle));
+let issued = 0;
+
+const CONTAINER_ROLES = /^(frame|dialog|scrollable|generic)$/;
+
+/** A link that goes somewhere says what it stands for by its address. */
+function destinationOf(element: Element): string {
+  const href = element.getAttribute('href') ?? '';
+  return /^(#?!?$|javascript:)/i.test(href.trim()) ? '' : href;
+}
+
+function meaningOf(element: Element, role: string, name: string, row: Element | undefined): string {
+  // A container is the same one whatever it holds, and a dropdown whatever it shows.
+  const ownName = CONTAINER_ROLES.test(role) ? '' : name;
+  const keys = [element, row].map(
+    (each) => each?.getAttribute('data-id') ?? each?.getAttribute('data-key'),
+  );
+  const rowText = row && contains(row, element) ? identifyingText(row, element) : '';
+  return JSON.stringify([roleOf(element), ownName, destinationOf(element), keys, rowText]);
+}
+
+/** The same handle for as long as the element stands for the same thing, and a new one after. */
+export function handleOf(element: Element, role: string, name: string): Handle {
+  const known = byElement.get(element);
+  if (known) {
+    const knownName = known.role === role ? name : nameOf(element, known.role);
+    if (known.meaning === meaningOf(element, known.role, knownName, known.row?.deref())) {
+      return known.handle;
+    }
+    byHandle.delete(known.handle);
+    forgetting.unregister(known);
+  }
+  const hasRow = !CONTAINER_ROLES.test(role) && !isVisual(role) && !destinationOf(element);
+  const row = hasRow ? rowOf(element) : undefined;
+  issued += 1;
+  const entry: Entry = {
+    handle: `${INSTANCE}:${issued}`,
+    element: new WeakRef(element),
+    role,
+    row: row && new WeakRef(row),
+    meaning: meaningOf(element, role, name, row),
+  };
+  byHandle.set(entry.handle, entry);
+  byElement.set(element, entry);
+  forgetting.register(element, entry.handle, entry);
+  return entry.handle;
+}
+
+/** The element, whatever it has come to mean. For reading back what was just done to it. */
+export function elementOf(handle: Handle): Element | undefined {
+  const element = byHandle.get(handle)?.element.deref();
+  return element?.isConnected ? element : undefined;
+}
+
+/** The element, unless it is gone or now stands for something else. */
+export function resolve(handle: Handle): Element | undefined {
+  const entry = byHandle.get(handle);
+  const element = elementOf(handle);
+  if (!entry || !element) return undefined;
+  const meaning = meaningOf(element, entry.role, nameOf(element, entry.role), entry.row?.deref());
+  return meaning === entry.meaning ? element : undefined;
+}
+
+/** With no handle, the whole document. */
+export function resolveRoot(handle: Handle | undefined): Element | undefined {
+  return handle === undefined ? document.documentElement : resolve(handle);
+}
+
+export function describe(element: Element): Described {
+  const ownRole = roleOf(element);
+  const hasOwnRole = isControl(element, ownRole) || isVisual(ownRole) || ownRole === 'frame';
+  const isRoot = element === document.body || element === document.documentElement;
+  const givenRole = byElement.get(element)?.role ?? (isRoot ? 'generic' : 'clickable');
+  const role = hasOwnRole ? ownRole : givenRole;
+  const name = nameOf(element, role);
+  const handle = handleOf(element, role, name);
+  const row = byElement.get(element)?.row?.deref() ?? rowOf(element);
+  return {
+    handle,
+    role: role === 'clickable' && ownRole ? ownRole : role,
+    name: shorten(name, 150),
+    row: row && shorten(identifyingText(row, element), 150),
+    href: element instanceof HTMLAnchorElement && destinationOf(element) ? element.href : undefined,
+  };
+}

@@ -1,0 +1,48 @@
+import type { ContentResult } from '../../messages/content.ts';
+import { phraseMatcher } from '../../view/words.ts';
+import { faceOf, isHelperField } from './editors.ts';
+import { hasArea } from './geometry.ts';
+import { elementOf } from './handles.ts';
+import { isField, isNativeToggle } from './roles.ts';
+import { isRendered, nodesUnder, parentOf } from './tree.ts';
+
+export function isVisible(element: Element): boolean {
+  if (isHelperField(element)) return false;
+  if (faceOf(element)) return true;
+  if (element.checkVisibility({ visibilityProperty: true })) {
+    const box = element.getBoundingClientRect();
+    if (box.width > 0 && box.height > 0) return true;
+  }
+  const labels = isNativeToggle(element) ? [...(element.labels ?? [])] : [];
+  return labels.some((label) => label.checkVisibility() && hasArea(label.getBoundingClientRect()));
+}
+
+export function elementsUnder(root: Element, includeHidden = false): Element[] {
+  const nodes = nodesUnder(
+    root,
+    includeHidden ? undefined : (each) => isNativeToggle(each) || isRendered(each),
+  );
+  return nodes.filter((node) => node instanceof Element).toArray();
+}
+
+export function presence({ handle }: { handle: string }): ContentResult<'presence'> {
+  const element = elementOf(handle);
+  if (!element) return 'detached';
+  return isVisible(element) ? 'visible' : 'hidden';
+}
+
+/** Whether the page draws the text, on screen or not. What is typed in a field does not count. */
+export function hasText({ text }: { text: string }): boolean {
+  const enter = (element: Element): boolean =>
+    !isField(element) && isRendered(element) && getComputedStyle(element).opacity !== '0';
+  const parts: string[] = [];
+  for (const node of nodesUnder(document.documentElement, enter)) {
+    if (!(node instanceof Text) || !node.data.trim()) continue;
+    const holder = parentOf(node);
+    const isFolded = holder instanceof HTMLDetailsElement && !holder.open;
+    if (holder && !isFolded && getComputedStyle(holder).visibility === 'visible') {
+      parts.push(node.data);
+    }
+  }
+  return phraseMatcher(text)(parts.join(' '));
+}

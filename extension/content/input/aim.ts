@@ -1,0 +1,120 @@
+import type { ContentArgs, Obstacle, Point } from '../../messages/content.ts';
+import type { Box } from '../../view/nodes.ts';
+import { isKnownClickable } from '../dom/clickable.ts';
+import { faceOf } from '../dom/editors.ts';
+import { frameSpace, hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
+import { describe, resolve } from '../dom/handles.ts';
+import { isControl, isField, roleOf } from '../dom/roles.ts';
+import { closest, contains, elementAt, lineage, nextFrame } from '../dom/tree.ts';
+import { isDisabled } from '../snapshot/controls.ts';
+
+const MIN_FIELD_PX = 10;
+/** Each try scrolls differently, to get out from under a sticky bar. */
+const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+
+function surfacesOf(element: Element): Element[] {
+  const labels = isField(element) ? (element.labels ?? []) : [];
+  // The search field of a dropdown is a sliver until it is typed in. The box around it is clicked.
+  const isSliver = element.matches('input[role=combobox]') && element.clientWidth < MIN_FIELD_PX;
+  const box = isSliver
+    ? lineage(element).find((each) => each.clientWidth >= MIN_FIELD_PX)
+    : faceOf(element);
+  return [...(box ? [box] : []), element, ...labels];
+}
+
+/** Whether a click on `hit` goes to the element, and not to another control inside it. */
+export function reaches(element: Element, hit: Element | null): boolean {
+  const surfaces = surfacesOf(element);
+  for (const ancestor of lineage(hit)) {
+    if (surfaces.includes(ancestor)) return true;
+    const isOtherControl = isControl(ancestor, roleOf(ancestor));
+    // A custom element or a combobox is often just a shell around its one real control.
+    const isOwnPart =
+      ancestor.getRootNode() !== element.getRootNode() ||
+      roleOf(element) === 'combobox' ||
+      ancestor.textContent.trim() === element.textContent.trim();
+    if (isOtherControl && !isOwnPart) return false;
+  }
+  return false;
+}
+
+function boxesOf(surface: Element): Box[] {
+  if (!surface.checkVisibility({ visibilityProperty: true })) return [];
+  const own = [...surface.getClientRects()].filter(hasArea);
+  // A link around a floated or positioned child has no box of its own.
+  return own.length > 0
+    ? own
+    : [...surface.children].map((child) => child.getBoundingClientRect()).filter(hasArea);
+}
+
+/** The whole banner or overlay, rather than the bit of it that happens to be hit. */
+function coverOf(element: Element, hit: Element): Obstacle {
+  const outside = [...lineage(hit)].filter((each) => !contains(each, element));
+  const layer = outside.find((each) =>
+    /fixed|sticky|absolute/.test(getComputedStyle(each).position),
+  );
+  const cover = contains(element, hit) ? closest(hit, 'a, button, input') : layer;
+  return { obstacle: 'covered', by: describe(cover ?? hit) };
+}
+
+/** Whether something with a handler of its own lies between, such as an icon in a row. */
+function meetsInnerHandler(element: Element, hit: Element | null): boolean {
+  return lineage(hit).some(
+    (each) => each !== element && contains(element, each) && isKnownClickable(each),
+  );
+}
+
+function findPoint(element: Element, only?: Point): Point | Obstacle {
+  const boxes = surfacesOf(element).flatMap(boxesOf);
+  const shown = boxes.map((box) => intersect(box, viewportBox())).filter(hasArea);
+  const points = only ? [only] : shown.flatMap(probePoints);
+  const isHit = ({ x, y }: Point): boolean => reaches(element, elementAt(x, y));
+  const point =
+    points.find((each) => isHit(each) && !meetsInnerHandler(element, elementAt(each.x, each.y))) ??
+    points.find(isHit);
+  if (point) return point;
+  const hit = points[0] && elementAt(points[0].x, points[0].y);
+  return hit ? coverOf(element, hit) : { obstacle: 'hidden' };
+}
+
+/** Finds a point at which a click would reach the element, scrolling to it if need be. */
+export async function aim(request: ContentArgs<'aim'>): Promise<Point | Obstacle> {
+  const { handle, attempt, point, mayBeDisabled } = request;
+  const element = resolve(handle);
+  if (!element) return { obstacle: 'stale' };
+  const surface = surfacesOf(element).find((each) => boxesOf(each).length > 0);
+  if (!surface) return { obstacle: 'hidden' };
+  if (!mayBeDisabled && isDisabled(element)) return { obstacle: 'disabled' };
+
+  // From inside a frame there is no telling whether the frame itself is in view.
+  if (!point && (attempt > 0 || 'obstacle' in findPoint(element))) {
+    const block = ALIGNMENTS[attempt % ALIGNMENTS.length];
+    surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+    await nextFrame();
+  }
+  const before = surface.getBoundingClientRect();
+  await nextFrame();
+  const after = surface.getBoundingClientRect();
+  if (!resolve(handle)) return { obstacle: 'stale' };
+  if (Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 1) {
+    return { obstacle: 'moving' };
+  }
+  return findPoint(element, point);
+}
+
+/** Turns a point in a child frame into one in this document, if the frame is on top there. */
+export async function throughFrame({
+  handle,
+  point,
+}: ContentArgs<'throughFrame'>): Promise<Point | Obstacle> {
+  const frame = resolve(handle);
+  if (!(frame instanceof HTMLElement)) return { obstacle: 'stale' };
+  // Chrome routes input by the last drawn frame, which must show any scrolling just done.
+  await nextFrame();
+  await nextFrame();
+  const space = frameSpace(frame);
+  const [x, y] = [space.x + point.x * space.scaleX, space.y + point.y * space.scaleY];
+  const hit = elementAt(x, y);
+  if (hit === frame) return { x, y };
+  return hit ? coverOf(frame, hit) : { obstacle: 'hidden' };
+}

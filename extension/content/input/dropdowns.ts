@@ -1,0 +1,151 @@
+// Finds the options of a dropdown that the page draws itself, which may lie anywhere in the page.
+import { collapse } from '../../../bridge/protocol/text.ts';
+import type { ContentArgs, ContentResult, FieldState } from '../../messages/content.ts';
+import { phraseMatcher } from '../../view/words.ts';
+import { describe, elementOf } from '../dom/handles.ts';
+import { nameOf } from '../dom/names.ts';
+import { isSecret } from '../dom/secrets.ts';
+import { contains, isRendered, lineage, nodesUnder } from '../dom/tree.ts';
+import { elementsUnder, isVisible } from '../dom/visibility.ts';
+import { isDisabled, rawValueOf } from '../snapshot/controls.ts';
+
+const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
+/** What stands for an option in a list that gives its entries no role. */
+const ENTRIES = 'a, button, li, [data-value]';
+const CHOSEN = '[aria-selected=true], [aria-checked=true]';
+const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
+const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
+const MAX_WIDGET_CLIMB = 4;
+const LIST_ATTRIBUTES = ['aria-controls', 'aria-owns'];
+
+let shownBefore = new WeakSet<Element>();
+const choicesBefore = new WeakMap<Element, string>();
+const offeredEntries = new WeakSet<Element>();
+
+function shownOptions(): Element[] {
+  return elementsUnder(document.documentElement).filter(
+    (element) => element.matches(OPTIONS) && isVisible(element),
+  );
+}
+
+function listsNamedBy(element: Element): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const ids = LIST_ATTRIBUTES.flatMap((name) => element.getAttribute(name)?.split(/\s+/) ?? []);
+  return ids.flatMap((id) => root.getElementById(id) ?? []);
+}
+
+function shownEntries(lists: Element[]): Element[] {
+  const entries = [...new Set(lists.flatMap((list) => elementsUnder(list)))].filter(
+    (element) => !lists.includes(element) && element.matches(ENTRIES) && isVisible(element),
+  );
+  const outer = new Set(entries.flatMap((entry) => [...lineage(entry).drop(1)]));
+  return entries.filter((entry) => !outer.has(entry));
+}
+
+/** An option's name may go on with a description. */
+function firstTextOf(option: Element): string {
+  const texts = nodesUnder(option, isRendered).map((node) =>
+    node instanceof Text ? collapse(node.data) : '',
+  );
+  return texts.find(Boolean) ?? '';
+}
+
+/** The whole widget: a dropdown often shows its choice beside the element that has the role. */
+function widgetOf(dropdown: Element): Element {
+  let widget = dropdown;
+  for (const outer of lineage(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
+    const others = [...outer.querySelectorAll(OTHER_FIELDS)].filter(
+      (each) => !contains(widget, each),
+    );
+    if (outer === document.body || others.some(isVisible)) break;
+    widget = outer;
+  }
+  return widget;
+}
+
+function shownParts(dropdown: Element): string[] {
+  const enter = (each: Element): boolean =>
+    isRendered(each) && !each.matches(NOT_THE_CHOICE) && !offeredEntries.has(each);
+  const parts = nodesUnder(widgetOf(dropdown), enter).map((node) => {
+    if (node instanceof HTMLInputElement) return isSecret(node) ? '' : rawValueOf(node);
+    return node instanceof Text ? node.data : '';
+  });
+  return parts.map(collapse).filter(Boolean).toArray();
+}
+
+function shownChoice(dropdown: Element): string {
+  return shownParts(dropdown).join(' ');
+}
+
+export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): null {
+  const dropdown = elementOf(handle);
+  if (isClosed) {
+    shownBefore = new WeakSet([...shownOptions(), ...shownEntries(dropdown ? [dropdown] : [])]);
+  }
+  if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
+  return null;
+}
+
+/** A dropdown may shorten its choice, so only one that shows what it did before has refused it. */
+export function readChoice(dropdown: Element, label: string): FieldState {
+  const value = shownChoice(dropdown);
+  const isMarked = optionsOf(dropdown).some(
+    (option) => option.matches(CHOSEN) && nameOf(option, 'option') === label,
+  );
+  const hasChanged = value !== choicesBefore.get(dropdown);
+  const isOpen = dropdown.ariaExpanded === 'true';
+  const isMentioned = phraseMatcher(label)(value);
+  const isNamed = shownParts(dropdown).some((part) => part.toLowerCase() === label.toLowerCase());
+  // Its field may still hold the search that we typed.
+  const isSearching = isOpen && dropdown instanceof HTMLInputElement && dropdown.value === label;
+  if (isMarked || (!isSearching && (isNamed || (isMentioned && hasChanged)))) {
+    return { value, match: 'same' };
+  }
+  // Some take up their choices only as they close.
+  if (isOpen) return { match: 'unreadable', isOpen };
+  return { value, match: hasChanged || isMentioned ? 'unreadable' : 'different' };
+}
+
+/** Those in the list that it names or holds. With no such list, those that its opening showed. */
+function optionsOf(dropdown: Element): Element[] {
+  const named = [dropdown, ...elementsUnder(dropdown)].flatMap(listsNamedBy);
+  const shown = shownOptions();
+  const own = shown.filter((option) => [dropdown, ...named].some((list) => contains(list, option)));
+  if (own.length > 0) return own;
+  const isNew = (option: Element): boolean => !shownBefore.has(option);
+  if (named.length === 0 && shown.some(isNew)) return shown.filter(isNew);
+  const entries = shownEntries([dropdown, ...named]).filter(isNew);
+  for (const entry of entries) offeredEntries.add(entry);
+  return entries;
+}
+
+/** Where several can be chosen, a click on one that is would take it away. */
+function isChosen(dropdown: Element, option: Element): boolean {
+  if (offeredEntries.has(option)) return shownParts(dropdown).includes(firstTextOf(option));
+  return option.matches('[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]');
+}
+
+export function findOption({
+  handle,
+  label,
+}: ContentArgs<'findOption'>): ContentResult<'findOption'> {
+  const dropdown = elementOf(handle);
+  const options = dropdown ? optionsOf(dropdown).filter((option) => !isDisabled(option)) : [];
+  const offered = options.map((option) => nameOf(option, 'option'));
+  const wanted = collapse(label);
+  const tests: ((option: Element, name: string) => boolean)[] = [
+    (_option, name) => name === wanted,
+    (option) => (option.getAttribute('data-value') ?? option.getAttribute('value')) === label,
+    (_option, name) => name.toLowerCase() === wanted.toLowerCase(),
+    (option) => firstTextOf(option).toLowerCase() === wanted.toLowerCase(),
+  ];
+  const named =
+    tests
+      .map((test) => options.filter((option, at) => test(option, offered[at] ?? '')))
+      .find((matches) => matches.length > 0) ?? [];
+  return {
+    named: named.map(describe),
+    offered,
+    isChosen: dropdown !== undefined && named.some((option) => isChosen(dropdown, option)),
+  };
+}

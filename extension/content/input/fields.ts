@@ -1,0 +1,128 @@
+import { collapse } from '../../../bridge/protocol/text.ts';
+import type { ContentArgs, ContentResult, Obstacle } from '../../messages/content.ts';
+import { compareValues } from '../../view/values.ts';
+import { faceOf, paste } from '../dom/editors.ts';
+import { resolve } from '../dom/handles.ts';
+import { isField } from '../dom/roles.ts';
+import { contains, focusedElement } from '../dom/tree.ts';
+import { isVisible } from '../dom/visibility.ts';
+import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
+import { noteValueBefore } from './read-back.ts';
+
+const PRESET_FORMATS: Record<string, string> = {
+  date: '2026-03-14',
+  time: '09:30',
+  'datetime-local': '2026-03-14T09:30',
+  month: '2026-03',
+  week: '2026-W11',
+  color: '#33aaff',
+  range: 'a number within its range',
+};
+
+const written = new WeakSet<Element>();
+
+export function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
+  const element = resolve(handle) as HTMLElement | undefined;
+  if (!element) return { obstacle: 'stale' };
+  if (!isVisible(element) && element !== focusedElement()) return { obstacle: 'hidden' };
+  if (isDisabled(element)) return { obstacle: 'disabled' };
+  return writing && isReadOnly(element) ? { obstacle: 'readonly' } : element;
+}
+
+function placeCaretAtEnd(element: HTMLElement): void {
+  if (!isField(element)) getSelection()?.selectAllChildren(element);
+  // Unlike setSelectionRange, this works in email and number fields too.
+  getSelection()?.modify('move', 'forward', 'documentboundary');
+}
+
+export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | null {
+  const element = usable(handle, false);
+  if (!(element instanceof Element)) return element;
+
+  const hadFocus = contains(element, focusedElement());
+  if (!hadFocus) element.focus();
+  if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
+  // Only now, since a field may open for writing when it gets the focus.
+  if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
+  if (faceOf(element)) return null;
+
+  if (purpose !== 'keys') written.add(element);
+  if (purpose === 'append' || purpose === 'continue') {
+    noteValueBefore(element, rawValueOf(element));
+    if (purpose === 'append') placeCaretAtEnd(element);
+  } else if (purpose === 'replace') {
+    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      element.select();
+    } else getSelection()?.selectAllChildren(element);
+  }
+  return null;
+}
+
+/** A field that offers suggestions would take them away. */
+export function leaveField(): boolean {
+  const field = focusedElement();
+  const offers = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
+  if (!isField(field) || field.matches(offers) || !written.delete(field)) return false;
+  field.blur();
+  return true;
+}
+
+export function pasteInto({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {
+  const element = usable(handle, true);
+  return element instanceof Element ? paste(element, text) : element;
+}
+
+/** Chrome draws pickers outside the page, where no input can be sent, so these are set directly. */
+export function announceChange(element: Element): void {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function setPreset({ handle, value }: ContentArgs<'setPreset'>): ContentResult<'setPreset'> {
+  const input = usable(handle, true);
+  if (!(input instanceof Element)) return input;
+  if (!(input instanceof HTMLInputElement)) return { obstacle: 'stale' };
+  // Try it on a copy first: a value that Chrome does not take would wipe the one that is there.
+  const copy = input.cloneNode() as HTMLInputElement;
+  copy.value = value.trim();
+  if (compareValues(value, copy.value) === 'different') {
+    return { rejected: PRESET_FORMATS[input.type] ?? '' };
+  }
+  input.focus();
+  input.value = copy.value;
+  announceChange(input);
+  return null;
+}
+
+export function chooseOptions({
+  handle,
+  values,
+  isTrial,
+}: ContentArgs<'chooseOptions'>): ContentResult<'chooseOptions'> {
+  const select = usable(handle, true);
+  if (!(select instanceof Element)) return select;
+  if (!(select instanceof HTMLSelectElement)) return { obstacle: 'stale' };
+  const options = [...select.options].filter((option) => !option.matches(':disabled'));
+  const labels = options.map((option) => collapse(option.label));
+
+  const chosen: HTMLOptionElement[] = [];
+  for (const value of values) {
+    // The view shows labels, so a label beats another option's value.
+    const option =
+      options[labels.indexOf(collapse(value))] ??
+      options.find((each) => each.value === value) ??
+      options[labels.findIndex((label) => label.toLowerCase() === collapse(value).toLowerCase())];
+    if (!option) return { missing: value, options: labels };
+    const twins = options.filter(({ label }) => label === option.label);
+    const alike = [...new Set(twins.map((twin) => twin.value))];
+    if (alike.length > 1 && option.value !== value) return { alike: alike.slice(0, 10) };
+    chosen.push(option);
+  }
+  if (chosen.length > 1 && !select.multiple) return { single: true };
+  if (isTrial) return { chosen: chosen.map((option) => collapse(option.label)).join(', ') };
+  select.focus();
+  for (const option of select.options) option.selected = chosen.includes(option);
+  const selection = rawValueOf(select);
+  announceChange(select);
+  return { chosen: selection };
+}

@@ -1,0 +1,137 @@
+import type { Arrival, ContentArgs, ContentResult, Gesture } from '../../messages/content.ts';
+import { resolve } from '../dom/handles.ts';
+import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
+import { reaches } from './aim.ts';
+import { focus } from './fields.ts';
+
+// The page can change between aiming and the input's arrival. So the first event of each gesture
+// is checked again, and if it is about to reach something else, the whole gesture is swallowed.
+
+const EVENTS: Record<Gesture, [first: string, ...rest: string[]]> = {
+  pointer: [
+    'pointerdown',
+    'mousedown',
+    'pointerup',
+    'mouseup',
+    'click',
+    'auxclick',
+    'dblclick',
+    'contextmenu',
+  ],
+  hover: ['pointermove'],
+  key: ['keydown', 'keypress', 'beforeinput', 'keyup'],
+  text: ['beforeinput', 'textInput'],
+};
+
+/** Should the worker die in between, the person's own input must not stay blocked. */
+const EXPIRY_MS = 5000;
+
+interface Expected {
+  token: string;
+  firstEvent: string;
+  countBefore: number | undefined;
+  hit?: boolean;
+  stop: AbortController;
+}
+
+let expected: Expected | undefined;
+
+/** Chrome counts events even when a page's earlier listener keeps them from ours. */
+const countOf = (type: string): number | undefined => performance.eventCounts.get(type);
+
+function isOnTarget(event: Event, element: Element | undefined): boolean {
+  if (!element?.isConnected) return false;
+  if (event instanceof MouseEvent) return reaches(element, elementAt(event.clientX, event.clientY));
+  return contains(element, focusedElement());
+}
+
+/** Cancels the event after the page's own listeners, some of which stand back from a cancelled one. */
+function keepChromesMenuShut(event: Event): void {
+  const cancel = (seen: Event): void => {
+    if (seen === event && (seen.cancelBubble || seen.currentTarget === window)) {
+      seen.preventDefault();
+    }
+  };
+  for (const node of event.composedPath()) {
+    node.addEventListener(event.type, cancel, { signal: AbortSignal.timeout(0) });
+  }
+}
+
+/** Sent at once, because the gesture may be about to unload this document. */
+function tell(arrival: Arrival): void {
+  chrome.runtime.sendMessage(arrival).catch(() => undefined);
+}
+
+function watcherFor(
+  current: Expected,
+  { token, handle, clicks }: ContentArgs<'expectGesture'>,
+): (event: Event) => void {
+  let element: Element | undefined;
+  let isSwallowing = false;
+  let releases = 0;
+
+  return (event) => {
+    if (!event.isTrusted) return;
+    if (current.hit === undefined) {
+      element = handle === undefined ? undefined : resolve(handle);
+      current.hit = isOnTarget(event, element);
+      isSwallowing = !current.hit;
+      tell({ token, hit: current.hit });
+      if (current.hit && !clicks) current.stop.abort();
+    } else if (!isSwallowing && event.type === 'pointerdown' && !isOnTarget(event, element)) {
+      // The first click of a double click may have brought another element under the pointer.
+      isSwallowing = true;
+      tell({ token, hit: true, isWhole: false });
+    } else if (!isSwallowing && event.type === 'pointerup' && (releases += 1) === clicks) {
+      tell({ token, hit: true, isWhole: isOnTarget(event, element) });
+      current.stop.abort();
+    }
+
+    if (!isSwallowing) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+}
+
+export function expectGesture(request: ContentArgs<'expectGesture'>): null {
+  const { token, gesture, opensMenu } = request;
+  expected?.stop.abort();
+  const [firstEvent] = EVENTS[gesture];
+  const current: Expected = {
+    token,
+    firstEvent,
+    countBefore: countOf(firstEvent),
+    stop: new AbortController(),
+  };
+  expected = current;
+  setTimeout(() => current.stop.abort(), EXPIRY_MS);
+
+  const watcher = watcherFor(current, request);
+  for (const type of EVENTS[gesture]) {
+    addEventListener(type, watcher, { capture: true, signal: current.stop.signal });
+  }
+  // On Windows the menu comes after the release, when the gesture is over.
+  if (opensMenu) {
+    const signal = AbortSignal.timeout(EXPIRY_MS);
+    addEventListener('contextmenu', keepChromesMenuShut, { capture: true, signal });
+  }
+  return null;
+}
+
+export function expectText(request: ContentArgs<'expectText'>): ContentResult<'expectText'> {
+  const obstacle = focus({ handle: request.handle, purpose: 'replace' });
+  return obstacle ?? expectGesture({ ...request, gesture: 'text' });
+}
+
+export async function concludeGesture({
+  token,
+}: ContentArgs<'concludeGesture'>): Promise<ContentResult<'concludeGesture'>> {
+  const current = expected;
+  if (current?.token !== token) return 'unknown';
+  // The count is updated when the frame after the event is shown.
+  for (let frames = 0; frames < 4 && current.hit === undefined; frames += 1) await nextFrame();
+  const expired = current.stop.signal.aborted;
+  current.stop.abort();
+  if (current.hit !== undefined) return current.hit ? 'hit' : 'missed';
+  return !expired && countOf(current.firstEvent) === current.countBefore ? 'lost' : 'unknown';
+}

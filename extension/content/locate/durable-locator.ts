@@ -1,0 +1,78 @@
+// Runs at each step, so it compares an element only with those of its own tag. A recipe's test
+// shows whether the locator is unique.
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
+import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { collapse } from '../../../bridge/protocol/text.ts';
+import { roleOf } from '../dom/roles.ts';
+import { lineage } from '../dom/tree.ts';
+import { isVisible } from '../dom/visibility.ts';
+import { locatorName } from './locate.ts';
+import { cssLocators } from './unique-locators.ts';
+
+const MAX_NAME_CHARS = 100;
+const ROW_WORDS = 4;
+
+function labelOf(element: Element): string {
+  // Not `labels`, which searches the whole document for each field.
+  const { placeholder, name, id } = element as Partial<HTMLInputElement>;
+  const label =
+    id && element.matches('input, select, textarea')
+      ? id.replace(/\d+/g, '')
+      : element.closest('label')?.textContent;
+  const value = element.matches('[type=submit], [type=button]') && element.getAttribute('value');
+  const text = element.matches('select, textarea') ? '' : element.textContent;
+  return [
+    element.ariaLabel,
+    element.getAttribute('title'),
+    placeholder,
+    value,
+    text.trim(),
+    label,
+    name?.replace(/\d+/g, ''),
+  ].join();
+}
+
+function hasTwin(element: Element, root: ParentNode): boolean {
+  const label = labelOf(element);
+  const others = [...root.querySelectorAll(CSS.escape(element.localName))];
+  return others.some((other) => other !== element && labelOf(other) === label && isVisible(other));
+}
+
+function rowAround(element: Element): Locator | undefined {
+  const row = lineage(element)
+    .drop(1)
+    .find((each) => /^(row|listitem|article)$/.test(roleOf(each)));
+  if (!row || hasTwin(element, row)) return undefined;
+  const role = roleOf(row);
+  const name = collapse(locatorName(row, role))
+    .split(' ')
+    .slice(0, ROW_WORDS)
+    .join(' ')
+    .slice(0, MAX_NAME_CHARS);
+  return name ? { role, name } : undefined;
+}
+
+function selectorOf({ css, testId = '' }: Locator): string {
+  return css ?? `[data-testid="${CSS.escape(testId)}"]`;
+}
+
+export function durableLocator(element: Element): Locator | undefined {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const role = roleOf(element);
+  const name = collapse(locatorName(element, role));
+  const byName =
+    role && role !== 'generic' ? { role, name, exact: true } : { text: name, exact: true };
+  const isNamed = name !== '' && name.length <= MAX_NAME_CHARS;
+  if (isNamed && !hasTwin(element, root)) return byName;
+  const within = isNamed && rowAround(element);
+  if (within) return { ...byName, within };
+  const href = element.getAttribute('href');
+  const candidates = [
+    ...(href && !href.includes('?') && maskUrl(href) === href && href.length < 200
+      ? [{ css: `a[href="${CSS.escape(href)}"]` }]
+      : []),
+    ...cssLocators(element),
+  ];
+  const unique = candidates.find((each) => root.querySelectorAll(selectorOf(each)).length === 1);
+  return unique ?? (isNamed ? byName : undefined);
+}

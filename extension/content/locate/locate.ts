@@ -1,0 +1,132 @@
+import { collapse } from '../../../bridge/protocol/text.ts';
+import type { ContentResult, ElementQuery } from '../../messages/content.ts';
+import { phraseMatcher } from '../../view/words.ts';
+import { isKnownClickable } from '../dom/clickable.ts';
+import { describe, resolveRoot } from '../dom/handles.ts';
+import { drawnText, nameOf } from '../dom/names.ts';
+import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
+import { isSecret } from '../dom/secrets.ts';
+import { closest, isRendered, lineage, nodesUnder, parentOf, shadowRootOf } from '../dom/tree.ts';
+import { elementsUnder, isVisible } from '../dom/visibility.ts';
+
+const MAX_DESCRIBED = 5;
+const MAX_TEXT_CLIMB = 3;
+const MAX_TEXT_CHARS = 5000;
+const MAX_SHORT_CHARS = 100;
+
+function matcher(sought: string, exact = false): (text: string) => boolean {
+  return exact ? (text) => collapse(text) === collapse(sought) : phraseMatcher(sought);
+}
+
+/** Text runs across inline elements, not across blocks. The innermost comes first. */
+function* holdersOf(text: Text): Generator<Element> {
+  for (const holder of lineage(parentOf(text)).take(MAX_TEXT_CLIMB)) {
+    if (isField(holder)) return;
+    yield holder;
+    if (!/^(inline|contents)/.test(getComputedStyle(holder).display)) return;
+  }
+}
+
+function isPlainButton(node: Node): node is HTMLInputElement {
+  return node instanceof HTMLInputElement && /^(submit|button)$/.test(node.type);
+}
+
+function innermostOf(holders: Element[]): Element[] {
+  const outer = new Set(holders.flatMap((holder) => [...lineage(holder).drop(1)]));
+  const inner = holders.filter((holder) => !outer.has(holder));
+  return [...new Set(inner.map((holder) => closest(holder, 'a[href], button') ?? holder))];
+}
+
+/** The innermost elements that hold the text, which may run across several of their children. */
+function byText(root: Element, sought: string, exact?: boolean): Element[] {
+  const matches = matcher(sought, exact);
+  const firstWord = collapse(sought).toLowerCase().split(' ')[0] ?? '';
+  const holderOf = (node: Node): Element | undefined => {
+    if (isPlainButton(node)) return matches(node.value) ? node : undefined;
+    if (!(node instanceof Text)) return undefined;
+    const text = node.data.trim().toLowerCase();
+    if (!text || !(text.includes(firstWord) || firstWord.startsWith(text))) return undefined;
+    return holdersOf(node).find((holder) => matches(drawnText(holder, MAX_TEXT_CHARS)));
+  };
+  return innermostOf([...nodesUnder(root, isRendered)].flatMap((node) => holderOf(node) ?? []));
+}
+
+/** What an exact text locator finds, for every short text of the page at once. */
+export function holdersByText(): Map<string, Element[]> {
+  const holders = [...nodesUnder(document.documentElement, isRendered)].flatMap((node) => {
+    if (isPlainButton(node)) return [node];
+    return node instanceof Text && node.data.trim() ? [...holdersOf(node)] : [];
+  });
+  const textOf = (holder: Element): string =>
+    isPlainButton(holder) ? collapse(holder.value) : drawnText(holder, MAX_SHORT_CHARS);
+  const groups = [...Map.groupBy(new Set(holders), textOf)].filter(
+    ([text]) => text && text.length < MAX_SHORT_CHARS,
+  );
+  return new Map(groups.map(([text, alike]) => [text, innermostOf(alike).filter(isVisible)]));
+}
+
+export function byCss(root: Element, selector: string): Element[] {
+  const shadows = [root, ...elementsUnder(root, true)].flatMap(
+    (element) => shadowRootOf(element) ?? [],
+  );
+  return [root, ...shadows].flatMap((scope) => [...scope.querySelectorAll(selector)]);
+}
+
+/** What a locator's `name` is matched against. A row goes by its text, which is quick to read. */
+export function locatorName(element: Element, role: string): string {
+  if (role === 'row' && !element.matches('[aria-label], [aria-labelledby]')) {
+    return drawnText(element);
+  }
+  // A drawn dropdown with no name is shown with its text, and so is asked for by that.
+  const hasNoText = isControl(element, role) && (role !== 'combobox' || isField(element));
+  return nameOf(element, role) || (hasNoText ? '' : drawnText(element));
+}
+
+/** React keeps a field's value in its attribute too, where a selector could spell it out. */
+function probesSecret(css: string): boolean {
+  if (!/\[[^\]]*(value|\\)[^\]]*=/i.test(css)) return false;
+  return byCss(document.documentElement, '[value]:not([value=""])').some(isSecret);
+}
+
+/** By the role that it has, or by the one that a view has shown it with. */
+function hasRole(element: Element, role: string | undefined): boolean {
+  if (role !== 'clickable') return roleOf(element) === role;
+  return isKnownClickable(element) && !isControl(element, roleOf(element));
+}
+
+function find(root: Element, query: ElementQuery): Element[] {
+  const { role, name, label, text, testId, css, exact, includeHidden } = query;
+  if (css !== undefined) return probesSecret(css) ? [] : byCss(root, css);
+  if (testId !== undefined) return byCss(root, `[data-testid="${CSS.escape(testId)}"]`);
+  if (text !== undefined) return byText(root, text, exact);
+
+  const matches = matcher(label ?? name ?? '', exact && (label ?? name) !== undefined);
+  const wantedRole = role?.toLowerCase();
+  return elementsUnder(root, includeHidden).filter((element) => {
+    if (label !== undefined) {
+      const isLabelled =
+        isField(element) ||
+        isEditingHost(element) ||
+        element.matches('[aria-label], [aria-labelledby]');
+      return isLabelled && matches(nameOf(element, roleOf(element)));
+    }
+    if (!hasRole(element, wantedRole)) return false;
+    if (name === undefined) return true;
+    return matches(locatorName(element, wantedRole ?? ''));
+  });
+}
+
+export function locate(query: ElementQuery): ContentResult<'locate'> {
+  const root = resolveRoot(query.within);
+  try {
+    const all = [...new Set(root ? find(root, query) : [])];
+    const found = query.includeHidden ? all : all.filter(isVisible);
+    const { skip = 0 } = query;
+    return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
+  } catch (error) {
+    if (error instanceof DOMException && error.name === 'SyntaxError') {
+      return { badSelector: query.css ?? '' };
+    }
+    throw error;
+  }
+}

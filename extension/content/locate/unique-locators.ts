@@ -1,0 +1,109 @@
+import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { drawnText } from '../dom/names.ts';
+import { isControl, roleOf } from '../dom/roles.ts';
+import { contains, lineage } from '../dom/tree.ts';
+import { elementsUnder, isVisible } from '../dom/visibility.ts';
+import { byCss, holdersByText, locatorName } from './locate.ts';
+
+const MAX_NAME_CHARS = 120;
+const MAX_ROW_CHARS = 300;
+const ROW_ROLES = /^(row|listitem|article)$/;
+/** Frameworks count these up anew on each load. */
+const GENERATED_ID = /^[:«_]|\d{3,}|^(radix|mui|headlessui|react|ember)/;
+const INDEX_REASON = 'nothing else tells them apart';
+
+export function cssLocators(element: Element): Locator[] {
+  const [testId, id, name] = ['data-testid', 'id', 'name'].map((key) => element.getAttribute(key));
+  const tag = CSS.escape(element.localName);
+  return [
+    ...(testId ? [{ testId }] : []),
+    ...(id && !GENERATED_ID.test(id) ? [{ css: `#${CSS.escape(id)}` }] : []),
+    ...(name ? [{ css: `${tag}[name="${CSS.escape(name)}"]` }] : []),
+    { css: tag },
+  ];
+}
+
+/** What each simple locator matches in this document, in the order in which `locate` counts. */
+export class UniqueLocators {
+  readonly #matches = new Map<string, Map<Element, number>>();
+  readonly #byRole = new Map<Element, Locator>();
+  #holders: Map<string, Element[]> | undefined;
+
+  constructor() {
+    const root = document.documentElement;
+    for (const element of elementsUnder(root)) {
+      const role = roleOf(element);
+      const isWanted = role && (isControl(element, role) || ROW_ROLES.test(role));
+      if (!isWanted || !isVisible(element)) continue;
+      const name = locatorName(element, role);
+      if (!name || name.length > (ROW_ROLES.test(role) ? MAX_ROW_CHARS : MAX_NAME_CHARS)) continue;
+      const locator = { role, name, exact: true };
+      this.#byRole.set(element, locator);
+      this.#add(locator, element);
+    }
+    for (const element of byCss(root, '*').filter(isVisible)) {
+      for (const locator of cssLocators(element)) this.#add(locator, element);
+    }
+  }
+
+  /** By meaning where it can be: a position picks another element once the page is reordered. */
+  of(element: Element): Locator | undefined {
+    const byRole = this.#byRole.get(element);
+    const byAttribute = cssLocators(element);
+    const byTag = byAttribute.pop();
+    if (byRole && this.#isUnique(byRole)) return byRole;
+    const unique =
+      (byRole && this.#withinRow(element, byRole)) ??
+      byAttribute.find((locator) => this.#isUnique(locator)) ??
+      (byRole ? undefined : this.#byText(element));
+    if (unique) return unique;
+    const shared = byRole ?? byTag;
+    const index = shared && this.#matchesOf(shared)?.get(element);
+    return index === undefined ? undefined : { ...shared, index, indexReason: INDEX_REASON };
+  }
+
+  /** A step of a `framePath` is CSS alone. */
+  ofFrame(frame: Element): Locator | undefined {
+    const simple = cssLocators(frame).find((locator) => locator.css && this.#isUnique(locator));
+    if (simple) return simple;
+    const steps: string[] = [];
+    for (let each: Element | null = frame; each; each = each.parentElement) {
+      const place = [...(each.parentNode?.children ?? [])].indexOf(each) + 1;
+      steps.unshift(`${CSS.escape(each.localName)}:nth-child(${place})`);
+    }
+    const css = steps.join(' > ');
+    return byCss(document.documentElement, css).length === 1 ? { css } : undefined;
+  }
+
+  /** For a control with no role. A click on the words in it reaches it. */
+  #byText(element: Element): Locator | undefined {
+    const text = drawnText(element, MAX_NAME_CHARS);
+    const [holder, ...others] = (this.#holders ??= holdersByText()).get(text) ?? [];
+    return holder && others.length === 0 && contains(element, holder)
+      ? { text, exact: true }
+      : undefined;
+  }
+
+  #withinRow(element: Element, own: Locator): Locator | undefined {
+    const row = lineage(element)
+      .drop(1)
+      .find((each) => ROW_ROLES.test(this.#byRole.get(each)?.role ?? ''));
+    const within = row && this.#byRole.get(row);
+    if (!row || !within || !this.#isUnique(within)) return undefined;
+    const twins = elementsUnder(row).filter((each) => this.#matchesOf(own)?.has(each));
+    return twins.length === 1 ? { ...own, within } : undefined;
+  }
+
+  #add(locator: Locator, element: Element): void {
+    const matches = this.#matchesOf(locator) ?? new Map<Element, number>();
+    this.#matches.set(JSON.stringify(locator), matches.set(element, matches.size));
+  }
+
+  #matchesOf(locator: Locator): Map<Element, number> | undefined {
+    return this.#matches.get(JSON.stringify(locator));
+  }
+
+  #isUnique(locator: Locator): boolean {
+    return this.#matchesOf(locator)?.size === 1;
+  }
+}

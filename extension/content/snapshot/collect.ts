@@ -1,0 +1,44 @@
+import type { CollectRequest, Obstacle } from '../../messages/content.ts';
+import { type Collected, descendants, type PageNode } from '../../view/nodes.ts';
+import { elementOf, resolveRoot } from '../dom/handles.ts';
+import { UniqueLocators } from '../locate/unique-locators.ts';
+import { mapBeyond } from './offscreen-summary.ts';
+import { noteSeen } from './scroll-coverage.ts';
+import { mainScroller, positionOf } from './scrolling.ts';
+import { Walk } from './walk.ts';
+
+function addLocators(nodes: PageNode[]): void {
+  const locators = new UniqueLocators();
+  for (const node of descendants(nodes)) {
+    if (node.kind === 'text' || node.kind === 'block') continue;
+    const element = elementOf(node.handle);
+    if (element) {
+      node.locator = node.role === 'frame' ? locators.ofFrame(element) : locators.of(element);
+    }
+  }
+}
+
+export function collect(request: CollectRequest): Collected | Obstacle {
+  const root = resolveRoot(request.root);
+  if (!root) return { obstacle: 'stale' };
+
+  const walk = new Walk(request);
+  const nodes = walk.run(root);
+  if (request.withLocators) addLocators(nodes);
+  const scroller = mainScroller('y');
+  const isMapped = request.scope === 'screen' && window === top;
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return {
+    url: location.href,
+    title: document.title,
+    httpStatus: navigation?.responseStatus,
+    mediaType: /^(image|video|audio)\//.test(document.contentType)
+      ? document.contentType
+      : undefined,
+    nodes,
+    modal: walk.occlusion?.foundModal ?? false,
+    screen: { ...positionOf(scroller, 'y'), seen: isMapped ? noteSeen(scroller) : undefined },
+    above: isMapped ? mapBeyond(scroller, 'above') : undefined,
+    below: isMapped ? mapBeyond(scroller, 'below') : undefined,
+  };
+}

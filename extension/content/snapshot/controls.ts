@@ -1,0 +1,114 @@
+import { collapse } from '../../../bridge/protocol/text.ts';
+import type { ControlNode } from '../../view/nodes.ts';
+import { handleOf } from '../dom/handles.ts';
+import { drawnText, nameOf } from '../dom/names.ts';
+import { isEditingHost, isField, isNativeToggle, PRESET_INPUTS } from '../dom/roles.ts';
+import { isSecret } from '../dom/secrets.ts';
+import { closest } from '../dom/tree.ts';
+
+export function isDisabled(element: Element): boolean {
+  return (
+    element.matches(':disabled') || closest(element, '[aria-disabled=true], [inert]') !== undefined
+  );
+}
+
+export function isChecked(element: Element): boolean {
+  if (isNativeToggle(element)) return element.checked;
+  return element.ariaChecked === 'true' || element.ariaPressed === 'true';
+}
+
+export function isReadOnly(element: Element): boolean {
+  return element.matches('input[readonly], textarea[readonly], [aria-readonly=true]');
+}
+
+/** Secret or not. Callers that report it must ask `isSecret` first. */
+export function rawValueOf(element: Element): string {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map((option) => collapse(option.label)).join(', ');
+  }
+  if (element instanceof HTMLInputElement) {
+    if (element.files) return [...element.files].map((file) => file.name).join(', ');
+    return /^(checkbox|radio|submit|button|reset|image)$/.test(element.type) ? '' : element.value;
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (isEditingHost(element)) return element.innerText.trim();
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return `${element.value} of ${element.max}`;
+  }
+  return element.ariaValueText ?? element.ariaValueNow ?? '';
+}
+
+function isInvalid(element: Element): boolean {
+  return element.matches(':user-invalid, [aria-invalid=true]');
+}
+
+/** The entries of a drawn menu often show a tick by a class, and tell nothing else of it. */
+function looksChecked(element: Element, role: string): boolean {
+  const isEntry = /^(option|menuitem|link|clickable)$/.test(role) && element.ariaChecked === null;
+  return isEntry && element.matches('.checked, .is-checked');
+}
+
+function statesOf(element: Element, role: string): string[] {
+  const states: Record<string, boolean> = {
+    checked: (isChecked(element) && element.ariaPressed !== 'true') || looksChecked(element, role),
+    mixed: element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]'),
+    pressed: element.ariaPressed === 'true',
+    selected: element.ariaSelected === 'true',
+    current: element.matches('[aria-current]:not([aria-current=false], [aria-current=""])'),
+    expanded: element.matches('[aria-expanded=true], details[open] > summary'),
+    collapsed:
+      role !== 'combobox' &&
+      element.matches('[aria-expanded=false], details:not([open]) > summary'),
+    multiple: element.matches('[multiple]'),
+    disabled: element.matches(':disabled, [aria-disabled=true]'),
+    readonly: isReadOnly(element),
+    required: element.matches(':required, [aria-required=true]'),
+  };
+  const names = Object.keys(states).filter((state) => states[state]);
+  if (element instanceof HTMLInputElement) {
+    const { type } = element;
+    if (type === 'file' || (PRESET_INPUTS.has(type) && type !== 'range')) {
+      names.unshift(`type=${type}`);
+    }
+  }
+  if (isSecret(element)) names.push(rawValueOf(element) ? 'filled' : 'empty');
+  // Last, because the message follows it.
+  if (isInvalid(element)) names.push('invalid');
+  return names;
+}
+
+function problemOf(element: Element): string | undefined {
+  if (!isInvalid(element)) return undefined;
+  const stated = element.ariaErrorMessageElements?.map((message) => drawnText(message)).join(' ');
+  // Chrome's message may quote the value.
+  const native = isField(element) && !isSecret(element) ? element.validationMessage : '';
+  return stated || native || undefined;
+}
+
+function placeholderOf(element: Element, name: string): string | undefined {
+  if (!element.matches(':placeholder-shown')) return undefined;
+  const text = collapse(element.getAttribute('placeholder') ?? '');
+  return name.includes(text) ? undefined : text;
+}
+
+export function controlNode(element: Element, role: string): ControlNode {
+  const name = nameOf(element, role);
+  return {
+    kind: 'control',
+    handle: handleOf(element, role, name),
+    role,
+    name,
+    states: statesOf(element, role),
+    value: (!isSecret(element) && rawValueOf(element)) || undefined,
+    placeholder: placeholderOf(element, name),
+    problem: problemOf(element),
+    options:
+      element instanceof HTMLSelectElement
+        ? [...element.options]
+            .filter((option) => !option.hidden)
+            .map((option) => collapse(option.label))
+        : undefined,
+    href: element instanceof HTMLAnchorElement && element.href ? element.href : undefined,
+    children: [],
+  };
+}

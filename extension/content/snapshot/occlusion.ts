@@ -1,0 +1,59 @@
+import type { Box } from '../../view/nodes.ts';
+import { areaOf, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
+import { alphaOf } from '../dom/text-visibility.ts';
+import { contains, elementAt, lineage } from '../dom/tree.ts';
+
+const BACKDROP_SHARE = 0.95;
+const MIN_HIDING_ALPHA = 0.85;
+const MIN_DIMMING_ALPHA = 0.05;
+
+/** How much of what lies beneath it an element hides, from 0 to 1. */
+function opacityOf(element: Element): number {
+  const style = getComputedStyle(element);
+  const isPicture =
+    element.matches('img, video, iframe') || style.backgroundImage.startsWith('url');
+  const isBlurring = style.backdropFilter !== 'none';
+  return (isPicture || isBlurring ? 1 : alphaOf(style.backgroundColor)) * Number(style.opacity);
+}
+
+function isBackdrop(element: Element): boolean {
+  const viewport = viewportBox();
+  const share = areaOf(intersect(element.getBoundingClientRect(), viewport)) / areaOf(viewport);
+  if (share < BACKDROP_SHARE || opacityOf(element) < MIN_DIMMING_ALPHA) return false;
+  return lineage(element).some((each) => getComputedStyle(each).position === 'fixed');
+}
+
+/** Finds, for one walk, what is painted over. */
+export class Occlusion {
+  /** Whether something was found under a dialog or a backdrop that fills the screen. */
+  foundModal = false;
+  readonly #modal = [...document.querySelectorAll(':modal')].at(-1);
+
+  isCovered(element: Element, box: Box): boolean {
+    if (this.#modal && !contains(this.#modal, element)) return (this.foundModal = true);
+    const [centre, ...others] = probePoints(box);
+    const cover = centre && this.#coverAt(element, centre.x, centre.y);
+    if (!cover) return false;
+    if (cover === 'backdrop') return (this.foundModal = true);
+    return others.every(({ x, y }) => this.#coverAt(element, x, y));
+  }
+
+  #coverAt(element: Element, x: number, y: number): 'backdrop' | 'opaque' | undefined {
+    const top = elementAt(x, y);
+    if (!top || top === element || contains(element, top) || contains(top, element)) {
+      return undefined;
+    }
+
+    // Stop at the first layer that the element belongs to: it is what the element is drawn on.
+    const stack = [
+      ...lineage(top).filter((each) => each.getRootNode() !== document),
+      ...document.elementsFromPoint(x, y),
+    ];
+    const beneath = stack.findIndex((each) => contains(each, element) || contains(element, each));
+    const layers = beneath === -1 ? stack : stack.slice(0, beneath);
+    if (layers.some(isBackdrop)) return 'backdrop';
+    // What lets the pointer through is missing from the stack, so its place there is unknown.
+    if (getComputedStyle(element).pointerEvents === 'none') return undefined;
+    return layers.some((layer) => opacityOf(layer) >= MIN_HIDING_ALPHA) ? 'opaque' : undefined;
+  }
+}

@@ -1,0 +1,124 @@
+import type { Box, PageNode } from '../../view/nodes.ts';
+import { intersect, overlaps, viewportBox } from '../dom/geometry.ts';
+import { canvasColour, groundOf, hasInk } from '../dom/text-visibility.ts';
+import { overflowIsViewports } from './scrolling.ts';
+
+const MAX_LINE_PX = 45;
+
+/** What a walk covers: the screen, or all that scrolling would show. */
+export interface Extent {
+  onScreen: boolean;
+  bounds: Box;
+}
+
+/** What an element passes down to its children during a walk. */
+export interface Scope {
+  extent: Extent;
+  parent: Element;
+  out: PageNode[];
+  /** Of `out` in the tree of nodes. */
+  depth: number;
+  /** Of `parent` in the page. */
+  nesting: number;
+  clip: Box;
+  /** Absolute boxes escape the clipping of ancestors that are not positioned. */
+  absoluteClip: Box;
+  /** A small control that nothing covers, so that its words need no hit test of their own. */
+  clearBox?: Box;
+  cursor: string;
+  ground: string | undefined;
+  showsText: boolean;
+  keepsLines: boolean;
+  /** Inside a label whose words its control already carries. */
+  muted: boolean;
+  inControl: boolean;
+  inCode: boolean;
+  /** Inside a box one line high that flows in its parent's line, such as a badge. */
+  inLine: boolean;
+  restyled: boolean;
+  /** Generated text that follows the children. */
+  trailer?: PageNode;
+}
+
+export function isOneLine(box: Box): boolean {
+  return box.bottom - box.top < MAX_LINE_PX;
+}
+
+export function rootScope(root: Element, extent: Extent): Scope {
+  // No scrolling reaches what is parked above the page or left of it.
+  const isDocument = root === document.documentElement;
+  const isRightToLeft = getComputedStyle(document.body ?? root).direction === 'rtl';
+  const reachable = {
+    ...extent.bounds,
+    top: isDocument ? -scrollY : -Infinity,
+    left: isDocument && !isRightToLeft ? -scrollX : -Infinity,
+  };
+  const clip = extent.onScreen ? extent.bounds : reachable;
+  return {
+    extent,
+    parent: root,
+    out: [],
+    depth: 0,
+    nesting: 0,
+    clip,
+    absoluteClip: clip,
+    cursor: 'auto',
+    ground: isDocument ? canvasColour() : undefined,
+    showsText: true,
+    keepsLines: false,
+    muted: false,
+    inControl: false,
+    inCode: false,
+    inLine: false,
+    restyled: false,
+  };
+}
+
+export function clipAround(element: Element, style: CSSStyleDeclaration, outer: Scope): Box {
+  const { position } = style;
+  const { onScreen, bounds } = outer.extent;
+  if (position === 'fixed') return onScreen ? bounds : viewportBox();
+  if (position !== 'absolute') return outer.clip;
+  return element.matches(':popover-open, :modal') ? bounds : outer.absoluteClip;
+}
+
+function clipInside(element: Element, box: Box, style: CSSStyleDeclaration, outer: Scope): Box {
+  const clip = clipAround(element, style, outer);
+  if (style.overflow === 'visible' || /^(inline|contents)$/.test(style.display)) return clip;
+  if (overflowIsViewports(element)) return clip;
+  const [clipsX, clipsY] = [style.overflowX !== 'visible', style.overflowY !== 'visible'];
+  const edges = {
+    left: clipsX ? box.left : -Infinity,
+    right: clipsX ? box.right : Infinity,
+    top: clipsY ? box.top : -Infinity,
+    bottom: clipsY ? box.bottom : Infinity,
+  };
+  // The whole page includes what scrolling would show, but not what is folded away.
+  const { onScreen, bounds } = outer.extent;
+  return !onScreen && overlaps(edges, clip) ? bounds : intersect(clip, edges);
+}
+
+export function scopeInside(
+  element: Element,
+  box: Box,
+  style: CSSStyleDeclaration,
+  outer: Scope,
+): Scope {
+  const clip = clipInside(element, box, style, outer);
+  const isPositioned = style.position !== 'static' || style.transform !== 'none';
+  const ground = groundOf(element, style, outer.ground);
+  return {
+    ...outer,
+    parent: element,
+    nesting: outer.nesting + 1,
+    clip,
+    absoluteClip: isPositioned ? clip : outer.absoluteClip,
+    cursor: style.cursor,
+    ground,
+    showsText: style.visibility === 'visible' && hasInk(style, ground),
+    keepsLines: style.whiteSpaceCollapse !== 'collapse',
+    inCode: outer.inCode || element.localName === 'pre',
+    inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),
+    trailer: undefined,
+  };
+}

@@ -1,0 +1,266 @@
+import type { CollectRequest } from '../../messages/content.ts';
+import type { Box, PageNode } from '../../view/nodes.ts';
+import { looksClickable } from '../dom/clickable.ts';
+import { faceOf, isHelperField } from '../dom/editors.ts';
+import { hasArea, intersect, liesWithin, overlaps, viewportBox } from '../dom/geometry.ts';
+import { nameOf } from '../dom/names.ts';
+import {
+  isControl,
+  isEditingHost,
+  isField,
+  isNativeToggle,
+  isVisual,
+  roleOf,
+} from '../dom/roles.ts';
+import { generatedText, isWipedOut } from '../dom/text-visibility.ts';
+import { childrenOf, isFrame, isRendered } from '../dom/tree.ts';
+import { visibleText } from '../dom/visible-text.ts';
+import { blockOf, forgetItemNumbers } from './blocks.ts';
+import { controlNode } from './controls.ts';
+import { Occlusion } from './occlusion.ts';
+import { escapersIn, refreshEscapers } from './out-of-flow.ts';
+import { frameNode, regionOf } from './regions.ts';
+import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
+import { missingRowsOf } from './tables.ts';
+
+/** Deeper structure is flattened, so that what reads the tree may recurse. */
+const MAX_TREE_DEPTH = 80;
+/** Chrome's parser nests no deeper. Below it, the probes whose cost grows with depth are left out. */
+const MAX_PROBED_NESTING = 512;
+const MIN_PICTURE_PX = 48;
+
+/** Turns what is drawn, on the screen or on the whole page, into nodes. */
+export class Walk {
+  readonly occlusion: Occlusion | undefined;
+  readonly #request: CollectRequest;
+  readonly #onScreen: boolean;
+  readonly #bounds: Box;
+  readonly #restyled: WeakSet<Element>;
+  readonly #shownByLabel = new Set<Element>();
+
+  constructor(request: CollectRequest) {
+    this.#request = request;
+    this.#onScreen = request.scope === 'screen';
+    this.occlusion = this.#onScreen ? new Occlusion() : undefined;
+    this.#restyled = this.#onScreen ? refreshEscapers() : new WeakSet();
+    this.#bounds = this.#onScreen
+      ? intersect(viewportBox(), request.window ?? viewportBox())
+      : { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+    forgetItemNumbers();
+  }
+
+  run(root: Element): PageNode[] {
+    const scope = rootScope(root, { onScreen: this.#onScreen, bounds: this.#bounds });
+    const stack: { nodes: Iterator<Node>; scope: Scope }[] = [{ nodes: [root].values(), scope }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const next = top.nodes.next();
+      if (next.done) {
+        if (top.scope.trailer) top.scope.out.push(top.scope.trailer);
+        stack.pop();
+      } else if (next.value instanceof Text) this.#visitText(next.value, top.scope);
+      else if (next.value instanceof Element) {
+        const inner = this.#visitElement(next.value, top.scope);
+        if (inner) {
+          stack.push({ nodes: drawnChildren(next.value)[Symbol.iterator](), scope: inner });
+        }
+      }
+    }
+    return scope.out;
+  }
+
+  #visitText(node: Text, scope: Scope): void {
+    const { out } = scope;
+    if (!scope.showsText || scope.muted) return;
+    if (!scope.inCode && !node.data.trim()) {
+      if (out.length > 0 && out.at(-1)?.kind !== 'block') out.push({ kind: 'text', text: ' ' });
+      return;
+    }
+    const shown = node.data.trim()
+      ? visibleText(node, scope.clip)
+      : { text: node.data, box: undefined };
+    if (!shown) return;
+    const { box } = shown;
+    const isInClear = box && scope.clearBox && liesWithin(box, scope.clearBox);
+    const covered = box && !isInClear ? this.#covered(scope.parent, box) : undefined;
+    const lines = scope.keepsLines && !scope.inCode ? shown.text.split('\n') : [shown.text];
+    lines.forEach((text, index) => {
+      if (index > 0) out.push({ kind: 'block', role: 'group', children: [] });
+      out.push({ kind: 'text', text, covered });
+    });
+  }
+
+  /** Whether nothing of an element or its descendants can be in view. It reads no style. */
+  #isOutOfView(element: Element, box: DOMRect, scope: Scope, restyled: boolean): boolean {
+    const view = this.#bounds;
+    if (!this.#onScreen || !hasArea(box) || overlaps(box, view)) return false;
+    const isBefore = box.bottom <= view.top + 1 || box.right <= view.left + 1;
+    if (isBefore) {
+      const { left, top } = box;
+      const spill = {
+        left,
+        top,
+        right: left + element.scrollWidth,
+        bottom: top + element.scrollHeight,
+      };
+      if (overlaps(spill, scope.clip)) return false;
+    }
+    return !escapersIn(element, restyled).some((each) =>
+      overlaps(each.getBoundingClientRect(), view),
+    );
+  }
+
+  /** Adds what the element itself stands for. Returns its children's scope, if they count. */
+  #visitElement(element: Element, outer: Scope): Scope | undefined {
+    const face = faceOf(element) ?? element;
+    const box = face.getBoundingClientRect();
+    const restyled = outer.restyled || this.#restyled.has(element);
+    if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
+    const style = getComputedStyle(element);
+    // A see-through field is the real control over a styled stand-in.
+    if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) return undefined;
+
+    const scope = scopeInside(element, box, style, outer);
+    scope.restyled = restyled;
+    const ownClip = clipAround(element, style, outer);
+    const isShown = style.visibility === 'visible' && overlaps(box, ownClip);
+    const shownBox = (): Box => intersect(firstLineBox(element, box, ownClip), ownClip);
+    const enter = (node: Exclude<PageNode, { kind: 'text' }>): void => {
+      scope.out.push(node);
+      if (scope.depth >= MAX_TREE_DEPTH) return;
+      scope.out = node.children;
+      scope.depth += 1;
+    };
+
+    const role = roleOf(element);
+    const block =
+      outer.inLine && scope.inLine && !/^(heading|row|table|grid)$/.test(role)
+        ? undefined
+        : blockOf(element, role, style);
+    const controlRole = isShown && this.#controlRole(element, role, box, style, outer);
+    // A row or a cell keeps its place in the table, with its ref at its start.
+    const leadsBlock =
+      controlRole === 'clickable' && (block?.role === 'row' || block?.role === 'cell');
+    if (block?.role === 'table' && !this.#onScreen) block.missing = missingRowsOf(element);
+    if (block) enter(block);
+    else if (style.display !== 'inline' && style.display !== 'contents') {
+      scope.out.push({ kind: 'text', text: ' ' });
+    }
+
+    if (isFrame(element)) {
+      if (isShown) {
+        const covered = this.#covered(element, shownBox());
+        scope.out.push({ ...frameNode(element, shownBox()), covered });
+      }
+      return undefined;
+    }
+    if (controlRole) {
+      const controlBox = shownBox();
+      const covered = this.#covered(face, controlBox);
+      const node = { ...controlNode(element, controlRole), covered };
+      if (leadsBlock) scope.out.push({ ...node, name: '' });
+      else enter(node);
+      scope.inControl ||= controlRole !== 'clickable' && !isVisual(controlRole);
+      if (scope.inControl && !covered && isOneLine(controlBox)) scope.clearBox = controlBox;
+    } else if (isShown) {
+      const region = regionOf(element, role, style, this.#onScreen);
+      if (region) enter({ ...region, covered: this.#covered(element, shownBox()) });
+      if (element instanceof HTMLLabelElement) {
+        scope.muted ||= this.#visitLabel(element, shownBox(), scope);
+      }
+    }
+    if (isLeaf(element, scope) || style.contentVisibility === 'hidden') return undefined;
+    if (isShown && scope.showsText && !scope.muted && scope.nesting <= MAX_PROBED_NESTING) {
+      this.#addGeneratedText(element, shownBox, scope);
+    }
+    return scope;
+  }
+
+  #addGeneratedText(element: Element, shownBox: () => Box, scope: Scope): void {
+    const [before, after] = (['::before', '::after'] as const).map(
+      (pseudo): PageNode | undefined => {
+        const text = generatedText(element, pseudo);
+        if (!text) return undefined;
+        return { kind: 'text', text, covered: this.#covered(element, shownBox()) };
+      },
+    );
+    if (before) scope.out.push(before);
+    scope.trailer = after;
+  }
+
+  #covered(element: Element, box: Box): true | undefined {
+    return this.occlusion?.isCovered(element, box) || undefined;
+  }
+
+  #controlRole(
+    element: Element,
+    role: string,
+    box: DOMRect,
+    style: CSSStyleDeclaration,
+    outer: Scope,
+  ): string | undefined {
+    if (isControl(element, role)) return this.#shownByLabel.has(element) ? undefined : role;
+    const evidence = {
+      style,
+      box,
+      parentCursor: outer.cursor,
+      probeEvent: outer.nesting < MAX_PROBED_NESTING ? this.#request.probeEvent : undefined,
+    };
+    if (!outer.inControl && !outer.muted && looksClickable(element, evidence)) {
+      return isVisual(role) ? role : 'clickable';
+    }
+    if (!isVisual(role)) return undefined;
+    const isLarge = Math.min(box.width, box.height) >= MIN_PICTURE_PX;
+    return role !== 'img' || isLarge || nameOf(element, role) ? role : undefined;
+  }
+
+  /** Returns whether the label's words would only repeat its control's name. */
+  #visitLabel(label: HTMLLabelElement, shownBox: Box, scope: Scope): boolean {
+    const { control } = label;
+    if (!control) return false;
+    const isDrawn =
+      control.checkVisibility({ visibilityProperty: true }) &&
+      hasArea(control.getBoundingClientRect());
+    const standsIn = !isDrawn && (isNativeToggle(control) || control.matches('[type=file]'));
+    if (standsIn && !this.#shownByLabel.has(control)) {
+      this.#shownByLabel.add(control);
+      scope.out.push({
+        ...controlNode(control, roleOf(control)),
+        covered: this.#covered(label, shownBox),
+      });
+    }
+    const isInView = standsIn || (isDrawn && overlaps(control.getBoundingClientRect(), scope.clip));
+    const isShort =
+      label.textContent.length < 150 && !label.querySelector('a, button, [aria-hidden]');
+    const isRenamed = [control, label].some((each) =>
+      each.matches('[aria-label], [aria-labelledby]'),
+    );
+    return isInView && isShort && !isRenamed;
+  }
+}
+
+/** Inside a control, the strokes of a drawing are many, and none of them is a word or a control. */
+function isIcon(element: Element, { inControl }: Scope): boolean {
+  return (
+    inControl &&
+    element instanceof SVGSVGElement &&
+    !element.querySelector('text, foreignObject, a, [role]')
+  );
+}
+
+function isLeaf(element: Element, scope: Scope): boolean {
+  if (isField(element) || isEditingHost(element)) return true;
+  return element.matches('canvas, video, audio') || isIcon(element, scope);
+}
+
+function drawnChildren(element: Element): Iterable<Node> {
+  if (element instanceof HTMLDetailsElement && !element.open) {
+    return element.querySelectorAll(':scope > summary');
+  }
+  return childrenOf(element);
+}
+
+/** The middle of a link that wraps may be empty, so one of its lines stands for it. */
+function firstLineBox(element: Element, box: Box, clip: Box): Box {
+  const lines = element.getClientRects();
+  return lines.length > 1 ? ([...lines].find((line) => overlaps(line, clip)) ?? box) : box;
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import mime from 'mime';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { MAX_UPLOAD_BYTES, PIECE_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
+import type { Step } from '../../../bridge/protocol/steps.ts';
+import { stateDirectory } from '../../../bridge/state-directory.ts';
+import { ownDownloadFolder } from '../../files/downloads.ts';
+import { resolveUpload, type UploadFile } from '../../files/upload-paths.ts';
+import type { ActionContext } from '../shared/action.ts';
+
+async function sendAhead(
+  { path, name, size }: UploadFile,
+  { call }: ActionContext,
+): Promise<string> {
+  const file = { id: randomUUID(), name, mediaType: mime.getType(name) ?? '' };
+  const pieces =
+    size === 0
+      ? [Buffer.alloc(0)]
+      : createReadStream(path, { highWaterMark: PIECE_BYTES, end: size - 1 });
+  let offset = 0;
+  for await (const piece of pieces as AsyncIterable<Buffer>) {
+    await call('file.stage', { ...file, offset, data: piece.toString('base64') });
+    offset += piece.length;
+  }
+  return file.id;
+}
+
+function pathsIn(steps: Step[]): Set<string> {
+  return new Set(steps.flatMap((step) => (step.type === 'upload' ? step.files : [])));
+}
+
+/** Checks every path, before any step runs. */
+export async function filesOf(
+  steps: Step[],
+  context: ActionContext,
+): Promise<Map<string, UploadFile>> {
+  const { session, workspace = process.cwd() } = context;
+  const scope = {
+    root: session.settings.config.uploadRoot ?? workspace,
+    downloads: [
+      ownDownloadFolder(),
+      join(stateDirectory(), 'downloads'),
+      ...session.downloads.paths,
+    ],
+  };
+
+  const files = new Map<string, UploadFile>();
+  for (const path of pathsIn(steps)) files.set(path, await resolveUpload(path, scope));
+  const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  if (total > MAX_UPLOAD_BYTES) {
+    const message = `One call can upload ${wordBytes(MAX_UPLOAD_BYTES)}, not ${wordBytes(total)}.`;
+    throw new BrowserError('LIMIT_EXCEEDED', message, { hint: 'Upload fewer or smaller files.' });
+  }
+  return files;
+}
+
+/** Sends the files, and puts their ids in the paths' place. */
+export async function withFilesSent(steps: Step[], context: ActionContext): Promise<Step[]> {
+  const ids = new Map<string, string>();
+  for (const [path, file] of await filesOf(steps, context)) {
+    ids.set(path, await sendAhead(file, context));
+  }
+  return steps.map((step) =>
+    step.type === 'upload'
+      ? { ...step, files: step.files.flatMap((path) => ids.get(path) ?? []) }
+      : step,
+  );
+}

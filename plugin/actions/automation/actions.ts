@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { pageShape } from '../../../bridge/protocol/operations.ts';
+import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
+import {
+  inputsSchema,
+  type Recipe,
+  recipeSchema,
+} from '../../../bridge/protocol/recipes/schema.ts';
+import { ranked } from '../../evidence/search.ts';
+import { hostOf, idSchema, kindOf, recipeFrom, writtenShape } from '../../recipes/assets.ts';
+import { Library } from '../../recipes/library.ts';
+import { defineAction } from '../shared/action.ts';
+import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
+import { untrustedText } from '../shared/observation-text.ts';
+import { address } from '../target/actions.ts';
+import { develop, developArgs, developmentSchema } from './develop.ts';
+import { runRecipe, runSchema } from './running.ts';
+import { statusesOf, statusOf } from './status.ts';
+import { wordDevelopment, wordRun } from './text.ts';
+
+const CHARS_PER_TOKEN = 3;
+
+const itemSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  description: z.string().optional(),
+  kind: z.string(),
+  status: z.string(),
+  unattended: z.boolean(),
+  domains: recipeSchema.shape.domains,
+  inputs: z.array(z.string()),
+});
+
+/** The existing plugin's `waitMs` is a pause after the page has opened. Ours waits for the page itself. */
+const runShape = {
+  inputs: inputsSchema.optional(),
+  waitMs: z.int().min(0).max(30_000).optional(),
+  tab: pageShape.tab,
+  authProfile: launchedShape.authProfile,
+};
+
+/** A search that names no port finds the recipes for any. */
+function runsOn({ domains = [] }: Recipe, host: string): boolean {
+  const wanted = /:\d+$/.test(host)
+    ? domains
+    : domains.map((each) => each.replace(/:(\d+|\*)$/, ''));
+  return isRecipeSite(wanted, `https://${host}`);
+}
+
+function inputsOf(recipe: Recipe): string[] {
+  return inputSpecsOf(recipe).map(
+    ({ name, required, enumValues }) =>
+      `${name}${required === false ? '?' : ''}${enumValues ? `: ${enumValues.join('|')}` : ''}`,
+  );
+}
+
+export const AUTOMATION_ACTIONS = [
+  defineAction({
+    name: 'automation.run_recipe',
+    summary: 'Run up to 25 steps with inputs, outputs and checks, and get a report.',
+    notes:
+      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url} and screenshot. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
+    effect: 'input',
+    args: z.strictObject({ ...writtenShape, ...runShape }).omit({ source: true, inputNames: true }),
+    result: runSchema,
+    async run(args, context) {
+      await enterProfile(args, context);
+      return runRecipe(
+        { recipe: recipeFrom(args), inputs: args.inputs ?? {}, tab: args.tab },
+        context,
+      );
+    },
+    render: wordRun,
+  }),
+  defineAction({
+    name: 'automation.develop',
+    summary: 'Turn what you have done into a recipe that runs again with no model, and test it.',
+    notes:
+      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork and delete take id. convert is the same as fork. Only the user activates.',
+    effect: 'input',
+    args: developArgs,
+    result: developmentSchema,
+    run: develop,
+    render: wordDevelopment,
+  }),
+  defineAction({
+    name: 'automation.search',
+    summary: 'Find saved recipes and userscripts.',
+    notes: 'By default it lists the active ones.',
+    effect: 'read',
+    args: z.strictObject({
+      query: z.string().trim().max(500).optional(),
+      domain: z.string().min(1).max(2000).optional(),
+      status: z.enum(['active', 'draft', 'archived', 'all']).optional(),
+      kind: z.enum(['recipe', 'userscript']).optional(),
+    }),
+    result: z.object({
+      items: z.array(itemSchema),
+      total: z.number(),
+      problems: z.array(z.string()),
+    }),
+    async run({ query, domain, status: wanted = 'active', kind }, context) {
+      const { config } = context.session.settings;
+      const { assets, problems } = await new Library(config).list();
+      const fitting = assets.filter(
+        (asset) => (!kind || kindOf(asset) === kind) && (!domain || runsOn(asset, hostOf(domain))),
+      );
+      const found = query
+        ? ranked(fitting, query, ({ id, name, description, tags, domains }) =>
+            [id, name, description, tags, domains].join(' '),
+          )
+        : fitting;
+      const all = (await statusesOf(found, context))
+        .filter(({ status }) => wanted === 'all' || status === wanted)
+        .map(({ asset, recipe, ...standing }) =>
+          itemSchema.parse({
+            ...asset,
+            ...standing,
+            kind: kindOf(recipe),
+            inputs: inputsOf(recipe),
+          }),
+        );
+      const { retrievalTopK, catalogTokenBudget } = config.automationAssets;
+      const items = all.slice(0, retrievalTopK);
+      while (
+        items.length > 1 &&
+        JSON.stringify(items).length > catalogTokenBudget * CHARS_PER_TOKEN
+      ) {
+        items.pop();
+      }
+      return { items, total: all.length, problems };
+    },
+    render({ items, total, problems }) {
+      const lines = items.map(
+        ({ id, inputs, status, name, description, domains }) =>
+          `${id} {${inputs.join(', ')}} · ${[status, name, description, domains?.join(' ')].filter(Boolean).join(' · ')}`,
+      );
+      return [`${items.length} of ${total} found.`, ...untrustedText(...lines), ...problems].join(
+        '\n',
+      );
+    },
+  }),
+  defineAction({
+    name: 'automation.run',
+    summary: 'Run an active recipe or userscript by its id.',
+    notes: 'url replaces its own start, and then each consequential step asks again.',
+    effect: 'input',
+    args: z.strictObject({ id: idSchema, url: address.optional(), ...runShape }),
+    result: runSchema,
+    async run({ id, url, inputs = {}, tab, authProfile }, context) {
+      await enterProfile({ authProfile }, context);
+      const { config } = context.session.settings;
+      const { status, recipe } = await statusOf(await new Library(config).get(id), context);
+      if (status === 'active') return runRecipe({ recipe, inputs, url, tab }, context);
+      throw new BrowserError(
+        'POLICY_DENIED',
+        `${id} is ${status === 'draft' ? 'a draft, or has been edited since it was activated' : status}.`,
+        {
+          hint: `Test it with automation.develop.${config.browser === 'own' ? " Then the user activates it in Chrome's side panel." : ''}`,
+        },
+      );
+    },
+    render: wordRun,
+  }),
+];

@@ -1,0 +1,57 @@
+import type { z } from 'zod';
+import type { Image } from '../../../bridge/protocol/captures.ts';
+import type {
+  OperationArgs,
+  OperationName,
+  OperationResult,
+} from '../../../bridge/protocol/operations.ts';
+import type { AgentSession } from '../../engine/agent-session.ts';
+import type { AskHost } from '../../tools/host-approval.ts';
+
+/** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
+export type Effect = 'read' | 'navigate' | 'input';
+
+/** Puts images before the model, and returns the host's record of each. Undefined if it takes none. */
+export type ShowImages = (
+  images: Pick<Image, 'data' | 'mediaType'>[],
+) => Promise<{ attachment?: unknown }[] | undefined>;
+
+export type OnProgress = (done: number, total: number) => void;
+
+export interface ActionContext {
+  session: AgentSession;
+  /** Its reason is a `BrowserError`. */
+  signal: AbortSignal;
+  deadline: number;
+  askHost?: AskHost;
+  onProgress?: OnProgress;
+  showImages?: ShowImages;
+  /** The folder that the agent works in, where the host has one for it. */
+  workspace?: string;
+  call: <N extends OperationName>(
+    operation: N,
+    args: OperationArgs<N>,
+  ) => Promise<OperationResult<N>>;
+}
+
+/** Tool schemas, the index, argument errors and the reference all derive from this. */
+export interface Action<Args = unknown, Result = unknown> {
+  name: string;
+  summary: string;
+  /** What the arguments' names and types leave unsaid. */
+  notes?: string;
+  effect: Effect;
+  args: z.ZodType<Args>;
+  result: z.ZodType<Result>;
+  /** Time that the arguments ask to spend waiting, which is added to the call's deadline. */
+  waitMs?(args: Args): number;
+  /** It gets all the time that a call may wait, beside the usual. */
+  isLong?: true;
+  run(args: Args, context: ActionContext): Promise<Result>;
+  /** The text that the model gets. */
+  render(result: Result): string;
+}
+
+export function defineAction<Args, Result>(action: Action<Args, Result>): Action {
+  return action;
+}

@@ -1,0 +1,193 @@
+import { z } from 'zod';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { downloadSchema } from '../../../bridge/protocol/files.ts';
+import { type OperationArgs, OPERATIONS, pageShape } from '../../../bridge/protocol/operations.ts';
+import {
+  type PageResult,
+  pageResultSchema,
+  restorationSchema,
+  tabListSchema,
+} from '../../../bridge/protocol/results.ts';
+import { holdsMaskedUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
+import { parseAddress } from '../../../bridge/protocol/sites.ts';
+import type { RulePack } from '../../config/policy-keys.ts';
+import { fileNameSchema } from '../../files/file-names.ts';
+import type { Patience } from '../../policy/rate-limiter.ts';
+import { recipesToMention } from '../automation/status.ts';
+import { type Action, type ActionContext, defineAction } from '../shared/action.ts';
+import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
+import { wordDownload } from '../shared/download-text.ts';
+import { wordPage } from '../shared/observation-text.ts';
+import { applyRulePack, rulePackFor } from '../shared/rule-packs.ts';
+import { wordTabs } from '../shared/tab-text.ts';
+import { wordRestoration } from './restoration-text.ts';
+
+const openArgs = OPERATIONS['tab.open'].args;
+
+export const address = openArgs.shape.url.transform((text, context) => {
+  const url = parseAddress(text);
+  if (!url) context.addIssue('not a whole URL; write it like https://example.com/page');
+  if (url?.username || url?.password) {
+    context.addIssue(`it has a user name before "@", and the real host is ${url.host}`);
+  }
+  if (url && holdsMaskedUrl(url.href)) {
+    context.addIssue(`its secret was masked as ${WITHHELD}; click the link by its ref instead`);
+  }
+  return url?.href ?? z.NEVER;
+});
+
+const page = { result: pageResultSchema, render: wordPage };
+
+/** A longer wait for a site that has pushed back is the agent's to decide on. */
+const MAX_COOLING_MS = 10_000;
+
+const briefly = ({ signal }: ActionContext): Patience => ({
+  signal,
+  deadline: Date.now() + MAX_COOLING_MS,
+});
+
+export async function openPage(
+  args: OperationArgs<'tab.open'>,
+  context: ActionContext,
+  rulePack?: string,
+): Promise<PageResult> {
+  const { call, session } = context;
+  const packAt = (url: string): RulePack | undefined =>
+    rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
+  // A pack that does not fit is refused before anything loads.
+  packAt(args.url);
+  await session.governor.whenCool(args.url, briefly(context));
+  let { observation } = await call('tab.open', args);
+  const pack = packAt(observation.url);
+  if (pack) {
+    await applyRulePack(pack, call);
+    ({ observation } = await call('page.read', {}));
+  }
+  return {
+    observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
+  };
+}
+
+function historyAction(direction: 'back' | 'forward'): Action {
+  return defineAction({
+    name: `target.${direction}`,
+    summary: `Go ${direction} in the tab's history.`,
+    effect: 'navigate',
+    args: z.strictObject(pageShape),
+    run: (args, { call }) => call('tab.history', { ...args, delta: direction === 'back' ? -1 : 1 }),
+    ...page,
+  });
+}
+
+export const TARGET_ACTIONS = [
+  defineAction({
+    name: 'target.open',
+    summary: 'Open a URL in a background tab, and see the page.',
+    notes:
+      'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab. authProfile and rulePack are for a launched browser; a change of profile closes its tabs.',
+    effect: 'navigate',
+    args: openArgs.extend({ url: address, ...launchedShape }),
+    async run({ authProfile, rulePack, ...args }, context) {
+      await enterProfile({ authProfile, rulePack }, context);
+      return openPage(args, context, rulePack);
+    },
+    ...page,
+  }),
+  defineAction({
+    name: 'target.list',
+    summary: "List this session's tabs.",
+    effect: 'read',
+    args: OPERATIONS['tab.list'].args,
+    result: tabListSchema,
+    run: (args, { call }) => call('tab.list', args),
+    render: ({ tabs }) => wordTabs(tabs),
+  }),
+  defineAction({
+    name: 'target.select',
+    summary: 'Make a tab the current one, and see it.',
+    effect: 'read',
+    args: OPERATIONS['tab.select'].args,
+    run: (args, { call }) => call('tab.select', args),
+    ...page,
+  }),
+  defineAction({
+    name: 'target.close',
+    summary: 'Close tabs, by default the current one.',
+    effect: 'navigate',
+    args: OPERATIONS['tab.close'].args
+      .extend({ tab: pageShape.tab })
+      .refine(({ tab, tabs }) => !tab || !tabs, 'give tab or tabs, not both'),
+    result: OPERATIONS['tab.close'].result,
+    run: ({ tab, tabs }, { call }) => call('tab.close', { tabs: tab ? [tab] : tabs }),
+    render: ({ closed, tabs }) => `Closed ${closed.join(', ')}.\n${wordTabs(tabs)}`,
+  }),
+  historyAction('back'),
+  historyAction('forward'),
+  defineAction({
+    name: 'target.reload',
+    summary: 'Load the page again. A form is never sent a second time.',
+    effect: 'navigate',
+    args: OPERATIONS['tab.reload'].args,
+    async run(args, context) {
+      const { call, session } = context;
+      const isAnyCooling = Object.keys(session.governor.cooling).length > 0;
+      const { tabs = [] } = isAnyCooling ? await call('tab.list', {}) : {};
+      const url = tabs.find(({ id, active }) => (args.tab ? id === args.tab : active))?.url;
+      if (url) await session.governor.whenCool(url, briefly(context));
+      return call('tab.reload', args);
+    },
+    ...page,
+  }),
+  defineAction({
+    name: 'target.restore',
+    summary: "Bring back an earlier state's URL, form values, open details and scroll positions.",
+    notes: 'It undoes nothing on the server. Secrets, files and rich editors are not kept.',
+    effect: 'input',
+    args: OPERATIONS['tab.restore'].args,
+    result: restorationSchema,
+    run: (args, { call }) => call('tab.restore', args),
+    render: wordRestoration,
+  }),
+  defineAction({
+    name: 'target.download',
+    summary: "Save a URL as a file, with the user's sign-in. The current tab stays as it is.",
+    notes: 'A click that starts a download saves it too.',
+    effect: 'input',
+    args: OPERATIONS['file.download'].args.extend({
+      url: address,
+      filename: fileNameSchema.optional(),
+    }),
+    result: downloadSchema,
+    async run({ filename, ...args }, context) {
+      const { call, session } = context;
+      const saved = await session.governor.paced(args.url, context, () =>
+        call('file.download', args),
+      );
+      const download = await session.downloads.collect(saved, filename);
+      if (download.state === 'failed') {
+        throw new BrowserError('ACTION_FAILED', wordDownload(download));
+      }
+      return download;
+    },
+    render: wordDownload,
+  }),
+  defineAction({
+    name: 'target.request_tab',
+    summary: 'Ask the user to share a tab of their own, such as the page they are on, and see it.',
+    notes: 'A tab that they have just shared is taken at once. target.close hands it back.',
+    effect: 'read',
+    args: OPERATIONS['tab.request'].args,
+    run: (args, { call }) => call('tab.request', args),
+    ...page,
+  }),
+  defineAction({
+    name: 'target.handover',
+    summary:
+      'Have the user do a sign-in, a CAPTCHA or a one-time code in the tab, then see the page.',
+    notes: 'reason tells them what to do. You see nothing until they press Done.',
+    effect: 'read',
+    args: OPERATIONS['tab.handover'].args,
+    run: (args, { call }) => call('tab.handover', args),
+    ...page,
+  }),
+];

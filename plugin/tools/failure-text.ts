@@ -1,0 +1,36 @@
+import type { Candidate } from '../../bridge/protocol/results.ts';
+import { escapeText } from '../../bridge/protocol/text.ts';
+import { wordSteps } from '../actions/act/text.ts';
+import { wordReport } from '../actions/automation/text.ts';
+import { untrusted, wordObservation } from '../actions/shared/observation-text.ts';
+import type { Refusal } from './envelope.ts';
+
+function wordCandidate({ ref, role, name, text, url }: Candidate): string {
+  const place = [
+    text && `in ${JSON.stringify(text)}`,
+    url && `to ${JSON.stringify(escapeText(url))}`,
+  ];
+  return [`[${ref}]`, role, JSON.stringify(name), ...place].filter(Boolean).join(' ');
+}
+
+export function wordProgress({ steps = [], failedStep, report }: Refusal['error']): string[] {
+  if (report) return wordReport(report);
+  if (steps.length === 0) return [];
+  const stop = failedStep === undefined ? '' : `. Stopped at step ${failedStep}`;
+  return [`${wordSteps(steps)}${stop}. What ran is not undone.`];
+}
+
+/** Starts with the code, and ends with the next step. */
+export function wordFailure({ error, executionStatus }: Refusal): string {
+  const doubt = executionStatus === 'outcome_unknown' ? ' (outcome_unknown)' : '';
+  const message = error.steps?.length
+    ? error.message.replace(/Nothing was done\.$/, 'This step did nothing.')
+    : error.message;
+  return [
+    `${error.code}: ${message}${doubt}`,
+    ...wordProgress(error),
+    ...untrusted(error.candidates?.map(wordCandidate) ?? []),
+    ...(error.observation ? [wordObservation(error.observation)] : []),
+    `Next: ${error.hint}`,
+  ].join('\n');
+}

@@ -1,0 +1,90 @@
+import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
+import type { Observation } from '../../bridge/protocol/results.ts';
+import type { OnProgress, ShowImages } from '../actions/shared/action.ts';
+import type { AgentSession } from '../engine/agent-session.ts';
+import { parseArguments } from './arguments.ts';
+import { findAction } from './catalogue.ts';
+import { asJson, type Envelope, failed, succeeded } from './envelope.ts';
+import { wordFailure } from './failure-text.ts';
+import { type AskHost, promptOf, requireHostApproval } from './host-approval.ts';
+
+/** What a front knows about one call. */
+export interface Invocation {
+  session: AgentSession;
+  signal: AbortSignal;
+  /** Whether an earlier result is still whole before the model. By default all are. */
+  isWhole?: (text: string) => boolean;
+  askHost?: AskHost;
+  showImages?: ShowImages;
+  workspace?: string;
+  onProgress?: OnProgress;
+}
+
+export function wordEnvelope(envelope: Envelope): string {
+  return envelope.ok ? findAction(envelope.action).render(envelope.result) : wordFailure(envelope);
+}
+
+async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
+  const {
+    session,
+    signal,
+    isWhole = () => true,
+    askHost,
+    showImages,
+    workspace,
+    onProgress,
+  } = invocation;
+  const { config } = session.settings;
+  const action = findAction(name);
+  const args = parseArguments(name, action.args, given);
+  const waitMs = action.waitMs?.(args) ?? (action.isLong ? config.maxWaitSeconds * 1000 : 0);
+  if (waitMs > config.maxWaitSeconds * 1000) {
+    const message = `One call can wait ${config.maxWaitSeconds} seconds, not ${waitMs / 1000}.`;
+    throw new BrowserError('LIMIT_EXCEEDED', message, { hint: 'Wait in several calls.' });
+  }
+  await requireHostApproval(config, action, args, askHost);
+
+  const deadline = Date.now() + config.toolTimeoutMs + waitMs;
+  const prompt = askHost && promptOf(askHost);
+  const limits = { signal, deadline, prompt, heldStates: session.held.usable(isWhole) };
+  const stop = new AbortController();
+  if (signal.aborted) throw cancelled();
+  const cancel = (): void => stop.abort(cancelled());
+  signal.addEventListener('abort', cancel);
+  return action
+    .run(args, {
+      session,
+      signal: stop.signal,
+      deadline,
+      askHost,
+      onProgress,
+      showImages,
+      workspace,
+      call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
+    })
+    .finally(() => signal.removeEventListener('abort', cancel));
+}
+
+/** Validates, dispatches and notes what the model is shown. It never throws. */
+export async function runAction(
+  name: string,
+  args: unknown,
+  invocation: Invocation,
+): Promise<Envelope> {
+  const envelope: Envelope = await execute(name, args, invocation).then(
+    (result) => succeeded(name, result),
+    (error: unknown) => failed(name, error, invocation.session.settings.prompts),
+  );
+  const outcome = envelope.ok ? envelope.result : envelope.error;
+  const { observation } = outcome as { observation?: Observation };
+  if (observation?.downloads) {
+    observation.downloads = asJson(
+      await invocation.session.downloads.collectAll(observation.downloads),
+    );
+  }
+  if (invocation.session.hasReadSensitive) envelope.sensitive = true;
+  const text = wordEnvelope(envelope);
+  invocation.session.noteRefsIn(text);
+  if (observation) invocation.session.held.note(observation, text);
+  return envelope;
+}
