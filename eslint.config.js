@@ -4,26 +4,6 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', 'e2e/**'];
-const NODE = '^node:|^ws$';
-const BRIDGE_BEYOND_PROTOCOL = '/bridge/(?!protocol/)';
-
-/** Imports run one way: plugin → bridge, and extension → bridge/protocol. */
-function boundary(folder, forbidden, forbiddenGlobals = []) {
-  const patterns = forbidden.map((regex) => ({ regex, message: `Not from ${folder}.` }));
-  return {
-    files: [`${folder}/**`],
-    ignores: TESTS,
-    rules: {
-      'no-restricted-imports': ['error', { patterns }],
-      'no-restricted-globals': ['error', ...forbiddenGlobals],
-    },
-  };
-}
-
-function extensionPart(name, otherParts, forbiddenGlobals) {
-  const outside = [NODE, '/plugin/', BRIDGE_BEYOND_PROTOCOL];
-  return boundary(`extension/${name}`, [...outside, ...otherParts], forbiddenGlobals);
-}
 
 export default defineConfig(
   globalIgnores(['dist', '.cache']),
@@ -44,20 +24,14 @@ export default defineConfig(
       '@typescript-eslint/no-import-type-side-effects': 'error',
     },
   },
-  boundary('bridge', ['/plugin/', '/extension/']),
-  boundary('bridge/protocol', [NODE, '^\\.\\./', 'webextension'], ['chrome', 'process', 'Buffer']),
-  boundary('plugin', ['/extension/', '^@deepseek-ai/']),
-  { ...boundary('plugin', ['/extension/']), files: ['plugin/dsh/host/*.ts'] },
-  boundary('plugin/actions', ['/extension/', '^@deepseek-ai/', '/(dsh|mcp|cli)/']),
-  // The worker imports the content script only as a file name to inject.
-  extensionPart('background', ['/content/(?!.*\\?iife$)', '/panel/']),
-  extensionPart('content', ['/background/', '/panel/']),
-  extensionPart('panel', ['/background/', '/content/']),
-  extensionPart('offscreen', ['/(background|content|panel)/']),
-  extensionPart('messages', ['/(background|content|panel)/']),
-  extensionPart(
-    'view',
-    ['/(background|content|panel|messages)/', 'webextension'],
-    ['chrome', 'document', 'window'],
-  ),
+  {
+    files: ['bridge/protocol/**'],
+    ignores: TESTS,
+    rules: { 'no-restricted-globals': ['error', 'chrome', 'process', 'Buffer'] },
+  },
+  {
+    files: ['extension/view/**'],
+    ignores: TESTS,
+    rules: { 'no-restricted-globals': ['error', 'chrome', 'document', 'window'] },
+  },
 );

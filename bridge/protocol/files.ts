@@ -41,7 +41,6 @@ export const downloadSchema = z.object({
 export type Download = z.infer<typeof downloadSchema>;
 
 export const downloadListSchema = z.object({ downloads: z.array(downloadSchema) });
-export type DownloadList = z.infer<typeof downloadListSchema>;
 
 export function wordBytes(bytes: number): string {
   return bytes < MEBIBYTE ? `${bytes} bytes` : `${Number((bytes / MEBIBYTE).toFixed(1))} MiB`;

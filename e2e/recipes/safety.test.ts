@@ -132,7 +132,7 @@ describe('a download in a recipe', () => {
       await newAgent(),
       await newSite(
         {
-          '/': '<a href="/file" download="a.txt">Get</a><button onclick="fetch(`/next`, { method: `POST` })">Next</button>',
+          '/': '<a href="/file">Get</a><button onclick="fetch(`/next`, { method: `POST` })">Next</button>',
           '/file': route,
         },
         'act',
@@ -155,7 +155,9 @@ describe('a download in a recipe', () => {
   });
 
   test('that is refused fails its step, and no later one runs', async () => {
-    const { b, pending } = await downloading('Text');
+    const { b, pending } = await downloading((_request, response) =>
+      response.writeHead(200, { 'content-type': 'application/zip' }).end('Text'),
+    );
     expect(await answered(pending, 'Deny')).toMatch(/^USER_DENIED: Step 1/);
     expect(b.posts('/next')).toEqual([]);
   });

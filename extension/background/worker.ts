@@ -23,6 +23,7 @@ import { stateChanges } from './platform/state-changes.ts';
 import { storage } from './platform/storage.ts';
 import { recipeBook } from './recipes/approvals.ts';
 import { sessions } from './sessions/sessions.ts';
+import { loadSessions, sweepSessions } from './tabs/lifecycle.ts';
 import { updateFences } from './tabs/network-rules.ts';
 import { loadOffer } from './tabs/sharing.ts';
 
@@ -38,7 +39,7 @@ async function start(): Promise<void> {
     loadOffer(),
     cards.load(),
     calls.load(),
-    sessions.load(),
+    loadSessions(),
     tabEvents.noteActiveTabs(),
     chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true }),
     browser.action.setBadgeBackgroundColor({ color: '#c2410c' }),
@@ -80,7 +81,7 @@ browser.alarms.onAlarm.addListener(
       sessions.live().flatMap(({ record }) => record.owner ?? []),
     );
     return Promise.all([
-      sessions.sweep((owner) => gone.has(owner)),
+      sweepSessions((owner) => gone.has(owner)),
       closeIdleOffscreen(),
       connection.followPairing(),
       reloadIfStaged(isIdle),

@@ -145,3 +145,5 @@ export const OTHER_NAMES = new Map<string, keyof Config>([
   ['executablePath', 'chromePath'],
   ['downloadMaxBytes', 'maxDownloadBytes'],
 ]);
+
+export type Surface = Pick<Config, 'toolSurface' | 'toolPrefix'>;

@@ -77,3 +77,7 @@ export function coverageOf({ task, facts }: Sheet): Coverage {
     missing,
   };
 }
+
+export function wordSetAside({ setAside = [] }: Coverage): string[] {
+  return setAside.map((path) => `Earlier facts could not be read. They are set aside in ${path}`);
+}

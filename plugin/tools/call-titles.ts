@@ -3,9 +3,9 @@ import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
 import { maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
 import { wordSteps } from '../actions/act/text.ts';
-import type { ResultNote } from '../dsh/context/retention.ts';
 import type { Envelope } from './envelope.ts';
 import { wordProgress } from './failure-text.ts';
+import type { ResultNote } from './result-note.ts';
 
 const MAX_TITLE_CHARS = 160;
 const TELLING_ARGS = [

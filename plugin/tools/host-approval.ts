@@ -1,13 +1,10 @@
 import type { Prompt } from '../../bridge/host-prompts.ts';
 import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import { printArguments } from '../../bridge/protocol/secrets.ts';
-import type { Action } from '../actions/shared/action.ts';
+import type { Action, AskHost } from '../actions/shared/action.ts';
 import type { Config } from '../config/config.ts';
 
 const MAX_REASON_CHARS = 1000;
-
-export type HostAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable';
-export type AskHost = (reason: string, withdrawn?: AbortSignal) => Promise<HostAnswer>;
 
 /** Only the person's own Reject is a no. */
 export function promptOf(askHost: AskHost): Prompt {

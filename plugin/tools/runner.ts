@@ -1,12 +1,12 @@
 import { BrowserError, cancelled } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
-import type { OnProgress, ShowImages } from '../actions/shared/action.ts';
+import type { AskHost, OnProgress, ShowImages } from '../actions/shared/action.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { parseArguments } from './arguments.ts';
 import { findAction } from './catalogue.ts';
 import { asJson, type Envelope, failed, succeeded } from './envelope.ts';
 import { wordFailure } from './failure-text.ts';
-import { type AskHost, promptOf, requireHostApproval } from './host-approval.ts';
+import { promptOf, requireHostApproval } from './host-approval.ts';
 
 /** What a front knows about one call. */
 export interface Invocation {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Action } from '../actions/shared/action.ts';
-import type { Config } from '../config/config.ts';
+import type { Surface } from '../config/keys.ts';
 import type { Prompts } from '../config/prompts.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import { indexArgsSchema, readIndex, reworded } from './action-index.ts';
@@ -26,8 +26,6 @@ export interface Tool {
 }
 
 type BareTool = Omit<Tool, 'verb'>;
-
-export type Surface = Pick<Config, 'toolSurface' | 'toolPrefix'>;
 
 function toolFor(action: Action, fields: Omit<BareTool, 'run' | 'readOnly'>): BareTool {
   return {

@@ -16,18 +16,12 @@ import {
   siteOf,
 } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
+import type { Need } from '../sessions/agent-tab.ts';
 import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
 import { requireCrossing, uncrossedTo } from './sensitive.ts';
 import { policy } from './settings.ts';
-
-/** A level wanted on a site, by one tab of a session. */
-export interface Need {
-  origin: string;
-  level: Level;
-  tab: string;
-}
 
 export function modeOf(session: Session): Mode {
   return stricterMode(policy.mode, session.requestedMode);

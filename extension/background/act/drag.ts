@@ -5,12 +5,12 @@ import { quote } from '../../../bridge/protocol/text.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
 import { consequenceOfDrop } from '../access/risk.ts';
 import { boxesInTab } from '../page/boxes.ts';
+import { obstacleError } from '../page/obstacles.ts';
 import { findTarget } from '../page/targets.ts';
 import { confirm } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
-  obstacleError,
   pastReturn,
   type StepCall,
   type StepOutcome,

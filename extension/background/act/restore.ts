@@ -7,7 +7,7 @@ import { requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, requireSite } from '../access/gate.ts';
 import { consequenceOfWords } from '../access/risk.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
-import { type Checkpoint, type FrameState, MAX_CHECKPOINTS } from '../observe/checkpoints.ts';
+import { MAX_CHECKPOINTS } from '../observe/checkpoints.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger, currentUrl } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
@@ -15,6 +15,7 @@ import { readableFrames, unlessGone } from '../page/frames.ts';
 import { returnTo } from '../page/navigation.ts';
 import { settle } from '../page/settle.ts';
 import type { PageCall } from '../sessions/call.ts';
+import type { Checkpoint, FrameState } from '../sessions/checkpoint.ts';
 import { changing } from './delivery.ts';
 import { REVERT_WINDOW_MS } from './read-back.ts';
 

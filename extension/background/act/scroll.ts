@@ -2,8 +2,10 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { findTarget, insideOf, matchesOf, type PageElement } from '../page/targets.ts';
-import { obstacleError, type StepCall, type StepOutcome } from './step.ts';
+import type { PageElement } from '../page/frame.ts';
+import { obstacleError } from '../page/obstacles.ts';
+import { findTarget, insideOf, matchesOf } from '../page/targets.ts';
+import type { StepCall, StepOutcome } from './step.ts';
 
 async function reveal(call: StepCall, { frame, handle }: PageElement): Promise<StepOutcome> {
   const obstacle = await frame.ask('reveal', { handle });

@@ -4,8 +4,10 @@ import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { withoutRef } from '../../../bridge/protocol/text.ts';
 import { type Inspected, isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
 import { requireSite } from '../access/gate.ts';
+import type { PageElement } from '../page/frame.ts';
+import { obstacleError } from '../page/obstacles.ts';
 import { poll } from '../page/polling.ts';
-import { findTarget, focusedTarget, labelOf, type PageElement } from '../page/targets.ts';
+import { findTarget, focusedTarget, labelOf } from '../page/targets.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { awaitTurn } from '../sessions/turn.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
@@ -43,32 +45,6 @@ export interface StepOutcome {
   report: StepReport;
   subject?: Subject;
   writes?: Write[];
-}
-
-export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {
-  if (blocker.obstacle === 'stale') {
-    return new BrowserError(
-      'TARGET_STALE',
-      `${label} is gone from the page, or now stands for something else.`,
-    );
-  }
-  if (blocker.obstacle === 'covered') {
-    return new BrowserError(
-      'NOT_ACTIONABLE',
-      `${label} is covered by ${labelOf(call, blocker.by)}.`,
-      {
-        hint: 'Close or answer what covers it, then try again.',
-      },
-    );
-  }
-  const reasons = {
-    hidden: 'is not visible',
-    disabled: 'is disabled',
-    readonly: 'is read-only',
-    moving: 'keeps moving',
-    unfocusable: 'does not take the keyboard focus',
-  };
-  return new BrowserError('NOT_ACTIONABLE', `${label} ${reasons[blocker.obstacle]}.`);
 }
 
 /** Repeats a try that met an obstacle, which means that it delivered nothing. */

@@ -5,29 +5,15 @@ import { levelByRules } from '../../../bridge/protocol/sites.ts';
 import type { AccessCard, Card, CardAnswer, ConfirmCard, SiteCard } from '../../messages/cards.ts';
 import { activityLog } from '../access/activity-log.ts';
 import { cards } from '../access/cards.ts';
-import { isGranted, refusalOf } from '../access/gate.ts';
 import { hostQuestionFor } from '../access/host-questions.ts';
 import { setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
 import { policy } from '../access/settings.ts';
+import { isSettled } from '../access/settled-cards.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { setControl } from '../tabs/control.ts';
 import { shareTab } from '../tabs/sharing.ts';
-
-/** Whether the rules and grants have come to decide what the card asks. */
-export function isSettled(card: Card): boolean {
-  const session = sessions.find(card.session);
-  if (!session) return true;
-  if (card.kind !== 'site' && card.kind !== 'confirm') return false;
-  const { origin } = card;
-  const usual = card.kind === 'confirm' && card.consequence === 'crossing' ? 'read' : 'act';
-  const level = card.kind === 'site' ? card.needs : usual;
-  if (refusalOf(session, { origin, level })) return true;
-  return (
-    card.kind === 'site' && card.tabs.every((tab) => isGranted(session, { origin, level, tab }))
-  );
-}
 
 async function grantAlways(sites: string[], level: Level): Promise<void> {
   // A site may have been blocked since its card went up.

@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { cards } from '../access/cards.ts';
 import { isGranted, refusalOf } from '../access/gate.ts';
-import { isSettled } from '../callers/card-answers.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import { isSettled } from '../access/settled-cards.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 
 function isAdmitted({ session, activeCall, admittedFor }: AgentTab): boolean {

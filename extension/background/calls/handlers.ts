@@ -10,6 +10,7 @@ import { modeOf } from '../access/gate.ts';
 import { requirePermit, requireVisits } from '../access/permits.ts';
 import { requestSites } from '../access/site-requests.ts';
 import { runBatch } from '../act/batch.ts';
+import { openUrl, reload, traverse } from '../act/navigate.ts';
 import { restore } from '../act/restore.ts';
 import { takeScreenshot } from '../capture/screenshot.ts';
 import { saveUrl } from '../files/save-url.ts';
@@ -23,15 +24,14 @@ import { recordTape } from '../observe/tape.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { originsOf, readableFrames } from '../page/frames.ts';
 import { handOver } from '../page/handover.ts';
-import { openUrl, reload, traverse } from '../page/navigation.ts';
 import { recipeBook } from '../recipes/approvals.ts';
 import { pick } from '../recipes/pick.ts';
 import { runRecipe } from '../recipes/run.ts';
 import { evaluate } from '../script/evaluate.ts';
 import { extract } from '../script/extract.ts';
 import { type Call, onTab, type PageCall } from '../sessions/call.ts';
-import { sessions } from '../sessions/sessions.ts';
 import { halt } from '../tabs/control.ts';
+import { endSession } from '../tabs/lifecycle.ts';
 import { requestTab } from '../tabs/sharing.ts';
 import { closeTab, listTabs } from '../tabs/tabs.ts';
 
@@ -133,7 +133,7 @@ export const HANDLERS: Handlers = {
     return {};
   },
   async 'session.end'(_args, { session }) {
-    await sessions.end(session);
+    await endSession(session);
     return {};
   },
 };

@@ -1,6 +1,6 @@
 import { policy } from '../access/settings.ts';
 import { boxesInTab } from '../page/boxes.ts';
-import type { PageElement } from '../page/targets.ts';
+import type { PageElement } from '../page/frame.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { capture, isWithin, screenOf } from './capture.ts';
 import { develop } from './encode-image.ts';

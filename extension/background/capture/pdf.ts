@@ -5,7 +5,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { isGranted } from '../access/gate.ts';
 import { bytesOf, headerOf, type HeldResponse, isAttachment, readBody } from '../page/responses.ts';
 import { askOffscreen } from '../platform/offscreen.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 
 const MAX_PDF_MEGABYTES = 40;
 const PARSE_LIMIT_MS = 25_000;

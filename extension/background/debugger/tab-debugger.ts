@@ -1,10 +1,10 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
+import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
+import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { TabRecord } from '../sessions/records.ts';
 import { listenerProbeSource } from './listener-probe.ts';
 import { ForeignFrameError, isDetachment, isRefusal, RefusedCommandError } from './refusals.ts';
-import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -22,13 +22,20 @@ const NETWORK_BUFFERS = {
   maxPostDataSize: MAX_BODY_BYTES,
 };
 
+/** The stored facts of a tab that its debugger reads and keeps up to date. */
+interface DebuggedTab {
+  id: number;
+  probeEvent?: string;
+  emulation?: Emulation;
+}
+
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
   /** The event that the listener probe answers. Pages cannot guess it. */
   readonly probeEvent: string;
   /** It has been let go of or lost, or is an earlier worker's, so it cannot be relied on as a guard. */
   isOff = false;
-  readonly #record: TabRecord;
+  readonly #record: DebuggedTab;
   readonly #onAttaching: () => void;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
@@ -37,7 +44,7 @@ export class TabDebugger {
   /** The sessions of cross-site frames. */
   readonly #children = new Set<string>();
 
-  constructor(record: TabRecord, onAttaching: () => void) {
+  constructor(record: DebuggedTab, onAttaching: () => void) {
     this.probeEvent = record.probeEvent ??= crypto.randomUUID();
     this.#record = record;
     this.#onAttaching = onAttaching;

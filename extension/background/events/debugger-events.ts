@@ -6,7 +6,7 @@ import { onDownloadBegun } from '../files/downloads.ts';
 import { saveResponse } from '../files/save-url.ts';
 import { answerPastForeignFrames } from '../page/foreign-frames.ts';
 import { headerOf, type HeldResponse, isResponse } from '../page/responses.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { setControl } from '../tabs/control.ts';
 import { guardNavigation } from '../tabs/navigation-guard.ts';

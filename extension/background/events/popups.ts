@@ -5,7 +5,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
 import { requireVisit } from '../access/gate.ts';
 import { watchPopupForDownload } from '../files/downloads.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { activations } from '../tabs/active-tabs.ts';
 import { mayOpenPopup, newPopups, spare, updateFences } from '../tabs/network-rules.ts';

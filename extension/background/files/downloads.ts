@@ -6,9 +6,9 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/gate.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { Asker } from '../sessions/call.ts';
 import type { Tracked } from '../sessions/download-list.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;

@@ -21,6 +21,7 @@ const FRAMING_CHARS = 600;
 
 interface Copy extends HtmlCopy {
   tabId: number;
+  closed: AbortSignal;
   origin: string;
   html: string;
   takenAt: number;
@@ -29,9 +30,9 @@ interface Copy extends HtmlCopy {
 /** Of all tabs together, the one used last at the end. They are never written to storage. */
 let copies: Copy[] = [];
 
-export function forgetCopies(closedTab?: number): void {
+export function forgetCopies(): void {
   copies = copies.filter(
-    ({ tabId, takenAt }) => tabId !== closedTab && Date.now() - takenAt < LIFETIME_MS,
+    ({ closed, takenAt }) => !closed.aborted && Date.now() - takenAt < LIFETIME_MS,
   );
 }
 
@@ -45,6 +46,7 @@ async function takeCopy(call: PageCall, ref?: number): Promise<Copy> {
     ...taken,
     tab: tab.name,
     tabId: tab.id,
+    closed: tab.closed,
     url: printUrl(frame.url),
     origin: frame.origin ?? drivableSite(frame.url),
     revision: tab.record.htmlRevision,

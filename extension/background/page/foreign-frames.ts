@@ -1,8 +1,8 @@
 // While another extension has a frame in a tab, Chrome detaches our debugger or refuses its commands.
 // Only the agent's own tabs lose such frames, and only until their next load.
 import { ForeignFrameError, isRefusal } from '../debugger/refusals.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { TabAccess } from '../sessions/call.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { framesOf, unlessGone } from './frames.ts';
 import { poll } from './polling.ts';
 

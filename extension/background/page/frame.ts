@@ -9,8 +9,11 @@ import {
   type ContentMethod,
   type ContentReply,
   type ContentResult,
+  type Point,
 } from '../../messages/content.ts';
-import { assertGranted, isGranted, type Need } from '../access/gate.ts';
+import type { Handle } from '../../view/nodes.ts';
+import { assertGranted, isGranted } from '../access/gate.ts';
+import type { Need } from '../sessions/agent-tab.ts';
 import type { TabAccess } from '../sessions/call.ts';
 
 const CHANGING_METHODS = new Set<ContentMethod>([
@@ -152,4 +155,11 @@ export class Frame {
       chrome.webNavigation.onCommitted.removeListener(listener);
     }
   }
+}
+
+export interface PageElement {
+  frame: Frame;
+  handle: Handle;
+  /** Where in its frame's viewport the caller pointed. */
+  point?: Point;
 }

@@ -1,11 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import type { PageResult } from '../../../bridge/protocol/results.ts';
-import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { isDetachment, isRefusal } from '../debugger/refusals.ts';
-import { observe } from '../observe/observe.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
@@ -100,7 +96,7 @@ async function whyOverdue({ tab }: PageCall): Promise<BrowserError> {
   return new BrowserError('DEADLINE', 'The site did not answer in time, and loading was stopped.');
 }
 
-async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
+export async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
   const { activity } = call.tab;
   activity.isRevisiting = true;
   try {
@@ -110,11 +106,11 @@ async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<b
   }
 }
 
-function goToUrl(call: PageCall, url: string): Promise<boolean> {
+export function goToUrl(call: PageCall, url: string): Promise<boolean> {
   return navigate(call, () => call.tab.debugger.send('Page.navigate', { url }));
 }
 
-function goToEntry(call: PageCall, entryId: number): Promise<boolean> {
+export function goToEntry(call: PageCall, entryId: number): Promise<boolean> {
   return revisit(call, () => call.tab.debugger.send('Page.navigateToHistoryEntry', { entryId }));
 }
 
@@ -125,41 +121,4 @@ export async function returnTo(call: PageCall, url: string): Promise<void> {
   const isIt = (entry: Protocol.Page.NavigationEntry): boolean => entry.url === url;
   const entry = entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt);
   await (entry ? goToEntry(call, entry.id) : goToUrl(call, url));
-}
-
-async function arrival(call: PageCall, settled: boolean): Promise<PageResult> {
-  return { observation: await observe(call, { busy: !settled, acted: true }) };
-}
-
-export async function openUrl(
-  args: OperationArgs<'tab.open'>,
-  call: PageCall,
-): Promise<PageResult> {
-  const { record, debugger: driver } = call.tab;
-  const emulation = emulationSchema.parse(args);
-  if (Object.keys(emulation).length > 0) {
-    await attachDebugger(call);
-    const before = record.emulation;
-    record.emulation = { ...before, ...emulation };
-    await driver.emulate().catch((error: unknown) => {
-      record.emulation = before;
-      throw new BrowserError(
-        'CAPABILITY_UNAVAILABLE',
-        `Chrome refused to emulate that: ${BrowserError.from(error).message}`,
-        {
-          hint: 'Close the other tabs that emulate a locale or a time zone, and open it again.',
-        },
-      );
-    });
-  }
-  return arrival(call, await goToUrl(call, args.url));
-}
-
-export async function reload(call: PageCall): Promise<PageResult> {
-  return arrival(call, await revisit(call, () => call.tab.debugger.send('Page.reload')));
-}
-
-export async function traverse(call: PageCall, delta: number): Promise<PageResult> {
-  const { id } = await historyEntry(call, delta);
-  return arrival(call, await goToEntry(call, id));
 }

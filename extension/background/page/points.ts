@@ -4,8 +4,8 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import type { PageCall } from '../sessions/call.ts';
+import type { PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
-import type { PageElement } from './targets.ts';
 
 const TAKE_ANOTHER = { hint: 'Take a screenshot of the screen and use its pixels, or use a ref.' };
 

@@ -1,6 +1,6 @@
 // Answers that are held at their headers, because they are files and not pages.
 import type { Protocol } from 'devtools-protocol';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 
 export type HeldResponse = Protocol.Fetch.RequestPausedEvent;
 

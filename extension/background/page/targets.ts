@@ -1,21 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
-import type { Described, ElementQuery, Point } from '../../messages/content.ts';
+import type { Described, ElementQuery } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
-import type { Frame } from './frame.ts';
+import type { Frame, PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
 import { candidateOf, MAX_CANDIDATES, nearMisses } from './locator-suggestions.ts';
 import { elementAtPixel } from './points.ts';
 import { poll } from './polling.ts';
-
-export interface PageElement {
-  frame: Frame;
-  handle: Handle;
-  /** Where in its frame's viewport the caller pointed. */
-  point?: Point;
-}
 
 export function staleRef(ref: number): BrowserError {
   return new BrowserError(

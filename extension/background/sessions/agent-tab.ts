@@ -1,21 +1,26 @@
+import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
-import type { Need } from '../access/gate.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { TabDebugger } from '../debugger/tab-debugger.ts';
-import type { Checkpoint } from '../observe/checkpoints.ts';
-import { forgetCopies } from '../observe/html-copies.ts';
-import { removeMarker } from '../tabs/marker.ts';
-import type { PageCall } from './call.ts';
+import type { CallState } from './call-state.ts';
+import type { Checkpoint } from './checkpoint.ts';
 import { Recorder } from './recorder.ts';
 import type { TabRecord } from './records.ts';
 import { RefTable } from './ref-table.ts';
-import type { Session } from './session.ts';
+import type { RecordingSession } from './request-log.ts';
 import { ViewHistory } from './view-history.ts';
 
-/** One tab of a session, with all that the worker knows of it. */
-export class AgentTab {
-  readonly session: Session;
+/** A level wanted on a site, by one tab of a session. */
+export interface Need {
+  origin: string;
+  level: Level;
+  tab: string;
+}
+
+/** One tab, with all that the worker knows of it. It needs no more of its session than `Owner` says. */
+export class Tab<Owner extends RecordingSession> {
+  readonly session: Owner;
   readonly record: TabRecord;
   readonly debugger: TabDebugger;
   readonly activity: PageActivity;
@@ -27,7 +32,7 @@ export class AgentTab {
   readonly frameOwners = new Map<string, Handle>();
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
-  activeCall: PageCall | undefined;
+  activeCall: (CallState & { session: Owner }) | undefined;
   /** The grant that the call under way last passed the gate by. */
   admittedFor: Need | undefined;
   isInFront = false;
@@ -51,21 +56,20 @@ export class AgentTab {
   readonly #closed = new AbortController();
   #navigation = new AbortController();
 
-  constructor(session: Session, record: TabRecord) {
+  constructor(session: Owner, record: TabRecord) {
     this.session = session;
     this.record = record;
-    this.recorder = new Recorder(this);
     this.debugger = new TabDebugger(record, () => this.recorder.noteAttaching());
+    this.recorder = new Recorder(session, this.debugger);
     this.activity = new PageActivity(record.id);
 
     this.refs = new RefTable(record.id, session.record);
   }
 
-  static async restore(session: Session, record: TabRecord): Promise<AgentTab> {
-    const tab = new AgentTab(session, record);
-    tab.debugger.isOff = true;
-    await Promise.all([tab.refs.load(), tab.activity.load()]);
-    return tab;
+  /** For a tab that an earlier worker had. */
+  async restore(): Promise<void> {
+    this.debugger.isOff = true;
+    await Promise.all([this.refs.load(), this.activity.load()]);
   }
 
   get id(): number {
@@ -103,9 +107,7 @@ export class AgentTab {
     this.#closed.abort(
       new BrowserError('TARGET_CLOSED', `${this.name} was closed, or taken back by the user.`),
     );
-    forgetCopies(this.id);
-    // Not awaited: a page that hangs would never answer.
-    void removeMarker(this.id);
+
     await Promise.all([this.detach(), this.refs.dispose(), this.activity.dispose()]);
   }
 }

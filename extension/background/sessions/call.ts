@@ -1,33 +1,24 @@
-import type { Pushback, SessionInfo } from '../../../bridge/protocol/messages.ts';
+import type { SessionInfo } from '../../../bridge/protocol/messages.ts';
 import type {
   OperationArgs,
   OperationName,
   OperationResult,
   PageArgs,
 } from '../../../bridge/protocol/operations.ts';
-import type { AgentTab } from './agent-tab.ts';
-import type { Session } from './session.ts';
+import type { CallState } from './call-state.ts';
+import type { AgentTab, Session } from './session.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
 /** As much of a call as the gate needs in order to put a question to the person. */
-export interface Asker {
+export interface Asker extends Pick<CallState, 'signal' | 'receivedAt' | 'tellHost'> {
   session: Session;
-  /** Aborts, with a `BrowserError`, on cancel, deadline, Stop or the closing of the tab. */
-  signal: AbortSignal;
-  receivedAt: number;
-  /** While it runs content that the person has approved for unattended runs, the sites of that. */
   unattendedOn?: string[];
-  /** Shows a card in the caller's own prompt, or with no text takes it down there. */
-  tellHost?: (card: string, text?: string) => void;
 }
 
-export interface Call extends Asker {
+export interface Call extends CallState {
+  session: Session;
   info: SessionInfo;
-  unattendedOn: string[];
-  /** When the caller stops waiting. */
-  deadline: number;
-  tellPushback: (pushback: Pushback) => void;
   /** Runs another operation as a part of this call, through the gate as usual. */
   perform<N extends OperationName>(name: N, args: OperationArgs<N>): Promise<OperationResult<N>>;
 }

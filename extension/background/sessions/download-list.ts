@@ -1,8 +1,7 @@
 import type { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type Download, MAX_DOWNLOADS_KEPT } from '../../../bridge/protocol/files.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
-import type { Call } from './call.ts';
-import { CARD_WAIT_MS } from './turn.ts';
+import { type CallState, CARD_WAIT_MS } from './call-state.ts';
 
 /** A longer download goes on, and a later call reports its end. */
 const DOWNLOAD_WAIT_MS = 10_000;
@@ -59,7 +58,7 @@ export class DownloadList {
   }
 
   /** Waits for the person's answer on those begun since the count was `after`, and then for their end. */
-  async waitFor(call: Call & { timeoutMs?: number }, after: number): Promise<void> {
+  async waitFor(call: CallState & { timeoutMs?: number }, after: number): Promise<void> {
     const waits = [
       ['unconfirmed', CARD_WAIT_MS],
       ['in_progress', call.timeoutMs ?? DOWNLOAD_WAIT_MS],
@@ -70,12 +69,12 @@ export class DownloadList {
   }
 
   /** For as long as the call has. Returns whether they have all ended. */
-  waitForEnd(call: Call, after: number): Promise<boolean> {
+  waitForEnd(call: CallState, after: number): Promise<boolean> {
     return this.#waitWhile(call, after, (download) => !hasEnded(download), Infinity);
   }
 
   #waitWhile(
-    call: Call,
+    call: CallState,
     after: number,
     isOpen: (download: Download) => boolean,
     waitMs: number,

@@ -1,9 +1,8 @@
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
+import type { DebuggerEvent, TabDebugger } from '../debugger/tab-debugger.ts';
 import { Worlds } from '../debugger/worlds.ts';
-import type { AgentTab } from './agent-tab.ts';
 import { ConsoleLog } from './console-log.ts';
-import { RequestLog } from './request-log.ts';
+import { type RecordingSession, RequestLog } from './request-log.ts';
 
 /** The page keeps each logged object alive for the debugger until it is told otherwise. */
 const RELEASE_EVERY = 500;
@@ -17,12 +16,14 @@ export class Recorder {
   readonly worlds = new Worlds();
   /** When the last call that could change the page began. */
   actedAt = 0;
-  readonly #tab: AgentTab;
+  readonly #session: RecordingSession;
+  readonly #debugger: TabDebugger;
   #messages = 0;
 
-  constructor(tab: AgentTab) {
-    this.#tab = tab;
-    this.requests = new RequestLog(tab.session);
+  constructor(session: RecordingSession, driver: TabDebugger) {
+    this.#session = session;
+    this.#debugger = driver;
+    this.requests = new RequestLog(session);
   }
 
   noteAttaching(): void {
@@ -31,7 +32,7 @@ export class Recorder {
   }
 
   record(event: DebuggerEvent, mainFrameId: string, sessionId: string | undefined): void {
-    const { session, debugger: driver } = this.#tab;
+    const session = this.#session;
     const { method, params } = event;
     this.worlds.record(event, sessionId);
     const main = this.worlds.all.findLast(
@@ -55,7 +56,7 @@ export class Recorder {
     }
     this.console.record(params, [siteOf(world.origin), origin], session.capture.maxConsoleEntries);
     if ((this.#messages += 1) % RELEASE_EVERY !== 0) return;
-    driver
+    this.#debugger
       .send('Runtime.releaseObjectGroup', { objectGroup: 'console' }, sessionId)
       .catch(() => undefined);
   }

@@ -1,12 +1,21 @@
 import type { Protocol } from 'devtools-protocol';
+import type { z } from 'zod';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
-import type { CapturedRequest } from '../../../bridge/protocol/inspection.ts';
+import { type CapturedRequest, captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { Secrets } from '../../view/masking.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
+import type { SessionRecord } from './records.ts';
 import { Ring } from './ring-buffer.ts';
-import type { Session } from './session.ts';
+
+/** As much of a session as the logs of its tabs need. */
+export interface RecordingSession {
+  record: SessionRecord;
+  secrets: Secrets;
+  capture: z.infer<typeof captureLimitsSchema>;
+}
 
 const MAX_TEXT_CHARS = 2000;
 const MAX_HEADERS = 60;
@@ -35,13 +44,13 @@ export function hasFailed({ status = 0, error }: CapturedRequest): boolean {
 export class RequestLog {
   readonly ring = new Ring<LoggedRequest>();
   readonly changes = new Changes();
-  readonly #session: Session;
+  readonly #session: RecordingSession;
   readonly #byId = new Map<string, LoggedRequest>();
   /** The headers as sent, which Chrome may tell before the request itself. */
   readonly #early = new Map<string, Headers>();
   #count = 0;
 
-  constructor(session: Session) {
+  constructor(session: RecordingSession) {
     this.#session = session;
   }
 

@@ -10,7 +10,7 @@ import type { Control } from '../../messages/panel.ts';
 import { Secrets } from '../../view/masking.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import { recall, remember, storage } from '../platform/storage.ts';
-import type { AgentTab } from './agent-tab.ts';
+import type { Tab } from './agent-tab.ts';
 import { DownloadList } from './download-list.ts';
 import { SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
 import { StagedFiles } from './staged-files.ts';
@@ -18,6 +18,8 @@ import { StagedFiles } from './staged-files.ts';
 const MAX_PENDING_CALLS = 50;
 const MAX_FIELD_SECRETS = 100;
 const MIN_SECRET_CHARS = 3;
+
+export type AgentTab = Tab<Session>;
 
 export function stoppedByUser(): BrowserError {
   return new BrowserError('STOPPED_BY_USER', 'The user has stopped this session in Chrome.');

@@ -1,54 +1,18 @@
-import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { type CallMessage, IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
-import { cards } from '../access/cards.ts';
-import { isSensitive } from '../access/settings.ts';
-import { recall, remember, storage } from '../platform/storage.ts';
-import { letGoOfDebugger } from '../tabs/control.ts';
-import { cutTimers, endScripts } from '../tabs/stop-scripts.ts';
-import { handBack, NO_GROUP, releaseTab } from '../tabs/tabs.ts';
-import { AgentTab } from './agent-tab.ts';
-import {
-  newRecord,
-  SESSION_KEY_PREFIX,
-  type SessionRecord,
-  sessionRecordSchema,
-  withdrawApprovals,
-} from './records.ts';
-import { Session } from './session.ts';
+import type { CallMessage } from '../../../bridge/protocol/messages.ts';
+import { storage } from '../platform/storage.ts';
+import { newRecord, SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
+import { type AgentTab, Session } from './session.ts';
 
 const MAX_ENDED_KEPT = 1000;
 const MAX_LIVE = 100;
-/** Long enough for a model to think between two calls. */
-const DEBUGGER_IDLE_MS = 2 * 60_000;
-
-/** What a conversation has read of a sensitive site is still in it when it resumes. */
-function markEnded(record: SessionRecord): void {
-  withdrawApprovals(record);
-  record.ended = true;
-  record.sitesRead = record.sitesRead.filter(isSensitive);
-}
-
 const askedNameOf = ({ record }: Session): string => record.askedName ?? record.name;
-
-function holdsDebuggerIdly({ record, tabs }: Session): boolean {
-  const isWaiting = tabs.some(({ activity }) => activity.dialog ?? activity.held > 0);
-  return Date.now() - record.lastUsed > DEBUGGER_IDLE_MS && !isWaiting;
-}
 
 class Sessions {
   readonly #byName = new Map<string, Session>();
 
-  async load(): Promise<void> {
-    const isFirstRun = !(await recall<boolean>('sessionsLoaded'));
-    for (const key of await storage.keysFrom(SESSION_KEY_PREFIX)) {
-      const name = key.slice(SESSION_KEY_PREFIX.length);
-      // Nobody knows whether the person had stopped one that cannot be read.
-      const safe = { ...newRecord(name, name), ended: true, stopped: true };
-      const record = await storage.read(key, { schema: sessionRecordSchema }, safe);
-      if (record) this.#byName.set(record.name, await revive(record, isFirstRun));
-    }
-    await remember('sessionsLoaded', true);
+  add(session: Session): void {
+    this.#byName.set(session.record.name, session);
   }
 
   find(name: string): Session | undefined {
@@ -102,9 +66,7 @@ class Sessions {
     for (const { record: other } of namesakes) {
       record.lastRef = Math.max(record.lastRef, other.lastRef);
       record.lastTab = Math.max(record.lastTab, other.lastTab);
-      record.sitesRead = [
-        ...new Set([...record.sitesRead, ...other.sitesRead.filter(isSensitive)]),
-      ];
+      record.sitesRead = [...new Set([...record.sitesRead, ...other.sitesRead])];
       if (other.ended) this.#byName.delete(other.name);
     }
     if (this.#byName.has(name)) {
@@ -118,42 +80,8 @@ class Sessions {
     return session;
   }
 
-  /** The tab with the result, and any with input in it, are left for the person. */
-  async end(session: Session): Promise<void> {
-    const { currentTab, record } = session;
-    // The hold of a handover is the agent's doing, and ends with it. The person's own does not.
-    if (cards.handoverOf(record.name)) record.hold = undefined;
-    markEnded(record);
-    cards.withdraw(record.name);
-    // A page that holds the finished work is kept.
-    await Promise.all(
-      session.tabs.map(async (tab) =>
-        tab.record.script === 'waiting' ? endScripts(tab) : tab.record.script && cutTimers(tab),
-      ),
-    );
-    for (const tab of session.tabs) {
-      await releaseTab(tab);
-      await handBack(tab, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
-    }
-    await session.save();
-  }
-
-  /** `isGone` tells of a process that has left the relay for good. */
-  async sweep(isGone: (owner: string) => boolean): Promise<void> {
-    for (const session of this.live()) {
-      const { lastUsed, owner, hold, grants, waivers } = session.record;
-      if (session.isBusy) continue;
-      const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
-      if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {
-        await this.end(session);
-      } else if (isIdle && grants.length + waivers.length > 0) {
-        withdrawApprovals(session.record);
-        await session.save();
-      } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
-        session.releasedAfter = lastUsed;
-        await letGoOfDebugger(session);
-      }
-    }
+  /** Keeps the newest, for their counters and for what restricts them. */
+  async forgetOldEnded(): Promise<void> {
     const ended = [...this.#byName.values()]
       .map(({ record }) => record)
       .filter((record) => record.ended);
@@ -162,31 +90,6 @@ class Sessions {
       await storage.remove(SESSION_KEY_PREFIX + name);
     }
   }
-}
-
-/**
- * After Chrome restarts, a stored tab id may name one of the person's tabs. A tab is still the
- * session's only if it is also in the same group, whose id Chrome draws at random.
- */
-async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Session> {
-  const session = new Session(record);
-  if (record.ended) return session;
-  await session.recallSecrets();
-  for (const tabRecord of record.tabs) {
-    const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
-    const isProven = !isFirstRun || (tabRecord.groupId !== NO_GROUP && !tabRecord.isShared);
-    if (tab?.groupId !== tabRecord.groupId || !isProven) continue;
-    const restored = await AgentTab.restore(session, tabRecord);
-    restored.isInFront = tab.active;
-    session.tabs.push(restored);
-  }
-  if (isFirstRun && session.tabs.length === 0) {
-    // One that is on hold stays in the panel, for the person to resume.
-    if (record.hold) withdrawApprovals(record);
-    else markEnded(record);
-    await session.save();
-  }
-  return session;
 }
 
 export const sessions = new Sessions();

@@ -1,10 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { stateChanges } from '../platform/state-changes.ts';
+import { CARD_WAIT_MS } from './call-state.ts';
 import type { Asker } from './call.ts';
 import type { Session } from './session.ts';
-
-/** How long a call waits for the person before it says so. */
-export const CARD_WAIT_MS = 45_000;
 
 /** Before each call and each step. */
 export async function awaitTurn({ session, signal, receivedAt }: Asker): Promise<void> {

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { pageCrashed } from '../debugger/page-activity.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { handBack, releaseTab } from './tabs.ts';
 
 /** Gives up a tab whose page has crashed or been discarded, and returns the error that says so. */

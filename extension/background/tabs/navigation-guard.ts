@@ -6,7 +6,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { drivableSite, mayVisit, requireVisit } from '../access/gate.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
 import { policy } from '../access/settings.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { isPersonsDoing } from './sharing.ts';
 import { releaseTab } from './tabs.ts';
 

@@ -3,7 +3,7 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { mayVisit } from '../access/gate.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 
 type NetworkRule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;

@@ -10,9 +10,8 @@ import { cardBase, cards } from '../access/cards.ts';
 import { refusalOf } from '../access/gate.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import { recall, remember } from '../platform/storage.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { Call } from '../sessions/call.ts';
-import type { Session } from '../sessions/session.ts';
+import type { AgentTab, Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { addTab, assertRoomForTab } from './tabs.ts';
 

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { AgentTab } from '../sessions/session.ts';
 
 const UNLOAD_WAIT_MS = 1500;
 

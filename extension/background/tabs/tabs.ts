@@ -6,10 +6,10 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { cards } from '../access/cards.ts';
 import { isGranted } from '../access/gate.ts';
-import { AgentTab } from '../sessions/agent-tab.ts';
+import { Tab } from '../sessions/agent-tab.ts';
 import type { TabRecord } from '../sessions/records.ts';
-import type { Session } from '../sessions/session.ts';
-import { showMarker } from './marker.ts';
+import type { AgentTab, Session } from '../sessions/session.ts';
+import { removeMarker, showMarker } from './marker.ts';
 import { newPopups } from './network-rules.ts';
 
 const MAX_TABS = 30;
@@ -37,7 +37,7 @@ export async function addTab(
     'id' | 'groupId' | 'isShared' | 'ceiling' | 'sharedSite' | 'isNewlyShared'
   >,
 ): Promise<AgentTab> {
-  const tab = new AgentTab(session, {
+  const tab = new Tab(session, {
     name: session.nextTabName,
     ...facts,
     documentCount: 0,
@@ -103,6 +103,8 @@ export async function releaseTab(tab: AgentTab): Promise<void> {
   session.tabs = session.tabs.filter((each) => each !== tab);
   session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
   const disposal = tab.dispose();
+  // Not awaited: a page that hangs would never answer.
+  void removeMarker(tab.id);
   cards.removeConfirmations(session.record.name, tab.name);
   await Promise.all([disposal, session.save()]);
 }

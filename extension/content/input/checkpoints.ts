@@ -4,13 +4,13 @@ import type { Difference, PageState, Setting } from '../../messages/page-state.t
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
+import { knownScrollers } from '../snapshot/scrollers.ts';
 import { announceChange } from './fields.ts';
 import {
   finder,
   idOf,
   keyOf,
   kindOf,
-  knownScrollers,
   labelOf,
   optionKeyOf,
   selectAll,

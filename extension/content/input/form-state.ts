@@ -5,33 +5,21 @@ import { INSTANCE } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { shadowRootsMet } from '../dom/tree.ts';
 import { rawValueOf } from '../snapshot/controls.ts';
+import { knownScrollers } from '../snapshot/scrollers.ts';
 import { rootScroller } from '../snapshot/scrolling.ts';
 
 const FIELDS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, details, [contenteditable]:not([contenteditable=false]), [aria-checked]';
-const MAX_SCROLLERS = 200;
+
 const MAX_KEY_TEXT = 80;
 const PAGE_KEY = 'page';
 
 const ids = new WeakMap<Element, string>();
 let issued = 0;
-const scrollers = new Set<Element>();
 
 export function idOf(element: Element): string {
   if (!ids.has(element)) ids.set(element, `${INSTANCE}:${(issued += 1)}`);
   return ids.get(element) ?? '';
-}
-
-/** Scroll containers are those that a view has shown: to find all would take a walk of the page. */
-export function noteScroller(element: Element): void {
-  scrollers.add(element);
-  for (const each of scrollers) {
-    if (!each.isConnected || scrollers.size > MAX_SCROLLERS) scrollers.delete(each);
-  }
-}
-
-export function knownScrollers(): Element[] {
-  return [rootScroller(), ...scrollers].filter((each) => each.isConnected);
 }
 
 export function selectAll(selector = FIELDS): Element[] {

@@ -3,8 +3,8 @@ import type { Box, RegionNode } from '../../view/nodes.ts';
 import { frameSpace } from '../dom/geometry.ts';
 import { handleOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
-import { noteScroller } from '../input/form-state.ts';
 import { noteSeen } from './scroll-coverage.ts';
+import { noteScroller } from './scrollers.ts';
 import { positionOf, scrolls } from './scrolling.ts';
 
 /** An embedded file is read by opening it, so its whole address is given. */

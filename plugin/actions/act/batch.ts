@@ -11,7 +11,8 @@ import {
   timeoutSchema,
 } from '../../../bridge/protocol/steps.ts';
 import type { ActionContext } from '../shared/action.ts';
-import { address, openPage } from '../target/actions.ts';
+import { address } from '../shared/address.ts';
+import { openPage } from '../target/actions.ts';
 import { filesOf, withFilesSent } from './uploads.ts';
 
 const gotoSchema = z.strictObject({

@@ -9,7 +9,7 @@ import { saveExport, saveTemporary } from '../../files/output.ts';
 import { policyOf } from '../../policy/overrides.ts';
 import { readSource } from '../../recipes/script-source.ts';
 import type { ActionContext } from '../shared/action.ts';
-import { isPreviewed } from './text.ts';
+import { isPreviewed } from './outputs.ts';
 
 export const runSchema = recipeReportSchema.extend({
   observation: observationSchema.optional(),

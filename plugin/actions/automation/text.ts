@@ -2,15 +2,8 @@ import type { RecipeReport } from '../../../bridge/protocol/recipes/schema.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { untrustedText, wordObservation } from '../shared/observation-text.ts';
 import type { Development } from './develop.ts';
+import { MAX_OUTPUT_CHARS, outputText } from './outputs.ts';
 import type { RunResult } from './running.ts';
-
-const MAX_OUTPUT_CHARS = 3000;
-
-type Output = RecipeReport['outputs'][number];
-const textOf = ({ value }: Output): string =>
-  typeof value === 'string' ? value : JSON.stringify(value);
-
-export const isPreviewed = (output: Output): boolean => textOf(output).length > MAX_OUTPUT_CHARS;
 
 export function wordReport({
   completedSteps,
@@ -24,7 +17,7 @@ export function wordReport({
       .join(', ') || 'none';
   const lines = outputs.map(
     (output) =>
-      `${output.name ?? `step ${output.step}`}${output.truncated ? ' (cut short)' : ''}: ${shorten(textOf(output), MAX_OUTPUT_CHARS)}`,
+      `${output.name ?? `step ${output.step}`}${output.truncated ? ' (cut short)' : ''}: ${shorten(outputText(output), MAX_OUTPUT_CHARS)}`,
   );
   return [
     `Steps that ran: ${ran}. Effects: ${effects}. Checks: ${validationStatus.replace('_', ' ')}.`,

@@ -7,7 +7,7 @@ import { Line } from '../../engine/browser-channel.ts';
 import { createFile, exportFolder } from '../../files/output.ts';
 import { soundPolicyOf } from '../../policy/overrides.ts';
 import type { ActionContext } from '../shared/action.ts';
-import { address } from '../target/actions.ts';
+import { address } from '../shared/address.ts';
 import { type CrawledPage, Crawler } from './crawler.ts';
 import { Reader } from './reader.ts';
 

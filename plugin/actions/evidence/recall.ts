@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { Archive, Entry, Head } from '../../evidence/archive.ts';
-import { type Fact, factSchema, recordsOf } from '../../evidence/facts.ts';
+import { type Fact, factSchema, recordsOf, wordSetAside } from '../../evidence/facts.ts';
 import type { Ledger } from '../../evidence/ledger.ts';
 import { ranked, scorerFor } from '../../evidence/search.ts';
 import { MAX_SPAN_CHARS, spansOf } from '../../evidence/source-refs.ts';
 import { saveValue, savingShape } from '../script/results.ts';
 import type { ActionContext } from '../shared/action.ts';
-import { wordSetAside } from './text.ts';
 
 const DEFAULT_ITEMS = 20;
 const MAX_ITEMS = 30;

@@ -1,5 +1,5 @@
 import { shorten } from '../../../bridge/protocol/text.ts';
-import type { Coverage } from '../../evidence/facts.ts';
+import { type Coverage, wordSetAside } from '../../evidence/facts.ts';
 import { untrusted, untrustedText } from '../shared/observation-text.ts';
 import type { Recall } from './recall.ts';
 
@@ -20,10 +20,6 @@ export function wordGaps({ missing }: Coverage): string {
     );
   const rest = missing.length > MAX_GAPS ? `; and ${missing.length - MAX_GAPS} more` : '';
   return `Missing: ${gaps.join('; ')}${rest}.`;
-}
-
-export function wordSetAside({ setAside = [] }: Coverage): string[] {
-  return setAside.map((path) => `Earlier facts could not be read. They are set aside in ${path}`);
 }
 
 export function wordCoverage(coverage: Coverage): string {

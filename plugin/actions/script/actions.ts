@@ -10,7 +10,7 @@ import { sha256 } from '../../../bridge/protocol/text.ts';
 import { assertRunsOn, parseUserscript, runsOn } from '../../../bridge/protocol/userscripts.ts';
 import { capabilitiesOf, readSource, syntaxErrorIn } from '../../recipes/script-source.ts';
 import { type ActionContext, defineAction } from '../shared/action.ts';
-import { address } from '../target/actions.ts';
+import { address } from '../shared/address.ts';
 import { BUILTIN_SUMMARIES, SCRIPT_GUIDE } from './guide.ts';
 import { savingShape, scriptResult, type ScriptResult, scriptResultSchema } from './results.ts';
 import { wordScriptResult } from './text.ts';

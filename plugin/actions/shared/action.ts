@@ -6,7 +6,6 @@ import type {
   OperationResult,
 } from '../../../bridge/protocol/operations.ts';
 import type { AgentSession } from '../../engine/agent-session.ts';
-import type { AskHost } from '../../tools/host-approval.ts';
 
 /** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
 export type Effect = 'read' | 'navigate' | 'input';
@@ -15,6 +14,9 @@ export type Effect = 'read' | 'navigate' | 'input';
 export type ShowImages = (
   images: Pick<Image, 'data' | 'mediaType'>[],
 ) => Promise<{ attachment?: unknown }[] | undefined>;
+
+export type HostAnswer = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable';
+export type AskHost = (reason: string, withdrawn?: AbortSignal) => Promise<HostAnswer>;
 
 export type OnProgress = (done: number, total: number) => void;
 

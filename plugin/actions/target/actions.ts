@@ -8,13 +8,12 @@ import {
   restorationSchema,
   tabListSchema,
 } from '../../../bridge/protocol/results.ts';
-import { holdsMaskedUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
-import { parseAddress } from '../../../bridge/protocol/sites.ts';
 import type { RulePack } from '../../config/policy-keys.ts';
 import { fileNameSchema } from '../../files/file-names.ts';
 import type { Patience } from '../../policy/rate-limiter.ts';
 import { recipesToMention } from '../automation/status.ts';
 import { type Action, type ActionContext, defineAction } from '../shared/action.ts';
+import { address } from '../shared/address.ts';
 import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
 import { wordDownload } from '../shared/download-text.ts';
 import { wordPage } from '../shared/observation-text.ts';
@@ -23,18 +22,6 @@ import { wordTabs } from '../shared/tab-text.ts';
 import { wordRestoration } from './restoration-text.ts';
 
 const openArgs = OPERATIONS['tab.open'].args;
-
-export const address = openArgs.shape.url.transform((text, context) => {
-  const url = parseAddress(text);
-  if (!url) context.addIssue('not a whole URL; write it like https://example.com/page');
-  if (url?.username || url?.password) {
-    context.addIssue(`it has a user name before "@", and the real host is ${url.host}`);
-  }
-  if (url && holdsMaskedUrl(url.href)) {
-    context.addIssue(`its secret was masked as ${WITHHELD}; click the link by its ref instead`);
-  }
-  return url?.href ?? z.NEVER;
-});
 
 const page = { result: pageResultSchema, render: wordPage };
 

@@ -1,17 +1,7 @@
 // Which of the browser's results in a conversation give way to stubs.
-import { z } from 'zod';
+import type { ResultNote } from '../../tools/result-note.ts';
 
 /** What is stored beside a result, so that it can be judged after a restart too. */
-export const resultNoteSchema = z.object({
-  /** For the person, on the result's card. */
-  title: z.string(),
-  /** Absent for a result that must stay. */
-  stub: z.string().optional(),
-  /** Present when it has a view that diffs build on. */
-  view: z.object({ tab: z.string(), isFull: z.boolean() }).optional(),
-});
-export type ResultNote = z.infer<typeof resultNoteSchema>;
-
 export interface PastResult {
   note: ResultNote;
   text: string;

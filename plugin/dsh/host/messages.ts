@@ -1,7 +1,7 @@
 // From about 0.1.7 a tool's result is a message of its own role. Before, it is a block in a user's.
 import { randomUUID } from 'node:crypto';
 import type { ContentBlock, Message, UserMessage } from '@deepseek-ai/dsh-llm';
-import { type ResultNote, resultNoteSchema } from '../context/retention.ts';
+import { type ResultNote, resultNoteSchema } from '../../tools/result-note.ts';
 
 export const NOTE_KEY = 'chromeAgent';
 

@@ -1,0 +1,101 @@
+// Which folder may import which. docs/architecture.md explains the layers.
+
+/** Top first. A layer imports only from those below it, and not from the others in its row. */
+const LAYERS = {
+  'extension/background': [
+    ['worker.ts'],
+    ['events'],
+    ['callers'],
+    ['calls'],
+    ['recipes'],
+    ['act'],
+    ['capture', 'inspect', 'script', 'files'],
+    ['observe'],
+    ['page'],
+    ['tabs'],
+    ['access'],
+    ['sessions'],
+    ['debugger'],
+    ['platform'],
+  ],
+  'extension/content': [
+    ['index.ts'],
+    ['input', 'extract', 'capture'],
+    ['snapshot'],
+    ['locate'],
+    ['dom'],
+  ],
+  extension: [['background', 'content', 'panel', 'offscreen'], ['messages'], ['view']],
+  plugin: [
+    ['cli'],
+    ['dsh', 'mcp'],
+    ['tools'],
+    ['actions'],
+    ['engine'],
+    ['recipes', 'rows', 'evidence', 'policy'],
+    ['files'],
+    ['config'],
+  ],
+};
+
+function forbid(name, from, to) {
+  return { name, severity: 'error', from, to };
+}
+
+function rulesOf([root, rows]) {
+  const pathOf = (names) => `^${root}/(${names.join('|')})(/|$)`;
+  const upward = rows.flatMap((row, index) =>
+    row.flatMap((name) => {
+      const others = [...rows.slice(0, index).flat(), ...row.filter((other) => other !== name)];
+      // The worker imports the content script only as a file name to inject.
+      const to = { path: pathOf(others), pathNot: '^extension/content/index\\.ts' };
+      return others.length > 0 ? [forbid('layers', { path: pathOf([name]) }, to)] : [];
+    }),
+  );
+  const unplaced = { path: `^${root}/`, pathNot: pathOf(rows.flat()) };
+  return [...upward, forbid('in-no-layer', unplaced, {})];
+}
+
+export default {
+  forbidden: [
+    forbid('cycle', {}, { circular: true }),
+    {
+      ...forbid('folder-cycle', { path: '^plugin/actions/' }, { circular: true }),
+      scope: 'folder',
+    },
+    ...Object.entries(LAYERS).flatMap(rulesOf),
+    forbid('parts', { path: '^bridge/' }, { path: '^(plugin|extension|diagnostics)/' }),
+    forbid('parts', { path: '^plugin/' }, { path: '^(extension|diagnostics)/' }),
+    forbid(
+      'parts',
+      { path: '^(extension|bridge/protocol)/' },
+      { path: '^(plugin|bridge)/', pathNot: '^bridge/protocol/' },
+    ),
+    forbid(
+      'parts',
+      { path: '^bridge/', pathNot: '^bridge/launcher/' },
+      { path: '^bridge/launcher/' },
+    ),
+    forbid(
+      'node-in-chrome',
+      { path: '^(extension|bridge/protocol)/' },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid(
+      'node-in-chrome',
+      { path: '^(extension|bridge/protocol)/' },
+      { path: 'node_modules/(@types/)?ws/' },
+    ),
+    forbid(
+      'chrome-in-pure-code',
+      { path: '^(extension/view|bridge/protocol)/' },
+      { path: 'webextension-polyfill' },
+    ),
+    forbid('dsh-outside-host', { pathNot: '^plugin/dsh/host/' }, { path: '@deepseek-ai/' }),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+  },
+};

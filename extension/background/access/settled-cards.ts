@@ -1,0 +1,17 @@
+import type { Card } from '../../messages/cards.ts';
+import { sessions } from '../sessions/sessions.ts';
+import { isGranted, refusalOf } from './gate.ts';
+
+/** Whether the rules and grants have come to decide what the card asks. */
+export function isSettled(card: Card): boolean {
+  const session = sessions.find(card.session);
+  if (!session) return true;
+  if (card.kind !== 'site' && card.kind !== 'confirm') return false;
+  const { origin } = card;
+  const usual = card.kind === 'confirm' && card.consequence === 'crossing' ? 'read' : 'act';
+  const level = card.kind === 'site' ? card.needs : usual;
+  if (refusalOf(session, { origin, level })) return true;
+  return (
+    card.kind === 'site' && card.tabs.every((tab) => isGranted(session, { origin, level, tab }))
+  );
+}

@@ -1,0 +1,30 @@
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { Obstacle } from '../../messages/content.ts';
+import type { PageCall } from '../sessions/call.ts';
+import { labelOf } from './targets.ts';
+
+export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {
+  if (blocker.obstacle === 'stale') {
+    return new BrowserError(
+      'TARGET_STALE',
+      `${label} is gone from the page, or now stands for something else.`,
+    );
+  }
+  if (blocker.obstacle === 'covered') {
+    return new BrowserError(
+      'NOT_ACTIONABLE',
+      `${label} is covered by ${labelOf(call, blocker.by)}.`,
+      {
+        hint: 'Close or answer what covers it, then try again.',
+      },
+    );
+  }
+  const reasons = {
+    hidden: 'is not visible',
+    disabled: 'is disabled',
+    readonly: 'is read-only',
+    moving: 'keeps moving',
+    unfocusable: 'does not take the keyboard focus',
+  };
+  return new BrowserError('NOT_ACTIONABLE', `${label} ${reasons[blocker.obstacle]}.`);
+}
