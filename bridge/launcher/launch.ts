@@ -11,7 +11,7 @@ import { Relay } from '../relay.ts';
 import { copyExtension } from '../staging.ts';
 import { BrowserProcess } from './browser-process.ts';
 import { type Channel, findBrowser } from './find-browser.ts';
-import { postJanitor } from './profile-cleanup.ts';
+import { spawnCleanup } from './profile-cleanup.ts';
 import { loadState, type StorageState, updatedState } from './storage-state.ts';
 
 const START_TIMEOUT_MS = 30_000;
@@ -83,7 +83,7 @@ async function showPanel(browser: BrowserProcess): Promise<void> {
 export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBrowser> {
   const executable = findBrowser(options.chromePath, options.channel);
   const folder = await mkdtemp(join(tmpdir(), 'dsh-chrome-'));
-  const dismissJanitor = postJanitor(folder);
+  const cancelCleanup = spawnCleanup(folder);
   const relay = await Relay.host(newPairing(0));
   const { pairing } = relay;
   const connection = new AgentConnection({
@@ -118,7 +118,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     await relay.close();
     await rm(folder, REMOVAL);
     process.off('exit', removeAtExit);
-    dismissJanitor();
+    cancelCleanup();
   };
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= shutDown());

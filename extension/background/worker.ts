@@ -4,7 +4,7 @@ import type { Arrival, SecretsNotice } from '../messages/content.ts';
 import type { PanelCommand } from '../messages/panel.ts';
 import { activityLog } from './access/activity-log.ts';
 import { cards } from './access/cards.ts';
-import { policy } from './access/settings.ts';
+import { accessSettings } from './access/settings.ts';
 import { onArrival } from './act/delivery.ts';
 import { readLaunchPreset, reloadIfStaged } from './callers/installation.ts';
 import { openPanel } from './callers/notifications.ts';
@@ -21,10 +21,10 @@ import { forgetCopies } from './observe/html-copies.ts';
 import { closeIdleOffscreen } from './platform/offscreen.ts';
 import { stateChanges } from './platform/state-changes.ts';
 import { storage } from './platform/storage.ts';
-import { recipeBook } from './recipes/approvals.ts';
+import { recipeApprovals } from './recipes/approvals.ts';
 import { sessions } from './sessions/sessions.ts';
 import { loadSessions, sweepSessions } from './tabs/lifecycle.ts';
-import { updateFences } from './tabs/network-rules.ts';
+import { updateNetworkRules } from './tabs/network-rules.ts';
 import { loadOffer } from './tabs/sharing.ts';
 
 /** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
@@ -32,10 +32,10 @@ const WAKE_EVERY_MINUTES = 3 / 60;
 
 async function start(): Promise<void> {
   await storage.load();
-  await policy.load(await readLaunchPreset());
+  await accessSettings.load(await readLaunchPreset());
   await Promise.all([
     activityLog.load(),
-    recipeBook.load(),
+    recipeApprovals.load(),
     loadOffer(),
     cards.load(),
     calls.load(),
@@ -47,9 +47,9 @@ async function start(): Promise<void> {
   ]);
   stateChanges.subscribe(publishState);
   publishState();
-  stateChanges.subscribe(() => void updateFences());
+  stateChanges.subscribe(() => void updateNetworkRules());
   stateChanges.subscribe(() => connection.tellMarkedSites());
-  void updateFences();
+  void updateNetworkRules();
   void connection.run();
 }
 

@@ -4,7 +4,7 @@ import type { StepType } from '../../bridge/protocol/steps.ts';
 export const ACTIVITY_KEY = 'activity';
 
 /** What an agent did, or what the person decided. */
-export type Deed =
+export type ActivityKind =
   | StepType
   | 'open'
   | 'read'
@@ -32,7 +32,7 @@ export type Deed =
 const entrySchema = z.object({
   at: z.number(),
   session: z.string().optional(),
-  deed: z.custom<Deed>((value) => typeof value === 'string'),
+  deed: z.custom<ActivityKind>((value) => typeof value === 'string'),
   /** An element, or what a decision was about. */
   subject: z.string().optional(),
   place: z.string().optional(),

@@ -3,7 +3,7 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
 import type { ActivityEntry } from './activity.ts';
 import type { Card, CardAnswer } from './cards.ts';
-import type { BookEntry } from './recipes.ts';
+import type { RecipeApproval } from './recipes.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
 
@@ -31,7 +31,7 @@ export interface PanelState {
   /** DSH's pages and the relay, which no agent may have. */
   ownOrigins: string[];
   sessions: SessionSummary[];
-  recipes: BookEntry[];
+  recipes: RecipeApproval[];
   /** A tab that the person has shared, and that no session has taken yet. */
   offeredTab?: number;
   /** The latest entries, the newest first. */

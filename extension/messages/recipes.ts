@@ -8,16 +8,16 @@ import {
 } from '../../bridge/protocol/recipes/schema.ts';
 
 /** One content of one recipe, which has passed a test in this browser. */
-export const bookEntrySchema = z.object({
+export const recipeApprovalSchema = z.object({
   ...candidacySchema.shape,
   ...standingSchema.shape,
   recipe: recipeSchema,
   /** A digest for each set of inputs that has passed. */
   passes: z.array(z.string()),
 });
-export type BookEntry = z.infer<typeof bookEntrySchema>;
+export type RecipeApproval = z.infer<typeof recipeApprovalSchema>;
 
-export function isProven({ passes, minInputSets }: BookEntry): boolean {
+export function isProven({ passes, minInputSets }: RecipeApproval): boolean {
   return passes.length >= minInputSets;
 }
 
@@ -46,15 +46,15 @@ export function canRunUnattended(recipe: Recipe): boolean {
 }
 
 /** The active ones that activating this would archive. */
-export function rivalsOf(entries: BookEntry[], entry: BookEntry): BookEntry[] {
-  const isRival = ({ id, replaces }: BookEntry): boolean =>
+export function rivalsOf(entries: RecipeApproval[], entry: RecipeApproval): RecipeApproval[] {
+  const isRival = ({ id, replaces }: RecipeApproval): boolean =>
     id === entry.id || id === entry.replaces || replaces === entry.id;
   return entries.filter((other) => other !== entry && other.state === 'active' && isRival(other));
 }
 
 export function hasRoomToActivate(
-  entries: BookEntry[],
-  { id, replaces, maxActive }: BookEntry,
+  entries: RecipeApproval[],
+  { id, replaces, maxActive }: RecipeApproval,
 ): boolean {
   return (
     entries.filter((each) => each.state === 'active' && each.id !== id && each.id !== replaces)

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { revealInvisible, stripInvisible } from '../../bridge/protocol/text.ts';
 import {
-  type BookEntry,
   canRunUnattended,
   hasRoomToActivate,
   isProven,
+  type RecipeApproval,
   rivalsOf,
 } from '../messages/recipes.ts';
 import { Option } from './option.tsx';
@@ -25,7 +25,7 @@ function detailsOf(value: unknown): string {
     .join(' · ');
 }
 
-function Content({ recipe }: Pick<BookEntry, 'recipe'>): JSX.Element {
+function Content({ recipe }: Pick<RecipeApproval, 'recipe'>): JSX.Element {
   const { url, domains = [], steps = [], postconditions = [], source } = recipe;
   return (
     <>
@@ -52,7 +52,7 @@ function Content({ recipe }: Pick<BookEntry, 'recipe'>): JSX.Element {
   );
 }
 
-function Recipe({ entry, all }: { entry: BookEntry; all: BookEntry[] }): JSX.Element {
+function Recipe({ entry, all }: { entry: RecipeApproval; all: RecipeApproval[] }): JSX.Element {
   const { id, hash, name, revision, state, unattended, recipe, passes, minInputSets } = entry;
   const decide = (next: 'active' | 'archived', isUnattended = false): void =>
     send({ type: 'decideRecipe', id, hash, state: next, unattended: isUnattended });
@@ -101,7 +101,7 @@ function Recipe({ entry, all }: { entry: BookEntry; all: BookEntry[] }): JSX.Ele
   );
 }
 
-export function Recipes({ entries }: { entries: BookEntry[] }): JSX.Element | null {
+export function Recipes({ entries }: { entries: RecipeApproval[] }): JSX.Element | null {
   if (entries.length === 0) return null;
   return (
     <section>

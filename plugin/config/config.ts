@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Emulation } from '../../bridge/protocol/scripts.ts';
 import {
-  comfortShape,
   type Config,
   CONFIG_KEYS,
   configSchema,
   launchOnlyShape,
+  nonSecurityShape,
   OTHER_NAMES,
 } from './keys.ts';
 import { type Prompts, readPrompts } from './prompts.ts';
@@ -56,7 +56,7 @@ function problemWith(key: string, value: unknown): string | undefined {
 
 function isHarmless(key: string): boolean {
   const intended = intendedKey(key);
-  return intended ? Object.hasOwn(comfortShape, intended) : !ACCESS_WORDS.test(key);
+  return intended ? Object.hasOwn(nonSecurityShape, intended) : !ACCESS_WORDS.test(key);
 }
 
 function launchOnlyFaults(given: Record<string, unknown>): string[] {

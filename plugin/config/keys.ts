@@ -105,7 +105,7 @@ const accessShape = {
   ...launchOnlyShape,
 };
 
-export const comfortShape = {
+export const nonSecurityShape = {
   toolSurface: z.enum(['core', 'indexed', 'flat']).default('core'),
   toolPrefix: z
     .string()
@@ -136,7 +136,7 @@ export const comfortShape = {
     .default(DEFAULT_MAX_DOWNLOAD_BYTES),
 };
 
-export const configSchema = z.object({ ...accessShape, ...comfortShape });
+export const configSchema = z.object({ ...accessShape, ...nonSecurityShape });
 export type Config = z.output<typeof configSchema>;
 export const CONFIG_KEYS = Object.keys(configSchema.shape) as (keyof Config)[];
 

@@ -8,10 +8,10 @@ import type { Observation } from '../../bridge/protocol/results.ts';
 import type { Settings } from '../config/config.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { Downloads } from '../files/downloads.ts';
-import type { Governor } from '../policy/rate-limiter.ts';
+import type { RateLimiter } from '../policy/rate-limiter.ts';
 import { Journal } from '../recipes/journal.ts';
-import { Walls } from './blocker-detection.ts';
-import { type CallLimits, type Identity, limitsOf, Line } from './browser-channel.ts';
+import { BlockerDetector } from './blocker-detection.ts';
+import { BrowserChannel, type CallLimits, type Identity, limitsOf } from './browser-channel.ts';
 import type { BrowserSource } from './browser-source.ts';
 import { HeldStates } from './held-states.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
@@ -27,19 +27,19 @@ const REFUSALS = [
 ] as const;
 
 /** What the sessions of one process have in common. */
-export interface Commons {
+export interface SharedServices {
   settings: Settings;
-  governor: Governor;
+  rateLimiter: RateLimiter;
   browsers: LaunchedBrowsers;
 }
 
 /** One agent's use of a browser, with what the agent has been shown. */
-export class AgentSession extends Line {
+export class AgentSession extends BrowserChannel {
   readonly browsers: LaunchedBrowsers;
   readonly held = new HeldStates();
   readonly downloads: Downloads;
   readonly evidence: Evidence;
-  readonly walls = new Walls();
+  readonly blockers = new BlockerDetector();
   readonly journal = new Journal();
   /** The hosts whose recipes it has been told of. */
   readonly mentionedHosts = new Set<string>();
@@ -53,11 +53,11 @@ export class AgentSession extends Line {
 
   constructor(
     identity: Identity,
-    { settings, governor, browsers }: Commons,
+    { settings, rateLimiter, browsers }: SharedServices,
     source: BrowserSource,
     evidence: Evidence,
   ) {
-    super(identity, settings, source, governor, evidence.sensitiveOrigins);
+    super(identity, settings, source, rateLimiter, evidence.sensitiveOrigins);
     this.browsers = browsers;
     this.evidence = evidence;
     this.downloads = new Downloads(settings.config.downloadDir);
@@ -79,15 +79,15 @@ export class AgentSession extends Line {
     args: OperationArgs<N>,
     limits: CallLimits,
   ): Promise<OperationResult<N>> {
-    const loaded = this.walls.admit(operation, args as { url?: string; tab?: string });
+    const loaded = this.blockers.admit(operation, args as { url?: string; tab?: string });
     await this.evidence.open();
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
       const result = await this.send(operation, args, { ...limits, ...known });
       this.wasRefused = false;
       const { observation } = result as { observation?: Observation };
-      if (observation) this.walls.note(observation, loaded);
-      this.evidence.witness(operation, result as object);
+      if (observation) this.blockers.note(observation, loaded);
+      this.evidence.archiveResult(operation, result as object);
       this.journal.note(operation, args, result as object, false, this.hasReadSensitive);
       return result;
     } catch (error) {
@@ -112,7 +112,7 @@ export class AgentSession extends Line {
   endTurn(): void {
     this.evidence.ledger.isOpen = false;
     this.wasRefused = false;
-    this.walls.reset();
+    this.blockers.reset();
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */

@@ -33,7 +33,7 @@ function wallIn(
 }
 
 /** Counts the loads of an address that have ended at a wall, so that futile ones stop. */
-export class Walls {
+export class BlockerDetector {
   /** One was met since the turn began, and no page has been reached since. */
   isStuck = false;
   readonly #tries = new Map<string, { count: number; at: number }>();

@@ -9,7 +9,7 @@ import type {
 } from '../../bridge/protocol/operations.ts';
 import { abortable } from '../../bridge/protocol/waiting.ts';
 import { configFault, type Settings, viewportOf } from '../config/config.ts';
-import type { Governor } from '../policy/rate-limiter.ts';
+import type { RateLimiter } from '../policy/rate-limiter.ts';
 import type { BrowserSource } from './browser-source.ts';
 
 export interface Identity {
@@ -32,10 +32,10 @@ export function limitsOf(timeoutMs: number): CallLimits {
 }
 
 /** A session's way to its browser. It remembers nothing of what passes. */
-export class Line {
+export class BrowserChannel {
   readonly settings: Settings;
   readonly source: BrowserSource;
-  readonly governor: Governor;
+  readonly rateLimiter: RateLimiter;
   /** Those of the sites that it has read which the person has marked as sensitive. */
   readonly sensitiveOrigins: Set<string>;
   readonly #identity: Identity;
@@ -44,14 +44,14 @@ export class Line {
     identity: Identity,
     settings: Settings,
     source: BrowserSource,
-    governor: Governor,
+    rateLimiter: RateLimiter,
     sensitiveOrigins = new Set<string>(),
   ) {
     this.#identity = identity;
     this.sensitiveOrigins = sensitiveOrigins;
     this.settings = settings;
     this.source = source;
-    this.governor = governor;
+    this.rateLimiter = rateLimiter;
   }
 
   async send<N extends OperationName>(
@@ -87,7 +87,7 @@ export class Line {
         signal,
         deadline,
         prompt,
-        onPushback: (pushback) => this.governor.notePushback(pushback),
+        onPushback: (pushback) => this.rateLimiter.notePushback(pushback),
         onSensitive: (origins) => origins.forEach((origin) => this.sensitiveOrigins.add(origin)),
       });
     } finally {

@@ -5,8 +5,8 @@ import type { Settings } from '../config/config.ts';
 import { EvidenceStore, type Front } from '../evidence/store.ts';
 import { pruneTemporaryFiles } from '../files/output.ts';
 import { policyOf } from '../policy/overrides.ts';
-import { Governor } from '../policy/rate-limiter.ts';
-import { AgentSession, type Commons } from './agent-session.ts';
+import { RateLimiter } from '../policy/rate-limiter.ts';
+import { AgentSession, type SharedServices } from './agent-session.ts';
 import type { Identity } from './browser-channel.ts';
 import { connectToOwnChrome, ownChrome } from './browser-source.ts';
 import { DefaultProfile } from './default-profile.ts';
@@ -15,10 +15,10 @@ import { LaunchedBrowsers } from './launched-browsers.ts';
 const SWEEP_EVERY_MS = 60_000;
 
 /** The sessions of one front, and the browsers behind them. */
-export class Engine implements Commons {
+export class Engine implements SharedServices {
   readonly settings: Settings;
   readonly evidence: EvidenceStore;
-  readonly governor: Governor;
+  readonly rateLimiter: RateLimiter;
   readonly browsers: LaunchedBrowsers;
   /** Undefined with a launched browser, and while the config has a fault. */
   readonly ownChrome: AgentConnection | undefined;
@@ -35,7 +35,7 @@ export class Engine implements Commons {
     const { config, faults, warnings } = settings;
     this.settings = settings;
     this.evidence = new EvidenceStore(settings, front);
-    this.governor = new Governor(() => policyOf(config).usagePolicy);
+    this.rateLimiter = new RateLimiter(() => policyOf(config).usagePolicy);
     this.browsers = new LaunchedBrowsers(config, hostOrigins);
     const onMarked = (browserId: string, sites: MarkedSites): void => {
       this.blocked.set(browserId, sites.blocked);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import type { Format } from '../../bridge/protocol/formats.ts';
 import { DAY_MS } from './limits.ts';
-import { namesIn, type Shelf } from './session-folder.ts';
+import { namesIn, type SessionFolder } from './session-folder.ts';
 
 const headSchema = z.object({
   format: z.literal(1),
@@ -43,14 +43,14 @@ export const ENTRY_FORMAT: Format<Entry> = { schema: entrySchema };
 type Kept = Head & { name: string; bytes: number; isPrivate: boolean };
 
 /** What it leaves out is as in the tab's last entry. */
-export type Sighting = Pick<Entry, 'kind' | 'tab' | 'text' | 'images'> &
+export type NewEntry = Pick<Entry, 'kind' | 'tab' | 'text' | 'images'> &
   Partial<Pick<Entry, 'observationId' | 'document' | 'url' | 'title' | 'origins'>>;
 
 /** All that one session has been shown of pages, within the limits of size and age. */
 export class Archive {
   /** The files that could not be read. */
   readonly problems: string[] = [];
-  readonly #shelf: Shelf;
+  readonly #files: SessionFolder;
   readonly #isSensitive: (origins: string[]) => boolean;
   /** Keeps its files apart from those of another process on the same session. */
   readonly #writer = randomUUID().slice(0, 8);
@@ -60,15 +60,15 @@ export class Archive {
   #bytes = 0;
   #lastNumber = 0;
 
-  constructor(shelf: Shelf, isSensitive: (origins: string[]) => boolean) {
-    this.#shelf = shelf;
+  constructor(files: SessionFolder, isSensitive: (origins: string[]) => boolean) {
+    this.#files = files;
     this.#isSensitive = isSensitive;
   }
 
   async load(): Promise<void> {
-    for (const name of await namesIn(this.#shelf.folder)) {
+    for (const name of await namesIn(this.#files.folder)) {
       this.#lastNumber = parseInt(name);
-      const entry = await this.#shelf.get(name, ENTRY_FORMAT).catch((error: unknown) => {
+      const entry = await this.#files.get(name, ENTRY_FORMAT).catch((error: unknown) => {
         this.problems.push(messageOf(error));
       });
       if (!entry) continue;
@@ -95,7 +95,7 @@ export class Archive {
   }
 
   /** Returns its id. */
-  add(sighting: Sighting): string {
+  add(sighting: NewEntry): string {
     const { kind, tab } = sighting;
     const last = this.#latestInTab.get(tab);
     const number = (this.#lastNumber += 1);
@@ -115,7 +115,7 @@ export class Archive {
       at: new Date().toISOString(),
     };
     const [name, isPrivate] = [`${number}-${this.#writer}`, this.#isSensitive(entry.origins)];
-    this.#note(entry, { name, bytes: this.#shelf.put(name, entry, isPrivate), isPrivate });
+    this.#note(entry, { name, bytes: this.#files.put(name, entry, isPrivate), isPrivate });
     this.#trim();
     return entry.observationId;
   }
@@ -123,7 +123,7 @@ export class Archive {
   async find(observationId: string): Promise<Entry | undefined> {
     this.#trim();
     const head = this.#heads.get(observationId.trim());
-    const entry = head && (await this.#shelf.get(head.name, ENTRY_FORMAT));
+    const entry = head && (await this.#files.get(head.name, ENTRY_FORMAT));
     return entry && { ...entry, observationId: head.observationId };
   }
 
@@ -158,11 +158,11 @@ export class Archive {
   #drop({ observationId, name, bytes }: Kept): void {
     this.#heads.delete(observationId);
     this.#bytes -= bytes;
-    this.#shelf.remove(name);
+    this.#files.remove(name);
   }
 
   #trim(): void {
-    const { evidenceMaxBytes, evidenceMaxDays } = this.#shelf.settings.config;
+    const { evidenceMaxBytes, evidenceMaxDays } = this.#files.settings.config;
     for (const head of this.#heads.values()) {
       const isFresh = Date.now() - Date.parse(head.at) <= evidenceMaxDays * DAY_MS;
       if (isFresh && this.#bytes <= evidenceMaxBytes) return;

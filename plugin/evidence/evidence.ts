@@ -7,7 +7,7 @@ import { siteOf } from '../../bridge/protocol/sites.ts';
 import { Archive } from './archive.ts';
 import { Ledger } from './ledger.ts';
 import { isFrom } from './purge.ts';
-import type { Shelf } from './session-folder.ts';
+import type { SessionFolder } from './session-folder.ts';
 
 /** One session's observations and facts. */
 export class Evidence {
@@ -15,15 +15,15 @@ export class Evidence {
   readonly ledger: Ledger;
   /** The sites that it has read, and that the person has marked as sensitive. */
   readonly sensitiveOrigins = new Set<string>();
-  readonly #shelf: Shelf;
+  readonly #files: SessionFolder;
   #loading: Promise<unknown> | undefined;
 
-  constructor(shelf: Shelf) {
+  constructor(files: SessionFolder) {
     const isSensitive = (origins: string[]): boolean =>
       origins.some((origin) => this.sensitiveOrigins.has(origin));
-    this.#shelf = shelf;
-    this.archive = new Archive(shelf, isSensitive);
-    this.ledger = new Ledger(shelf, isSensitive);
+    this.#files = files;
+    this.archive = new Archive(files, isSensitive);
+    this.ledger = new Ledger(files, isSensitive);
   }
 
   /** Before any use. */
@@ -33,7 +33,7 @@ export class Evidence {
   }
 
   /** Archives what an operation's result shows, and gives each part its id. */
-  witness(
+  archiveResult(
     operation: OperationName,
     result: { observation?: Observation; observationId?: string },
   ): void {
@@ -75,7 +75,7 @@ export class Evidence {
   }
 
   flush(): Promise<void> {
-    return this.#shelf.flush();
+    return this.#files.flush();
   }
 
   keep(observation: Observation, rows?: string[]): void {

@@ -17,7 +17,7 @@ import {
   type Task,
 } from './facts.ts';
 import { DAY_MS } from './limits.ts';
-import type { Shelf } from './session-folder.ts';
+import type { SessionFolder } from './session-folder.ts';
 
 export const LEDGER_FILE = 'ledger.json';
 const MAX_FACTS = 50_000;
@@ -62,7 +62,7 @@ export class Ledger {
   isOpen = false;
   /** The host tells when a turn ends. Only then can a task be held to for one. */
   hasTurns = false;
-  readonly #shelf: Shelf;
+  readonly #files: SessionFolder;
   readonly #path: string;
   readonly #isSensitive: (origins: string[]) => boolean;
   /** As last read. Another process on the same session may have added to the file since. */
@@ -72,15 +72,15 @@ export class Ledger {
   /** What came from sensitive sites, for the latest task and for earlier ones. It is never written. */
   #private = { latest: [] as Fact[], earlier: [] as Fact[] };
 
-  constructor(shelf: Shelf, isSensitive: (origins: string[]) => boolean) {
-    this.#shelf = shelf;
-    this.#path = join(shelf.folder, LEDGER_FILE);
+  constructor(files: SessionFolder, isSensitive: (origins: string[]) => boolean) {
+    this.#files = files;
+    this.#path = join(files.folder, LEDGER_FILE);
     this.#isSensitive = isSensitive;
   }
 
   /** Before the facts or the coverage are shown. */
   async refresh(): Promise<void> {
-    const oldest = Date.now() - this.#shelf.settings.config.evidenceMaxDays * DAY_MS;
+    const oldest = Date.now() - this.#files.settings.config.evidenceMaxDays * DAY_MS;
     const isOld: Test = ({ at }) => Date.parse(at) < oldest;
     if (!this.#isAhead && !existsSync(this.#path)) this.#stored = EMPTY;
     else {
@@ -191,16 +191,16 @@ export class Ledger {
 
   async #removeStored(isUnwanted: Test): Promise<void> {
     this.#stored = without(this.#stored, isUnwanted);
-    await removeWrittenFacts(this.#shelf.folder, isUnwanted);
+    await removeWrittenFacts(this.#files.folder, isUnwanted);
   }
 
   async #change(change: (stored: Stored) => Stored): Promise<void> {
-    if (!this.#shelf.usesDisk) {
+    if (!this.#files.usesDisk) {
       this.#stored = change(this.#read());
       this.#isAhead = true;
       return;
     }
-    await this.#shelf.stateLimits();
+    await this.#files.stateLimits();
     await withLock(this.#path, async () => {
       try {
         const stored = this.#read();

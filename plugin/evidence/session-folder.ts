@@ -21,7 +21,7 @@ export async function namesIn(folder: string): Promise<string[]> {
 }
 
 /** A session's folder. An observation that is not to be written, or cannot be, stays in memory. */
-export class Shelf {
+export class SessionFolder {
   readonly folder: string;
   readonly settings: Settings;
   readonly #owner: string;

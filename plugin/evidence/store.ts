@@ -6,7 +6,7 @@ import type { Settings } from '../config/config.ts';
 import { Evidence } from './evidence.ts';
 import { limitsIn } from './limits.ts';
 import { hashOf, purgeFolder, withNewMarks } from './purge.ts';
-import { Shelf } from './session-folder.ts';
+import { SessionFolder } from './session-folder.ts';
 import { sweep } from './sweep.ts';
 
 export type Front = 'dsh' | 'cli';
@@ -31,7 +31,8 @@ export class EvidenceStore {
   of(session: string): Evidence {
     const folder = this.#folderOf(session);
     const evidence =
-      this.#live.get(folder) ?? new Evidence(new Shelf(folder, this.#settings, this.#owner));
+      this.#live.get(folder) ??
+      new Evidence(new SessionFolder(folder, this.#settings, this.#owner));
     this.#live.set(folder, evidence);
     return evidence;
   }

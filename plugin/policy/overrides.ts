@@ -25,7 +25,7 @@ export const auditSchema = z.array(
   }),
 );
 
-const overlaySchema = z.object({
+const overridesSchema = z.object({
   format: z.literal(1),
   revision: z.int(),
   /** Null removes one of the config's. */
@@ -33,24 +33,24 @@ const overlaySchema = z.object({
   usagePolicy: usageSchema,
   audit: auditSchema,
 });
-export type Overlay = z.infer<typeof overlaySchema>;
+export type Overrides = z.infer<typeof overridesSchema>;
 
 export interface Policy {
   authProfiles: Map<string, AuthProfile>;
   usagePolicy: Usage;
 }
 
-const overlayPath = (): string => join(stateDirectory(), 'policy.json');
+const overridesPath = (): string => join(stateDirectory(), 'policy.json');
 
 /** The only place that an agent may take a sign-in from. */
 export const authFolder = (): string => join(stateDirectory(), 'auth');
 
-const EMPTY: Overlay = { format: 1, revision: 0, authProfiles: {}, usagePolicy: {}, audit: [] };
+const EMPTY: Overrides = { format: 1, revision: 0, authProfiles: {}, usagePolicy: {}, audit: [] };
 
 /** While it cannot be read, nobody knows what it took away, and `damage` says why. */
-export function readOverlay(): Overlay & { damage?: string } {
+export function readOverrides(): Overrides & { damage?: string } {
   try {
-    return readStored(overlayPath(), { schema: overlaySchema }) ?? EMPTY;
+    return readStored(overridesPath(), { schema: overridesSchema }) ?? EMPTY;
   } catch (error) {
     return { ...EMPTY, damage: messageOf(error) };
   }
@@ -63,31 +63,31 @@ export function unreadablePolicy(damage: string): BrowserError {
 }
 
 /** Writes it, unless the stored one is no longer `before`. Returns whether it did. */
-export function replaceOverlay(before: Overlay, after: Overlay): Promise<boolean> {
-  return withLock(overlayPath(), async () => {
-    if (!isDeepStrictEqual(readOverlay(), before)) return false;
-    await writeStored(overlayPath(), overlaySchema.parse(after));
+export function replaceOverrides(before: Overrides, after: Overrides): Promise<boolean> {
+  return withLock(overridesPath(), async () => {
+    if (!isDeepStrictEqual(readOverrides(), before)) return false;
+    await writeStored(overridesPath(), overridesSchema.parse(after));
     return true;
   });
 }
 
-export function policyOf(config: Config, overlay = readOverlay()): Policy {
-  const profiles = overlay.damage
+export function policyOf(config: Config, overrides = readOverrides()): Policy {
+  const profiles = overrides.damage
     ? []
-    : Object.entries({ ...config.authProfiles, ...overlay.authProfiles });
+    : Object.entries({ ...config.authProfiles, ...overrides.authProfiles });
   return {
     authProfiles: new Map(
       profiles.filter((entry): entry is [string, AuthProfile] => entry[1] !== null),
     ),
-    usagePolicy: { ...DEFAULT_USAGE, ...config.usagePolicy, ...overlay.usagePolicy },
+    usagePolicy: { ...DEFAULT_USAGE, ...config.usagePolicy, ...overrides.usagePolicy },
   };
 }
 
 /** For work that must not go on under limits that may be looser than those that were set. */
 export function soundPolicyOf(config: Config): Policy {
-  const overlay = readOverlay();
-  if (overlay.damage) throw unreadablePolicy(overlay.damage);
-  return policyOf(config, overlay);
+  const overrides = readOverrides();
+  if (overrides.damage) throw unreadablePolicy(overrides.damage);
+  return policyOf(config, overrides);
 }
 
 export function profileOf(config: Config, id: string): AuthProfile {

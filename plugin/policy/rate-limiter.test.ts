@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { sleep } from '../../bridge/protocol/waiting.ts';
 import { DEFAULT_USAGE } from '../config/policy-keys.ts';
-import { Governor } from './rate-limiter.ts';
+import { RateLimiter } from './rate-limiter.ts';
 
 const URL = 'https://a.example/';
 const patience = () => ({ signal: new AbortController().signal, deadline: Date.now() + 600_000 });
@@ -16,7 +16,7 @@ test('however work arrives, it keeps to the rate and the concurrency', async () 
       fc.record({ minDelayMs: upTo(500), burst: upTo(4), maxConcurrency: upTo(3) }),
       fc.array(upTo(900), { maxLength: 20 }),
       async (usage, durations) => {
-        const governor = new Governor(() => ({ ...DEFAULT_USAGE, ...usage }));
+        const rateLimiter = new RateLimiter(() => ({ ...DEFAULT_USAGE, ...usage }));
         const starts = [];
         let active = 0;
         const work = async (duration) => {
@@ -26,7 +26,7 @@ test('however work arrives, it keeps to the rate and the concurrency', async () 
           active -= 1;
         };
         await Promise.all([
-          ...durations.map((duration) => governor.paced(URL, patience(), () => work(duration))),
+          ...durations.map((duration) => rateLimiter.paced(URL, patience(), () => work(duration))),
           vi.runAllTimersAsync(),
         ]);
         for (const [first, from] of starts.entries()) {
@@ -41,12 +41,12 @@ test('however work arrives, it keeps to the rate and the concurrency', async () 
 
 test('a pushback cools one site for as long as it asks, or else for twice as long each time', async () => {
   vi.setSystemTime(0);
-  const governor = new Governor(() => DEFAULT_USAGE);
+  const rateLimiter = new RateLimiter(() => DEFAULT_USAGE);
   const after = (retryAfter) => (
-    governor.notePushback({ url: URL, retryAfter }),
-    governor.cooling['a.example']
+    rateLimiter.notePushback({ url: URL, retryAfter }),
+    rateLimiter.cooling['a.example']
   );
   expect(['', 'soon', '7', new Date(900_000).toUTCString()].map(after)).toEqual([1, 2, 7, 900]);
-  await governor.whenCool('https://b.example/', patience());
-  await expect(governor.whenCool(URL, patience())).rejects.toThrow('900 more seconds');
+  await rateLimiter.whenCool('https://b.example/', patience());
+  await expect(rateLimiter.whenCool(URL, patience())).rejects.toThrow('900 more seconds');
 });

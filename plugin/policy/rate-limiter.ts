@@ -22,7 +22,7 @@ export interface Patience {
 }
 
 /** Paces one process's requests to each site. */
-export class Governor {
+export class RateLimiter {
   readonly #usageOf: () => Usage;
   readonly #sites = new Map<string, Site>();
   readonly #changes = new Changes();

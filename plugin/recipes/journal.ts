@@ -35,12 +35,12 @@ export interface JournalEntry {
   isPrivate?: true;
 }
 
-type Deed = Omit<JournalEntry, 'seq' | 'url'>;
+type JournalStep = Omit<JournalEntry, 'seq' | 'url'>;
 
 const lasts = (locator: Locator | number | undefined): boolean =>
   typeof locator !== 'number' && (!locator?.within || lasts(locator.within));
 
-function deedOf(step: Step, report: StepReport): Deed {
+function journalStepOf(step: Step, report: StepReport): JournalStep {
   const { ref, at, selector, locator: given, ...rest } = step as Step & Target;
   const to: unknown = 'to' in step ? step.to : undefined;
   if (step.type === 'upload') return { unmapped: 'an upload' };
@@ -71,16 +71,16 @@ function deedOf(step: Step, report: StepReport): Deed {
   return { step: withheld ? { ...kept, value: undefined } : kept, field, withheld };
 }
 
-function deedsOf(
+function journalStepsOf(
   operation: OperationName,
   args: unknown,
   ran: StepReport[],
   hasFailed: boolean,
-): Deed[] {
+): JournalStep[] {
   if (operation === 'page.act') {
     const { steps, expect } = args as OperationArgs<'page.act'>;
-    const deeds = ran.map((report, index) => deedOf(steps[index] as Step, report));
-    return expect && !hasFailed ? [...deeds, { step: { type: 'assert', ...expect } }] : deeds;
+    const noted = ran.map((report, index) => journalStepOf(steps[index] as Step, report));
+    return expect && !hasFailed ? [...noted, { step: { type: 'assert', ...expect } }] : noted;
   }
   if (hasFailed) return [];
   if (operation === 'tab.open') {
@@ -121,31 +121,31 @@ export class Journal {
     isSensitive = false,
   ): void {
     const url = outcome.observation?.url;
-    const deeds = deedsOf(operation, args, outcome.steps ?? [], hasFailed);
+    const noted = journalStepsOf(operation, args, outcome.steps ?? [], hasFailed);
     const { steps = [] } = args as { steps?: { value?: unknown }[] };
-    const typed = deeds.flatMap(({ withheld }, index) =>
+    const typed = noted.flatMap(({ withheld }, index) =>
       withheld === 'secret' ? [JSON.stringify(steps[index]?.value).slice(1, -1)] : [],
     );
     this.#secrets = [
       ...this.#secrets,
       ...typed.filter(({ length }) => length >= MIN_SECRET_CHARS),
     ].slice(-MAX_ENTRIES);
-    const added = deeds
+    const added = noted
       // Such a wait only carries an expectation.
       .filter(({ step }) => step?.type !== 'wait' || step.seconds !== 0)
-      .flatMap((deed) => this.#withoutSecrets(deed))
-      .map((deed): Deed =>
+      .flatMap((entry) => this.#withoutSecrets(entry))
+      .map((entry): JournalStep =>
         // What is typed on a sensitive site is no example for a file.
-        isSensitive && ['fill', 'type'].includes(deed.step?.type ?? '') && !deed.withheld
-          ? { ...deed, isPrivate: true }
-          : deed,
+        isSensitive && ['fill', 'type'].includes(entry.step?.type ?? '') && !entry.withheld
+          ? { ...entry, isPrivate: true }
+          : entry,
       )
-      .map((deed) => ({ ...deed, url, seq: (this.#lastSeq += 1) }));
+      .map((entry) => ({ ...entry, url, seq: (this.#lastSeq += 1) }));
     if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
   }
 
-  #withoutSecrets(deed: Deed): Deed[] {
-    const { step } = deed;
+  #withoutSecrets(entry: JournalStep): JournalStep[] {
+    const { step } = entry;
     const holdsSecret = (part: unknown): boolean =>
       this.#secrets.some((secret) => JSON.stringify(part ?? '').includes(secret));
     const holdsAddress = (part: unknown): boolean => {
@@ -154,9 +154,9 @@ export class Journal {
     };
     const holdsAny = (part: unknown): boolean => holdsSecret(part) || holdsAddress(part);
     const hasSecretUrl = typeof step?.url === 'string' && maskUrl(step.url) !== step.url;
-    if (!step || !(hasSecretUrl || holdsAny(Object.values(step)))) return [deed];
+    if (!step || !(hasSecretUrl || holdsAny(Object.values(step)))) return [entry];
     if (!hasSecretUrl && !holdsAny(Object.values({ ...step, value: undefined }))) {
-      return [{ ...deed, step: { ...step, value: undefined }, withheld: 'secret' }];
+      return [{ ...entry, step: { ...step, value: undefined }, withheld: 'secret' }];
     }
     return ['assert', 'wait'].includes(step.type)
       ? []

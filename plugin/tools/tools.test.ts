@@ -7,8 +7,8 @@ import { readSettings } from '../config/config.ts';
 import { DEFAULT_USAGE } from '../config/policy-keys.ts';
 import { AgentSession } from '../engine/agent-session.ts';
 import { Evidence } from '../evidence/evidence.ts';
-import { Shelf } from '../evidence/session-folder.ts';
-import { Governor } from '../policy/rate-limiter.ts';
+import { SessionFolder } from '../evidence/session-folder.ts';
+import { RateLimiter } from '../policy/rate-limiter.ts';
 import { ACTIONS } from './catalogue.ts';
 import { guidanceFor } from './guidance.ts';
 import { BROWSER_AGENT, BROWSER_USE } from './other-names.ts';
@@ -22,9 +22,9 @@ async function run(name, args, { config = {}, askHost = undefined, toolSurface =
   const settings = readSettings({ evidence: 'memory', ...config });
   const session = new AgentSession(
     { name: 's', label: 's' },
-    { settings, governor: new Governor(() => DEFAULT_USAGE) },
+    { settings, rateLimiter: new RateLimiter(() => DEFAULT_USAGE) },
     source,
-    new Evidence(new Shelf('unused', settings, 'test')),
+    new Evidence(new SessionFolder('unused', settings, 'test')),
   );
   const tool = toolsFor(surfaceOf(toolSurface)).find((each) => each.name === name);
   const envelope = await tool.run(args, { session, askHost, signal: new AbortController().signal });

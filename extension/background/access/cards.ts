@@ -7,7 +7,7 @@ import type { Asker } from '../sessions/call.ts';
 import { awaitTurn, onHold } from '../sessions/turn.ts';
 import { hostQuestionFor } from './host-questions.ts';
 import { isAlwaysConfirmed } from './risk.ts';
-import { policy } from './settings.ts';
+import { accessSettings } from './settings.ts';
 
 /** How long an answer that no call was waiting for is kept for the same call's return. */
 const LATE_ANSWER_MS = 5 * 60_000;
@@ -143,7 +143,7 @@ class Cards {
     if (earlier !== undefined) return earlier;
 
     const question = asker.tellHost && hostQuestionFor(draft);
-    if (policy.launch?.headless && !question) throw nobodyToAsk(draft, what);
+    if (accessSettings.launch?.headless && !question) throw nobodyToAsk(draft, what);
     const card = this.#show(draft);
     if (question) asker.tellHost?.(card.id, question);
     const waitMs = Math.max(card.createdAt, asker.receivedAt) + CARD_WAIT_MS - Date.now();

@@ -20,17 +20,18 @@ import type { Need } from '../sessions/agent-tab.ts';
 import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
-import { requireCrossing, uncrossedTo } from './sensitive.ts';
-import { policy } from './settings.ts';
+import { pendingSensitiveSites, requireCrossing } from './sensitive.ts';
+import { accessSettings } from './settings.ts';
 
 export function modeOf(session: Session): Mode {
-  return stricterMode(policy.mode, session.requestedMode);
+  return stricterMode(accessSettings.mode, session.requestedMode);
 }
 
 /** A site's own mode stands in for the browser's, unless that is read-only. Config only tightens it. */
 export function modeOn(session: Session, origin: string): Mode | SiteMode {
-  const own = rulesFor(policy.rules, origin).find(({ mode }) => mode)?.mode;
-  const chosen = policy.mode === 'read-only' ? policy.mode : (own ?? policy.mode);
+  const own = rulesFor(accessSettings.rules, origin).find(({ mode }) => mode)?.mode;
+  const chosen =
+    accessSettings.mode === 'read-only' ? accessSettings.mode : (own ?? accessSettings.mode);
   return stricterMode<Mode | SiteMode>(chosen, session.requestedMode);
 }
 
@@ -40,13 +41,13 @@ export function refusalOf(
   { origin, level }: Omit<Need, 'tab'>,
 ): BrowserError | undefined {
   const denied = (message: string): BrowserError => new BrowserError('POLICY_DENIED', message);
-  if (policy.isProtected(origin)) {
+  if (accessSettings.isProtected(origin)) {
     return denied(`${origin} is DSH or its relay, which no agent may drive.`);
   }
-  if (levelByRules(policy.rules, origin) === 'blocked') {
+  if (levelByRules(accessSettings.rules, origin) === 'blocked') {
     return denied(`The user has blocked ${origin}.`);
   }
-  const { domains, avoids } = policy.launch ?? {};
+  const { domains, avoids } = accessSettings.launch ?? {};
   if (domains && !isInDomains(domains, origin)) {
     return denied(`${origin} is outside the sign-in profile's domains.`);
   }
@@ -67,7 +68,7 @@ function isOverCeiling(session: Session, { level, tab }: Need): boolean {
 export function isGranted(session: Session, need: Need): boolean {
   if (refusalOf(session, need) || isOverCeiling(session, need)) return false;
   if (modeOf(session) === 'unrestricted') return true;
-  if (covers(levelByRules(policy.rules, need.origin), need.level)) return true;
+  if (covers(levelByRules(accessSettings.rules, need.origin), need.level)) return true;
   return session.record.grants.some(
     ({ origin, level, tab = need.tab }) =>
       siteMatches(origin, need.origin) && tab === need.tab && covers(level, need.level),
@@ -77,7 +78,8 @@ export function isGranted(session: Session, need: Need): boolean {
 /** Whether a request may go there with no question. */
 export function mayVisit(session: Session, origin: string, tab: string): boolean {
   return (
-    isGranted(session, { origin, level: 'read', tab }) && uncrossedTo(session, origin).length === 0
+    isGranted(session, { origin, level: 'read', tab }) &&
+    pendingSensitiveSites(session, origin).length === 0
   );
 }
 
@@ -126,7 +128,7 @@ async function requireGrant(asker: Asker, url: string, need: Need): Promise<void
       tabs: [tab],
       isForSharedTab,
       afterSites: session.record.sitesRead.filter((site) => site !== origin).slice(-3),
-      afterSensitive: uncrossedTo(session, origin),
+      afterSensitive: pendingSensitiveSites(session, origin),
     };
     if ((await cards.ask(card, asker, what)) === false) {
       throw new BrowserError('USER_DENIED', `The user refused ${what}.`);

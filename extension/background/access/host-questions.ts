@@ -2,7 +2,7 @@ import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { printUrl } from '../../view/header.ts';
-import { policy } from './settings.ts';
+import { accessSettings } from './settings.ts';
 
 const quoted = (text: string): string => JSON.stringify(shorten(maskText(collapse(text)), 300));
 
@@ -11,7 +11,7 @@ const quoted = (text: string): string => JSON.stringify(shorten(maskText(collaps
  * person's Chrome it never grants a site, and confirms only if they have opted in.
  */
 export function hostQuestionFor(card: Card): string | undefined {
-  if (card.kind === 'confirm' && policy.answersInHost && card.consequence !== 'crossing') {
+  if (card.kind === 'confirm' && accessSettings.answersInHost && card.consequence !== 'crossing') {
     const { consequence, origin, verb, key, element, fields } = card;
     // The host logs its prompts, so it is told the fields' names and not their values.
     const names = fields.map(({ name }) => quoted(name)).join(', ');
@@ -25,7 +25,7 @@ export function hostQuestionFor(card: Card): string | undefined {
       .join(' ');
     return `Confirm (${consequence}) on ${origin}: ${deed}${names && `, with ${names}`}`;
   }
-  if (!policy.launch) return undefined;
+  if (!accessSettings.launch) return undefined;
   if (card.kind === 'site') {
     if (card.isForSharedTab) {
       return `Let the agent ${card.needs} in the tab that you shared, on ${card.origin}?`;

@@ -9,7 +9,7 @@ import { confirmAddress } from './confirmations.ts';
 import { drivableSite, modeOf, requireVisit } from './gate.ts';
 
 /** No tab has this name, so "Once" holds for this call alone. */
-const ELSEWHERE = 'elsewhere';
+const NO_TAB = 'elsewhere';
 
 export async function requireVisits(
   { urls }: OperationArgs<'session.visit'>,
@@ -17,11 +17,11 @@ export async function requireVisits(
 ): Promise<Record<string, never>> {
   const { session } = call;
   for (const url of urls) {
-    await requireVisit(call, url, 'read', ELSEWHERE);
-    await confirmAddress(call, url, ELSEWHERE);
+    await requireVisit(call, url, 'read', NO_TAB);
+    await confirmAddress(call, url, NO_TAB);
   }
   for (const url of urls) session.noteRead(drivableSite(url));
-  session.record.grants = session.record.grants.filter(({ tab }) => tab !== ELSEWHERE);
+  session.record.grants = session.record.grants.filter(({ tab }) => tab !== NO_TAB);
   return {};
 }
 

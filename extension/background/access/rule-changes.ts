@@ -3,7 +3,7 @@ import { siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { activityLog } from './activity-log.ts';
-import { policy } from './settings.ts';
+import { accessSettings } from './settings.ts';
 
 /** Taking access away from a site also takes what sessions were given there, or more widely. */
 export async function revoke(
@@ -25,13 +25,13 @@ export async function revoke(
 }
 
 export async function setRules(rules: Rule[]): Promise<void> {
-  const before = new Map(policy.rules.map(({ site, level }) => [site, level]));
+  const before = new Map(accessSettings.rules.map(({ site, level }) => [site, level]));
   const changed = rules.filter(({ site, level }) => before.get(site) !== level);
   for (const { site, level } of changed) {
     activityLog.add(undefined, { deed: 'rule', subject: level, place: site });
   }
   await Promise.all([
-    policy.setRules(rules),
+    accessSettings.setRules(rules),
     ...changed.map(({ site, level }) => revoke(site, level, sessions.live())),
   ]);
 }
@@ -39,11 +39,15 @@ export async function setRules(rules: Rule[]): Promise<void> {
 /** Each keeps its other settings. */
 export function setLevel(sites: string[], level: RuleLevel): Promise<void> {
   return setRules(
-    sites.map((site) => ({ ...policy.rules.find((rule) => rule.site === site), site, level })),
+    sites.map((site) => ({
+      ...accessSettings.rules.find((rule) => rule.site === site),
+      site,
+      level,
+    })),
   );
 }
 
 export async function removeRule(site: string): Promise<void> {
   activityLog.add(undefined, { deed: 'unrule', place: site });
-  await Promise.all([policy.removeRule(site), revoke(site, undefined, sessions.live())]);
+  await Promise.all([accessSettings.removeRule(site), revoke(site, undefined, sessions.live())]);
 }

@@ -4,11 +4,11 @@ import type { Card } from '../../messages/cards.ts';
 import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
 import { cardBase, cards } from './cards.ts';
-import { policy } from './settings.ts';
+import { accessSettings } from './settings.ts';
 
 /** The sensitive sites that the session has read, and has had no yes to leave for this one. */
-export function uncrossedTo({ record }: Session, origin: string): string[] {
-  return policy.rules
+export function pendingSensitiveSites({ record }: Session, origin: string): string[] {
+  return accessSettings.rules
     .flatMap(({ site, sensitive }) => (sensitive && !siteMatches(site, origin) ? [site] : []))
     .filter((site) => record.sitesRead.some((read) => siteMatches(site, read)))
     .filter((site) => !record.crossings.some(({ from, to }) => from === site && to === origin));
@@ -20,7 +20,7 @@ export function allowCrossing({ record }: Session, sites: string[], to: string):
 
 /** No mode and no grant waives this. With no URL, it is for input. */
 export async function requireCrossing(asker: Asker, origin: string, url?: string): Promise<void> {
-  const afterSensitive = uncrossedTo(asker.session, origin);
+  const afterSensitive = pendingSensitiveSites(asker.session, origin);
   if (afterSensitive.length === 0) return;
   const card: Card = {
     ...cardBase(asker),

@@ -14,13 +14,13 @@ const storedSchema = z.object({
   damaged: z.boolean().optional(),
   answersInHost: z.boolean().optional(),
 });
-type StoredPolicy = z.infer<typeof storedSchema>;
+type StoredSettings = z.infer<typeof storedSchema>;
 
 /** What the person has decided. Only the panel changes it. */
-class Policy {
+class AccessSettings {
   /** Present in a launched browser. */
   launch: LaunchPreset | undefined;
-  #stored: StoredPolicy = { format: 1, mode: 'read-only', rules: [] };
+  #stored: StoredSettings = { format: 1, mode: 'read-only', rules: [] };
   #ownOrigins = new Set<string>();
 
   async load(launch: LaunchPreset | undefined): Promise<void> {
@@ -86,15 +86,15 @@ class Policy {
     return this.ownOrigins.some((own) => isSameServer(own, origin));
   }
 
-  async #update(change: Partial<StoredPolicy>): Promise<void> {
+  async #update(change: Partial<StoredSettings>): Promise<void> {
     this.#stored = { ...this.#stored, ...change };
     stateChanges.notify();
     await storage.write(KEY, this.#stored);
   }
 }
 
-export const policy = new Policy();
+export const accessSettings = new AccessSettings();
 
 export function isSensitive(origin: string): boolean {
-  return policy.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
+  return accessSettings.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
 }

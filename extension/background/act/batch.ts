@@ -12,7 +12,7 @@ import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { logStep } from '../page/call-log.ts';
-import { outOfSight } from '../page/focus-shield.ts';
+import { withFocusShield } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
@@ -158,7 +158,7 @@ export async function runBatch(
     const textWasThereBefore =
       expect?.text !== undefined && !activity.dialog && (await showsText(call, expect.text));
     const isInput = levelOfSteps(steps) === 'act';
-    await (isInput ? outOfSight(call, () => batch.run(steps)) : batch.run(steps));
+    await (isInput ? withFocusShield(call, () => batch.run(steps)) : batch.run(steps));
     await downloads.waitFor(call, begunBefore);
     if (expect) await awaitExpectation(call, expect);
     return {

@@ -6,7 +6,7 @@ import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { requireVisit } from '../access/gate.ts';
-import { portraitOf } from '../capture/element-thumbnail.ts';
+import { thumbnailOf } from '../capture/element-thumbnail.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
 import type { StepCall, Subject } from './step.ts';
 
@@ -14,7 +14,7 @@ const contentOf = ({ handle, form, link }: Inspected): string =>
   JSON.stringify([handle, form, link?.url]);
 
 /** What is to be done, as the card tells it. */
-interface Deed extends Pick<ConfirmCard, 'verb' | 'key'> {
+interface ConfirmationDetails extends Pick<ConfirmCard, 'verb' | 'key'> {
   /** Shown in place of the form's fields. */
   fields?: ConfirmCard['fields'];
   /** What else a yes must be tied to. */
@@ -26,7 +26,7 @@ export async function confirm(
   call: StepCall,
   subject: Subject,
   kind: Consequence | undefined,
-  { verb, key, fields, bound }: Deed,
+  { verb, key, fields, bound }: ConfirmationDetails,
 ): Promise<void> {
   const { frame, handle, seen } = subject;
   const consequence = kind ?? 'change';
@@ -43,7 +43,7 @@ export async function confirm(
       fields: fields ?? seen.form?.fields ?? [],
       binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(seen)])}`,
     },
-    () => portraitOf(call, subject),
+    () => thumbnailOf(call, subject),
   );
   if (!wasAsked) return;
 

@@ -11,12 +11,12 @@ import { confirm } from './confirmation.ts';
 import { deliver } from './delivery.ts';
 import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
-  pastReturn,
   type StepCall,
   type StepOutcome,
   type Subject,
   subjectOf,
   whenReady,
+  withoutRetry,
   withSubject,
 } from './step.ts';
 
@@ -77,7 +77,7 @@ class Grip {
     const sent = data
       ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
       : sendMouse(this.#call, point, [MOVE, RELEASE]);
-    await tab.activity.unlessDialog(sent, signal).catch((error: unknown) => {
+    await tab.activity.whilePageResponds(sent, signal).catch((error: unknown) => {
       if (!tab.activity.dialog) throw BrowserError.from(error).with({ outcomeUnknown: true });
     });
   }
@@ -95,7 +95,7 @@ class Grip {
     const sent = data
       ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
       : sendMouse(this.#call, point, [MOVE]);
-    await tab.activity.unlessDialog(sent, signal);
+    await tab.activity.whilePageResponds(sent, signal);
     await this.#source.frame.ask('nextFrame', {});
   }
 }
@@ -139,7 +139,7 @@ async function dragBetween(call: StepCall, source: Subject, destination: Subject
     destination.frame.assertGranted('act');
     return end;
   };
-  const end = await pastReturn(() => 'The drag began, and was given up.', carry()).catch(
+  const end = await withoutRetry(() => 'The drag began, and was given up.', carry()).catch(
     async (error: unknown) => {
       await grip.giveUp();
       throw error;

@@ -3,7 +3,7 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { unlessGone } from '../page/frames.ts';
+import { ignoreStale } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import type { PageCall } from '../sessions/call.ts';
 import type { Write } from './step.ts';
@@ -68,7 +68,7 @@ async function verifyOne(
   const { frame, handle, label } = subject;
   const read = (): ReturnType<typeof frame.ask<'readBack'>> =>
     frame.ask('readBack', { handle, written, reading });
-  const state = await unlessGone(
+  const state = await ignoreStale(
     poll(call, LATE_VALUE_MS, async () => {
       const now = await read();
       return isObstacle(now) || now.match !== 'different' ? now : undefined;

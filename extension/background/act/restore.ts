@@ -11,7 +11,7 @@ import { MAX_CHECKPOINTS } from '../observe/checkpoints.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger, currentUrl } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
-import { readableFrames, unlessGone } from '../page/frames.ts';
+import { ignoreStale, readableFrames } from '../page/frames.ts';
 import { returnTo } from '../page/navigation.ts';
 import { settle } from '../page/settle.ts';
 import type { PageCall } from '../sessions/call.ts';
@@ -60,7 +60,7 @@ async function putBack(
     call.tab.record.hasInput = true;
     await Promise.all([settle(call, since, frame.frameId), sleep(REVERT_WINDOW_MS, call.signal)]);
   }
-  return unlessGone(frame.ask('compareState', { state }));
+  return ignoreStale(frame.ask('compareState', { state }));
 }
 
 async function restoreFrame(

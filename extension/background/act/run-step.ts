@@ -45,7 +45,7 @@ export async function runStep(
   const call = {
     ...pageCall,
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
-    isPatient: timeoutMs !== undefined,
+    hasExplicitTimeout: timeoutMs !== undefined,
     imitates: false,
     skipsForm: step.type === 'fill' || step.type === 'clear',
     afterLeavingField,

@@ -10,12 +10,12 @@ import { confirm } from './confirmation.ts';
 import { changing } from './delivery.ts';
 import { wrongKind } from './fields.ts';
 import {
-  pastReturn,
   type StepCall,
   type StepOutcome,
   type Subject,
   subjectOf,
   whenReady,
+  withoutRetry,
   withSubject,
 } from './step.ts';
 import { replaceText } from './text-entry.ts';
@@ -82,7 +82,7 @@ async function selectDrawn(
     }
     return option?.name;
   };
-  const picked = await poll(call, call.isPatient ? call.timeoutMs : OPTIONS_WAIT_MS, () =>
+  const picked = await poll(call, call.hasExplicitTimeout ? call.timeoutMs : OPTIONS_WAIT_MS, () =>
     pick().catch((error: unknown) => {
       // The list was drawn anew before the click.
       if (hasCode(error, 'TARGET_STALE') && !error.details.outcomeUnknown) return undefined;
@@ -100,9 +100,9 @@ async function awaitOptions(
   values: string[],
 ): Promise<void> {
   const quietFrom = Date.now() + SEARCH_AFTER_MS;
-  await poll(call, call.isPatient ? call.timeoutMs : OPTIONS_WAIT_MS, async () => {
+  await poll(call, call.hasExplicitTimeout ? call.timeoutMs : OPTIONS_WAIT_MS, async () => {
     const isOver =
-      !call.isPatient && Date.now() > quietFrom && call.tab.activity.requests.size === 0;
+      !call.hasExplicitTimeout && Date.now() > quietFrom && call.tab.activity.requests.size === 0;
     return (
       !('missing' in (await frame.ask('chooseOptions', { handle, values, isTrial: true }))) ||
       isOver ||
@@ -156,7 +156,7 @@ export function select(call: StepCall, step: StepOf<'select'>): Promise<StepOutc
     for (const [index, value] of values.entries()) {
       const picking = selectDrawn(call, subject, value, index > 0);
       const progress = (): string => `${index} of ${values.length} options were clicked.`;
-      choices.push(await (index === 0 ? picking : pastReturn(progress, picking)));
+      choices.push(await (index === 0 ? picking : withoutRetry(progress, picking)));
     }
     const report = reportOf(choices);
     // A button's menu holds commands, and shows no choice afterwards.

@@ -19,7 +19,7 @@ const BLOCKED_PATIENCE_MS = 1000;
 export interface StepCall extends PageCall {
   timeoutMs: number;
   /** The caller chose `timeoutMs`, and so wants it waited out in full. */
-  isPatient: boolean;
+  hasExplicitTimeout: boolean;
   /** Chrome allows no real input, so the content script stands in for it. */
   imitates: boolean;
   /** The step sends no form. Reading the whole form at each of its fields would take quadratic time. */
@@ -60,7 +60,7 @@ export async function whenReady<T>(
     if (!isObstacle(value)) return { value };
     last = value;
     const isOverdue =
-      !call.isPatient &&
+      !call.hasExplicitTimeout &&
       value.obstacle !== 'moving' &&
       Date.now() - startedAt > BLOCKED_PATIENCE_MS;
     if (value.obstacle === 'stale' || isOverdue) throw obstacleError(call, label, value);
@@ -117,7 +117,7 @@ export async function withSubject<T>(
 }
 
 /** For the rest of a step that has had an effect: its failure must not make the step start again. */
-export async function pastReturn<T>(done: () => string, rest: Promise<T>): Promise<T> {
+export async function withoutRetry<T>(done: () => string, rest: Promise<T>): Promise<T> {
   try {
     return await rest;
   } catch (thrown) {

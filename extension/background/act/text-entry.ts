@@ -2,7 +2,7 @@ import type { Chord } from '../../../bridge/protocol/keys.ts';
 import { isObstacle, type Obstacle } from '../../messages/content.ts';
 import { changing, deliver, type Delivered } from './delivery.ts';
 import { sendChord } from './keyboard.ts';
-import { pastReturn, whenReady, type StepCall, type Subject } from './step.ts';
+import { type StepCall, type Subject, whenReady, withoutRetry } from './step.ts';
 
 type Attempt = Promise<Obstacle | Delivered>;
 
@@ -65,5 +65,8 @@ export async function replaceText(call: StepCall, subject: Subject, text: string
     }
     return putText(call, subject, first);
   });
-  await pastReturn(() => 'Only part of the text was entered.', addParagraphs(call, subject, rest));
+  await withoutRetry(
+    () => 'Only part of the text was entered.',
+    addParagraphs(call, subject, rest),
+  );
 }

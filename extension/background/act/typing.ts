@@ -1,22 +1,22 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { countTargets } from '../../../bridge/protocol/targets.ts';
 import type { Obstacle } from '../../messages/content.ts';
 import { focusedTarget } from '../page/targets.ts';
+import { confirmText } from './confirmation.ts';
 import type { Delivered } from './delivery.ts';
 import { assertFits, wrongKind } from './fields.ts';
 import {
-  pastReturn,
-  subjectOf,
-  whenReady,
-  withSubject,
   type StepCall,
   type StepOutcome,
   type Subject,
+  subjectOf,
+  whenReady,
+  withoutRetry,
+  withSubject,
   type Write,
 } from './step.ts';
 import { insertText, strike } from './text-entry.ts';
-import { confirmText } from './confirmation.ts';
-import { countTargets } from '../../../bridge/protocol/targets.ts';
 
 /** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
 const MAX_BOX_CHARS = 6;
@@ -86,7 +86,7 @@ export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome>
     };
     for (const [index, character] of characters.entries()) {
       const progress = (): string => `${index} of ${characters.length} characters were typed.`;
-      await (index === 0 ? typeOne(character) : pastReturn(progress, typeOne(character)));
+      await (index === 0 ? typeOne(character) : withoutRetry(progress, typeOne(character)));
     }
     const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
     return { subject, writes, report: { type: 'type', target: subject.label, detail } };

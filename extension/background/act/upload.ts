@@ -8,7 +8,13 @@ import type { StagedFile } from '../sessions/staged-files.ts';
 import { clickOn } from './click.ts';
 import { confirm } from './confirmation.ts';
 import { changing } from './delivery.ts';
-import { pastReturn, type StepCall, type StepOutcome, type Subject, withSubject } from './step.ts';
+import {
+  type StepCall,
+  type StepOutcome,
+  type Subject,
+  withoutRetry,
+  withSubject,
+} from './step.ts';
 
 const PICKER_WAIT_MS = 1000;
 
@@ -96,7 +102,7 @@ export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutc
     });
     const receiver = input ? { into: input.handle } : await receiverBehind(call, subject, files);
     const giving = give(call, subject, files, receiver);
-    const taken = await (input ? giving : pastReturn(() => 'It was clicked.', giving));
+    const taken = await (input ? giving : withoutRetry(() => 'It was clicked.', giving));
     const count = files.length === 1 ? '1 file' : `${files.length} files`;
     const doubt = taken === 'byPage' ? ', and no zone took it: see whether the page shows it' : '';
     const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}${doubt}`;

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { urlMatches } from '../../view/urls.ts';
-import { framesOf, readableFrames, unlessGone } from '../page/frames.ts';
+import { framesOf, ignoreStale, readableFrames } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { elementByRef, findTarget, locatorOf, matchesOf } from '../page/targets.ts';
 import type { PageCall } from '../sessions/call.ts';
@@ -13,16 +13,16 @@ const NETWORK_QUIET_MS = 500;
 type Wait = StepOf<'wait'>;
 
 export async function showsText(call: PageCall, text: string): Promise<boolean> {
-  const frames = (await unlessGone(readableFrames(call))) ?? [];
+  const frames = (await ignoreStale(readableFrames(call))) ?? [];
   const answers = await Promise.all(
-    frames.map((frame) => unlessGone(frame.ask('hasText', { text }))),
+    frames.map((frame) => ignoreStale(frame.ask('hasText', { text }))),
   );
   return answers.includes(true);
 }
 
 /** An ungranted page matches nothing, or patterns could spell out its address. */
 export async function isAtUrl(call: PageCall, pattern: string): Promise<boolean> {
-  const [main] = (await unlessGone(framesOf(call))) ?? [];
+  const [main] = (await ignoreStale(framesOf(call))) ?? [];
   return main !== undefined && main.isReadable && urlMatches(pattern, main.url);
 }
 
@@ -35,9 +35,9 @@ async function isInState(call: PageCall, step: Wait): Promise<boolean> {
   } else if (ref === undefined) {
     isThere = (await matchesOf(call, locatorOf(step), countsHidden)).first.length > 0;
   } else {
-    const element = await unlessGone(elementByRef(call, ref));
+    const element = await ignoreStale(elementByRef(call, ref));
     const presence =
-      element && (await unlessGone(element.frame.ask('presence', { handle: element.handle })));
+      element && (await ignoreStale(element.frame.ask('presence', { handle: element.handle })));
     isThere = presence === 'visible' || (countsHidden && presence === 'hidden');
   }
   return isThere === (state === 'visible' || state === 'attached');

@@ -8,7 +8,7 @@ import { cards } from '../access/cards.ts';
 import { hostQuestionFor } from '../access/host-questions.ts';
 import { setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
@@ -18,7 +18,7 @@ import { shareTab } from '../tabs/sharing.ts';
 async function grantAlways(sites: string[], level: Level): Promise<void> {
   // A site may have been blocked since its card went up.
   const lacking = sites.filter((site) => {
-    const standing = levelByRules(policy.rules, site);
+    const standing = levelByRules(accessSettings.rules, site);
     return standing !== 'blocked' && !covers(standing, level);
   });
   await setLevel(lacking, level);
@@ -93,7 +93,7 @@ export async function answerFromHost(
   const card = cards.all.find(({ id }) => id === message.card);
   if (card?.session !== sessionName || !hostQuestionFor(card)) return;
   if (message.answer === 'unavailable') {
-    if (policy.launch?.headless) cards.giveUp(card);
+    if (accessSettings.launch?.headless) cards.giveUp(card);
     return;
   }
   const yes = card.kind === 'confirm' ? 'once' : 'session';

@@ -2,10 +2,10 @@
 import type { PanelCommand } from '../../messages/panel.ts';
 import { activityLog } from '../access/activity-log.ts';
 import { removeRule, revoke, setRules } from '../access/rule-changes.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { watchAdmitted } from '../calls/enforcement.ts';
 import { storage } from '../platform/storage.ts';
-import { recipeBook } from '../recipes/approvals.ts';
+import { recipeApprovals } from '../recipes/approvals.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { setControl, showTab } from '../tabs/control.ts';
@@ -46,15 +46,15 @@ async function apply(command: PanelCommand): Promise<void> {
     case 'withdrawOffer':
       return withdrawOffer();
     case 'setMode':
-      return policy.setMode(command.mode);
+      return accessSettings.setMode(command.mode);
     case 'setAnswersInHost':
-      return policy.setAnswersInHost(command.isOn);
+      return accessSettings.setAnswersInHost(command.isOn);
     case 'setProfileName':
       return connection.rename(command.name);
     case 'setPairing':
       return connection.pairByCode(command.pairing);
     case 'decideRecipe':
-      return recipeBook.decide(command.id, command.hash, command.state, command.unattended);
+      return recipeApprovals.decide(command.id, command.hash, command.state, command.unattended);
     case 'deleteSetAside':
       return storage.setAsideKeys.includes(command.key) ? storage.remove(command.key) : undefined;
     case 'clearActivity':

@@ -9,9 +9,9 @@ import {
 } from '../../messages/panel.ts';
 import { activityLog } from '../access/activity-log.ts';
 import { cards } from '../access/cards.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { storage } from '../platform/storage.ts';
-import { recipeBook } from '../recipes/approvals.ts';
+import { recipeApprovals } from '../recipes/approvals.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { offeredTab } from '../tabs/sharing.ts';
@@ -55,8 +55,8 @@ function panelState(): PanelState {
   return {
     connection: connection.state,
     cards: cards.all,
-    rules: policy.rules,
-    ownOrigins: policy.ownOrigins,
+    rules: accessSettings.rules,
+    ownOrigins: accessSettings.ownOrigins,
     sessions: sessions
       .live()
       .map(summaryOf)
@@ -68,14 +68,14 @@ function panelState(): PanelState {
           cards.all.some((card) => card.session === name),
       ),
     offeredTab: offeredTab(),
-    recipes: recipeBook.entries,
+    recipes: recipeApprovals.entries,
     activity: activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
-    mode: policy.mode,
-    answersInHost: policy.answersInHost,
+    mode: accessSettings.mode,
+    answersInHost: accessSettings.answersInHost,
     profileName: connection.profileName,
     isPairedByCode: connection.isPairedByCode,
-    launched: policy.launch !== undefined,
-    damaged: policy.damaged,
+    launched: accessSettings.launch !== undefined,
+    damaged: accessSettings.damaged,
     setAside: storage.setAsideKeys,
     storageProblem: storage.problem,
   };

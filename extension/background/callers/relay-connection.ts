@@ -11,7 +11,7 @@ import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts'
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ConnectionState } from '../../messages/panel.ts';
 import { cards } from '../access/cards.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import {
   loadIdentity,
@@ -106,8 +106,10 @@ class Connection {
 
   /** Tells each agent the blocked and the sensitive sites, when they or the agents have changed. */
   tellMarkedSites(): void {
-    const blocked = policy.rules.filter(({ level }) => level === 'blocked').map(({ site }) => site);
-    const sensitive = policy.rules.filter((rule) => rule.sensitive).map(({ site }) => site);
+    const blocked = accessSettings.rules
+      .filter(({ level }) => level === 'blocked')
+      .map(({ site }) => site);
+    const sensitive = accessSettings.rules.filter((rule) => rule.sensitive).map(({ site }) => site);
     const news = JSON.stringify([blocked, sensitive, this.#peers.map(({ link }) => link)]);
     if (news === this.#toldMarked) return;
     this.#toldMarked = news;
@@ -128,7 +130,7 @@ class Connection {
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
     );
-    void policy.protect([`http://127.0.0.1:${pairing.port}`, ...hostOrigins]);
+    void accessSettings.protect([`http://127.0.0.1:${pairing.port}`, ...hostOrigins]);
     this.#setState(
       peers.some(({ peer }) => peer.protocol !== PROTOCOL_VERSION) ? 'mismatch' : 'connected',
     );

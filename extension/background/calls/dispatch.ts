@@ -22,7 +22,7 @@ import { stoppedByUser } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { awaitTurn } from '../sessions/turn.ts';
 import { halt } from '../tabs/control.ts';
-import { giveUpIfLost } from '../tabs/crashed-tabs.ts';
+import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
 import { takeOffer } from '../tabs/sharing.ts';
 import { assertRoomForTab, createTab } from '../tabs/tabs.ts';
 import { watchAdmitted } from './enforcement.ts';
@@ -49,7 +49,7 @@ async function admitUrl(
   const chosen = args.tab === undefined ? session.currentTab : session.tab(args.tab);
   // A tab of the person's goes elsewhere only when it is named.
   const isKept = args.newTab || inOwnTab || (chosen?.record.isShared && args.tab === undefined);
-  const existing = isKept || (chosen && (await giveUpIfLost(chosen))) ? undefined : chosen;
+  const existing = isKept || (chosen && (await releaseIfCrashed(chosen))) ? undefined : chosen;
   if (!existing) assertRoomForTab(session);
   // Leaving a page of the person's can lose what they have written there.
   if (existing?.record.isShared) await requirePage(onTab(call, existing), 'act');
@@ -72,7 +72,7 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
 
   if (call.session.tabs.length === 0) await takeOffer(call.session);
   const pageCall = onTab(call, call.session.tab(args.tab), args);
-  const loss = await giveUpIfLost(pageCall.tab);
+  const loss = await releaseIfCrashed(pageCall.tab);
   if (loss) throw loss;
   pageCall.tab.admittedFor = undefined;
   if (operation.leavesPage && pageCall.tab.record.isShared) await requirePage(pageCall, 'act');
@@ -88,7 +88,7 @@ async function admit(call: Call, operation: Operation, args: PageArgs): Promise<
 }
 
 /** These answer while another call of the session waits, and while the person has paused it. */
-const ASIDES = new Set<OperationName>(['session.status', 'tab.list']);
+const UNQUEUED_OPERATIONS = new Set<OperationName>(['session.status', 'tab.list']);
 
 async function run(
   call: Call,
@@ -165,7 +165,7 @@ export async function dispatch(
     perform: (part, args) => run(call, part, args as PageArgs) as Promise<never>,
   };
   const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);
-  if (ASIDES.has(name)) return task();
+  if (UNQUEUED_OPERATIONS.has(name)) return task();
   // A cancel is the person's Stop in the agent's own host, and ends all that the session does.
   signal.addEventListener('abort', () => {
     if (!hasCode(signal.reason, 'CANCELLED')) return;

@@ -24,7 +24,7 @@ import { recordTape } from '../observe/tape.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { originsOf, readableFrames } from '../page/frames.ts';
 import { handOver } from '../page/handover.ts';
-import { recipeBook } from '../recipes/approvals.ts';
+import { recipeApprovals } from '../recipes/approvals.ts';
 import { pick } from '../recipes/pick.ts';
 import { runRecipe } from '../recipes/run.ts';
 import { evaluate } from '../script/evaluate.ts';
@@ -105,7 +105,7 @@ export const HANDLERS: Handlers = {
   'page.survey': survey,
 
   'recipe.run': runRecipe,
-  'recipe.list': () => Promise.resolve({ standings: recipeBook.standings }),
+  'recipe.list': () => Promise.resolve({ standings: recipeApprovals.standings }),
   async 'file.stage'(piece, { session }) {
     await session.staged.add(piece);
     return {};

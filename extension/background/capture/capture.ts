@@ -56,7 +56,7 @@ export async function capture(call: PageCall, regions: Box[], layout: Layout): P
   );
   const signal = AbortSignal.any([call.signal, overdue.signal]);
   try {
-    return await concealed(call, () => tab.activity.unlessDialog(shootAll(), signal));
+    return await concealed(call, () => tab.activity.whilePageResponds(shootAll(), signal));
   } finally {
     clearTimeout(timer);
   }

@@ -1,9 +1,9 @@
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { capture, isWithin, screenOf } from './capture.ts';
-import { develop } from './encode-image.ts';
+import { encodeImage } from './encode-image.ts';
 
 const [WIDTH, HEIGHT] = [480, 180];
 /** The card does not wait longer for its picture. */
@@ -34,14 +34,16 @@ async function portray(
     bottom: Math.min(screen.bottom, top + HEIGHT),
   };
   const [shot] = await capture({ ...call, timeoutMs: LIMIT_MS }, [region], layout);
-  const image = shot && (await develop(shot, region, [{ box }], { format: 'jpeg' }));
+  const image = shot && (await encodeImage(shot, region, [{ box }], { format: 'jpeg' }));
   return image && `data:${image.mediaType};base64,${image.data}`;
 }
 
 /** An element in its surroundings, outlined, for the person's eyes. Undefined if none can be had. */
-export async function portraitOf(
+export async function thumbnailOf(
   call: PageCall,
   element: PageElement,
 ): Promise<string | undefined> {
-  return policy.launch?.headless ? undefined : portray(call, element).catch(() => undefined);
+  return accessSettings.launch?.headless
+    ? undefined
+    : portray(call, element).catch(() => undefined);
 }

@@ -57,7 +57,7 @@ async function encode(canvas: OffscreenCanvas, { format, quality }: Encoding): P
 }
 
 /** One pixel for each CSS pixel, whatever the screen's density, and fewer if that is too many. */
-export async function develop(
+export async function encodeImage(
   { png, shows }: Capture,
   region: Box,
   labels: Label[],

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Frame } from '../page/frame.ts';
-import { childrenByOwner, framesOf, unlessGone } from '../page/frames.ts';
+import { childrenByOwner, framesOf, ignoreStale } from '../page/frames.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { MARKER_HIDDEN } from '../tabs/marker.ts';
 
@@ -48,7 +48,7 @@ async function tryConcealed<T>(call: PageCall, capture: () => Promise<T>): Promi
   all[0].assertGranted('read');
   const frames = all.filter((frame) => frame.isReadable);
   const covers = await Promise.all(
-    frames.map((frame) => unlessGone(cover(call, frame, attribute))),
+    frames.map((frame) => ignoreStale(cover(call, frame, attribute))),
   );
   let result: T;
   let held: boolean[];

@@ -9,13 +9,13 @@ import { collectPage } from '../observe/page-nodes.ts';
 import { attachDebugger } from '../page/admission.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
-import { framesOf, unlessGone } from '../page/frames.ts';
+import { framesOf, ignoreStale } from '../page/frames.ts';
 import { noteScreenshot } from '../page/points.ts';
 import { settle } from '../page/settle.ts';
 import { elementByRef, findTarget } from '../page/targets.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 import { capture, isWithin, screenOf } from './capture.ts';
-import { develop, heightOf, type Label, widthOf } from './encode-image.ts';
+import { encodeImage, heightOf, type Label, widthOf } from './encode-image.ts';
 
 const MAX_TILES = 4;
 const MAX_WIDTH = 4000;
@@ -57,7 +57,7 @@ async function labelsFor(call: PageCall, scope: 'screen' | 'page'): Promise<Labe
   const byDocument = Map.groupBy(handles, (handle) => refs.find(refs.refOf(handle))?.documentId);
   const labelling = page.frames.map(async (frame) => {
     const own = byDocument.get(frame.documentId) ?? [];
-    const boxes = (await unlessGone(boxesInTab(call, frame, own))) ?? [];
+    const boxes = (await ignoreStale(boxesInTab(call, frame, own))) ?? [];
     return own.flatMap((handle, at) =>
       boxes[at] ? [{ ref: refs.refOf(handle), box: boxes[at] }] : [],
     );
@@ -83,7 +83,7 @@ async function picture(
   const labels = args.annotate ? await labelsFor(call, isOnScreen ? 'screen' : 'page') : [];
   const captures = await capture(call, tiles, layout);
   const images = await Promise.all(
-    captures.map((each, at) => develop(each, tiles[at] ?? region, labels, args)),
+    captures.map((each, at) => encodeImage(each, tiles[at] ?? region, labels, args)),
   );
   const [tile, image] = [tiles[0], images[0]];
   if (tile && image) await noteScreenshot(call, tile, image);
@@ -124,7 +124,7 @@ async function pictureRefs(call: PageCall, args: Args, refs: number[]): Promise<
   const missingRefs: number[] = [];
   let uncaptured: number | undefined;
   for (const ref of new Set(refs)) {
-    const element = await unlessGone(elementByRef(call, ref));
+    const element = await ignoreStale(elementByRef(call, ref));
     const pictures = element && (await pictureElement(call, args, element));
     if (pictures) images.push(...pictures.images);
     else missingRefs.push(ref);

@@ -127,7 +127,7 @@ export class PageActivity {
   }
 
   /** A dialog, a crash or an endless loop stops the page, and any command or script sent there. */
-  async unlessDialog<T>(
+  async whilePageResponds<T>(
     work: Promise<T>,
     signal: AbortSignal,
     patienceMs = UNRESPONSIVE_MS,

@@ -10,7 +10,7 @@ import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { setControl } from '../tabs/control.ts';
 import { guardNavigation } from '../tabs/navigation-guard.ts';
-import { updateFences } from '../tabs/network-rules.ts';
+import { updateNetworkRules } from '../tabs/network-rules.ts';
 
 async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
   if (!isResponse(paused)) return guardNavigation(tab, paused);
@@ -58,5 +58,5 @@ export async function onDebuggerDetach(
   tab?.debugger.noteDetached();
   tab?.activity.reset();
   if (tab && reason === 'canceled_by_user') await setControl(tab.session, 'stopped');
-  await updateFences();
+  await updateNetworkRules();
 }

@@ -8,7 +8,7 @@ import { watchPopupForDownload } from '../files/downloads.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { activations } from '../tabs/active-tabs.ts';
-import { mayOpenPopup, newPopups, spare, updateFences } from '../tabs/network-rules.ts';
+import { mayOpenPopup, newPopups, spare, updateNetworkRules } from '../tabs/network-rules.ts';
 import { isPersonsDoing } from '../tabs/sharing.ts';
 import { adoptTab, assertRoomForTab, releaseTab } from '../tabs/tabs.ts';
 
@@ -56,7 +56,7 @@ async function loadIfAllowed(opener: AgentTab, popup: AgentTab, url: string): Pr
     await requireVisit({ ...asker, signal }, url, 'read', popup.name);
     await popup.debugger.attach();
     newPopups.delete(popup.id);
-    await updateFences();
+    await updateNetworkRules();
     await popup.debugger.send('Page.reload');
   } catch (error) {
     opener.activity.refuse(BrowserError.from(error), siteOf(url));
@@ -92,7 +92,7 @@ async function follow(
     loaded.abort();
     if (stoppedAt) asking = activity.holding(loadIfAllowed(opener, popup, stoppedAt));
     else if (hasEnded()) await popup.debugger.attach().catch(() => undefined);
-    // It is still blank, and a fence keeps it so to the granted sites.
+    // It is still blank, so network rules keep it to the granted sites.
     else popup.debugger.isOff = true;
   });
   await activity.adopting(Promise.race([ending, adoption.then(() => sleep(GLANCE_MS))]));
@@ -107,7 +107,7 @@ export async function onPopup({
 }: browser.WebNavigation.OnCreatedNavigationTargetDetailsType): Promise<void> {
   const opener = sessions.tabById(sourceTabId);
   if (!opener || opener.session.control === 'takenOver') return;
-  if (opener.session.isBlind && !mayOpenPopup(opener)) return;
+  if (opener.session.isHiddenFromAgent && !mayOpenPopup(opener)) return;
   newPopups.set(tabId, opener);
   try {
     if (await isPersonsDoing(opener)) {
@@ -116,13 +116,13 @@ export async function onPopup({
       if (outcome) await onNavigationEnded(tabId, url, outcome.stoppedAt !== undefined);
       return;
     }
-    if (opener.session.isBlind) return await browser.tabs.remove(tabId);
+    if (opener.session.isHiddenFromAgent) return await browser.tabs.remove(tabId);
     const loaded = new AbortController();
     void watchPopupForDownload(opener, url, loaded.signal);
     await follow(opener, tabId, url, loaded);
   } finally {
     newPopups.delete(tabId);
     outcomes.delete(tabId);
-    await updateFences();
+    await updateNetworkRules();
   }
 }

@@ -5,7 +5,7 @@ import { refusalOf } from '../access/gate.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { activations } from '../tabs/active-tabs.ts';
 import { showMarker } from '../tabs/marker.ts';
-import { updateFences } from '../tabs/network-rules.ts';
+import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { hasLeftSharedSite } from '../tabs/sharing.ts';
 import { releaseTab } from '../tabs/tabs.ts';
 import { onNavigationEnded } from './popups.ts';
@@ -20,7 +20,7 @@ export async function onActivated({
     const tab = sessions.tabById(id);
     if (tab) Object.assign(tab, { isInFront: id === tabId, wasShown: true });
   }
-  await updateFences();
+  await updateNetworkRules();
 }
 
 export async function noteActiveTabs(): Promise<void> {
@@ -54,7 +54,7 @@ export async function onCommitted({
   if (hasLeftSharedSite(tab, origin)) return releaseTab(tab);
   // A new tab can be redirected before its guard is in place.
   const isUnseen =
-    tab.record.documentId === undefined && !tab.record.isShared && !tab.session.isBlind;
+    tab.record.documentId === undefined && !tab.record.isShared && !tab.session.isHiddenFromAgent;
   if (isUnseen && refusalOf(tab.session, { origin, level: 'read' })) {
     return browser.tabs.remove(tabId);
   }

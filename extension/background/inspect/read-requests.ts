@@ -84,7 +84,7 @@ async function responseOf(call: PageCall, entry: LoggedRequest): Promise<Body | 
   if (!TEXTUAL.test(mediaType)) return { omitted: 'it is not text' };
   try {
     const asking = call.tab.debugger.send('Network.getResponseBody', { requestId }, sessionId);
-    const { body, base64Encoded } = await call.tab.activity.unlessDialog(asking, call.signal);
+    const { body, base64Encoded } = await call.tab.activity.whilePageResponds(asking, call.signal);
     return bodyOf(call, base64Encoded ? new TextDecoder().decode(fromBase64(body)) : body);
   } catch {
     call.signal.throwIfAborted();

@@ -3,7 +3,7 @@ import { fillFrame, frameHolders, type FrameTape } from '../../view/frames.ts';
 import type { Collected, RegionNode } from '../../view/nodes.ts';
 import { prune } from '../../view/prune.ts';
 import type { Frame } from '../page/frame.ts';
-import { childrenByOwner, unlessGone } from '../page/frames.ts';
+import { childrenByOwner, ignoreStale } from '../page/frames.ts';
 import type { PageCall } from '../sessions/call.ts';
 
 export interface Stitched extends Collected {
@@ -35,7 +35,7 @@ export async function stitch(
     const innerTape = tape && { frames: {} };
     const inner =
       child &&
-      (await unlessGone(
+      (await ignoreStale(
         stitch(call, child, { ...request, root: undefined, window: holder.window }, innerTape),
       ));
     const hasUngranted = frame.children.some(({ isReadable, origin }) => origin && !isReadable);

@@ -3,7 +3,7 @@ import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { drivableSite, requireSite } from '../access/gate.ts';
 import type { PageCall } from '../sessions/call.ts';
-import { updateFences } from '../tabs/network-rules.ts';
+import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { attachPastForeignFrames } from './foreign-frames.ts';
 import { poll } from './polling.ts';
 
@@ -44,9 +44,9 @@ export async function attachDebugger(call: PageCall): Promise<void> {
   signal.throwIfAborted();
   if (tab.activity.dialog) return;
   const ready = attachPastForeignFrames(call).then(() =>
-    Promise.all([tab.debugger.startDriving(), updateFences()]),
+    Promise.all([tab.debugger.startDriving(), updateNetworkRules()]),
   );
-  await tab.activity.unlessDialog(ready, signal).catch((error: unknown) => {
+  await tab.activity.whilePageResponds(ready, signal).catch((error: unknown) => {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   });
 }

@@ -2,12 +2,12 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationName } from '../../../bridge/protocol/operations.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { withoutRef } from '../../../bridge/protocol/text.ts';
-import type { Deed } from '../../messages/activity.ts';
+import type { ActivityKind } from '../../messages/activity.ts';
 import { activityLog } from '../access/activity-log.ts';
 import type { Session } from '../sessions/session.ts';
 
 /** How the panel words each operation. A batch is told step by step, and chores not at all. */
-const DEEDS: Record<OperationName, Deed | undefined> = {
+const ACTIVITY_KINDS: Record<OperationName, ActivityKind | undefined> = {
   'tab.open': 'open',
   'tab.history': 'open',
   'tab.reload': 'open',
@@ -44,7 +44,7 @@ const DEEDS: Record<OperationName, Deed | undefined> = {
 };
 
 export function logStep(session: Session, { type, target }: StepReport, place?: string): void {
-  activityLog.add(session, { deed: type as Deed, subject: withoutRef(target), place });
+  activityLog.add(session, { deed: type as ActivityKind, subject: withoutRef(target), place });
   session.noteDoing(undefined);
 }
 
@@ -55,7 +55,7 @@ export async function logged<T>(
   placeOf: () => string | undefined,
   work: () => Promise<T>,
 ): Promise<T> {
-  const deed = DEEDS[name];
+  const deed = ACTIVITY_KINDS[name];
   if (!deed && name !== 'page.act') return work();
   session.noteDoing(deed && { deed });
   try {

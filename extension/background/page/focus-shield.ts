@@ -7,7 +7,7 @@ const BLANK = 'about:blank';
  * Input to the front tab of a window makes Chrome take the system's focus, and with it what the
  * person is typing elsewhere. So a blank tab stands in front for as long as the work takes.
  */
-export async function outOfSight<T>({ tab }: PageCall, work: () => Promise<T>): Promise<T> {
+export async function withFocusShield<T>({ tab }: PageCall, work: () => Promise<T>): Promise<T> {
   const { active, windowId = -1 } = await browser.tabs.get(tab.id);
   const window = active ? await browser.windows.get(windowId) : undefined;
   // A popup window has no room for a second tab, and Chrome dismisses the dialog of a tab that is left.

@@ -3,7 +3,7 @@
 import { ForeignFrameError, isRefusal } from '../debugger/refusals.ts';
 import type { TabAccess } from '../sessions/call.ts';
 import type { AgentTab } from '../sessions/session.ts';
-import { framesOf, unlessGone } from './frames.ts';
+import { framesOf, ignoreStale } from './frames.ts';
 import { poll } from './polling.ts';
 
 const MAX_EVICTIONS = 3;
@@ -14,7 +14,7 @@ async function evict(access: TabAccess, removes: boolean): Promise<void> {
   if (access.tab.record.isShared) return;
   const frames = (await framesOf(access)).filter((frame) => frame.isReadable);
   await Promise.all(
-    frames.map((frame) => unlessGone(frame.ask('evictForeignFrames', { removes }))),
+    frames.map((frame) => ignoreStale(frame.ask('evictForeignFrames', { removes }))),
   );
 }
 

@@ -89,7 +89,10 @@ export class Frame {
   async ask<M extends ContentMethod>(method: M, args: ContentArgs<M>): Promise<ContentResult<M>> {
     const { tab, signal } = this.#call;
     this.assertGranted(CHANGING_METHODS.has(method) ? 'act' : 'read');
-    const text = await tab.activity.unlessDialog(this.#send(method, JSON.stringify(args)), signal);
+    const text = await tab.activity.whilePageResponds(
+      this.#send(method, JSON.stringify(args)),
+      signal,
+    );
     this.assertGranted('read');
     if (this.origin) tab.session.noteRead(this.origin);
     const reply = JSON.parse(text) as ContentReply<M>;

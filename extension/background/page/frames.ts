@@ -39,7 +39,7 @@ export async function framesOf(call: TabAccess): Promise<[Frame, ...Frame[]]> {
     return [frame, ...(await Promise.all(children.map((child) => build(child, frame)))).flat()];
   };
   const top = all.find(({ frameId }) => frameId === 0);
-  const [main, ...rest] = top ? await tab.activity.unlessDialog(build(top), call.signal) : [];
+  const [main, ...rest] = top ? await tab.activity.whilePageResponds(build(top), call.signal) : [];
   if (!main) throw pageIsGone();
   return [main, ...rest];
 }
@@ -50,7 +50,7 @@ export async function readableFrames(call: TabAccess): Promise<Frame[]> {
 }
 
 /** Undefined when the document went away, which for a child frame or a poll is no failure. */
-export async function unlessGone<T>(work: Promise<T>): Promise<T | undefined> {
+export async function ignoreStale<T>(work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
@@ -71,7 +71,7 @@ export async function childrenByOwner(
     await parent.ask('frameOwners', { tokens: [] });
     const announcing = unplaced.map(async (child) => {
       const token = crypto.randomUUID();
-      const announced = await unlessGone(child.ask('announce', { token }));
+      const announced = await ignoreStale(child.ask('announce', { token }));
       return announced === undefined ? [] : [{ token, child }];
     });
     const announced = (await Promise.all(announcing)).flat();

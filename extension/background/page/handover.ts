@@ -4,7 +4,7 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { cardBase, cards } from '../access/cards.ts';
 import { drivableSite } from '../access/gate.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import { type Call, onTab } from '../sessions/call.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { awaitTurn } from '../sessions/turn.ts';
@@ -22,7 +22,7 @@ export async function handOver(args: OperationArgs<'tab.handover'>, call: Call):
     tab: tab.name,
     reason: collapse(args.reason),
   };
-  if (!cards.isKnown(card, call) && !policy.launch?.headless) {
+  if (!cards.isKnown(card, call) && !accessSettings.launch?.headless) {
     // Or Done would also end a pause that the person had chosen.
     await awaitTurn(call);
     tab.wasShown = tab.isInFront;

@@ -45,7 +45,7 @@ function likeness(sought: string, name: string): number {
   return pairs.filter((pair) => sought.includes(pair)).length / (pairs.length + sought.length || 1);
 }
 
-export async function nearMisses(
+export async function locatorSuggestions(
   call: PageCall,
   locator: Locator,
   find: (wider: Locator) => Promise<{ count: number; first: Described[] }>,

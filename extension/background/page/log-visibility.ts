@@ -4,7 +4,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { isGranted, refusalOf } from '../access/gate.ts';
 import type { PageCall } from '../sessions/call.ts';
 import { hasFailed, type LoggedRequest } from '../sessions/request-log.ts';
-import { readableFrames, unlessGone } from './frames.ts';
+import { ignoreStale, readableFrames } from './frames.ts';
 
 /** A missing picture or tracker is no sign that an action went wrong. */
 const TELLING_TYPES = new Set(['xhr', 'fetch', 'document', 'script']);
@@ -55,7 +55,7 @@ export async function prepareToShow(call: PageCall, items: Logged[]): Promise<vo
   for (const { origins } of items) if (origins[0]) session.noteRead(origins[0]);
   if (tab.activity.dialog) return;
   const asking = (await readableFrames(call)).map((frame) =>
-    unlessGone(frame.ask('secretValues', {})),
+    ignoreStale(frame.ask('secretValues', {})),
   );
   for (const value of (await Promise.all(asking)).flat()) session.secrets.add(value ?? '');
 }

@@ -5,7 +5,7 @@ import { isObstacle, type Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import type { PageCall } from '../sessions/call.ts';
 import type { PageElement } from './frame.ts';
-import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
+import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
 
 const TAKE_ANOTHER = { hint: 'Take a screenshot of the screen and use its pixels, or use a ref.' };
 
@@ -23,7 +23,7 @@ export async function noteScreenshot(
   { width, height }: Image,
 ): Promise<void> {
   const frames = await readableFrames(call);
-  await Promise.all(frames.map((frame) => unlessGone(frame.ask('noteScreenshot', {}))));
+  await Promise.all(frames.map((frame) => ignoreStale(frame.ask('noteScreenshot', {}))));
   call.tab.lastShot = { left, top, width, height, scale: width / (right - left) };
 }
 

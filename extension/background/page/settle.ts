@@ -1,6 +1,6 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
 import type { PageCall } from '../sessions/call.ts';
-import { readableFrames, unlessGone } from './frames.ts';
+import { ignoreStale, readableFrames } from './frames.ts';
 
 const NAVIGATION_TIMEOUT_MS = 30_000;
 /** A page can announce a navigation and then not make it. */
@@ -49,7 +49,7 @@ async function waitForQuiet(call: PageCall, frameId: number): Promise<void> {
       (frame) => frame.isReadable && [0, frameId].includes(frame.frameId),
     );
     await Promise.all(
-      frames.map((frame) => unlessGone(frame.ask('quiet', { capMs: QUIET_CAP_MS }))),
+      frames.map((frame) => ignoreStale(frame.ask('quiet', { capMs: QUIET_CAP_MS }))),
     );
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN', 'TARGET_STALE')) throw error;

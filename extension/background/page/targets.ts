@@ -5,8 +5,8 @@ import type { Described, ElementQuery } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 import type { Frame, PageElement } from './frame.ts';
-import { childrenByOwner, framesOf, readableFrames, unlessGone } from './frames.ts';
-import { candidateOf, MAX_CANDIDATES, nearMisses } from './locator-suggestions.ts';
+import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
+import { candidateOf, locatorSuggestions, MAX_CANDIDATES } from './locator-suggestions.ts';
 import { elementAtPixel } from './points.ts';
 import { poll } from './polling.ts';
 
@@ -51,7 +51,7 @@ async function ask(
   frame: Frame,
   query: ElementQuery,
 ): Promise<{ count: number; first: Described[] }> {
-  const found = (await unlessGone(frame.ask('locate', query))) ?? { count: 0, first: [] };
+  const found = (await ignoreStale(frame.ask('locate', query))) ?? { count: 0, first: [] };
   if (!('badSelector' in found)) return found;
   throw badSelector(found.badSelector);
 }
@@ -147,9 +147,9 @@ export async function findTarget(
   });
   if (found) return found;
   const locator = locatorOf(target);
-  const candidates = await nearMisses(call, locator, (wider) => matchesOf(call, wider)).catch(
-    () => [],
-  );
+  const candidates = await locatorSuggestions(call, locator, (wider) =>
+    matchesOf(call, wider),
+  ).catch(() => []);
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',
     `Nothing visible matches ${JSON.stringify(locator)}.${candidates.length > 0 ? ' The nearest are listed.' : ''}`,

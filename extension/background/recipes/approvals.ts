@@ -8,11 +8,11 @@ import {
   standingSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import {
-  type BookEntry,
-  bookEntrySchema,
   canRunUnattended,
   hasRoomToActivate,
   isProven,
+  type RecipeApproval,
+  recipeApprovalSchema,
   rivalsOf,
 } from '../../messages/recipes.ts';
 import { activityLog } from '../access/activity-log.ts';
@@ -28,7 +28,7 @@ const MAX_PASSES = 5;
 const entriesSchema = z.object({ entries: z.array(z.unknown()) });
 
 function upgradedEntry(stored: unknown): unknown {
-  const entry = bookEntrySchema.safeParse(stored).data;
+  const entry = recipeApprovalSchema.safeParse(stored).data;
   if (!entry) return stored;
   const recipe = upgradedRecipe(entry.recipe);
   return { ...entry, recipe, unattended: entry.unattended && canRunUnattended(recipe) };
@@ -40,12 +40,12 @@ const FORMAT = {
 };
 
 /** The recipes that have passed a test here, and what the person has decided of each. Only the panel decides. */
-class RecipeBook {
-  entries: BookEntry[] = [];
+class RecipeApprovals {
+  entries: RecipeApproval[] = [];
 
   async load(): Promise<void> {
     const stored = (await storage.read(KEY, FORMAT))?.entries ?? [];
-    const entries = stored.map((each) => bookEntrySchema.safeParse(each).data);
+    const entries = stored.map((each) => recipeApprovalSchema.safeParse(each).data);
     // An upgrade changes the content, and the approval moves along.
     for (const entry of entries) {
       if (entry) this.entries.push({ ...entry, hash: await hashOfRecipe(entry.recipe) });
@@ -116,12 +116,12 @@ class RecipeBook {
     await this.#save();
   }
 
-  #find(id: string, hash: string): BookEntry | undefined {
+  #find(id: string, hash: string): RecipeApproval | undefined {
     return this.entries.find((entry) => entry.id === id && entry.hash === hash);
   }
 
   async #save(): Promise<void> {
-    const surplus = (state: Standing['state'], max: number): BookEntry[] =>
+    const surplus = (state: Standing['state'], max: number): RecipeApproval[] =>
       this.entries.filter((entry) => entry.state === state).slice(0, -max);
     const dropped = new Set([
       ...surplus('tested', MAX_UNDECIDED),
@@ -133,4 +133,4 @@ class RecipeBook {
   }
 }
 
-export const recipeBook = new RecipeBook();
+export const recipeApprovals = new RecipeApprovals();

@@ -30,7 +30,7 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
 import type { Call } from '../sessions/call.ts';
 import { hasEnded } from '../sessions/download-list.ts';
-import { recipeBook } from './approvals.ts';
+import { recipeApprovals } from './approvals.ts';
 
 type Args = OperationArgs<'recipe.run'>;
 type Acting = Extract<Planned, { steps: unknown }>;
@@ -315,14 +315,14 @@ export async function runRecipe(args: Args, call: Call): Promise<OperationResult
   const isAsApproved = (url === undefined || url === recipe.url) && keepsItsAddresses(recipe, plan);
   const run = new Run(args, call);
   call.unattendedOn.push(
-    ...(isAsApproved && recipeBook.isUnattended(hash) ? (recipe.domains ?? []) : []),
+    ...(isAsApproved && recipeApprovals.isUnattended(hash) ? (recipe.domains ?? []) : []),
   );
   await run.run(plan);
   const { report, shots, hint, files, observation } = run;
   if (candidacy) {
     const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
 
-    await recipeBook.noteTest(
+    await recipeApprovals.noteTest(
       candidacy,
       recipe,
       hash,

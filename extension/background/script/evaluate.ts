@@ -21,7 +21,7 @@ import { guardPopups } from '../tabs/network-rules.ts';
 import { cutTimers, endScripts, noteScript, stopEventOf } from '../tabs/stop-scripts.ts';
 import { chosenPart } from './extract.ts';
 import { HELPER_NAMES, type InPageOutcome, runInPage } from './in-page.ts';
-import { Brake } from './script-terminator.ts';
+import { ScriptTerminator } from './script-terminator.ts';
 
 type Args = OperationArgs<'page.evaluate'>;
 
@@ -48,7 +48,7 @@ async function worldOf({ tab, signal }: PageCall, frame: Frame): Promise<World> 
       return world;
     });
   const finding = Promise.any(probes).catch(() => Promise.reject(pageIsGone()));
-  const world = await tab.activity.unlessDialog(finding, signal);
+  const world = await tab.activity.whilePageResponds(finding, signal);
   // Only the document that was asked about can answer, so the context is not a later page's.
   await frame.ask('layout', {});
   return world;
@@ -76,11 +76,11 @@ async function confirmScript(
 
 async function stopScript(
   { tab }: PageCall,
-  brake: Brake,
+  terminator: ScriptTerminator,
   reason: BrowserError,
 ): Promise<BrowserError> {
   if (tab.closed.aborted) return reason.with({ outcomeUnknown: true });
-  await Promise.all([cutTimers(tab), brake.stopIfRunning()]);
+  await Promise.all([cutTimers(tab), terminator.stopIfRunning()]);
   const fate = (await endScripts(tab))
     ? `The page in ${tab.name} was unloaded to end the script.`
     : "The page is kept, and the script's own timers and fetch calls were ended. Whatever else it waits for may still come.";
@@ -90,7 +90,7 @@ async function stopScript(
 async function run(
   call: PageCall,
   world: World,
-  brake: Brake,
+  terminator: ScriptTerminator,
   { source, expression }: { source: string; expression: string },
 ): Promise<InPageOutcome> {
   const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
@@ -107,7 +107,7 @@ async function run(
     const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
 
     running.then(noteEnd, () => undefined);
-    const { result, exceptionDetails } = await tab.activity.unlessDialog(
+    const { result, exceptionDetails } = await tab.activity.whilePageResponds(
       running,
       AbortSignal.any([call.signal, overdue]),
       timeoutMs * 2,
@@ -117,14 +117,14 @@ async function run(
       : (result.value as InPageOutcome);
   } catch (error) {
     if (hasCode(error, 'DIALOG_OPEN')) throw error;
-    if (call.signal.aborted) throw await stopScript(call, brake, BrowserError.from(error));
+    if (call.signal.aborted) throw await stopScript(call, terminator, BrowserError.from(error));
     if (!overdue.aborted) {
       const hasLeft = /context|navigated/i.test(messageOf(error));
       throw BrowserError.from(
         hasLeft ? 'The page navigated before the script had finished.' : error,
       ).with({ outcomeUnknown: true });
     }
-    const wasRunning = await brake.stopIfRunning();
+    const wasRunning = await terminator.stopIfRunning();
     await cutTimers(tab);
     const fate = wasRunning
       ? 'and was stopped. The page is kept'
@@ -162,12 +162,12 @@ export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcom
     JSON.stringify(each),
   );
   const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
-  const brake = new Brake(call.tab.debugger, world.sessionId);
-  const fitted = call.tab.activity.unlessDialog(brake.fit(), call.signal);
-  const { json, thrown, isTooLarge } = await fitted
-    .then(() => run(call, world, brake, { source, expression }))
+  const terminator = new ScriptTerminator(call.tab.debugger, world.sessionId);
+  const armed = call.tab.activity.whilePageResponds(terminator.arm(), call.signal);
+  const { json, thrown, isTooLarge } = await armed
+    .then(() => run(call, world, terminator, { source, expression }))
     .finally(() => {
-      brake.remove();
+      terminator.remove();
       frame.ask('serveHelpers', {}).catch(() => undefined);
     });
   frame.assertGranted('script');

@@ -7,7 +7,7 @@ const PING_MS = 250;
 const PAUSE_TRIES = 10;
 
 /** A way to stop a script. It has to be fitted beforehand: a busy page takes no new setting. */
-export class Brake {
+export class ScriptTerminator {
   readonly #driver: TabDebugger;
   readonly #sessionId: string | undefined;
 
@@ -16,7 +16,7 @@ export class Brake {
     this.#sessionId = sessionId;
   }
 
-  async fit(): Promise<void> {
+  async arm(): Promise<void> {
     await this.#driver.send('Debugger.enable', undefined, this.#sessionId);
     // Or a `debugger` statement would hold the page. Chrome lets this command jump the queue, and
     // it has no effect if it arrives first.

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { ConsoleMessage } from '../../../bridge/protocol/inspection.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
-import { Ring } from './ring-buffer.ts';
+import { RingBuffer } from './ring-buffer.ts';
 
 const MAX_MESSAGE_CHARS = 2000;
 const MAX_STACK_LINES = 4;
@@ -67,7 +67,7 @@ function sourceOf({
 }
 
 export class ConsoleLog {
-  readonly ring = new Ring<LoggedMessage>();
+  readonly ring = new RingBuffer<LoggedMessage>();
   /** Chrome tells a page's messages again at each attachment. Those up to this time are known. */
   #knownUntil = 0;
   #latest = 0;

@@ -8,7 +8,7 @@ import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { Secrets } from '../../view/masking.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import type { SessionRecord } from './records.ts';
-import { Ring } from './ring-buffer.ts';
+import { RingBuffer } from './ring-buffer.ts';
 
 /** As much of a session as the logs of its tabs need. */
 export interface RecordingSession {
@@ -42,7 +42,7 @@ export function hasFailed({ status = 0, error }: CapturedRequest): boolean {
 
 /** A tab's requests. Response bodies stay with Chrome until one is asked for. */
 export class RequestLog {
-  readonly ring = new Ring<LoggedRequest>();
+  readonly ring = new RingBuffer<LoggedRequest>();
   readonly changes = new Changes();
   readonly #session: RecordingSession;
   readonly #byId = new Map<string, LoggedRequest>();

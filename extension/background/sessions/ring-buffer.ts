@@ -1,5 +1,5 @@
 /** The newest items, and a count of those that have made way for them. */
-export class Ring<T> {
+export class RingBuffer<T> {
   items: T[] = [];
   dropped = 0;
 

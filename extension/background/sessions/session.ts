@@ -63,7 +63,7 @@ export class Session {
   }
 
   /** The agent may learn nothing of its tabs. */
-  get isBlind(): boolean {
+  get isHiddenFromAgent(): boolean {
     return this.control === 'stopped' || this.control === 'takenOver';
   }
 

@@ -2,17 +2,17 @@
 import browser from 'webextension-polyfill';
 import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { Deed } from '../../messages/activity.ts';
+import type { ActivityKind } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
 import { activityLog } from '../access/activity-log.ts';
 import { cards } from '../access/cards.ts';
 import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
 import { type AgentTab, type Session, stoppedByUser } from '../sessions/session.ts';
-import { updateFences } from './network-rules.ts';
+import { updateNetworkRules } from './network-rules.ts';
 import { endScripts } from './stop-scripts.ts';
 import { handBack, releaseTab } from './tabs.ts';
 
-const DEEDS: Record<Control, Deed> = {
+const ACTIVITY_KINDS: Record<Control, ActivityKind> = {
   running: 'resume',
   paused: 'pause',
   takenOver: 'takeOver',
@@ -22,10 +22,10 @@ const DEEDS: Record<Control, Deed> = {
 /** Time for a stopped call to end its script, which takes the debugger. */
 const WIND_UP_MS = 4000;
 
-/** The fence goes up first, so that no tab is ever without a guard. */
+/** The network rules come first, so that no tab is ever without a guard. */
 export async function letGoOfDebugger({ tabs }: Session): Promise<void> {
   for (const tab of tabs) tab.debugger.isOff = true;
-  await updateFences();
+  await updateNetworkRules();
   await Promise.all(tabs.filter((tab) => tab.debugger.isOff).map((tab) => tab.detach()));
   for (const tab of tabs) if (tab.debugger.isOff) tab.activity.reset();
 }
@@ -37,10 +37,10 @@ export async function setControl(
 ): Promise<void> {
   const { record } = session;
   if (control === session.control) return;
-  if (session.isBlind) record.blindUntil = Date.now();
+  if (session.isHiddenFromAgent) record.blindUntil = Date.now();
   record.stopped = control === 'stopped';
   record.hold = control === 'paused' || control === 'takenOver' ? control : undefined;
-  activityLog.add(session, { deed: DEEDS[control] });
+  activityLog.add(session, { deed: ACTIVITY_KINDS[control] });
   if (control === 'running') {
     const handover = cards.handoverOf(record.name);
     if (handover) cards.answer(handover, true);
@@ -49,7 +49,7 @@ export async function setControl(
   }
   if (record.stopped) withdrawApprovals(record);
   const saving = session.save();
-  if (session.isBlind && !isAsked) {
+  if (session.isHiddenFromAgent && !isAsked) {
     const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {
       hint: 'Observe the page. That call waits until they hand it back.',
     });
@@ -61,7 +61,7 @@ export async function setControl(
   if (control === 'stopped') {
     for (const tab of session.tabs) if (tab.record.isShared) await releaseTab(tab);
   }
-  if (session.isBlind) await letGoOfDebugger(session);
+  if (session.isHiddenFromAgent) await letGoOfDebugger(session);
   await saving;
 }
 

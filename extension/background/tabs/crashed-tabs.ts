@@ -5,7 +5,7 @@ import type { AgentTab } from '../sessions/session.ts';
 import { handBack, releaseTab } from './tabs.ts';
 
 /** Gives up a tab whose page has crashed or been discarded, and returns the error that says so. */
-export async function giveUpIfLost(tab: AgentTab): Promise<BrowserError | undefined> {
+export async function releaseIfCrashed(tab: AgentTab): Promise<BrowserError | undefined> {
   const { discarded, status } = await browser.tabs
     .get(tab.id)
     .catch(() => ({}) as browser.Tabs.Tab);

@@ -5,7 +5,7 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { drivableSite, mayVisit, requireVisit } from '../access/gate.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
-import { policy } from '../access/settings.ts';
+import { accessSettings } from '../access/settings.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { isPersonsDoing } from './sharing.ts';
 import { releaseTab } from './tabs.ts';
@@ -110,7 +110,7 @@ async function isFree(tab: AgentTab, { url, method }: Request): Promise<boolean>
       { hint: 'Open the page by its URL instead.' },
     );
   }
-  if (policy.launch?.isCrawler && consequenceOfUrl(url)) {
+  if (accessSettings.launch?.isCrawler && consequenceOfUrl(url)) {
     throw new BrowserError('POLICY_DENIED', 'It leads to an address that might act.');
   }
   const origin = siteOf(url);

@@ -24,12 +24,12 @@ let applied: string | undefined;
 let updating: Promise<void> = Promise.resolve();
 
 /** A tab that the person has in front of them goes where they like. */
-function needsFence({ session, record, debugger: driver, isInFront }: AgentTab): boolean {
+function needsTabRules({ session, record, debugger: driver, isInFront }: AgentTab): boolean {
   return driver.isOff && !isInFront && !record.isShared && session.control !== 'takenOver';
 }
 
 /** Blocks all that fits the condition, but for the origins. */
-function fence(condition: NetworkRule['condition'], origins: string[]): NetworkRule[] {
+function blockingRules(condition: NetworkRule['condition'], origins: string[]): NetworkRule[] {
   const pages = { ...condition, resourceTypes: ['main_frame' as const] };
   return [
     { priority: 1, action: { type: 'block' }, condition: { ...pages, urlFilter: '|http' } },
@@ -42,8 +42,8 @@ function fence(condition: NetworkRule['condition'], origins: string[]): NetworkR
 }
 
 /** It keeps the tab to the granted sites that its session has been to. */
-function fenceOf({ id, name, session }: AgentTab): NetworkRule[] {
-  return fence(
+function tabRules({ id, name, session }: AgentTab): NetworkRule[] {
+  return blockingRules(
     { tabIds: [id] },
     session.record.sitesRead.filter((origin) => mayVisit(session, origin, name)),
   );
@@ -57,7 +57,7 @@ export function mayOpenPopup(tab: AgentTab): boolean {
   return isRecent || [...newPopups.values()].includes(tab);
 }
 
-async function popupFence(tabs: AgentTab[]): Promise<NetworkRule[]> {
+async function popupRules(tabs: AgentTab[]): Promise<NetworkRule[]> {
   const openers = tabs.filter(mayOpenPopup);
   const wasUp = popupRulesEndedAt === Infinity;
   popupRulesEndedAt = openers.length > 0 ? Infinity : Math.min(popupRulesEndedAt, Date.now());
@@ -78,12 +78,12 @@ async function popupFence(tabs: AgentTab[]): Promise<NetworkRule[]> {
       namesOf(opener).some((name) => mayVisit(opener.session, origin, name)),
     ),
   );
-  return fence({ initiatorDomains, excludedTabIds: [...spared] }, openings);
+  return blockingRules({ initiatorDomains, excludedTabIds: [...spared] }, openings);
 }
 
 async function update(): Promise<void> {
   const tabs = sessions.live().flatMap((session) => session.tabs);
-  const rules = [...tabs.filter(needsFence).flatMap(fenceOf), ...(await popupFence(tabs))];
+  const rules = [...tabs.filter(needsTabRules).flatMap(tabRules), ...(await popupRules(tabs))];
   const addRules = rules.map((rule, index) => ({ ...rule, id: index + 1 }));
   const wanted = JSON.stringify(addRules);
   if (wanted === applied) return;
@@ -92,7 +92,7 @@ async function update(): Promise<void> {
   applied = wanted;
 }
 
-export function updateFences(): Promise<void> {
+export function updateNetworkRules(): Promise<void> {
   updating = updating.then(update, update);
   return updating;
 }
@@ -111,14 +111,14 @@ export async function guardPopups(
     link: link ?? earlier?.link,
   };
   clearTimeout(popupTimer);
-  popupTimer = setTimeout(() => void updateFences(), POPUP_WINDOW_MS + 100);
-  await updateFences();
+  popupTimer = setTimeout(() => void updateNetworkRules(), POPUP_WINDOW_MS + 100);
+  await updateNetworkRules();
 }
 
 /** Takes a tab out of the rule for popups. Returns whether that rule may have stopped it. */
 export async function spare(tabId: number): Promise<boolean> {
   if (spared.has(tabId) || Date.now() - popupRulesEndedAt > POPUP_WINDOW_MS) return false;
   spared.add(tabId);
-  await updateFences();
+  await updateNetworkRules();
   return true;
 }

@@ -131,7 +131,7 @@ export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
   await (tab.activity.dialog || tab.activity.hasCrashed
     ? removal
-    : tab.activity.unlessDialog(removal, signal));
+    : tab.activity.whilePageResponds(removal, signal));
   await releaseTab(tab);
 }
 
@@ -142,7 +142,9 @@ export async function listTabs(session: Session): Promise<TabInfo[]> {
     const [url, title] = [found?.url ?? '', found?.title ?? ''];
     const origin = siteOf(url);
     const isReadable =
-      origin && !session.isBlind && isGranted(session, { origin, level: 'read', tab: tab.name });
+      origin &&
+      !session.isHiddenFromAgent &&
+      isGranted(session, { origin, level: 'read', tab: tab.name });
     if (isReadable) session.noteRead(origin);
     return isReadable ? { ...info, url: printUrl(url), title: printTitle(title) } : info;
   };

@@ -3,7 +3,7 @@ import type { Box } from '../../view/nodes.ts';
 import { frameSpace, hasArea, intersect } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
-import { lineage } from '../dom/tree.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
 import { mainScroller, overflowIsViewports, rootScroller } from '../snapshot/scrolling.ts';
 
 export function layout(): Layout {
@@ -21,7 +21,7 @@ function shownBox(element: Element): Box | null {
   if (!element.checkVisibility({ visibilityProperty: true })) return null;
   let box: Box = element.getBoundingClientRect();
   let escapes = '';
-  for (const each of lineage(element)) {
+  for (const each of selfAndAncestors(element)) {
     const { position, overflow, display } = getComputedStyle(each);
     if (escapes === 'fixed') break;
     if (escapes === 'absolute' && position === 'static') continue;

@@ -2,7 +2,7 @@ import type { ContentArgs, ContentResult } from '../../messages/content.ts';
 import { frameSpace } from '../dom/geometry.ts';
 import { describe } from '../dom/handles.ts';
 import { isControl, roleOf } from '../dom/roles.ts';
-import { elementAt, isFrame, lineage } from '../dom/tree.ts';
+import { elementAt, isFrame, selfAndAncestors } from '../dom/tree.ts';
 
 let atScreenshot: string | undefined;
 let scrolledSince = new WeakSet<EventTarget>();
@@ -25,7 +25,7 @@ export function elementAtPoint({
   point,
 }: ContentArgs<'elementAtPoint'>): ContentResult<'elementAtPoint'> {
   const hit = elementAt(point.x, point.y);
-  const around = [...lineage(hit)];
+  const around = [...selfAndAncestors(hit)];
   if (framing() !== atScreenshot || around.some((each) => scrolledSince.has(each))) {
     return { obstacle: 'stale' };
   }

@@ -1,7 +1,7 @@
 // A code editor draws its text itself, and takes keys through a sliver of a field at the caret.
 import type { FieldState, Inspected } from '../../messages/content.ts';
 import { isEditingHost } from './roles.ts';
-import { lineage } from './tree.ts';
+import { selfAndAncestors } from './tree.ts';
 
 const MAX_SLIVER_PX = 2;
 const MIN_FACE_PX = 20;
@@ -12,13 +12,13 @@ const thinnestOf = ({ clientWidth, clientHeight }: Element): number =>
   Math.min(clientWidth, clientHeight);
 
 /** For such a sliver, the element that a person sees as the editor. */
-export function faceOf(element: Element): HTMLElement | undefined {
+export function editorContainer(element: Element): HTMLElement | undefined {
   if (element.role !== 'textbox' || thinnestOf(element) > MAX_SLIVER_PX) return undefined;
   const takesKeys =
     element instanceof HTMLTextAreaElement ||
     (isEditingHost(element) && !element.isContentEditable);
   if (!takesKeys || !element.checkVisibility({ visibilityProperty: true })) return undefined;
-  const face = lineage(element).find((each) => thinnestOf(each) > MIN_FACE_PX);
+  const face = selfAndAncestors(element).find((each) => thinnestOf(each) > MIN_FACE_PX);
   return face instanceof HTMLElement ? face : undefined;
 }
 
@@ -31,7 +31,7 @@ export function isHelperField(element: Element): boolean {
 }
 
 export function editorKindOf(element: Element): Inspected['editor'] {
-  if (faceOf(element)) return 'code';
+  if (editorContainer(element)) return 'code';
   if (!isEditingHost(element)) return undefined;
   return element.hasAttribute('data-lexical-editor') ? 'lexical' : 'rich';
 }

@@ -33,7 +33,12 @@ function destinationOf(element: Element): string {
   return /^(#?!?$|javascript:)/i.test(href.trim()) ? '' : href;
 }
 
-function meaningOf(element: Element, role: string, name: string, row: Element | undefined): string {
+function fingerprintOf(
+  element: Element,
+  role: string,
+  name: string,
+  row: Element | undefined,
+): string {
   // A container is the same one whatever it holds, and a dropdown whatever it shows.
   const ownName = CONTAINER_ROLES.test(role) ? '' : name;
   const keys = [element, row].map(
@@ -48,7 +53,7 @@ export function handleOf(element: Element, role: string, name: string): Handle {
   const known = byElement.get(element);
   if (known) {
     const knownName = known.role === role ? name : nameOf(element, known.role);
-    if (known.meaning === meaningOf(element, known.role, knownName, known.row?.deref())) {
+    if (known.meaning === fingerprintOf(element, known.role, knownName, known.row?.deref())) {
       return known.handle;
     }
     byHandle.delete(known.handle);
@@ -62,7 +67,7 @@ export function handleOf(element: Element, role: string, name: string): Handle {
     element: new WeakRef(element),
     role,
     row: row && new WeakRef(row),
-    meaning: meaningOf(element, role, name, row),
+    meaning: fingerprintOf(element, role, name, row),
   };
   byHandle.set(entry.handle, entry);
   byElement.set(element, entry);
@@ -81,7 +86,12 @@ export function resolve(handle: Handle): Element | undefined {
   const entry = byHandle.get(handle);
   const element = elementOf(handle);
   if (!entry || !element) return undefined;
-  const meaning = meaningOf(element, entry.role, nameOf(element, entry.role), entry.row?.deref());
+  const meaning = fingerprintOf(
+    element,
+    entry.role,
+    nameOf(element, entry.role),
+    entry.row?.deref(),
+  );
   return meaning === entry.meaning ? element : undefined;
 }
 

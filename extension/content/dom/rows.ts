@@ -1,6 +1,6 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import { isEditingHost, isField } from './roles.ts';
-import { lineage, nodesUnder } from './tree.ts';
+import { nodesUnder, selfAndAncestors } from './tree.ts';
 
 const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
@@ -51,7 +51,7 @@ export function identifyingText(row: Element, control: Element): string {
 /** The row, card or question that gives a control its meaning: what "Delete" would delete. */
 export function rowOf(control: Element): Element | undefined {
   const isLabelledField = isField(control) && Boolean(control.labels?.length);
-  for (const ancestor of lineage(control).drop(1).take(MAX_CLIMB)) {
+  for (const ancestor of selfAndAncestors(control).drop(1).take(MAX_CLIMB)) {
     if (ancestor === document.body) break;
     // A dialog with fields is a form, whose text changes as it is filled in.
     const isQuestion =

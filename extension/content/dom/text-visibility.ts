@@ -26,7 +26,7 @@ export function canvasColour(): string | undefined {
 }
 
 /** The one colour behind an element's content. Undefined where anything else may lie between. */
-export function groundOf(
+export function backgroundOf(
   element: Element,
   style: CSSStyleDeclaration,
   outer: string | undefined,
@@ -39,7 +39,7 @@ export function groundOf(
   return alpha > 0 || mayLayer || style.marginTop.startsWith('-') ? undefined : outer;
 }
 
-export function hasInk(style: CSSStyleDeclaration, ground: string | undefined): boolean {
+export function isTextVisible(style: CSSStyleDeclaration, ground: string | undefined): boolean {
   const colour = style.webkitTextFillColor;
   const isUnseen = alphaOf(colour) < MIN_VISIBLE_ALPHA || (ground && looksTheSame(colour, ground));
   if (!isUnseen) return true;

@@ -42,17 +42,17 @@ export function parentOf(node: Node): Element | null {
 }
 
 /** The element itself, then each ancestor. */
-export function* lineage(element: Element | null): Generator<Element> {
+export function* selfAndAncestors(element: Element | null): Generator<Element> {
   for (let current = element; current; current = parentOf(current)) yield current;
 }
 
 export function closest(element: Element | null, selector: string): Element | undefined {
-  return lineage(element).find((ancestor) => ancestor.matches(selector));
+  return selfAndAncestors(element).find((ancestor) => ancestor.matches(selector));
 }
 
 export function contains(ancestor: Element, element: Element | null): boolean {
   if (ancestor.getRootNode() === element?.getRootNode()) return ancestor.contains(element);
-  return lineage(element).some((each) => each === ancestor);
+  return selfAndAncestors(element).some((each) => each === ancestor);
 }
 
 /** In drawing order, with a stack of its own so that depth costs no call frames. */

@@ -1,6 +1,6 @@
 import type { ContentResult } from '../../messages/content.ts';
 import { phraseMatcher } from '../../view/words.ts';
-import { faceOf, isHelperField } from './editors.ts';
+import { editorContainer, isHelperField } from './editors.ts';
 import { hasArea } from './geometry.ts';
 import { elementOf } from './handles.ts';
 import { isField, isNativeToggle } from './roles.ts';
@@ -8,7 +8,7 @@ import { isRendered, nodesUnder, parentOf } from './tree.ts';
 
 export function isVisible(element: Element): boolean {
   if (isHelperField(element)) return false;
-  if (faceOf(element)) return true;
+  if (editorContainer(element)) return true;
   if (element.checkVisibility({ visibilityProperty: true })) {
     const box = element.getBoundingClientRect();
     if (box.width > 0 && box.height > 0) return true;

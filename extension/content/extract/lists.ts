@@ -2,7 +2,7 @@ import type { ContentArgs, ContentResult, ListLook, ListRow } from '../../messag
 import type { PageNode } from '../../view/nodes.ts';
 import { hasArea } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
-import { lineage } from '../dom/tree.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
 import { offsetFromStart, rootScroller, scrolls, viewOf } from '../snapshot/scrolling.ts';
 import { Walk } from '../snapshot/walk.ts';
 import { findList, type ListShape } from './list-shape.ts';
@@ -59,10 +59,10 @@ export function startList({
   const target = handle === undefined ? document.body : resolve(handle);
   if (!target) return { obstacle: 'stale' };
   // A target that is a row, or in one, stands for the list around it.
-  const list = lineage(target).map(findList).find(Boolean);
+  const list = selfAndAncestors(target).map(findList).find(Boolean);
   if (!list) return false;
   const scroller =
-    lineage(list.sample)
+    selfAndAncestors(list.sample)
       .drop(1)
       .find((each) => scrolls(each, 'y')) ?? rootScroller();
   reading = { shape: list.shape, scroller, isUpward, step: 0 };

@@ -7,9 +7,9 @@ import {
   closest,
   contains,
   isRendered,
-  lineage,
   nodesUnder,
   parentOf,
+  selfAndAncestors,
 } from '../dom/tree.ts';
 import { elementsUnder } from '../dom/visibility.ts';
 import { readTable, type Row, shownText } from './tables.ts';
@@ -146,7 +146,7 @@ function bestOf(groups: Element[][]): Element[] {
   const wrappers = scored.filter(
     ({ items }) => items.length === best.items.length && contains(items[0] ?? first, first),
   );
-  const outermost = lineage(first)
+  const outermost = selfAndAncestors(first)
     .toArray()
     .findLast((each) => wrappers.some(({ items }) => items[0] === each));
   return wrappers.find(({ items }) => items[0] === outermost)?.items ?? best.items;
@@ -156,7 +156,7 @@ function bestOf(groups: Element[][]): Element[] {
 export function recordsOf(anchor?: Element): Row[] {
   classCounts = new WeakMap();
   const groups = groupsUnder(document.documentElement);
-  const around = new Set(anchor ? lineage(anchor) : []);
+  const around = new Set(anchor ? selfAndAncestors(anchor) : []);
   const inside = groups
     .map((items) => items.filter((item) => anchor && item !== anchor && contains(anchor, item)))
     .filter((items) => items.length >= MIN_ITEMS);

@@ -6,7 +6,7 @@ import type { Handle } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { isControl, roleOf } from '../dom/roles.ts';
-import { childrenOf, isRendered, lineage } from '../dom/tree.ts';
+import { childrenOf, isRendered, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { pageData } from './page-data.ts';
 import { recordsOf } from './records.ts';
@@ -58,7 +58,7 @@ function skeleton(element: Element, depth: number): string[] {
 function controlsNear(element: Element | undefined): Element[] {
   const isPressable = (each: Element): boolean =>
     (isControl(each, roleOf(each)) || isKnownClickable(each)) && isVisible(each);
-  for (const holder of lineage(element ?? null).take(MAX_CLIMB)) {
+  for (const holder of selfAndAncestors(element ?? null).take(MAX_CLIMB)) {
     const controls = [...new Set([holder, ...elementsUnder(holder)])].filter(isPressable);
     if (controls.length > 0) return controls.slice(0, MAX_HITS);
   }

@@ -1,11 +1,11 @@
 import type { ContentArgs, Obstacle, Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
-import { faceOf } from '../dom/editors.ts';
+import { editorContainer } from '../dom/editors.ts';
 import { frameSpace, hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
-import { closest, contains, elementAt, lineage, nextFrame } from '../dom/tree.ts';
+import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
 import { isDisabled } from '../snapshot/controls.ts';
 
 const MIN_FIELD_PX = 10;
@@ -17,15 +17,15 @@ function surfacesOf(element: Element): Element[] {
   // The search field of a dropdown is a sliver until it is typed in. The box around it is clicked.
   const isSliver = element.matches('input[role=combobox]') && element.clientWidth < MIN_FIELD_PX;
   const box = isSliver
-    ? lineage(element).find((each) => each.clientWidth >= MIN_FIELD_PX)
-    : faceOf(element);
+    ? selfAndAncestors(element).find((each) => each.clientWidth >= MIN_FIELD_PX)
+    : editorContainer(element);
   return [...(box ? [box] : []), element, ...labels];
 }
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */
 export function reaches(element: Element, hit: Element | null): boolean {
   const surfaces = surfacesOf(element);
-  for (const ancestor of lineage(hit)) {
+  for (const ancestor of selfAndAncestors(hit)) {
     if (surfaces.includes(ancestor)) return true;
     const isOtherControl = isControl(ancestor, roleOf(ancestor));
     // A custom element or a combobox is often just a shell around its one real control.
@@ -49,7 +49,7 @@ function boxesOf(surface: Element): Box[] {
 
 /** The whole banner or overlay, rather than the bit of it that happens to be hit. */
 function coverOf(element: Element, hit: Element): Obstacle {
-  const outside = [...lineage(hit)].filter((each) => !contains(each, element));
+  const outside = [...selfAndAncestors(hit)].filter((each) => !contains(each, element));
   const layer = outside.find((each) =>
     /fixed|sticky|absolute/.test(getComputedStyle(each).position),
   );
@@ -59,7 +59,7 @@ function coverOf(element: Element, hit: Element): Obstacle {
 
 /** Whether something with a handler of its own lies between, such as an icon in a row. */
 function meetsInnerHandler(element: Element, hit: Element | null): boolean {
-  return lineage(hit).some(
+  return selfAndAncestors(hit).some(
     (each) => each !== element && contains(element, each) && isKnownClickable(each),
   );
 }

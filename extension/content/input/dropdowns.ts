@@ -5,7 +5,7 @@ import { phraseMatcher } from '../../view/words.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { contains, isRendered, lineage, nodesUnder } from '../dom/tree.ts';
+import { contains, isRendered, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { isDisabled, rawValueOf } from '../snapshot/controls.ts';
 
@@ -38,7 +38,7 @@ function shownEntries(lists: Element[]): Element[] {
   const entries = [...new Set(lists.flatMap((list) => elementsUnder(list)))].filter(
     (element) => !lists.includes(element) && element.matches(ENTRIES) && isVisible(element),
   );
-  const outer = new Set(entries.flatMap((entry) => [...lineage(entry).drop(1)]));
+  const outer = new Set(entries.flatMap((entry) => [...selfAndAncestors(entry).drop(1)]));
   return entries.filter((entry) => !outer.has(entry));
 }
 
@@ -53,7 +53,7 @@ function firstTextOf(option: Element): string {
 /** The whole widget: a dropdown often shows its choice beside the element that has the role. */
 function widgetOf(dropdown: Element): Element {
   let widget = dropdown;
-  for (const outer of lineage(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
+  for (const outer of selfAndAncestors(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
     const others = [...outer.querySelectorAll(OTHER_FIELDS)].filter(
       (each) => !contains(widget, each),
     );

@@ -1,7 +1,7 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult, Obstacle } from '../../messages/content.ts';
 import { compareValues } from '../../view/values.ts';
-import { faceOf, paste } from '../dom/editors.ts';
+import { editorContainer, paste } from '../dom/editors.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
 import { contains, focusedElement } from '../dom/tree.ts';
@@ -44,7 +44,7 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
   // Only now, since a field may open for writing when it gets the focus.
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
-  if (faceOf(element)) return null;
+  if (editorContainer(element)) return null;
 
   if (purpose !== 'keys') written.add(element);
   if (purpose === 'append' || purpose === 'continue') {

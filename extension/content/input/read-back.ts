@@ -1,6 +1,6 @@
 import type { ContentArgs, ContentResult, FieldState } from '../../messages/content.ts';
 import { compareValues, holdsPart } from '../../view/values.ts';
-import { faceOf, readFace } from '../dom/editors.ts';
+import { editorContainer, readFace } from '../dom/editors.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isEditingHost, isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
@@ -41,7 +41,7 @@ export function readBack({
   const element = elementOf(handle);
   if (!element) return { obstacle: 'stale' };
   if (reading === 'chosen') return readChoice(element, written);
-  const face = faceOf(element);
+  const face = editorContainer(element);
   if (face) return readFace(face, written);
 
   const isToggle = isNativeToggle(element) || (!isField(element) && !isEditingHost(element));

@@ -4,7 +4,7 @@ import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import { roleOf } from '../dom/roles.ts';
-import { lineage } from '../dom/tree.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { locatorName } from './locate.ts';
 import { cssLocators } from './unique-locators.ts';
@@ -39,7 +39,7 @@ function hasTwin(element: Element, root: ParentNode): boolean {
 }
 
 function rowAround(element: Element): Locator | undefined {
-  const row = lineage(element)
+  const row = selfAndAncestors(element)
     .drop(1)
     .find((each) => /^(row|listitem|article)$/.test(roleOf(each)));
   if (!row || hasTwin(element, row)) return undefined;

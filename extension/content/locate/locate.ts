@@ -6,7 +6,14 @@ import { describe, resolveRoot } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { closest, isRendered, lineage, nodesUnder, parentOf, shadowRootOf } from '../dom/tree.ts';
+import {
+  closest,
+  isRendered,
+  nodesUnder,
+  parentOf,
+  selfAndAncestors,
+  shadowRootOf,
+} from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 
 const MAX_DESCRIBED = 5;
@@ -20,7 +27,7 @@ function matcher(sought: string, exact = false): (text: string) => boolean {
 
 /** Text runs across inline elements, not across blocks. The innermost comes first. */
 function* holdersOf(text: Text): Generator<Element> {
-  for (const holder of lineage(parentOf(text)).take(MAX_TEXT_CLIMB)) {
+  for (const holder of selfAndAncestors(parentOf(text)).take(MAX_TEXT_CLIMB)) {
     if (isField(holder)) return;
     yield holder;
     if (!/^(inline|contents)/.test(getComputedStyle(holder).display)) return;
@@ -32,7 +39,7 @@ function isPlainButton(node: Node): node is HTMLInputElement {
 }
 
 function innermostOf(holders: Element[]): Element[] {
-  const outer = new Set(holders.flatMap((holder) => [...lineage(holder).drop(1)]));
+  const outer = new Set(holders.flatMap((holder) => [...selfAndAncestors(holder).drop(1)]));
   const inner = holders.filter((holder) => !outer.has(holder));
   return [...new Set(inner.map((holder) => closest(holder, 'a[href], button') ?? holder))];
 }

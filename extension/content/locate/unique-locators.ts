@@ -1,7 +1,7 @@
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { drawnText } from '../dom/names.ts';
 import { isControl, roleOf } from '../dom/roles.ts';
-import { contains, lineage } from '../dom/tree.ts';
+import { contains, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { byCss, holdersByText, locatorName } from './locate.ts';
 
@@ -85,7 +85,7 @@ export class UniqueLocators {
   }
 
   #withinRow(element: Element, own: Locator): Locator | undefined {
-    const row = lineage(element)
+    const row = selfAndAncestors(element)
       .drop(1)
       .find((each) => ROW_ROLES.test(this.#byRole.get(each)?.role ?? ''));
     const within = row && this.#byRole.get(row);

@@ -1,7 +1,7 @@
 import type { Box } from '../../view/nodes.ts';
 import { areaOf, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
 import { alphaOf } from '../dom/text-visibility.ts';
-import { contains, elementAt, lineage } from '../dom/tree.ts';
+import { contains, elementAt, selfAndAncestors } from '../dom/tree.ts';
 
 const BACKDROP_SHARE = 0.95;
 const MIN_HIDING_ALPHA = 0.85;
@@ -20,7 +20,7 @@ function isBackdrop(element: Element): boolean {
   const viewport = viewportBox();
   const share = areaOf(intersect(element.getBoundingClientRect(), viewport)) / areaOf(viewport);
   if (share < BACKDROP_SHARE || opacityOf(element) < MIN_DIMMING_ALPHA) return false;
-  return lineage(element).some((each) => getComputedStyle(each).position === 'fixed');
+  return selfAndAncestors(element).some((each) => getComputedStyle(each).position === 'fixed');
 }
 
 /** Finds, for one walk, what is painted over. */
@@ -46,7 +46,7 @@ export class Occlusion {
 
     // Stop at the first layer that the element belongs to: it is what the element is drawn on.
     const stack = [
-      ...lineage(top).filter((each) => each.getRootNode() !== document),
+      ...selfAndAncestors(top).filter((each) => each.getRootNode() !== document),
       ...document.elementsFromPoint(x, y),
     ];
     const beneath = stack.findIndex((each) => contains(each, element) || contains(element, each));

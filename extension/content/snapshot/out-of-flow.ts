@@ -1,4 +1,4 @@
-import { lineage } from '../dom/tree.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
 
 // A box that is off screen is skipped, but a pinned or shifted element inside it may be on screen.
 // Finding those takes a style read for each element, so the answers are kept until the page changes.
@@ -16,7 +16,7 @@ function forgetChanged(records: MutationRecord[]): void {
     const element = target instanceof ShadowRoot ? target.host : target;
     if (!(element instanceof Element)) continue;
     if (type === 'attributes') restyled.add(element);
-    for (const ancestor of lineage(element)) {
+    for (const ancestor of selfAndAncestors(element)) {
       if (seen.has(ancestor)) break;
       seen.add(ancestor);
       known.delete(ancestor);

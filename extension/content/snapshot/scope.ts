@@ -1,6 +1,6 @@
 import type { Box, PageNode } from '../../view/nodes.ts';
 import { intersect, overlaps, viewportBox } from '../dom/geometry.ts';
-import { canvasColour, groundOf, hasInk } from '../dom/text-visibility.ts';
+import { backgroundOf, canvasColour, isTextVisible } from '../dom/text-visibility.ts';
 import { overflowIsViewports } from './scrolling.ts';
 
 const MAX_LINE_PX = 45;
@@ -106,7 +106,7 @@ export function scopeInside(
 ): Scope {
   const clip = clipInside(element, box, style, outer);
   const isPositioned = style.position !== 'static' || style.transform !== 'none';
-  const ground = groundOf(element, style, outer.ground);
+  const ground = backgroundOf(element, style, outer.ground);
   return {
     ...outer,
     parent: element,
@@ -115,7 +115,7 @@ export function scopeInside(
     absoluteClip: isPositioned ? clip : outer.absoluteClip,
     cursor: style.cursor,
     ground,
-    showsText: style.visibility === 'visible' && hasInk(style, ground),
+    showsText: style.visibility === 'visible' && isTextVisible(style, ground),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     inCode: outer.inCode || element.localName === 'pre',
     inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),

@@ -2,7 +2,7 @@ import type { Obstacle, ScrollRequest } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import { probePoints, viewportBox } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
-import { elementAt, lineage, nodesUnder } from '../dom/tree.ts';
+import { elementAt, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 
 /** A step of less than a screen keeps some lines in view to read on from. */
 const STEP_SHARE = 0.8;
@@ -46,7 +46,7 @@ export function mainScroller(axis: Axis): Element {
     return root;
   }
   const panes = probePoints(viewportBox()).flatMap(
-    ({ x, y }) => lineage(elementAt(x, y)).find((each) => scrolls(each, axis)) ?? [],
+    ({ x, y }) => selfAndAncestors(elementAt(x, y)).find((each) => scrolls(each, axis)) ?? [],
   );
   const size = (pane: Element): number => pane.clientWidth * pane.clientHeight;
   return panes.sort((a, b) => size(b) - size(a))[0] ?? root;
@@ -89,7 +89,9 @@ function scrollerOf(target: Element, axis: Axis): Element {
     .filter((node) => node instanceof Element)
     .filter((each) => each.clientHeight > target.clientHeight / 2 && scrolls(each, axis));
   return (
-    panes.next().value ?? lineage(target).find((each) => scrolls(each, axis)) ?? rootScroller()
+    panes.next().value ??
+    selfAndAncestors(target).find((each) => scrolls(each, axis)) ??
+    rootScroller()
   );
 }
 

@@ -1,6 +1,6 @@
 import type { BlockNode } from '../../view/nodes.ts';
 import { TABLES } from '../dom/roles.ts';
-import { lineage } from '../dom/tree.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
 import { scrolls } from './scrolling.ts';
 
 const PAGERS = ':is([class*=pagin i], [class*=pager i], [class*=paging i], [aria-label*=pagin i])';
@@ -8,7 +8,7 @@ const PAGE_TURNERS = `a[rel=next], a[rel=prev], ${PAGERS} :is(a[href], button:en
 const MAX_CLIMB = 4;
 
 function hasPager(table: Element): boolean {
-  for (const ancestor of lineage(table).take(MAX_CLIMB)) {
+  for (const ancestor of selfAndAncestors(table).take(MAX_CLIMB)) {
     if (ancestor.querySelectorAll(TABLES).length > 1) return false;
     const turners = [...ancestor.querySelectorAll(PAGE_TURNERS)];
     if (turners.some((turner) => turner.checkVisibility())) return true;
@@ -19,7 +19,7 @@ function hasPager(table: Element): boolean {
 /** A virtual table keeps room for the rows that it has not drawn. */
 function keepsEmptyRoom(table: Element): boolean {
   const rows = [...table.querySelectorAll('tr, [role=row]')];
-  const pane = lineage(rows.at(-1) ?? null)
+  const pane = selfAndAncestors(rows.at(-1) ?? null)
     .take(MAX_CLIMB + 2)
     .find((each) => scrolls(each, 'y'));
   if (!pane || pane.textContent.length > table.textContent.length * 1.2) return false;

@@ -1,7 +1,7 @@
 import type { CollectRequest } from '../../messages/content.ts';
 import type { Box, PageNode } from '../../view/nodes.ts';
 import { looksClickable } from '../dom/clickable.ts';
-import { faceOf, isHelperField } from '../dom/editors.ts';
+import { editorContainer, isHelperField } from '../dom/editors.ts';
 import { hasArea, intersect, liesWithin, overlaps, viewportBox } from '../dom/geometry.ts';
 import { nameOf } from '../dom/names.ts';
 import {
@@ -111,7 +111,7 @@ export class Walk {
 
   /** Adds what the element itself stands for. Returns its children's scope, if they count. */
   #visitElement(element: Element, outer: Scope): Scope | undefined {
-    const face = faceOf(element) ?? element;
+    const face = editorContainer(element) ?? element;
     const box = face.getBoundingClientRect();
     const restyled = outer.restyled || this.#restyled.has(element);
     if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;

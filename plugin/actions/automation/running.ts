@@ -47,7 +47,7 @@ export async function runRecipe(
   const send = (): Promise<OperationResult<'recipe.run'>> =>
     call('recipe.run', { ...args, form, paceMs: policyOf(config).usagePolicy.minDelayMs });
   const { report, shots, files, hint, observation } = await (start
-    ? session.governor.paced(start, context, send)
+    ? session.rateLimiter.paced(start, context, send)
     : send());
   // The steps have run, so a file that cannot be written must not make a failure of them.
   for (const output of report.outputs.filter(({ action }) => action === 'screenshot')) {

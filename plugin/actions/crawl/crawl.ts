@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { profileIdSchema, type Usage } from '../../config/policy-keys.ts';
-import { Line } from '../../engine/browser-channel.ts';
+import { BrowserChannel } from '../../engine/browser-channel.ts';
 import { createFile, exportFolder } from '../../files/output.ts';
 import { soundPolicyOf } from '../../policy/overrides.ts';
 import type { ActionContext } from '../shared/action.ts';
@@ -65,7 +65,7 @@ function budgetOf(
 export async function crawl(args: Args, context: ActionContext): Promise<Crawl> {
   const { startUrls, sameOrigin = true, maxCharsPerPage = 20_000, authProfile } = args;
   const { session, call, signal, deadline, onProgress } = context;
-  const { settings, governor, browsers, evidence } = session;
+  const { settings, rateLimiter, browsers, evidence } = session;
   const usage = soundPolicyOf(settings.config).usagePolicy;
   const budget = budgetOf(usage, args);
   await call('session.visit', { urls: startUrls });
@@ -75,10 +75,13 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
   const readers = Array.from(
     { length: usage.maxConcurrency },
     () =>
-      new Reader(new Line({ name: randomUUID(), label: 'Crawl' }, settings, source, governor), {
-        signal,
-        deadline,
-      }),
+      new Reader(
+        new BrowserChannel({ name: randomUUID(), label: 'Crawl' }, settings, source, rateLimiter),
+        {
+          signal,
+          deadline,
+        },
+      ),
   );
   const { path, file } = await createFile(exportFolder(session, 'crawl.jsonl'), 'crawl.jsonl');
   const pages: Crawl['pages'] = [];
@@ -109,7 +112,7 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
     maxCharsPerPage,
     sameOrigin,
     retryLimit: usage.retryLimit,
-    governor,
+    rateLimiter,
     patience: context,
     onPage,
     onProgress: (done) => onProgress?.(done, budget.maxPages),

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isPushback } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { SurveyArgs } from '../../../bridge/protocol/unattended-operations.ts';
-import type { Governor, Patience } from '../../policy/rate-limiter.ts';
+import type { Patience, RateLimiter } from '../../policy/rate-limiter.ts';
 import type { Loaded, Reader } from './reader.ts';
 import { MAX_ROBOTS_CHARS, readRobots, type Robots } from './robots.ts';
 
@@ -24,7 +24,7 @@ export interface CrawlJob {
   maxCharsPerPage: number;
   sameOrigin: boolean;
   retryLimit: number;
-  governor: Governor;
+  rateLimiter: RateLimiter;
   patience: Patience;
   onPage(page: CrawledPage): Promise<void>;
   onProgress(done: number): void;
@@ -112,9 +112,9 @@ export class Crawler {
   }
 
   async #load(reader: Reader, url: string, survey: SurveyArgs): Promise<Loaded> {
-    const { governor, patience, retryLimit } = this.#job;
+    const { rateLimiter, patience, retryLimit } = this.#job;
     for (let retries = 0; ; retries += 1) {
-      const page = await governor.paced(
+      const page = await rateLimiter.paced(
         url,
         patience,
         () => reader.load(url, survey),

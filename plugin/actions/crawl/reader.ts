@@ -1,6 +1,6 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Survey, SurveyArgs } from '../../../bridge/protocol/unattended-operations.ts';
-import { type CallLimits, limitsOf, type Line } from '../../engine/browser-channel.ts';
+import { type BrowserChannel, type CallLimits, limitsOf } from '../../engine/browser-channel.ts';
 
 export type Loaded = Partial<Survey> & { status: number };
 
@@ -8,23 +8,23 @@ const CLOSE_TIMEOUT_MS = 5000;
 
 /** Reads pages one after another, in a tab of its own. */
 export class Reader {
-  readonly #line: Line;
+  readonly #channel: BrowserChannel;
   readonly #limits: CallLimits;
 
-  constructor(line: Line, limits: CallLimits) {
-    this.#line = line;
+  constructor(channel: BrowserChannel, limits: CallLimits) {
+    this.#channel = channel;
     this.#limits = limits;
   }
 
   async load(url: string, survey: SurveyArgs): Promise<Loaded> {
-    const [line, limits] = [this.#line, this.#limits];
+    const [channel, limits] = [this.#channel, this.#limits];
     try {
-      const { observation } = await line.send('tab.open', { url }, limits);
+      const { observation } = await channel.send('tab.open', { url }, limits);
       const { tab, httpStatus: status = 200, dialog } = observation;
       if (dialog) throw new BrowserError('DIALOG_OPEN', 'The page shows a dialog.');
       return status >= 400
         ? { status }
-        : { ...(await line.send('page.survey', { ...survey, tab }, limits)), status };
+        : { ...(await channel.send('page.survey', { ...survey, tab }, limits)), status };
     } catch (error) {
       const status = BrowserError.from(error).details.httpStatus;
       if (status) return { status };
@@ -35,8 +35,8 @@ export class Reader {
   }
 
   async close(): Promise<void> {
-    if (this.#line.source.current) {
-      await this.#line.send('tab.close', {}, limitsOf(CLOSE_TIMEOUT_MS)).catch(() => undefined);
+    if (this.#channel.source.current) {
+      await this.#channel.send('tab.close', {}, limitsOf(CLOSE_TIMEOUT_MS)).catch(() => undefined);
     }
   }
 }

@@ -4,7 +4,7 @@ import { PACKAGE } from '../../../bridge/package-info.ts';
 import { BrowserError, errorCodeSchema } from '../../../bridge/protocol/errors.ts';
 import { type OperationResult, OPERATIONS } from '../../../bridge/protocol/operations.ts';
 import { configFault } from '../../config/config.ts';
-import { readOverlay } from '../../policy/overrides.ts';
+import { readOverrides } from '../../policy/overrides.ts';
 import { type ActionContext, defineAction } from '../shared/action.ts';
 import { hintFor } from '../shared/hints.ts';
 import { wordTabs } from '../shared/tab-text.ts';
@@ -60,7 +60,7 @@ async function readStatus(context: ActionContext): Promise<Status> {
     browser: { kind: settings.config.browser, ready: !problem, name, problem },
     connected: browsers.map(({ peer }) => ({ name: peer.name, version: peer.version })),
     session,
-    warnings: [...settings.warnings, ...[readOverlay().damage ?? []].flat()],
+    warnings: [...settings.warnings, ...[readOverrides().damage ?? []].flat()],
   };
 }
 

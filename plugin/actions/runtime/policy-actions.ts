@@ -7,11 +7,11 @@ import { changesBetween } from '../../policy/changes.ts';
 import {
   auditSchema,
   authFolder,
-  type Overlay,
+  type Overrides,
   policyOf,
   profileOf,
-  readOverlay,
-  replaceOverlay,
+  readOverrides,
+  replaceOverrides,
   soundPolicyOf,
   unreadablePolicy,
 } from '../../policy/overrides.ts';
@@ -47,11 +47,11 @@ function assertAt(revision: number, now: number): void {
 async function amend(
   { reason, expectedRevision }: Write,
   context: ActionContext,
-  edit: (overlay: Overlay) => void,
+  edit: (overrides: Overrides) => void,
   isReset = false,
 ): Promise<Outcome> {
   const { settings, browsers } = context.session;
-  const before = readOverlay();
+  const before = readOverrides();
   const { damage, ...after } = structuredClone(before);
   if (damage && !isReset) throw unreadablePolicy(damage);
   assertAt(expectedRevision ?? before.revision, before.revision);
@@ -74,7 +74,7 @@ async function amend(
     -MAX_AUDIT_ENTRIES,
   );
   // Another change came first, so this one is judged again on top of it.
-  if (!(await replaceOverlay(before, after))) {
+  if (!(await replaceOverrides(before, after))) {
     return amend({ reason, expectedRevision }, context, edit, isReset);
   }
   return {
@@ -131,10 +131,10 @@ export const POLICY_ACTIONS = [
       audit: auditSchema,
       damage: z.string().optional(),
     }),
-    run(_args, { session: { settings, governor } }) {
-      const overlay = readOverlay();
-      const { revision, audit, damage } = overlay;
-      const { authProfiles: profiles, usagePolicy } = policyOf(settings.config, overlay);
+    run(_args, { session: { settings, rateLimiter } }) {
+      const overrides = readOverrides();
+      const { revision, audit, damage } = overrides;
+      const { authProfiles: profiles, usagePolicy } = policyOf(settings.config, overrides);
       const authProfiles = [...profiles].map(([id, { allowedDomains, persistState = false }]) => ({
         id,
         allowedDomains,
@@ -145,7 +145,7 @@ export const POLICY_ACTIONS = [
         authProfiles,
         rulePacks: Object.keys(settings.config.rulePacks),
         usagePolicy,
-        cooling: governor.cooling,
+        cooling: rateLimiter.cooling,
         audit,
         damage,
       });
@@ -182,7 +182,7 @@ export const POLICY_ACTIONS = [
         persistState: persistState ?? old?.persistState,
       };
       await readState(profile, config);
-      return amend(write, context, (overlay) => (overlay.authProfiles[id] = profile));
+      return amend(write, context, (overrides) => (overrides.authProfiles[id] = profile));
     },
     ...writing,
   }),
@@ -192,7 +192,7 @@ export const POLICY_ACTIONS = [
     args: z.strictObject({ id: profileIdSchema, ...writeShape }),
     run({ id, ...write }, context) {
       profileOf(context.session.settings.config, id);
-      return amend(write, context, (overlay) => (overlay.authProfiles[id] = null));
+      return amend(write, context, (overrides) => (overrides.authProfiles[id] = null));
     },
     ...writing,
   }),
@@ -201,8 +201,8 @@ export const POLICY_ACTIONS = [
     summary: 'Change the pacing of crawls, recipes and downloads. Easing it asks the user.',
     args: usageSchema.extend(writeShape),
     run: ({ reason, expectedRevision, ...limits }, context) =>
-      amend({ reason, expectedRevision }, context, (overlay) =>
-        Object.assign(overlay.usagePolicy, limits),
+      amend({ reason, expectedRevision }, context, (overrides) =>
+        Object.assign(overrides.usagePolicy, limits),
       ),
     ...writing,
   }),
@@ -215,9 +215,9 @@ export const POLICY_ACTIONS = [
       ...writeShape,
     }),
     run({ scope = 'all', id, ...write }, context) {
-      const reset = (overlay: Overlay): void => {
-        if (id) delete overlay.authProfiles[id];
-        else Object.assign(overlay, { usagePolicy: {} }, scope === 'all' && { authProfiles: {} });
+      const reset = (overrides: Overrides): void => {
+        if (id) delete overrides.authProfiles[id];
+        else Object.assign(overrides, { usagePolicy: {} }, scope === 'all' && { authProfiles: {} });
       };
       return amend(write, context, reset, true);
     },

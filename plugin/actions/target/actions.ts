@@ -43,7 +43,7 @@ export async function openPage(
     rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
   // A pack that does not fit is refused before anything loads.
   packAt(args.url);
-  await session.governor.whenCool(args.url, briefly(context));
+  await session.rateLimiter.whenCool(args.url, briefly(context));
   let { observation } = await call('tab.open', args);
   const pack = packAt(observation.url);
   if (pack) {
@@ -117,10 +117,10 @@ export const TARGET_ACTIONS = [
     args: OPERATIONS['tab.reload'].args,
     async run(args, context) {
       const { call, session } = context;
-      const isAnyCooling = Object.keys(session.governor.cooling).length > 0;
+      const isAnyCooling = Object.keys(session.rateLimiter.cooling).length > 0;
       const { tabs = [] } = isAnyCooling ? await call('tab.list', {}) : {};
       const url = tabs.find(({ id, active }) => (args.tab ? id === args.tab : active))?.url;
-      if (url) await session.governor.whenCool(url, briefly(context));
+      if (url) await session.rateLimiter.whenCool(url, briefly(context));
       return call('tab.reload', args);
     },
     ...page,
@@ -147,7 +147,7 @@ export const TARGET_ACTIONS = [
     result: downloadSchema,
     async run({ filename, ...args }, context) {
       const { call, session } = context;
-      const saved = await session.governor.paced(args.url, context, () =>
+      const saved = await session.rateLimiter.paced(args.url, context, () =>
         call('file.download', args),
       );
       const download = await session.downloads.collect(saved, filename);

@@ -5,7 +5,7 @@ import { siteMatches, siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ActionContext } from '../../actions/shared/action.ts';
 import { applyRulePack, rulePackFor } from '../../actions/shared/rule-packs.ts';
-import { limitsOf, Line } from '../../engine/browser-channel.ts';
+import { BrowserChannel, limitsOf } from '../../engine/browser-channel.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { LaunchedSource } from '../../engine/launched-browsers.ts';
 
@@ -43,7 +43,7 @@ export class ServicePages {
     options: PageOptions,
     read: (page: OpenPage) => Promise<T>,
   ): Promise<T> {
-    const { settings, governor, blocked } = this.#engine;
+    const { settings, rateLimiter, blocked } = this.#engine;
     const {
       rulePack,
       waitMs = 0,
@@ -64,12 +64,12 @@ export class ServicePages {
     ]);
     const limits = { signal, deadline: Date.now() + timeoutMs };
     const [name, source] = [randomUUID(), this.#sourceFor(url, options)];
-    const line = new Line({ name, label: 'Service' }, settings, source, governor);
-    const call: OpenPage['call'] = (operation, args) => line.send(operation, args, limits);
+    const channel = new BrowserChannel({ name, label: 'Service' }, settings, source, rateLimiter);
+    const call: OpenPage['call'] = (operation, args) => channel.send(operation, args, limits);
     this.open.set(name, url);
     source.busy += 1;
     try {
-      const { observation } = await governor.paced(url, limits, () => call('tab.open', { url }));
+      const { observation } = await rateLimiter.paced(url, limits, () => call('tab.open', { url }));
       if (pack) {
         await applyRulePack(rulePackFor(settings.config, rulePack ?? '', observation.url), call);
       }
@@ -82,7 +82,7 @@ export class ServicePages {
       if (cookies.length > 0) await source.close();
       for (const operation of ['tab.close', 'session.end'] as const) {
         if (source.current && !this.#closing.signal.aborted) {
-          await line.send(operation, {}, brief).catch(() => undefined);
+          await channel.send(operation, {}, brief).catch(() => undefined);
         }
       }
     }
