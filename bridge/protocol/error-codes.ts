@@ -30,3 +30,11 @@ export const errorCodeSchema = z.enum([
   'POSTCONDITION_FAILED',
 ]);
 export type ErrorCode = z.infer<typeof errorCodeSchema>;
+
+/** The person or a rule has kept the call out, or has yet to let it in. */
+export const REFUSAL_CODES = [
+  'USER_DENIED',
+  'POLICY_DENIED',
+  'APPROVAL_PENDING',
+  'APPROVAL_UNAVAILABLE',
+] as const;

@@ -4,15 +4,15 @@ import { MAX_UPLOAD_FILES } from './files.ts';
 import { parseChord, parseModifier } from './keys.ts';
 import {
   AT_MOST_ONE_TARGET,
+  countGiven,
   countTargets,
   hasAtMostOneTarget,
   hasOneTarget,
   ONE_TARGET,
-  targetShape,
+  phrase,
   refSchema,
   targetSchema,
-  phrase,
-  countGiven,
+  targetShape,
 } from './targets.ts';
 
 export const MAX_STEPS = 50;
@@ -125,22 +125,47 @@ const wait = z
     'state goes with a target or with text',
   );
 
-/** Every kind of step: its arguments and the level it needs. */
-export const STEPS = {
-  click: { args: click, level: 'act' },
-  fill: { args: fill, level: 'act' },
+interface StepTraits {
+  args: z.ZodObject;
+  level: Level;
+  /** It only puts a value in a field. A run of such steps is settled and read back once. */
+  setsValue?: true;
+  /** It cannot send a form, so the form need not be read for it. */
+  sendsNoForm?: true;
+  /** Where Chrome allows no real input, the content script can stand in for it. */
+  canBeImitated?: true;
+  /** It leaves the page as it was, although it needs `act`. */
+  hasNoEffect?: true;
+  /** A recipe cannot hold it. */
+  isOneOff?: true;
+}
+
+/** Every kind of step, with all that the rest of the code needs to know of it. */
+const DECLARED = {
+  click: { args: click, level: 'act', canBeImitated: true },
+  fill: { args: fill, level: 'act', setsValue: true, sendsNoForm: true, canBeImitated: true },
   type: { args: typing, level: 'act' },
-  clear: { args: targetOnly, level: 'act' },
-  select: { args: select, level: 'act' },
-  check: { args: check, level: 'act' },
+  clear: {
+    args: targetOnly,
+    level: 'act',
+    setsValue: true,
+    sendsNoForm: true,
+    canBeImitated: true,
+  },
+  select: { args: select, level: 'act', setsValue: true, canBeImitated: true },
+  check: { args: check, level: 'act', setsValue: true, canBeImitated: true },
   press: { args: press, level: 'act' },
-  hover: { args: targetOnly, level: 'act' },
+  hover: { args: targetOnly, level: 'act', hasNoEffect: true },
   drag: { args: drag, level: 'act' },
-  upload: { args: upload, level: 'act' },
+  upload: { args: upload, level: 'act', isOneOff: true },
   scroll: { args: scroll, level: 'read' },
   dialog: { args: dialog, level: 'act' },
   wait: { args: wait, level: 'read' },
-} as const satisfies Record<string, { args: z.ZodObject; level: Level }>;
+} as const satisfies Record<string, StepTraits>;
+
+export const STEPS: {
+  [T in keyof typeof DECLARED]: (typeof DECLARED)[T] & Omit<StepTraits, 'args'>;
+} = DECLARED;
 
 export type StepType = keyof typeof STEPS;
 export const STEP_TYPES = Object.keys(STEPS) as StepType[];

@@ -1,3 +1,4 @@
+import { REFUSAL_CODES } from '../../bridge/protocol/error-codes.ts';
 import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
 import type {
   OperationArgs,
@@ -17,14 +18,6 @@ import { HeldStates } from './held-states.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
 
 const NOTICE_TIMEOUT_MS = 5000;
-const REFUSALS = [
-  'USER_DENIED',
-  'POLICY_DENIED',
-  'STOPPED_BY_USER',
-  'APPROVAL_PENDING',
-  'APPROVAL_UNAVAILABLE',
-  'NOT_CONNECTED',
-] as const;
 
 /** What the sessions of one process have in common. */
 export interface SharedServices {
@@ -91,7 +84,7 @@ export class AgentSession extends BrowserChannel {
       this.journal.note(operation, args, result as object, false, this.hasReadSensitive);
       return result;
     } catch (error) {
-      this.wasRefused = hasCode(error, ...REFUSALS);
+      this.wasRefused = hasCode(error, ...REFUSAL_CODES, 'STOPPED_BY_USER', 'NOT_CONNECTED');
       const { details } = BrowserError.from(error);
       if (details.observation) this.evidence.keep(details.observation);
       this.journal.note(operation, args, details, true, this.hasReadSensitive);

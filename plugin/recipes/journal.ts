@@ -2,7 +2,7 @@ import type { OperationArgs, OperationName } from '../../bridge/protocol/operati
 import type { RecipeStep } from '../../bridge/protocol/recipes/schema.ts';
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
 import { holdsMaskedUrl, isSecretLabel, maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
-import type { Step } from '../../bridge/protocol/steps.ts';
+import { type Step, STEPS } from '../../bridge/protocol/steps.ts';
 import { countTargets, type Locator, type Target } from '../../bridge/protocol/targets.ts';
 
 const MAX_ENTRIES = 200;
@@ -43,7 +43,7 @@ const lasts = (locator: Locator | number | undefined): boolean =>
 function journalStepOf(step: Step, report: StepReport): JournalStep {
   const { ref, at, selector, locator: given, ...rest } = step as Step & Target;
   const to: unknown = 'to' in step ? step.to : undefined;
-  if (step.type === 'upload') return { unmapped: 'an upload' };
+  if (STEPS[step.type].isOneOff) return { unmapped: `an ${step.type}` };
   if (typeof to === 'number' || /"(ref|at)":|"within":\d/.test(JSON.stringify(to ?? ''))) {
     return { unmapped: `a ${step.type} to a ref` };
   }

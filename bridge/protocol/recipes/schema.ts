@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { errorCodeSchema } from '../error-codes.ts';
 import { candidateSchema } from '../results.ts';
 import { MAX_SOURCE_CHARS } from '../scripts.ts';
-import { timeoutSchema } from '../steps.ts';
+import { STEP_TYPES, STEPS, timeoutSchema } from '../steps.ts';
 import { phrase } from '../targets.ts';
 import { sha256 } from '../text.ts';
 
@@ -18,18 +18,7 @@ export const inputNameSchema = z
 const recipeStepSchema = z.looseObject({
   type: z.enum([
     'goto',
-    'click',
-    'fill',
-    'type',
-    'clear',
-    'press',
-    'select',
-    'check',
-    'hover',
-    'drag',
-    'scroll',
-    'dialog',
-    'wait',
+    ...STEP_TYPES.filter((type) => !STEPS[type].isOneOff),
     'extract',
     'assert',
     'screenshot',

@@ -1,3 +1,4 @@
+import { REFUSAL_CODES } from '../../../bridge/protocol/error-codes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { BatchResult, Observation, StepReport } from '../../../bridge/protocol/results.ts';
@@ -6,7 +7,6 @@ import {
   levelOfSteps,
   type Step,
   STEPS,
-  type StepType,
 } from '../../../bridge/protocol/steps.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
@@ -23,9 +23,6 @@ import { runStep } from './run-step.ts';
 import { isAtUrl, showsText } from './wait.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
-
-/** Steps that only put a value in a field. A run of them is settled and read back once. */
-const ENTRY_STEPS = new Set<StepType>(['fill', 'clear', 'select', 'check']);
 
 /** One run of some steps, with what is known so far. */
 class Batch {
@@ -44,8 +41,8 @@ class Batch {
   async run(steps: Step[]): Promise<void> {
     for (const [index, step] of steps.entries()) {
       this.currentStep = index + 1;
-      const isEntry = ENTRY_STEPS.has(step.type);
-      const followsEntry = ENTRY_STEPS.has(steps[index - 1]?.type ?? 'fill');
+      const isEntry = STEPS[step.type].setsValue;
+      const followsEntry = STEPS[steps[index - 1]?.type ?? 'fill'].setsValue;
       if (!isEntry || !followsEntry || this.#call.tab.activity.navigation) await this.#catchUp();
       await this.#runStep(step, index + 1);
     }
@@ -127,13 +124,7 @@ async function observationAfter(
   batch: Batch,
   error: BrowserError,
 ): Promise<Observation | undefined> {
-  const isAboutAccess = hasCode(
-    error,
-    'USER_DENIED',
-    'POLICY_DENIED',
-    'APPROVAL_PENDING',
-    'APPROVAL_UNAVAILABLE',
-  );
+  const isAboutAccess = hasCode(error, ...REFUSAL_CODES);
   if (call.signal.aborted || (isAboutAccess && batch.reports.length === 0)) return undefined;
   try {
     const isReadable = call.tab.activity.dialog

@@ -31,7 +31,7 @@ const HANDLERS: { [T in StepType]: (call: StepCall, step: StepOf<T>) => Promise<
 };
 
 function canBeImitated(step: Step): boolean {
-  if (step.type !== 'click') return ['fill', 'clear', 'check', 'select'].includes(step.type);
+  if (step.type !== 'click') return STEPS[step.type].canBeImitated === true;
   const { button = 'left', count = 1, modifiers = [] } = step;
   return button === 'left' && count === 1 && modifiers.length === 0 && !step.at;
 }
@@ -47,7 +47,7 @@ export async function runStep(
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
     hasExplicitTimeout: timeoutMs !== undefined,
     imitates: false,
-    skipsForm: step.type === 'fill' || step.type === 'clear',
+    skipsForm: STEPS[step.type].sendsNoForm === true,
     afterLeavingField,
   };
   const handler = HANDLERS[step.type] as (call: StepCall, step: Step) => Promise<StepOutcome>;

@@ -15,20 +15,7 @@ import type { Handle } from '../../view/nodes.ts';
 import { assertGranted, isGranted } from '../access/gate.ts';
 import type { Need } from '../sessions/agent-tab.ts';
 import type { TabAccess } from '../sessions/call.ts';
-
-const CHANGING_METHODS = new Set<ContentMethod>([
-  'aim',
-  'focus',
-  'expectText',
-  'leaveField',
-  'setPreset',
-  'chooseOptions',
-  'imitate',
-  'paste',
-  'receivePiece',
-  'giveFiles',
-  'applyState',
-]);
+import { CONTENT_LEVELS } from './content-levels.ts';
 
 export interface FrameFacts {
   frameId: number;
@@ -88,7 +75,7 @@ export class Frame {
   /** The script is addressed to this document, so a navigation cannot put another site in its place. */
   async ask<M extends ContentMethod>(method: M, args: ContentArgs<M>): Promise<ContentResult<M>> {
     const { tab, signal } = this.#call;
-    this.assertGranted(CHANGING_METHODS.has(method) ? 'act' : 'read');
+    this.assertGranted(CONTENT_LEVELS[method]);
     const text = await tab.activity.whilePageResponds(
       this.#send(method, JSON.stringify(args)),
       signal,

@@ -37,7 +37,7 @@ type Acting = Extract<Planned, { steps: unknown }>;
 
 const changesPage = (move: Planned): boolean =>
   move.type === 'act' &&
-  move.steps.some(({ type }) => type !== 'hover' && STEPS[type].level === 'act');
+  move.steps.some(({ type }) => !STEPS[type].hasNoEffect && STEPS[type].level === 'act');
 
 class Run {
   readonly report: RecipeReport = {

@@ -1,5 +1,6 @@
 // A goto opens its page as target.open does. The steps between two of them are one operation.
 import { z } from 'zod';
+import { REFUSAL_CODES } from '../../../bridge/protocol/error-codes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { OPERATIONS } from '../../../bridge/protocol/operations.ts';
 import type { BatchResult, Observation, StepReport } from '../../../bridge/protocol/results.ts';
@@ -92,14 +93,7 @@ function assertNoErrorPage(observation: Observation | undefined, subject: string
 
 /** A refusal comes before anything has moved. */
 function leavesPageAsSeen(error: BrowserError): boolean {
-  const isRefusal = hasCode(
-    error,
-    'USER_DENIED',
-    'POLICY_DENIED',
-    'APPROVAL_PENDING',
-    'APPROVAL_UNAVAILABLE',
-  );
-  return isRefusal && !error.details.steps?.length;
+  return hasCode(error, ...REFUSAL_CODES) && !error.details.steps?.length;
 }
 
 class Batch {
