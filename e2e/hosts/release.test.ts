@@ -29,10 +29,26 @@ test("the store's zip holds no secret, and works under its own id once paired by
   expect(files['extension/content/index.js'].length).toBeLessThan(250_000);
   const packed = (await mustRun('tar', ['tzf', tarball])).stdout.trim().split('\n');
   expect(
-    packed.filter((name) => !name.startsWith('package/dist/') || name.includes('.test.')).sort(),
+    packed
+      .filter((name) => !/^package\/(dist|docs)\//.test(name) || name.includes('.test.'))
+      .sort(),
   ).toEqual(
-    ['LICENSE', 'README.md', 'cordis.patch.yml', 'package.json'].map((name) => `package/${name}`),
+    [
+      'CHANGELOG.md',
+      'LICENSE',
+      'README.md',
+      'README.zh-CN.md',
+      'cordis.patch.yml',
+      'package.json',
+    ].map((name) => `package/${name}`),
   );
+
+  const readme = readFileSync(join(PACKAGE_ROOT, 'README.md'), 'utf8');
+  const links = [...readme.matchAll(/(?:\]\(|src=")(?!https:)([^)"#]+)/g)].map(
+    ([, path]) => `package/${path}`,
+  );
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter((link) => !packed.includes(link))).toEqual([]);
 
   for (const [name, bytes] of Object.entries(files)) {
     writeFileSync(join(folder, 'loaded', name), bytes, { fsync: false });

@@ -16,7 +16,7 @@ const libraryFile = (id) => join(stage.home.path, 'data/chrome-agent/recipes', `
 const inPanel = (name) => stage.panel.locator('.recipe', { hasText: name });
 const run = (...args) => cli(['run', ...args], stage.home.env);
 
-test('recipes of both versions of the existing plugin run unchanged', async () => {
+test('recipes of both versions run, in the spellings of @anweat/dsh-browser too', async () => {
   const agent = await newAgent();
   const url = stage.a
     .page(`<input id="q" onkeydown="event.key === 'Enter' && (out.innerHTML = '<a href=/hit>' + value + '</a> <b>12.5</b>')">

@@ -75,7 +75,7 @@ function toFormat2(stored: object): object {
 
 export const ASSET_FORMAT = { schema: assetSchema, upgrades: [toFormat2] };
 
-/** With the names that the existing plugin has for some fields. */
+/** With the names that @anweat/dsh-browser has for some fields. */
 export const writtenShape = {
   ...recipeSchema.shape,
   recipe: recipeSchema.shape.steps,

@@ -33,7 +33,7 @@ const itemSchema = z.object({
   inputs: z.array(z.string()),
 });
 
-/** The existing plugin's `waitMs` is a pause after the page has opened. Ours waits for the page itself. */
+/** `waitMs` is a documented argument, and has no effect: a run waits for the page itself. */
 const runShape = {
   inputs: inputsSchema.optional(),
   waitMs: z.int().min(0).max(30_000).optional(),
