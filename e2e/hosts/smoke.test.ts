@@ -1,4 +1,7 @@
-import { beforeAll, expect, test } from 'vitest';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { stateDirectory } from '../../bridge/state-directory.ts';
 import { ACCOUNT } from '../../plugin/cli/demo/help-desk.ts';
 import { TICKET, ticketScript } from '../../plugin/cli/demo/ticket-job.ts';
 import { answerCard, cardsIn, eventually, OwnChrome } from '../support/chrome.ts';
@@ -16,6 +19,9 @@ beforeAll(async () => {
   home = await pairedHome(shared);
   await installPlugin(home, 'headless');
 });
+
+// Each test starts a new Chrome profile, which an earlier default would keep out.
+beforeEach(() => rm(join(stateDirectory(home.path), 'default-profile.json'), { force: true }));
 
 async function signedInChrome(desk) {
   const chrome = await OwnChrome.start(thisTest, home);

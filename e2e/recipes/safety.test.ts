@@ -127,6 +127,8 @@ test("a draft's button follows the row of its input", async () => {
 });
 
 describe('a download in a recipe', () => {
+  const AS_FILE = { 'content-type': 'text/plain', 'content-disposition': 'attachment' };
+
   async function downloading(route) {
     const [agent, b] = [
       await newAgent(),
@@ -147,7 +149,7 @@ describe('a download in a recipe', () => {
 
   test('is an output, however long it takes', async () => {
     const { pending } = await downloading((_request, response) => {
-      response.writeHead(200, { 'content-type': 'application/zip' }).write('a'.repeat(2000));
+      response.writeHead(200, AS_FILE).write('a'.repeat(2000));
       setTimeout(() => response.end('z'), 13_000);
     });
     const [, path] = /^step 1: (.*)/m.exec(await answered(pending, 'Allow'));
@@ -156,7 +158,7 @@ describe('a download in a recipe', () => {
 
   test('that is refused fails its step, and no later one runs', async () => {
     const { b, pending } = await downloading((_request, response) =>
-      response.writeHead(200, { 'content-type': 'application/zip' }).end('Text'),
+      response.writeHead(200, AS_FILE).end('Text'),
     );
     expect(await answered(pending, 'Deny')).toMatch(/^USER_DENIED: Step 1/);
     expect(b.posts('/next')).toEqual([]);
