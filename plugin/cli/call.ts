@@ -8,8 +8,8 @@ import {
   readSessionName,
   usageError,
 } from './command.ts';
-import { DEFAULT_SESSION, printAnswer } from './holder/address.ts';
-import { askHolder, endHolder } from './holder/client.ts';
+import { DEFAULT_SESSION, printAnswer } from './session-server/address.ts';
+import { askHolder, endHolder } from './session-server/client.ts';
 
 const OPTIONS = {
   ...BROWSER_OPTIONS,

@@ -1,9 +1,9 @@
 import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
 import { settingsFrom } from './browser-options.ts';
 import { type Command, EXIT, readOptions, readSessionName, usageError } from './command.ts';
-import { DEFAULT_SESSION } from './holder/address.ts';
-import { Holder } from './holder/holder.ts';
 import { perform } from './perform.ts';
+import { DEFAULT_SESSION } from './session-server/address.ts';
+import { Holder } from './session-server/server.ts';
 
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, { ...BROWSER_OPTIONS, session: { type: 'string' } });

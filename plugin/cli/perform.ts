@@ -2,7 +2,7 @@ import type { OnProgress } from '../actions/shared/action.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 import { exitCodeOf } from './failure.ts';
-import type { Answer } from './holder/address.ts';
+import type { Answer } from './session-server/address.ts';
 
 const [INDEX, CALL] = toolsFor({ toolSurface: 'indexed', toolPrefix: 'browser' }) as [Tool, Tool];
 

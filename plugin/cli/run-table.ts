@@ -4,8 +4,8 @@ import { printLines } from '../rows/matching.ts';
 import { type Outcome, type RowResult, type RowsJob, runRows } from '../rows/run-rows.ts';
 import type { Envelope } from '../tools/envelope.ts';
 import { EXIT } from './command.ts';
-import type { Answer } from './holder/address.ts';
 import { showProgress } from './progress.ts';
+import type { Answer } from './session-server/address.ts';
 
 const BEFORE_ANY_STEP =
   /^(INVALID_|NOT_CONNECTED|NOT_FOUND|POLICY_DENIED|CAPABILITY_|VERSION_|LIMIT_|CANCELLED|APPROVAL_|STOPPED_)/;

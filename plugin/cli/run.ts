@@ -27,10 +27,10 @@ import {
   readSessionName,
   usageError,
 } from './command.ts';
-import { type Answer, printAnswer } from './holder/address.ts';
-import { askHolder } from './holder/client.ts';
 import { perform } from './perform.ts';
 import { runTable } from './run-table.ts';
+import { type Answer, printAnswer } from './session-server/address.ts';
+import { askHolder } from './session-server/client.ts';
 
 const MAX_LINE = 10_000_000;
 const TABLE_OPTIONS = [

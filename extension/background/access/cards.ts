@@ -3,11 +3,11 @@ import type { Card, CardBase, HandoverCard } from '../../messages/cards.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import { recall, remember } from '../platform/storage.ts';
 import { CARD_WAIT_MS } from '../sessions/call-state.ts';
-import type { Asker } from '../sessions/call.ts';
-import { awaitTurn, onHold } from '../sessions/turn.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import type { Asker } from './call.ts';
 import { hostQuestionFor } from './host-questions.ts';
 import { isAlwaysConfirmed } from './risk.ts';
-import { accessSettings } from './settings.ts';
+import { awaitTurn, onHold } from './turn.ts';
 
 /** How long an answer that no call was waiting for is kept for the same call's return. */
 const LATE_ANSWER_MS = 5 * 60_000;

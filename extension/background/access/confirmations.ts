@@ -1,9 +1,9 @@
 import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
-import type { Asker } from '../sessions/call.ts';
+import type { Asker } from './call.ts';
 import { cardBase, cards } from './cards.ts';
-import { drivableSite, modeOn, refusalOf, requireSite } from './gate.ts';
+import { drivableSite, modeOn, refusalOf, requireSite } from './grants.ts';
 import { consequenceOfUrl, isAlwaysConfirmed } from './risk.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;

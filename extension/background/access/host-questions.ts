@@ -2,7 +2,7 @@ import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { printUrl } from '../../view/header.ts';
-import { accessSettings } from './settings.ts';
+import { accessSettings } from '../stores/access-settings.ts';
 
 const quoted = (text: string): string => JSON.stringify(shorten(maskText(collapse(text)), 300));
 

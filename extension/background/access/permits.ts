@@ -3,10 +3,10 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Call } from '../sessions/call.ts';
+import type { Call } from './call.ts';
 import { cardBase, cards } from './cards.ts';
 import { confirmAddress } from './confirmations.ts';
-import { drivableSite, modeOf, requireVisit } from './gate.ts';
+import { drivableSite, modeOf, requireVisit } from './grants.ts';
 
 /** No tab has this name, so "Once" holds for this call alone. */
 const NO_TAB = 'elsewhere';

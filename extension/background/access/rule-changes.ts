@@ -2,8 +2,8 @@ import { covers, type Rule, type RuleLevel } from '../../../bridge/protocol/acce
 import { siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
-import { activityLog } from './activity-log.ts';
-import { accessSettings } from './settings.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import { activityLog } from '../stores/activity-log.ts';
 
 /** Taking access away from a site also takes what sessions were given there, or more widely. */
 export async function revoke(

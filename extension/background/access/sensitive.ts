@@ -1,10 +1,10 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import type { Asker } from './call.ts';
 import { cardBase, cards } from './cards.ts';
-import { accessSettings } from './settings.ts';
 
 /** The sensitive sites that the session has read, and has had no yes to leave for this one. */
 export function pendingSensitiveSites({ record }: Session, origin: string): string[] {

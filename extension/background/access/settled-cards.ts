@@ -1,6 +1,6 @@
 import type { Card } from '../../messages/cards.ts';
 import { sessions } from '../sessions/sessions.ts';
-import { isGranted, refusalOf } from './gate.ts';
+import { isGranted, refusalOf } from './grants.ts';
 
 /** Whether the rules and grants have come to decide what the card asks. */
 export function isSettled(card: Card): boolean {

@@ -4,9 +4,9 @@ import type { OperationArgs, OperationResult } from '../../../bridge/protocol/op
 import { parseSite } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Call } from '../sessions/call.ts';
+import type { Call } from './call.ts';
 import { cardBase, cards } from './cards.ts';
-import { isGranted, modeOf, refusalOf } from './gate.ts';
+import { isGranted, modeOf, refusalOf } from './grants.ts';
 
 export async function requestSites(
   args: OperationArgs<'session.request'>,

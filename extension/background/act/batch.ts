@@ -8,6 +8,8 @@ import {
   type Step,
   STEPS,
 } from '../../../bridge/protocol/steps.ts';
+import type { PageCall } from '../access/call.ts';
+import { awaitTurn } from '../access/turn.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
@@ -16,8 +18,6 @@ import { withFocusShield } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
-import type { PageCall } from '../sessions/call.ts';
-import { awaitTurn } from '../sessions/turn.ts';
 import { ReadBack } from './read-back.ts';
 import { runStep } from './run-step.ts';
 import { isAtUrl, showsText } from './wait.ts';

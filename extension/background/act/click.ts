@@ -3,10 +3,10 @@ import { type Modifier, parseModifier } from '../../../bridge/protocol/keys.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { consequenceOfClick } from '../access/risk.ts';
-import { confirm, destinationOf, requireDestination } from './confirmation.ts';
-import { changing, deliver, type Delivered } from './delivery.ts';
+import { type MouseStroke, pointOf, sendMouse } from '../input/aim.ts';
+import { changing, deliver, type Delivered } from '../input/delivery.ts';
+import { confirm, destinationOf, requireDestination } from '../input/request.ts';
 import { modifierBits } from './keyboard.ts';
-import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
   type StepCall,
   type StepOutcome,

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, requireSite } from '../access/gate.ts';
+import { drivableSite, requireSite } from '../access/grants.ts';
 import { consequenceOfWords } from '../access/risk.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl } from '../page/admission.ts';

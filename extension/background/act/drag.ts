@@ -4,12 +4,12 @@ import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
 import { consequenceOfDrop } from '../access/risk.ts';
+import { type MouseStroke, pointOf, sendMouse } from '../input/aim.ts';
+import { deliver } from '../input/delivery.ts';
+import { confirm } from '../input/request.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget } from '../page/targets.ts';
-import { confirm } from './confirmation.ts';
-import { deliver } from './delivery.ts';
-import { type MouseStroke, pointOf, sendMouse } from './pointer.ts';
 import {
   type StepCall,
   type StepOutcome,

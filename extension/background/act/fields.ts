@@ -1,18 +1,18 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
+import { changing } from '../input/delivery.ts';
+import { confirmText } from '../input/request.ts';
 import { clickOn } from './click.ts';
-import { changing } from './delivery.ts';
 import {
   type StepCall,
   type StepOutcome,
   type Subject,
+  subjectOf,
   whenReady,
   withSubject,
-  subjectOf,
 } from './step.ts';
 import { replaceText } from './text-entry.ts';
-import { confirmText } from './confirmation.ts';
 
 const STEP_FOR_ENTRY = {
   text: 'Use fill.',

@@ -4,9 +4,9 @@ import { type Chord, type Modifier, parseChord } from '../../../bridge/protocol/
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import { consequenceOfKey } from '../access/risk.ts';
-import { confirm, destinationOf, requireDestination } from './confirmation.ts';
-import { deliver } from './delivery.ts';
-import { bitsOf, keyEvents, usesClipboard } from './key-events.ts';
+import { deliver } from '../input/delivery.ts';
+import { bitsOf, keyEvents, usesClipboard } from '../input/key-events.ts';
+import { confirm, destinationOf, requireDestination } from '../input/request.ts';
 import { type StepCall, type StepOutcome, whenReady, withSubject } from './step.ts';
 
 const isMac = browser.runtime.getPlatformInfo().then(({ os }) => os === 'mac');

@@ -2,10 +2,10 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { PageResult } from '../../../bridge/protocol/results.ts';
 import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
+import type { PageCall } from '../access/call.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from '../page/admission.ts';
 import { goToEntry, goToUrl, historyEntry, revisit } from '../page/navigation.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 async function arrival(call: PageCall, settled: boolean): Promise<PageResult> {
   return { observation: await observe(call, { busy: !settled, acted: true }) };

@@ -3,9 +3,9 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { isObstacle } from '../../messages/content.ts';
+import type { PageCall } from '../access/call.ts';
 import { ignoreStale } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
-import type { PageCall } from '../sessions/call.ts';
 import type { Write } from './step.ts';
 
 /** A page that rejects a value gives no event for it. It puts the old one back within about this time. */

@@ -1,7 +1,7 @@
 import { type Step, type StepOf, STEPS, type StepType } from '../../../bridge/protocol/steps.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
 import { ForeignFrameError } from '../debugger/refusals.ts';
 import { attachDebugger } from '../page/admission.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 import { click, hover } from './click.ts';
 import { dialog } from './dialog.ts';
 import { drag } from './drag.ts';

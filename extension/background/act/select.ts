@@ -4,10 +4,10 @@ import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { consequenceOfChoice } from '../access/risk.ts';
+import { changing } from '../input/delivery.ts';
+import { confirm } from '../input/request.ts';
 import { poll } from '../page/polling.ts';
 import { clickOn } from './click.ts';
-import { confirm } from './confirmation.ts';
-import { changing } from './delivery.ts';
 import { wrongKind } from './fields.ts';
 import {
   type StepCall,

@@ -3,13 +3,13 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { withoutRef } from '../../../bridge/protocol/text.ts';
 import { type Inspected, isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
-import { requireSite } from '../access/gate.ts';
+import type { PageCall } from '../access/call.ts';
+import { requireSite } from '../access/grants.ts';
+import { awaitTurn } from '../access/turn.ts';
 import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { poll } from '../page/polling.ts';
 import { findTarget, focusedTarget, labelOf } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
-import { awaitTurn } from '../sessions/turn.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
 
 /** A cover or a disabled state seldom passes by itself, so they get less time than the rest. */

@@ -1,6 +1,6 @@
 import type { Chord } from '../../../bridge/protocol/keys.ts';
 import { isObstacle, type Obstacle } from '../../messages/content.ts';
-import { changing, deliver, type Delivered } from './delivery.ts';
+import { changing, deliver, type Delivered } from '../input/delivery.ts';
 import { sendChord } from './keyboard.ts';
 import { type StepCall, type Subject, whenReady, withoutRetry } from './step.ts';
 

@@ -2,9 +2,9 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import type { Obstacle } from '../../messages/content.ts';
+import type { Delivered } from '../input/delivery.ts';
+import { confirmText } from '../input/request.ts';
 import { focusedTarget } from '../page/targets.ts';
-import { confirmText } from './confirmation.ts';
-import type { Delivered } from './delivery.ts';
 import { assertFits, wrongKind } from './fields.ts';
 import {
   type StepCall,

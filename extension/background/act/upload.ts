@@ -3,11 +3,11 @@ import { PIECE_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { type ContentArgs, isObstacle } from '../../messages/content.ts';
 import { toBase64 } from '../../view/base64.ts';
+import { changing } from '../input/delivery.ts';
+import { confirm } from '../input/request.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import type { StagedFile } from '../sessions/staged-files.ts';
 import { clickOn } from './click.ts';
-import { confirm } from './confirmation.ts';
-import { changing } from './delivery.ts';
 import {
   type StepCall,
   type StepOutcome,

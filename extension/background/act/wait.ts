@@ -2,10 +2,10 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { urlMatches } from '../../view/urls.ts';
+import type { PageCall } from '../access/call.ts';
 import { framesOf, ignoreStale, readableFrames } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { elementByRef, findTarget, locatorOf, matchesOf } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
 import type { StepCall, StepOutcome } from './step.ts';
 
 const NETWORK_QUIET_MS = 500;

@@ -3,15 +3,15 @@ import { covers, type Level } from '../../../bridge/protocol/access.ts';
 import type { HostAnswerMessage } from '../../../bridge/protocol/messages.ts';
 import { levelByRules } from '../../../bridge/protocol/sites.ts';
 import type { AccessCard, Card, CardAnswer, ConfirmCard, SiteCard } from '../../messages/cards.ts';
-import { activityLog } from '../access/activity-log.ts';
 import { cards } from '../access/cards.ts';
 import { hostQuestionFor } from '../access/host-questions.ts';
 import { setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
-import { accessSettings } from '../access/settings.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import { activityLog } from '../stores/activity-log.ts';
 import { setControl } from '../tabs/control.ts';
 import { shareTab } from '../tabs/sharing.ts';
 

@@ -1,13 +1,13 @@
 // What the person does in the panel. Nothing that arrives over the bridge leads here.
 import type { PanelCommand } from '../../messages/panel.ts';
-import { activityLog } from '../access/activity-log.ts';
 import { removeRule, revoke, setRules } from '../access/rule-changes.ts';
-import { accessSettings } from '../access/settings.ts';
 import { watchAdmitted } from '../calls/enforcement.ts';
 import { storage } from '../platform/storage.ts';
-import { recipeApprovals } from '../recipes/approvals.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import { activityLog } from '../stores/activity-log.ts';
+import { recipeApprovals } from '../stores/recipe-approvals.ts';
 import { setControl, showTab } from '../tabs/control.ts';
 import { shareTab, withdrawOffer } from '../tabs/sharing.ts';
 import { handBack, releaseTab } from '../tabs/tabs.ts';

@@ -7,13 +7,13 @@ import {
   type PanelState,
   type SessionSummary,
 } from '../../messages/panel.ts';
-import { activityLog } from '../access/activity-log.ts';
 import { cards } from '../access/cards.ts';
-import { accessSettings } from '../access/settings.ts';
 import { storage } from '../platform/storage.ts';
-import { recipeApprovals } from '../recipes/approvals.ts';
 import type { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import { activityLog } from '../stores/activity-log.ts';
+import { recipeApprovals } from '../stores/recipe-approvals.ts';
 import { offeredTab } from '../tabs/sharing.ts';
 import { drawAttention } from './notifications.ts';
 import { decide } from './panel-commands.ts';

@@ -9,10 +9,10 @@ import {
   type Reply,
 } from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
-import { isSensitive } from '../access/settings.ts';
 import { type Caller, dispatch } from '../calls/dispatch.ts';
 import { recall, remember } from '../platform/storage.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { isSensitive } from '../stores/access-settings.ts';
 import { answerFromHost } from './card-answers.ts';
 
 /** A call is sent again within seconds of a broken link, so a short memory is enough. */

@@ -11,8 +11,8 @@ import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts'
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ConnectionState } from '../../messages/panel.ts';
 import { cards } from '../access/cards.ts';
-import { accessSettings } from '../access/settings.ts';
 import { stateChanges } from '../platform/state-changes.ts';
+import { accessSettings } from '../stores/access-settings.ts';
 import {
   loadIdentity,
   readCodePairing,

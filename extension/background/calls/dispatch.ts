@@ -11,16 +11,16 @@ import {
   type PageArgs,
 } from '../../../bridge/protocol/operations.ts';
 import type { ScriptOutcome } from '../../../bridge/protocol/scripts.ts';
+import { type Call, onTab, type PageCall } from '../access/call.ts';
 import { cards } from '../access/cards.ts';
 import { confirmAddress } from '../access/confirmations.ts';
-import { drivableSite, requireSite, requireVisit } from '../access/gate.ts';
+import { drivableSite, requireSite, requireVisit } from '../access/grants.ts';
+import { awaitTurn } from '../access/turn.ts';
 import { attachIfPossible, requirePage } from '../page/admission.ts';
 import { logged } from '../page/call-log.ts';
 import { historyEntry } from '../page/navigation.ts';
-import { type Call, onTab, type PageCall } from '../sessions/call.ts';
 import { stoppedByUser } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
-import { awaitTurn } from '../sessions/turn.ts';
 import { halt } from '../tabs/control.ts';
 import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
 import { takeOffer } from '../tabs/sharing.ts';

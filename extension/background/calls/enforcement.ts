@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { cards } from '../access/cards.ts';
-import { isGranted, refusalOf } from '../access/gate.ts';
+import { isGranted, refusalOf } from '../access/grants.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';

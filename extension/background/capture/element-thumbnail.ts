@@ -1,8 +1,8 @@
-import { accessSettings } from '../access/settings.ts';
+import type { PageCall } from '../access/call.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
-import type { PageCall } from '../sessions/call.ts';
-import { capture, isWithin, screenOf } from './capture.ts';
+import { capture, isWithin, screenOf } from '../page/screen-capture.ts';
+import { accessSettings } from '../stores/access-settings.ts';
 import { encodeImage } from './encode-image.ts';
 
 const [WIDTH, HEIGHT] = [480, 180];

@@ -1,16 +1,16 @@
 import { isPushback } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { isPdfToRead, showPdfAsText } from '../capture/pdf.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import { onDownloadBegun } from '../files/downloads.ts';
 import { saveResponse } from '../files/save-url.ts';
 import { answerPastForeignFrames } from '../page/foreign-frames.ts';
-import { headerOf, type HeldResponse, isResponse } from '../page/responses.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { setControl } from '../tabs/control.ts';
 import { guardNavigation } from '../tabs/navigation-guard.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
+import { isPdfToRead, showPdfAsText } from './pdf.ts';
+import { headerOf, type HeldResponse, isResponse } from './responses.ts';
 
 async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
   if (!isResponse(paused)) return guardNavigation(tab, paused);

@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
-import { requireVisit } from '../access/gate.ts';
+import { requireVisit } from '../access/grants.ts';
 import { watchPopupForDownload } from '../files/downloads.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { cards } from '../access/cards.ts';
-import { refusalOf } from '../access/gate.ts';
+import { refusalOf } from '../access/grants.ts';
 import { sessions } from '../sessions/sessions.ts';
 import { activations } from '../tabs/active-tabs.ts';
 import { showMarker } from '../tabs/marker.ts';

@@ -4,12 +4,12 @@ import { DEFAULT_MAX_DOWNLOAD_BYTES, wordBytes } from '../../../bridge/protocol/
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
+import type { Asker } from '../access/call.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, refusalOf, requireSite } from '../access/gate.ts';
-import type { Asker } from '../sessions/call.ts';
+import { drivableSite, refusalOf, requireSite } from '../access/grants.ts';
 import type { Tracked } from '../sessions/download-list.ts';
 import type { AgentTab } from '../sessions/session.ts';
-import { claimDownload, JOIN_WINDOW_MS } from './download-claims.ts';
+import { claimDownload, JOIN_WINDOW_MS } from '../stores/download-claims.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;

@@ -2,14 +2,14 @@
 import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Download } from '../../../bridge/protocol/files.ts';
-import { drivableSite } from '../access/gate.ts';
+import type { PageCall } from '../access/call.ts';
+import { drivableSite } from '../access/grants.ts';
+import { headerOf, type HeldResponse } from '../events/responses.ts';
 import { attachDebugger } from '../page/admission.ts';
-import { headerOf, type HeldResponse } from '../page/responses.ts';
 import { waitForNavigation } from '../page/settle.ts';
-import type { PageCall } from '../sessions/call.ts';
 import type { AgentTab } from '../sessions/session.ts';
+import { JOIN_WINDOW_MS } from '../stores/download-claims.ts';
 import { releaseTab } from '../tabs/tabs.ts';
-import { JOIN_WINDOW_MS } from './download-claims.ts';
 import { confirmDownload } from './downloads.ts';
 
 /** Makes a file of an answer that Chrome would show, and refuses one that is an error page. */

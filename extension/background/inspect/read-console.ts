@@ -1,8 +1,8 @@
 import { CONSOLE_LEVELS, type MessageList } from '../../../bridge/protocol/inspection.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
+import type { PageCall } from '../access/call.ts';
 import { grantedAmong, prepareToShow } from '../page/log-visibility.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 const DEFAULT_LIMIT = 100;
 

@@ -9,10 +9,10 @@ import {
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { fromBase64 } from '../../view/base64.ts';
-import { requireSite } from '../access/gate.ts';
+import type { PageCall } from '../access/call.ts';
+import { requireSite } from '../access/grants.ts';
 import { MAX_BODY_BYTES } from '../debugger/tab-debugger.ts';
 import { grantedAmong, mayShowAnswer, prepareToShow } from '../page/log-visibility.ts';
-import type { PageCall } from '../sessions/call.ts';
 import { hasFailed, type LoggedRequest } from '../sessions/request-log.ts';
 
 type Args = OperationArgs<'page.requests'>;

@@ -1,6 +1,6 @@
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
+import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 export const MAX_CHECKPOINTS = 50;
 

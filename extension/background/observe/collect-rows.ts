@@ -8,13 +8,13 @@ import type { PageNode } from '../../view/nodes.ts';
 import { printLine } from '../../view/print.ts';
 import { prune } from '../../view/prune.ts';
 import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
+import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
 import { firstPage } from './pages.ts';
 
 const DEFAULT_BUDGET_MS = 90_000;

@@ -8,10 +8,10 @@ import {
 import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import type { Selected, Selection } from '../../view/selection.ts';
-import { assertGranted, drivableSite } from '../access/gate.ts';
+import type { PageCall } from '../access/call.ts';
+import { assertGranted, drivableSite } from '../access/grants.ts';
 import { badSelector, insideOf, staleRef } from '../page/targets.ts';
 import { askOffscreen } from '../platform/offscreen.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 const MAX_COPIES = 8;
 const LIFETIME_MS = 30 * 60_000;

@@ -3,11 +3,11 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { CollectRequest } from '../../messages/content.ts';
 import { addFramePaths } from '../../view/frame-paths.ts';
 import { printUrl } from '../../view/header.ts';
+import type { PageCall } from '../access/call.ts';
 import { requirePage } from '../page/admission.ts';
 import { framesOf } from '../page/frames.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf, staleRef } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
 import { stitch, type Stitched } from './stitch.ts';
 
 const MAX_TRIES = 4;

@@ -2,9 +2,9 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { DEFAULT_MAX_CHARS, MAX_RESULT_BYTES } from '../../../bridge/protocol/operations.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { type Position, takePage } from '../../view/paging.ts';
-import { assertGranted } from '../access/gate.ts';
+import type { PageCall } from '../access/call.ts';
+import { assertGranted } from '../access/grants.ts';
 import { framesOf } from '../page/frames.ts';
-import type { PageCall } from '../sessions/call.ts';
 import type { LongReading } from '../sessions/view-history.ts';
 
 /** What the plugin words around the lines, besides the title and the URL. */

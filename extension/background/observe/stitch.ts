@@ -2,9 +2,9 @@ import { type CollectRequest, isObstacle } from '../../messages/content.ts';
 import { fillFrame, frameHolders, type FrameTape } from '../../view/frames.ts';
 import type { Collected, RegionNode } from '../../view/nodes.ts';
 import { prune } from '../../view/prune.ts';
+import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
 import { childrenByOwner, ignoreStale } from '../page/frames.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 export interface Stitched extends Collected {
   /** The frames that were read. */

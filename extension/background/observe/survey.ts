@@ -1,8 +1,8 @@
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
+import type { PageCall } from '../access/call.ts';
 import { isConsequentialLink } from '../access/risk.ts';
 import { insideOf } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 export async function survey(args: OperationArgs<'page.survey'>, call: PageCall): Promise<Survey> {
   const found = await (await insideOf(call, {})).frame.ask('survey', args);

@@ -2,9 +2,9 @@ import type { OperationResult } from '../../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { countingRefs, type FrameTape } from '../../view/frames.ts';
 import { printScreen } from '../../view/screen.ts';
+import type { PageCall } from '../access/call.ts';
 import { pageIsGone } from '../page/frame.ts';
 import { framesOf } from '../page/frames.ts';
-import type { PageCall } from '../sessions/call.ts';
 import { stitch } from './stitch.ts';
 
 /** What the collector sees on the screen, and the lines that this worker makes of it. */

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { drivableSite, requireSite } from '../access/gate.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
+import { drivableSite, requireSite } from '../access/grants.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { attachPastForeignFrames } from './foreign-frames.ts';
 import { poll } from './polling.ts';

@@ -1,5 +1,5 @@
 import type { Box, Handle } from '../../view/nodes.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 import type { Frame } from './frame.ts';
 import { ownerOf } from './frames.ts';
 

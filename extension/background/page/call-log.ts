@@ -3,8 +3,8 @@ import type { OperationName } from '../../../bridge/protocol/operations.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { withoutRef } from '../../../bridge/protocol/text.ts';
 import type { ActivityKind } from '../../messages/activity.ts';
-import { activityLog } from '../access/activity-log.ts';
 import type { Session } from '../sessions/session.ts';
+import { activityLog } from '../stores/activity-log.ts';
 
 /** How the panel words each operation. A batch is told step by step, and chores not at all. */
 const ACTIVITY_KINDS: Record<OperationName, ActivityKind | undefined> = {

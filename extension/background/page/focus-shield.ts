@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 
 const BLANK = 'about:blank';
 

@@ -1,7 +1,7 @@
 // While another extension has a frame in a tab, Chrome detaches our debugger or refuses its commands.
 // Only the agent's own tabs lose such frames, and only until their next load.
+import type { TabAccess } from '../access/call.ts';
 import { ForeignFrameError, isRefusal } from '../debugger/refusals.ts';
-import type { TabAccess } from '../sessions/call.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { framesOf, ignoreStale } from './frames.ts';
 import { poll } from './polling.ts';

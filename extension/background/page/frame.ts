@@ -12,9 +12,9 @@ import {
   type Point,
 } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { assertGranted, isGranted } from '../access/gate.ts';
+import type { TabAccess } from '../access/call.ts';
+import { assertGranted, isGranted } from '../access/grants.ts';
 import type { Need } from '../sessions/agent-tab.ts';
-import type { TabAccess } from '../sessions/call.ts';
 import { CONTENT_LEVELS } from './content-levels.ts';
 
 export interface FrameFacts {

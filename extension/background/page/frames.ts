@@ -1,7 +1,7 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { Handle } from '../../view/nodes.ts';
-import type { TabAccess } from '../sessions/call.ts';
+import type { TabAccess } from '../access/call.ts';
 import { Frame, pageIsGone } from './frame.ts';
 
 type FrameDetails = chrome.webNavigation.GetAllFrameResultDetails;

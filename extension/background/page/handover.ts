@@ -2,12 +2,12 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
+import { type Call, onTab } from '../access/call.ts';
 import { cardBase, cards } from '../access/cards.ts';
-import { drivableSite } from '../access/gate.ts';
-import { accessSettings } from '../access/settings.ts';
-import { type Call, onTab } from '../sessions/call.ts';
+import { drivableSite } from '../access/grants.ts';
+import { awaitTurn } from '../access/turn.ts';
 import type { AgentTab } from '../sessions/session.ts';
-import { awaitTurn } from '../sessions/turn.ts';
+import { accessSettings } from '../stores/access-settings.ts';
 import { setControl } from '../tabs/control.ts';
 import { currentUrl } from './admission.ts';
 

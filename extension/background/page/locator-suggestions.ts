@@ -3,7 +3,7 @@ import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import type { Described } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 
 export const MAX_CANDIDATES = 5;
 const MAX_COMPARED = 40;

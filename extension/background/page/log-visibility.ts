@@ -1,8 +1,8 @@
 import type { Level } from '../../../bridge/protocol/access.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { isGranted, refusalOf } from '../access/gate.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
+import { isGranted, refusalOf } from '../access/grants.ts';
 import { hasFailed, type LoggedRequest } from '../sessions/request-log.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
 

@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { PageCall } from '../access/call.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { isDetachment, isRefusal } from '../debugger/refusals.ts';
-import type { PageCall } from '../sessions/call.ts';
 import { attachDebugger } from './admission.ts';
 import { settle } from './settle.ts';
 

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Obstacle } from '../../messages/content.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 import { labelOf } from './targets.ts';
 
 export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {

@@ -3,7 +3,7 @@ import type { Image } from '../../../bridge/protocol/captures.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 import type { PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
 

@@ -1,5 +1,5 @@
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { TabAccess } from '../sessions/call.ts';
+import type { TabAccess } from '../access/call.ts';
 
 const DELAYS_MS = [20, 30, 50, 100];
 const LONGEST_DELAY_MS = 150;

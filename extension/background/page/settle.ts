@@ -1,5 +1,5 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
 
 const NAVIGATION_TIMEOUT_MS = 30_000;

@@ -3,7 +3,7 @@ import { countTargets, type Locator, type Target } from '../../../bridge/protoco
 import { quote } from '../../../bridge/protocol/text.ts';
 import type { Described, ElementQuery } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
 import type { Frame, PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
 import { candidateOf, locatorSuggestions, MAX_CANDIDATES } from './locator-suggestions.ts';

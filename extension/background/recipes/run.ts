@@ -27,10 +27,10 @@ import type { Observation } from '../../../bridge/protocol/results.ts';
 import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
 import { STEPS } from '../../../bridge/protocol/steps.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { Call } from '../access/call.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
-import type { Call } from '../sessions/call.ts';
 import { hasEnded } from '../sessions/download-list.ts';
-import { recipeApprovals } from './approvals.ts';
+import { recipeApprovals } from '../stores/recipe-approvals.ts';
 
 type Args = OperationArgs<'recipe.run'>;
 type Acting = Extract<Planned, { steps: unknown }>;

@@ -9,19 +9,19 @@ import { quote, revealInvisible, sha256, shorten } from '../../../bridge/protoco
 import { assertRunsOn } from '../../../bridge/protocol/userscripts.ts';
 import { CONTENT_ENTRY, instanceOf } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, requireSite } from '../access/gate.ts';
+import { drivableSite, requireSite } from '../access/grants.ts';
 import type { World } from '../debugger/worlds.ts';
+import { HELPER_NAMES, type InPageOutcome, runInPage } from '../input/script-in-page.ts';
+import { ScriptTerminator } from '../input/script-terminator.ts';
 import { observe } from '../observe/observe.ts';
 import { attachDebugger } from '../page/admission.ts';
 import { type Frame, pageIsGone } from '../page/frame.ts';
 import { settle } from '../page/settle.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
 import { cutTimers, endScripts, noteScript, stopEventOf } from '../tabs/stop-scripts.ts';
 import { chosenPart } from './extract.ts';
-import { HELPER_NAMES, type InPageOutcome, runInPage } from './in-page.ts';
-import { ScriptTerminator } from './script-terminator.ts';
 
 type Args = OperationArgs<'page.evaluate'>;
 

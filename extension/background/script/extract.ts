@@ -5,9 +5,9 @@ import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { printSections } from '../../view/readings.ts';
+import type { PageCall } from '../access/call.ts';
 import { stitch } from '../observe/stitch.ts';
 import { frameAt, insideOf, type PagePart, staleRef } from '../page/targets.ts';
-import type { PageCall } from '../sessions/call.ts';
 
 type Args = OperationArgs<'page.extract'>;
 

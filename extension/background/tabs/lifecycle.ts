@@ -2,7 +2,6 @@
 import browser from 'webextension-polyfill';
 import { IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import { cards } from '../access/cards.ts';
-import { isSensitive } from '../access/settings.ts';
 import { recall, remember, storage } from '../platform/storage.ts';
 import { Tab } from '../sessions/agent-tab.ts';
 import {
@@ -14,6 +13,7 @@ import {
 } from '../sessions/records.ts';
 import { Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { isSensitive } from '../stores/access-settings.ts';
 import { letGoOfDebugger } from './control.ts';
 import { cutTimers, endScripts } from './stop-scripts.ts';
 import { handBack, NO_GROUP, releaseTab } from './tabs.ts';

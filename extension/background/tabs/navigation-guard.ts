@@ -3,10 +3,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { drivableSite, mayVisit, requireVisit } from '../access/gate.ts';
+import { drivableSite, mayVisit, requireVisit } from '../access/grants.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
-import { accessSettings } from '../access/settings.ts';
 import type { AgentTab } from '../sessions/session.ts';
+import { accessSettings } from '../stores/access-settings.ts';
 import { isPersonsDoing } from './sharing.ts';
 import { releaseTab } from './tabs.ts';
 

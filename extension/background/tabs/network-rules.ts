@@ -2,7 +2,7 @@
 // popup, whose first request leaves before anything can attach.
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { mayVisit } from '../access/gate.ts';
+import { mayVisit } from '../access/grants.ts';
 import type { AgentTab } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
 

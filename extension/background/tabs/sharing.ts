@@ -5,14 +5,14 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
-import { activityLog } from '../access/activity-log.ts';
+import type { Call } from '../access/call.ts';
 import { cardBase, cards } from '../access/cards.ts';
-import { refusalOf } from '../access/gate.ts';
+import { refusalOf } from '../access/grants.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import { recall, remember } from '../platform/storage.ts';
-import type { Call } from '../sessions/call.ts';
 import type { AgentTab, Session } from '../sessions/session.ts';
 import { sessions } from '../sessions/sessions.ts';
+import { activityLog } from '../stores/activity-log.ts';
 import { addTab, assertRoomForTab } from './tabs.ts';
 
 const OFFER_MS = 10 * 60_000;

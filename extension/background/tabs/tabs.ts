@@ -5,7 +5,7 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { cards } from '../access/cards.ts';
-import { isGranted } from '../access/gate.ts';
+import { isGranted } from '../access/grants.ts';
 import { Tab } from '../sessions/agent-tab.ts';
 import type { TabRecord } from '../sessions/records.ts';
 import type { AgentTab, Session } from '../sessions/session.ts';

@@ -3,7 +3,7 @@ import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import { settingsFrom } from '../browser-options.ts';
 import type { HolderOptions } from './client.ts';
-import { Holder } from './holder.ts';
+import { Holder } from './server.ts';
 
 const stop = new AbortController();
 process.once('SIGTERM', () => stop.abort());

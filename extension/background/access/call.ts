@@ -5,8 +5,8 @@ import type {
   OperationResult,
   PageArgs,
 } from '../../../bridge/protocol/operations.ts';
-import type { CallState } from './call-state.ts';
-import type { AgentTab, Session } from './session.ts';
+import type { CallState } from '../sessions/call-state.ts';
+import type { AgentTab, Session } from '../sessions/session.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 

@@ -15,9 +15,9 @@ import {
   recipeApprovalSchema,
   rivalsOf,
 } from '../../messages/recipes.ts';
-import { activityLog } from '../access/activity-log.ts';
 import { stateChanges } from '../platform/state-changes.ts';
 import { storage } from '../platform/storage.ts';
+import { activityLog } from './activity-log.ts';
 
 const KEY = 'recipes';
 /** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */

@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Layout } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
-import { type Capture, heightOf, widthOf } from './encode-image.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
+import { type Capture, heightOf, widthOf } from '../capture/encode-image.ts';
 import { concealed } from './mask.ts';
 
 export function screenOf({ viewport }: Layout): Box {

@@ -1,9 +1,9 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { Arrival, Expectancy, Obstacle } from '../../messages/content.ts';
+import type { StepCall, Subject } from '../act/step.ts';
 import { isDetachment } from '../debugger/refusals.ts';
 import { attachDebugger, attachIfPossible } from '../page/admission.ts';
-import type { StepCall, Subject } from './step.ts';
 
 /** The content script's word races the debugger's acknowledgement, and may come second. */
 const ARRIVAL_WAIT_MS = 100;

@@ -2,10 +2,10 @@
 // tab a PDF from a granted site is answered with a plain page of its text.
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { isGranted } from '../access/gate.ts';
-import { bytesOf, headerOf, type HeldResponse, isAttachment, readBody } from '../page/responses.ts';
+import { isGranted } from '../access/grants.ts';
 import { askOffscreen } from '../platform/offscreen.ts';
 import type { AgentTab } from '../sessions/session.ts';
+import { bytesOf, headerOf, type HeldResponse, isAttachment, readBody } from './responses.ts';
 
 const MAX_PDF_MEGABYTES = 40;
 const PARSE_LIMIT_MS = 25_000;

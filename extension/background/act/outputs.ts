@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
 import { isObstacle } from '../../messages/content.ts';
+import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
 import { findTarget, insideOf, type PagePart } from '../page/targets.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../sessions/call.ts';
 
 const MAX_PICKED_CHARS = 200_000;
 

@@ -17,11 +17,11 @@ import {
 } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Need } from '../sessions/agent-tab.ts';
-import type { Asker } from '../sessions/call.ts';
 import type { Session } from '../sessions/session.ts';
+import { accessSettings } from '../stores/access-settings.ts';
+import type { Asker } from './call.ts';
 import { cardBase, cards } from './cards.ts';
 import { pendingSensitiveSites, requireCrossing } from './sensitive.ts';
-import { accessSettings } from './settings.ts';
 
 export function modeOf(session: Session): Mode {
   return stricterMode(accessSettings.mode, session.requestedMode);

@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Frame } from '../page/frame.ts';
-import { childrenByOwner, framesOf, ignoreStale } from '../page/frames.ts';
-import type { PageCall } from '../sessions/call.ts';
+import type { PageCall } from '../access/call.ts';
 import { MARKER_HIDDEN } from '../tabs/marker.ts';
+import type { Frame } from './frame.ts';
+import { childrenByOwner, framesOf, ignoreStale } from './frames.ts';
 
 const MAX_TRIES = 3;
 

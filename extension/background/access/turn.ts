@@ -1,8 +1,8 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { stateChanges } from '../platform/state-changes.ts';
-import { CARD_WAIT_MS } from './call-state.ts';
+import { CARD_WAIT_MS } from '../sessions/call-state.ts';
+import type { Session } from '../sessions/session.ts';
 import type { Asker } from './call.ts';
-import type { Session } from './session.ts';
 
 /** Before each call and each step. */
 export async function awaitTurn({ session, signal, receivedAt }: Asker): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { isObstacle, type Obstacle, type Point } from '../../messages/content.ts';
+import type { StepCall, Subject } from '../act/step.ts';
 import { ownerOf } from '../page/frames.ts';
-import type { StepCall, Subject } from './step.ts';
 
 export type MouseStroke = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
 

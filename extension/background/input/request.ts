@@ -5,10 +5,10 @@ import { shorten } from '../../../bridge/protocol/text.ts';
 import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { requireVisit } from '../access/gate.ts';
+import { requireVisit } from '../access/grants.ts';
+import type { StepCall, Subject } from '../act/step.ts';
 import { thumbnailOf } from '../capture/element-thumbnail.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
-import type { StepCall, Subject } from './step.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
   JSON.stringify([handle, form, link?.url]);

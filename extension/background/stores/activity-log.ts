@@ -5,7 +5,7 @@ import { ACTIVITY_KEY, type ActivityEntry, activitySchema } from '../../messages
 import { stateChanges } from '../platform/state-changes.ts';
 import { storage } from '../platform/storage.ts';
 import type { Session } from '../sessions/session.ts';
-import { isSensitive } from './settings.ts';
+import { isSensitive } from './access-settings.ts';
 
 const MAX_ENTRIES = 1000;
 const MAX_TEXT_CHARS = 160;
