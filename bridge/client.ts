@@ -11,7 +11,7 @@ import {
   isTooLarge,
   MAX_MESSAGE_BYTES,
   PROTOCOL_VERSION,
-  type Pushback,
+  type RateLimitNotice,
   type Reply,
   type SessionInfo,
 } from './protocol/messages.ts';
@@ -35,7 +35,7 @@ export interface CallOptions {
   /** As `Date.now()` counts. */
   deadline: number;
   prompt?: Prompt;
-  onPushback?: (pushback: Pushback) => void;
+  onRateLimit?: (rateLimit: RateLimitNotice) => void;
   /** Told, before the call ends, which of the sites that the session has read are sensitive. */
   onSensitive?: (origins: string[]) => void;
 }
@@ -143,7 +143,7 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline, prompt, onPushback, onSensitive }: CallOptions,
+    { session, signal, deadline, prompt, onRateLimit, onSensitive }: CallOptions,
   ): Promise<Reply> {
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
@@ -152,13 +152,13 @@ export class BridgeClient {
     const prompts = new HostPrompts(prompt, (answer) => {
       if (this.browser) connection.send(this.browser, answer);
     });
-    let noticed: Pushback | undefined;
+    let noticed: RateLimitNotice | undefined;
     const stopListening = connection.onReply(id, (received) => {
       if (received.type === 'question') {
         void prompts.show(received);
-      } else if (received.type === 'pushback') {
-        noticed = received.pushback;
-        onPushback?.(noticed);
+      } else if (received.type === 'rateLimit') {
+        noticed = received.rateLimit;
+        onRateLimit?.(noticed);
       } else {
         reply = received;
       }
@@ -194,8 +194,8 @@ export class BridgeClient {
             await connection.changes.until(isOver, LAST_WORD_MS);
             if (!reply) throw cancelled();
           });
-        if (reply?.pushback && !isDeepStrictEqual(reply.pushback, noticed)) {
-          onPushback?.(reply.pushback);
+        if (reply?.rateLimit && !isDeepStrictEqual(reply.rateLimit, noticed)) {
+          onRateLimit?.(reply.rateLimit);
         }
         if (reply?.sensitive) onSensitive?.(reply.sensitive);
         if (reply) return reply;

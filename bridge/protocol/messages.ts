@@ -109,16 +109,16 @@ export const toBrowserSchema = z.discriminatedUnion('type', [
 ]);
 export type ToBrowser = z.infer<typeof toBrowserSchema>;
 
-export function isPushback(httpStatus: number | undefined): boolean {
+export function isRateLimited(httpStatus: number | undefined): boolean {
   return httpStatus === 429 || httpStatus === 503;
 }
 
 /** A site has answered a page's request with such a status. */
-const pushbackSchema = z.object({ url: z.string(), retryAfter: z.string() });
-export type Pushback = z.infer<typeof pushbackSchema>;
+const rateLimitSchema = z.object({ url: z.string(), retryAfter: z.string() });
+export type RateLimitNotice = z.infer<typeof rateLimitSchema>;
 
 const newsShape = {
-  pushback: pushbackSchema.optional(),
+  rateLimit: rateLimitSchema.optional(),
   /** Those of the sites that the session has read which the person has marked as sensitive. */
   sensitive: z.array(z.string()).optional(),
 };
@@ -139,10 +139,10 @@ const questionSchema = z.object({
 export type Question = z.infer<typeof questionSchema>;
 
 /** Sent at once, so that other tabs hold back. The reply repeats it, in case this is lost. */
-const pushbackNoticeSchema = z.object({
-  type: z.literal('pushback'),
+const rateLimitMessageSchema = z.object({
+  type: z.literal('rateLimit'),
   id,
-  pushback: pushbackSchema,
+  rateLimit: rateLimitSchema,
 });
 
 /** Sent to every agent, so that it can purge what it has kept of those sites. */
@@ -153,7 +153,7 @@ export const markedSitesSchema = z.object({
 });
 export type MarkedSites = Omit<z.infer<typeof markedSitesSchema>, 'type'>;
 
-export const fromBrowserSchema = z.union([replySchema, questionSchema, pushbackNoticeSchema]);
+export const fromBrowserSchema = z.union([replySchema, questionSchema, rateLimitMessageSchema]);
 export type FromBrowser = z.infer<typeof fromBrowserSchema>;
 
 /** The relay would drop the link of whoever sent more. */

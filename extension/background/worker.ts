@@ -1,6 +1,6 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
-import type { Arrival, SecretsNotice } from '../messages/content.ts';
+import type { InputReceipt, SecretsNotice } from '../messages/content.ts';
 import type { PanelCommand } from '../messages/panel.ts';
 import { cards } from './access/cards.ts';
 import { readLaunchPreset, reloadIfStaged } from './callers/installation.ts';
@@ -70,7 +70,7 @@ browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
   if (isPanel(sender)) return obey(message as PanelCommand, ready);
   const { secrets } = message as Partial<SecretsNotice>;
-  if (!secrets) return onArrival(message as Arrival);
+  if (!secrets) return onArrival(message as InputReceipt);
   for (const value of secrets) sessions.tabById(sender.tab?.id)?.session.noteSecret(value);
 });
 browser.notifications.onClicked.addListener(openPanel);

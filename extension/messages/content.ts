@@ -25,7 +25,7 @@ export interface Described {
 
 /** What the worker needs in order to choose how to act, and whether to ask first. */
 export interface Inspected extends Described {
-  entry: 'text' | 'preset' | 'options' | 'toggle' | 'file' | 'none';
+  inputKind: 'text' | 'preset' | 'options' | 'toggle' | 'file' | 'none';
   checked: boolean | 'mixed';
   expanded: boolean;
   hasListPopup: boolean;
@@ -69,7 +69,7 @@ export type Obstacle =
 
 export type Gesture = 'pointer' | 'hover' | 'key' | 'text';
 
-export interface Expectancy {
+export interface InputGuard {
   gesture: Gesture;
   /** How many times the button is pressed and released. Without it only the first press counts. */
   clicks?: number;
@@ -80,11 +80,11 @@ export interface Expectancy {
 }
 
 /** Sent by the content script at the first trusted event of an expected gesture, and at its last. */
-export interface Arrival {
+export interface InputReceipt {
   token: string;
   hit: boolean;
   /** Whether every press and release reached the element. Undefined until that is known. */
-  isWhole?: boolean;
+  clickCompleted?: boolean;
 }
 
 /** How a field is compared with what was written: as its whole value, as a part, or as a choice. */
@@ -190,7 +190,7 @@ export interface ContentApi {
   /** Takes the focus from a field that was written to, and returns whether there was one. */
   leaveField(request: object): boolean;
   /** With no handle, any such gesture in this frame is a miss. */
-  expectGesture(request: Expectancy & { token: string; handle?: Handle }): null;
+  expectGesture(request: InputGuard & { token: string; handle?: Handle }): null;
   /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */
   expectText(request: { token: string; handle: Handle }): Obstacle | null;
   /** Stops expecting. `lost` is certain: this frame was sent no such event. */

@@ -1,5 +1,5 @@
 /** One thing of a page that can be put back: a field, a `details` or a scroll position. */
-export interface Setting {
+export interface FieldSnapshot {
   kind: 'blank' | 'text' | 'toggle' | 'options' | 'details' | 'scroll';
   /** Finds it in the document that it was noted in. */
   id: string;
@@ -16,7 +16,7 @@ export interface Difference {
 
 /** What a checkpoint holds of one document. No secret is in it. */
 export interface PageState {
-  settings: Setting[];
+  settings: FieldSnapshot[];
   /** What had content, and could not be kept. */
   omitted: Difference[];
 }

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { addressesIn } from '../../bridge/protocol/recipes/inputs.ts';
 import {
-  candidacySchema,
+  activationRequestSchema,
   type Recipe,
   recipeSchema,
-  standingSchema,
+  recipeStatusSchema,
 } from '../../bridge/protocol/recipes/schema.ts';
 
 /** One content of one recipe, which has passed a test in this browser. */
 export const recipeApprovalSchema = z.object({
-  ...candidacySchema.shape,
-  ...standingSchema.shape,
+  ...activationRequestSchema.shape,
+  ...recipeStatusSchema.shape,
   recipe: recipeSchema,
   /** A digest for each set of inputs that has passed. */
   passes: z.array(z.string()),

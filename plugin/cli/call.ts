@@ -9,7 +9,7 @@ import {
   usageError,
 } from './command.ts';
 import { DEFAULT_SESSION, printAnswer } from './session-server/address.ts';
-import { askHolder, endHolder } from './session-server/client.ts';
+import { askServer, endServer } from './session-server/client.ts';
 
 const OPTIONS = {
   ...BROWSER_OPTIONS,
@@ -38,12 +38,12 @@ export const run: Command = async (args, stop) => {
   }
   if (values.end) {
     if (positionals.length > 0) throw usageError('--end takes no action.');
-    await endHolder(session, stop);
+    await endServer(session, stop);
     return EXIT.ok;
   }
   const idleSeconds =
     values.idle === undefined ? undefined : readInteger('--idle', values.idle, 1, 86_400);
-  const answer = await askHolder(
+  const answer = await askServer(
     { session, flags: browserFlagsIn(values), idleSeconds },
     action,
     await argumentsIn(written),

@@ -3,22 +3,22 @@ import { settingsFrom } from './browser-options.ts';
 import { type Command, EXIT, readOptions, readSessionName, usageError } from './command.ts';
 import { perform } from './perform.ts';
 import { DEFAULT_SESSION } from './session-server/address.ts';
-import { Holder } from './session-server/server.ts';
+import { SessionServer } from './session-server/server.ts';
 
 export const run: Command = async (args, stop) => {
   const values = readOptions(args, { ...BROWSER_OPTIONS, session: { type: 'string' } });
   const session = readSessionName(values.session ?? DEFAULT_SESSION);
   const flags = browserFlagsIn({ ...values, launch: true });
-  const holder = new Holder({ session, flags }, await settingsFrom(flags));
-  holder.engine.keepsBrowsers = true;
+  const server = new SessionServer({ session, flags }, await settingsFrom(flags));
+  server.engine.keepsBrowsers = true;
   try {
-    if (!(await holder.listen())) {
+    if (!(await server.listen())) {
       throw usageError(
         `The session "${session}" is running already. End it with "call --end", or name another --session.`,
       );
     }
     const { exitCode, text } = await perform(
-      holder.engine,
+      server.engine,
       session,
       { action: 'target.list', cwd: process.cwd() },
       stop,
@@ -30,9 +30,9 @@ export const run: Command = async (args, stop) => {
     console.log(
       `The browser is ready. Use it with "dsh-chrome call" or "run", and --session ${session}. Ctrl+C closes it.`,
     );
-    await holder.hold(stop);
+    await server.hold(stop);
     return EXIT.ok;
   } finally {
-    await holder.close();
+    await server.close();
   }
 };

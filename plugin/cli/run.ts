@@ -30,7 +30,7 @@ import {
 import { perform } from './perform.ts';
 import { runTable } from './run-table.ts';
 import { type Answer, printAnswer } from './session-server/address.ts';
-import { askHolder } from './session-server/client.ts';
+import { askServer } from './session-server/client.ts';
 
 const MAX_LINE = 10_000_000;
 const TABLE_OPTIONS = [
@@ -147,7 +147,7 @@ export const run: Command = async (argv, stop) => {
   const ask = (what: string, given: object): Promise<Answer> =>
     engine
       ? perform(engine, own, { action: what, args: given, cwd: process.cwd() }, stop)
-      : askHolder({ session: session ?? '', flags: browserFlagsIn(values) }, what, given, stop);
+      : askServer({ session: session ?? '', flags: browserFlagsIn(values) }, what, given, stop);
   const once = (inputs: Inputs): Promise<Answer> => ask(action, { ...args, inputs });
   try {
     let exitCode: number;

@@ -87,7 +87,7 @@ export class BrowserChannel {
         signal,
         deadline,
         prompt,
-        onPushback: (pushback) => this.rateLimiter.notePushback(pushback),
+        onRateLimit: (rateLimit) => this.rateLimiter.noteRateLimit(rateLimit),
         onSensitive: (origins) => origins.forEach((origin) => this.sensitiveOrigins.add(origin)),
       });
     } finally {

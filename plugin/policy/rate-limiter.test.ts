@@ -43,7 +43,7 @@ test('a pushback cools one site for as long as it asks, or else for twice as lon
   vi.setSystemTime(0);
   const rateLimiter = new RateLimiter(() => DEFAULT_USAGE);
   const after = (retryAfter) => (
-    rateLimiter.notePushback({ url: URL, retryAfter }),
+    rateLimiter.noteRateLimit({ url: URL, retryAfter }),
     rateLimiter.cooling['a.example']
   );
   expect(['', 'soon', '7', new Date(900_000).toUTCString()].map(after)).toEqual([1, 2, 7, 900]);

@@ -1,6 +1,6 @@
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import type { Pushback } from '../../bridge/protocol/messages.ts';
+import type { RateLimitNotice } from '../../bridge/protocol/messages.ts';
 import { Changes, sleep } from '../../bridge/protocol/waiting.ts';
 import type { Usage } from '../config/policy-keys.ts';
 
@@ -39,7 +39,7 @@ export class RateLimiter {
     return Object.fromEntries(left.filter(([, seconds]) => seconds > 0));
   }
 
-  notePushback({ url, retryAfter }: Pushback): void {
+  noteRateLimit({ url, retryAfter }: RateLimitNotice): void {
     const site = this.#siteAt(url);
     const { backoffBaseMs, cooldownMs } = this.#usageOf();
     const asked = /^\s*\d+\s*$/.test(retryAfter)

@@ -5,12 +5,12 @@ import { operation, pageShape, read } from '../operation.ts';
 import { observationSchema } from '../results.ts';
 import { locatorSchema } from '../targets.ts';
 import {
-  candidacySchema,
+  activationRequestSchema,
   extractShape,
   inputsSchema,
   recipeReportSchema,
   recipeSchema,
-  standingSchema,
+  recipeStatusSchema,
 } from './schema.ts';
 
 export const RECIPE_OPERATIONS = {
@@ -34,7 +34,7 @@ export const RECIPE_OPERATIONS = {
       /** The least time between two pages that it opens. */
       paceMs: z.int().min(0).max(60_000).optional(),
       /** Given for a test, so that a pass puts the recipe before the person. */
-      candidacy: candidacySchema.optional(),
+      activation: activationRequestSchema.optional(),
       ...pageShape,
     }),
     result: z.object({
@@ -52,6 +52,6 @@ export const RECIPE_OPERATIONS = {
     level: read,
     changing: false,
     args: z.strictObject({}),
-    result: z.object({ standings: z.array(standingSchema) }),
+    result: z.object({ standings: z.array(recipeStatusSchema) }),
   }),
 };

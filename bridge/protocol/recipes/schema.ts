@@ -149,7 +149,7 @@ export const recipeReportSchema = z.object({
 export type RecipeReport = z.infer<typeof recipeReportSchema>;
 
 /** What the panel shows of a recipe whose test has passed. It is the agent's word, unlike the content. */
-export const candidacySchema = z.strictObject({
+export const activationRequestSchema = z.strictObject({
   id: z.string().min(1).max(80),
   name: z.string().min(1).max(120),
   revision: z.int().positive(),
@@ -158,12 +158,12 @@ export const candidacySchema = z.strictObject({
   minInputSets: z.int().min(1).max(5),
   maxActive: z.int().min(1),
 });
-export type Candidacy = z.infer<typeof candidacySchema>;
+export type ActivationRequest = z.infer<typeof activationRequestSchema>;
 
-export const standingSchema = z.object({
+export const recipeStatusSchema = z.object({
   id: z.string(),
   hash: z.string(),
   state: z.enum(['tested', 'active', 'archived']),
   unattended: z.boolean(),
 });
-export type Standing = z.infer<typeof standingSchema>;
+export type RecipeStatus = z.infer<typeof recipeStatusSchema>;

@@ -3,7 +3,7 @@ import { consequenceOfClick, consequenceOfKey, consequenceOfUrl } from './risk.t
 
 const button = (label, more = {}) => ({
   role: 'button',
-  entry: 'none',
+  inputKind: 'none',
   labels: [label],
   language: 'en',
   ...more,
@@ -31,7 +31,7 @@ test.each([
 });
 
 test('Enter in a field counts as its form’s button', () => {
-  const field = { ...submit('Pay now', 'en'), entry: 'text', labels: ['Amount'] };
+  const field = { ...submit('Pay now', 'en'), inputKind: 'text', labels: ['Amount'] };
   expect(consequenceOfKey(field, 'Enter', false)).toBe('pay');
   expect(consequenceOfKey(field, 'Delete', false)).toBeUndefined();
 });

@@ -59,10 +59,10 @@ function ofSubmitting({ form, language }: Inspected): Consequence | undefined {
 
 /** What clicking the element may bring about, if it is something to ask the person about. */
 export function consequenceOfClick(element: Inspected): Consequence | undefined {
-  const { entry, link, labels } = element;
-  if (entry !== 'none' && entry !== 'toggle') return undefined;
+  const { inputKind, link, labels } = element;
+  if (inputKind !== 'none' && inputKind !== 'toggle') return undefined;
   // Ticking "Send me news" in a form does nothing until the form is sent.
-  if (entry === 'toggle' && element.role !== 'button') return undefined;
+  if (inputKind === 'toggle' && element.role !== 'button') return undefined;
   if (link?.downloads) return 'download';
 
   const isPlainLink = link !== undefined && /^https?:[^#]*(#.+)?$/.test(link.url);
@@ -72,7 +72,7 @@ export function consequenceOfClick(element: Inspected): Consequence | undefined 
   if (isPlainLink && byWords === 'access' && !consequenceOfUrl(link.url)) return undefined;
   const agrees = labels.some((label) => AGREEMENT.test(label));
   const byQuestion = agrees ? consequenceOfWords([element.question ?? '']) : undefined;
-  return byWords ?? byQuestion ?? (entry === 'none' ? ofSubmitting(element) : undefined);
+  return byWords ?? byQuestion ?? (inputKind === 'none' ? ofSubmitting(element) : undefined);
 }
 
 /** Whether only following it might act. */
@@ -91,11 +91,11 @@ export function consequenceOfKey(
   key: string,
   hasModifier: boolean,
 ): Consequence | undefined {
-  const isTyping = element.entry === 'text' || element.entry === 'preset';
+  const isTyping = element.inputKind === 'text' || element.inputKind === 'preset';
   if (key === 'Delete' && !isTyping) return 'delete';
   if (key === ' ') return consequenceOfClick(element);
   if (key !== 'Enter') return undefined;
-  if (element.entry === 'none') {
+  if (element.inputKind === 'none') {
     return consequenceOfClick(element) ?? (hasModifier ? 'submit' : undefined);
   }
   if (element.form) return ofSubmitting(element);

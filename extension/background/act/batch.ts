@@ -60,23 +60,23 @@ class Batch {
     tab.activity.picker = undefined;
     const {
       report,
-      subject,
+      target,
       writes = [],
     } = await runStep(this.#call, step, async () => {
       this.#unsettled = { since, frameId: 0 };
       this.#readBack.repeatLast();
       await this.#catchUp();
     });
-    report.locator = subject?.seen.locator;
-    if (subject?.seen.isSecret) report.isSecret = true;
+    report.locator = target?.info.locator;
+    if (target?.info.isSecret) report.isSecret = true;
     this.reports.push(report);
-    logStep(tab.session, report, subject?.frame.url ?? tab.lastUrl);
+    logStep(tab.session, report, target?.frame.url ?? tab.lastUrl);
     // A step that got real input through leaves the next one its own tries.
     if (!report.untrusted) tab.evictions = 0;
     if (writes.length === 0 && step.type !== 'dialog' && !tab.activity.dialog) {
       this.#readBack.forgetLast();
     }
-    this.#unsettled = { since, frameId: subject?.frame.frameId ?? 0 };
+    this.#unsettled = { since, frameId: target?.frame.frameId ?? 0 };
     if (writes.length > 0 || step.type === 'upload') tab.record.hasInput = true;
     for (const write of writes) this.#readBack.add({ ...write, report, step: number });
   }

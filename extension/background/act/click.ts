@@ -8,9 +8,9 @@ import { changing, deliver, type Delivered } from '../input/delivery.ts';
 import { confirm, destinationOf, requireDestination } from '../input/request.ts';
 import { modifierBits } from './keyboard.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   subjectOf,
   whenReady,
   withSubject,
@@ -42,10 +42,10 @@ function strokesOf({ button, count }: Click, modifiers: number): MouseStroke[] {
 }
 
 /** Asks what has to be asked, and returns the keys to hold. */
-async function prepare(call: StepCall, subject: Subject, click: Click): Promise<Modifier[]> {
-  const { seen } = subject;
+async function prepare(call: StepCall, target: ResolvedTarget, click: Click): Promise<Modifier[]> {
+  const { info } = target;
   const { button, count, held } = click;
-  if (button === 'middle' && seen.entry === 'text') {
+  if (button === 'middle' && info.inputKind === 'text') {
     throw new BrowserError(
       'POLICY_DENIED',
       "A middle click in a field can paste the user's own selection.",
@@ -53,8 +53,8 @@ async function prepare(call: StepCall, subject: Subject, click: Click): Promise<
     );
   }
   const verb = count > 1 ? 'clickRepeatedly' : 'click';
-  await confirm(call, subject, consequenceOfClick(seen), { verb, bound: click });
-  const destination = button === 'right' ? undefined : destinationOf(seen, 'click');
+  await confirm(call, target, consequenceOfClick(info), { verb, bound: click });
+  const destination = button === 'right' ? undefined : destinationOf(info, 'click');
   if (!destination) return held;
   const opensTab = destination.opensTab || button === 'middle' || held.some((key) => key !== 'Alt');
   await requireDestination(call, destination, opensTab);
@@ -64,45 +64,50 @@ async function prepare(call: StepCall, subject: Subject, click: Click): Promise<
 
 export async function clickOn(
   call: StepCall,
-  subject: Subject,
+  target: ResolvedTarget,
   click = PLAIN_CLICK,
 ): Promise<Delivered> {
-  const { frame, handle } = subject;
-  const strokes = strokesOf(click, await modifierBits(await prepare(call, subject, click)));
+  const { frame, handle } = target;
+  const strokes = strokesOf(click, await modifierBits(await prepare(call, target, click)));
   // On macOS, Control and a click is a right click.
   const opensMenu = click.button === 'right' || click.held.includes('Control');
-  return whenReady(call, subject, async (attempt) => {
-    const point = await pointOf(call, subject, attempt);
+  return whenReady(call, target, async (attempt) => {
+    const point = await pointOf(call, target, attempt);
     if (isObstacle(point)) return point;
-    if (call.imitates) return (await changing(frame.ask('imitate', { handle }), null)) ?? {};
-    const expectancy = { gesture: 'pointer', clicks: click.count, opensMenu } as const;
-    return deliver(call, subject, expectancy, () => sendMouse(call, point, strokes));
+    if (call.isSynthetic) return (await changing(frame.ask('imitate', { handle }), null)) ?? {};
+    const guard = { gesture: 'pointer', clicks: click.count, opensMenu } as const;
+    return deliver(call, target, guard, () => sendMouse(call, point, strokes));
   });
 }
 
 /** A field's `change` can alter its value and move the button, so it comes before the aim. */
-async function withFieldLeft(call: StepCall, subject: Subject): Promise<Subject> {
-  const isButton = subject.seen.role === 'button' && call.tab.record.hasInput;
-  if (!isButton || !(await changing(subject.frame.ask('leaveField', {}), true))) return subject;
+async function withFieldLeft(call: StepCall, target: ResolvedTarget): Promise<ResolvedTarget> {
+  const isButton = target.info.role === 'button' && call.tab.record.hasInput;
+  if (!isButton || !(await changing(target.frame.ask('leaveField', {}), true))) return target;
   await call.afterLeavingField();
-  return subjectOf(call, subject);
+  return subjectOf(call, target);
 }
 
 export function click(call: StepCall, step: StepOf<'click'>): Promise<StepOutcome> {
   const { button = 'left', count = 1, modifiers = [] } = step;
   const held = modifiers.flatMap((name) => parseModifier(name) ?? []);
   return withSubject(call, step, async (found) => {
-    const subject = await withFieldLeft(call, found);
+    const target = await withFieldLeft(call, found);
     const { downloads } = call.session;
     const begunBefore = downloads.begun;
-    const { isWhole } = await clickOn(call, subject, { button, count, held });
-    if (isWhole === false && count === 1 && subject.seen.form && subject.seen.entry === 'none') {
+    const { clickCompleted } = await clickOn(call, target, { button, count, held });
+    if (
+      clickCompleted === false &&
+      count === 1 &&
+      target.info.form &&
+      target.info.inputKind === 'none'
+    ) {
       throw new BrowserError(
         'ACTION_FAILED',
-        `${subject.label} was pressed, and moved away before the click was complete.`,
+        `${target.label} was pressed, and moved away before the click was complete.`,
       );
     }
-    if (subject.seen.link?.downloads) {
+    if (target.info.link?.downloads) {
       await downloads.changes.until(
         () => downloads.begun > begunBefore,
         DOWNLOAD_START_MS,
@@ -110,25 +115,25 @@ export function click(call: StepCall, step: StepOf<'click'>): Promise<StepOutcom
       );
     }
     const detail =
-      isWhole === false
+      clickCompleted === false
         ? 'it was pressed, but the page changed before the click was complete'
         : undefined;
-    return { subject, report: { type: 'click', target: subject.label, detail } };
+    return { target, report: { type: 'click', target: target.label, detail } };
   });
 }
 
 export function hover(call: StepCall, step: StepOf<'hover'>): Promise<StepOutcome> {
-  return withSubject(call, step, async (subject) => {
-    await whenReady(call, subject, async (attempt) => {
-      const point = await pointOf(call, subject, attempt, { mayBeDisabled: true });
+  return withSubject(call, step, async (target) => {
+    await whenReady(call, target, async (attempt) => {
+      const point = await pointOf(call, target, attempt, { mayBeDisabled: true });
       if (isObstacle(point)) return point;
-      return deliver(call, subject, { gesture: 'hover' }, () =>
+      return deliver(call, target, { gesture: 'hover' }, () =>
         sendMouse(call, point, [{ type: 'mouseMoved' }]),
       );
     });
-    await subject.frame
+    await target.frame
       .ask('nextChange', { capMs: HOVER_INTENT_MS })
       .catch(() => call.signal.throwIfAborted());
-    return { subject, report: { type: 'hover', target: subject.label } };
+    return { target, report: { type: 'hover', target: target.label } };
   });
 }

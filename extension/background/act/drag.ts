@@ -11,9 +11,9 @@ import { boxesInTab } from '../page/boxes.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget } from '../page/targets.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   subjectOf,
   whenReady,
   withoutRetry,
@@ -38,11 +38,11 @@ const between = (from: Point, to: Point, share: number): Point => ({
 /** A pressed button, which carries either nothing or the data of an HTML5 drag. */
 class Grip {
   readonly #call: StepCall;
-  readonly #source: Subject;
+  readonly #source: ResolvedTarget;
   readonly #start: Point;
   #hasEntered = false;
 
-  constructor(call: StepCall, source: Subject, start: Point) {
+  constructor(call: StepCall, source: ResolvedTarget, start: Point) {
     this.#call = call;
     this.#source = source;
     this.#start = start;
@@ -100,7 +100,7 @@ class Grip {
   }
 }
 
-function pressOn(call: StepCall, source: Subject): Promise<Point> {
+function pressOn(call: StepCall, source: ResolvedTarget): Promise<Point> {
   return whenReady(call, source, async (attempt) => {
     const point = await pointOf(call, source, attempt);
     if (isObstacle(point)) return point;
@@ -114,7 +114,7 @@ function pressOn(call: StepCall, source: Subject): Promise<Point> {
 }
 
 /** Found again with the button down, when the page may have moved. What is dragged now covers it. */
-async function centreOf(call: StepCall, { frame, handle, label }: Subject): Promise<Point> {
+async function centreOf(call: StepCall, { frame, handle, label }: ResolvedTarget): Promise<Point> {
   const { viewport } = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
   for (const isRevealed of [false, true]) {
     if (isRevealed) await frame.ask('reveal', { handle });
@@ -127,7 +127,11 @@ async function centreOf(call: StepCall, { frame, handle, label }: Subject): Prom
   throw obstacleError(call, label, { obstacle: 'hidden' });
 }
 
-async function dragBetween(call: StepCall, source: Subject, destination: Subject): Promise<void> {
+async function dragBetween(
+  call: StepCall,
+  source: ResolvedTarget,
+  destination: ResolvedTarget,
+): Promise<void> {
   const aimed = await whenReady(call, destination, (attempt) =>
     pointOf(call, destination, attempt),
   );
@@ -150,16 +154,16 @@ async function dragBetween(call: StepCall, source: Subject, destination: Subject
 
 async function effectOf(
   call: StepCall,
-  ends: Subject[],
+  ends: ResolvedTarget[],
 ): Promise<Pick<StepReport, 'verified' | 'detail'>> {
   const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
     await frame.ask('nextFrame', {});
     return frame.ask('dragHadEffect', {});
   });
-  const seen = await Promise.all(looks).catch(() => call.signal.throwIfAborted());
-  const droppedOn = seen?.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
+  const info = await Promise.all(looks).catch(() => call.signal.throwIfAborted());
+  const droppedOn = info?.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
   const part = droppedOn ? `dropped on its part ${quote(droppedOn)}` : undefined;
-  if (seen?.some(({ hasMoved }) => hasMoved)) return { verified: true, detail: part };
+  if (info?.some(({ hasMoved }) => hasMoved)) return { verified: true, detail: part };
   return {
     detail: droppedOn === undefined ? 'neither a move nor a drop was seen' : (part ?? 'dropped'),
   };
@@ -172,8 +176,8 @@ export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome>
     // First, so that a scroll to the source makes a destination in pixels stale.
     await whenReady(call, source, (attempt) => pointOf(call, source, attempt));
     const destination = await subjectOf(call, await findTarget(call, to, call.timeoutMs));
-    const fields = [{ name: source.seen.role, value: source.seen.name }];
-    await confirm(call, destination, consequenceOfDrop(destination.seen), {
+    const fields = [{ name: source.info.role, value: source.info.name }];
+    await confirm(call, destination, consequenceOfDrop(destination.info), {
       verb: 'drop',
       fields,
       bound: source.handle,
@@ -190,6 +194,6 @@ export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome>
       tab.debugger.send('Input.setInterceptDrags', { enabled: false }).catch(() => undefined);
     }
     const effect = await effectOf(call, [source, destination]);
-    return { subject: source, report: { type: 'drag', target: source.label, ...effect } };
+    return { target: source, report: { type: 'drag', target: source.label, ...effect } };
   });
 }

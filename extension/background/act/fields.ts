@@ -5,9 +5,9 @@ import { changing } from '../input/delivery.ts';
 import { confirmText } from '../input/request.ts';
 import { clickOn } from './click.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   subjectOf,
   whenReady,
   withSubject,
@@ -23,15 +23,15 @@ const STEP_FOR_ENTRY = {
   none: 'Use click, or target the field itself.',
 };
 
-export function wrongKind({ label, seen }: Subject, wanted: string): BrowserError {
+export function wrongKind({ label, info }: ResolvedTarget, wanted: string): BrowserError {
   return new BrowserError('NOT_ACTIONABLE', `${label} is not ${wanted}.`, {
-    hint: STEP_FOR_ENTRY[seen.entry],
+    hint: STEP_FOR_ENTRY[info.inputKind],
   });
 }
 
 /** In a one-line field Chrome takes a line break as Enter, which would send the form unasked. */
-export function assertFits({ seen, label }: Subject, text: string): void {
-  if (!seen.isOneLine || !/[\r\n]/.test(text)) return;
+export function assertFits({ info, label }: ResolvedTarget, text: string): void {
+  if (!info.isOneLine || !/[\r\n]/.test(text)) return;
   throw new BrowserError(
     'INVALID_ARGS',
     `${label} takes one line, and the value has a line break.`,
@@ -41,9 +41,9 @@ export function assertFits({ seen, label }: Subject, text: string): void {
   );
 }
 
-async function setPreset(call: StepCall, subject: Subject, value: string): Promise<void> {
-  const { frame, handle, label } = subject;
-  const refusal = await whenReady(call, subject, () =>
+async function setPreset(call: StepCall, target: ResolvedTarget, value: string): Promise<void> {
+  const { frame, handle, label } = target;
+  const refusal = await whenReady(call, target, () =>
     changing(frame.ask('setPreset', { handle, value }), null),
   );
   if (!refusal) return;
@@ -57,20 +57,20 @@ export function fill(
   step: StepOf<'fill' | 'clear'> & { value: string },
 ): Promise<StepOutcome> {
   const { type, value } = step;
-  return withSubject(call, step, async (subject) => {
-    const { seen, label } = subject;
-    if (seen.entry === 'text') {
-      assertFits(subject, value);
-      await confirmText(call, subject, value);
+  return withSubject(call, step, async (target) => {
+    const { info, label } = target;
+    if (info.inputKind === 'text') {
+      assertFits(target, value);
+      await confirmText(call, target, value);
       // Backspace in an empty field takes away the tag or the recipient before it.
-      if (value !== '' || !seen.isEmpty) await replaceText(call, subject, value);
-    } else if (seen.entry === 'preset') {
-      await confirmText(call, subject, value);
-      await setPreset(call, subject, value);
+      if (value !== '' || !info.isEmpty) await replaceText(call, target, value);
+    } else if (info.inputKind === 'preset') {
+      await confirmText(call, target, value);
+      await setPreset(call, target, value);
     } else {
-      throw wrongKind(subject, 'a text field');
+      throw wrongKind(target, 'a text field');
     }
-    return { subject, writes: [{ subject, written: value }], report: { type, target: label } };
+    return { target, writes: [{ target, written: value }], report: { type, target: label } };
   });
 }
 
@@ -79,30 +79,31 @@ export function clear(call: StepCall, step: StepOf<'clear'>): Promise<StepOutcom
 }
 
 export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcome> {
-  return withSubject(call, step, async (subject) => {
-    const { seen, label } = subject;
+  return withSubject(call, step, async (target) => {
+    const { info, label } = target;
     const { checked = true } = step;
-    const writes = [{ subject, written: String(checked) }];
-    if (seen.entry !== 'toggle') throw wrongKind(subject, 'a checkbox, a radio button or a switch');
-    if (seen.checked === checked) {
+    const writes = [{ target, written: String(checked) }];
+    if (info.inputKind !== 'toggle')
+      throw wrongKind(target, 'a checkbox, a radio button or a switch');
+    if (info.checked === checked) {
       const report = { type: 'check', target: label, detail: 'was so already' };
-      return { subject, writes, report };
+      return { target, writes, report };
     }
-    if (!checked && seen.role === 'radio') {
+    if (!checked && info.role === 'radio') {
       throw new BrowserError('NOT_ACTIONABLE', `${label} cannot be unchecked.`, {
         hint: 'Check another button of its group.',
       });
     }
-    await clickOn(call, subject);
-    if (seen.checked === 'mixed') {
+    await clickOn(call, target);
+    if (info.checked === 'mixed') {
       // Which way a click takes it from there is the page's choice.
-      await subject.frame.ask('nextFrame', {});
-      const now = await subjectOf(call, subject);
-      if (now.seen.checked !== checked) await clickOn(call, now);
+      await target.frame.ask('nextFrame', {});
+      const now = await subjectOf(call, target);
+      if (now.info.checked !== checked) await clickOn(call, now);
     }
     // The boxes of a list often share one name.
-    const facts = [!checked && 'unticked', seen.row && `in ${quote(shorten(seen.row, 40))}`];
+    const facts = [!checked && 'unticked', info.row && `in ${quote(shorten(info.row, 40))}`];
     const detail = facts.filter(Boolean).join(' ') || undefined;
-    return { subject, writes, report: { type: 'check', target: label, detail } };
+    return { target, writes, report: { type: 'check', target: label, detail } };
   });
 }

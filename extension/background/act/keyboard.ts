@@ -32,28 +32,28 @@ export function press(call: StepCall, step: StepOf<'press'>): Promise<StepOutcom
       },
     );
   }
-  return withSubject(call, step, async (subject) => {
-    const { frame, handle, seen } = subject;
+  return withSubject(call, step, async (target) => {
+    const { frame, handle, info } = target;
     const isShortcut = chord.modifiers.some((modifier) => modifier !== 'Shift');
-    await confirm(call, subject, consequenceOfKey(seen, chord.key, isShortcut), {
+    await confirm(call, target, consequenceOfKey(info, chord.key, isShortcut), {
       verb: 'press',
       key: step.key,
     });
     const by = chord.key === 'Enter' ? 'Enter' : 'click';
-    const destination = ['Enter', ' '].includes(chord.key) ? destinationOf(seen, by) : undefined;
-    const isModifiedLink = seen.link !== undefined && chord.modifiers.length > 0;
+    const destination = ['Enter', ' '].includes(chord.key) ? destinationOf(info, by) : undefined;
+    const isModifiedLink = info.link !== undefined && chord.modifiers.length > 0;
     await requireDestination(call, destination, destination?.opensTab || isModifiedLink);
     // With this key held, a link's new tab opens in the background.
     const sent: Chord =
-      by === 'Enter' && seen.link?.opensTab
+      by === 'Enter' && info.link?.opensTab
         ? { ...chord, modifiers: [...chord.modifiers, 'ControlOrMeta'] }
         : chord;
-    await whenReady(call, subject, async () => {
-      const needsFocus = countTargets(step) > 0 || seen.role !== 'generic';
+    await whenReady(call, target, async () => {
+      const needsFocus = countTargets(step) > 0 || info.role !== 'generic';
       const obstacle = needsFocus ? await frame.ask('focus', { handle, purpose: 'keys' }) : null;
-      return obstacle ?? deliver(call, subject, { gesture: 'key' }, () => sendChord(call, sent));
+      return obstacle ?? deliver(call, target, { gesture: 'key' }, () => sendChord(call, sent));
     });
-    const target = seen.role === 'generic' ? undefined : subject.label;
-    return { subject, report: { type: 'press', target, detail: step.key } };
+    const label = info.role === 'generic' ? undefined : target.label;
+    return { target, report: { type: 'press', target: label, detail: step.key } };
   });
 }

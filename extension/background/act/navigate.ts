@@ -7,7 +7,7 @@ import { observe } from '../observe/observe.ts';
 import { attachDebugger } from '../page/admission.ts';
 import { goToEntry, goToUrl, historyEntry, revisit } from '../page/navigation.ts';
 
-async function arrival(call: PageCall, settled: boolean): Promise<PageResult> {
+async function receipt(call: PageCall, settled: boolean): Promise<PageResult> {
   return { observation: await observe(call, { busy: !settled, acted: true }) };
 }
 
@@ -32,14 +32,14 @@ export async function openUrl(
       );
     });
   }
-  return arrival(call, await goToUrl(call, args.url));
+  return receipt(call, await goToUrl(call, args.url));
 }
 
 export async function reload(call: PageCall): Promise<PageResult> {
-  return arrival(call, await revisit(call, () => call.tab.debugger.send('Page.reload')));
+  return receipt(call, await revisit(call, () => call.tab.debugger.send('Page.reload')));
 }
 
 export async function traverse(call: PageCall, delta: number): Promise<PageResult> {
   const { id } = await historyEntry(call, delta);
-  return arrival(call, await goToEntry(call, id));
+  return receipt(call, await goToEntry(call, id));
 }

@@ -28,9 +28,9 @@ export class ReadBack {
   #last: Pending | undefined;
 
   add(write: Pending): void {
-    const { subject, written, reading } = write;
+    const { target, written, reading } = write;
     // A later value replaces an earlier one, but a dropdown may hold several choices.
-    this.#writes.set(reading === 'chosen' ? `${subject.handle} ${written}` : subject.handle, write);
+    this.#writes.set(reading === 'chosen' ? `${target.handle} ${written}` : target.handle, write);
     this.#lastWriteAt = Date.now();
     this.#last = write;
   }
@@ -63,9 +63,9 @@ function addDetail(report: StepReport, detail: string): void {
 
 async function verifyOne(
   call: PageCall,
-  { subject, written, reading, report, step }: Pending,
+  { target, written, reading, report, step }: Pending,
 ): Promise<BrowserError | undefined> {
-  const { frame, handle, label } = subject;
+  const { frame, handle, label } = target;
   const read = (): ReturnType<typeof frame.ask<'readBack'>> =>
     frame.ask('readBack', { handle, written, reading });
   const state = await ignoreStale(
@@ -80,7 +80,7 @@ async function verifyOne(
   }
   const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
   if (state.match === 'unreadable') {
-    const sign = subject.seen.editor === 'code' ? 'its end shows in the editor, ' : '';
+    const sign = target.info.editor === 'code' ? 'its end shows in the editor, ' : '';
     const shown = state.value === undefined ? `${sign}not read back whole` : `it now shows ${held}`;
     addDetail(report, state.isOpen ? STILL_OPEN : shown);
     report.verified = false;

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Restoration } from '../../../bridge/protocol/results.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { Difference, PageState, Setting } from '../../messages/page-state.ts';
+import type { Difference, FieldSnapshot, PageState } from '../../messages/page-state.ts';
 import type { PageCall } from '../access/call.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, requireSite } from '../access/grants.ts';
@@ -44,7 +44,7 @@ function checkpointOf({ tab }: PageCall, stateId: string): Checkpoint {
 }
 
 /** Choosing it could act at once, and a restore shows no cards for that. */
-const isCommand = ({ kind, value }: Setting): boolean =>
+const isCommand = ({ kind, value }: FieldSnapshot): boolean =>
   kind === 'options' && consequenceOfWords(value) !== undefined;
 
 async function putBack(

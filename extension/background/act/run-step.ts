@@ -46,7 +46,7 @@ export async function runStep(
     ...pageCall,
     timeoutMs: timeoutMs ?? DEFAULT_TIMEOUT_MS,
     hasExplicitTimeout: timeoutMs !== undefined,
-    imitates: false,
+    isSynthetic: false,
     skipsForm: STEPS[step.type].sendsNoForm === true,
     afterLeavingField,
   };
@@ -57,7 +57,7 @@ export async function runStep(
   } catch (error) {
     // This error comes only before a gesture, so nothing is done twice.
     if (!(error instanceof ForeignFrameError) || !canBeImitated(step)) throw error;
-    const outcome = await handler({ ...call, imitates: true }, step);
+    const outcome = await handler({ ...call, isSynthetic: true }, step);
     return { ...outcome, report: { ...outcome.report, untrusted: true } };
   }
 }

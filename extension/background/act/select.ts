@@ -10,9 +10,9 @@ import { poll } from '../page/polling.ts';
 import { clickOn } from './click.ts';
 import { wrongKind } from './fields.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   subjectOf,
   whenReady,
   withoutRetry,
@@ -26,7 +26,7 @@ const SEARCH_AFTER_MS = 250;
 const CLOSING_MS = 400;
 const MAX_OPTIONS_NAMED = 30;
 
-function missingOption({ label }: Subject, value: string, options: string[]): BrowserError {
+function missingOption({ label }: ResolvedTarget, value: string, options: string[]): BrowserError {
   const named = options.slice(0, MAX_OPTIONS_NAMED).map((option) => quote(shorten(option, 60)));
   const more = options.length > named.length ? ' and more' : '';
   const offer = named.length > 0 ? ` It offers ${named.join(', ')}${more}.` : '';
@@ -36,33 +36,33 @@ function missingOption({ label }: Subject, value: string, options: string[]): Br
   });
 }
 
-function takesOne({ label }: Subject): BrowserError {
+function takesOne({ label }: ResolvedTarget): BrowserError {
   return new BrowserError('INVALID_ARGS', `${label} takes one value at a time.`, {
     hint: 'Give one value.',
   });
 }
 
-async function isOpen({ frame, handle }: Subject, hasPicked: boolean): Promise<boolean> {
+async function isOpen({ frame, handle }: ResolvedTarget, hasPicked: boolean): Promise<boolean> {
   if (hasPicked) await frame.ask('quiet', { capMs: CLOSING_MS });
-  const seen = await frame.ask('inspect', { handle });
-  if (!isObstacle(seen) && (seen.expanded || seen.role === 'listbox')) return true;
+  const info = await frame.ask('inspect', { handle });
+  if (!isObstacle(info) && (info.expanded || info.role === 'listbox')) return true;
   return hasPicked && (await frame.ask('findOption', { handle, label: '' })).offered.length > 0;
 }
 
 /** A dropdown that the page draws itself: open it, search in it if need be, and click the option. Returns its name. */
 async function selectDrawn(
   call: StepCall,
-  subject: Subject,
+  target: ResolvedTarget,
   label: string,
   hasPicked: boolean,
 ): Promise<string> {
-  const { frame, handle, seen } = subject;
-  const isClosed = !(await isOpen(subject, hasPicked));
+  const { frame, handle, info } = target;
+  const isClosed = !(await isOpen(target, hasPicked));
   await frame.ask('noteOptions', { handle, isClosed });
-  if (isClosed) await clickOn(call, subject);
+  if (isClosed) await clickOn(call, target);
 
   const searchAt = Date.now() + SEARCH_AFTER_MS;
-  let canSearch = seen.entry === 'text';
+  let canSearch = info.inputKind === 'text';
   let offered: string[] = [];
   const pick = async (): Promise<string | undefined> => {
     const found = await frame.ask('findOption', { handle, label });
@@ -78,7 +78,7 @@ async function selectDrawn(
     if (!option && canSearch && Date.now() > searchAt) {
       canSearch = false;
       const isWritable = !(await frame.ask('focus', { handle, purpose: 'replace' }));
-      if (isWritable) await replaceText(call, subject, label);
+      if (isWritable) await replaceText(call, target, label);
     }
     return option?.name;
   };
@@ -89,14 +89,14 @@ async function selectDrawn(
       throw error;
     }),
   );
-  if (picked === undefined) throw missingOption(subject, label, offered);
+  if (picked === undefined) throw missingOption(target, label, offered);
   return picked;
 }
 
 /** An earlier choice may still be fetching the options of this one. */
 async function awaitOptions(
   call: StepCall,
-  { frame, handle }: Subject,
+  { frame, handle }: ResolvedTarget,
   values: string[],
 ): Promise<void> {
   const quietFrom = Date.now() + SEARCH_AFTER_MS;
@@ -111,60 +111,64 @@ async function awaitOptions(
   });
 }
 
-async function selectNative(call: StepCall, subject: Subject, values: string[]): Promise<string> {
-  const { frame, handle, seen } = subject;
+async function selectNative(
+  call: StepCall,
+  target: ResolvedTarget,
+  values: string[],
+): Promise<string> {
+  const { frame, handle, info } = target;
   const choose = async (isTrial: boolean, underDialog: string): Promise<string> => {
-    const choice = await whenReady(call, subject, () =>
+    const choice = await whenReady(call, target, () =>
       changing(frame.ask('chooseOptions', { handle, values, isTrial }), { chosen: underDialog }),
     );
-    if ('missing' in choice) throw missingOption(subject, choice.missing, choice.options);
+    if ('missing' in choice) throw missingOption(target, choice.missing, choice.options);
     if ('alike' in choice) {
       const message = `${choice.alike.length} options have that label. Their values are ${choice.alike.map(quote).join(', ')}.`;
       throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Select by the value.' });
     }
-    if ('single' in choice) throw takesOne(subject);
+    if ('single' in choice) throw takesOne(target);
     return choice.chosen;
   };
-  await awaitOptions(call, subject, values);
+  await awaitOptions(call, target, values);
   const choice = await choose(true, '');
-  await confirm(call, subject, consequenceOfChoice(seen, choice), {
+  await confirm(call, target, consequenceOfChoice(info, choice), {
     verb: 'select',
-    fields: [{ name: seen.name, value: choice }],
+    fields: [{ name: info.name, value: choice }],
   });
   return choose(false, choice);
 }
 
 export function select(call: StepCall, step: StepOf<'select'>): Promise<StepOutcome> {
-  return withSubject(call, step, async (subject) => {
-    const { seen, label } = subject;
+  return withSubject(call, step, async (target) => {
+    const { info, label } = target;
     const values = [step.value].flat();
     const reportOf = (choices: string[]): StepReport => ({
       type: 'select',
       target: label,
-      detail: seen.isSecret
+      detail: info.isSecret
         ? undefined
         : `chose ${choices.map((choice) => quote(shorten(choice, 100))).join(', ')}`,
     });
-    if (seen.entry === 'options') {
-      const written = await selectNative(call, subject, values);
-      return { subject, writes: [{ subject, written }], report: reportOf([written]) };
+    if (info.inputKind === 'options') {
+      const written = await selectNative(call, target, values);
+      return { target, writes: [{ target, written }], report: reportOf([written]) };
     }
-    if (!['combobox', 'listbox'].includes(seen.role) && !seen.hasListPopup) {
-      throw wrongKind(subject, 'a dropdown');
+    if (!['combobox', 'listbox'].includes(info.role) && !info.hasListPopup) {
+      throw wrongKind(target, 'a dropdown');
     }
     const choices: string[] = [];
     for (const [index, value] of values.entries()) {
-      const picking = selectDrawn(call, subject, value, index > 0);
+      const picking = selectDrawn(call, target, value, index > 0);
       const progress = (): string => `${index} of ${values.length} options were clicked.`;
       choices.push(await (index === 0 ? picking : withoutRetry(progress, picking)));
     }
     const report = reportOf(choices);
     // A button's menu holds commands, and shows no choice afterwards.
-    if (seen.role === 'button') return { subject, report };
+    if (info.role === 'button') return { target, report };
     return {
-      subject,
+      target,
       report,
-      writes: values.map((written) => ({ subject, written, reading: 'chosen' })),
+      writes: values.map((written) => ({ target, written, reading: 'chosen' })),
     };
   });
 }

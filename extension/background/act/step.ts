@@ -21,7 +21,7 @@ export interface StepCall extends PageCall {
   /** The caller chose `timeoutMs`, and so wants it waited out in full. */
   hasExplicitTimeout: boolean;
   /** Chrome allows no real input, so the content script stands in for it. */
-  imitates: boolean;
+  isSynthetic: boolean;
   /** The step sends no form. Reading the whole form at each of its fields would take quadratic time. */
   skipsForm: boolean;
   /** Waits for the page to take in a field that has just been left, and reads it back again. */
@@ -29,28 +29,28 @@ export interface StepCall extends PageCall {
 }
 
 /** An element that the agent may act on, with what was seen of it. */
-export interface Subject extends PageElement {
-  seen: Inspected;
+export interface ResolvedTarget extends PageElement {
+  info: Inspected;
   label: string;
 }
 
 /** What a subject should hold from now on. It is read back later. */
 export interface Write {
-  subject: Subject;
+  target: ResolvedTarget;
   written: string;
   reading?: Reading;
 }
 
 export interface StepOutcome {
   report: StepReport;
-  subject?: Subject;
+  target?: ResolvedTarget;
   writes?: Write[];
 }
 
 /** Repeats a try that met an obstacle, which means that it delivered nothing. */
 export async function whenReady<T>(
   call: StepCall,
-  { label }: Subject,
+  { label }: ResolvedTarget,
   attempt: (count: number) => Promise<T | Obstacle>,
 ): Promise<T> {
   const startedAt = Date.now();
@@ -73,25 +73,25 @@ export async function whenReady<T>(
 export async function subjectOf(
   call: StepCall,
   { frame, handle, point }: PageElement,
-): Promise<Subject> {
+): Promise<ResolvedTarget> {
   await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
-  const seen = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
-  if (isObstacle(seen)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, seen);
-  for (const value of seen.secrets) call.session.noteSecret(value);
+  const info = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
+  if (isObstacle(info)) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, info);
+  for (const value of info.secrets) call.session.noteSecret(value);
   // The wait for an element can be long, and a pause meanwhile holds this step too.
   await awaitTurn(call);
   await guardPopups(call.tab, [frame, ...frame.ancestors]);
-  const label = labelOf(call, seen);
+  const label = labelOf(call, info);
   const { doing } = call.session;
   if (doing) call.session.noteDoing({ ...doing, subject: withoutRef(label) });
-  return { frame, handle, point, seen, label };
+  return { frame, handle, point, info, label };
 }
 
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */
 export async function withSubject<T>(
   call: StepCall,
   target: Target,
-  act: (subject: Subject) => Promise<T>,
+  act: (target: ResolvedTarget) => Promise<T>,
   { mayBeHidden = false } = {},
 ): Promise<T> {
   const end = Date.now() + call.timeoutMs;

@@ -7,9 +7,9 @@ import { confirmText } from '../input/request.ts';
 import { focusedTarget } from '../page/targets.ts';
 import { assertFits, wrongKind } from './fields.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   subjectOf,
   whenReady,
   withoutRetry,
@@ -27,60 +27,64 @@ function charactersOf(text: string): string[] {
 }
 
 /** Enter could send a message and Tab leave the field, so those go in as text, as emoji do. */
-function enter(call: StepCall, subject: Subject, character: string): Promise<Obstacle | Delivered> {
+function enter(
+  call: StepCall,
+  target: ResolvedTarget,
+  character: string,
+): Promise<Obstacle | Delivered> {
   const isKey = character.length === 1 && !/\p{Cc}/u.test(character);
   return isKey
-    ? strike(call, subject, { modifiers: [], key: character })
-    : insertText(call, subject, character);
+    ? strike(call, target, { modifiers: [], key: character })
+    : insertText(call, target, character);
 }
 
 /** Where the focus is now, if typing may go on there. */
-async function nextBox(call: StepCall, { subject, written }: Write): Promise<Subject> {
+async function nextBox(call: StepCall, { target, written }: Write): Promise<ResolvedTarget> {
   const { frame, handle } = await focusedTarget(call);
-  if (handle === subject.handle) return subject;
+  if (handle === target.handle) return target;
   if (
-    frame.documentId === subject.frame.documentId &&
-    subject.seen.isOneLine &&
+    frame.documentId === target.frame.documentId &&
+    target.info.isOneLine &&
     written.length <= MAX_BOX_CHARS
   ) {
     const next = await subjectOf(call, { frame, handle });
-    if (next.seen.entry === 'text' && next.seen.isOneLine && next.seen.isEmpty) return next;
+    if (next.info.inputKind === 'text' && next.info.isOneLine && next.info.isEmpty) return next;
   }
-  throw new BrowserError('ACTION_FAILED', `The focus left ${subject.label}.`);
+  throw new BrowserError('ACTION_FAILED', `The focus left ${target.label}.`);
 }
 
 export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome> {
   const characters = charactersOf(step.value);
-  return withSubject(call, step, async (subject) => {
-    if (subject.seen.entry !== 'text') throw wrongKind(subject, 'a text field');
-    assertFits(subject, step.value);
+  return withSubject(call, step, async (target) => {
+    if (target.info.inputKind !== 'text') throw wrongKind(target, 'a text field');
+    assertFits(target, step.value);
     // An editor takes a lone line break for Enter, however it comes.
-    if (subject.seen.editor && characters.includes('\n')) {
+    if (target.info.editor && characters.includes('\n')) {
       throw new BrowserError(
         'INVALID_ARGS',
-        `In ${subject.label} a typed line break could send the text.`,
+        `In ${target.label} a typed line break could send the text.`,
         { hint: 'Use fill for several lines, or a step that presses Enter.' },
       );
     }
-    await confirmText(call, subject, step.value);
-    let write: Write = { subject, written: '', reading: 'typed' };
+    await confirmText(call, target, step.value);
+    let write: Write = { target, written: '', reading: 'typed' };
     const writes = [write];
 
     const typeOne = async (character: string): Promise<void> => {
-      await whenReady(call, write.subject, async (attempt) => {
+      await whenReady(call, write.target, async (attempt) => {
         if (write.written === '') {
-          const obstacle = await subject.frame.ask('focus', {
-            handle: write.subject.handle,
+          const obstacle = await target.frame.ask('focus', {
+            handle: write.target.handle,
             purpose: countTargets(step) > 0 ? 'append' : 'continue',
           });
           if (obstacle) return obstacle;
         } else if (attempt > 0) {
           const next = await nextBox(call, write);
-          if (next !== write.subject) {
-            writes.push((write = { subject: next, written: '', reading: 'typed' }));
+          if (next !== write.target) {
+            writes.push((write = { target: next, written: '', reading: 'typed' }));
           }
         }
-        return enter(call, write.subject, character);
+        return enter(call, write.target, character);
       });
       write.written += character;
     };
@@ -89,6 +93,6 @@ export function type(call: StepCall, step: StepOf<'type'>): Promise<StepOutcome>
       await (index === 0 ? typeOne(character) : withoutRetry(progress, typeOne(character)));
     }
     const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
-    return { subject, writes, report: { type: 'type', target: subject.label, detail } };
+    return { target, writes, report: { type: 'type', target: target.label, detail } };
   });
 }

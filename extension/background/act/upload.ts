@@ -9,9 +9,9 @@ import { obstacleError } from '../page/obstacles.ts';
 import type { StagedFile } from '../sessions/staged-files.ts';
 import { clickOn } from './click.ts';
 import {
+  type ResolvedTarget,
   type StepCall,
   type StepOutcome,
-  type Subject,
   withoutRetry,
   withSubject,
 } from './step.ts';
@@ -29,7 +29,7 @@ const TAKE_FILES_FROM_EVENT = `function (type) {
   }, { once: true });
 }`;
 
-function assertTakes({ label }: Subject, isMultiple: boolean, files: StagedFile[]): void {
+function assertTakes({ label }: ResolvedTarget, isMultiple: boolean, files: StagedFile[]): void {
   if (isMultiple || files.length === 1) return;
   throw new BrowserError('INVALID_ARGS', `${label} takes one file at a time.`, {
     hint: 'Give one file.',
@@ -39,16 +39,16 @@ function assertTakes({ label }: Subject, isMultiple: boolean, files: StagedFile[
 /** Clicks the subject, and finds the input whose picker that asks for. With none, it may be a drop zone. */
 async function receiverBehind(
   call: StepCall,
-  subject: Subject,
+  target: ResolvedTarget,
   files: StagedFile[],
 ): Promise<Receiver> {
   const { activity, debugger: driver } = call.tab;
-  await clickOn(call, subject);
+  await clickOn(call, target);
   await activity.changes.until(() => activity.picker !== undefined, PICKER_WAIT_MS, call.signal);
   const { backendNodeId, mode, sessionId } = activity.picker ?? {};
   activity.picker = undefined;
-  if (backendNodeId === undefined) return { onto: subject.handle };
-  assertTakes(subject, mode === 'selectMultiple', files);
+  if (backendNodeId === undefined) return { onto: target.handle };
+  assertTakes(target, mode === 'selectMultiple', files);
   const byEvent = crypto.randomUUID();
   const { object } = await driver.send('DOM.resolveNode', { backendNodeId }, sessionId);
   const listening = {
@@ -63,7 +63,7 @@ async function receiverBehind(
 /** As bytes, because Chrome takes paths only from an extension that may read all of the person's files. */
 async function give(
   call: StepCall,
-  { frame, label }: Subject,
+  { frame, label }: ResolvedTarget,
   files: StagedFile[],
   receiver: Receiver,
 ): Promise<true | 'byPage'> {
@@ -83,30 +83,30 @@ async function give(
 
 export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutcome> {
   const files = step.files.map((id) => call.session.staged.get(id));
-  const uploadTo = async (subject: Subject): Promise<StepOutcome> => {
-    const input = await subject.frame.ask('fileInputOf', { handle: subject.handle });
-    if (!input && subject.seen.form && subject.seen.entry === 'none') {
+  const uploadTo = async (target: ResolvedTarget): Promise<StepOutcome> => {
+    const input = await target.frame.ask('fileInputOf', { handle: target.handle });
+    if (!input && target.info.form && target.info.inputKind === 'none') {
       throw new BrowserError(
         'NOT_ACTIONABLE',
-        `${subject.label} would send its form without the file.`,
+        `${target.label} would send its form without the file.`,
         {
           hint: 'Target the file input, the button that opens its picker, or the drop zone.',
         },
       );
     }
-    if (input) assertTakes(subject, input.isMultiple, files);
-    await confirm(call, subject, 'upload', {
+    if (input) assertTakes(target, input.isMultiple, files);
+    await confirm(call, target, 'upload', {
       verb: 'upload',
       fields: files.map(({ name, content }) => ({ name, value: wordBytes(content.size) })),
       bound: files.map(({ digest }) => digest),
     });
-    const receiver = input ? { into: input.handle } : await receiverBehind(call, subject, files);
-    const giving = give(call, subject, files, receiver);
+    const receiver = input ? { into: input.handle } : await receiverBehind(call, target, files);
+    const giving = give(call, target, files, receiver);
     const taken = await (input ? giving : withoutRetry(() => 'It was clicked.', giving));
     const count = files.length === 1 ? '1 file' : `${files.length} files`;
     const doubt = taken === 'byPage' ? ', and no zone took it: see whether the page shows it' : '';
     const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}${doubt}`;
-    return { subject, report: { type: 'upload', target: subject.label, detail } };
+    return { target, report: { type: 'upload', target: target.label, detail } };
   };
   return withSubject(call, step, uploadTo, { mayBeHidden: true });
 }

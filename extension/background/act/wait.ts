@@ -53,8 +53,8 @@ function conditionOf(call: PageCall, step: Wait): [what: string, holds: () => Pr
   const { url, text, ref, state = 'visible' } = step;
   if (step.networkIdle) return ['the network to go quiet', () => isNetworkIdle(call)];
   if (url !== undefined) return [`the URL ${JSON.stringify(url)}`, () => isAtUrl(call, url)];
-  const subject = ref === undefined ? JSON.stringify(text ?? locatorOf(step)) : `ref ${ref}`;
-  return [`${subject} to be ${state}`, () => isInState(call, step)];
+  const target = ref === undefined ? JSON.stringify(text ?? locatorOf(step)) : `ref ${ref}`;
+  return [`${target} to be ${state}`, () => isInState(call, step)];
 }
 
 export async function wait(call: StepCall, step: Wait): Promise<StepOutcome> {

@@ -31,13 +31,13 @@ interface Running {
   sender: Sender;
 }
 
-function takeNews(message: CallMessage): Pick<Reply, 'pushback' | 'sensitive'> {
+function takeNews(message: CallMessage): Pick<Reply, 'rateLimit' | 'sensitive'> {
   const session = sessions.of(message);
   if (!session) return {};
-  const { pushback, record } = session;
-  session.pushback = undefined;
+  const { rateLimit, record } = session;
+  session.rateLimit = undefined;
   const sensitive = record.sitesRead.filter(isSensitive);
-  return { pushback, sensitive: sensitive.length > 0 ? sensitive : undefined };
+  return { rateLimit, sensitive: sensitive.length > 0 ? sensitive : undefined };
 }
 
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
@@ -90,7 +90,7 @@ class Calls {
     const caller: Caller = {
       owner: sender.owner,
       tellHost: (card, text) => running.sender.send({ type: 'question', id, card, text }),
-      tellPushback: (pushback) => running.sender.send({ type: 'pushback', id, pushback }),
+      tellRateLimit: (rateLimit) => running.sender.send({ type: 'rateLimit', id, rateLimit }),
     };
     this.#running.set(id, running);
     try {

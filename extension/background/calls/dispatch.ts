@@ -35,7 +35,7 @@ type Handler = (args: unknown, call: Call) => Promise<unknown>;
 export interface Caller {
   owner?: string;
   tellHost: NonNullable<Call['tellHost']>;
-  tellPushback: Call['tellPushback'];
+  tellRateLimit: Call['tellRateLimit'];
 }
 
 /** No tab is made, and none is moved, until the site is granted. */
@@ -161,7 +161,7 @@ export async function dispatch(
     deadline: Date.now() + message.deadlineMs,
     signal: AbortSignal.any([signal, session.stopSignal]),
     tellHost: message.session.canAsk ? caller.tellHost : undefined,
-    tellPushback: caller.tellPushback,
+    tellRateLimit: caller.tellRateLimit,
     perform: (part, args) => run(call, part, args as PageArgs) as Promise<never>,
   };
   const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);

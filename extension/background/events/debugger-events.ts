@@ -1,4 +1,4 @@
-import { isPushback } from '../../../bridge/protocol/messages.ts';
+import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 import { onDownloadBegun } from '../files/downloads.ts';
@@ -16,12 +16,12 @@ async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
   if (!isResponse(paused)) return guardNavigation(tab, paused);
   if (paused.frameId === (await tab.debugger.mainFrameId())) {
     tab.activity.httpStatus = paused.responseStatusCode;
-    if (isPushback(paused.responseStatusCode)) {
-      tab.session.pushback = {
+    if (isRateLimited(paused.responseStatusCode)) {
+      tab.session.rateLimit = {
         url: siteOf(paused.request.url) ?? '',
         retryAfter: headerOf(paused, 'retry-after'),
       };
-      tab.activeCall?.tellPushback(tab.session.pushback);
+      tab.activeCall?.tellRateLimit(tab.session.rateLimit);
     }
   }
   if (tab.isForDownload) return saveResponse(tab, paused);

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { isObstacle, type Obstacle, type Point } from '../../messages/content.ts';
-import type { StepCall, Subject } from '../act/step.ts';
+import type { ResolvedTarget, StepCall } from '../act/step.ts';
 import { ownerOf } from '../page/frames.ts';
 
 export type MouseStroke = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
@@ -8,18 +8,18 @@ export type MouseStroke = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | '
 /** A point in the tab's viewport at which nothing lies over the subject, in any frame. */
 export async function pointOf(
   call: StepCall,
-  subject: Subject,
+  target: ResolvedTarget,
   attempt: number,
   { mayBeDisabled = false } = {},
 ): Promise<Point | Obstacle> {
-  let { frame } = subject;
+  let { frame } = target;
   let point = await frame.ask('aim', {
-    handle: subject.handle,
-    point: subject.point,
+    handle: target.handle,
+    point: target.point,
     attempt,
     mayBeDisabled,
   });
-  for (const parent of subject.frame.ancestors) {
+  for (const parent of target.frame.ancestors) {
     if (isObstacle(point)) break;
     point = await parent.ask('throughFrame', { handle: await ownerOf(call, frame, parent), point });
     frame = parent;

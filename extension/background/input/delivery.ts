@@ -1,29 +1,29 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
-import type { Arrival, Expectancy, Obstacle } from '../../messages/content.ts';
-import type { StepCall, Subject } from '../act/step.ts';
+import type { InputGuard, InputReceipt, Obstacle } from '../../messages/content.ts';
+import type { ResolvedTarget, StepCall } from '../act/step.ts';
 import { isDetachment } from '../debugger/refusals.ts';
 import { attachDebugger, attachIfPossible } from '../page/admission.ts';
 
 /** The content script's word races the debugger's acknowledgement, and may come second. */
 const ARRIVAL_WAIT_MS = 100;
 
-const arrivals = new Map<string, Arrival | undefined>();
+const arrivals = new Map<string, InputReceipt | undefined>();
 const arrived = new Changes();
 
-export type Delivered = Pick<Arrival, 'isWhole'>;
+export type Delivered = Pick<InputReceipt, 'clickCompleted'>;
 
-export function onArrival(arrival: Arrival): void {
-  const { token } = arrival;
+export function onArrival(receipt: InputReceipt): void {
+  const { token } = receipt;
   if (!arrivals.has(token)) return;
-  arrivals.set(token, { ...arrivals.get(token), ...arrival });
+  arrivals.set(token, { ...arrivals.get(token), ...receipt });
   arrived.notify();
 }
 
 async function sendAndVerify(
   call: StepCall,
-  { frame }: Subject,
-  { token, clicks }: Expectancy & { token: string },
+  { frame }: ResolvedTarget,
+  { token, clicks }: InputGuard & { token: string },
   send: () => Promise<unknown>,
 ): Promise<boolean> {
   let trouble: unknown;
@@ -31,18 +31,20 @@ async function sendAndVerify(
     .whilePageResponds(send(), call.signal)
     .catch((error: unknown) => (trouble = error));
   const isTold = (): boolean => {
-    const arrival = arrivals.get(token);
-    return arrival !== undefined && (!clicks || !arrival.hit || arrival.isWhole !== undefined);
+    const receipt = arrivals.get(token);
+    return (
+      receipt !== undefined && (!clicks || !receipt.hit || receipt.clickCompleted !== undefined)
+    );
   };
   await arrived.until(isTold, ARRIVAL_WAIT_MS);
-  const arrival = arrivals.get(token);
-  if (arrival?.hit) {
+  const receipt = arrivals.get(token);
+  if (receipt?.hit) {
     // Cut off between the press and the release, it is no click, and cannot be sent again either.
-    if (isDetachment(trouble) && !isTold()) arrival.isWhole = false;
+    if (isDetachment(trouble) && !isTold()) receipt.clickCompleted = false;
     return true;
   }
   // The page's handler froze it before the word got out.
-  if (hasCode(trouble, 'DIALOG_OPEN') && !arrival) return true;
+  if (hasCode(trouble, 'DIALOG_OPEN') && !receipt) return true;
   if (isDetachment(trouble)) await attachIfPossible(call);
   else if (trouble) throw BrowserError.from(trouble);
   const verdict = await frame.ask('concludeGesture', { token });
@@ -61,25 +63,25 @@ async function sendAndVerify(
  */
 export async function deliver(
   call: StepCall,
-  subject: Subject,
-  expectancy: Expectancy,
+  target: ResolvedTarget,
+  guard: InputGuard,
   send: () => Promise<unknown>,
 ): Promise<Obstacle | Delivered> {
-  const { frame, handle } = subject;
+  const { frame, handle } = target;
   const token = crypto.randomUUID();
-  const expected = { ...expectancy, token };
+  const expected = { ...guard, token };
   await attachDebugger(call);
   // Input meant for a frame can be routed to a document around it, which must then swallow it.
   const [obstacle] = await Promise.all([
-    frame.ask(expectancy.replaces ? 'expectText' : 'expectGesture', { ...expected, handle }),
+    frame.ask(guard.replaces ? 'expectText' : 'expectGesture', { ...expected, handle }),
     ...frame.ancestors.map((outer) => outer.ask('expectGesture', expected)),
   ]);
   frame.assertGranted('act');
   arrivals.set(token, undefined);
   try {
     if (obstacle) return obstacle;
-    const isHit = await sendAndVerify(call, subject, expected, send);
-    return isHit ? { isWhole: arrivals.get(token)?.isWhole } : { obstacle: 'moving' };
+    const isHit = await sendAndVerify(call, target, expected, send);
+    return isHit ? { clickCompleted: arrivals.get(token)?.clickCompleted } : { obstacle: 'moving' };
   } catch (error) {
     if (arrivals.get(token)?.hit) return {};
     throw BrowserError.from(error).with({ outcomeUnknown: true });

@@ -6,7 +6,7 @@ import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
 import { requireVisit } from '../access/grants.ts';
-import type { StepCall, Subject } from '../act/step.ts';
+import type { ResolvedTarget, StepCall } from '../act/step.ts';
 import { thumbnailOf } from '../capture/element-thumbnail.ts';
 import { guardPopups } from '../tabs/network-rules.ts';
 
@@ -24,11 +24,11 @@ interface ConfirmationDetails extends Pick<ConfirmCard, 'verb' | 'key'> {
 /** Asks the person where the mode says so. A yes holds only for what the card showed. */
 export async function confirm(
   call: StepCall,
-  subject: Subject,
+  target: ResolvedTarget,
   kind: Consequence | undefined,
   { verb, key, fields, bound }: ConfirmationDetails,
 ): Promise<void> {
-  const { frame, handle, seen } = subject;
+  const { frame, handle, info } = target;
   const consequence = kind ?? 'change';
   call.tab.justConfirmed = undefined;
 
@@ -39,19 +39,19 @@ export async function confirm(
       consequence,
       verb,
       key,
-      element: { role: seen.role, name: seen.name, row: seen.row },
-      fields: fields ?? seen.form?.fields ?? [],
-      binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(seen)])}`,
+      element: { role: info.role, name: info.name, row: info.row },
+      fields: fields ?? info.form?.fields ?? [],
+      binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(info)])}`,
     },
-    () => thumbnailOf(call, subject),
+    () => thumbnailOf(call, target),
   );
   if (!wasAsked) return;
 
   const now = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
-  if (isObstacle(now) || contentOf(now) !== contentOf(seen)) {
+  if (isObstacle(now) || contentOf(now) !== contentOf(info)) {
     throw new BrowserError(
       'NOT_ACTIONABLE',
-      `${subject.label} or its form changed while the user was being asked. Nothing was done.`,
+      `${target.label} or its form changed while the user was being asked. Nothing was done.`,
       {
         hint: 'Look at the page again before repeating the step.',
       },
@@ -60,8 +60,8 @@ export async function confirm(
   call.tab.justConfirmed = consequence;
 }
 
-export function confirmText(call: StepCall, subject: Subject, text: string): Promise<void> {
-  const { name, isSecret } = subject.seen;
+export function confirmText(call: StepCall, target: ResolvedTarget, text: string): Promise<void> {
+  const { name, isSecret } = target.info;
   if (holdsMaskedUrl(text)) {
     throw new BrowserError(
       'INVALID_ARGS',
@@ -74,7 +74,7 @@ export function confirmText(call: StepCall, subject: Subject, text: string): Pro
   if (isSecret) call.session.noteSecret(text);
   const fields = [{ name, value: isSecret ? '••••' : shorten(text, 2000) }];
 
-  return confirm(call, subject, 'change', { verb: 'fill', fields, bound: text.length });
+  return confirm(call, target, 'change', { verb: 'fill', fields, bound: text.length });
 }
 
 interface Destination {
@@ -86,10 +86,10 @@ interface Destination {
 
 /** Where activating the element leads, if the page's scripts leave it alone. */
 export function destinationOf(
-  { link, form, entry }: Inspected,
+  { link, form, inputKind }: Inspected,
   by: 'click' | 'Enter',
 ): Destination | undefined {
-  const submits = form && (entry === 'none' || by === 'Enter');
+  const submits = form && (inputKind === 'none' || by === 'Enter');
   return submits ? { url: form.action, opensTab: form.opensTab, method: form.method } : link;
 }
 
@@ -100,7 +100,7 @@ export async function requireDestination(
   inNewTab: boolean,
 ): Promise<void> {
   const { url = '', method } = destination ?? {};
-  if (!siteOf(url) || !(inNewTab || method === 'post' || call.imitates)) return;
+  if (!siteOf(url) || !(inNewTab || method === 'post' || call.isSynthetic)) return;
   await requireVisit(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
   if (inNewTab && !method) await guardPopups(call.tab, [], url);
 }

@@ -3,7 +3,7 @@ import type { Screenshot } from '../../../bridge/protocol/captures.ts';
 import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Download } from '../../../bridge/protocol/files.ts';
-import { isPushback } from '../../../bridge/protocol/messages.ts';
+import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
 import {
   addressesIn,
@@ -144,7 +144,7 @@ class Run {
     this.#openedAt = Date.now();
     this.#see(await this.#call.perform('tab.open', { url, timeoutMs, tab: this.#tab }));
     const { observation } = this;
-    if (isPushback(observation?.httpStatus)) {
+    if (isRateLimited(observation?.httpStatus)) {
       throw new BrowserError(
         'LIMIT_EXCEEDED',
         `The site answered HTTP ${observation?.httpStatus}.`,
@@ -309,7 +309,7 @@ function keepsItsAddresses(recipe: Recipe, { inputs }: Plan): boolean {
 }
 
 export async function runRecipe(args: Args, call: Call): Promise<OperationResult<'recipe.run'>> {
-  const { recipe, inputs, url, candidacy } = args;
+  const { recipe, inputs, url, activation } = args;
   const plan = planOf(recipe, inputs, url);
   const hash = await hashOfRecipe(recipe);
   const isAsApproved = (url === undefined || url === recipe.url) && keepsItsAddresses(recipe, plan);
@@ -319,11 +319,11 @@ export async function runRecipe(args: Args, call: Call): Promise<OperationResult
   );
   await run.run(plan);
   const { report, shots, hint, files, observation } = run;
-  if (candidacy) {
+  if (activation) {
     const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
 
     await recipeApprovals.noteTest(
-      candidacy,
+      activation,
       recipe,
       hash,
       isPass ? await digestOfInputs(recipe, inputs) : undefined,

@@ -1,4 +1,4 @@
-import type { Pushback } from '../../../bridge/protocol/messages.ts';
+import type { RateLimitNotice } from '../../../bridge/protocol/messages.ts';
 
 /** How long a call waits for the person before it says so. */
 export const CARD_WAIT_MS = 45_000;
@@ -14,5 +14,5 @@ export interface CallState {
   unattendedOn: string[];
   /** Shows a card in the caller's own prompt, or with no text takes it down there. */
   tellHost?: (card: string, text?: string) => void;
-  tellPushback: (pushback: Pushback) => void;
+  tellRateLimit: (rateLimit: RateLimitNotice) => void;
 }

@@ -2,7 +2,7 @@ import type { Level, Mode } from '../../../bridge/protocol/access.ts';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
-import type { Pushback } from '../../../bridge/protocol/messages.ts';
+import type { RateLimitNotice } from '../../../bridge/protocol/messages.ts';
 import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
@@ -33,7 +33,7 @@ export class Session {
   requestedMode: Mode | undefined;
   maxDownloadBytes: number | undefined;
   /** Until the next reply takes it along. */
-  pushback: Pushback | undefined;
+  rateLimit: RateLimitNotice | undefined;
 
   viewport: Emulation['viewport'];
   /** The time of the last call before it let go of the debugger. */

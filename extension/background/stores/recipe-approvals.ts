@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { upgradedRecipe } from '../../../bridge/protocol/recipes/conversion.ts';
 import {
-  type Candidacy,
+  type ActivationRequest,
   hashOfRecipe,
   type Recipe,
-  type Standing,
-  standingSchema,
+  type RecipeStatus,
+  recipeStatusSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import {
   canRunUnattended,
@@ -56,8 +56,8 @@ class RecipeApprovals {
     await this.#save();
   }
 
-  get standings(): Standing[] {
-    return this.entries.map((entry) => standingSchema.parse(entry));
+  get standings(): RecipeStatus[] {
+    return this.entries.map((entry) => recipeStatusSchema.parse(entry));
   }
 
   isUnattended(hash: string): boolean {
@@ -68,23 +68,23 @@ class RecipeApprovals {
 
   /** `pass` is the digest of the inputs, or undefined for a failure, which voids the earlier passes. */
   async noteTest(
-    candidacy: Candidacy,
+    activation: ActivationRequest,
     recipe: Recipe,
     hash: string,
     pass: string | undefined,
   ): Promise<void> {
-    const known = this.#find(candidacy.id, hash);
+    const known = this.#find(activation.id, hash);
     if (known && known.state !== 'tested') return;
     const passes =
       pass === undefined ? [] : [...new Set([...(known?.passes ?? []), pass])].slice(-MAX_PASSES);
     if (known) known.passes = passes;
     else if (pass !== undefined) {
       const others = this.entries.filter(
-        ({ id, state }) => id !== candidacy.id || state !== 'tested',
+        ({ id, state }) => id !== activation.id || state !== 'tested',
       );
       this.entries = [
         ...others,
-        { ...candidacy, recipe, hash, state: 'tested', unattended: false, passes },
+        { ...activation, recipe, hash, state: 'tested', unattended: false, passes },
       ];
     }
     await this.#save();
@@ -121,7 +121,7 @@ class RecipeApprovals {
   }
 
   async #save(): Promise<void> {
-    const surplus = (state: Standing['state'], max: number): RecipeApproval[] =>
+    const surplus = (state: RecipeStatus['state'], max: number): RecipeApproval[] =>
       this.entries.filter((entry) => entry.state === state).slice(0, -max);
     const dropped = new Set([
       ...surplus('tested', MAX_UNDECIDED),

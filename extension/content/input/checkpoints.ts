@@ -1,6 +1,6 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs } from '../../messages/content.ts';
-import type { Difference, PageState, Setting } from '../../messages/page-state.ts';
+import type { Difference, FieldSnapshot, PageState } from '../../messages/page-state.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
@@ -22,7 +22,7 @@ const MAX_VALUE_CHARS = 8000;
 const MAX_TOTAL_CHARS = 200_000;
 const SCROLL_TOLERANCE_PX = 2;
 
-function settingOf(element: Element, kind: Setting['kind']): Setting {
+function settingOf(element: Element, kind: FieldSnapshot['kind']): FieldSnapshot {
   const label = labelOf(element, kind);
   return {
     kind,
@@ -67,7 +67,7 @@ export function checkpoint(): PageState {
   return state;
 }
 
-function isAsNoted(element: Element, { kind, value }: Setting): boolean {
+function isAsNoted(element: Element, { kind, value }: FieldSnapshot): boolean {
   const now = valueOf(element, kind);
   if (kind !== 'scroll') return JSON.stringify(now) === JSON.stringify(value);
   return now.every(
@@ -75,7 +75,7 @@ function isAsNoted(element: Element, { kind, value }: Setting): boolean {
   );
 }
 
-function whyNotSet(element: Element, { kind }: Setting): string | undefined {
+function whyNotSet(element: Element, { kind }: FieldSnapshot): string | undefined {
   if (kind === 'scroll') return undefined;
   if (kind === 'blank') return 'it was empty, and secrets, files and editors are not cleared';
   if (kind === 'toggle' && !isNativeToggle(element)) return 'the page draws it, so use check on it';
@@ -83,7 +83,7 @@ function whyNotSet(element: Element, { kind }: Setting): string | undefined {
   return isDisabled(element) || isReadOnly(element) ? 'it is disabled or read-only' : undefined;
 }
 
-function set(element: Element, { kind, value }: Setting): void {
+function set(element: Element, { kind, value }: FieldSnapshot): void {
   const [first = '', second] = value;
   if (kind === 'scroll') {
     element.scrollTo({ left: Number(first), top: Number(second), behavior: 'instant' });

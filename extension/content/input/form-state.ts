@@ -1,6 +1,6 @@
 // The things of a document that a checkpoint is made of, and how each is found again.
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
-import type { Setting } from '../../messages/page-state.ts';
+import type { FieldSnapshot } from '../../messages/page-state.ts';
 import { INSTANCE } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { shadowRootsMet } from '../dom/tree.ts';
@@ -26,7 +26,7 @@ export function selectAll(selector = FIELDS): Element[] {
   return [document, ...shadowRootsMet()].flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
-export function kindOf(field: Element): Setting['kind'] {
+export function kindOf(field: Element): FieldSnapshot['kind'] {
   if (field instanceof HTMLDetailsElement) return 'details';
   if (field instanceof HTMLSelectElement) return 'options';
   return isNativeToggle(field) || field.ariaChecked !== null ? 'toggle' : 'text';
@@ -36,7 +36,7 @@ const textOf = (node: Node | null | undefined): string =>
   collapse(node?.textContent?.slice(0, 400) ?? '');
 
 /** The row's text is part of it, so that a tick is never put back in another row. */
-export function keyOf(element: Element, kind: Setting['kind']): string {
+export function keyOf(element: Element, kind: FieldSnapshot['kind']): string {
   if (kind === 'scroll' && element === rootScroller()) return PAGE_KEY;
   const names = ['type', 'name', 'aria-label', 'placeholder'].map((name) =>
     element.getAttribute(name),
@@ -65,7 +65,7 @@ export function keyOf(element: Element, kind: Setting['kind']): string {
 }
 
 /** Quick to find, since every view takes a checkpoint. */
-export function labelOf(element: Element, kind: Setting['kind']): string {
+export function labelOf(element: Element, kind: FieldSnapshot['kind']): string {
   if (kind === 'scroll') {
     return element === rootScroller() ? 'the scroll position' : 'a scrolled pane';
   }
@@ -81,7 +81,7 @@ export function optionKeyOf(option: HTMLOptionElement): string {
   return collapse(option.label) + (hasTwin ? ` (${option.value})` : '');
 }
 
-export function valueOf(element: Element, kind: Setting['kind']): string[] {
+export function valueOf(element: Element, kind: FieldSnapshot['kind']): string[] {
   if (kind === 'scroll') return [element.scrollLeft, element.scrollTop].map(String);
   if (kind === 'blank') return [String(rawValueOf(element).trim() === '')];
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionKeyOf);
@@ -90,7 +90,7 @@ export function valueOf(element: Element, kind: Setting['kind']): string[] {
 }
 
 /** Finds the element of each setting. A text says why there is none. */
-export function finder(): (setting: Setting) => Element | string {
+export function finder(): (setting: FieldSnapshot) => Element | string {
   const fields = Map.groupBy(selectAll(), (field) => keyOf(field, kindOf(field)));
   const panes = Map.groupBy(knownScrollers(), (pane) => keyOf(pane, 'scroll'));
   const panesLike = (key: string): Element[] => {

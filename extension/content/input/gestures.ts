@@ -1,4 +1,4 @@
-import type { Arrival, ContentArgs, ContentResult, Gesture } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult, Gesture, InputReceipt } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
@@ -58,8 +58,8 @@ function keepChromesMenuShut(event: Event): void {
 }
 
 /** Sent at once, because the gesture may be about to unload this document. */
-function tell(arrival: Arrival): void {
-  chrome.runtime.sendMessage(arrival).catch(() => undefined);
+function tell(receipt: InputReceipt): void {
+  chrome.runtime.sendMessage(receipt).catch(() => undefined);
 }
 
 function watcherFor(
@@ -81,9 +81,9 @@ function watcherFor(
     } else if (!isSwallowing && event.type === 'pointerdown' && !isOnTarget(event, element)) {
       // The first click of a double click may have brought another element under the pointer.
       isSwallowing = true;
-      tell({ token, hit: true, isWhole: false });
+      tell({ token, hit: true, clickCompleted: false });
     } else if (!isSwallowing && event.type === 'pointerup' && (releases += 1) === clicks) {
-      tell({ token, hit: true, isWhole: isOnTarget(event, element) });
+      tell({ token, hit: true, clickCompleted: isOnTarget(event, element) });
       current.stop.abort();
     }
 

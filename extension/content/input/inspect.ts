@@ -15,7 +15,7 @@ const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link],
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 const MAX_QUESTION_CHARS = 300;
 
-function entryOf(element: Element): Inspected['entry'] {
+function inputKindOf(element: Element): Inspected['inputKind'] {
   if (element instanceof HTMLSelectElement) return 'options';
   if (
     isNativeToggle(element) ||
@@ -48,9 +48,9 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
   // A click on an icon or a label acts on the control that it belongs to.
   const holder = closest(element, ACTIVATED) ?? element;
   const activated = (holder instanceof HTMLLabelElement ? holder.control : null) ?? holder;
-  const entry = entryOf(element);
+  const inputKind = inputKindOf(element);
   const editor = editorKindOf(element);
-  const form = skipsForm ? undefined : formOf(activated, entry !== 'none');
+  const form = skipsForm ? undefined : formOf(activated, inputKind !== 'none');
   const dialog = closest(element, DIALOGS);
   const labels = [
     described.name,
@@ -60,7 +60,7 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
   ];
   return {
     ...described,
-    entry,
+    inputKind,
     checked: element.matches('input[type=checkbox]:indeterminate, [aria-checked=mixed]')
       ? 'mixed'
       : isChecked(element),

@@ -37,7 +37,7 @@ export async function testAsset(
   }
 
   const hash = await hashOfRecipe(recipe);
-  const candidacy = {
+  const activation = {
     id,
     name,
     revision,
@@ -51,7 +51,7 @@ export async function testAsset(
   let hasFailed = false;
   try {
     for (const inputs of sets) {
-      const run = await runRecipe({ recipe, inputs, url: args.url, candidacy }, context);
+      const run = await runRecipe({ recipe, inputs, url: args.url, activation }, context);
       observation = run.observation;
       runs.push({ ...run, observation: undefined });
 

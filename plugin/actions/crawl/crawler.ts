@@ -1,5 +1,5 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { isPushback } from '../../../bridge/protocol/messages.ts';
+import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { SurveyArgs } from '../../../bridge/protocol/unattended-operations.ts';
 import type { Patience, RateLimiter } from '../../policy/rate-limiter.ts';
@@ -120,7 +120,7 @@ export class Crawler {
         () => reader.load(url, survey),
         this.#robots.get(siteOf(url))?.delayMs,
       );
-      if (!isPushback(page.status) || retries >= retryLimit) return page;
+      if (!isRateLimited(page.status) || retries >= retryLimit) return page;
       this.stats.retries += 1;
     }
   }

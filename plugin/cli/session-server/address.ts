@@ -9,7 +9,7 @@ import { usageError } from '../command.ts';
 export const DEFAULT_SESSION = 'default';
 
 /** It outlasts its holder, so that a later call with no options gets the same kind of browser. */
-export interface HolderFile {
+export interface SessionFile {
   format: 1;
   socket: string;
   token: string;
@@ -34,7 +34,7 @@ export function printAnswer({ text, envelope }: Answer, asJson = false): void {
   console.log(asJson && envelope ? JSON.stringify(envelope) : text);
 }
 
-export function holderPath(session: string): string {
+export function sessionFilePath(session: string): string {
   // Some file systems take upper and lower case for the same.
   return join(
     stateDirectory(),
@@ -44,18 +44,18 @@ export function holderPath(session: string): string {
 }
 
 /** Checked by hand, so that `call` starts without loading zod. */
-function parse(value: unknown): HolderFile {
-  const { socket, token, flags } = value as Partial<HolderFile>;
+function parse(value: unknown): SessionFile {
+  const { socket, token, flags } = value as Partial<SessionFile>;
   if (typeof socket === 'string' && typeof token === 'string' && flags instanceof Object) {
-    return value as HolderFile;
+    return value as SessionFile;
   }
   throw new Error('a field is missing');
 }
 
 /** Taking an unreadable one for none would turn a launched session to the person's own Chrome. */
-export function readHolderFile(session: string): HolderFile | undefined {
+export function readSessionFile(session: string): SessionFile | undefined {
   try {
-    return readStored(holderPath(session), { schema: { parse } });
+    return readStored(sessionFilePath(session), { schema: { parse } });
   } catch (error) {
     throw usageError(
       `${(error as Error).message}\nSo the session's browser is not known. End it with "call --end --session ${session}", and start it again with its options.`,
@@ -63,7 +63,7 @@ export function readHolderFile(session: string): HolderFile | undefined {
   }
 }
 
-export function reach(file: HolderFile | undefined): Promise<Socket | undefined> {
+export function reach(file: SessionFile | undefined): Promise<Socket | undefined> {
   return new Promise((resolve) => {
     if (!file) return resolve(undefined);
     const socket = connect(file.socket, () => resolve(socket)).on('error', () =>

@@ -6,9 +6,9 @@ import { resolve } from 'node:path';
 import type { BrowserFlags } from '../browser-flags.ts';
 import { EXIT, usageError } from '../command.ts';
 import { showProgress } from '../progress.ts';
-import { type Answer, holderPath, reach, readHolderFile, type Request } from './address.ts';
+import { type Answer, reach, readSessionFile, type Request, sessionFilePath } from './address.ts';
 
-export interface HolderOptions {
+export interface ServerOptions {
   session: string;
   flags: BrowserFlags;
   idleSeconds?: number;
@@ -19,7 +19,7 @@ const LOST: Answer = {
   exitCode: EXIT.unknownOutcome,
 };
 
-async function startHolder(options: HolderOptions): Promise<void> {
+async function startServer(options: ServerOptions): Promise<void> {
   const program = new URL('./main.js', import.meta.url);
   const child = fork(program, [JSON.stringify(options)], {
     detached: true,
@@ -56,8 +56,8 @@ async function exchange(socket: Socket, request: Request, stop: AbortSignal): Pr
 }
 
 /** Starts the session's holder if none is running. */
-export async function askHolder(
-  options: HolderOptions,
+export async function askServer(
+  options: ServerOptions,
   action: string,
   args: unknown,
   stop: AbortSignal,
@@ -68,11 +68,11 @@ export async function askHolder(
     ...(options.flags.config && { config: resolve(options.flags.config) }),
   };
   const hasFlags = Object.keys(given).length > 0;
-  let file = readHolderFile(session);
+  let file = readSessionFile(session);
   let socket = await reach(file);
   if (!socket) {
-    await startHolder({ ...options, flags: hasFlags ? given : (file?.flags ?? {}) });
-    file = readHolderFile(session);
+    await startServer({ ...options, flags: hasFlags ? given : (file?.flags ?? {}) });
+    file = readSessionFile(session);
     socket = await reach(file);
   }
   if (!socket || !file) throw new Error(`The holder of the session "${session}" did not start.`);
@@ -85,14 +85,14 @@ export async function askHolder(
   return exchange(socket, { token: file.token, action, args, cwd: process.cwd() }, stop);
 }
 
-export async function endHolder(session: string, stop: AbortSignal): Promise<void> {
+export async function endServer(session: string, stop: AbortSignal): Promise<void> {
   let file;
   try {
-    file = readHolderFile(session);
+    file = readSessionFile(session);
   } catch {
     // A copy has been set aside, and its holder exits once it is idle.
   }
   const socket = await reach(file);
   if (file && socket) await exchange(socket, { token: file.token, cwd: process.cwd() }, stop);
-  await rm(holderPath(session), { force: true });
+  await rm(sessionFilePath(session), { force: true });
 }

@@ -2,26 +2,26 @@
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import { settingsFrom } from '../browser-options.ts';
-import type { HolderOptions } from './client.ts';
-import { Holder } from './server.ts';
+import type { ServerOptions } from './client.ts';
+import { SessionServer } from './server.ts';
 
 const stop = new AbortController();
 process.once('SIGTERM', () => stop.abort());
 
 const tellParent = (problem: string): void => void process.send?.(problem, () => undefined);
 
-let holder: Holder | undefined;
+let server: SessionServer | undefined;
 try {
-  const options = JSON.parse(process.argv[2] ?? '') as HolderOptions;
-  holder = new Holder(
+  const options = JSON.parse(process.argv[2] ?? '') as ServerOptions;
+  server = new SessionServer(
     { idleSeconds: IDLE_LIMIT_MS / 1000, ...options },
     await settingsFrom(options.flags),
   );
-  const isFirst = await holder.listen();
+  const isFirst = await server.listen();
   tellParent('');
-  if (isFirst) await holder.hold(stop.signal);
+  if (isFirst) await server.hold(stop.signal);
 } catch (error) {
   tellParent(messageOf(error));
 } finally {
-  await holder?.close();
+  await server?.close();
 }

@@ -18,13 +18,13 @@ import { EXIT, usageError } from '../command.ts';
 import { perform } from '../perform.ts';
 import {
   type Answer,
-  type HolderFile,
-  holderPath,
   reach,
-  readHolderFile,
+  readSessionFile,
   type Request,
+  type SessionFile,
+  sessionFilePath,
 } from './address.ts';
-import type { HolderOptions } from './client.ts';
+import type { ServerOptions } from './client.ts';
 
 const IDLE_CHECK_MS = 1000;
 /** They are read once, when the session or its browser starts. */
@@ -37,9 +37,9 @@ const FIXED_KEYS = [
 ];
 
 /** Keeps one session between the calls of a shell. */
-export class Holder {
+export class SessionServer {
   readonly engine: Engine;
-  readonly #options: HolderOptions;
+  readonly #options: ServerOptions;
   readonly #token = randomUUID();
   readonly #server = createServer(
     (socket) => void this.#serve(socket).catch(() => socket.destroy()),
@@ -50,7 +50,7 @@ export class Holder {
   #lastUsed = Date.now();
   #isEnded = false;
 
-  constructor(options: HolderOptions, settings: Settings) {
+  constructor(options: ServerOptions, settings: Settings) {
     this.#options = options;
     this.engine = new Engine(settings);
   }
@@ -58,9 +58,9 @@ export class Holder {
   /** False when the session has a holder already. */
   listen(): Promise<boolean> {
     const { session, flags } = this.#options;
-    const path = holderPath(session);
+    const path = sessionFilePath(session);
     return withLock(path, async () => {
-      if ((await reach(readHolderFile(session)))?.destroy()) return false;
+      if ((await reach(readSessionFile(session)))?.destroy()) return false;
       // A socket's path has to be short, and this folder is its owner's only.
       this.#folder = await mkdtemp(join(tmpdir(), 'dsh-call-'));
       const socket =
@@ -68,7 +68,7 @@ export class Holder {
           ? `\\\\.\\pipe\\dsh-chrome-${randomUUID()}`
           : join(this.#folder, 's');
       await once(this.#server.listen(socket), 'listening');
-      const file: HolderFile = { format: 1, socket, token: this.#token, flags };
+      const file: SessionFile = { format: 1, socket, token: this.#token, flags };
       await writeStored(path, file);
       return true;
     });
