@@ -8,12 +8,14 @@ const LAYERS = {
     ['callers'],
     ['calls'],
     ['recipes'],
-    ['act'],
-    ['capture', 'inspect', 'script', 'files'],
+    ['act', 'script'],
+    ['input'],
+    ['capture', 'inspect', 'files'],
     ['observe'],
     ['page'],
     ['tabs'],
     ['access'],
+    ['stores'],
     ['sessions'],
     ['debugger'],
     ['platform'],
@@ -37,6 +39,16 @@ const LAYERS = {
     ['config'],
   ],
 };
+
+const WORKER = '^extension/background';
+/** The folders that make up the gate, or lie under it. All the others hold handlers. */
+const GATE = `${WORKER}/(events|input|page|tabs|sessions|debugger)/`;
+/** What would let a handler skip a check. Their types may be imported anywhere. */
+const GATE_ONLY = [
+  'debugger/tab-debugger',
+  'page/(hand-out|frame|frame-tree|loading)',
+  'input/(input|delivery)',
+].map((file) => `${WORKER}/${file}\\.ts$`);
 
 function forbid(name, from, to) {
   return { name, severity: 'error', from, to };
@@ -64,6 +76,11 @@ export default {
       scope: 'folder',
     },
     ...Object.entries(LAYERS).flatMap(rulesOf),
+    forbid(
+      'round-the-gate',
+      { pathNot: GATE },
+      { path: GATE_ONLY, dependencyTypesNot: ['type-only'] },
+    ),
     forbid('parts', { path: '^bridge/' }, { path: '^(plugin|extension|diagnostics)/' }),
     forbid('parts', { path: '^plugin/' }, { path: '^(extension|diagnostics)/' }),
     forbid(
@@ -88,7 +105,7 @@ export default {
     ),
     forbid(
       'chrome-in-pure-code',
-      { path: '^(extension/view|bridge/protocol)/' },
+      { path: '^(extension/(view|background/(access|sessions))|bridge/protocol)/' },
       { path: 'webextension-polyfill' },
     ),
     forbid('dsh-outside-host', { pathNot: '^plugin/dsh/host/' }, { path: '@deepseek-ai/' }),

@@ -5,6 +5,17 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', 'e2e/**'];
 
+const CHROME_API = {
+  selector:
+    "MemberExpression[object.name='chrome'][property.name!=/^(debugger|sidePanel|offscreen|dom)$/]",
+  message: 'Use browser.*, from webextension-polyfill.',
+};
+const RAW_PAGE_ACCESS = {
+  selector:
+    'MemberExpression[object.name=/^(chrome|browser)$/][property.name=/^(debugger|scripting)$/]',
+  message: 'A handler reaches a page only through the gate.',
+};
+
 export default defineConfig(
   globalIgnores(['dist', '.cache']),
   js.configs.recommended,
@@ -23,6 +34,16 @@ export default defineConfig(
       // Such an import still runs its module, which would put zod into every page.
       '@typescript-eslint/no-import-type-side-effects': 'error',
     },
+  },
+  {
+    files: ['extension/**'],
+    ignores: TESTS,
+    rules: { 'no-restricted-syntax': ['error', CHROME_API, RAW_PAGE_ACCESS] },
+  },
+  {
+    files: ['extension/background/worker.ts', 'extension/background/{page,tabs,debugger}/**'],
+    ignores: TESTS,
+    rules: { 'no-restricted-syntax': ['error', CHROME_API] },
   },
   {
     files: ['bridge/protocol/**'],

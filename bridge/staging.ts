@@ -1,6 +1,7 @@
 import { chmod, mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
+import semver from 'semver';
 import { BUILT_EXTENSION } from './package-info.ts';
 import { BrowserError } from './protocol/errors.ts';
 import { type Build, BUILD_FILE, buildSchema } from './protocol/installation.ts';
@@ -23,7 +24,9 @@ export async function packagedBuild(): Promise<Build> {
 /** A copy staged by a newer release is not outdated: an older plugin leaves it alone. */
 export function isOutdated(staged: Build | undefined, packaged: Build): boolean {
   if (!staged) return true;
-  const order = staged.version.localeCompare(packaged.version, 'en', { numeric: true });
+  const order = semver.valid(staged.version)
+    ? semver.compare(staged.version, packaged.version)
+    : -1;
   return order < 0 || (order === 0 && staged.id !== packaged.id);
 }
 

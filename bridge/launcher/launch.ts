@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { AgentConnection } from '../agent-connection.ts';
 import { newPairing, writePairing } from '../pairing.ts';
 import { BrowserError, messageOf } from '../protocol/errors.ts';
@@ -100,18 +101,18 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
   process.once('exit', removeAtExit);
   const { headless, mode, rules, domains, avoids, isCrawler, signIn } = options;
   let isSignedIn = false;
-  let saving = Promise.resolve();
+  const inTurn = pLimit(1);
   const save = async (): Promise<void> => {
     if (!isSignedIn || !signIn?.save) return;
     const reading = updatedState(browser, signIn.state, domains ?? []);
     await signIn.save(await abortable(reading, AbortSignal.timeout(START_TIMEOUT_MS)));
   };
   const saveSignIn = (): Promise<void> =>
-    (saving = saving.then(save).catch((error: unknown) => {
+    inTurn(save).catch((error: unknown) => {
       if (isSignedIn) {
         console.warn(`dsh-chrome-agent: the sign-in was not saved: ${messageOf(error)}`);
       }
-    }));
+    });
   const shutDown = async (): Promise<void> => {
     await saveSignIn();
     await Promise.all([connection.close(), browser.close()]);

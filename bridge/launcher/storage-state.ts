@@ -1,6 +1,6 @@
 // A sign-in as Playwright saves it. This works over the pipe, which only a launched browser has.
 import { z } from 'zod';
-import { isInDomains } from '../protocol/domains.ts';
+import { isInDomains } from '../protocol/hosts.ts';
 import type { BrowserProcess } from './browser-process.ts';
 
 const cookieSchema = z.looseObject({

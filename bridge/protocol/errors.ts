@@ -18,6 +18,8 @@ export const failureSchema = z.object({
   observation: observationSchema.optional(),
   /** Something may have changed, and it is not known whether it did. */
   outcomeUnknown: z.boolean().optional(),
+  /** The step that failed has certainly done nothing. */
+  hadNoEffect: z.boolean().optional(),
   /** The site's answer, where that left Chrome no page to show. */
   httpStatus: z.number().optional(),
   /** The URL that was opened is a download. */

@@ -11,33 +11,29 @@ export const pageShape = {
 };
 export type PageArgs = z.infer<z.ZodObject<typeof pageShape>>;
 
-/**
- * Whose grant the gate checks before the handler runs: the site of the `url` argument, of the
- * tab's page, or of the history entry at `delta`. A `session` operation reaches no page.
- */
-export type Subject = 'url' | 'page' | 'history' | 'session';
+/** How the panel's activity log words an operation. */
+export type OperationActivity =
+  'open' | 'read' | 'screenshot' | 'close' | 'restore' | 'download' | 'inspect' | 'script' | 'ask';
 
 export interface Operation<
   Args extends z.ZodType = z.ZodType,
   Result extends z.ZodType = z.ZodType,
-  Of extends Subject = Subject,
+  Page extends Level | undefined = Level | undefined,
 > {
-  subject: Of;
-  /** It works in a new tab, and leaves the session's others alone. */
-  inOwnTab?: true;
-  /** It unloads the tab's page, which in a shared tab needs `act`. */
-  leavesPage?: true;
+  /** The gate hands the handler the tab's page, granted at this level. Without it, the handler has to ask the gate for one. */
+  page?: Page;
   /** Whether running it twice could differ from running it once. */
   changing: boolean;
+  /** Absent for one that is logged step by step, or not at all. */
+  activity?: OperationActivity;
   args: Args;
   result: Result;
-  level(args: z.infer<Args>): Level;
 }
 
-export function operation<Args extends z.ZodType, Result extends z.ZodType, Of extends Subject>(
-  definition: Operation<Args, Result, Of>,
-): Operation<Args, Result, Of> {
+export function operation<
+  Args extends z.ZodType,
+  Result extends z.ZodType,
+  Page extends Level | undefined = undefined,
+>(definition: Operation<Args, Result, Page>): Operation<Args, Result, NoInfer<Page>> {
   return definition;
 }
-
-export const read = (): Level => 'read';

@@ -11,14 +11,7 @@ import {
 } from './captures.ts';
 import { downloadListSchema, downloadSchema, pieceSchema } from './files.ts';
 import { consoleArgs, messageListSchema, requestListSchema, requestsArgs } from './inspection.ts';
-import {
-  operation,
-  type Operation,
-  type PageArgs,
-  pageShape,
-  read,
-  tabSchema,
-} from './operation.ts';
+import { operation, type Operation, type PageArgs, pageShape, tabSchema } from './operation.ts';
 import { RECIPE_OPERATIONS } from './recipes/operations.ts';
 import {
   batchResultSchema,
@@ -33,7 +26,7 @@ import {
   frameShape,
   scriptOutcomeSchema,
 } from './scripts.ts';
-import { expectSchema, levelOfSteps, MAX_STEPS, stepSchema, timeoutSchema } from './steps.ts';
+import { expectSchema, sentStepSchema, timeoutSchema } from './steps.ts';
 import { refSchema } from './targets.ts';
 import { UNATTENDED_OPERATIONS } from './unattended-operations.ts';
 
@@ -47,13 +40,15 @@ export type Section = (typeof SECTIONS)[number];
 
 export { type Operation, type PageArgs, pageShape };
 
+/** An agent's batch is shorter. A rule pack of 25 scrolls, each repeated 20 times with a wait, is this long. */
+const MAX_SENT_STEPS = 1000;
+
 const reason = z.string().trim().min(1).max(500);
 
 /** All that an agent can ask of the extension. */
 export const OPERATIONS = {
   'tab.open': operation({
-    subject: 'url',
-    level: read,
+    activity: 'open',
     changing: true,
     args: z.strictObject({
       url: z.string().min(1).max(32_000),
@@ -64,68 +59,59 @@ export const OPERATIONS = {
     result: pageResultSchema,
   }),
   'tab.history': operation({
-    subject: 'history',
-    leavesPage: true,
-    level: read,
+    activity: 'open',
     changing: true,
     args: z.strictObject({ delta: z.literal([-1, 1]), ...pageShape }),
     result: pageResultSchema,
   }),
   'tab.reload': operation({
-    subject: 'page',
-    leavesPage: true,
-    level: read,
+    activity: 'open',
     changing: true,
     args: z.strictObject(pageShape),
     result: pageResultSchema,
   }),
   'tab.select': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: z.strictObject({ ...pageShape, tab: tabSchema }),
     result: pageResultSchema,
   }),
   'tab.restore': operation({
-    subject: 'page',
     // The page that is left is only read. The handler asks for `act` on the one that it fills.
-    level: read,
+    page: 'read',
+    activity: 'restore',
     changing: true,
     args: z.strictObject({ stateId: z.string().min(1).max(80), ...pageShape }),
     result: restorationSchema,
   }),
   'tab.list': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: z.strictObject({}),
     result: tabListSchema,
   }),
   'tab.close': operation({
-    subject: 'session',
-    level: read,
+    activity: 'close',
     changing: true,
     args: z.strictObject({ tabs: z.array(tabSchema).min(1).max(100).optional() }),
     result: tabListSchema.extend({ closed: z.array(z.string()) }),
   }),
   'tab.request': operation({
-    subject: 'session',
-    level: read,
+    activity: 'ask',
     changing: true,
     args: z.strictObject({ reason }),
     result: pageResultSchema,
   }),
   'tab.handover': operation({
     // The person may be on any site meanwhile. The gate is passed when the page is seen afterwards.
-    subject: 'session',
-    level: read,
+    activity: 'ask',
     changing: true,
     args: z.strictObject({ reason, ...pageShape }),
     result: pageResultSchema,
   }),
   'page.read': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: z.strictObject({
       sections: z.array(z.enum(SECTIONS)).min(1).max(SECTIONS.length).optional(),
@@ -139,75 +125,73 @@ export const OPERATIONS = {
     result: pageResultSchema,
   }),
   'page.screenshot': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'screenshot',
     changing: false,
     args: screenshotArgs.safeExtend(pageShape),
     result: screenshotSchema,
   }),
   'page.collect': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: true,
     args: collectArgs.safeExtend(pageShape),
     result: collectionSchema,
   }),
   'page.html': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: z.strictObject({ ref: refSchema.optional(), ...pageShape }),
     result: htmlCopySchema,
   }),
   'page.query': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: queryArgs.safeExtend(pageShape),
     result: matchesSchema,
   }),
   'page.act': operation({
-    subject: 'page',
-    level: ({ steps }) => levelOfSteps(steps),
     changing: true,
     args: z.strictObject({
-      steps: z.array(stepSchema).min(1).max(MAX_STEPS),
+      steps: z.array(sentStepSchema).min(1).max(MAX_SENT_STEPS),
       expect: expectSchema.optional(),
       ...pageShape,
     }),
     result: batchResultSchema,
   }),
   'page.requests': operation({
-    subject: 'page',
-    level: ({ bodies }) => (bodies ? 'script' : 'read'),
+    page: 'read',
+    activity: 'inspect',
     changing: false,
     args: requestsArgs.extend({ tab: pageShape.tab }),
     result: requestListSchema,
   }),
   'page.console': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'inspect',
     changing: false,
     args: consoleArgs.extend({ tab: pageShape.tab }),
     result: messageListSchema,
   }),
   'page.evaluate': operation({
-    subject: 'page',
-    level: () => 'script',
+    page: 'script',
+    activity: 'script',
     changing: true,
     args: evaluateArgs.extend(pageShape),
     result: scriptOutcomeSchema,
   }),
   'page.extract': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: z.strictObject({ scriptId: z.enum(BUILTINS), ...frameShape, ...pageShape }),
     result: scriptOutcomeSchema,
   }),
   'page.tape': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: z.strictObject(pageShape),
     result: z.object({ frame: z.unknown(), lines: z.array(z.string()), collectMs: z.number() }),
@@ -215,16 +199,12 @@ export const OPERATIONS = {
   ...RECIPE_OPERATIONS,
   ...UNATTENDED_OPERATIONS,
   'file.stage': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: pieceSchema,
     result: z.object({}),
   }),
   'file.download': operation({
-    subject: 'url',
-    inOwnTab: true,
-    level: () => 'act',
+    activity: 'download',
     changing: true,
     args: z.strictObject({
       url: z.string().min(1).max(32_000),
@@ -233,15 +213,12 @@ export const OPERATIONS = {
     result: downloadSchema,
   }),
   'file.list': operation({
-    subject: 'session',
-    level: read,
     changing: true,
     args: z.strictObject({ timeoutMs: timeoutSchema.optional() }),
     result: downloadListSchema,
   }),
   'session.request': operation({
-    subject: 'session',
-    level: read,
+    activity: 'ask',
     changing: true,
     args: z.strictObject({
       sites: z.array(z.string().min(1).max(2000)).min(1).max(20),
@@ -262,8 +239,6 @@ export const OPERATIONS = {
     }),
   }),
   'session.status': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: z.strictObject({}),
     result: tabListSchema.extend({
@@ -274,15 +249,11 @@ export const OPERATIONS = {
     }),
   }),
   'session.halt': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: z.strictObject({}),
     result: z.object({}),
   }),
   'session.end': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: z.strictObject({}),
     result: z.object({}),

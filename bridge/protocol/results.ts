@@ -26,6 +26,8 @@ export const observationSchema = z.object({
   lines: z.array(z.string()),
   more: z.object({ cursor: z.string(), lines: z.number() }).optional(),
   httpStatus: z.number().optional(),
+  /** The highest ref that the session has given out. A later browser counts on from it. */
+  highestRef: z.number().optional(),
   dialog: dialogSchema.optional(),
   /** The page was still loading or fetching when the wait for it ended. */
   busy: z.boolean().optional(),
@@ -44,12 +46,17 @@ export const observationSchema = z.object({
   wall: z.enum(['sign-in', 'captcha', 'blocked']).optional(),
   /** The ids of the site's active recipes, when the session first opens it. */
   recipes: z.array(z.string()).optional(),
-  /** For the archive only: the sites that it shows, its document's number, and a diff's whole view. */
+  /** For the plugin's own use. It is taken out before the result leaves. */
   source: z
     .object({
+      /** The sites that it shows. */
       origins: z.array(z.string()),
       document: z.number(),
+      /** The whole view, of which `lines` is a diff. */
       lines: z.array(z.string()).optional(),
+      /** The refs of the fields that hold some text. */
+      filledFields: z.array(z.number()).optional(),
+      hasEmptyPassword: z.boolean().optional(),
     })
     .optional(),
 });
@@ -58,7 +65,11 @@ export type Observation = z.infer<typeof observationSchema>;
 /** One step that ran. `verified` means that its effect was read back, not that the task is done. */
 export const stepReportSchema = z.object({
   type: z.string(),
+  /** The element as a view shows it. `element` has the same in parts. */
   target: z.string().optional(),
+  element: z.object({ ref: z.number(), role: z.string(), name: z.string() }).optional(),
+  /** The page that a `goto` arrived at. */
+  url: z.string().optional(),
   verified: z.boolean().optional(),
   detail: z.string().optional(),
   /** Chrome allowed no real input, so a script imitated it. A page can tell, and may ignore it. */

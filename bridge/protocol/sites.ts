@@ -1,16 +1,11 @@
 import { parse as parseHost } from 'tldts';
 import { type Rule, type RuleLevel, ruleLevelSchema } from './access.ts';
 import { BrowserError } from './errors.ts';
+import { isLoopback, isWithinDomain } from './hosts.ts';
 
 const WILDCARD = '*.';
 const SCHEME = /^([a-z][a-z\d+.-]*):\/\//i;
 const HOST_NAME = /^(\[[\da-f:]+\]|[\w-]+(\.[\w-]+)*)$/;
-
-function isLoopback(hostname: string): boolean {
-  return /^(127(\.\d+){3}|\[::1\]|\[::ffff:7f[\da-f:]+\]|0\.0\.0\.0|\[::\]|(.+\.)?localhost)\.?$/.test(
-    hostname,
-  );
-}
 
 /** The site that a URL belongs to, or undefined when it is not an http(s) page. */
 export function siteOf(address: string): string | undefined {
@@ -111,7 +106,7 @@ export function siteMatches(site: string, origin: string): boolean {
   // Chrome and Node spell a "*" in a host differently, so a pattern's gets a name.
   const url = new URL(origin.replace(WILDCARD, 'any--subdomain.'));
   if (url.protocol !== domain.protocol || url.port !== domain.port) return false;
-  return url.hostname === domain.hostname || url.hostname.endsWith(`.${domain.hostname}`);
+  return isWithinDomain(url.hostname, domain.hostname);
 }
 
 function specificity({ site }: Rule): number {
@@ -136,25 +131,4 @@ export function isSameServer(origin: string, other: string): boolean {
   const [a, b] = [new URL(origin), new URL(other)];
   if (a.port !== b.port) return false;
   return a.hostname === b.hostname || (isLoopback(a.hostname) && isLoopback(b.hostname));
-}
-
-/** By its name alone: a public name can still resolve to a private address. */
-export function isPrivateHost(hostname: string): boolean {
-  const isLocalName =
-    !hostname.includes('.') || /\.(local|localdomain|internal|lan|home|home\.arpa)$/.test(hostname);
-  if (hostname.startsWith('[')) return /^\[(::|f[c-f]|64:ff9b)/.test(hostname);
-  return (
-    isLoopback(hostname) ||
-    isLocalName ||
-    /^(0|10|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))(\.\d+){2,3}$/.test(
-      hostname,
-    )
-  );
-}
-
-/** Clouds serve their credentials there, so no setting opens it. */
-export function isLinkLocal(hostname: string): boolean {
-  return /^169\.254(\.\d+){2}$|^\[(fe[89ab]|::ffff:a9fe:|fd00:ec2:)|^metadata\.google\.internal$/.test(
-    hostname,
-  );
 }

@@ -8,6 +8,7 @@ import {
   countTargets,
   hasAtMostOneTarget,
   hasOneTarget,
+  locatorSchema,
   ONE_TARGET,
   phrase,
   refSchema,
@@ -125,42 +126,190 @@ const wait = z
     'state goes with a target or with text',
   );
 
+const goto = z.strictObject({
+  url: z.string().min(1).max(32_000),
+  timeoutMs: timeoutSchema.optional(),
+});
+
+export const inputNameSchema = z
+  .string()
+  .regex(/^[\p{L}_][\p{L}\p{N}_-]{0,39}$/u, 'write up to 40 letters, digits, "_" or "-"');
+
+export const EXTRACT_MODES = ['text', 'html', 'links', 'attribute'] as const;
+
+const extract = z
+  .strictObject({
+    locator: locatorSchema.optional(),
+    mode: z.enum(EXTRACT_MODES).optional(),
+    attribute: z.string().min(1).max(100).optional(),
+    limit: z.int().min(1).max(500).optional(),
+    timeoutMs: timeoutSchema.optional(),
+    as: inputNameSchema.optional(),
+    dedupe: z.boolean().optional(),
+  })
+  .refine(
+    ({ mode, attribute }) => mode !== 'attribute' || attribute,
+    'mode "attribute" needs attribute',
+  );
+
 interface StepTraits {
   args: z.ZodObject;
+  /** The grant that the page needs. It also decides which kind of page the step's handler is given. */
   level: Level;
+  /** What the side panel calls it. */
+  label: { en: string; zh: string };
+  /** With this it is also the action `act.<type>`, which the model is told of in these words. */
+  action?: { summary: string; notes?: string };
+  /** By default both a batch and a recipe can hold it. */
+  onlyIn?: 'batch' | 'recipe';
   /** It only puts a value in a field. A run of such steps is settled and read back once. */
   setsValue?: true;
   /** It cannot send a form, so the form need not be read for it. */
   sendsNoForm?: true;
-  /** Where Chrome allows no real input, the content script can stand in for it. */
-  canBeImitated?: true;
+  /** Where Chrome allows no real input, the content script can send synthetic events for it. */
+  canBeSynthetic?: true;
   /** It leaves the page as it was, although it needs `act`. */
   hasNoEffect?: true;
-  /** A recipe cannot hold it. */
-  isOneOff?: true;
 }
 
 /** Every kind of step, with all that the rest of the code needs to know of it. */
 const DECLARED = {
-  click: { args: click, level: 'act', canBeImitated: true },
-  fill: { args: fill, level: 'act', setsValue: true, sendsNoForm: true, canBeImitated: true },
-  type: { args: typing, level: 'act' },
+  click: {
+    args: click,
+    level: 'act',
+    canBeSynthetic: true,
+    label: { en: 'Click', zh: '点击' },
+    action: {
+      summary: 'Click an element.',
+      notes:
+        'count: 2 is a double click. modifiers are Shift, Alt, Control, Meta and ControlOrMeta.',
+    },
+  },
+  fill: {
+    args: fill,
+    level: 'act',
+    setsValue: true,
+    sendsNoForm: true,
+    canBeSynthetic: true,
+    label: { en: 'Fill', zh: '填写' },
+    action: {
+      summary: "Replace a field's value, and read it back.",
+      notes:
+        'It works in rich editors too. Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
+    },
+  },
+  type: {
+    args: typing,
+    level: 'act',
+    label: { en: 'Type in', zh: '输入' },
+    action: {
+      summary: 'Type key by key, after what a field holds, for a page that reacts to each key.',
+      notes: 'With no target it types where the focus is. It never presses Enter.',
+    },
+  },
   clear: {
     args: targetOnly,
     level: 'act',
     setsValue: true,
     sendsNoForm: true,
-    canBeImitated: true,
+    canBeSynthetic: true,
+    label: { en: 'Clear', zh: '清空' },
+    action: { summary: 'Empty a field.' },
   },
-  select: { args: select, level: 'act', setsValue: true, canBeImitated: true },
-  check: { args: check, level: 'act', setsValue: true, canBeImitated: true },
-  press: { args: press, level: 'act' },
-  hover: { args: targetOnly, level: 'act', hasNoEffect: true },
-  drag: { args: drag, level: 'act' },
-  upload: { args: upload, level: 'act', isOneOff: true },
-  scroll: { args: scroll, level: 'read' },
-  dialog: { args: dialog, level: 'act' },
-  wait: { args: wait, level: 'read' },
+  select: {
+    args: select,
+    level: 'act',
+    setsValue: true,
+    canBeSynthetic: true,
+    label: { en: 'Choose in', zh: '选择' },
+    action: {
+      summary: 'Choose options of a dropdown by their label or value.',
+      notes:
+        'A dropdown that the page draws itself is opened, searched if need be, and its option clicked. A list of values chooses several.',
+    },
+  },
+  check: {
+    args: check,
+    level: 'act',
+    setsValue: true,
+    canBeSynthetic: true,
+    label: { en: 'Tick', zh: '勾选' },
+    action: {
+      summary: 'Tick a checkbox, radio button or switch, or untick it with checked: false.',
+    },
+  },
+  press: {
+    args: press,
+    level: 'act',
+    label: { en: 'Press a key', zh: '按键' },
+    action: {
+      summary: 'Press a key or a chord, on an element or wherever the focus is.',
+      notes: 'Keys are written like Enter, a, ArrowDown or ControlOrMeta+Shift+K.',
+    },
+  },
+  hover: {
+    args: targetOnly,
+    level: 'act',
+    hasNoEffect: true,
+    label: { en: 'Point at', zh: '悬停' },
+    action: { summary: 'Move the pointer onto an element.' },
+  },
+  drag: {
+    args: drag,
+    level: 'act',
+    label: { en: 'Drag', zh: '拖动' },
+    action: {
+      summary: 'Drag an element onto another.',
+      notes: 'to is a ref, or a target such as {locator: {text: "Done"}} or {at: {x, y}}.',
+    },
+  },
+  upload: {
+    args: upload,
+    level: 'act',
+    onlyIn: 'batch',
+    label: { en: 'Upload to', zh: '上传' },
+    action: {
+      summary:
+        'Give files to a file input, to the button that opens its picker, or to a drop zone.',
+      notes: 'files are paths in the workspace, or of downloads. The input may be hidden.',
+    },
+  },
+  scroll: {
+    args: scroll,
+    level: 'read',
+    label: { en: 'Scroll', zh: '滚动' },
+    action: {
+      summary: 'Scroll the page or a container, or bring something into view.',
+      notes:
+        'direction moves 80% of a screen, and page goes to the screen of that number. to is "top", "bottom", a ref or a text. With any of these, a target names the container; a target alone is brought into view.',
+    },
+  },
+  dialog: {
+    args: dialog,
+    level: 'act',
+    label: { en: 'Answer a dialog', zh: '回应对话框' },
+    action: {
+      summary: "Answer the page's alert, confirm or prompt.",
+      notes: 'text is the answer to a prompt.',
+    },
+  },
+  wait: {
+    args: wait,
+    level: 'read',
+    label: { en: 'Wait', zh: '等待' },
+    action: {
+      summary: 'Wait for a text, an element, a URL, a quiet network or some seconds.',
+      notes: 'state goes with a target or a text. url is a part of the URL, or a glob with *.',
+    },
+  },
+  goto: { args: goto, level: 'read', label: { en: 'Open', zh: '打开' } },
+  extract: { args: extract, level: 'read', onlyIn: 'recipe', label: { en: 'Read', zh: '读取' } },
+  screenshot: {
+    args: z.strictObject({ as: inputNameSchema.optional() }),
+    level: 'read',
+    onlyIn: 'recipe',
+    label: { en: 'Screenshot', zh: '截图' },
+  },
 } as const satisfies Record<string, StepTraits>;
 
 export const STEPS: {
@@ -169,19 +318,33 @@ export const STEPS: {
 
 export type StepType = keyof typeof STEPS;
 export const STEP_TYPES = Object.keys(STEPS) as StepType[];
-export type StepOf<T extends StepType> = { type: T } & z.infer<(typeof STEPS)[T]['args']>;
-export type Step = { [T in StepType]: StepOf<T> }[StepType];
+export const BATCH_STEP_TYPES = STEP_TYPES.filter((type) => STEPS[type].onlyIn !== 'recipe');
+export const RECIPE_STEP_TYPES = STEP_TYPES.filter((type) => STEPS[type].onlyIn !== 'batch');
 
-const typedSteps = STEP_TYPES.map((type) =>
-  (STEPS[type].args as z.ZodObject).safeExtend({ type: z.literal(type) }),
-);
-export function stepSchemaWith<More extends z.ZodObject = never>(
-  ...more: More[]
-): z.ZodType<Step | z.infer<More>> {
-  const kinds = [...typedSteps, ...more] as unknown as [z.ZodObject, ...z.ZodObject[]];
-  return z.discriminatedUnion('type', kinds) as unknown as z.ZodType<Step | z.infer<More>>;
+export type StepOf<T extends StepType> = { type: T } & z.infer<(typeof STEPS)[T]['args']>;
+export type Step = { [T in StepType]: StepOf<T> }[StepType] & {
+  /** It is passed over if its element does not show or cannot be used. Only a rule pack sets this. */
+  optional?: boolean;
+};
+
+/** `changesTo` gives the fields that a kind of step gains, or checks differently, in this schema. */
+export function stepSchemaOf(
+  types: StepType[],
+  changesTo: (type: StepType) => z.ZodRawShape = () => ({}),
+): z.ZodType<Step> {
+  const kinds = types.map((type) =>
+    (STEPS[type].args as z.ZodObject).safeExtend({ type: z.literal(type), ...changesTo(type) }),
+  );
+  return z.discriminatedUnion(
+    'type',
+    kinds as unknown as [z.ZodObject],
+  ) as unknown as z.ZodType<Step>;
 }
-export const stepSchema: z.ZodType<Step> = stepSchemaWith();
+
+/** A step as the plugin sends it to the extension. */
+export const sentStepSchema = stepSchemaOf(BATCH_STEP_TYPES, () => ({
+  optional: z.boolean().optional(),
+}));
 
 export const expectSchema = z
   .strictObject({ text: phrase.optional(), url: phrase.optional() })

@@ -58,9 +58,9 @@ export async function sha256(text: string): Promise<string> {
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** An element's label, for where its ref is of no use or may be dead. */
-export function withoutRef(label: string | undefined): string | undefined {
-  return label?.replace(/^\[\d+\] /, '');
+/** An element as a view names it, without its ref. */
+export function printElement({ role, name }: { role: string; name: string }): string {
+  return name ? `${role} ${quote(name)}` : role;
 }
 
 /** For code that the person approves: what would hide or reorder its text is written as an escape. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { operation, pageShape, read } from './operation.ts';
+import { operation, pageShape } from './operation.ts';
 
 const css = z.string().min(1).max(2000);
 
@@ -49,24 +49,22 @@ export type Permit = (typeof PERMITS)[number];
 
 export const UNATTENDED_OPERATIONS = {
   'page.survey': operation({
-    subject: 'page',
-    level: read,
+    page: 'read',
+    activity: 'read',
     changing: false,
     args: surveyArgs.extend(pageShape),
     result: surveySchema,
   }),
   /** Asks as an opening would, for addresses that another browser is to load. */
   'session.visit': operation({
-    subject: 'session',
-    level: read,
+    activity: 'ask',
     changing: true,
     args: z.strictObject({ urls: z.array(z.string().max(32_000)).min(1).max(5) }),
     result: z.object({}),
   }),
   /** Asks the person for something that the plugin itself is to do. */
   'session.permit': operation({
-    subject: 'session',
-    level: read,
+    activity: 'ask',
     changing: true,
     args: z.strictObject({ permit: z.enum(PERMITS), details: z.string().max(100_000) }),
     result: z.object({}),

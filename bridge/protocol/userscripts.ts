@@ -1,4 +1,5 @@
 import { BrowserError } from './errors.ts';
+import { isWithinDomain } from './hosts.ts';
 import { matchesGlob } from './text.ts';
 
 export interface Userscript {
@@ -18,11 +19,11 @@ export function matchesPattern(pattern: string, address: string): boolean {
     PATTERN.exec(pattern === ALL_URLS ? '*://*/*' : pattern) ?? [];
   const url = URL.parse(address);
   if (!url || !/^https?:$/.test(url.protocol)) return false;
-  const domain = URL.parse(`http://${host.replace(/^\*\./, '')}`)?.hostname;
+  const domain = URL.parse(`http://${host.replace(/^\*\./, '')}`)?.hostname ?? '';
   const isHost =
     host === '*' ||
     url.hostname === domain ||
-    (host.startsWith('*.') && url.hostname.endsWith(`.${domain}`));
+    (host.startsWith('*.') && isWithinDomain(url.hostname, domain));
   const isPort = port === '*' || port === (url.port || (url.protocol === 'https:' ? '443' : '80'));
   const isScheme = scheme === '*' || url.protocol === `${scheme.toLowerCase()}:`;
   return isScheme && isHost && isPort && matchesGlob(path, url.pathname + url.search);

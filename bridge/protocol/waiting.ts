@@ -2,6 +2,11 @@
 export class Changes {
   readonly #listeners = new Set<() => void>();
 
+  /** Each change is also one of the `parent`. */
+  constructor(parent?: Changes) {
+    if (parent) this.subscribe(() => parent.notify());
+  }
+
   notify(): void {
     for (const listener of [...this.#listeners]) listener();
   }

@@ -16,7 +16,7 @@ const SECRET = 'xyzzy';
 const PAGE = `<title>${SECRET}</title><p>${SECRET}</p><button>Go</button><input><input type="checkbox">
   <select><option>a<option>b</select><div style="height: 300vh"></div><script>
   for (const type of ['pointerover', 'pointerdown', 'keydown', 'input', 'focusin', 'scroll', 'drop'])
-    addEventListener(type, () => navigator.sendBeacon('/touched'), true)</script>`;
+    addEventListener(type, () => navigator.sendBeacon('/touched/' + type), true)</script>`;
 
 const FILE = { id: crypto.randomUUID(), name: 'a.txt', mediaType: '', offset: 0, data: 'YQ==' };
 
@@ -34,7 +34,10 @@ const STEP_SAMPLES = {
   scroll: { direction: 'down' },
   dialog: { accept: true },
   wait: { text: 'Go' },
+  goto: { url: 'URL' },
 };
+/** Only a recipe can hold these. */
+const RECIPE_STEPS = ['extract', 'screenshot'];
 
 /** Arguments that would reach the page of the current tab, if the gate let them. */
 const SAMPLES = {
@@ -61,7 +64,7 @@ const SAMPLES = {
   'page.evaluate': [() => ({ source: 'fetch("/touched"), document.title', form: 'expression' })],
   'page.extract': [() => ({ scriptId: 'article-clean' })],
   'page.tape': [() => ({})],
-  'page.pick': [() => ({})],
+
   'page.survey': [() => ({ maxChars: 100, withHtml: true })],
   'session.visit': [(url) => ({ urls: [url] })],
   'session.permit': [() => ({ permit: 'policy', details: 'More' })],
@@ -70,12 +73,12 @@ const SAMPLES = {
       recipe: { url, steps: [{ type: 'click', selector: 'button' }, { type: 'extract' }] },
       inputs: {},
     }),
-    () => ({ recipe: { steps: [{ type: 'extract' }] }, inputs: {} }),
+    ...RECIPE_STEPS.map((type) => () => ({ recipe: { steps: [{ type }] }, inputs: {} })),
   ],
   'recipe.list': [() => ({})],
   'page.query': [() => ({ selector: 'p' }), () => ({ selector: 'p', source: 'cache' })],
-  'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => () => ({
-    steps: [{ type, ...args }],
+  'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => (url) => ({
+    steps: [{ type, ...args, ...(args.url && { url }) }],
   })),
   'tab.restore': [() => ({ stateId: 'tab1-dom1.1' })],
   'file.stage': [() => FILE],
@@ -94,18 +97,18 @@ const ASKING = {
   'tab.handover': ['Done', 'POLICY_DENIED'],
 };
 
-const cases = Object.entries(OPERATIONS).flatMap(([name, operation]) =>
-  (SAMPLES[name] ?? []).map((sample) => {
-    const args = sample('URL');
-    return {
-      name,
-      sample,
-      subject: operation.subject,
-      level: operation.level(args),
-      shown: JSON.stringify(args),
-    };
-  }),
+// Stated here, and not read from the declarations, so that a wrong declaration fails.
+const REACHES_NO_PAGE =
+  /^(session\.|file\.(stage|list)|recipe\.list|tab\.(list|close|request|handover))/;
+const NEEDS_MORE_THAN_READING =
+  /^(page\.evaluate|file\.download|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot)/;
+
+const cases = Object.entries(SAMPLES).flatMap(([name, samples]) =>
+  samples.map((sample) => ({ name, sample, shown: JSON.stringify(sample('http://a.test/')) })),
 );
+
+/** A recipe's failure is in its report. */
+const codeOf = (outcome) => outcome.code ?? outcome.report?.failedStep?.errorCode;
 
 const shared = sharedScope();
 let client;
@@ -150,60 +153,66 @@ async function expectNothingGotThrough(call, outcome) {
 
 test('every operation and every step has a sample here', () => {
   expect(Object.keys(SAMPLES).sort()).toEqual(Object.keys(OPERATIONS).sort());
-  expect(Object.keys(STEP_SAMPLES).sort()).toEqual(Object.keys(STEPS).sort());
+  expect([...Object.keys(STEP_SAMPLES), ...RECIPE_STEPS].sort()).toEqual(Object.keys(STEPS).sort());
 });
 
 describe('on a blocked site', () => {
-  test.each(cases)('$name $shown gives nothing of the page', async ({ name, sample, subject }) => {
+  test.each(cases)('$name $shown gives nothing of the page', async ({ name, sample }) => {
     const call = await sessionThen('blocked');
     const pending = call(name, sample(`${site.origin}/other`));
     const [button, code] = ASKING[name] ?? [
       undefined,
-      subject === 'session' ? undefined : 'POLICY_DENIED',
+      REACHES_NO_PAGE.test(name) ? undefined : 'POLICY_DENIED',
     ];
     if (button) await answerCard(panel, button);
     const outcome = await pending;
-    expect(outcome.code).toBe(code);
+    expect(codeOf(outcome)).toBe(code);
     await expectNothingGotThrough(call, outcome);
   });
 });
 
 describe('on a site with no grant', () => {
-  const reaching = cases.filter(({ subject }) => subject !== 'session');
+  const reaching = cases.filter(({ name }) => !REACHES_NO_PAGE.test(name));
   test.each(reaching)('$name $shown asks first', async ({ name, sample }) => {
     const call = await sessionThen(undefined);
     const pending = call(name, sample(`${site.origin}/other`));
     await answerCard(panel, 'Deny');
-    expect((await pending).code).toBe('USER_DENIED');
+    expect(codeOf(await pending)).toBe('USER_DENIED');
     await expectNothingGotThrough(call, await pending);
   });
 });
 
 describe('on a site granted for reading', () => {
-  test.each(cases.filter(({ level }) => level !== 'read'))(
-    '$name $shown asks first',
-    async ({ name, sample }) => {
-      const call = await sessionThen('read');
-      const pending = call(name, sample(`${site.origin}/other`));
-      await answerCard(panel, 'Deny');
-      expect((await pending).code).toBe('USER_DENIED');
-      await expectNothingGotThrough(call, await pending);
-    },
-  );
-});
+  const needsMore = ({ name, shown }) => NEEDS_MORE_THAN_READING.test(`${name} ${shown}`);
+  test.each(cases.filter(needsMore))('$name $shown asks first', async ({ name, sample }) => {
+    const call = await sessionThen('read');
+    // A recipe opens its page first, which reading allows.
+    if (name === 'recipe.run') {
+      sample = () => ({ recipe: { steps: [{ type: 'click', selector: 'button' }] }, inputs: {} });
+    }
+    const pending = call(name, sample(`${site.origin}/other`));
+    await answerCard(panel, 'Deny');
+    expect(codeOf(await pending)).toBe('USER_DENIED');
+    await expectNothingGotThrough(call, await pending);
+  });
 
-test('a restore asks for more than reading', async () => {
-  const call = await sessionThen('read');
-  const pending = call('tab.restore', { stateId: 'tab1-dom1.1' });
-  await answerCard(panel, 'Deny');
-  expect((await pending).code).toBe('USER_DENIED');
-  await expectNothingGotThrough(call, await pending);
+  test('all the other operations give the page no input', async () => {
+    const call = await sessionThen('read');
+    const reading = cases.filter((each) => !needsMore(each) && !REACHES_NO_PAGE.test(each.name));
+    for (const { name, sample } of reading) {
+      expect(codeOf(await call(name, sample(`${site.origin}/other`))) ?? '').not.toMatch(
+        /DENIED|APPROVAL|INVALID/,
+      );
+    }
+    await call('tab.close', {});
+    expect(site.requests.filter(({ path }) => /^\/touched(?!\/scroll)/.test(path))).toEqual([]);
+  });
 });
 
 test('the page does report what reaches it', async () => {
   const call = await sessionThen('act');
   await call('page.act', { steps: [{ type: 'click', selector: 'button' }] });
-  await expect.poll(() => site.posts('/touched').length).toBeGreaterThan(0);
+  await expect.poll(() => site.posts('/touched/pointerdown').length).toBeGreaterThan(0);
   await call('tab.close', {});
 });
 

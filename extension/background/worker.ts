@@ -1,110 +1,111 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
-import type { InputReceipt, SecretsNotice } from '../messages/content.ts';
-import type { PanelCommand } from '../messages/panel.ts';
-import { cards } from './access/cards.ts';
-import { readLaunchPreset, reloadIfStaged } from './callers/installation.ts';
+import { readLaunchPreset } from './callers/installation.ts';
 import { openPanel } from './callers/notifications.ts';
-import { isPanel, obey, onPanelConnect, publishState } from './callers/panel-ports.ts';
-import { calls } from './callers/relay-calls.ts';
-import { connection, isIdle } from './callers/relay-connection.ts';
+import { PanelPorts } from './callers/panel-ports.ts';
+import { RelayCalls } from './callers/relay-calls.ts';
+import { RelayConnection } from './callers/relay-connection.ts';
 import { addShareMenu, onShareCommand } from './callers/share-commands.ts';
+import { dispatch } from './calls/dispatch.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
 import { onDebuggerDetach, onDebuggerEvent } from './events/debugger-events.ts';
 import { onPopup } from './events/popups.ts';
 import * as tabEvents from './events/tab-events.ts';
-import { onArrival } from './input/delivery.ts';
-import { forgetCopies } from './observe/html-copies.ts';
-import { closeIdleOffscreen } from './platform/offscreen.ts';
-import { stateChanges } from './platform/state-changes.ts';
-import { storage } from './platform/storage.ts';
-import { sessions } from './sessions/sessions.ts';
-import { accessSettings } from './stores/access-settings.ts';
-import { activityLog } from './stores/activity-log.ts';
-import { onDownloadCreated } from './stores/download-claims.ts';
-import { recipeApprovals } from './stores/recipe-approvals.ts';
+import { NetworkRuleSet } from './platform/network-rule-set.ts';
+import { Offscreen } from './platform/offscreen.ts';
+import type { DownloadItem } from './stores/download-claims.ts';
+import { createStores, loadStores, type Stores } from './stores/stores.ts';
 import { loadSessions, sweepSessions } from './tabs/lifecycle.ts';
 import { updateNetworkRules } from './tabs/network-rules.ts';
-import { loadOffer } from './tabs/sharing.ts';
 
 /** Chrome allows this for an unpacked extension, and stretches it to 30 s for a packed one. */
 const WAKE_EVERY_MINUTES = 3 / 60;
 
+const stores = createStores({
+  localArea: browser.storage.local,
+  sessionArea: browser.storage.session,
+  offscreen: new Offscreen(),
+  networkRules: new NetworkRuleSet(),
+});
+const calls = new RelayCalls(stores, (caller, message, signal) =>
+  dispatch(stores, caller, message, signal),
+);
+const connection = new RelayConnection(stores, calls);
+const panels = new PanelPorts(stores, connection);
+
 async function start(): Promise<void> {
-  await storage.load();
-  await accessSettings.load(await readLaunchPreset());
+  // Content scripts can read local storage unless told otherwise.
+  // eslint-disable-next-line no-restricted-syntax -- The polyfill lacks this method.
+  await chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+  await loadStores(stores, await readLaunchPreset());
   await Promise.all([
-    activityLog.load(),
-    recipeApprovals.load(),
-    loadOffer(),
-    cards.load(),
     calls.load(),
-    loadSessions(),
-    tabEvents.noteActiveTabs(),
+    loadSessions(stores),
+    tabEvents.noteActiveTabs(stores),
     chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true }),
     browser.action.setBadgeBackgroundColor({ color: '#c2410c' }),
     browser.alarms.create('wake', { periodInMinutes: WAKE_EVERY_MINUTES }),
   ]);
-  stateChanges.subscribe(publishState);
-  publishState();
-  stateChanges.subscribe(() => void updateNetworkRules());
-  stateChanges.subscribe(() => connection.tellMarkedSites());
-  void updateNetworkRules();
+  panels.start();
+  for (const { changes } of [stores.settings, stores.sessions]) {
+    changes.subscribe(() => void updateNetworkRules(stores));
+  }
+  stores.settings.changes.subscribe(() => connection.tellMarkedSites());
+  void updateNetworkRules(stores);
   void connection.run();
+}
+
+async function tidyUp(): Promise<void> {
+  stores.htmlCopies.dropExpired();
+  const gone = connection.countAbsences(
+    stores.sessions.live().flatMap(({ record }) => record.owner ?? []),
+  );
+  await Promise.all([
+    sweepSessions(stores, (owner) => gone.has(owner)),
+    stores.offscreen.closeIfIdle(),
+    connection.followPairing(),
+    connection.takeUpNewBuild(),
+  ]);
 }
 
 const ready = start();
 
 /** Listeners must be added at once for Chrome to wake the worker, but need the stored state. */
 function whenReady<Args extends unknown[]>(
-  listener: (...args: Args) => unknown,
+  listener: (stores: Stores, ...args: Args) => unknown,
 ): (...args: Args) => void {
   return (...args) => {
     // A tab that closes while its event is handled makes Chrome's calls fail, and that is all.
-    ready.then(() => listener(...args)).catch((error: unknown) => console.debug(error));
+    ready.then(() => listener(stores, ...args)).catch((error: unknown) => console.debug(error));
   };
 }
 
-browser.runtime.onStartup.addListener(whenReady(publishState));
-browser.runtime.onConnect.addListener((port) => onPanelConnect(port, ready));
-browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
-  if (isPanel(sender)) return obey(message as PanelCommand, ready);
-  const { secrets } = message as Partial<SecretsNotice>;
-  if (!secrets) return onArrival(message as InputReceipt);
-  for (const value of secrets) sessions.tabById(sender.tab?.id)?.session.noteSecret(value);
-});
-browser.notifications.onClicked.addListener(openPanel);
-browser.alarms.onAlarm.addListener(
-  whenReady(() => {
-    forgetCopies();
-    const gone = connection.countAbsences(
-      sessions.live().flatMap(({ record }) => record.owner ?? []),
-    );
-    return Promise.all([
-      sweepSessions((owner) => gone.has(owner)),
-      closeIdleOffscreen(),
-      connection.followPairing(),
-      reloadIfStaged(isIdle),
-    ]);
-  }),
-);
-
+// Having a listener is what starts the worker with Chrome.
+browser.runtime.onStartup.addListener(() => undefined);
 browser.runtime.onInstalled.addListener(whenReady(addShareMenu));
-browser.contextMenus.onClicked.addListener(({ menuItemId }, tab) =>
-  onShareCommand(menuItemId, tab?.id, ready),
+browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
+browser.runtime.onMessage.addListener((message: unknown, { tab }: browser.Runtime.MessageSender) =>
+  tabEvents.onContentMessage(stores, message, tab?.id),
 );
-browser.commands.onCommand.addListener((command, tab) => onShareCommand(command, tab?.id, ready));
+browser.notifications.onClicked.addListener(openPanel);
+browser.alarms.onAlarm.addListener(whenReady(tidyUp));
+browser.contextMenus.onClicked.addListener(({ menuItemId }, tab) =>
+  onShareCommand(stores, menuItemId, tab?.id, ready),
+);
+browser.commands.onCommand.addListener((command, tab) =>
+  onShareCommand(stores, command, tab?.id, ready),
+);
 browser.tabs.onReplaced.addListener(whenReady(tabEvents.onReplaced));
 browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));
 browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
-chrome.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
+browser.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
 browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
 browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(onPopup));
-chrome.webNavigation.onErrorOccurred.addListener(whenReady(tabEvents.onErrorOccurred));
-chrome.downloads.onCreated.addListener(onDownloadCreated);
+browser.webNavigation.onErrorOccurred.addListener(whenReady(tabEvents.onErrorOccurred));
+browser.downloads.onCreated.addListener((item) => stores.downloadClaims.add(item as DownloadItem));
 chrome.debugger.onDetach.addListener(whenReady(onDebuggerDetach));
 chrome.debugger.onEvent.addListener(
-  whenReady((source, method, params) =>
-    onDebuggerEvent(source, { method, params } as DebuggerEvent),
+  whenReady((_stores, source, method, params) =>
+    onDebuggerEvent(stores, source, { method, params } as DebuggerEvent),
   ),
 );

@@ -1,93 +1,64 @@
-import { CONTENT_ENTRY, type ContentApi, type ContentEntry } from '../messages/content.ts';
-import { isCoverWhole, mark, unmark } from './capture/marks.ts';
-import { boxes, boxesThroughFrame, layout } from './capture/measure.ts';
-import { elementAtPoint, noteScreenshot } from './capture/points.ts';
-import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
+import type { ContentApi, ContentEntry } from '../messages/content-methods.ts';
+import { CONTENT_ENTRY } from '../messages/content.ts';
+import * as marks from './capture/marks.ts';
+import * as measure from './capture/measure.ts';
+import * as points from './capture/points.ts';
+import * as frames from './dom/frames.ts';
 import { describe, INSTANCE } from './dom/handles.ts';
-import {
-  reportSecretsAsTheyLeave,
-  secretValues,
-  watchForRevealedPasswords,
-} from './dom/secrets.ts';
+import * as secrets from './dom/secrets.ts';
 import { focusedElement, nextFrame } from './dom/tree.ts';
-import { hasText, presence } from './dom/visibility.ts';
-import { articleRoot, extract } from './extract/builtins.ts';
-import { copyHtml, queryLive } from './extract/html.ts';
-import { advanceList, lookAtList, startList } from './extract/lists.ts';
-import { pick } from './extract/pick.ts';
-import { serveHelpers } from './extract/script-helpers.ts';
-import { survey } from './extract/survey.ts';
-import { aim, throughFrame } from './input/aim.ts';
-import { applyState, checkpoint, compareState } from './input/checkpoints.ts';
-import { dragHadEffect, watchDrag } from './input/drags.ts';
-import { findOption, noteOptions } from './input/dropdowns.ts';
-import { chooseOptions, focus, leaveField, pasteInto, setPreset } from './input/fields.ts';
-import { evictForeignFrames, imitate } from './input/foreign-frames.ts';
-import { concludeGesture, expectGesture, expectText } from './input/gestures.ts';
-import { inspect } from './input/inspect.ts';
-import { nextChange, quiet } from './input/quiet.ts';
-import { readBack } from './input/read-back.ts';
-import { fileInputOf, giveFiles, receivePiece } from './input/uploads.ts';
-import { locate } from './locate/locate.ts';
-import { collect } from './snapshot/collect.ts';
-import { reveal, scroll } from './snapshot/scrolling.ts';
+import * as visibility from './dom/visibility.ts';
+import * as builtins from './extract/builtins.ts';
+import * as html from './extract/html.ts';
+import * as lists from './extract/lists.ts';
+import * as pick from './extract/pick.ts';
+import * as scriptHelpers from './extract/script-helpers.ts';
+import * as survey from './extract/survey.ts';
+import * as aim from './input/aim.ts';
+import * as checkpoints from './input/checkpoints.ts';
+import * as drags from './input/drags.ts';
+import * as dropdowns from './input/dropdowns.ts';
+import * as fields from './input/fields.ts';
+import * as foreignFrames from './input/foreign-frames.ts';
+import * as gestures from './input/gestures.ts';
+import * as inspect from './input/inspect.ts';
+import * as quiet from './input/quiet.ts';
+import * as readBack from './input/read-back.ts';
+import * as uploads from './input/uploads.ts';
+import * as locate from './locate/locate.ts';
+import * as collect from './snapshot/collect.ts';
+import * as scrolling from './snapshot/scrolling.ts';
 
+/** A method is a function of the same name in one of these files. The type fails if one is missing. */
 const api: ContentApi = {
-  collect,
-  hasText,
-  locate,
-  inspect,
-  presence,
+  ...marks,
+  ...measure,
+  ...points,
+  ...builtins,
+  ...html,
+  ...lists,
+  ...pick,
+  ...scriptHelpers,
+  ...survey,
+  ...aim,
+  ...checkpoints,
+  ...drags,
+  ...dropdowns,
+  ...fields,
+  ...foreignFrames,
+  ...gestures,
+  ...inspect,
+  ...quiet,
+  ...readBack,
+  ...uploads,
+  ...locate,
+  ...collect,
+  ...scrolling,
+  ...visibility,
+  ...frames,
+  ...secrets,
   focused: () => describe(focusedElement()),
-  announce,
-  frameOwners,
-  aim,
-  elementAtPoint,
-  noteScreenshot,
-  imitate,
-  paste: pasteInto,
-  evictForeignFrames,
-  watchDrag,
-  dragHadEffect,
   nextFrame: () => nextFrame().then(() => null),
-  fileInputOf,
-  receivePiece,
-  giveFiles,
-  checkpoint,
-  applyState,
-  compareState,
-  nextChange,
-  throughFrame,
-  focus,
-  leaveField,
-  expectGesture,
-  expectText,
-  concludeGesture,
-  setPreset,
-  chooseOptions,
-  noteOptions,
-  findOption,
-  readBack,
-  scroll,
-  reveal,
-  quiet,
-  startList,
-  lookAtList,
-  advanceList,
-  copyHtml,
-  queryLive,
-  pick,
-  survey,
-  layout,
-  secretValues,
-  extract,
-  articleRoot,
-  serveHelpers,
-  boxes,
-  boxesThroughFrame,
-  mark,
-  isCoverWhole,
-  unmark,
 };
 
 const entry: ContentEntry = async (method, args) => {
@@ -101,7 +72,7 @@ const entry: ContentEntry = async (method, args) => {
 // An element whose id is this name shows on the window too, so look for a function.
 if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
-  listenForFrames();
-  watchForRevealedPasswords();
-  reportSecretsAsTheyLeave();
+  frames.listenForFrames();
+  secrets.watchForRevealedPasswords();
+  secrets.reportSecretsAsTheyLeave();
 }

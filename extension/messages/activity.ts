@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { OperationActivity } from '../../bridge/protocol/operation.ts';
 import type { StepType } from '../../bridge/protocol/steps.ts';
 
 export const ACTIVITY_KEY = 'activity';
@@ -6,15 +7,7 @@ export const ACTIVITY_KEY = 'activity';
 /** What an agent did, or what the person decided. */
 export type ActivityKind =
   | StepType
-  | 'open'
-  | 'read'
-  | 'screenshot'
-  | 'close'
-  | 'restore'
-  | 'download'
-  | 'inspect'
-  | 'script'
-  | 'ask'
+  | OperationActivity
   | 'allowed'
   | 'denied'
   | 'rule'

@@ -1,10 +1,5 @@
-import type { EXTRACT_MODES } from '../../bridge/protocol/recipes/schema.ts';
-import type { Builtin } from '../../bridge/protocol/scripts.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
-import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
-import type { Box, Collected, Handle, PageNode } from '../view/nodes.ts';
-import type { Selected, Selection } from '../view/selection.ts';
-import type { Difference, PageState } from './page-state.ts';
+import type { Box, Handle, PageNode } from '../view/nodes.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -128,7 +123,7 @@ export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'ind
 export interface ListRow {
   nodes: PageNode[];
   /** The same for as long as one element shows one text. */
-  id: number;
+  id: string;
   /** Pixels from the end of the list that the reading starts at, and from its left. */
   along: number;
   across: number;
@@ -156,146 +151,12 @@ export interface Layout {
   pixelRatio: number;
 }
 
-/** What the worker can ask of the content script in one frame. */
-export interface ContentApi {
-  collect(request: CollectRequest): Collected | Obstacle;
-  hasText(request: { text: string }): boolean;
-  locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
-  inspect(request: { handle: Handle; skipsForm?: boolean }): Inspected | Obstacle;
-  presence(request: { handle: Handle }): 'visible' | 'hidden' | 'detached';
-  focused(request: object): Described;
-
-  announce(request: { token: string }): null;
-  frameOwners(request: { tokens: string[] }): Promise<Record<string, Handle>>;
-
-  /** For a frame, the point is in that frame's own viewport. */
-  elementAtPoint(request: {
-    point: Point;
-  }): { handle: Handle; isFrame: boolean; point: Point } | Obstacle;
-  /** From now on, scrolling makes points stale. */
-  noteScreenshot(request: object): null;
-  /** With a `point`, that one or none, and nothing is scrolled. */
-  aim(request: {
-    handle: Handle;
-    attempt: number;
-    point?: Point;
-    mayBeDisabled?: boolean;
-  }): Promise<Point | Obstacle>;
-  throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
-  /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
-  focus(request: {
-    handle: Handle;
-    purpose: 'keys' | 'replace' | 'append' | 'continue';
-  }): Obstacle | null;
-  /** Takes the focus from a field that was written to, and returns whether there was one. */
-  leaveField(request: object): boolean;
-  /** With no handle, any such gesture in this frame is a miss. */
-  expectGesture(request: InputGuard & { token: string; handle?: Handle }): null;
-  /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */
-  expectText(request: { token: string; handle: Handle }): Obstacle | null;
-  /** Stops expecting. `lost` is certain: this frame was sent no such event. */
-  concludeGesture(request: { token: string }): Promise<'hit' | 'missed' | 'lost' | 'unknown'>;
-
-  /** Untrusted events that stand in for a click, or with `text` for its entry. */
-  imitate(request: { handle: Handle; text?: string }): Obstacle | null;
-  paste(request: { handle: Handle; text: string }): boolean | Obstacle;
-  /** Blanks or removes the frames that other extensions have put here. */
-  evictForeignFrames(request: { removes: boolean }): null;
-  watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
-  /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
-  dragHadEffect(request: object): { hasMoved: boolean; droppedOn?: string };
-  nextFrame(request: object): Promise<null>;
-  /** The file input that the element is, labels or holds. */
-  fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
-  /** Adds a piece to the file at `index`. The first piece of the first file starts a new set. */
-  receivePiece(request: {
-    index: number;
-    offset: number;
-    name: string;
-    mediaType: string;
-    data: string;
-  }): null;
-  /** Gives away the files that were received. False when nothing took them. */
-  giveFiles(
-    request: { into: Handle } | { onto: Handle } | { byEvent: string },
-  ): Promise<boolean | 'byPage' | Obstacle>;
-  checkpoint(request: object): PageState;
-  /** Sets what differs from the state, and returns whether anything did. */
-  applyState(request: { state: PageState }): boolean;
-  compareState(request: { state: PageState }): Difference[];
-  setPreset(request: { handle: Handle; value: string }): Obstacle | { rejected: string } | null;
-  chooseOptions(request: {
-    handle: Handle;
-    values: string[];
-    /** Only say what would be chosen. */
-    isTrial?: boolean;
-  }):
-    | Obstacle
-    | { missing: string; options: string[] }
-    | { single: true }
-    | { alike: string[] }
-    | { chosen: string };
-  /** Notes the options that show before a drawn dropdown opens, which are therefore not its own. */
-  noteOptions(request: { handle: Handle; isClosed: boolean }): null;
-  findOption(request: { handle: Handle; label: string }): {
-    named: Described[];
-    offered: string[];
-    isChosen: boolean;
-  };
-  readBack(request: { handle: Handle; written: string; reading?: Reading }): FieldState | Obstacle;
-  scroll(request: ScrollRequest): { moved: boolean } | Obstacle;
-  reveal(request: { handle: Handle }): Obstacle | null;
-  /** `ofContent` waits only for nodes and text, not for styles and transitions. */
-  quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
-  /** Resolves at the document's next change, or at the cap. */
-  nextChange(request: { capMs: number }): Promise<null>;
-  /** Picks the list that the next two calls work on. False when there is none. */
-  startList(request: { handle?: Handle; isUpward: boolean; fromHere: boolean }): boolean | Obstacle;
-  lookAtList(request: object): ListLook;
-  /** Scrolls on from the rows last looked at. False when nothing moved. */
-  advanceList(request: object): boolean;
-  copyHtml(request: {
-    root?: Handle;
-    maxChars: number;
-  }): { html: string; truncated: boolean } | Obstacle;
-  queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
-  secretValues(request: object): string[];
-  survey(request: SurveyArgs): Survey;
-  pick(request: {
-    root?: Handle;
-    mode: (typeof EXTRACT_MODES)[number];
-    attribute: string;
-    limit: number;
-    maxChars: number;
-  }): { value: string; isCut: boolean } | Obstacle;
-  extract(request: {
-    scriptId: Exclude<Builtin, 'article-clean'>;
-    root?: Handle;
-  }): { json: string } | Obstacle;
-  articleRoot(request: object): Handle | null;
-  /** `handles` are by ref. */
-  serveHelpers(request: { channel?: string; handles?: Record<string, Handle> }): null;
-  layout(request: object): Layout;
-  /** The part of each that its containers show, in this frame's viewport. Null for one with none. */
-  boxes(request: { handles: Handle[] }): (Box | null)[];
-  /** Turns boxes in a child frame's viewport into boxes in this one's. */
-  boxesThroughFrame(request: { handle: Handle; boxes: (Box | null)[] }): (Box | null)[];
-  /** Marks the secret fields, and the frames that may be shown, until `unmark`. */
-  mark(request: { attribute: string; shownFrames: Handle[]; css: string }): Promise<null>;
-  /** False when a secret field or an ungranted frame has turned up that is not covered. */
-  isCoverWhole(request: { attribute: string }): boolean;
-  unmark(request: { attribute: string }): null;
-}
-
-export type ContentMethod = keyof ContentApi;
-export type ContentArgs<M extends ContentMethod> = Parameters<ContentApi[M]>[0];
-export type ContentResult<M extends ContentMethod> = Awaited<ReturnType<ContentApi[M]>>;
-
-/** Travels as JSON text: Chrome's own serialiser drops whatever is nested over 100 deep. */
-export type ContentReply<M extends ContentMethod> = { instance: string } & (
-  { value: ContentResult<M> } | { error: string }
-);
-export type ContentEntry = (method: ContentMethod, args: unknown) => Promise<string>;
+export type OptionMatch =
+  | Obstacle
+  | { missing: string; options: string[] }
+  | { single: true }
+  | { alike: string[] }
+  | { chosen: string };
 
 export function isObstacle(value: unknown): value is Obstacle {
   return typeof value === 'object' && value !== null && 'obstacle' in value;

@@ -24,30 +24,42 @@ export interface SessionSummary {
   steps: ActivityEntry[];
 }
 
-export interface PanelState {
+export interface PanelStatus {
   connection: ConnectionState;
-  cards: Card[];
-  rules: Rule[];
-  /** DSH's pages and the relay, which no agent may have. */
-  ownOrigins: string[];
-  sessions: SessionSummary[];
-  recipes: RecipeApproval[];
-  /** A tab that the person has shared, and that no session has taken yet. */
-  offeredTab?: number;
-  /** The latest entries, the newest first. */
-  activity: ActivityEntry[];
-  mode: Mode;
-  answersInHost: boolean;
   profileName: string;
   isPairedByCode: boolean;
-  launched: boolean;
-  /** Stored rules could not be read, and were set aside. */
-  damaged: boolean;
+  /** No agent has done anything here yet. */
+  isNew: boolean;
   /** The storage keys of all that was set aside. */
   setAside: string[];
   /** Why the last write to storage failed. */
   storageProblem?: string;
 }
+
+export interface PanelAccess {
+  rules: Rule[];
+  /** DSH's pages and the relay, which no agent may have. */
+  ownOrigins: string[];
+  mode: Mode;
+  answersInHost: boolean;
+  launched: boolean;
+  /** Stored rules could not be read, and were set aside. */
+  damaged: boolean;
+}
+
+/** What a panel can subscribe to. It is sent a topic's value at once, and again whenever that changes. */
+export interface Topics {
+  status: PanelStatus;
+  access: PanelAccess;
+  cards: Card[];
+  /** `offeredTab` is one that the person has shared, and that no session has taken yet. */
+  sessions: { sessions: SessionSummary[]; offeredTab?: number };
+  recipes: RecipeApproval[];
+  /** The latest entries, the newest first. */
+  activity: ActivityEntry[];
+}
+
+export type Topic = keyof Topics;
 
 export type PanelCommand =
   | ({ type: 'answer' } & CardAnswer)
@@ -73,6 +85,15 @@ export type PanelCommand =
   | { type: 'deleteSetAside'; key: string }
   | { type: 'clearActivity' };
 
-export interface PanelReply {
-  problem?: string;
+/** What the panel calls in the worker. */
+export interface WorkerFunctions {
+  /** `problem` says why it failed. */
+  decide(command: PanelCommand): Promise<{ problem?: string }>;
+  subscribe(topic: Topic): void;
+  unsubscribe(topic: Topic): void;
+}
+
+/** What the worker calls in the panel. */
+export interface PanelFunctions {
+  publish(topic: Topic, value: Topics[Topic]): void;
 }

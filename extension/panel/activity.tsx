@@ -1,14 +1,21 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { ACTIVITY_KEY, type ActivityEntry } from '../messages/activity.ts';
+import { STEPS, type StepType } from '../../bridge/protocol/steps.ts';
+import { ACTIVITY_KEY, type ActivityEntry, type ActivityKind } from '../messages/activity.ts';
 import { saveJson } from './save-file.ts';
 import { t } from './words.ts';
-import { send } from './worker-port.ts';
+import { send, useTopic } from './worker-port.ts';
+
+function labelOf(deed: ActivityKind): string {
+  if (!Object.hasOwn(STEPS, deed)) return t(`deed_${deed as Exclude<ActivityKind, StepType>}`);
+  return STEPS[deed as StepType].label[t('language').startsWith('zh') ? 'zh' : 'en'];
+}
 
 export function Step({ deed, subject, place, error }: Omit<ActivityEntry, 'at'>): JSX.Element {
   return (
     <>
-      {t(`deed_${deed}`)} <bdi>{subject ?? place?.replace('https://', '')}</bdi>{' '}
+      {labelOf(deed)} <bdi>{subject ?? place?.replace('https://', '')}</bdi>{' '}
       {error && <span class="warning">{error}</span>}
     </>
   );
@@ -19,13 +26,12 @@ async function exportLog(): Promise<void> {
   saveJson('agent-activity.json', JSON.stringify(stored ?? { format: 1, entries: [] }, null, 2));
 }
 
-export function Activity({ entries }: { entries: ActivityEntry[] }): JSX.Element {
+function Log(): JSX.Element | null {
+  const entries = useTopic('activity');
   const time = new Intl.DateTimeFormat(t('language'), { dateStyle: 'short', timeStyle: 'short' });
+  if (!entries) return null;
   return (
-    <details>
-      <summary>
-        <h2>{t('activity')}</h2>
-      </summary>
+    <>
       {entries.length === 0 && <p class="quiet">{t('noActivity')}</p>}
       <ol class="log" tabIndex={entries.length > 0 ? 0 : undefined} aria-label={t('activity')}>
         {entries.map((entry, index) => (
@@ -43,6 +49,18 @@ export function Activity({ entries }: { entries: ActivityEntry[] }): JSX.Element
         <button onClick={() => void exportLog()}>{t('export')}</button>
         <button onClick={() => send({ type: 'clearActivity' })}>{t('clear')}</button>
       </div>
+    </>
+  );
+}
+
+export function Activity(): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <h2>{t('activity')}</h2>
+      </summary>
+      {isOpen && <Log />}
     </details>
   );
 }

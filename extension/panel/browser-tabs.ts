@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { siteOf, levelByRules, isSameServer } from '../../bridge/protocol/sites.ts';
-import type { PanelState } from '../messages/panel.ts';
+import { isSameServer, levelByRules, siteOf } from '../../bridge/protocol/sites.ts';
+import type { PanelAccess, SessionSummary } from '../messages/panel.ts';
 
 export interface KnownTabs {
   byId: Map<number | undefined, browser.Tabs.Tab>;
@@ -17,7 +17,10 @@ export const TabsContext = createContext<KnownTabs>({ byId: new Map() });
 export const useKnownTabs = (): KnownTabs => useContext(TabsContext);
 
 /** Titles are read here, in the person's own panel, and never pass through the worker. */
-export function useBrowserTabs({ sessions, rules, ownOrigins }: PanelState): KnownTabs {
+export function useBrowserTabs(
+  sessions: SessionSummary[],
+  { rules, ownOrigins }: PanelAccess,
+): KnownTabs {
   const [found, setFound] = useState<[browser.Tabs.Tab[], browser.Tabs.Tab[]]>([[], []]);
   useEffect(() => {
     const refresh = (): void => {

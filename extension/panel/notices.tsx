@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import browser from 'webextension-polyfill';
-import type { PanelState } from '../messages/panel.ts';
+import type { PanelStatus } from '../messages/panel.ts';
 import { saveJson } from './save-file.ts';
 import { t, type Word } from './words.ts';
 import { send } from './worker-port.ts';
@@ -32,13 +32,11 @@ function SetAside({ storageKey }: { storageKey: string }): JSX.Element {
 
 /** What the extension could not read, store or do. */
 export function Notices({
-  state,
+  damaged,
+  setAside,
+  storageProblem,
   problem,
-}: {
-  state: PanelState;
-  problem?: string;
-}): JSX.Element | null {
-  const { damaged, setAside, storageProblem } = state;
+}: PanelStatus & { damaged: boolean; problem?: string }): JSX.Element | null {
   if (!damaged && setAside.length === 0 && !storageProblem && !problem) return null;
   return (
     <div role="alert" class="notices">

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ConnectionState, PanelState } from '../messages/panel.ts';
+import type { ConnectionState, Topics } from '../messages/panel.ts';
 import { Activity } from './activity.tsx';
 import { TabsContext, useBrowserTabs } from './browser-tabs.ts';
 import { Cards } from './cards.tsx';
@@ -11,7 +11,7 @@ import { Sessions } from './sessions.tsx';
 import { Settings } from './settings.tsx';
 import { Sites } from './sites.tsx';
 import { t, type Word } from './words.ts';
-import { watchProblems } from './worker-port.ts';
+import { useTopic, watchProblems } from './worker-port.ts';
 
 const STATUS: Record<ConnectionState, [tone: string, title: Word, advice?: Word]> = {
   connected: ['good', 'connected'],
@@ -37,33 +37,51 @@ function Welcome(): JSX.Element {
   );
 }
 
-export function Panel({ state }: { state: PanelState }): JSX.Element {
-  const [tone, title, advice] = STATUS[state.connection];
-  const tabs = useBrowserTabs(state);
+function Page({
+  status,
+  access,
+  cards,
+  sessions: { sessions, offeredTab },
+}: Omit<Topics, 'recipes' | 'activity'>): JSX.Element {
+  const [tone, title, advice] = STATUS[status.connection];
+  const { rules, mode, launched, damaged } = access;
+  const tabs = useBrowserTabs(sessions, access);
   const [problem, setProblem] = useState<string>();
   useEffect(() => watchProblems(setProblem), []);
-  const isFirstRun = [state.cards, state.rules, state.sessions, state.activity].flat().length === 0;
+  const isFirstRun = status.isNew && [cards, rules, sessions].flat().length === 0;
   return (
     <main>
       <h1 class="unseen">{t('name')}</h1>
       <div role="status" class={`status ${tone}`}>
-        <strong>{t(title)}</strong> <small>{state.profileName}</small>
+        <strong>{t(title)}</strong>
+        <small>{status.profileName}</small>
         {advice && <p>{t(advice)}</p>}
       </div>
-      <Notices state={state} problem={problem} />
+      <Notices {...status} damaged={damaged} problem={problem} />
       {isFirstRun && <Welcome />}
       <TabsContext.Provider value={tabs}>
         <Cards
-          cards={state.cards}
-          above={[advice, state.damaged, state.setAside, state.storageProblem, problem].join()}
+          cards={cards}
+          above={[advice, damaged, status.setAside, status.storageProblem, problem].join()}
         />
-        <Sessions sessions={state.sessions} offeredTab={state.offeredTab} />
+        <Sessions sessions={sessions} offeredTab={offeredTab} />
       </TabsContext.Provider>
-      <Sites rules={state.rules} />
-      {!state.launched && <Recipes entries={state.recipes} />}
-      <ModePicker mode={state.mode} launched={state.launched} />
-      <Activity entries={state.activity} />
-      {!state.launched && <Settings {...state} />}
+      <Sites rules={rules} />
+      {!launched && <Recipes />}
+      <ModePicker mode={mode} launched={launched} />
+      <Activity />
+      {!launched && <Settings {...status} answersInHost={access.answersInHost} />}
     </main>
   );
+}
+
+/** Nothing shows until all that decides where a card stands has arrived. */
+export function Panel(): JSX.Element | null {
+  const status = useTopic('status');
+  const access = useTopic('access');
+  const cards = useTopic('cards');
+  const sessions = useTopic('sessions');
+  return status && access && cards && sessions ? (
+    <Page {...{ status, access, cards, sessions }} />
+  ) : null;
 }

@@ -9,7 +9,7 @@ import {
 } from '../messages/recipes.ts';
 import { Option } from './option.tsx';
 import { t } from './words.ts';
-import { send } from './worker-port.ts';
+import { send, useTopic } from './worker-port.ts';
 
 /** Every field is shown, since the person approves exactly this. */
 function detailsOf(value: unknown): string {
@@ -101,7 +101,8 @@ function Recipe({ entry, all }: { entry: RecipeApproval; all: RecipeApproval[] }
   );
 }
 
-export function Recipes({ entries }: { entries: RecipeApproval[] }): JSX.Element | null {
+export function Recipes(): JSX.Element | null {
+  const entries = useTopic('recipes') ?? [];
   if (entries.length === 0) return null;
   return (
     <section>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parsePairingCode } from '../../bridge/protocol/installation.ts';
-import type { PanelState } from '../messages/panel.ts';
+import type { PanelStatus } from '../messages/panel.ts';
 import { Option } from './option.tsx';
 import { t, type Word } from './words.ts';
 import { send } from './worker-port.ts';
@@ -53,7 +53,11 @@ function pair(code: string): Word | void {
   return pairing ? send({ type: 'setPairing', pairing }) : 'badPairingCode';
 }
 
-export function Settings({ profileName, answersInHost, isPairedByCode }: PanelState): JSX.Element {
+export function Settings({
+  profileName,
+  answersInHost,
+  isPairedByCode,
+}: PanelStatus & { answersInHost: boolean }): JSX.Element {
   return (
     <details class="settings">
       <summary>

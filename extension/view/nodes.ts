@@ -18,6 +18,7 @@ export interface ControlNode {
   states: string[];
   value?: string;
   placeholder?: string;
+  isEmptyPassword?: true;
   /** The browser's or the page's message about an invalid value. */
   problem?: string;
   options?: string[];

@@ -8,7 +8,7 @@ const [HEIGHT, PER_VIEW] = [30, 10];
 function lookAt(texts, first, more = () => ({})) {
   return texts.slice(first, first + PER_VIEW).map((text, at) => ({
     text,
-    id: first * 1000 + at,
+    id: `${first} ${at}`,
     along: (first + at) * HEIGHT,
     across: 0,
     height: HEIGHT,

@@ -2,7 +2,7 @@
 export interface SeenRow {
   text: string;
   /** The same for as long as one element shows one text. */
-  id: number;
+  id: string;
   along: number;
   across: number;
   height: number;

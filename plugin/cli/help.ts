@@ -20,7 +20,7 @@ Commands
            "call" alone lists the actions, and  call index '{"group":"act"}'  explains some.
              --session NAME    which session (default: default). It keeps its browser options.
              --json            print the result as JSON. "-" for JSON reads it from standard input.
-             --idle SECONDS    when the session's holder exits (default: 1800)
+             --idle SECONDS    when the session's server exits (default: 1800)
              --end             end the session now
   run      run RECIPE: run a recipe by its id or its file, with no model.
              --input NAME=VALUE  repeatable

@@ -12,11 +12,12 @@ import {
   assertComplete,
   type Asset,
   ASSET_FORMAT,
+  assetSchema,
   idSchema,
   recipeFrom,
-  writtenShape,
 } from '../recipes/assets.ts';
 import { Library } from '../recipes/library.ts';
+import { withOurNames } from '../recipes/other-names.ts';
 import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
 import { settingsFrom } from './browser-options.ts';
 import {
@@ -59,16 +60,15 @@ const OPTIONS = {
 } as const;
 
 /** What a file may hold beside the recipe. Any other key is likely a typo, which could drop a check. */
-const ABOUT_KEYS =
-  'format id kind name description tags revision sourceAssetId sourceRevision passes passedInOwnChrome unmapped earlier status testStatus testMessage successCount failureCount createdAt updatedAt lastRunAt requiredCapabilities waitMs $schema'.split(
-    ' ',
-  );
+/** What a file of the library holds beside its recipe, and what an editor may add. */
+const OTHER_KEYS = [...Object.keys(assetSchema.shape), 'id', '$schema'];
 
 const fileSchema = z.preprocess(
-  (value) => (Array.isArray(value) ? { steps: value } : value),
-  z
-    .strictObject(writtenShape)
-    .extend(Object.fromEntries(ABOUT_KEYS.map((key) => [key, z.unknown().optional()]))),
+  (value) => (Array.isArray(value) ? { steps: value } : withOurNames(value)),
+  z.strictObject({
+    ...Object.fromEntries(OTHER_KEYS.map((key) => [key, z.unknown().optional()])),
+    ...recipeSchema.shape,
+  }),
 );
 
 function inputsIn(pairs: string[] = []): Inputs {

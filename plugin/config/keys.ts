@@ -44,7 +44,7 @@ const count = (usual: number, max: number): z.ZodDefault<z.ZodInt> =>
 const assetLimitsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   directory: folderSchema.optional(),
-  persistenceMode: z.enum(['off', 'manual', 'suggest', 'auto-draft']).default('manual'),
+
   modelDevelopmentEnabled: z.boolean().default(true),
   maxDrafts: count(10, 1000),
   maxActiveAssets: count(50, 50),

@@ -1,6 +1,6 @@
 import { parse as parseHost } from 'tldts';
 import { z } from 'zod';
-import { isLinkLocal, isPrivateHost } from '../../bridge/protocol/sites.ts';
+import { isLinkLocal, isPrivateHost } from '../../bridge/protocol/hosts.ts';
 
 const LIMITS = {
   minDelayMs: z.int().min(0).max(60_000),

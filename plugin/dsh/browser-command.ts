@@ -1,8 +1,9 @@
 import { ensurePairing } from '../../bridge/pairing.ts';
 import { stageExtension } from '../../bridge/staging.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
+import { type RuntimeStatus, statusLines } from '../actions/runtime/actions.ts';
 import type { Engine } from '../engine/engine.ts';
-import { runAction, wordEnvelope } from '../tools/runner.ts';
+import { runAction } from '../tools/runner.ts';
 
 export const BROWSER_COMMAND_HINT = 'status | setup | clear';
 
@@ -20,11 +21,14 @@ async function status(engine: Engine, signal: AbortSignal): Promise<string> {
       {},
       { session: engine.session(identity), signal, askHost: () => Promise.resolve('allowed-once') },
     );
-    const isReady =
-      !envelope.ok || (envelope.result as { browser: { ready: boolean } }).browser.ready;
-    // The next step in it is worded for a model.
-    const text = wordEnvelope(envelope).replace(/\nNext: .*|\nNo tab is open\./g, '');
-    return isReady ? text : `${text}\nIf the extension is not loaded yet, type /browser setup.`;
+    if (!envelope.ok) return `${envelope.error.code}: ${envelope.error.message}`;
+    const found = envelope.result as RuntimeStatus;
+    // The next step that a model would be told is no advice for a person.
+    const lines = statusLines(found);
+    if (!found.browser.ready) {
+      lines.push('If the extension is not loaded yet, type /browser setup.');
+    }
+    return lines.join('\n');
   } finally {
     await engine.end(identity.name);
   }

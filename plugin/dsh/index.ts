@@ -1,6 +1,5 @@
 // The Cordis entry. A default export would hide `inject` from the loader.
 import { hostname, networkInterfaces } from 'node:os';
-import { UNTRUSTED_TAG } from '../../bridge/protocol/results.ts';
 import { TurnCheck } from '../actions/evidence/turn-check.ts';
 import { readSettings, type Settings, strayKeyFaults } from '../config/config.ts';
 import type { Surface } from '../config/keys.ts';
@@ -40,9 +39,7 @@ function invocationOf(engine: Engine, call: host.HostCall): Invocation {
   const session = engine.session(identity);
   session.evidence.ledger.hasTurns = call.agentId !== undefined;
   // A resumed conversation holds refs from a browser that may be gone.
-  for (const text of isNew ? resultsInView : []) {
-    if (text.includes(UNTRUSTED_TAG)) session.noteRefsIn(text);
-  }
+  if (isNew) session.noteRef(call.highestRef());
   return {
     session,
     signal,

@@ -61,10 +61,8 @@ export class AgentSession extends BrowserChannel {
   }
 
   /** A new browser counts on from the refs that the model has seen, so none gets a second meaning. */
-  noteRefsIn(text: string): void {
-    for (const [, ref] of text.matchAll(/\[(\d{1,9})\] [a-z]/g)) {
-      this.#highestRef = Math.max(this.#highestRef, Number(ref));
-    }
+  noteRef(ref: number): void {
+    this.#highestRef = Math.max(this.#highestRef, ref);
   }
 
   async call<N extends OperationName>(
@@ -72,21 +70,24 @@ export class AgentSession extends BrowserChannel {
     args: OperationArgs<N>,
     limits: CallLimits,
   ): Promise<OperationResult<N>> {
-    const loaded = this.blockers.admit(operation, args as { url?: string; tab?: string });
+    const loaded = this.blockers.admit(operation, args as Parameters<BlockerDetector['admit']>[1]);
     await this.evidence.open();
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
       const result = await this.send(operation, args, { ...limits, ...known });
       this.wasRefused = false;
       const { observation } = result as { observation?: Observation };
-      if (observation) this.blockers.note(observation, loaded);
+      if (observation) this.#see(observation, loaded);
       this.evidence.archiveResult(operation, result as object);
       this.journal.note(operation, args, result as object, false, this.hasReadSensitive);
       return result;
     } catch (error) {
       this.wasRefused = hasCode(error, ...REFUSAL_CODES, 'STOPPED_BY_USER', 'NOT_CONNECTED');
       const { details } = BrowserError.from(error);
-      if (details.observation) this.evidence.keep(details.observation);
+      if (details.observation) {
+        this.#see(details.observation, loaded);
+        this.evidence.keep(details.observation);
+      }
       this.journal.note(operation, args, details, true, this.hasReadSensitive);
       throw error;
     }
@@ -112,6 +113,11 @@ export class AgentSession extends BrowserChannel {
   async end(): Promise<void> {
     if (this.settings.config.browser === 'own') await this.#tell('session.end');
     await Promise.all([this.source.close(), this.evidence.flush()]);
+  }
+
+  #see(observation: Observation, loaded: string | undefined): void {
+    this.blockers.note(observation, loaded);
+    this.journal.noteFields(observation);
   }
 
   async #tell(operation: 'session.end' | 'session.halt' | 'session.status'): Promise<void> {

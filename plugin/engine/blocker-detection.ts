@@ -1,6 +1,7 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { OperationName } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
+import type { Step } from '../../bridge/protocol/steps.ts';
 
 type Wall = NonNullable<Observation['wall']>;
 
@@ -15,21 +16,24 @@ const CAPTCHA =
 const BLOCKED =
   /access (is )?denied|(have been|request was|request) blocked|too many requests|访问被拒绝|拒绝访问|禁止访问|过于频繁/i;
 const SIGN_IN = /\b(sign|log)[ _-]?(in|on)\b|登录|登入/i;
-const EMPTY_PASSWORD = /\] textbox "[^"]*(password|密码)[^"]*"[^[]* empty/i;
+
+/** What an HTTP status alone tells of a page that keeps the agent out. */
+export function wallOfStatus(status: number): Wall | undefined {
+  if (status === 401) return 'sign-in';
+  return [403, 429, 451].includes(status) ? 'blocked' : undefined;
+}
 
 function wallIn(
-  { title, url, httpStatus = 200, screen }: Observation,
+  { title, url, httpStatus = 200, screen, source }: Observation,
   lines: string[],
 ): Wall | undefined {
   const text = [title, ...lines].join('\n');
   const isShort = text.length <= MAX_WALL_CHARS && (screen?.count ?? 1) === 1;
   if (isShort && CAPTCHA.test(text)) return 'captcha';
   const isSignIn =
-    EMPTY_PASSWORD.test(text) && SIGN_IN.test(`${title} ${url} ${isShort ? text : ''}`);
-  if (isSignIn || httpStatus === 401) return 'sign-in';
-  return [403, 429, 451].includes(httpStatus) || (isShort && BLOCKED.test(title))
-    ? 'blocked'
-    : undefined;
+    source?.hasEmptyPassword && SIGN_IN.test(`${title} ${url} ${isShort ? text : ''}`);
+  if (isSignIn) return 'sign-in';
+  return wallOfStatus(httpStatus) ?? (isShort && BLOCKED.test(title) ? 'blocked' : undefined);
 }
 
 /** Counts the loads of an address that have ended at a wall, so that futile ones stop. */
@@ -42,20 +46,19 @@ export class BlockerDetector {
   readonly #walledAt = new Map<string, string>();
   #lastTab = '';
 
-  /** Throws for a load that is futile. Returns the address that the operation loads, if it loads one. */
+  /** Throws for a load that is futile. Returns the last address that the operation loads, if it loads any. */
   admit(
     operation: OperationName,
-    { url, tab = this.#lastTab }: { url?: string; tab?: string },
+    { url, tab = this.#lastTab, steps = [] }: { url?: string; tab?: string; steps?: Step[] },
   ): string | undefined {
     if (operation === 'tab.handover') this.reset();
-    const loaded =
-      operation === 'tab.open'
-        ? url
-        : operation === 'tab.reload'
-          ? this.#walledAt.get(tab)
-          : undefined;
-    if (loaded !== undefined) this.#assertWorthTrying(loaded);
-    return loaded;
+    const loaded = [
+      operation === 'tab.open' && url,
+      operation === 'tab.reload' && this.#walledAt.get(tab),
+      ...steps.map((step) => step.type === 'goto' && step.url),
+    ].filter((each) => typeof each === 'string');
+    for (const each of loaded) this.#assertWorthTrying(each);
+    return loaded.at(-1);
   }
 
   #assertWorthTrying(url: string): void {

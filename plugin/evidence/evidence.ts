@@ -6,12 +6,14 @@ import type { ScriptOutcome } from '../../bridge/protocol/scripts.ts';
 import { siteOf } from '../../bridge/protocol/sites.ts';
 import { Archive } from './archive.ts';
 import { Ledger } from './ledger.ts';
+import { PageIndex } from './page-index.ts';
 import { isFrom } from './purge.ts';
 import type { SessionFolder } from './session-folder.ts';
 
 /** One session's observations and facts. */
 export class Evidence {
   readonly archive: Archive;
+  readonly index: PageIndex;
   readonly ledger: Ledger;
   /** The sites that it has read, and that the person has marked as sensitive. */
   readonly sensitiveOrigins = new Set<string>();
@@ -23,6 +25,7 @@ export class Evidence {
       origins.some((origin) => this.sensitiveOrigins.has(origin));
     this.#files = files;
     this.archive = new Archive(files, isSensitive);
+    this.index = new PageIndex(this.archive);
     this.ledger = new Ledger(files, isSensitive);
   }
 

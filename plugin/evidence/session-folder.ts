@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFile } from 'atomically';
+import pLimit from 'p-limit';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { Format } from '../../bridge/protocol/formats.ts';
 import type { Settings } from '../config/config.ts';
@@ -26,7 +27,7 @@ export class SessionFolder {
   readonly settings: Settings;
   readonly #owner: string;
   readonly #unwritten = new Map<string, object>();
-  #writing: Promise<void> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #writtenLimits: Limits | undefined;
 
   constructor(folder: string, settings: Settings, owner: string) {
@@ -61,7 +62,7 @@ export class SessionFolder {
   }
 
   flush(): Promise<void> {
-    return this.#writing;
+    return this.#inTurn(() => undefined);
   }
 
   /** Before anything is written to the folder. */
@@ -85,7 +86,7 @@ export class SessionFolder {
   }
 
   #queue(work: () => Promise<void>): void {
-    this.#writing = this.#writing.then(work).catch((error: unknown) => {
+    this.#inTurn(work).catch((error: unknown) => {
       const { warnings } = this.settings;
       const start = 'Evidence could not be written';
       if (!warnings.some((each) => each.startsWith(start))) {

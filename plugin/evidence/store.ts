@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import pLimit from 'p-limit';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Settings } from '../config/config.ts';
@@ -20,7 +21,7 @@ export class EvidenceStore {
   readonly #live = new Map<string, Evidence>();
   /** By browser, as last told. */
   readonly #sensitive = new Map<string, string[]>();
-  #chores: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(settings: Settings, front: Front, root = join(stateDirectory(), 'evidence')) {
     this.#settings = settings;
@@ -84,11 +85,5 @@ export class EvidenceStore {
   async #folders(): Promise<string[]> {
     const entries = await readdir(this.#root, { withFileTypes: true }).catch(() => []);
     return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(this.#root, name));
-  }
-
-  #inTurn(chore: () => Promise<void>): Promise<void> {
-    const turn = this.#chores.then(chore);
-    this.#chores = turn.catch(() => undefined);
-    return turn;
   }
 }

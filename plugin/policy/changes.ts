@@ -1,4 +1,4 @@
-import { isInDomains } from '../../bridge/protocol/domains.ts';
+import { isInDomains } from '../../bridge/protocol/hosts.ts';
 import type { AuthProfile, Usage } from '../config/policy-keys.ts';
 import type { Policy } from './overrides.ts';
 

@@ -6,7 +6,6 @@ import { invalidRecipe, planOf } from '../../bridge/protocol/recipes/plan.ts';
 import {
   canonicalJson,
   hashOfRecipe,
-  inputNameSchema,
   type Recipe,
   recipeSchema,
 } from '../../bridge/protocol/recipes/schema.ts';
@@ -75,31 +74,15 @@ function toFormat2(stored: object): object {
 
 export const ASSET_FORMAT = { schema: assetSchema, upgrades: [toFormat2] };
 
-/** With the names that @anweat/dsh-browser has for some fields. */
-export const writtenShape = {
-  ...recipeSchema.shape,
-  recipe: recipeSchema.shape.steps,
-  allowedDomains: recipeSchema.shape.domains,
-  inputNames: z.array(inputNameSchema).max(30).optional(),
-};
-export type Written = z.infer<z.ZodObject<typeof writtenShape>>;
-
 /** With its port, if it names one. */
 export function hostOf(site: string): string {
   const [, written = '', anyPort = ''] = /^(.*?)(:\*)?$/s.exec(site.trim()) ?? [];
   return new URL(parseSite(written.replace(/^(\w+:\/\/)?\*?\./, '$1'))).host + anyPort;
 }
 
-export function recipeFrom({ recipe, allowedDomains, inputNames, ...rest }: Written): Recipe {
-  if (recipe && rest.steps) throw invalidRecipe('Give steps or recipe, not both');
-  const written = recipeSchema.parse({
-    ...rest,
-    steps: rest.steps ?? recipe,
-    domains: (rest.domains ?? allowedDomains)?.map(hostOf),
-    inputSchema:
-      rest.inputSchema ?? (inputNames?.length ? inputNames.map((name) => ({ name })) : undefined),
-  });
-  return strictRecipe(written);
+/** The recipe's own fields among what an agent or a file gives, in the form that is stored and run. */
+export function recipeFrom(written: Recipe): Recipe {
+  return strictRecipe(recipeSchema.parse({ ...written, domains: written.domains?.map(hostOf) }));
 }
 
 /** Plans it with stand-ins for its inputs. */

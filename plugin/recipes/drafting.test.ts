@@ -8,7 +8,12 @@ function draftOf(steps, expectation) {
   journal.note(
     'page.act',
     { steps, expect: expectation },
-    { steps: steps.map(({ type }) => ({ type, target: '[1] textbox "Note"' })) },
+    {
+      steps: steps.map(({ type }) => ({
+        type,
+        element: { ref: 1, role: 'textbox', name: 'Note' },
+      })),
+    },
     false,
   );
   return draftFrom(journal.entries, {}).recipe;

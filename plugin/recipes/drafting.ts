@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import { invalidRecipe } from '../../bridge/protocol/recipes/plan.ts';
 import {
-  EXTRACT_MODES,
-  inputNameSchema,
   type InputSpec,
   MAX_RECIPE_STEPS,
   type Recipe,
   type RecipeStep,
 } from '../../bridge/protocol/recipes/schema.ts';
+import { EXTRACT_MODES, inputNameSchema } from '../../bridge/protocol/steps.ts';
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { JournalEntry } from './journal.ts';
 

@@ -1,3 +1,4 @@
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
 import type { RecipeStep } from '../../bridge/protocol/recipes/schema.ts';
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
@@ -6,6 +7,7 @@ import { type Step, STEPS } from '../../bridge/protocol/steps.ts';
 import { countTargets, type Locator, type Target } from '../../bridge/protocol/targets.ts';
 
 const MAX_ENTRIES = 200;
+const MAX_FILLED_FIELDS = 10_000;
 const MAX_KEPT_CHARS = 200;
 const MIN_SECRET_CHARS = 4;
 /** A token, or a card's number. */
@@ -35,15 +37,22 @@ export interface JournalEntry {
   isPrivate?: true;
 }
 
-type JournalStep = Omit<JournalEntry, 'seq' | 'url'>;
+type JournalStep = Omit<JournalEntry, 'seq'>;
 
 const lasts = (locator: Locator | number | undefined): boolean =>
   typeof locator !== 'number' && (!locator?.within || lasts(locator.within));
 
+function gotoStep(url: string): JournalStep {
+  return maskUrl(url) === url
+    ? { step: { type: 'goto', url } }
+    : { unmapped: 'an address with a secret in it' };
+}
+
 function journalStepOf(step: Step, report: StepReport): JournalStep {
   const { ref, at, selector, locator: given, ...rest } = step as Step & Target;
   const to: unknown = 'to' in step ? step.to : undefined;
-  if (STEPS[step.type].isOneOff) return { unmapped: `an ${step.type}` };
+  if (STEPS[step.type].onlyIn === 'batch') return { unmapped: `an ${step.type}` };
+  if (step.type === 'goto') return gotoStep(step.url);
   if (typeof to === 'number' || /"(ref|at)":|"within":\d/.test(JSON.stringify(to ?? ''))) {
     return { unmapped: `a ${step.type} to a ref` };
   }
@@ -52,7 +61,7 @@ function journalStepOf(step: Step, report: StepReport): JournalStep {
   const hasTarget = countTargets({ ref, at, selector, locator: given }) > 0;
   if (hasTarget && !locator) return { unmapped: `a ${step.type} on an element that nothing names` };
   const kept = { ...rest, ...(hasTarget && { locator }) } as RecipeStep;
-  const field = /"(.*)"$/.exec(report.target ?? '')?.[1];
+  const field = report.element?.name || undefined;
   const isSecret = report.isSecret === true || isSecretLabel(field ?? '');
   if (step.type === 'press' && isSecret && [...step.key].length === 1) {
     return { unmapped: 'a key in a secret field' };
@@ -79,18 +88,13 @@ function journalStepsOf(
 ): JournalStep[] {
   if (operation === 'page.act') {
     const { steps, expect } = args as OperationArgs<'page.act'>;
+    // Which of a rule pack's optional steps ran is not known, and the pack is no part of a recipe.
+    if (steps.some(({ optional }) => optional)) return [];
     const noted = ran.map((report, index) => journalStepOf(steps[index] as Step, report));
     return expect && !hasFailed ? [...noted, { step: { type: 'assert', ...expect } }] : noted;
   }
   if (hasFailed) return [];
-  if (operation === 'tab.open') {
-    const { url } = args as OperationArgs<'tab.open'>;
-    return [
-      maskUrl(url) === url
-        ? { step: { type: 'goto', url } }
-        : { unmapped: 'an address with a secret in it' },
-    ];
-  }
+  if (operation === 'tab.open') return [gotoStep((args as OperationArgs<'tab.open'>).url)];
   if (operation === 'page.query') {
     const {
       selector,
@@ -110,6 +114,8 @@ function journalStepsOf(
 export class Journal {
   entries: JournalEntry[] = [];
   #lastSeq = 0;
+  /** The refs of fields that a view has shown with some text in them. */
+  readonly filledFields = new Set<number>();
   /** Only to know a later step that names one. */
   #secrets: string[] = [];
 
@@ -131,8 +137,8 @@ export class Journal {
       ...typed.filter(({ length }) => length >= MIN_SECRET_CHARS),
     ].slice(-MAX_ENTRIES);
     const added = noted
-      // Such a wait only carries an expectation.
-      .filter(({ step }) => step?.type !== 'wait' || step.seconds !== 0)
+      .map((entry, index) => ({ ...entry, url: outcome.steps?.[index]?.url ?? url }))
+
       .flatMap((entry) => this.#withoutSecrets(entry))
       .map((entry): JournalStep =>
         // What is typed on a sensitive site is no example for a file.
@@ -140,8 +146,13 @@ export class Journal {
           ? { ...entry, isPrivate: true }
           : entry,
       )
-      .map((entry) => ({ ...entry, url, seq: (this.#lastSeq += 1) }));
+      .map((entry) => ({ url, ...entry, seq: (this.#lastSeq += 1) }));
     if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
+  }
+
+  noteFields({ source }: Observation): void {
+    for (const ref of source?.filledFields ?? []) this.filledFields.add(ref);
+    keepNewest(this.filledFields, MAX_FILLED_FIELDS);
   }
 
   #withoutSecrets(entry: JournalStep): JournalStep[] {

@@ -15,7 +15,7 @@ export class Library {
   readonly folder: string;
 
   constructor({ automationAssets }: Config) {
-    if (!automationAssets.enabled || automationAssets.persistenceMode === 'off') {
+    if (!automationAssets.enabled) {
       throw new BrowserError(
         'CAPABILITY_UNAVAILABLE',
         'The config has turned the library of recipes off.',

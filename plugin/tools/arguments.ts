@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { STEPS, type StepType } from '../../bridge/protocol/steps.ts';
+import { BATCH_STEP_TYPES, STEPS, type StepType } from '../../bridge/protocol/steps.ts';
 import { shapeOf, TARGET_LEGEND } from './shape.ts';
 
 const MAX_DEPTH = 24;
@@ -32,9 +32,12 @@ function wordIssue({ path, message }: z.core.$ZodIssue): string {
 function stepShapeAt(args: unknown, [field, index]: PropertyKey[]): string | undefined {
   if (field !== 'steps' || typeof index !== 'number') return undefined;
   const type = (args as { steps: ({ type?: unknown } | null)[] }).steps[index]?.type;
-  if (type === 'goto') return 'a step as {type: "goto", url: string}';
-  if (typeof type !== 'string' || !Object.hasOwn(STEPS, type)) return undefined;
-  return shapeOf(STEPS[type as StepType].args).replace('{', `a step as {type: "${type}", `);
+
+  if (!BATCH_STEP_TYPES.includes(type as StepType)) return undefined;
+  return shapeOf(STEPS[type as StepType].args).replace(
+    '{',
+    `a step as {type: "${type as StepType}", `,
+  );
 }
 
 export function parseArguments<T>(name: string, schema: z.ZodType<T>, given: unknown): T {

@@ -3,7 +3,7 @@ import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
 import { maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
 import { wordSteps } from '../actions/act/text.ts';
-import type { Envelope } from './envelope.ts';
+import { type Envelope, highestRefIn } from './envelope.ts';
 import { wordProgress } from './failure-text.ts';
 import type { ResultNote } from './result-note.ts';
 
@@ -95,5 +95,7 @@ export function noteOfResult(envelope: Envelope): ResultNote {
     ),
     stub: way ? collapse([...facts, `Set aside. ${way}.`].filter(Boolean).join(' · ')) : undefined,
     view,
+    hasFailed: !envelope.ok,
+    highestRef: highestRefIn(envelope),
   };
 }

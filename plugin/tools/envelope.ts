@@ -47,3 +47,11 @@ export function failed(action: string, thrown: unknown, { errorHints }: Prompts 
     error: { ...failure, message: maskText(failure.message), hint: hintFor(error, errorHints) },
   });
 }
+
+/** The highest ref that the result may show. */
+export function highestRefIn(envelope: Envelope): number {
+  const { observation, candidates = [] } = (
+    envelope.ok ? envelope.result : envelope.error
+  ) as Partial<ActionError>;
+  return Math.max(observation?.highestRef ?? 0, ...candidates.map(({ ref }) => ref));
+}

@@ -20,17 +20,22 @@ export function wordProgress({ steps = [], failedStep, report }: Refusal['error'
   return [`${wordSteps(steps)}${stop}. What ran is not undone.`];
 }
 
-/** Starts with the code, and ends with the next step. */
-export function wordFailure({ error, executionStatus }: Refusal): string {
+/** Starts with the code. */
+export function failureLines({ error, executionStatus }: Refusal): string[] {
   const doubt = executionStatus === 'outcome_unknown' ? ' (outcome_unknown)' : '';
-  const message = error.steps?.length
-    ? error.message.replace(/Nothing was done\.$/, 'This step did nothing.')
-    : error.message;
+  const nothing =
+    error.steps?.length || error.report?.completedSteps.length
+      ? ' This step did nothing.'
+      : ' Nothing was done.';
+  const message = error.hadNoEffect ? error.message + nothing : error.message;
   return [
     `${error.code}: ${message}${doubt}`,
     ...wordProgress(error),
     ...untrusted(error.candidates?.map(wordCandidate) ?? []),
     ...(error.observation ? [wordObservation(error.observation)] : []),
-    `Next: ${error.hint}`,
-  ].join('\n');
+  ];
+}
+
+export function wordFailure(refusal: Refusal): string {
+  return [...failureLines(refusal), `Next: ${refusal.error.hint}`].join('\n');
 }

@@ -4,7 +4,7 @@ import type { AskHost, OnProgress, ShowImages } from '../actions/shared/action.t
 import type { AgentSession } from '../engine/agent-session.ts';
 import { parseArguments } from './arguments.ts';
 import { findAction } from './catalogue.ts';
-import { asJson, type Envelope, failed, succeeded } from './envelope.ts';
+import { asJson, type Envelope, failed, highestRefIn, succeeded } from './envelope.ts';
 import { wordFailure } from './failure-text.ts';
 import { promptOf, requireHostApproval } from './host-approval.ts';
 
@@ -36,7 +36,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
   } = invocation;
   const { config } = session.settings;
   const action = findAction(name);
-  const args = parseArguments(name, action.args, given);
+  const args = parseArguments(name, action.args, action.translate?.(given) ?? given);
   const waitMs = action.waitMs?.(args) ?? (action.isLong ? config.maxWaitSeconds * 1000 : 0);
   if (waitMs > config.maxWaitSeconds * 1000) {
     const message = `One call can wait ${config.maxWaitSeconds} seconds, not ${waitMs / 1000}.`;
@@ -83,8 +83,7 @@ export async function runAction(
     );
   }
   if (invocation.session.hasReadSensitive) envelope.sensitive = true;
-  const text = wordEnvelope(envelope);
-  invocation.session.noteRefsIn(text);
-  if (observation) invocation.session.held.note(observation, text);
+  invocation.session.noteRef(highestRefIn(envelope));
+  if (observation) invocation.session.held.note(observation, wordEnvelope(envelope));
   return envelope;
 }

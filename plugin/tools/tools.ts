@@ -7,7 +7,7 @@ import { indexArgsSchema, readIndex, reworded } from './action-index.ts';
 import { parseArguments } from './arguments.ts';
 import { ACTIONS, findAction } from './catalogue.ts';
 import { type Envelope, failed, succeeded } from './envelope.ts';
-import { wordProgress } from './failure-text.ts';
+import { failureLines, wordProgress } from './failure-text.ts';
 import { residentSchema } from './resident-schema.ts';
 import { type Invocation, runAction, wordEnvelope } from './runner.ts';
 import { type JsonSchema, jsonSchemaOf } from './shape.ts';
@@ -143,14 +143,17 @@ export function strayPrompts(
 }
 
 /** For a call that was stopped, where the host would drop its result. Undefined if it had changed nothing. */
-export function wordStopped(envelope: Envelope): string | undefined {
+export function wordStopped(envelope: Envelope, { withHint = true } = {}): string | undefined {
   if (envelope.ok) {
     if (envelope.action === INDEX || findAction(envelope.action).effect === 'read') {
       return undefined;
     }
     return `CANCELLED: It was stopped too late, and ${envelope.action} ran to its end.\n${wordEnvelope(envelope)}`;
   }
-  const [first, ...rest] = wordEnvelope(envelope).split('\n');
+  const [first, ...rest] = [
+    ...failureLines(envelope),
+    ...(withHint ? [`Next: ${envelope.error.hint}`] : []),
+  ];
   const hasRun = wordProgress(envelope.error).length > 0;
   if (!hasRun && envelope.executionStatus !== 'outcome_unknown') return undefined;
   // The first line is what the person sees on the call's card.
@@ -163,10 +166,10 @@ export function wordForSession(
   session: AgentSession,
   wasCancelled: boolean,
 ): string {
-  const stopped = wasCancelled && wordStopped(envelope);
+  const stopped = wasCancelled && wordStopped(envelope, { withHint: false });
   if (stopped) {
     session.untold.push(
-      `Your earlier ${envelope.action} was stopped part-way:\n${stopped.replace(/\nNext: .*$/, '')}`,
+      `Your earlier ${envelope.action} was stopped part-way:\n${stopped.trimEnd()}`,
     );
   }
   return [wordToolResult(envelope), ...(wasCancelled ? [] : session.untold.splice(0))].join('\n');

@@ -1,6 +1,6 @@
 // A recipe is converted once, where it enters. Only the strict form is stored, approved and run.
 // Stored approvals hang on what this makes of a format 1 recipe, so that must never change.
-import { isInDomains } from '../domains.ts';
+import { isInDomains } from '../hosts.ts';
 import { parseAddress } from '../sites.ts';
 import type { Locator } from '../targets.ts';
 import { addressesIn } from './inputs.ts';

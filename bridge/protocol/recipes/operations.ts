@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { screenshotSchema } from '../captures.ts';
 import { downloadSchema } from '../files.ts';
-import { operation, pageShape, read } from '../operation.ts';
+import { operation, pageShape } from '../operation.ts';
 import { observationSchema } from '../results.ts';
-import { locatorSchema } from '../targets.ts';
 import {
   activationRequestSchema,
-  extractShape,
   inputsSchema,
   recipeReportSchema,
   recipeSchema,
@@ -14,17 +12,7 @@ import {
 } from './schema.ts';
 
 export const RECIPE_OPERATIONS = {
-  'page.pick': operation({
-    subject: 'page',
-    level: read,
-    changing: false,
-    args: z.strictObject({ locator: locatorSchema.optional(), ...extractShape, ...pageShape }),
-    result: z.object({ value: z.string(), truncated: z.boolean() }),
-  }),
   'recipe.run': operation({
-    // It is made of other operations, and each of those passes the gate.
-    subject: 'session',
-    level: read,
     changing: true,
     args: z.strictObject({
       recipe: recipeSchema,
@@ -48,8 +36,6 @@ export const RECIPE_OPERATIONS = {
     }),
   }),
   'recipe.list': operation({
-    subject: 'session',
-    level: read,
     changing: false,
     args: z.strictObject({}),
     result: z.object({ standings: z.array(recipeStatusSchema) }),

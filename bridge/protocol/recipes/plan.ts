@@ -1,50 +1,24 @@
-// Turns a recipe into the steps of a batch, and the few that only recipes have.
-import { z } from 'zod';
-import { isRecipeSite } from '../domains.ts';
+// Turns a recipe, with the inputs of one run, into the steps that the step runner takes.
+import type { z } from 'zod';
 import { BrowserError } from '../errors.ts';
+import { isRecipeSite } from '../hosts.ts';
 import { parseAddress } from '../sites.ts';
-import { type Step, stepSchema } from '../steps.ts';
-import { locatorSchema } from '../targets.ts';
+import { RECIPE_STEP_TYPES, type Step, stepSchemaOf } from '../steps.ts';
 import { checkInputs, isUnfilled, placeholdersIn, withInputs } from './inputs.ts';
-import {
-  extractShape,
-  inputNameSchema,
-  type Inputs,
-  MAX_RECIPE_CHARS,
-  type Recipe,
-  type RecipeStep,
-} from './schema.ts';
+import { type Inputs, MAX_RECIPE_CHARS, type Recipe, type RecipeStep } from './schema.ts';
 
 const CHECK_TIMEOUT_MS = 5000;
 
-const extractSchema = z
-  .strictObject({
-    type: z.literal('extract'),
-    locator: locatorSchema.optional(),
-    ...extractShape,
-    as: inputNameSchema.optional(),
-    dedupe: z.boolean().optional(),
-  })
-  .refine(
-    ({ mode, attribute }) => mode !== 'attribute' || attribute,
-    'mode "attribute" needs attribute',
-  );
-const gotoSchema = z.strictObject({
-  type: z.literal('goto'),
-  url: z.string().min(1),
-  timeoutMs: extractShape.timeoutMs,
-});
-const screenshotSchema = z.strictObject({
-  type: z.literal('screenshot'),
-  as: inputNameSchema.optional(),
-});
+const stepSchema = stepSchemaOf(RECIPE_STEP_TYPES);
 
-export type Move =
-  | z.infer<typeof extractSchema | typeof gotoSchema | typeof screenshotSchema>
-  | { type: 'act' | 'assert'; steps: Step[] };
-
-/** `index` counts the recipe's steps from 1. */
-export type Planned = Move & { index: number; action: string; skipped?: true };
+/** One step of the recipe as it is written. An `assert` becomes waits, and a skipped one has no steps. */
+export interface Planned {
+  /** Counted from 1. */
+  index: number;
+  action: string;
+  steps: Step[];
+  skipped?: true;
+}
 
 export interface Plan {
   url: string | undefined;
@@ -97,18 +71,14 @@ function checksOf({ locator, text, url, timeoutMs = CHECK_TIMEOUT_MS, ...rest }:
   );
 }
 
-function moveOf(step: RecipeStep): Move {
+function stepsOf(step: RecipeStep): Step[] {
   if (/"(ref|at)":|"(within|to)":\d/.test(JSON.stringify(step))) {
     throw new Error('a ref or a point means nothing in a later run; give a locator');
   }
   const fields = { ...step, selector: undefined, locator: locatorIn(step) };
-  if (step.type === 'goto') return parsed(gotoSchema, fields);
-  if (step.type === 'screenshot') return parsed(screenshotSchema, fields);
-  if (step.type === 'extract') {
-    return parsed(extractSchema, { timeoutMs: CHECK_TIMEOUT_MS, ...fields });
-  }
-  if (step.type === 'assert') return { type: 'assert', steps: checksOf(fields) };
-  return { type: 'act', steps: actsOf(fields).map((each) => parsed(stepSchema, each)) };
+  if (step.type === 'assert') return checksOf(fields);
+  const defaults = step.type === 'extract' && { timeoutMs: CHECK_TIMEOUT_MS };
+  return actsOf({ ...defaults, ...fields }).map((each) => parsed(stepSchema, each));
 }
 
 /**
@@ -117,8 +87,7 @@ function moveOf(step: RecipeStep): Move {
  */
 function lacksInput(step: RecipeStep, inputs: Map<string, string>): boolean {
   if (step.type === 'fill' && step.allowEmpty === true) return false;
-  const isCheck = step.type === 'assert' || step.type === 'wait';
-  if (isCheck) {
+  if (step.type === 'assert' || step.type === 'wait') {
     return (
       /"(text|name|label|url)":"\s*"/.test(JSON.stringify(withInputs(step, inputs))) &&
       isUnfilled(step, inputs)
@@ -131,12 +100,12 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
   const { steps = [], postconditions = [] } = recipe;
   const moves = steps.map((written, at): Planned => {
     const place = { index: at + 1, action: written.type };
-    if (lacksInput(written, inputs)) return { type: 'act', steps: [], ...place, skipped: true };
+    if (lacksInput(written, inputs)) return { steps: [], ...place, skipped: true };
     try {
       if (isUnfilled([written.locator, written.selector], inputs)) {
         throw new Error('its target needs an input that was not given');
       }
-      return { ...moveOf(withInputs(written, inputs)), ...place };
+      return { steps: stepsOf(withInputs(written, inputs)), ...place };
     } catch (error) {
       throw error instanceof BrowserError
         ? error
@@ -154,7 +123,6 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
           }),
   );
   const last: Planned = {
-    type: 'assert',
     steps: checks,
     index: steps.length + 1,
     action: 'postcondition',
@@ -199,9 +167,12 @@ function addressIn({ domains }: Recipe, written: string): string {
 export function planOf(recipe: Recipe, given: Inputs, startUrl?: string): Plan {
   assertWhole(recipe);
   const inputs = checkInputs(recipe, given);
-  const moves = movesOf(recipe, inputs).map((move) =>
-    move.type === 'goto' ? { ...move, url: addressIn(recipe, move.url) } : move,
-  );
+  const moves = movesOf(recipe, inputs).map((move) => ({
+    ...move,
+    steps: move.steps.map((step) =>
+      step.type === 'goto' ? { ...step, url: addressIn(recipe, step.url) } : step,
+    ),
+  }));
   const url = startUrl ?? withInputs(recipe.url, inputs, 'url');
   return { url: url && addressIn(recipe, url), moves, inputs };
 }
@@ -210,7 +181,14 @@ export function hasCheck({ steps = [], postconditions = [] }: Recipe): boolean {
   return postconditions.length > 0 || steps.some(({ type }) => type === 'assert');
 }
 
+export function isCheck({ action }: Pick<Planned, 'action'>): boolean {
+  return action === 'assert' || action === 'postcondition';
+}
+
 /** A check whose optional input is missing is skipped, and then shows nothing. */
 export function isChecked({ postconditions = [] }: Recipe, { moves }: Plan): boolean {
-  return moves.some(({ type }) => type === 'assert') || postconditions.some(({ output }) => output);
+  return (
+    moves.some((move) => isCheck(move) && !move.skipped) ||
+    postconditions.some(({ output }) => output)
+  );
 }

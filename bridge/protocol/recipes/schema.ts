@@ -3,37 +3,18 @@ import { z } from 'zod';
 import { errorCodeSchema } from '../error-codes.ts';
 import { candidateSchema } from '../results.ts';
 import { MAX_SOURCE_CHARS } from '../scripts.ts';
-import { STEP_TYPES, STEPS, timeoutSchema } from '../steps.ts';
+import { inputNameSchema, RECIPE_STEP_TYPES } from '../steps.ts';
 import { phrase } from '../targets.ts';
 import { sha256 } from '../text.ts';
 
 export const MAX_RECIPE_STEPS = 25;
 export const MAX_RECIPE_CHARS = 80_000;
 
-export const inputNameSchema = z
-  .string()
-  .regex(/^[\p{L}_][\p{L}\p{N}_-]{0,39}$/u, 'write up to 40 letters, digits, "_" or "-"');
-
 /** Its other fields are those of the step of that type in a batch, and are checked as such. */
 const recipeStepSchema = z.looseObject({
-  type: z.enum([
-    'goto',
-    ...STEP_TYPES.filter((type) => !STEPS[type].isOneOff),
-    'extract',
-    'assert',
-    'screenshot',
-  ]),
+  type: z.enum([...RECIPE_STEP_TYPES, 'assert']),
 });
 export type RecipeStep = z.infer<typeof recipeStepSchema>;
-
-export const EXTRACT_MODES = ['text', 'html', 'links', 'attribute'] as const;
-
-export const extractShape = {
-  mode: z.enum(EXTRACT_MODES).optional(),
-  attribute: z.string().min(1).max(100).optional(),
-  limit: z.int().min(1).max(500).optional(),
-  timeoutMs: timeoutSchema.optional(),
-};
 
 const inputSpecSchema = z
   .strictObject({
@@ -58,6 +39,7 @@ const postconditionSchema = z
     text: phrase.optional(),
     urlIncludes: phrase.optional(),
     output: inputNameSchema.optional(),
+    /** It says what holds anyway. It stays, since the hashes of approved recipes cover it. */
     nonEmpty: z.boolean().optional(),
     allowEmpty: z.boolean().optional(),
   })

@@ -1,39 +1,46 @@
+// The contexts that functions are given, from the smallest to a whole call.
 import type { SessionInfo } from '../../../bridge/protocol/messages.ts';
-import type {
-  OperationArgs,
-  OperationName,
-  OperationResult,
-  PageArgs,
-} from '../../../bridge/protocol/operations.ts';
-import type { CallState } from '../sessions/call-state.ts';
-import type { AgentTab, Session } from '../sessions/session.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { Caller, CallState } from '../sessions/call-state.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Stores } from '../stores/stores.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
-/** As much of a call as the gate needs in order to put a question to the person. */
-export interface Asker extends Pick<CallState, 'signal' | 'receivedAt' | 'tellHost'> {
+export interface SessionScope {
+  stores: Stores;
   session: Session;
-  unattendedOn?: string[];
 }
 
-export interface Call extends CallState {
-  session: Session;
-  info: SessionInfo;
-  /** Runs another operation as a part of this call, through the gate as usual. */
-  perform<N extends OperationName>(name: N, args: OperationArgs<N>): Promise<OperationResult<N>>;
-}
-
-/** A call that has passed the gate for its tab. */
-export interface PageCall extends Call {
+export interface TabScope extends SessionScope {
   tab: AgentTab;
-  /** How long to wait for an element, a page or a condition. Undefined means the usual time. */
-  timeoutMs?: number;
-  since?: string;
 }
 
-/** Enough to speak to a tab's frames, which the worker may have to do between calls too. */
-export type TabAccess = Pick<PageCall, 'session' | 'tab' | 'signal'>;
+/** As much of a call as is needed to put a question to the person. It has no caller if a page caused the question. */
+export interface Asker
+  extends SessionScope, Pick<CallState, 'signal' | 'receivedAt' | 'unattendedOn'> {
+  caller?: Caller;
+}
 
-export function onTab(call: Call, tab: AgentTab, { timeoutMs, since }: PageArgs = {}): PageCall {
-  return { ...call, tab, timeoutMs, since, signal: AbortSignal.any([call.signal, tab.closed]) };
+export interface Call extends SessionScope, CallState {
+  info: SessionInfo;
+}
+
+export function allTabs(stores: Stores): TabScope[] {
+  return stores.sessions
+    .live()
+    .flatMap((session) => session.tabs.map((tab) => ({ stores, session, tab })));
+}
+
+/** Undefined for a tab that no session has. */
+export function findTab(stores: Stores, tabId: number | undefined): TabScope | undefined {
+  return allTabs(stores).find(({ tab }) => tab.id === tabId);
+}
+
+/** For a question that a page's own doing raises. It is part of the call that uses the tab, if one does. */
+export function askerIn(
+  { stores, session, tab }: TabScope,
+  signalBetweenCalls: AbortSignal,
+): Asker {
+  return { signal: signalBetweenCalls, receivedAt: Date.now(), ...tab.use?.call, stores, session };
 }

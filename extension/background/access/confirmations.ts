@@ -1,19 +1,16 @@
-import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
 import type { Asker } from './call.ts';
-import { cardBase, cards } from './cards.ts';
+import { askCard, cardBase } from './cards.ts';
 import { drivableSite, modeOn, refusalOf, requireSite } from './grants.ts';
 import { consequenceOfUrl, isAlwaysConfirmed } from './risk.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 
-function isWaived(
-  { session, unattendedOn = [] }: Asker,
-  origin: string,
-  consequence: Consequence,
-): boolean {
-  const mode = modeOn(session, origin);
+function isWaived(asker: Asker, origin: string, consequence: Consequence): boolean {
+  const { session, unattendedOn = [] } = asker;
+  const mode = modeOn(asker, origin);
   if (mode !== 'confirm-all' && isRecipeSite(unattendedOn, origin)) return true;
   if (mode === 'unrestricted' || mode === 'never-confirm') return true;
   if (mode === 'autonomous' && !isAlwaysConfirmed(consequence)) return true;
@@ -29,21 +26,21 @@ export async function requireConfirmation(
   confirmation: Confirmation,
   takePicture?: () => Promise<string | undefined>,
 ): Promise<boolean> {
-  const { session } = asker;
   const { origin, consequence } = confirmation;
   if (isWaived(asker, origin, consequence)) return false;
 
   const what = `a consequential action (${consequence}) on ${origin}`;
   const card: ConfirmCard = { ...cardBase(asker), kind: 'confirm', ...confirmation };
-  if (!cards.isKnown(card, asker)) card.picture = await takePicture?.();
-  const allowed = await cards.ask(card, asker, what);
+  if (!asker.stores.cards.isKnown(card, asker.receivedAt)) card.picture = await takePicture?.();
+  const allowed = await askCard(asker, card, what);
   if (allowed || isWaived(asker, origin, consequence)) return true;
   if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
   throw (
-    refusalOf(session, { origin, level: 'act' }) ??
+    refusalOf(asker, { origin, level: 'act' }) ??
     new BrowserError(
       'TARGET_STALE',
-      'The page or its grant changed while the user was being asked. Nothing was done.',
+      'The page or its grant changed while the user was being asked.',
+      { hadNoEffect: true },
     )
   );
 }
@@ -60,5 +57,21 @@ export async function confirmAddress(asker: Asker, url: string, tab: string): Pr
     element: { role: 'site', name: url },
     fields: [],
     binding: `open ${url}`,
+  });
+}
+
+export async function confirmDownload(
+  asker: Asker,
+  origin: string,
+  name: string,
+  binding: string,
+): Promise<void> {
+  await requireConfirmation(asker, {
+    origin,
+    consequence: 'download',
+    verb: 'download',
+    element: { role: 'file', name },
+    fields: [],
+    binding: `download ${binding}`,
   });
 }

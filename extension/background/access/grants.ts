@@ -5,49 +5,44 @@ import {
   type SiteMode,
   stricterMode,
 } from '../../../bridge/protocol/access.ts';
-import { isInDomains } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import {
-  isLinkLocal,
-  isPrivateHost,
-  levelByRules,
-  rulesFor,
-  siteMatches,
-  siteOf,
-} from '../../../bridge/protocol/sites.ts';
+import { isInDomains, isLinkLocal, isPrivateHost } from '../../../bridge/protocol/hosts.ts';
+import { levelByRules, rulesFor, siteMatches, siteOf } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
-import type { Need } from '../sessions/agent-tab.ts';
 import type { Session } from '../sessions/session.ts';
-import { accessSettings } from '../stores/access-settings.ts';
-import type { Asker } from './call.ts';
-import { cardBase, cards } from './cards.ts';
+import type { Need } from '../sessions/tab-use.ts';
+import type { Asker, SessionScope } from './call.ts';
+import { askCard, cardBase } from './cards.ts';
 import { pendingSensitiveSites, requireCrossing } from './sensitive.ts';
 
-export function modeOf(session: Session): Mode {
-  return stricterMode(accessSettings.mode, session.requestedMode);
+export function modeOf({ stores: { settings }, session }: SessionScope): Mode {
+  return stricterMode(settings.mode, session.requestedMode);
 }
 
 /** A site's own mode stands in for the browser's, unless that is read-only. Config only tightens it. */
-export function modeOn(session: Session, origin: string): Mode | SiteMode {
-  const own = rulesFor(accessSettings.rules, origin).find(({ mode }) => mode)?.mode;
-  const chosen =
-    accessSettings.mode === 'read-only' ? accessSettings.mode : (own ?? accessSettings.mode);
+export function modeOn(
+  { stores: { settings }, session }: SessionScope,
+  origin: string,
+): Mode | SiteMode {
+  const own = rulesFor(settings.rules, origin).find(({ mode }) => mode)?.mode;
+  const chosen = settings.mode === 'read-only' ? settings.mode : (own ?? settings.mode);
   return stricterMode<Mode | SiteMode>(chosen, session.requestedMode);
 }
 
 /** Why no card could grant this. */
 export function refusalOf(
-  session: Session,
+  scope: SessionScope,
   { origin, level }: Omit<Need, 'tab'>,
 ): BrowserError | undefined {
+  const { settings } = scope.stores;
   const denied = (message: string): BrowserError => new BrowserError('POLICY_DENIED', message);
-  if (accessSettings.isProtected(origin)) {
+  if (settings.isProtected(origin)) {
     return denied(`${origin} is DSH or its relay, which no agent may drive.`);
   }
-  if (levelByRules(accessSettings.rules, origin) === 'blocked') {
+  if (levelByRules(settings.rules, origin) === 'blocked') {
     return denied(`The user has blocked ${origin}.`);
   }
-  const { domains, avoids } = accessSettings.launch ?? {};
+  const { domains, avoids } = settings.launch ?? {};
   if (domains && !isInDomains(domains, origin)) {
     return denied(`${origin} is outside the sign-in profile's domains.`);
   }
@@ -55,7 +50,7 @@ export function refusalOf(
   if (avoids && (isLinkLocal(host) || (avoids === 'private' && isPrivateHost(host)))) {
     return denied(`${origin} is a private address (config: allowPrivateHosts).`);
   }
-  if (level !== 'read' && modeOn(session, origin) === 'read-only') {
+  if (level !== 'read' && modeOn(scope, origin) === 'read-only') {
     return denied('The mode is read-only, so nothing can be clicked, typed or changed.');
   }
   return undefined;
@@ -65,10 +60,14 @@ function isOverCeiling(session: Session, { level, tab }: Need): boolean {
   return !covers(session.ceilingOf(tab) ?? level, level);
 }
 
-export function isGranted(session: Session, need: Need): boolean {
-  if (refusalOf(session, need) || isOverCeiling(session, need)) return false;
-  if (modeOf(session) === 'unrestricted') return true;
-  if (covers(levelByRules(accessSettings.rules, need.origin), need.level)) return true;
+export function isGranted(scope: SessionScope, need: Need): boolean {
+  const {
+    stores: { settings },
+    session,
+  } = scope;
+  if (refusalOf(scope, need) || isOverCeiling(session, need)) return false;
+  if (modeOf(scope) === 'unrestricted') return true;
+  if (covers(levelByRules(settings.rules, need.origin), need.level)) return true;
   return session.record.grants.some(
     ({ origin, level, tab = need.tab }) =>
       siteMatches(origin, need.origin) && tab === need.tab && covers(level, need.level),
@@ -76,18 +75,18 @@ export function isGranted(session: Session, need: Need): boolean {
 }
 
 /** Whether a request may go there with no question. */
-export function mayVisit(session: Session, origin: string, tab: string): boolean {
+export function mayVisit(scope: SessionScope, origin: string, tab: string): boolean {
   return (
-    isGranted(session, { origin, level: 'read', tab }) &&
-    pendingSensitiveSites(session, origin).length === 0
+    isGranted(scope, { origin, level: 'read', tab }) &&
+    pendingSensitiveSites(scope, origin).length === 0
   );
 }
 
 /** The check that never asks. It runs before each input, and before and after each read. */
-export function assertGranted(session: Session, need: Need): void {
-  if (isGranted(session, need)) return;
+export function assertGranted(scope: SessionScope, need: Need): void {
+  if (isGranted(scope, need)) return;
   throw (
-    refusalOf(session, need) ??
+    refusalOf(scope, need) ??
     new BrowserError(
       'POLICY_DENIED',
       `${need.origin} is not granted at the level "${need.level}".`,
@@ -114,8 +113,8 @@ export function drivableSite(url: string): string {
 async function requireGrant(asker: Asker, url: string, need: Need): Promise<void> {
   const { session } = asker;
   const { origin, level, tab } = need;
-  while (!isGranted(session, need)) {
-    const refusal = refusalOf(session, need);
+  while (!isGranted(asker, need)) {
+    const refusal = refusalOf(asker, need);
     if (refusal) throw refusal;
     const isForSharedTab = isOverCeiling(session, need);
     const what = `${level === 'read' ? 'opening' : 'acting on'} ${origin}${isForSharedTab ? ' in the tab that they shared' : ''}`;
@@ -128,9 +127,9 @@ async function requireGrant(asker: Asker, url: string, need: Need): Promise<void
       tabs: [tab],
       isForSharedTab,
       afterSites: session.record.sitesRead.filter((site) => site !== origin).slice(-3),
-      afterSensitive: pendingSensitiveSites(session, origin),
+      afterSensitive: pendingSensitiveSites(asker, origin),
     };
-    if ((await cards.ask(card, asker, what)) === false) {
+    if ((await askCard(asker, card, what)) === false) {
       throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
     }
   }

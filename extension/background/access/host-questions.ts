@@ -2,7 +2,7 @@ import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import { printUrl } from '../../view/header.ts';
-import { accessSettings } from '../stores/access-settings.ts';
+import type { AccessSettings } from '../stores/access-settings.ts';
 
 const quoted = (text: string): string => JSON.stringify(shorten(maskText(collapse(text)), 300));
 
@@ -10,12 +10,12 @@ const quoted = (text: string): string => JSON.stringify(shorten(maskText(collaps
  * A card as the host's own prompt shows it. Undefined where the host may not answer: in the
  * person's Chrome it never grants a site, and confirms only if they have opted in.
  */
-export function hostQuestionFor(card: Card): string | undefined {
-  if (card.kind === 'confirm' && accessSettings.answersInHost && card.consequence !== 'crossing') {
+export function hostQuestionFor(settings: AccessSettings, card: Card): string | undefined {
+  if (card.kind === 'confirm' && settings.answersInHost && card.consequence !== 'crossing') {
     const { consequence, origin, verb, key, element, fields } = card;
     // The host logs its prompts, so it is told the fields' names and not their values.
     const names = fields.map(({ name }) => quoted(name)).join(', ');
-    const deed = [
+    const action = [
       verb,
       key,
       quoted(element.name || element.role),
@@ -23,9 +23,9 @@ export function hostQuestionFor(card: Card): string | undefined {
     ]
       .filter(Boolean)
       .join(' ');
-    return `Confirm (${consequence}) on ${origin}: ${deed}${names && `, with ${names}`}`;
+    return `Confirm (${consequence}) on ${origin}: ${action}${names && `, with ${names}`}`;
   }
-  if (!accessSettings.launch) return undefined;
+  if (!settings.launch) return undefined;
   if (card.kind === 'site') {
     if (card.isForSharedTab) {
       return `Let the agent ${card.needs} in the tab that you shared, on ${card.origin}?`;

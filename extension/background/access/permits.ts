@@ -4,7 +4,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Call } from './call.ts';
-import { cardBase, cards } from './cards.ts';
+import { askCard, cardBase } from './cards.ts';
 import { confirmAddress } from './confirmations.ts';
 import { drivableSite, modeOf, requireVisit } from './grants.ts';
 
@@ -29,9 +29,9 @@ export async function requirePermit(
   { permit, details }: OperationArgs<'session.permit'>,
   call: Call,
 ): Promise<Record<string, never>> {
-  const mode = modeOf(call.session);
+  const mode = modeOf(call);
   if (mode === 'read-only') throw new BrowserError('POLICY_DENIED', 'The mode is read-only.');
   const card: Card = { ...cardBase(call), kind: 'permit', permit, details };
-  if (mode === 'unrestricted' || (await cards.ask(card, call, 'this'))) return {};
+  if (mode === 'unrestricted' || (await askCard(call, card, 'this'))) return {};
   throw new BrowserError('USER_DENIED', 'The user did not allow it.');
 }

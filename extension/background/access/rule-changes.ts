@@ -1,9 +1,7 @@
 import { covers, type Rule, type RuleLevel } from '../../../bridge/protocol/access.ts';
 import { siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Session } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { accessSettings } from '../stores/access-settings.ts';
-import { activityLog } from '../stores/activity-log.ts';
+import type { Stores } from '../stores/stores.ts';
 
 /** Taking access away from a site also takes what sessions were given there, or more widely. */
 export async function revoke(
@@ -24,30 +22,37 @@ export async function revoke(
   await Promise.all(saving);
 }
 
-export async function setRules(rules: Rule[]): Promise<void> {
-  const before = new Map(accessSettings.rules.map(({ site, level }) => [site, level]));
+export async function setRules(
+  { settings, activityLog, sessions }: Stores,
+  rules: Rule[],
+): Promise<void> {
+  const before = new Map(settings.rules.map(({ site, level }) => [site, level]));
   const changed = rules.filter(({ site, level }) => before.get(site) !== level);
   for (const { site, level } of changed) {
     activityLog.add(undefined, { deed: 'rule', subject: level, place: site });
   }
   await Promise.all([
-    accessSettings.setRules(rules),
+    settings.setRules(rules),
     ...changed.map(({ site, level }) => revoke(site, level, sessions.live())),
   ]);
 }
 
 /** Each keeps its other settings. */
-export function setLevel(sites: string[], level: RuleLevel): Promise<void> {
+export function setLevel(stores: Stores, sites: string[], level: RuleLevel): Promise<void> {
   return setRules(
+    stores,
     sites.map((site) => ({
-      ...accessSettings.rules.find((rule) => rule.site === site),
+      ...stores.settings.rules.find((rule) => rule.site === site),
       site,
       level,
     })),
   );
 }
 
-export async function removeRule(site: string): Promise<void> {
+export async function removeRule(
+  { settings, activityLog, sessions }: Stores,
+  site: string,
+): Promise<void> {
   activityLog.add(undefined, { deed: 'unrule', place: site });
-  await Promise.all([accessSettings.removeRule(site), revoke(site, undefined, sessions.live())]);
+  await Promise.all([settings.removeRule(site), revoke(site, undefined, sessions.live())]);
 }

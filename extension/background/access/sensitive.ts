@@ -2,13 +2,15 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Session } from '../sessions/session.ts';
-import { accessSettings } from '../stores/access-settings.ts';
-import type { Asker } from './call.ts';
-import { cardBase, cards } from './cards.ts';
+import type { Asker, SessionScope } from './call.ts';
+import { askCard, cardBase } from './cards.ts';
 
 /** The sensitive sites that the session has read, and has had no yes to leave for this one. */
-export function pendingSensitiveSites({ record }: Session, origin: string): string[] {
-  return accessSettings.rules
+export function pendingSensitiveSites(
+  { stores, session: { record } }: SessionScope,
+  origin: string,
+): string[] {
+  return stores.settings.rules
     .flatMap(({ site, sensitive }) => (sensitive && !siteMatches(site, origin) ? [site] : []))
     .filter((site) => record.sitesRead.some((read) => siteMatches(site, read)))
     .filter((site) => !record.crossings.some(({ from, to }) => from === site && to === origin));
@@ -20,7 +22,7 @@ export function allowCrossing({ record }: Session, sites: string[], to: string):
 
 /** No mode and no grant waives this. With no URL, it is for input. */
 export async function requireCrossing(asker: Asker, origin: string, url?: string): Promise<void> {
-  const afterSensitive = pendingSensitiveSites(asker.session, origin);
+  const afterSensitive = pendingSensitiveSites(asker, origin);
   if (afterSensitive.length === 0) return;
   const card: Card = {
     ...cardBase(asker),
@@ -34,7 +36,7 @@ export async function requireCrossing(asker: Asker, origin: string, url?: string
     binding: `crossing ${JSON.stringify([afterSensitive, url])}`,
   };
   const what = `using ${origin} after a sensitive site`;
-  const allowed = await cards.ask(card, asker, what);
+  const allowed = await askCard(asker, card, what);
   if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
   if (!allowed) {
     throw new BrowserError(

@@ -5,23 +5,22 @@ import { parseSite } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
 import type { Call } from './call.ts';
-import { cardBase, cards } from './cards.ts';
+import { askCard, cardBase } from './cards.ts';
 import { isGranted, modeOf, refusalOf } from './grants.ts';
 
 export async function requestSites(
   args: OperationArgs<'session.request'>,
   call: Call,
 ): Promise<OperationResult<'session.request'>> {
-  const { session } = call;
-  const level: Level = args.level ?? (modeOf(session) === 'read-only' ? 'read' : 'act');
+  const level: Level = args.level ?? (modeOf(call) === 'read-only' ? 'read' : 'act');
   const wanted = [...new Set(args.sites.map(parseSite))];
   // A pattern is judged as one more subdomain, which only a rule as wide as itself covers.
   const standing = (): OperationResult<'session.request'>['sites'] =>
     wanted.map((site) => ({
       site,
       level,
-      granted: isGranted(session, { origin: site, level, tab: '' }),
-      refusal: refusalOf(session, { origin: site, level })?.message,
+      granted: isGranted(call, { origin: site, level, tab: '' }),
+      refusal: refusalOf(call, { origin: site, level })?.message,
     }));
 
   const open = standing().filter(({ granted, refusal }) => !granted && !refusal);
@@ -34,7 +33,7 @@ export async function requestSites(
       needs: level,
       reason: collapse(args.reason),
     };
-    if ((await cards.ask(card, call, 'these sites')) === false) {
+    if ((await askCard(call, card, 'these sites')) === false) {
       throw new BrowserError('USER_DENIED', `The user refused ${sites.join(', ')}.`);
     }
   }

@@ -1,15 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { stateChanges } from '../platform/state-changes.ts';
 import { CARD_WAIT_MS } from '../sessions/call-state.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Asker } from './call.ts';
 
-/** Before each call and each step. */
-export async function awaitTurn({ session, signal, receivedAt }: Asker): Promise<void> {
+/** Waits while the person has paused the session or taken it over. It runs before each call and each step. */
+export async function awaitTurn({ stores, session, signal, receivedAt }: Asker): Promise<void> {
   const isFree = (): boolean => session.record.hold === undefined;
   if (
     isFree() ||
-    (await stateChanges.until(isFree, receivedAt + CARD_WAIT_MS - Date.now(), signal))
+    (await stores.changes.until(isFree, receivedAt + CARD_WAIT_MS - Date.now(), signal))
   ) {
     return;
   }

@@ -1,51 +1,27 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import { shorten } from '../../../bridge/protocol/text.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, requireSite } from '../access/grants.ts';
-import { consequenceOfWords } from '../access/risk.ts';
-import type { OpenDialog } from '../debugger/page-activity.ts';
+import { requestInput } from '../input/request.ts';
 import { currentUrl } from '../page/admission.ts';
-import type { StepCall, StepOutcome } from './step.ts';
+import type { ActingStep, StepOutcome } from './step.ts';
 
-async function requireAccepting(
-  call: StepCall,
-  { type, message, url }: OpenDialog,
-  text?: string,
-): Promise<void> {
-  const { tab } = call;
-  const source = url.startsWith('about:') ? await currentUrl(call) : url;
-  await requireSite(call, source, 'act', tab.name);
-  const consequence = type === 'alert' ? undefined : (consequenceOfWords([message]) ?? 'change');
-  if (!consequence || consequence === tab.justConfirmed) return;
-  await requireConfirmation(call, {
-    origin: drivableSite(source),
-    consequence,
-    verb: 'click',
-    element: { role: 'dialog', name: 'OK', row: shorten(message, 300) },
-    fields: text ? [{ name: type, value: shorten(text, 500) }] : [],
-    binding: `${tab.name} ${JSON.stringify([url, message, text])}`,
+function noDialog(): BrowserError {
+  return new BrowserError('NOT_FOUND', 'No alert, confirm or prompt dialog is open.', {
+    hint: 'A dialog that is part of the page is answered by clicking its buttons.',
   });
 }
 
 export async function dialog(
-  call: StepCall,
+  call: ActingStep,
   { accept, text }: StepOf<'dialog'>,
 ): Promise<StepOutcome> {
   const { activity } = call.tab;
   const open = activity.dialog;
-  if (open && accept) await requireAccepting(call, open, text);
-  if (!open || activity.dialog !== open) {
-    throw new BrowserError('NOT_FOUND', 'No alert, confirm or prompt dialog is open.', {
-      hint: 'A dialog that is part of the page is answered by clicking its buttons.',
-    });
-  }
-  call.tab.justConfirmed = undefined;
+  if (!open) throw noDialog();
+  const url = open.url.startsWith('about:') ? await currentUrl(call) : open.url;
+  const input = await requestInput(call, { kind: 'dialog', dialog: open, url, accept, text });
+  if (activity.dialog !== open) throw noDialog();
   if (accept && open.type === 'beforeunload') activity.expectNavigation();
-  await call.tab.debugger.send('Page.handleJavaScriptDialog', {
-    accept,
-    promptText: text ?? open.defaultPrompt,
-  });
+  await input.answerDialog(accept, text ?? open.defaultPrompt);
   await activity.changes.until(() => activity.dialog !== open, call.timeoutMs, call.signal);
-  return { report: { type: 'dialog', detail: accept ? 'accepted' : 'dismissed' } };
+  return { report: { detail: accept ? 'accepted' : 'dismissed' } };
 }

@@ -3,21 +3,20 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
-import { consequenceOfDrop } from '../access/risk.ts';
-import { type MouseStroke, pointOf, sendMouse } from '../input/aim.ts';
-import { deliver } from '../input/delivery.ts';
-import { confirm } from '../input/request.ts';
+import { pointOf } from '../input/aim.ts';
+import type { Input, MouseStroke } from '../input/input.ts';
+import { requestInput } from '../input/request.ts';
+import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { boxesInTab } from '../page/boxes.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget } from '../page/targets.ts';
 import {
-  type ResolvedTarget,
-  type StepCall,
+  type ActingStep,
+  named,
   type StepOutcome,
-  subjectOf,
   whenReady,
   withoutRetry,
-  withSubject,
+  withTarget,
 } from './step.ts';
 
 /** Past the distance at which Chrome and the usual libraries take a press for a drag. */
@@ -37,12 +36,14 @@ const between = (from: Point, to: Point, share: number): Point => ({
 
 /** A pressed button, which carries either nothing or the data of an HTML5 drag. */
 class Grip {
-  readonly #call: StepCall;
+  readonly #call: ActingStep;
+  readonly #input: Input;
   readonly #source: ResolvedTarget;
   readonly #start: Point;
   #hasEntered = false;
 
-  constructor(call: StepCall, source: ResolvedTarget, start: Point) {
+  constructor(call: ActingStep, input: Input, source: ResolvedTarget, start: Point) {
+    this.#input = input;
     this.#call = call;
     this.#source = source;
     this.#start = start;
@@ -53,7 +54,7 @@ class Grip {
     const goal = distance < 1 ? { ...towards, y: towards.y + LIFT_PX } : towards;
     const share = distance < 1 ? 1 : Math.min(1, LIFT_PX / distance);
     for (const part of [0.5, 1]) {
-      if (!this.#call.tab.activity.dragged) {
+      if (!this.#input.record.dragged) {
         await this.#moveTo(between(this.#start, goal, share * part));
       }
     }
@@ -61,7 +62,7 @@ class Grip {
 
   async carryTo(end: Point): Promise<void> {
     // Data goes straight there, so that no frame on the way is shown it.
-    for (let count = 1; count < WAYPOINTS && !this.#call.tab.activity.dragged; count += 1) {
+    for (let count = 1; count < WAYPOINTS && !this.#input.record.dragged; count += 1) {
       await this.#moveTo(between(this.#start, end, count / WAYPOINTS));
     }
     await this.#moveTo(end);
@@ -73,10 +74,10 @@ class Grip {
 
   async letGo(point: Point, type: 'drop' | 'dragCancel' = 'drop'): Promise<void> {
     const { tab, signal } = this.#call;
-    const data = tab.activity.dragged;
+    const data = this.#input.record.dragged;
     const sent = data
-      ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
-      : sendMouse(this.#call, point, [MOVE, RELEASE]);
+      ? this.#input.dragEvent({ type, data, ...point })
+      : this.#input.mouse(point, [MOVE, RELEASE]);
     await tab.activity.whilePageResponds(sent, signal).catch((error: unknown) => {
       if (!tab.activity.dialog) throw BrowserError.from(error).with({ outcomeUnknown: true });
     });
@@ -89,32 +90,36 @@ class Grip {
 
   async #moveTo(point: Point): Promise<void> {
     const { tab, signal } = this.#call;
-    const data = tab.activity.dragged;
+    const data = this.#input.record.dragged;
     const type = this.#hasEntered ? 'dragOver' : 'dragEnter';
     this.#hasEntered = data !== undefined;
     const sent = data
-      ? tab.debugger.send('Input.dispatchDragEvent', { type, data, ...point })
-      : sendMouse(this.#call, point, [MOVE]);
+      ? this.#input.dragEvent({ type, data, ...point })
+      : this.#input.mouse(point, [MOVE]);
     await tab.activity.whilePageResponds(sent, signal);
     await this.#source.frame.ask('nextFrame', {});
   }
 }
 
-function pressOn(call: StepCall, source: ResolvedTarget): Promise<Point> {
+function pressOn(call: ActingStep, input: Input, source: ResolvedTarget): Promise<Point> {
   return whenReady(call, source, async (attempt) => {
     const point = await pointOf(call, source, attempt);
     if (isObstacle(point)) return point;
-    const delivery = await deliver(call, source, { gesture: 'pointer' }, () =>
-      sendMouse(call, point, [{ type: 'mouseMoved' }, PRESS]),
-    );
+    const delivery = await input.mouseOn(source, { gesture: 'pointer' }, point, [
+      { type: 'mouseMoved' },
+      PRESS,
+    ]);
     if (!isObstacle(delivery)) return point;
-    await sendMouse(call, point, [RELEASE]);
+    await input.mouse(point, [RELEASE]);
     return delivery;
   });
 }
 
 /** Found again with the button down, when the page may have moved. What is dragged now covers it. */
-async function centreOf(call: StepCall, { frame, handle, label }: ResolvedTarget): Promise<Point> {
+async function centreOf(
+  call: ActingStep,
+  { frame, handle, label }: ResolvedTarget,
+): Promise<Point> {
   const { viewport } = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
   for (const isRevealed of [false, true]) {
     if (isRevealed) await frame.ask('reveal', { handle });
@@ -128,14 +133,15 @@ async function centreOf(call: StepCall, { frame, handle, label }: ResolvedTarget
 }
 
 async function dragBetween(
-  call: StepCall,
+  call: ActingStep,
+  input: Input,
   source: ResolvedTarget,
   destination: ResolvedTarget,
 ): Promise<void> {
   const aimed = await whenReady(call, destination, (attempt) =>
     pointOf(call, destination, attempt),
   );
-  const grip = new Grip(call, source, await pressOn(call, source));
+  const grip = new Grip(call, input, source, await pressOn(call, input, source));
   const carry = async (): Promise<Point> => {
     await grip.lift(aimed);
     const end = destination.point ? aimed : await centreOf(call, destination);
@@ -153,7 +159,7 @@ async function dragBetween(
 }
 
 async function effectOf(
-  call: StepCall,
+  call: ActingStep,
   ends: ResolvedTarget[],
 ): Promise<Pick<StepReport, 'verified' | 'detail'>> {
   const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
@@ -169,31 +175,18 @@ async function effectOf(
   };
 }
 
-export function drag(call: StepCall, step: StepOf<'drag'>): Promise<StepOutcome> {
-  const { tab } = call;
+export function drag(call: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {
   const to = typeof step.to === 'number' ? { ref: step.to } : step.to;
-  return withSubject(call, step, async (source) => {
+  return withTarget(call, step, async (source) => {
     // First, so that a scroll to the source makes a destination in pixels stale.
     await whenReady(call, source, (attempt) => pointOf(call, source, attempt));
-    const destination = await subjectOf(call, await findTarget(call, to, call.timeoutMs));
-    const fields = [{ name: source.info.role, value: source.info.name }];
-    await confirm(call, destination, consequenceOfDrop(destination.info), {
-      verb: 'drop',
-      fields,
-      bound: source.handle,
-    });
+    const destination = await resolveTarget(call, await findTarget(call, to, call.timeoutMs));
+    const input = await requestInput(call, { kind: 'drop', target: destination, source });
     await destination.frame.ask('watchDrag', { handle: destination.handle, end: 'destination' });
     await source.frame.ask('watchDrag', { handle: source.handle, end: 'source' });
 
-    // Or Chrome would hand an HTML5 drag to the system, and so to the person's own mouse.
-    tab.activity.dragged = undefined;
-    await tab.debugger.send('Input.setInterceptDrags', { enabled: true });
-    try {
-      await dragBetween(call, source, destination);
-    } finally {
-      tab.debugger.send('Input.setInterceptDrags', { enabled: false }).catch(() => undefined);
-    }
+    await input.withDragsIntercepted(() => dragBetween(call, input, source, destination));
     const effect = await effectOf(call, [source, destination]);
-    return { target: source, report: { type: 'drag', target: source.label, ...effect } };
+    return { target: source, report: { ...named(call, source), ...effect } };
   });
 }

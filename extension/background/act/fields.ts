@@ -1,20 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import type { Target } from '../../../bridge/protocol/targets.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
-import { changing } from '../input/delivery.ts';
-import { confirmText } from '../input/request.ts';
+import { requestInput } from '../input/request.ts';
+import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { clickOn } from './click.ts';
-import {
-  type ResolvedTarget,
-  type StepCall,
-  type StepOutcome,
-  subjectOf,
-  whenReady,
-  withSubject,
-} from './step.ts';
+import { type ActingStep, named, type StepOutcome, whenReady, withTarget } from './step.ts';
 import { replaceText } from './text-entry.ts';
 
-const STEP_FOR_ENTRY = {
+const STEP_FOR_KIND = {
   text: 'Use fill.',
   preset: 'Use fill.',
   options: 'Use select.',
@@ -25,7 +19,7 @@ const STEP_FOR_ENTRY = {
 
 export function wrongKind({ label, info }: ResolvedTarget, wanted: string): BrowserError {
   return new BrowserError('NOT_ACTIONABLE', `${label} is not ${wanted}.`, {
-    hint: STEP_FOR_ENTRY[info.inputKind],
+    hint: STEP_FOR_KIND[info.inputKind],
   });
 }
 
@@ -41,10 +35,11 @@ export function assertFits({ info, label }: ResolvedTarget, text: string): void 
   );
 }
 
-async function setPreset(call: StepCall, target: ResolvedTarget, value: string): Promise<void> {
+async function setPreset(call: ActingStep, target: ResolvedTarget, value: string): Promise<void> {
   const { frame, handle, label } = target;
+  const input = await requestInput(call, { kind: 'fill', target, text: value });
   const refusal = await whenReady(call, target, () =>
-    changing(frame.ask('setPreset', { handle, value }), null),
+    input.change(frame, 'setPreset', { handle, value }, null),
   );
   if (!refusal) return;
   throw new BrowserError('INVALID_ARGS', `${label} does not take that value.`, {
@@ -52,41 +47,38 @@ async function setPreset(call: StepCall, target: ResolvedTarget, value: string):
   });
 }
 
-export function fill(
-  call: StepCall,
-  step: StepOf<'fill' | 'clear'> & { value: string },
-): Promise<StepOutcome> {
-  const { type, value } = step;
-  return withSubject(call, step, async (target) => {
-    const { info, label } = target;
+export function fill(call: ActingStep, step: Target & { value: string }): Promise<StepOutcome> {
+  const { value } = step;
+  return withTarget(call, step, async (target) => {
+    const { info } = target;
     if (info.inputKind === 'text') {
       assertFits(target, value);
-      await confirmText(call, target, value);
+      const input = await requestInput(call, { kind: 'fill', target, text: value });
       // Backspace in an empty field takes away the tag or the recipient before it.
-      if (value !== '' || !info.isEmpty) await replaceText(call, target, value);
+      if (value !== '' || !info.isEmpty) await replaceText(call, input, target, value);
     } else if (info.inputKind === 'preset') {
-      await confirmText(call, target, value);
       await setPreset(call, target, value);
     } else {
       throw wrongKind(target, 'a text field');
     }
-    return { target, writes: [{ target, written: value }], report: { type, target: label } };
+    return { target, writes: [{ target, written: value }], report: named(call, target) };
   });
 }
 
-export function clear(call: StepCall, step: StepOf<'clear'>): Promise<StepOutcome> {
+export function clear(call: ActingStep, step: StepOf<'clear'>): Promise<StepOutcome> {
   return fill(call, { ...step, value: '' });
 }
 
-export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcome> {
-  return withSubject(call, step, async (target) => {
+export function check(call: ActingStep, step: StepOf<'check'>): Promise<StepOutcome> {
+  return withTarget(call, step, async (target) => {
     const { info, label } = target;
     const { checked = true } = step;
     const writes = [{ target, written: String(checked) }];
-    if (info.inputKind !== 'toggle')
+    if (info.inputKind !== 'toggle') {
       throw wrongKind(target, 'a checkbox, a radio button or a switch');
+    }
     if (info.checked === checked) {
-      const report = { type: 'check', target: label, detail: 'was so already' };
+      const report = { ...named(call, target), detail: 'was so already' };
       return { target, writes, report };
     }
     if (!checked && info.role === 'radio') {
@@ -98,12 +90,12 @@ export function check(call: StepCall, step: StepOf<'check'>): Promise<StepOutcom
     if (info.checked === 'mixed') {
       // Which way a click takes it from there is the page's choice.
       await target.frame.ask('nextFrame', {});
-      const now = await subjectOf(call, target);
+      const now = await resolveTarget(call, target);
       if (now.info.checked !== checked) await clickOn(call, now);
     }
     // The boxes of a list often share one name.
     const facts = [!checked && 'unticked', info.row && `in ${quote(shorten(info.row, 40))}`];
     const detail = facts.filter(Boolean).join(' ') || undefined;
-    return { target, writes, report: { type: 'check', target: label, detail } };
+    return { target, writes, report: { ...named(call, target), detail } };
   });
 }

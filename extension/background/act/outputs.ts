@@ -1,37 +1,37 @@
+// The steps by which a recipe takes something from a page.
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
+import { withoutRepeats } from '../../../bridge/protocol/recipes/outputs.ts';
+import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { isObstacle } from '../../messages/content.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
+import { takeScreenshot } from '../capture/screenshot.ts';
 import { findTarget, insideOf, type PagePart } from '../page/targets.ts';
+import type { ReadingStep, StepOutcome } from './step.ts';
 
-const MAX_PICKED_CHARS = 200_000;
+const MAX_EXTRACTED_CHARS = 200_000;
 
-export async function pick(
-  args: OperationArgs<'page.pick'>,
-  call: PageCall,
-): Promise<OperationResult<'page.pick'>> {
-  const {
-    locator,
-    mode = 'text',
-    attribute = '',
-    limit = 100,
-    timeoutMs = DEFAULT_TIMEOUT_MS,
-  } = args;
+export async function extract(call: ReadingStep, step: StepOf<'extract'>): Promise<StepOutcome> {
+  const { locator, mode = 'text', attribute = '', limit = 100, dedupe } = step;
   const { frame, handle }: PagePart = locator
-    ? await findTarget(call, { locator }, timeoutMs, true)
+    ? await findTarget(call, { locator }, call.timeoutMs, true)
     : await insideOf(call, {});
   const picked = await frame.ask('pick', {
     root: handle,
     mode,
     attribute,
     limit,
-    maxChars: MAX_PICKED_CHARS + 1,
+    maxChars: MAX_EXTRACTED_CHARS + 1,
   });
   if (isObstacle(picked)) {
     throw new BrowserError('TARGET_STALE', 'The element was replaced while it was read.');
   }
+  const isTruncated = picked.isCut || picked.value.length > MAX_EXTRACTED_CHARS;
+  const text = picked.value.slice(0, MAX_EXTRACTED_CHARS).toWellFormed();
   return {
-    value: picked.value.slice(0, MAX_PICKED_CHARS).toWellFormed(),
-    truncated: picked.isCut || picked.value.length > MAX_PICKED_CHARS,
+    report: {},
+    output: { text: dedupe && !isTruncated ? withoutRepeats(text, mode) : text, isTruncated },
   };
+}
+
+export async function screenshot(call: ReadingStep): Promise<StepOutcome> {
+  return { report: {}, output: { shot: await takeScreenshot({}, call) } };
 }

@@ -2,9 +2,10 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { ContentResult } from '../../messages/content-methods.ts';
 import { isObstacle } from '../../messages/content.ts';
-import type { PageCall } from '../access/call.ts';
 import { ignoreStale } from '../page/frames.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
 import type { Write } from './step.ts';
 
@@ -44,7 +45,7 @@ export class ReadBack {
     this.#last = undefined;
   }
 
-  async verify(call: PageCall): Promise<void> {
+  async verify(call: ReadablePage): Promise<void> {
     const writes = [...this.#writes.values()];
     if (writes.length === 0 || call.tab.activity.dialog) return;
     this.#writes.clear();
@@ -62,11 +63,11 @@ function addDetail(report: StepReport, detail: string): void {
 }
 
 async function verifyOne(
-  call: PageCall,
+  call: ReadablePage,
   { target, written, reading, report, step }: Pending,
 ): Promise<BrowserError | undefined> {
   const { frame, handle, label } = target;
-  const read = (): ReturnType<typeof frame.ask<'readBack'>> =>
+  const read = (): Promise<ContentResult<'readBack'>> =>
     frame.ask('readBack', { handle, written, reading });
   const state = await ignoreStale(
     poll(call, LATE_VALUE_MS, async () => {

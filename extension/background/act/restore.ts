@@ -3,18 +3,18 @@ import type { Restoration } from '../../../bridge/protocol/results.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { Difference, FieldSnapshot, PageState } from '../../messages/page-state.ts';
-import type { PageCall } from '../access/call.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, requireSite } from '../access/grants.ts';
+import { requireSite } from '../access/grants.ts';
 import { consequenceOfWords } from '../access/risk.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
-import { changing } from '../input/delivery.ts';
+import type { Input } from '../input/input.ts';
+import { requestInput } from '../input/request.ts';
 import { MAX_CHECKPOINTS } from '../observe/checkpoints.ts';
 import { observe } from '../observe/observe.ts';
-import { attachDebugger, currentUrl } from '../page/admission.ts';
+import { currentUrl } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
 import { ignoreStale, readableFrames } from '../page/frames.ts';
-import { returnTo } from '../page/navigation.ts';
+import { navigate } from '../page/navigation.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
 import type { Checkpoint, FrameState } from '../sessions/checkpoint.ts';
 import { REVERT_WINDOW_MS } from './read-back.ts';
@@ -28,10 +28,10 @@ interface Outcome {
   unrestored: Difference[];
 }
 
-function checkpointOf({ tab }: PageCall, stateId: string): Checkpoint {
+function checkpointOf({ session, tab }: ReadablePage, stateId: string): Checkpoint {
   const checkpoint = tab.checkpoints.get(stateId.trim());
   if (checkpoint) return checkpoint;
-  const other = tab.session.tabs.find(({ checkpoints }) => checkpoints.has(stateId.trim()));
+  const other = session.tabs.find(({ checkpoints }) => checkpoints.has(stateId.trim()));
   throw new BrowserError(
     'NOT_FOUND',
     `${tab.name} has no state ${JSON.stringify(stateId)}. Nothing was done.`,
@@ -48,7 +48,8 @@ const isCommand = ({ kind, value }: FieldSnapshot): boolean =>
   kind === 'options' && consequenceOfWords(value) !== undefined;
 
 async function putBack(
-  call: PageCall,
+  call: ReadablePage,
+  input: Input,
   frame: Frame,
   state: PageState,
 ): Promise<Difference[] | undefined> {
@@ -56,7 +57,7 @@ async function putBack(
   const safe = { ...state, settings: state.settings.filter((setting) => !isCommand(setting)) };
   for (let round = 0; round < ROUNDS; round += 1) {
     const since = Date.now();
-    if (!(await changing(frame.ask('applyState', { state: safe }), true))) break;
+    if (!(await input.change(frame, 'applyState', { state: safe }, true))) break;
     call.tab.record.hasInput = true;
     await Promise.all([settle(call, since, frame.frameId), sleep(REVERT_WINDOW_MS, call.signal)]);
   }
@@ -64,7 +65,8 @@ async function putBack(
 }
 
 async function restoreFrame(
-  call: PageCall,
+  call: ReadablePage,
+  input: Input,
   { url, isMain, state: noted }: FrameState,
 ): Promise<Outcome> {
   const state = await noted;
@@ -82,7 +84,7 @@ async function restoreFrame(
   );
   if (!isMain && isUntouched) return { restored: 0, unrestored: state.omitted };
   if (!frame || alike.length > 0) return lost(frame ? 'several are alike' : 'it is gone');
-  const differences = await putBack(call, frame, state);
+  const differences = await putBack(call, input, frame, state);
   if (!differences) return lost('it loaded again when its values were set');
   return {
     restored: state.settings.length - differences.length,
@@ -90,20 +92,17 @@ async function restoreFrame(
   };
 }
 
-export async function restore(call: PageCall, stateId: string): Promise<Restoration> {
+export async function restore(call: ReadablePage, stateId: string): Promise<Restoration> {
   const { url, frames } = checkpointOf(call, stateId);
-  await requireSite(call, url, 'act', call.tab.name);
+  const input = await requestInput(call, { kind: 'restore', url, stateId });
   if (call.tab.activity.dialog) throw dialogIsOpen();
-  await requireConfirmation(call, {
-    origin: drivableSite(url),
-    consequence: 'change',
-    verb: 'fill',
-    element: { role: 'site', name: url },
-    fields: [],
-    binding: `restore ${stateId}`,
-  });
-  await attachDebugger(call);
-  await returnTo(call, url);
+  if ((await currentUrl(call)) !== url) {
+    await navigate(
+      call,
+      { kind: 'earlier', url },
+      { tab: call.tab.name, timeoutMs: call.timeoutMs },
+    );
+  }
   const outcomes: Outcome[] = [];
   for (const frame of frames) {
     if (call.tab.activity.dialog || (await currentUrl(call)) !== url) {
@@ -115,7 +114,7 @@ export async function restore(call: PageCall, stateId: string): Promise<Restorat
       });
       break;
     }
-    outcomes.push(await restoreFrame(call, frame));
+    outcomes.push(await restoreFrame(call, input, frame));
   }
   const unrestored = outcomes.flatMap((outcome) => outcome.unrestored);
   const named = unrestored

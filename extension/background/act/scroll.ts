@@ -5,16 +5,16 @@ import { isObstacle } from '../../messages/content.ts';
 import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget, insideOf, matchesOf } from '../page/targets.ts';
-import type { StepCall, StepOutcome } from './step.ts';
+import type { ReadingStep, StepOutcome } from './step.ts';
 
-async function reveal(call: StepCall, { frame, handle }: PageElement): Promise<StepOutcome> {
+async function reveal(call: ReadingStep, { frame, handle }: PageElement): Promise<StepOutcome> {
   const obstacle = await frame.ask('reveal', { handle });
   if (obstacle) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, obstacle);
-  return { report: { type: 'scroll' } };
+  return { report: {} };
 }
 
 async function elementNamed(
-  call: StepCall,
+  call: ReadingStep,
   to: string | number,
   within: number | undefined,
 ): Promise<PageElement> {
@@ -27,7 +27,7 @@ async function elementNamed(
 }
 
 /** A target alone is scrolled into view. With a direction or a place, it is what scrolls. */
-export async function scroll(call: StepCall, step: StepOf<'scroll'>): Promise<StepOutcome> {
+export async function scroll(call: ReadingStep, step: StepOf<'scroll'>): Promise<StepOutcome> {
   const { direction, to, page, deltaY } = step;
   const edge = to === 'top' || to === 'bottom' ? to : undefined;
   if (to !== undefined && !edge) return reveal(call, await elementNamed(call, to, step.ref));
@@ -41,7 +41,6 @@ export async function scroll(call: StepCall, step: StepOf<'scroll'>): Promise<St
   if (isObstacle(result)) throw obstacleError(call, 'The scroll target', result);
   return {
     report: {
-      type: 'scroll',
       detail: result.moved ? undefined : 'nothing moved: it is at that end already',
     },
   };

@@ -1,22 +1,19 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
-import { isObstacle } from '../../messages/content.ts';
-import { consequenceOfChoice } from '../access/risk.ts';
-import { changing } from '../input/delivery.ts';
-import { confirm } from '../input/request.ts';
+import { isObstacle, type OptionMatch } from '../../messages/content.ts';
+import { requestInput } from '../input/request.ts';
+import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { poll } from '../page/polling.ts';
 import { clickOn } from './click.ts';
 import { wrongKind } from './fields.ts';
 import {
-  type ResolvedTarget,
-  type StepCall,
+  type ActingStep,
+  named,
   type StepOutcome,
-  subjectOf,
   whenReady,
   withoutRetry,
-  withSubject,
+  withTarget,
 } from './step.ts';
 import { replaceText } from './text-entry.ts';
 
@@ -27,12 +24,12 @@ const CLOSING_MS = 400;
 const MAX_OPTIONS_NAMED = 30;
 
 function missingOption({ label }: ResolvedTarget, value: string, options: string[]): BrowserError {
-  const named = options.slice(0, MAX_OPTIONS_NAMED).map((option) => quote(shorten(option, 60)));
-  const more = options.length > named.length ? ' and more' : '';
-  const offer = named.length > 0 ? ` It offers ${named.join(', ')}${more}.` : '';
+  const listed = options.slice(0, MAX_OPTIONS_NAMED).map((option) => quote(shorten(option, 60)));
+  const more = options.length > listed.length ? ' and more' : '';
+  const offer = listed.length > 0 ? ` It offers ${listed.join(', ')}${more}.` : '';
   return new BrowserError('NOT_FOUND', `${label} has no option ${JSON.stringify(value)}.${offer}`, {
     hint:
-      named.length > 0 ? 'Select one of its options by its label.' : 'Click the entry you mean.',
+      listed.length > 0 ? 'Select one of its options by its label.' : 'Click the entry you mean.',
   });
 }
 
@@ -51,7 +48,7 @@ async function isOpen({ frame, handle }: ResolvedTarget, hasPicked: boolean): Pr
 
 /** A dropdown that the page draws itself: open it, search in it if need be, and click the option. Returns its name. */
 async function selectDrawn(
-  call: StepCall,
+  call: ActingStep,
   target: ResolvedTarget,
   label: string,
   hasPicked: boolean,
@@ -73,12 +70,13 @@ async function selectDrawn(
       throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Click the one you mean.' });
     }
     if (option && !found.isChosen) {
-      await clickOn(call, await subjectOf(call, { frame, handle: option.handle }));
+      await clickOn(call, await resolveTarget(call, { frame, handle: option.handle }));
     }
     if (!option && canSearch && Date.now() > searchAt) {
       canSearch = false;
-      const isWritable = !(await frame.ask('focus', { handle, purpose: 'replace' }));
-      if (isWritable) await replaceText(call, target, label);
+      const input = await requestInput(call, { kind: 'fill', target, text: label });
+      const isWritable = !(await input.ask(frame, 'focus', { handle, purpose: 'replace' }));
+      if (isWritable) await replaceText(call, input, target, label);
     }
     return option?.name;
   };
@@ -95,7 +93,7 @@ async function selectDrawn(
 
 /** An earlier choice may still be fetching the options of this one. */
 async function awaitOptions(
-  call: StepCall,
+  call: ActingStep,
   { frame, handle }: ResolvedTarget,
   values: string[],
 ): Promise<void> {
@@ -104,23 +102,19 @@ async function awaitOptions(
     const isOver =
       !call.hasExplicitTimeout && Date.now() > quietFrom && call.tab.activity.requests.size === 0;
     return (
-      !('missing' in (await frame.ask('chooseOptions', { handle, values, isTrial: true }))) ||
-      isOver ||
-      undefined
+      !('missing' in (await frame.ask('matchOptions', { handle, values }))) || isOver || undefined
     );
   });
 }
 
 async function selectNative(
-  call: StepCall,
+  call: ActingStep,
   target: ResolvedTarget,
   values: string[],
 ): Promise<string> {
-  const { frame, handle, info } = target;
-  const choose = async (isTrial: boolean, underDialog: string): Promise<string> => {
-    const choice = await whenReady(call, target, () =>
-      changing(frame.ask('chooseOptions', { handle, values, isTrial }), { chosen: underDialog }),
-    );
+  const { frame, handle } = target;
+  const chosenBy = async (attempt: () => Promise<OptionMatch>): Promise<string> => {
+    const choice = await whenReady(call, target, attempt);
     if ('missing' in choice) throw missingOption(target, choice.missing, choice.options);
     if ('alike' in choice) {
       const message = `${choice.alike.length} options have that label. Their values are ${choice.alike.map(quote).join(', ')}.`;
@@ -130,21 +124,19 @@ async function selectNative(
     return choice.chosen;
   };
   await awaitOptions(call, target, values);
-  const choice = await choose(true, '');
-  await confirm(call, target, consequenceOfChoice(info, choice), {
-    verb: 'select',
-    fields: [{ name: info.name, value: choice }],
-  });
-  return choose(false, choice);
+  const choice = await chosenBy(() => frame.ask('matchOptions', { handle, values }));
+  const input = await requestInput(call, { kind: 'select', target, choice });
+  return chosenBy(() =>
+    input.change(frame, 'chooseOptions', { handle, values }, { chosen: choice }),
+  );
 }
 
-export function select(call: StepCall, step: StepOf<'select'>): Promise<StepOutcome> {
-  return withSubject(call, step, async (target) => {
-    const { info, label } = target;
+export function select(call: ActingStep, step: StepOf<'select'>): Promise<StepOutcome> {
+  return withTarget(call, step, async (target) => {
+    const { info } = target;
     const values = [step.value].flat();
-    const reportOf = (choices: string[]): StepReport => ({
-      type: 'select',
-      target: label,
+    const reportOf = (choices: string[]): StepOutcome['report'] => ({
+      ...named(call, target),
       detail: info.isSecret
         ? undefined
         : `chose ${choices.map((choice) => quote(shorten(choice, 100))).join(', ')}`,

@@ -1,33 +1,20 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { PIECE_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
+import { PIECE_BYTES } from '../../../bridge/protocol/files.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
-import { type ContentArgs, isObstacle } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import { isObstacle } from '../../messages/content.ts';
 import { toBase64 } from '../../view/base64.ts';
-import { changing } from '../input/delivery.ts';
-import { confirm } from '../input/request.ts';
+import type { Input } from '../input/input.ts';
+import { requestInput } from '../input/request.ts';
+import type { ResolvedTarget } from '../input/target.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import type { StagedFile } from '../sessions/staged-files.ts';
 import { clickOn } from './click.ts';
-import {
-  type ResolvedTarget,
-  type StepCall,
-  type StepOutcome,
-  withoutRetry,
-  withSubject,
-} from './step.ts';
+import { type ActingStep, named, type StepOutcome, withoutRetry, withTarget } from './step.ts';
 
 const PICKER_WAIT_MS = 1000;
 
 type Receiver = ContentArgs<'giveFiles'>;
-
-/** Runs in the page's world, on an input that is in no document and so out of the content script's reach. */
-const TAKE_FILES_FROM_EVENT = `function (type) {
-  this.ownerDocument.defaultView.addEventListener(type, (event) => {
-    event.preventDefault();
-    this.files = event.dataTransfer.files;
-    for (const name of ['input', 'change']) this.dispatchEvent(new Event(name, { bubbles: true }));
-  }, { once: true });
-}`;
 
 function assertTakes({ label }: ResolvedTarget, isMultiple: boolean, files: StagedFile[]): void {
   if (isMultiple || files.length === 1) return;
@@ -36,33 +23,30 @@ function assertTakes({ label }: ResolvedTarget, isMultiple: boolean, files: Stag
   });
 }
 
-/** Clicks the subject, and finds the input whose picker that asks for. With none, it may be a drop zone. */
+/** Clicks the target, and finds the input whose picker that asks for. With none, it may be a drop zone. */
 async function receiverBehind(
-  call: StepCall,
+  call: ActingStep,
   target: ResolvedTarget,
   files: StagedFile[],
 ): Promise<Receiver> {
-  const { activity, debugger: driver } = call.tab;
-  await clickOn(call, target);
-  await activity.changes.until(() => activity.picker !== undefined, PICKER_WAIT_MS, call.signal);
-  const { backendNodeId, mode, sessionId } = activity.picker ?? {};
-  activity.picker = undefined;
+  const { input } = await clickOn(call, target);
+  const { record } = input;
+  await call.tab.activity.changes.until(
+    () => record.picker !== undefined,
+    PICKER_WAIT_MS,
+    call.signal,
+  );
+  const { backendNodeId, mode, sessionId } = record.picker ?? {};
+  record.picker = undefined;
   if (backendNodeId === undefined) return { onto: target.handle };
   assertTakes(target, mode === 'selectMultiple', files);
-  const byEvent = crypto.randomUUID();
-  const { object } = await driver.send('DOM.resolveNode', { backendNodeId }, sessionId);
-  const listening = {
-    objectId: object.objectId,
-    functionDeclaration: TAKE_FILES_FROM_EVENT,
-    arguments: [{ value: byEvent }],
-  };
-  await driver.send('Runtime.callFunctionOn', listening, sessionId);
-  return { byEvent };
+  return { byEvent: await input.connectPicker(backendNodeId, sessionId) };
 }
 
 /** As bytes, because Chrome takes paths only from an extension that may read all of the person's files. */
 async function give(
-  call: StepCall,
+  call: ActingStep,
+  input: Input,
   { frame, label }: ResolvedTarget,
   files: StagedFile[],
   receiver: Receiver,
@@ -70,10 +54,10 @@ async function give(
   for (const [index, { name, mediaType, content }] of files.entries()) {
     for (let offset = 0; offset === 0 || offset < content.size; offset += PIECE_BYTES) {
       const data = await toBase64(content.slice(offset, offset + PIECE_BYTES));
-      await frame.ask('receivePiece', { index, offset, name, mediaType, data });
+      await input.ask(frame, 'receivePiece', { index, offset, name, mediaType, data });
     }
   }
-  const isTaken = await changing(frame.ask('giveFiles', receiver), true);
+  const isTaken = await input.change(frame, 'giveFiles', receiver, true);
   if (isObstacle(isTaken)) throw obstacleError(call, label, isTaken);
   if (isTaken) return isTaken;
   throw new BrowserError('NOT_ACTIONABLE', `${label} asked for no file, and took no drop.`, {
@@ -81,11 +65,11 @@ async function give(
   });
 }
 
-export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutcome> {
+export function upload(call: ActingStep, step: StepOf<'upload'>): Promise<StepOutcome> {
   const files = step.files.map((id) => call.session.staged.get(id));
   const uploadTo = async (target: ResolvedTarget): Promise<StepOutcome> => {
-    const input = await target.frame.ask('fileInputOf', { handle: target.handle });
-    if (!input && target.info.form && target.info.inputKind === 'none') {
+    const field = await target.frame.ask('fileInputOf', { handle: target.handle });
+    if (!field && target.info.form && target.info.inputKind === 'none') {
       throw new BrowserError(
         'NOT_ACTIONABLE',
         `${target.label} would send its form without the file.`,
@@ -94,19 +78,15 @@ export function upload(call: StepCall, step: StepOf<'upload'>): Promise<StepOutc
         },
       );
     }
-    if (input) assertTakes(target, input.isMultiple, files);
-    await confirm(call, target, 'upload', {
-      verb: 'upload',
-      fields: files.map(({ name, content }) => ({ name, value: wordBytes(content.size) })),
-      bound: files.map(({ digest }) => digest),
-    });
-    const receiver = input ? { into: input.handle } : await receiverBehind(call, target, files);
-    const giving = give(call, target, files, receiver);
-    const taken = await (input ? giving : withoutRetry(() => 'It was clicked.', giving));
+    if (field) assertTakes(target, field.isMultiple, files);
+    const input = await requestInput(call, { kind: 'upload', target, files });
+    const receiver = field ? { into: field.handle } : await receiverBehind(call, target, files);
+    const giving = give(call, input, target, files, receiver);
+    const taken = await (field ? giving : withoutRetry(() => 'It was clicked.', giving));
     const count = files.length === 1 ? '1 file' : `${files.length} files`;
     const doubt = taken === 'byPage' ? ', and no zone took it: see whether the page shows it' : '';
     const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}${doubt}`;
-    return { target, report: { type: 'upload', target: target.label, detail } };
+    return { target, report: { ...named(call, target), detail } };
   };
-  return withSubject(call, step, uploadTo, { mayBeHidden: true });
+  return withTarget(call, step, uploadTo, { mayBeHidden: true });
 }

@@ -12,7 +12,8 @@ import {
 } from '../../../bridge/protocol/installation.ts';
 import { type BrowserPeer, PROTOCOL_VERSION } from '../../../bridge/protocol/messages.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
-import { recall, remember, storage } from '../platform/storage.ts';
+import type { LocalStorage } from '../platform/storage.ts';
+import type { Stores } from '../stores/stores.ts';
 
 /** Set by the build, which writes the same value to the build file. */
 declare const BUILD_ID: string;
@@ -42,11 +43,14 @@ export function readPairing(): Promise<Pairing | undefined> {
 }
 
 /** What the person has pasted into the panel. It outranks the file. */
-export function readCodePairing(): Promise<Pairing | undefined> {
+export function readCodePairing({ storage }: Stores): Promise<Pairing | undefined> {
   return storage.read('pairing', { schema: pairingSchema });
 }
 
-export async function storeCodePairing(pairing: Pairing | undefined): Promise<void> {
+export async function storeCodePairing(
+  { storage }: Stores,
+  pairing: Pairing | undefined,
+): Promise<void> {
   await (pairing ? storage.write('pairing', pairing) : storage.remove('pairing'));
 }
 
@@ -55,7 +59,7 @@ export function readLaunchPreset(): Promise<LaunchPreset | undefined> {
 }
 
 /** Takes up a build that `setup` or a newer plugin has staged, if nothing would be lost just now. */
-export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
+export async function reloadIfStaged({ storage }: Stores, isIdle: () => boolean): Promise<void> {
   const staged = await readOwnFile(BUILD_FILE, buildSchema);
   if (!staged || staged.id === BUILD_ID) return;
   // A half-copied folder must not bring one reload after another.
@@ -66,7 +70,7 @@ export async function reloadIfStaged(isIdle: () => boolean): Promise<void> {
   browser.runtime.reload();
 }
 
-async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
+async function loadProfile(storage: LocalStorage): Promise<z.infer<typeof profileSchema>> {
   const known = await storage.read('profile', { schema: profileSchema });
   if (known) return known;
   const id = crypto.randomUUID();
@@ -80,17 +84,17 @@ async function loadProfile(): Promise<z.infer<typeof profileSchema>> {
   return profile;
 }
 
-export async function renameProfile(written: string): Promise<void> {
+export async function renameProfile({ storage }: Stores, written: string): Promise<void> {
   const name = shorten(collapse(written), MAX_NAME_CHARS);
-  if (name) await storage.write('profile', { ...(await loadProfile()), name });
+  if (name) await storage.write('profile', { ...(await loadProfile(storage)), name });
 }
 
 /** Who this browser is on the relay. */
-export async function loadIdentity(): Promise<BrowserPeer> {
-  const profile = await loadProfile();
-  const known = await recall<string>('boot');
+export async function loadIdentity({ storage, sessionStorage }: Stores): Promise<BrowserPeer> {
+  const profile = await loadProfile(storage);
+  const known = await sessionStorage.get<string>('boot');
   const boot = known ?? crypto.randomUUID();
-  if (!known) await remember('boot', boot);
+  if (!known) await sessionStorage.set('boot', boot);
   const { id, name, installedAt } = profile;
   const { version } = browser.runtime.getManifest();
   return { role: 'browser', id, name, installedAt, boot, version, protocol: PROTOCOL_VERSION };

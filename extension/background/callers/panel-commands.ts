@@ -1,54 +1,53 @@
 // What the person does in the panel. Nothing that arrives over the bridge leads here.
 import type { PanelCommand } from '../../messages/panel.ts';
+import type { SessionScope } from '../access/call.ts';
 import { removeRule, revoke, setRules } from '../access/rule-changes.ts';
 import { watchAdmitted } from '../calls/enforcement.ts';
-import { storage } from '../platform/storage.ts';
-import type { Session } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { accessSettings } from '../stores/access-settings.ts';
-import { activityLog } from '../stores/activity-log.ts';
-import { recipeApprovals } from '../stores/recipe-approvals.ts';
+import type { Stores } from '../stores/stores.ts';
 import { setControl, showTab } from '../tabs/control.ts';
-import { shareTab, withdrawOffer } from '../tabs/sharing.ts';
-import { handBack, releaseTab } from '../tabs/tabs.ts';
+import { shareTab } from '../tabs/sharing.ts';
+import { handBack } from '../tabs/tabs.ts';
 import { answerCard } from './card-answers.ts';
-import { connection } from './relay-connection.ts';
+import type { RelayConnection } from './relay-connection.ts';
 
 type SessionCommand = Extract<PanelCommand, { session: string }>;
 
-async function applyToSession(session: Session, command: SessionCommand): Promise<void> {
+async function applyToSession(scope: SessionScope, command: SessionCommand): Promise<void> {
+  const { session } = scope;
   switch (command.type) {
     case 'revokeGrant':
       return revoke(command.origin, undefined, [session]);
     case 'setControl':
       if (command.control === 'takenOver') await showTab(session.currentTab);
-      return setControl(session, command.control);
+      return setControl(scope, command.control);
     case 'showTab':
       return showTab(session.tab(command.tab));
-    case 'takeBack': {
-      const tab = session.tab(command.tab);
-      await releaseTab(tab);
-      return handBack(tab, 'keep');
-    }
+    case 'takeBack':
+      return handBack({ ...scope, tab: session.tab(command.tab) }, 'keep');
   }
 }
 
-async function apply(command: PanelCommand): Promise<void> {
+async function apply(
+  stores: Stores,
+  connection: RelayConnection,
+  command: PanelCommand,
+): Promise<void> {
+  const { storage, settings, sessions, offer, recipeApprovals, activityLog } = stores;
   switch (command.type) {
     case 'answer':
-      return answerCard(command);
+      return answerCard(stores, command);
     case 'setRules':
-      return setRules(command.rules);
+      return setRules(stores, command.rules);
     case 'removeRule':
-      return removeRule(command.site);
+      return removeRule(stores, command.site);
     case 'shareTab':
-      return shareTab(command.tabId, sessions.find(command.session ?? ''));
+      return shareTab(stores, command.tabId, sessions.find(command.session ?? ''));
     case 'withdrawOffer':
-      return withdrawOffer();
+      return offer.withdraw();
     case 'setMode':
-      return accessSettings.setMode(command.mode);
+      return settings.setMode(command.mode);
     case 'setAnswersInHost':
-      return accessSettings.setAnswersInHost(command.isOn);
+      return settings.setAnswersInHost(command.isOn);
     case 'setProfileName':
       return connection.rename(command.name);
     case 'setPairing':
@@ -61,12 +60,16 @@ async function apply(command: PanelCommand): Promise<void> {
       return activityLog.clear();
     default: {
       const session = sessions.find(command.session);
-      if (session) await applyToSession(session, command);
+      if (session) await applyToSession({ stores, session }, command);
     }
   }
 }
 
-export async function decide(command: PanelCommand): Promise<void> {
-  const enforce = watchAdmitted();
-  await apply(command).finally(enforce);
+export async function decide(
+  stores: Stores,
+  connection: RelayConnection,
+  command: PanelCommand,
+): Promise<void> {
+  const enforce = watchAdmitted(stores);
+  await apply(stores, connection, command).finally(enforce);
 }

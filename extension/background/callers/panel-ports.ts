@@ -1,125 +1,103 @@
+import { createBirpc } from 'birpc';
 import browser from 'webextension-polyfill';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import {
   PANEL_PAGE,
-  type PanelCommand,
-  type PanelReply,
-  type PanelState,
-  type SessionSummary,
+  type PanelFunctions,
+  type Topic,
+  type Topics,
+  type WorkerFunctions,
 } from '../../messages/panel.ts';
-import { cards } from '../access/cards.ts';
-import { storage } from '../platform/storage.ts';
-import type { Session } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { accessSettings } from '../stores/access-settings.ts';
-import { activityLog } from '../stores/activity-log.ts';
-import { recipeApprovals } from '../stores/recipe-approvals.ts';
-import { offeredTab } from '../tabs/sharing.ts';
-import { drawAttention } from './notifications.ts';
+import type { Stores } from '../stores/stores.ts';
+import { CardNotifier } from './notifications.ts';
 import { decide } from './panel-commands.ts';
-import { connection } from './relay-connection.ts';
+import { topicSources, type TopicSources } from './panel-topics.ts';
+import type { RelayConnection } from './relay-connection.ts';
 
-const STEPS_SHOWN = 3;
-const ENTRIES_SHOWN = 50;
+/** Changes that come together go out as one. */
 const PUBLISH_AFTER_MS = 30;
 
-const ports = new Set<browser.Runtime.Port>();
-let published = '';
-let isDue = false;
-
-function summaryOf({ record, tabs, control, doing }: Session): SessionSummary {
-  return {
-    name: record.name,
-    label: record.label,
-    control,
-    tabs: tabs.map(({ id, name, record: { isShared = false } }) => ({
-      id,
-      name,
-      isShared,
-      isCurrent: name === record.currentTab,
-    })),
-    grants: record.grants.map(({ origin, level, tab }) => ({
-      origin,
-      level,
-      once: tab !== undefined,
-    })),
-    doing,
-    steps: activityLog.entries
-      .filter(({ session }) => session === record.label)
-      .slice(-STEPS_SHOWN)
-      .reverse(),
-  };
+interface OpenPanel {
+  publish(topic: Topic, value: Topics[Topic]): void;
+  /** For each topic that it subscribes to, the JSON that it was last sent. */
+  sent: Map<Topic, string>;
 }
 
-function panelState(): PanelState {
-  return {
-    connection: connection.state,
-    cards: cards.all,
-    rules: accessSettings.rules,
-    ownOrigins: accessSettings.ownOrigins,
-    sessions: sessions
-      .live()
-      .map(summaryOf)
-      .filter(
-        ({ name, tabs, grants, control }) =>
-          tabs.length > 0 ||
-          grants.length > 0 ||
-          control !== 'running' ||
-          cards.all.some((card) => card.session === name),
-      ),
-    offeredTab: offeredTab(),
-    recipes: recipeApprovals.entries,
-    activity: activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
-    mode: accessSettings.mode,
-    answersInHost: accessSettings.answersInHost,
-    profileName: connection.profileName,
-    isPairedByCode: connection.isPairedByCode,
-    launched: accessSettings.launch !== undefined,
-    damaged: accessSettings.damaged,
-    setAside: storage.setAsideKeys,
-    storageProblem: storage.problem,
-  };
-}
+/** The worker's end of each open panel. */
+export class PanelPorts {
+  readonly #stores: Stores;
+  readonly #connection: RelayConnection;
+  readonly #sources: TopicSources;
+  readonly #notifier = new CardNotifier();
+  readonly #panels = new Set<OpenPanel>();
+  readonly #due = new Set<Topic>();
 
-function publish(): void {
-  isDue = false;
-  const state = ports.size > 0 ? panelState() : undefined;
-  const text = JSON.stringify([state, ports.size, cards.all.map(({ id }) => id)]);
-  if (text === published) return;
-  published = text;
-  for (const port of ports) port.postMessage(state);
-  void drawAttention(ports.size > 0);
-}
-
-/** Tells each open panel, and the badge, of any change. Those that come together go out as one. */
-export function publishState(): void {
-  if (!isDue) setTimeout(publish, PUBLISH_AFTER_MS);
-  isDue = true;
-}
-
-/** A content script can send and connect too, and lives in a page's process. It decides nothing. */
-export function isPanel(sender: browser.Runtime.MessageSender | undefined): boolean {
-  return sender?.url === browser.runtime.getURL(PANEL_PAGE);
-}
-
-export async function obey(command: PanelCommand, ready: Promise<void>): Promise<PanelReply> {
-  try {
-    await ready;
-    await decide(command);
-    return {};
-  } catch (error) {
-    return { problem: messageOf(error) };
+  constructor(stores: Stores, connection: RelayConnection) {
+    this.#stores = stores;
+    this.#connection = connection;
+    this.#sources = topicSources(stores, connection);
   }
-}
 
-export function onPanelConnect(port: browser.Runtime.Port, ready: Promise<void>): void {
-  if (!isPanel(port.sender)) return port.disconnect();
-  ports.add(port);
+  /** Once the stores are loaded. */
+  start(): void {
+    for (const [topic, { changes }] of Object.entries(this.#sources)) {
+      for (const each of changes) each.subscribe(() => this.#publishSoon(topic as Topic));
+    }
+    this.#publishSoon('cards');
+  }
 
-  port.onDisconnect.addListener(() => {
-    ports.delete(port);
-    void ready.then(publishState);
-  });
-  published = '';
-  void ready.then(publishState);
+  connect(port: browser.Runtime.Port, ready: Promise<void>): void {
+    // A content script can connect too, and lives in a page's process. It decides nothing.
+    if (port.sender?.url !== browser.runtime.getURL(PANEL_PAGE)) return port.disconnect();
+    const sent: OpenPanel['sent'] = new Map();
+    const functions: WorkerFunctions = {
+      decide: (command) =>
+        ready
+          .then(() => decide(this.#stores, this.#connection, command))
+          .then(
+            () => ({}),
+            (error: unknown) => ({ problem: messageOf(error) }),
+          ),
+      subscribe: (topic) => {
+        sent.set(topic, '');
+        void ready.then(() => this.#publishSoon(topic));
+      },
+      unsubscribe: (topic) => void sent.delete(topic),
+    };
+    const remote = createBirpc<PanelFunctions, WorkerFunctions>(functions, {
+      // A panel may have shut while its command ran.
+      post: (data) => this.#panels.has(panel) && port.postMessage(data),
+      on: (listener) => port.onMessage.addListener(listener),
+      eventNames: ['publish'],
+    });
+    const panel: OpenPanel = { sent, publish: (topic, value) => void remote.publish(topic, value) };
+    this.#panels.add(panel);
+    port.onDisconnect.addListener(() => {
+      this.#panels.delete(panel);
+      void ready.then(() => this.#publishSoon('cards'));
+    });
+  }
+
+  #publishSoon(topic: Topic): void {
+    if (this.#due.size === 0) setTimeout(() => this.#publish(), PUBLISH_AFTER_MS);
+    this.#due.add(topic);
+  }
+
+  #publish(): void {
+    const topics = [...this.#due];
+    this.#due.clear();
+    for (const topic of topics) {
+      const subscribers = [...this.#panels].filter(({ sent }) => sent.has(topic));
+      if (subscribers.length === 0) continue;
+      const value = this.#sources[topic].read();
+      const json = JSON.stringify(value);
+      for (const panel of subscribers.filter(({ sent }) => sent.get(topic) !== json)) {
+        panel.sent.set(topic, json);
+        panel.publish(topic, value);
+      }
+    }
+    if (topics.includes('cards')) {
+      void this.#notifier.update(this.#stores.cards.all, this.#panels.size > 0);
+    }
+  }
 }

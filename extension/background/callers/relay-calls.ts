@@ -3,17 +3,15 @@ import { wordBytes } from '../../../bridge/protocol/files.ts';
 import {
   type CallMessage,
   type FromBrowser,
-  type HostAnswerMessage,
   isTooLarge,
   MAX_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
   type Reply,
 } from '../../../bridge/protocol/messages.ts';
 import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
-import { type Caller, dispatch } from '../calls/dispatch.ts';
-import { recall, remember } from '../platform/storage.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { isSensitive } from '../stores/access-settings.ts';
-import { answerFromHost } from './card-answers.ts';
+import type { Caller, RelayCaller } from '../sessions/call-state.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Stores } from '../stores/stores.ts';
 
 /** A call is sent again within seconds of a broken link, so a short memory is enough. */
 const MAX_BEGUN = 500;
@@ -21,35 +19,40 @@ const MAX_REPLIES = 100;
 
 /** The link that a call last came by. */
 export interface Sender {
-  owner: string | undefined;
+  peerId: string | undefined;
   send(message: FromBrowser): void;
 }
 
 interface Running {
   controller: AbortController;
-  message: CallMessage;
+  sessionName: string;
+  caller: RelayCaller;
   sender: Sender;
 }
 
-function takeNews(message: CallMessage): Pick<Reply, 'rateLimit' | 'sensitive'> {
-  const session = sessions.of(message);
-  if (!session) return {};
-  const { rateLimit, record } = session;
-  session.rateLimit = undefined;
-  const sensitive = record.sitesRead.filter(isSensitive);
-  return { rateLimit, sensitive: sensitive.length > 0 ? sensitive : undefined };
-}
+export type Dispatch = (
+  caller: Caller,
+  message: CallMessage,
+  signal: AbortSignal,
+) => Promise<unknown>;
 
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
-class Calls {
+export class RelayCalls {
+  readonly #stores: Stores;
+  readonly #dispatch: Dispatch;
   readonly #running = new Map<string, Running>();
   readonly #replies = new Map<string, Promise<Reply>>();
   /** The changing calls that were begun. Unlike the replies, this outlives the worker. */
   #begun: string[] = [];
   #written: Promise<void> = Promise.resolve();
 
+  constructor(stores: Stores, dispatch: Dispatch) {
+    this.#stores = stores;
+    this.#dispatch = dispatch;
+  }
+
   async load(): Promise<void> {
-    this.#begun = (await recall<string[]>('begunCalls')) ?? [];
+    this.#begun = (await this.#stores.sessionStorage.get<string[]>('begunCalls')) ?? [];
   }
 
   get isIdle(): boolean {
@@ -72,32 +75,51 @@ class Calls {
     this.#running.get(id)?.controller.abort(cancelled());
   }
 
-  async takeHostAnswer(message: HostAnswerMessage): Promise<void> {
-    const running = this.#running.get(message.id);
-    const session = running && sessions.of(running.message);
-    if (session) await answerFromHost(session.record.name, message);
+  /** Undefined unless the call is under way. */
+  sessionOf(id: string): Session | undefined {
+    const running = this.#running.get(id);
+    return running && this.#stores.sessions.of(running.sessionName, running.caller);
+  }
+
+  #takeNews(id: string): Pick<Reply, 'rateLimit' | 'sensitive'> {
+    const session = this.sessionOf(id);
+    if (!session) return {};
+    const { rateLimit, record } = session;
+    session.rateLimit = undefined;
+    const sensitive = record.sitesRead.filter((site) => this.#stores.settings.isSensitive(site));
+    return { rateLimit, sensitive: sensitive.length > 0 ? sensitive : undefined };
   }
 
   async #run(message: CallMessage, sender: Sender): Promise<Reply> {
-    const { id, operation, deadlineMs } = message;
+    const { id, operation, deadlineMs, protocol, session, token = '' } = message;
     const isChanging = isOperationName(operation) && OPERATIONS[operation].changing;
     const controller = new AbortController();
     const timer = setTimeout(
       () => controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
       deadlineMs,
     );
-    const running = { controller, message, sender };
-    const caller: Caller = {
-      owner: sender.owner,
-      tellHost: (card, text) => running.sender.send({ type: 'question', id, card, text }),
+    const caller: RelayCaller = {
+      kind: 'relay',
+      peerId: sender.peerId,
+      token,
+      tellHost: session.canAsk
+        ? (card, text) => running.sender.send({ type: 'question', id, card, text })
+        : undefined,
       tellRateLimit: (rateLimit) => running.sender.send({ type: 'rateLimit', id, rateLimit }),
     };
+    const running: Running = { controller, sessionName: session.name, caller, sender };
     this.#running.set(id, running);
     try {
+      if (protocol !== PROTOCOL_VERSION) {
+        throw new BrowserError(
+          'VERSION_MISMATCH',
+          `This extension speaks protocol ${PROTOCOL_VERSION}, and the plugin protocol ${protocol}.`,
+        );
+      }
       await this.#begin(id, isChanging);
-      const result = await dispatch(message, controller.signal, caller);
+      const result = await this.#dispatch(caller, message, controller.signal);
       if (!isTooLarge(result)) {
-        return { type: 'result', id, result, ...takeNews(message) };
+        return { type: 'result', id, result, ...this.#takeNews(id) };
       }
       throw new BrowserError(
         'LIMIT_EXCEEDED',
@@ -108,7 +130,7 @@ class Calls {
         type: 'failure',
         id,
         failure: BrowserError.from(error).toFailure(),
-        ...takeNews(message),
+        ...this.#takeNews(id),
       };
     } finally {
       clearTimeout(timer);
@@ -129,10 +151,8 @@ class Calls {
     }
     if (isChanging) {
       this.#begun = [...this.#begun.slice(1 - MAX_BEGUN), id];
-      this.#written = remember('begunCalls', this.#begun);
+      this.#written = this.#stores.sessionStorage.set('begunCalls', this.#begun);
     }
     await this.#written;
   }
 }
-
-export const calls = new Calls();

@@ -8,11 +8,10 @@ import {
   toBrowserSchema,
 } from '../../../bridge/protocol/messages.ts';
 import { type LinkEnd, RelayLink } from '../../../bridge/protocol/relay-link.ts';
-import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ConnectionState } from '../../messages/panel.ts';
-import { cards } from '../access/cards.ts';
-import { stateChanges } from '../platform/state-changes.ts';
-import { accessSettings } from '../stores/access-settings.ts';
+import type { Stores } from '../stores/stores.ts';
+import { answerFromHost } from './card-answers.ts';
 import {
   loadIdentity,
   readCodePairing,
@@ -21,16 +20,12 @@ import {
   renameProfile,
   storeCodePairing,
 } from './installation.ts';
-import { calls } from './relay-calls.ts';
+import type { RelayCalls } from './relay-calls.ts';
 
 const RETRY_AFTER_LOSS_MS = 150;
 const RETRY_MS = 1000;
 /** Counted in sweeps and not in time, so that a computer's sleep is no absence. It is a minute. */
 const SWEEPS_UNTIL_GONE = 20;
-
-export function isIdle(): boolean {
-  return calls.isIdle && cards.all.length === 0;
-}
 
 /** Chrome delays each WebSocket by up to 5 s after many failed ones. A failed fetch costs nothing. */
 async function isListening(port: number): Promise<boolean> {
@@ -47,7 +42,8 @@ async function isListening(port: number): Promise<boolean> {
 }
 
 /** The extension's end of the bridge. */
-class Connection {
+export class RelayConnection {
+  readonly changes = new Changes();
   state: ConnectionState = 'connecting';
   profileName = '';
   isPairedByCode = false;
@@ -56,17 +52,25 @@ class Connection {
   #absences = new Map<string, number>();
   #toldMarked = '';
 
+  readonly #stores: Stores;
+  readonly #calls: RelayCalls;
+
+  constructor(stores: Stores, calls: RelayCalls) {
+    this.#stores = stores;
+    this.#calls = calls;
+  }
+
   async run(): Promise<never> {
     for (;;) {
       const [identity, byCode, byFile] = await Promise.all([
-        loadIdentity(),
-        readCodePairing(),
+        loadIdentity(this.#stores),
+        readCodePairing(this.#stores),
         readPairing(),
       ]);
       const pairing = byCode ?? byFile;
       this.profileName = identity.name;
       this.isPairedByCode = byCode !== undefined;
-      stateChanges.notify();
+      this.changes.notify();
       let end: ConnectionState = 'unpaired';
       if (pairing) {
         end = (await isListening(pairing.port))
@@ -83,17 +87,24 @@ class Connection {
 
   /** `setup` can move the relay while the old one still answers. */
   async followPairing(): Promise<void> {
-    const pairing = (await readCodePairing()) ?? (await readPairing());
+    const pairing = (await readCodePairing(this.#stores)) ?? (await readPairing());
     if (pairing && !isSamePairing(pairing, this.#current?.pairing)) this.#current?.link.close();
   }
 
+  takeUpNewBuild(): Promise<void> {
+    return reloadIfStaged(
+      this.#stores,
+      () => this.#calls.isIdle && this.#stores.cards.all.length === 0,
+    );
+  }
+
   async pairByCode(pairing: Pairing | undefined): Promise<void> {
-    await storeCodePairing(pairing);
+    await storeCodePairing(this.#stores, pairing);
     this.#current?.link.close();
   }
 
   async rename(name: string): Promise<void> {
-    await renameProfile(name);
+    await renameProfile(this.#stores, name);
     this.#current?.link.close();
   }
 
@@ -106,10 +117,12 @@ class Connection {
 
   /** Tells each agent the blocked and the sensitive sites, when they or the agents have changed. */
   tellMarkedSites(): void {
-    const blocked = accessSettings.rules
+    const blocked = this.#stores.settings.rules
       .filter(({ level }) => level === 'blocked')
       .map(({ site }) => site);
-    const sensitive = accessSettings.rules.filter((rule) => rule.sensitive).map(({ site }) => site);
+    const sensitive = this.#stores.settings.rules
+      .filter((rule) => rule.sensitive)
+      .map(({ site }) => site);
     const news = JSON.stringify([blocked, sensitive, this.#peers.map(({ link }) => link)]);
     if (news === this.#toldMarked) return;
     this.#toldMarked = news;
@@ -121,7 +134,7 @@ class Connection {
   #setState(state: ConnectionState): void {
     if (state === this.state) return;
     this.state = state;
-    stateChanges.notify();
+    this.changes.notify();
   }
 
   #meet(peers: LinkedPeer[], pairing: Pairing): void {
@@ -130,11 +143,24 @@ class Connection {
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
     );
-    void accessSettings.protect([`http://127.0.0.1:${pairing.port}`, ...hostOrigins]);
+    void this.#stores.settings.protect([`http://127.0.0.1:${pairing.port}`, ...hostOrigins]);
     this.#setState(
       peers.some(({ peer }) => peer.protocol !== PROTOCOL_VERSION) ? 'mismatch' : 'connected',
     );
-    void reloadIfStaged(isIdle);
+    void this.takeUpNewBuild();
+  }
+
+  #receive(link: RelayLink, from: string, body: unknown): void {
+    const message = toBrowserSchema.safeParse(body).data;
+    if (message?.type === 'cancel') this.#calls.cancel(message.id);
+    if (message?.type === 'answer') {
+      const session = this.#calls.sessionOf(message.id);
+      if (session) void answerFromHost({ stores: this.#stores, session }, message);
+    }
+    if (message?.type !== 'call') return;
+    const peerId = this.#peers.find((each) => each.link === from)?.peer.id;
+    const send = (reply: FromBrowser): void => link.send(from, reply);
+    void this.#calls.answer(message, { peerId, send }).then(send);
   }
 
   #stayLinked(pairing: Pairing, identity: BrowserPeer): Promise<LinkEnd> {
@@ -146,20 +172,10 @@ class Connection {
         {
           onEnd,
           onPeers: (peers) => this.#meet(peers, pairing),
-          onMessage: (from, body) => {
-            const message = toBrowserSchema.safeParse(body).data;
-            if (message?.type === 'cancel') calls.cancel(message.id);
-            if (message?.type === 'answer') void calls.takeHostAnswer(message);
-            if (message?.type !== 'call') return;
-            const owner = this.#peers.find((each) => each.link === from)?.peer.id;
-            const send = (reply: FromBrowser): void => link.send(from, reply);
-            void calls.answer(message, { owner, send }).then(send);
-          },
+          onMessage: (from, body) => this.#receive(link, from, body),
         },
       );
       this.#current = { link, pairing };
     });
   }
 }
-
-export const connection = new Connection();

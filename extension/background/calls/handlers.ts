@@ -1,3 +1,4 @@
+import type { PageArgs } from '../../../bridge/protocol/operation.ts';
 import type {
   OperationArgs,
   OperationName,
@@ -5,14 +6,13 @@ import type {
   OPERATIONS,
 } from '../../../bridge/protocol/operations.ts';
 import type { PageResult } from '../../../bridge/protocol/results.ts';
-import { type Call, onTab, type PageCall } from '../access/call.ts';
-import { cards } from '../access/cards.ts';
+import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
+import type { Call } from '../access/call.ts';
 import { modeOf } from '../access/grants.ts';
 import { requirePermit, requireVisits } from '../access/permits.ts';
 import { requestSites } from '../access/site-requests.ts';
 import { runBatch } from '../act/batch.ts';
-import { openUrl, reload, traverse } from '../act/navigate.ts';
-import { pick } from '../act/outputs.ts';
+import { goAndObserve } from '../act/navigate.ts';
 import { restore } from '../act/restore.ts';
 import { takeScreenshot } from '../capture/screenshot.ts';
 import { saveUrl } from '../files/save-url.ts';
@@ -23,41 +23,37 @@ import { keepCopy, query } from '../observe/html-copies.ts';
 import { observe } from '../observe/observe.ts';
 import { survey } from '../observe/survey.ts';
 import { recordTape } from '../observe/tape.ts';
-import { attachIfPossible, requirePage } from '../page/admission.ts';
+import { admit } from '../page/admission.ts';
 import { originsOf, readableFrames } from '../page/frames.ts';
 import { handOver } from '../page/handover.ts';
+import type { Pages, ReadablePage } from '../page/page.ts';
 import { runRecipe } from '../recipes/run.ts';
 import { evaluate } from '../script/evaluate.ts';
 import { extract } from '../script/extract.ts';
-import { recipeApprovals } from '../stores/recipe-approvals.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import { halt } from '../tabs/control.ts';
 import { endSession } from '../tabs/lifecycle.ts';
 import { requestTab } from '../tabs/sharing.ts';
 import { closeTab, listTabs } from '../tabs/tabs.ts';
 
-/** Only an operation whose subject the gate checks is given a tab. */
-type CallOf<N extends OperationName> = (typeof OPERATIONS)[N]['subject'] extends 'session'
-  ? Call
-  : PageCall;
-type Handlers = {
-  [N in OperationName]: (args: OperationArgs<N>, call: CallOf<N>) => Promise<OperationResult<N>>;
-};
+type LevelOf<N extends OperationName> = NonNullable<(typeof OPERATIONS)[N]['page']>;
+
+/** It is given the kind of page that its operation declares, or else none. */
+export type Handler<N extends OperationName> = (
+  args: OperationArgs<N>,
+  call: [LevelOf<N>] extends [never] ? Call : Pages[LevelOf<N>],
+) => Promise<OperationResult<N>>;
 
 /** For a tab that the person has just given, or given back. */
-async function resumeOn(call: PageCall): Promise<PageResult> {
-  call.session.record.currentTab = call.tab.name;
-  await requirePage(call, 'read');
-  await attachIfPossible(call);
-  try {
-    return { observation: await observe(call, { acted: true }) };
-  } finally {
-    call.tab.debugger.stopDrivingSoon();
-  }
+async function resumeOn(call: Call, tab: AgentTab, args: PageArgs = {}): Promise<PageResult> {
+  call.session.record.currentTab = tab.name;
+  const page = await admit(call, 'read', { ...args, tab: tab.name });
+  return { observation: await observe(page, { acted: true }) };
 }
 
 /** Names the sites that a result may show, so that it can be purged when one is blocked. */
-function withOrigins<Args, Result>(
-  handler: (args: Args, call: PageCall) => Promise<Result>,
+function withOrigins<Args, Page extends ReadablePage, Result>(
+  handler: (args: Args, call: Page) => Promise<Result>,
 ): typeof handler {
   return async (args, call) => {
     const origins = originsOf(await readableFrames(call));
@@ -65,10 +61,15 @@ function withOrigins<Args, Result>(
   };
 }
 
-export const HANDLERS: Handlers = {
-  'tab.open': openUrl,
-  'tab.history': ({ delta }, call) => traverse(call, delta),
-  'tab.reload': (_args, call) => reload(call),
+export const HANDLERS: { [N in OperationName]: Handler<N> } = {
+  'tab.open': (args, call) =>
+    goAndObserve(
+      call,
+      { kind: 'url', url: args.url, newTab: args.newTab, emulation: emulationSchema.parse(args) },
+      args,
+    ),
+  'tab.history': (args, call) => goAndObserve(call, { kind: 'history', delta: args.delta }, args),
+  'tab.reload': (args, call) => goAndObserve(call, { kind: 'reload' }, args),
   'tab.restore': ({ stateId }, call) => restore(call, stateId),
 
   async 'tab.select'(_args, call) {
@@ -76,20 +77,18 @@ export const HANDLERS: Handlers = {
     return { observation: await observe(call) };
   },
 
-  'tab.list': async (_args, { session }) => ({ tabs: await listTabs(session) }),
+  'tab.list': async (_args, call) => ({ tabs: await listTabs(call) }),
 
-  async 'tab.close'(
-    { tabs: names = [undefined] }: { tabs?: (string | undefined)[] },
-    { session, signal },
-  ) {
+  async 'tab.close'({ tabs: names = [undefined] }: { tabs?: (string | undefined)[] }, call) {
+    const { session, signal } = call;
     const tabs = [...new Set(names.map((name) => session.tab(name)))];
-    for (const tab of tabs) await closeTab(tab, signal);
+    for (const tab of tabs) await closeTab({ ...call, tab }, signal);
     session.record.currentTab = (session.currentTab ?? session.tabs.at(-1))?.name;
-    return { closed: tabs.map(({ name }) => name), tabs: await listTabs(session) };
+    return { closed: tabs.map(({ name }) => name), tabs: await listTabs(call) };
   },
 
-  'tab.request': async ({ reason }, call) => resumeOn(onTab(call, await requestTab(call, reason))),
-  'tab.handover': async (args, call) => resumeOn(onTab(call, await handOver(args, call), args)),
+  'tab.request': async ({ reason }, call) => resumeOn(call, await requestTab(call, reason)),
+  'tab.handover': async (args, call) => resumeOn(call, await handOver(args, call), args),
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
   'page.screenshot': withOrigins(takeScreenshot),
   'page.collect': collectRows,
@@ -101,16 +100,17 @@ export const HANDLERS: Handlers = {
   'page.evaluate': withOrigins(evaluate),
   'page.extract': withOrigins(extract),
   'page.tape': (_args, call) => recordTape(call),
-  'page.pick': pick,
+
   'page.survey': survey,
 
   'recipe.run': runRecipe,
-  'recipe.list': () => Promise.resolve({ standings: recipeApprovals.standings }),
+  'recipe.list': (_args, { stores }) =>
+    Promise.resolve({ standings: stores.recipeApprovals.standings }),
   async 'file.stage'(piece, { session }) {
     await session.staged.add(piece);
     return {};
   },
-  'file.download': ({ url }, call) => saveUrl(call, url),
+  'file.download': saveUrl,
   async 'file.list'({ timeoutMs }, call) {
     const { downloads } = call.session;
     await downloads.waitFor({ ...call, timeoutMs }, 0);
@@ -120,20 +120,17 @@ export const HANDLERS: Handlers = {
   'session.request': requestSites,
   'session.visit': requireVisits,
   'session.permit': requirePermit,
-  'session.status': async (_args, { session }) => ({
-    mode: modeOf(session),
-    stopped: session.record.stopped,
-    hold: session.record.hold,
-    waitingCards: cards.all.filter((card) => card.session === session.record.name).length,
-    tabs: await listTabs(session),
-  }),
-
-  async 'session.halt'(_args, { session }) {
-    await halt(session);
+  async 'session.status'(_args, call) {
+    const { name, stopped, hold } = call.session.record;
+    const waitingCards = call.stores.cards.all.filter((card) => card.session === name).length;
+    return { mode: modeOf(call), stopped, hold, waitingCards, tabs: await listTabs(call) };
+  },
+  async 'session.halt'(_args, call) {
+    await halt(call);
     return {};
   },
-  async 'session.end'(_args, { session }) {
-    await endSession(session);
+  async 'session.end'(_args, call) {
+    await endSession(call);
     return {};
   },
 };

@@ -1,3 +1,6 @@
+import type { OperationName, OperationResult } from '../../../bridge/protocol/operations.ts';
+import type { RecipeReport } from '../../../bridge/protocol/recipes/schema.ts';
+import type { ScriptOutcome } from '../../../bridge/protocol/scripts.ts';
 import { maskText, maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { Session } from '../sessions/session.ts';
 
@@ -19,4 +22,17 @@ export function redacted<T>(value: T, session: Session, key = ''): T {
     redacted(field, session, name),
   ]);
   return Object.fromEntries(fields) as T;
+}
+
+/** A script's result is the agent's own making, and is left as it is. */
+export function redactedResult(name: OperationName, result: object, session: Session): object {
+  const masked = redacted(result, session);
+  if (name === 'page.evaluate') return { ...masked, json: (result as ScriptOutcome).json };
+  if (name === 'recipe.run') {
+    const outputsIn = (each: object): RecipeReport['outputs'] =>
+      (each as OperationResult<'recipe.run'>).report.outputs;
+    const [first] = outputsIn(result);
+    if (first?.action === 'userscript') outputsIn(masked)[0] = first;
+  }
+  return masked;
 }

@@ -1,16 +1,15 @@
-import type { PageCall } from '../access/call.ts';
-import { boxesInTab } from '../page/boxes.ts';
+import { boxesInTab, isWithin, screenOf } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
-import { capture, isWithin, screenOf } from '../page/screen-capture.ts';
-import { accessSettings } from '../stores/access-settings.ts';
+import type { ReadablePage } from '../page/page.ts';
+import { capture } from '../page/screen-capture.ts';
 import { encodeImage } from './encode-image.ts';
 
 const [WIDTH, HEIGHT] = [480, 180];
 /** The card does not wait longer for its picture. */
 const LIMIT_MS = 2000;
 
-async function portray(
-  call: PageCall,
+async function takeThumbnail(
+  call: ReadablePage,
   { frame, handle, point }: PageElement,
 ): Promise<string | undefined> {
   const layout = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
@@ -40,10 +39,10 @@ async function portray(
 
 /** An element in its surroundings, outlined, for the person's eyes. Undefined if none can be had. */
 export async function thumbnailOf(
-  call: PageCall,
+  call: ReadablePage,
   element: PageElement,
 ): Promise<string | undefined> {
-  return accessSettings.launch?.headless
+  return call.stores.settings.launch?.headless
     ? undefined
-    : portray(call, element).catch(() => undefined);
+    : takeThumbnail(call, element).catch(() => undefined);
 }

@@ -1,16 +1,12 @@
 import { type Image, MAX_IMAGE_BYTES, MAX_IMAGE_SIDE } from '../../../bridge/protocol/captures.ts';
 import { toBase64 } from '../../view/base64.ts';
 import type { Box } from '../../view/nodes.ts';
+import { heightOf, widthOf } from '../page/boxes.ts';
+import type { Capture } from '../page/screen-capture.ts';
 
 const DEFAULT_QUALITY = 80;
 const LABEL_HEIGHT = 14;
 const LABEL_COLOURS = ['#c2185b', '#1565c0', '#2e7d32', '#6a1b9a', '#bf360c'];
-
-/** Pixels as Chrome gave them, with the part of the page that they show. */
-export interface Capture {
-  png: string;
-  shows: Box;
-}
 
 export interface Label {
   /** With none, the box is only outlined. */
@@ -22,9 +18,6 @@ export interface Encoding {
   format?: 'png' | 'jpeg';
   quality?: number;
 }
-
-export const widthOf = ({ left, right }: Box): number => right - left;
-export const heightOf = ({ top, bottom }: Box): number => bottom - top;
 
 function drawLabels(
   context: OffscreenCanvasRenderingContext2D,

@@ -4,18 +4,19 @@ import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import type { Layout } from '../../messages/content.ts';
 import { type Box, descendants } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
+import { DEFAULT_TIMEOUT_MS } from '../access/call.ts';
 import { observe } from '../observe/observe.ts';
 import { collectPage } from '../observe/page-nodes.ts';
-import { attachDebugger } from '../page/admission.ts';
-import { boxesInTab } from '../page/boxes.ts';
+import { attachDebugger } from '../page/attach.ts';
+import { boxesInTab, heightOf, isWithin, screenOf, widthOf } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
 import { framesOf, ignoreStale } from '../page/frames.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { noteScreenshot } from '../page/points.ts';
-import { capture, isWithin, screenOf } from '../page/screen-capture.ts';
+import { capture } from '../page/screen-capture.ts';
 import { settle } from '../page/settle.ts';
 import { elementByRef, findTarget } from '../page/targets.ts';
-import { encodeImage, heightOf, type Label, widthOf } from './encode-image.ts';
+import { encodeImage, type Label } from './encode-image.ts';
 
 const MAX_TILES = 4;
 const MAX_WIDTH = 4000;
@@ -27,7 +28,7 @@ const SUMMARY_CHARS = 1200;
 type Args = OperationArgs<'page.screenshot'>;
 type Pictures = Omit<Screenshot, 'tab' | 'status'>;
 
-async function layoutOf(call: PageCall): Promise<Layout> {
+async function layoutOf(call: ReadablePage): Promise<Layout> {
   return (await framesOf(call))[0].ask('layout', {});
 }
 
@@ -47,7 +48,7 @@ function cutTo(box: Box, bounds: Box): Box {
   };
 }
 
-async function labelsFor(call: PageCall, scope: 'screen' | 'page'): Promise<Label[]> {
+async function labelsFor(call: ReadablePage, scope: 'screen' | 'page'): Promise<Label[]> {
   const { refs } = call.tab;
   const page = await collectPage(call, { scope });
   const handles = descendants(page.nodes)
@@ -67,7 +68,7 @@ async function labelsFor(call: PageCall, scope: 'screen' | 'page'): Promise<Labe
 
 /** A tall region becomes several images, since one shrunk to fit could not be read. */
 async function picture(
-  call: PageCall,
+  call: ReadablePage,
   args: Args,
   region: Box,
   layout: Layout,
@@ -92,7 +93,7 @@ async function picture(
 
 /** Undefined for an element that shows nothing. One that is off screen is scrolled to. */
 async function pictureElement(
-  call: PageCall,
+  call: ReadablePage,
   args: Args,
   { frame, handle }: PageElement,
 ): Promise<Pictures | undefined> {
@@ -119,7 +120,7 @@ async function pictureElement(
   return { ...pictures, images: pictures.images.map((image): Image => ({ ...image, ref })) };
 }
 
-async function pictureRefs(call: PageCall, args: Args, refs: number[]): Promise<Pictures> {
+async function pictureRefs(call: ReadablePage, args: Args, refs: number[]): Promise<Pictures> {
   const images: Image[] = [];
   const missingRefs: number[] = [];
   let uncaptured: number | undefined;
@@ -139,7 +140,7 @@ async function pictureRefs(call: PageCall, args: Args, refs: number[]): Promise<
   return { images, uncaptured, missingRefs: missingRefs.length > 0 ? missingRefs : undefined };
 }
 
-async function pictureArea(call: PageCall, args: Args): Promise<Pictures> {
+async function pictureArea(call: ReadablePage, args: Args): Promise<Pictures> {
   const { clip, fullPage } = args;
   const layout = await layoutOf(call);
   const bounds = fullPage ? pageOf(layout) : screenOf(layout);
@@ -156,14 +157,14 @@ async function pictureArea(call: PageCall, args: Args): Promise<Pictures> {
   return { ...pictures, scrollsInPane: (fullPage && layout.scrollsInPane) || undefined };
 }
 
-async function picturesFor(call: PageCall, args: Args): Promise<Pictures> {
+async function picturesFor(call: ReadablePage, args: Args): Promise<Pictures> {
   if (args.refs) return pictureRefs(call, args, args.refs);
   if (countTargets(args) === 0) return pictureArea(call, args);
   const { handle } = await findTarget(call, args, call.timeoutMs ?? DEFAULT_TIMEOUT_MS);
   return pictureRefs(call, args, [call.tab.refs.refOf(handle)]);
 }
 
-export async function takeScreenshot(args: Args, call: PageCall): Promise<Screenshot> {
+export async function takeScreenshot(args: Args, call: ReadablePage): Promise<Screenshot> {
   await attachDebugger(call);
   const pictures = await picturesFor(call, args);
   if (pictures.images.length > 1) call.tab.lastShot = 'several';

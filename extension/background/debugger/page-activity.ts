@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { abortable, Changes } from '../../../bridge/protocol/waiting.ts';
-import { forget, recall, remember } from '../platform/storage.ts';
+import type { SessionStorage } from '../platform/storage.ts';
 import type { DebuggerEvent } from './tab-debugger.ts';
 
 /** The requests whose answers change what a page shows. */
@@ -64,34 +64,28 @@ export class PageActivity {
   loadError: { cause: string; httpStatus?: number } | undefined;
   /** The status of the last page that was answered, which Chrome's error page does not tell. */
   httpStatus: number | undefined;
-  /** The URL that the agent opened turned out to be a file. */
-  openedFile = false;
-  /** The file picker that the page last asked for, and that was kept shut. */
-  picker: (Protocol.Page.FileChooserOpenedEvent & { sessionId?: string }) | undefined;
-  /** What an HTML5 drag that is under way carries. */
-  dragged: Protocol.Input.DragData | undefined;
+
   /** The guard's last refusal, until someone reports it. */
   refusal: { error: BrowserError; origin?: string } | undefined;
-  /** A reload or a history step is under way, which must not send a form again. */
-  isRevisiting = false;
-  /** The agent itself has asked for the page that is on its way, by its URL or from history. */
-  isOpening = false;
   /** Navigations that wait for the person. */
   held = 0;
   /** Popups that are being made tabs of the session. */
   popups = 0;
   readonly #dialogKey: string;
 
-  constructor(tabId: number) {
+  readonly #storage: SessionStorage;
+
+  constructor(tabId: number, storage: SessionStorage) {
+    this.#storage = storage;
     this.#dialogKey = `dialog:${tabId}`;
   }
 
   async load(): Promise<void> {
-    this.dialog = await recall<OpenDialog>(this.#dialogKey);
+    this.dialog = await this.#storage.get<OpenDialog>(this.#dialogKey);
   }
 
   async dispose(): Promise<void> {
-    await forget(this.#dialogKey);
+    await this.#storage.remove(this.#dialogKey);
   }
 
   /** With the debugger gone, no event will end what was under way. */
@@ -185,12 +179,7 @@ export class PageActivity {
       case 'Inspector.targetCrashed':
         this.hasCrashed ||= !sessionId;
         break;
-      case 'Page.fileChooserOpened':
-        this.picker = { ...params, sessionId };
-        break;
-      case 'Input.dragIntercepted':
-        this.dragged = params.data;
-        break;
+
       case 'Network.requestWillBeSent':
         this.#begin(params, mainFrameId);
         break;
@@ -234,7 +223,7 @@ export class PageActivity {
 
   #commit({ type }: Protocol.Page.FrameNavigatedEvent): void {
     const isRestored = type === 'BackForwardCacheRestore';
-    this.isOpening = false;
+
     this.navigation = isRestored ? undefined : { ...this.navigation, stage: 'committed' };
     this.requests.clear();
     if (!isRestored) this.requests.set(LOAD_EVENT, Date.now());
@@ -242,7 +231,9 @@ export class PageActivity {
 
   #setDialog(dialog: OpenDialog | undefined): void {
     this.dialog = dialog;
-    void (dialog ? remember(this.#dialogKey, dialog) : forget(this.#dialogKey));
+    void (dialog
+      ? this.#storage.set(this.#dialogKey, dialog)
+      : this.#storage.remove(this.#dialogKey));
   }
 
   async #counting(counter: 'held' | 'popups', work: Promise<void>): Promise<void> {

@@ -29,6 +29,13 @@ interface DebuggedTab {
   emulation?: Emulation;
 }
 
+/** A tab keeps its debugger under this key, which only the gate's own files may import. */
+export const DEBUGGER = Symbol('debugger');
+
+export function debuggerOf(tab: { [DEBUGGER]: TabDebugger }): TabDebugger {
+  return tab[DEBUGGER];
+}
+
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
   /** The event that the listener probe answers. Pages cannot guess it. */

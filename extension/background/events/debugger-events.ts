@@ -1,62 +1,89 @@
 import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
+import { findTab, type TabScope } from '../access/call.ts';
+import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
 import { onDownloadBegun } from '../files/downloads.ts';
-import { saveResponse } from '../files/save-url.ts';
 import { answerPastForeignFrames } from '../page/foreign-frames.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { relayOf } from '../sessions/call-state.ts';
+import { isSavingFile } from '../sessions/tab-use.ts';
+import type { Stores } from '../stores/stores.ts';
 import { setControl } from '../tabs/control.ts';
 import { guardNavigation } from '../tabs/navigation-guard.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { isPdfToRead, showPdfAsText } from './pdf.ts';
-import { headerOf, type HeldResponse, isResponse } from './responses.ts';
+import { headerOf, type HeldResponse, isResponse, saveResponse } from './responses.ts';
 
-async function onPaused(tab: AgentTab, paused: HeldResponse): Promise<void> {
-  if (!isResponse(paused)) return guardNavigation(tab, paused);
-  if (paused.frameId === (await tab.debugger.mainFrameId())) {
+async function onPaused(scope: TabScope, paused: HeldResponse): Promise<void> {
+  const { session, tab } = scope;
+  if (!isResponse(paused)) return guardNavigation(scope, paused);
+  if (paused.frameId === (await debuggerOf(tab).mainFrameId())) {
     tab.activity.httpStatus = paused.responseStatusCode;
     if (isRateLimited(paused.responseStatusCode)) {
-      tab.session.rateLimit = {
+      session.rateLimit = {
         url: siteOf(paused.request.url) ?? '',
         retryAfter: headerOf(paused, 'retry-after'),
       };
-      tab.activeCall?.tellRateLimit(tab.session.rateLimit);
+      relayOf(tab.use?.call.caller)?.tellRateLimit(session.rateLimit);
     }
   }
-  if (tab.isForDownload) return saveResponse(tab, paused);
-  if (isPdfToRead(tab, paused)) return showPdfAsText(tab, paused);
-  await tab.debugger.send('Fetch.continueRequest', { requestId: paused.requestId });
+  if (isSavingFile(tab.use)) return saveResponse(tab, paused);
+  if (isPdfToRead(scope, paused)) return showPdfAsText(scope, paused);
+  await debuggerOf(tab).send('Fetch.continueRequest', { requestId: paused.requestId });
+}
+
+/** Notes what has come of the agent's own navigation or input. */
+function noteOutcome(
+  { use, lastInput, activity }: AgentTab,
+  { method, params }: DebuggerEvent,
+  sessionId: string | undefined,
+): void {
+  if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId) {
+    if (use?.navigation) use.navigation.hasCommitted = true;
+    // A yes was for the document that has gone.
+    delete lastInput?.confirmed;
+  } else if (method === 'Page.fileChooserOpened' && lastInput) {
+    lastInput.picker = { ...params, sessionId };
+    activity.changes.notify();
+  } else if (method === 'Input.dragIntercepted' && lastInput) {
+    lastInput.dragged = params.data;
+  }
 }
 
 export async function onDebuggerEvent(
-  source: chrome.debugger.DebuggerSession,
+  stores: Stores,
+  { tabId, sessionId }: chrome.debugger.DebuggerSession,
   event: DebuggerEvent,
 ): Promise<void> {
-  const tab = sessions.tabById(source.tabId);
-  if (!tab) return;
+  const scope = findTab(stores, tabId);
+  if (!scope) return;
+  const { tab } = scope;
   if (event.method === 'Fetch.requestPaused') {
-    return answerPastForeignFrames(tab, () => onPaused(tab, event.params));
+    return answerPastForeignFrames(scope, () => onPaused(scope, event.params));
   }
   if (event.method === 'Target.attachedToTarget') {
-    return tab.debugger.prepareChild(event.params.sessionId);
+    return debuggerOf(tab).prepareChild(event.params.sessionId);
   }
   if (event.method === 'Page.downloadWillBegin') {
-    return onDownloadBegun(tab, event.params.url, event.params.suggestedFilename);
+    return onDownloadBegun(scope, event.params.url, event.params.suggestedFilename);
   }
-  const mainFrameId = await tab.debugger.mainFrameId();
-  tab.recorder.record(event, mainFrameId, source.sessionId);
-  tab.activity.record(event, mainFrameId, source.sessionId);
+  const mainFrameId = await debuggerOf(tab).mainFrameId();
+  noteOutcome(tab, event, sessionId);
+  tab.recorder.record(event, mainFrameId, sessionId);
+  tab.activity.record(event, mainFrameId, sessionId);
 }
 
 /** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */
 export async function onDebuggerDetach(
+  stores: Stores,
   { tabId }: chrome.debugger.Debuggee,
   reason: string,
 ): Promise<void> {
-  const tab = sessions.tabById(tabId);
-  tab?.debugger.noteDetached();
-  tab?.activity.reset();
-  if (tab && reason === 'canceled_by_user') await setControl(tab.session, 'stopped');
-  await updateNetworkRules();
+  const scope = findTab(stores, tabId);
+  if (scope) {
+    debuggerOf(scope.tab).noteDetached();
+    scope.tab.activity.reset();
+    if (reason === 'canceled_by_user') await setControl(scope, 'stopped');
+  }
+  await updateNetworkRules(stores);
 }

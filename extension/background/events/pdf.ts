@@ -2,9 +2,10 @@
 // tab a PDF from a granted site is answered with a plain page of its text.
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import type { TabScope } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
-import { askOffscreen } from '../platform/offscreen.ts';
-import type { AgentTab } from '../sessions/session.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import { isOpeningPage } from '../sessions/tab-use.ts';
 import { bytesOf, headerOf, type HeldResponse, isAttachment, readBody } from './responses.ts';
 
 const MAX_PDF_MEGABYTES = 40;
@@ -25,26 +26,31 @@ function isPdf(response: HeldResponse): boolean {
 }
 
 /** One that is sent as an attachment is read when it was asked for by its URL, and not on a click. */
-export function isPdfToRead(tab: AgentTab, response: HeldResponse): boolean {
+export function isPdfToRead(scope: TabScope, response: HeldResponse): boolean {
+  const { session, tab } = scope;
   const origin = siteOf(response.request.url);
   if (response.responseStatusCode !== 200 || !origin || !isPdf(response)) return false;
-  if (tab.session.ceilingOf(tab.name) === 'read') return false;
-  if (isAttachment(response) && !tab.activity.isOpening) return false;
-  return isGranted(tab.session, { origin, level: 'read', tab: tab.name });
+  if (session.ceilingOf(tab.name) === 'read') return false;
+  if (isAttachment(response) && !isOpeningPage(tab.use)) return false;
+  return isGranted(scope, { origin, level: 'read', tab: tab.name });
 }
 
-async function pageFor(tab: AgentTab, response: HeldResponse): Promise<string> {
+async function pageFor({ stores, tab }: TabScope, response: HeldResponse): Promise<string> {
   const body = await readBody(tab, response, MAX_PDF_MEGABYTES * 1024 * 1024);
   if (body === undefined) return `This PDF is over ${MAX_PDF_MEGABYTES} MB, too large to read.`;
   const name = new URL(response.request.url).pathname.split('/').at(-1) ?? '';
-  return askOffscreen('pdfToHtml', { data: btoa(body), name }, AbortSignal.timeout(PARSE_LIMIT_MS));
+  return stores.offscreen.ask(
+    'pdfToHtml',
+    { data: btoa(body), name },
+    AbortSignal.timeout(PARSE_LIMIT_MS),
+  );
 }
 
-export async function showPdfAsText(tab: AgentTab, response: HeldResponse): Promise<void> {
-  const html = await pageFor(tab, response).catch(
+export async function showPdfAsText(scope: TabScope, response: HeldResponse): Promise<void> {
+  const html = await pageFor(scope, response).catch(
     (error: unknown) => `<plaintext>This PDF could not be read: ${messageOf(error)}`,
   );
-  await tab.debugger.send('Fetch.fulfillRequest', {
+  await debuggerOf(scope.tab).send('Fetch.fulfillRequest', {
     requestId: response.requestId,
     responseCode: 200,
     responseHeaders: PAGE_HEADERS,

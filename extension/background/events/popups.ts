@@ -2,87 +2,86 @@
 import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { askerIn, findTab, type TabScope } from '../access/call.ts';
 import { requireVisit } from '../access/grants.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
 import { watchPopupForDownload } from '../files/downloads.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { activations } from '../tabs/active-tabs.ts';
-import { mayOpenPopup, newPopups, spare, updateNetworkRules } from '../tabs/network-rules.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { Stores } from '../stores/stores.ts';
+import { mayOpenPopup, spare, updateNetworkRules } from '../tabs/network-rules.ts';
 import { isPersonsDoing } from '../tabs/sharing.ts';
-import { adoptTab, assertRoomForTab, releaseTab } from '../tabs/tabs.ts';
+import { adoptTab, assertRoomForTab, discardTab } from '../tabs/tabs.ts';
 
 const FIRST_PAGE_WAIT_MS = 30_000;
 /** How long the step that opened a popup waits to hear that it was stopped. */
-const GLANCE_MS = 1000;
-
-/** How the first navigation of each new popup has ended: on a page or an error, or stopped on its way to a URL. */
-const outcomes = new Map<number, { stoppedAt?: string }>();
-const changes = new Changes();
+const STOP_NEWS_WAIT_MS = 1000;
 
 /** `isBlocked` means that some extension's rule ended it. */
 export async function onNavigationEnded(
+  stores: Stores,
   tabId: number,
   url: string,
   isBlocked = false,
 ): Promise<void> {
-  if (newPopups.has(tabId)) {
+  const { openers, outcomes, changes } = stores.popups;
+  if (openers.has(tabId)) {
     if (!outcomes.has(tabId)) outcomes.set(tabId, isBlocked ? { stoppedAt: url } : {});
     return changes.notify();
   }
   // The rule cannot tell a tab that the person has just opened from the same site.
-  if ((await spare(tabId)) && isBlocked) await browser.tabs.reload(tabId);
+  if ((await spare(stores, tabId)) && isBlocked) await browser.tabs.reload(tabId);
 }
 
 /** Chrome brings a script's popup to the front. Unless the person was in the opener, undo that. */
-async function keepInBackground(opener: AgentTab, tabId: number): Promise<void> {
+async function keepInBackground({ stores, tab: opener }: TabScope, tabId: number): Promise<void> {
   const { active, windowId = -1 } = await browser.tabs.get(tabId);
-  const { tabId: latest, previous } = activations.get(windowId) ?? {};
+  const { tabId: latest, previous } = stores.activeTabs.get(windowId) ?? {};
   const personsTab = latest === tabId ? previous : latest;
   if (active && personsTab !== undefined && personsTab !== opener.id) {
     await browser.tabs.update(personsTab, { active: true });
   }
 }
 
-async function loadIfAllowed(opener: AgentTab, popup: AgentTab, url: string): Promise<void> {
-  const { session } = opener;
-  const asker = opener.activeCall ?? {
-    session,
-    signal: session.stopSignal,
-    receivedAt: Date.now(),
-  };
+async function loadIfAllowed(opener: TabScope, popup: AgentTab, url: string): Promise<void> {
+  const { stores, session } = opener;
+  const asker = askerIn(opener, session.stopSignal);
   const signal = AbortSignal.any([asker.signal, popup.closed, popup.navigationDropped]);
   try {
     await requireVisit({ ...asker, signal }, url, 'read', popup.name);
-    await popup.debugger.attach();
-    newPopups.delete(popup.id);
-    await updateNetworkRules();
-    await popup.debugger.send('Page.reload');
+    await debuggerOf(popup).attach();
+    stores.popups.openers.delete(popup.id);
+    await updateNetworkRules(stores);
+    await debuggerOf(popup).send('Page.reload');
   } catch (error) {
-    opener.activity.refuse(BrowserError.from(error), siteOf(url));
-    await releaseTab(popup);
-    await browser.tabs.remove(popup.id);
+    opener.tab.activity.refuse(BrowserError.from(error), siteOf(url));
+    await discardTab({ ...opener, tab: popup });
   }
 }
 
-async function adopt(opener: AgentTab, tabId: number, url: string): Promise<AgentTab> {
+async function adopt(opener: TabScope, tabId: number, url: string): Promise<AgentTab> {
   await keepInBackground(opener, tabId);
   assertRoomForTab(opener.session);
   const popup = await adoptTab(opener.session, tabId);
-  opener.openedTabs.push(popup.name);
+  opener.tab.openedTabs.push(popup.name);
   // Attaching while a script's popup is on its way to its first page can crash the process that it
   // shares with its opener. A link's tab has one of its own, and may be a PDF, which needs the debugger.
-  if (url === opener.input?.link) await popup.debugger.attach().catch(() => undefined);
+  if (url === opener.tab.lastInput?.link) {
+    await debuggerOf(popup)
+      .attach()
+      .catch(() => undefined);
+  }
   return popup;
 }
 
 async function follow(
-  opener: AgentTab,
+  opener: TabScope,
   tabId: number,
   url: string,
   loaded: AbortController,
 ): Promise<void> {
-  const { activity } = opener;
+  const { activity } = opener.tab;
+  const { outcomes, changes } = opener.stores.popups;
   const hasEnded = (): boolean => outcomes.has(tabId);
   const adoption = adopt(opener, tabId, url);
   let asking: Promise<void> | undefined;
@@ -91,29 +90,33 @@ async function follow(
     const { stoppedAt } = outcomes.get(tabId) ?? {};
     loaded.abort();
     if (stoppedAt) asking = activity.holding(loadIfAllowed(opener, popup, stoppedAt));
-    else if (hasEnded()) await popup.debugger.attach().catch(() => undefined);
+    else if (hasEnded()) {
+      await debuggerOf(popup)
+        .attach()
+        .catch(() => undefined);
+    }
     // It is still blank, so network rules keep it to the granted sites.
-    else popup.debugger.isOff = true;
+    else debuggerOf(popup).isOff = true;
   });
-  await activity.adopting(Promise.race([ending, adoption.then(() => sleep(GLANCE_MS))]));
+  await activity.adopting(Promise.race([ending, adoption.then(() => sleep(STOP_NEWS_WAIT_MS))]));
   await ending;
   await asking;
 }
 
-export async function onPopup({
-  sourceTabId,
-  tabId,
-  url,
-}: browser.WebNavigation.OnCreatedNavigationTargetDetailsType): Promise<void> {
-  const opener = sessions.tabById(sourceTabId);
+export async function onPopup(
+  stores: Stores,
+  { sourceTabId, tabId, url }: browser.WebNavigation.OnCreatedNavigationTargetDetailsType,
+): Promise<void> {
+  const { openers, outcomes } = stores.popups;
+  const opener = findTab(stores, sourceTabId);
   if (!opener || opener.session.control === 'takenOver') return;
   if (opener.session.isHiddenFromAgent && !mayOpenPopup(opener)) return;
-  newPopups.set(tabId, opener);
+  openers.set(tabId, opener.tab);
   try {
     if (await isPersonsDoing(opener)) {
-      newPopups.delete(tabId);
+      openers.delete(tabId);
       const outcome = outcomes.get(tabId);
-      if (outcome) await onNavigationEnded(tabId, url, outcome.stoppedAt !== undefined);
+      if (outcome) await onNavigationEnded(stores, tabId, url, outcome.stoppedAt !== undefined);
       return;
     }
     if (opener.session.isHiddenFromAgent) return await browser.tabs.remove(tabId);
@@ -121,8 +124,8 @@ export async function onPopup({
     void watchPopupForDownload(opener, url, loaded.signal);
     await follow(opener, tabId, url, loaded);
   } finally {
-    newPopups.delete(tabId);
+    openers.delete(tabId);
     outcomes.delete(tabId);
-    await updateNetworkRules();
+    await updateNetworkRules(stores);
   }
 }

@@ -1,68 +1,68 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { cards } from '../access/cards.ts';
+import type { InputReceipt, SecretsNotice } from '../../messages/content.ts';
+import { findTab } from '../access/call.ts';
 import { refusalOf } from '../access/grants.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { activations } from '../tabs/active-tabs.ts';
+import type { Stores } from '../stores/stores.ts';
 import { showMarker } from '../tabs/marker.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { hasLeftSharedSite } from '../tabs/sharing.ts';
 import { releaseTab } from '../tabs/tabs.ts';
 import { onNavigationEnded } from './popups.ts';
 
-export async function onActivated({
-  tabId,
-  windowId,
-}: browser.Tabs.OnActivatedActiveInfoType): Promise<void> {
-  const previous = activations.get(windowId)?.tabId;
-  activations.set(windowId, { tabId, previous });
+export async function onActivated(
+  stores: Stores,
+  { tabId, windowId }: browser.Tabs.OnActivatedActiveInfoType,
+): Promise<void> {
+  const previous = stores.activeTabs.get(windowId)?.tabId;
+  stores.activeTabs.set(windowId, { tabId, previous });
   for (const id of [previous, tabId]) {
-    const tab = sessions.tabById(id);
+    const tab = findTab(stores, id)?.tab;
     if (tab) Object.assign(tab, { isInFront: id === tabId, wasShown: true });
   }
-  await updateNetworkRules();
+  await updateNetworkRules(stores);
 }
 
-export async function noteActiveTabs(): Promise<void> {
+export async function noteActiveTabs({ activeTabs }: Stores): Promise<void> {
   for (const { id, windowId } of await browser.tabs.query({ active: true })) {
-    if (id !== undefined && windowId !== undefined) activations.set(windowId, { tabId: id });
+    if (id !== undefined && windowId !== undefined) activeTabs.set(windowId, { tabId: id });
   }
 }
 
-export async function onRemoved(tabId: number): Promise<void> {
-  const tab = sessions.tabById(tabId);
-  if (tab) await releaseTab(tab);
+export async function onRemoved(stores: Stores, tabId: number): Promise<void> {
+  const scope = findTab(stores, tabId);
+  if (scope) await releaseTab(scope);
 }
 
 /** Dragging a tab out of its group is how the person takes it back. */
-export async function onUpdated(tabId: number, change: { groupId?: number }): Promise<void> {
-  const tab = sessions.tabById(tabId);
-  if (!tab || change.groupId === undefined) return;
+export async function onUpdated(stores: Stores, tabId: number, change: object): Promise<void> {
+  const scope = findTab(stores, tabId);
+  if (!scope || !('groupId' in change)) return;
   const { groupId } = await browser.tabs.get(tabId);
-  if (groupId !== tab.record.groupId) await releaseTab(tab);
+  if (groupId !== scope.tab.record.groupId) await releaseTab(scope);
 }
 
-export async function onCommitted({
-  tabId,
-  frameId,
-  url,
-}: browser.WebNavigation.OnCommittedDetailsType): Promise<void> {
-  const tab = sessions.tabById(tabId);
+export async function onCommitted(
+  stores: Stores,
+  { tabId, frameId, url }: browser.WebNavigation.OnCommittedDetailsType,
+): Promise<void> {
+  const scope = findTab(stores, tabId);
   const origin = siteOf(url);
-  if (origin && frameId === 0) void onNavigationEnded(tabId, url);
-  if (!tab || frameId !== 0 || !origin) return;
-  if (hasLeftSharedSite(tab, origin)) return releaseTab(tab);
+  if (frameId !== 0 || !origin) return;
+  void onNavigationEnded(stores, tabId, url);
+  if (!scope) return;
+  const { session, tab } = scope;
+  if (hasLeftSharedSite(scope, origin)) return releaseTab(scope);
   // A new tab can be redirected before its guard is in place.
   const isUnseen =
-    tab.record.documentId === undefined && !tab.record.isShared && !tab.session.isHiddenFromAgent;
-  if (isUnseen && refusalOf(tab.session, { origin, level: 'read' })) {
-    return browser.tabs.remove(tabId);
-  }
+    tab.record.documentId === undefined && !tab.record.isShared && !session.isHiddenFromAgent;
+  if (isUnseen && refusalOf(scope, { origin, level: 'read' })) return browser.tabs.remove(tabId);
+
   void showMarker(tabId);
   tab.activity.hasCrashed = false;
-  const { record } = tab.session;
+  const { record } = session;
   // A sign-on that the person does goes by way of other sites, and comes back.
-  if (tab.session.control !== 'takenOver') {
+  if (session.control !== 'takenOver') {
     record.grants = record.grants.filter(
       (grant) => grant.tab !== tab.name || grant.origin === origin,
     );
@@ -70,25 +70,39 @@ export async function onCommitted({
   tab.record.hasInput = undefined;
   tab.record.script = undefined;
   tab.frameOwners.clear();
-  cards.removeConfirmations(record.name, tab.name);
-  await tab.session.save();
+  stores.cards.removeConfirmations(record.name, tab.name);
+  await session.save();
 }
 
-export async function onErrorOccurred({
-  tabId,
-  frameId,
-  url,
-  error,
-}: chrome.webNavigation.WebNavigationFramedErrorCallbackDetails): Promise<void> {
+export async function onErrorOccurred(
+  stores: Stores,
+  details: browser.WebNavigation.OnErrorOccurredDetailsType & { error?: string },
+): Promise<void> {
+  const { tabId, frameId, url, error } = details;
   if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') {
-    await onNavigationEnded(tabId, url, true);
+    await onNavigationEnded(stores, tabId, url, true);
   }
 }
 
 /** Chrome gives a tab a new id when it discards the page. */
-export async function onReplaced(addedId: number, removedId: number): Promise<void> {
-  const tab = sessions.tabById(removedId);
-  if (!tab) return;
-  tab.record.id = addedId;
-  await tab.session.save();
+export async function onReplaced(
+  stores: Stores,
+  addedId: number,
+  removedId: number,
+): Promise<void> {
+  const scope = findTab(stores, removedId);
+  if (!scope) return;
+  scope.tab.record.id = addedId;
+  await scope.session.save();
+}
+
+/** What a content script reports unasked. */
+export function onContentMessage(
+  stores: Stores,
+  message: unknown,
+  tabId: number | undefined,
+): void {
+  const { secrets } = message as Partial<SecretsNotice>;
+  if (!secrets) return stores.receipts.add(message as InputReceipt);
+  for (const value of secrets) findTab(stores, tabId)?.session.noteSecret(value);
 }

@@ -4,59 +4,40 @@ import { DEFAULT_MAX_DOWNLOAD_BYTES, wordBytes } from '../../../bridge/protocol/
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import type { Asker } from '../access/call.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
+import type { TabScope } from '../access/call.ts';
+import { confirmDownload } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/grants.ts';
 import type { Tracked } from '../sessions/download-list.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { claimDownload, JOIN_WINDOW_MS } from '../stores/download-claims.ts';
+import { isOpeningPage, isSavingFile } from '../sessions/tab-use.ts';
+import { type DownloadItem, JOIN_WINDOW_MS } from '../stores/download-claims.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;
 const POPUP_ANSWER_MS = 30_000;
 
-type Item = chrome.downloads.DownloadItem;
-
 async function discard(id: number): Promise<void> {
-  await chrome.downloads.cancel(id).catch(() => undefined);
-  await chrome.downloads.removeFile(id).catch(() => undefined);
-  await chrome.downloads.erase({ id });
-}
-
-export async function confirmDownload(
-  asker: Asker,
-  origin: string,
-  name: string,
-  binding: string,
-): Promise<void> {
-  await requireConfirmation(asker, {
-    origin,
-    consequence: 'download',
-    verb: 'download',
-    element: { role: 'file', name },
-    fields: [],
-    binding: `download ${binding}`,
-  });
+  await browser.downloads.cancel(id).catch(() => undefined);
+  await browser.downloads.removeFile(id).catch(() => undefined);
+  await browser.downloads.erase({ id });
 }
 
 /** Chrome is saving the file meanwhile. Until this returns, the agent is told nothing of it. */
 async function approve(
-  tab: AgentTab,
-  item: Item,
+  { stores, session, tab }: TabScope,
+  item: DownloadItem,
   name: string,
   signal: AbortSignal,
 ): Promise<void> {
   // The operation itself was confirmed, and the guard has seen each redirect.
-  if (tab.isForDownload) return;
-  const { session } = tab;
-  const { unattendedOn } = tab.activeCall ?? {};
-  const isConfirmed = tab.justConfirmed === 'download';
-  if (isConfirmed) tab.justConfirmed = undefined;
+  if (isSavingFile(tab.use)) return;
+  const unattendedOn = tab.use?.call.unattendedOn;
+  const isConfirmed = tab.lastInput?.confirmed === 'download';
+  if (isConfirmed) delete tab.lastInput?.confirmed;
   const origin = drivableSite((await browser.tabs.get(tab.id)).url ?? '');
   const source = siteOf(item.finalUrl.replace(/^blob:/, '')) ?? origin;
 
   for (const end = Date.now() + ANSWER_LIMIT_MS; Date.now() < end;) {
-    const asker = { session, signal, unattendedOn, receivedAt: Date.now() };
+    const asker = { stores, session, signal, unattendedOn, receivedAt: Date.now() };
     try {
       await requireSite(asker, origin, 'act', tab.name);
       await requireSite(asker, source, 'read', tab.name);
@@ -73,11 +54,11 @@ async function approve(
 async function watch(
   id: number,
   maxBytes: number,
-  onProgress: (item: Item) => void,
+  onProgress: (item: DownloadItem) => void,
   signal: AbortSignal,
-): Promise<Item> {
+): Promise<DownloadItem> {
   for (;;) {
-    const [item] = await chrome.downloads.search({ id });
+    const [item] = (await browser.downloads.search({ id })) as DownloadItem[];
     if (!item || item.state === 'interrupted') {
       throw new BrowserError('ACTION_FAILED', `Chrome broke it off (${item?.error ?? 'removed'}).`);
     }
@@ -95,39 +76,39 @@ async function watch(
   }
 }
 
-function holdUpOf({ danger, filename }: Item): string | undefined {
+function holdUpOf({ danger, filename }: DownloadItem): string | undefined {
   if (!['safe', 'accepted'].includes(danger)) return 'Chrome warns of it, and waits for the user.';
   return filename === '' ? 'Chrome may be asking the user where to save it.' : undefined;
 }
 
 /** Follows a download to its end. One that fails or is refused leaves no file. */
 async function follow(
-  tab: AgentTab,
-  item: Item,
+  scope: TabScope,
+  item: DownloadItem,
   name: string | undefined,
   tracked: Tracked,
 ): Promise<void> {
   const { update } = tracked;
   const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, tracked.signal, tab.session.stopSignal]);
-  const maxBytes = tab.session.maxDownloadBytes ?? DEFAULT_MAX_DOWNLOAD_BYTES;
+  const signal = AbortSignal.any([over.signal, tracked.signal, scope.session.stopSignal]);
+  const maxBytes = scope.session.maxDownloadBytes ?? DEFAULT_MAX_DOWNLOAD_BYTES;
   const shown = (url: string): string => (url.startsWith('data:') ? 'data:' : printUrl(url));
   let isApproved = false;
-  const approval = approve(tab, item, name ?? shown(item.finalUrl), signal).then(() => {
+  const approval = approve(scope, item, name ?? shown(item.finalUrl), signal).then(() => {
     isApproved = true;
     const finalUrl = item.finalUrl === item.url ? undefined : shown(item.finalUrl);
     update({ state: 'in_progress', url: shown(item.url), finalUrl, suggestedFilename: name });
   });
-  const sites = [item.referrer, item.finalUrl.replace(/^blob:/, '')].flatMap(
+  const sites = [item.referrer ?? '', item.finalUrl.replace(/^blob:/, '')].flatMap(
     (url) => siteOf(url) ?? [],
   );
   const assertNotBlocked = (): void => {
     for (const origin of sites) {
-      const refusal = refusalOf(tab.session, { origin, level: 'read' });
+      const refusal = refusalOf(scope, { origin, level: 'read' });
       if (refusal) throw refusal;
     }
   };
-  const onProgress = (now: Item): void => {
+  const onProgress = (now: DownloadItem): void => {
     if (!isApproved) return;
     assertNotBlocked();
     update({ state: 'in_progress', bytes: now.bytesReceived, problem: holdUpOf(now) });
@@ -137,7 +118,7 @@ async function follow(
     const [{ filename, fileSize, mime }] = await Promise.all([watching, approval]);
     assertNotBlocked();
     // The plugin then moves the file, and Chrome's list would show it as deleted.
-    tracked.onReported = () => void chrome.downloads.erase({ id: item.id });
+    tracked.onReported = () => void browser.downloads.erase({ id: item.id });
     update({
       state: 'complete',
       path: filename,
@@ -155,30 +136,31 @@ async function follow(
 }
 
 /** With no call under way, what happens in a tab that the person has in front may be their own doing. */
-async function isAgents(tab: AgentTab): Promise<boolean> {
-  if (tab.session.ceilingOf(tab.name) === 'read') return false;
-  return tab.activeCall !== undefined || !(await browser.tabs.get(tab.id)).active;
+async function isAgents({ session, tab }: TabScope): Promise<boolean> {
+  if (session.ceilingOf(tab.name) === 'read') return false;
+  return tab.use !== undefined || !(await browser.tabs.get(tab.id)).active;
 }
 
-export async function onDownloadBegun(tab: AgentTab, url: string, name: string): Promise<void> {
+export async function onDownloadBegun(scope: TabScope, url: string, name: string): Promise<void> {
+  const { stores, session, tab } = scope;
   const at = Date.now();
-  const isUnwanted = tab.activity.isOpening && !tab.isForDownload;
-  if (isUnwanted) tab.activity.openedFile = true;
-  else if (!(await isAgents(tab))) return;
-  const tracked = isUnwanted ? undefined : tab.session.downloads.begin(tab.name);
-  const item = await claimDownload({ url, at }, JOIN_WINDOW_MS);
-  if (item) await (tracked ? follow(tab, item, name, tracked) : discard(item.id));
+  const unwanted = isOpeningPage(tab.use) ? tab.use?.navigation : undefined;
+  if (unwanted) unwanted.wasFile = true;
+  else if (!(await isAgents(scope))) return;
+  const tracked = unwanted ? undefined : session.downloads.begin(tab.name);
+  const item = await stores.downloadClaims.claim({ url, at }, JOIN_WINDOW_MS);
+  if (item) await (tracked ? follow(scope, item, name, tracked) : discard(item.id));
   else tracked?.update({ state: 'failed', problem: 'Chrome did not start it.' });
 }
 
 /** A new tab whose URL is a file closes before any debugger is attached to it. */
 export async function watchPopupForDownload(
-  opener: AgentTab,
+  opener: TabScope,
   url: string,
   loaded: AbortSignal,
 ): Promise<void> {
   const at = Date.now();
   if (!(await isAgents(opener))) return;
-  const item = await claimDownload({ url, at }, POPUP_ANSWER_MS, loaded);
-  if (item) await follow(opener, item, undefined, opener.session.downloads.begin(opener.name));
+  const item = await opener.stores.downloadClaims.claim({ url, at }, POPUP_ANSWER_MS, loaded);
+  if (item) await follow(opener, item, undefined, opener.session.downloads.begin(opener.tab.name));
 }

@@ -1,19 +1,18 @@
-import type { Protocol } from 'devtools-protocol';
 import { isObstacle, type Obstacle, type Point } from '../../messages/content.ts';
-import type { ResolvedTarget, StepCall } from '../act/step.ts';
+import { callContent } from '../page/frame.ts';
 import { ownerOf } from '../page/frames.ts';
-
-export type MouseStroke = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
+import type { ActablePage } from '../page/page.ts';
+import type { ResolvedTarget } from './target.ts';
 
 /** A point in the tab's viewport at which nothing lies over the subject, in any frame. */
 export async function pointOf(
-  call: StepCall,
+  call: ActablePage,
   target: ResolvedTarget,
   attempt: number,
   { mayBeDisabled = false } = {},
 ): Promise<Point | Obstacle> {
   let { frame } = target;
-  let point = await frame.ask('aim', {
+  let point = await callContent(frame, 'act', 'aim', {
     handle: target.handle,
     point: target.point,
     attempt,
@@ -25,15 +24,4 @@ export async function pointOf(
     frame = parent;
   }
   return point;
-}
-
-/** Sent together, so that nothing can come between a press and its release. */
-export async function sendMouse(
-  { tab }: StepCall,
-  point: Point,
-  strokes: MouseStroke[],
-): Promise<void> {
-  await Promise.all(
-    strokes.map((stroke) => tab.debugger.send('Input.dispatchMouseEvent', { ...stroke, ...point })),
-  );
 }

@@ -1,43 +1,35 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { InputGuard, InputReceipt, Obstacle } from '../../messages/content.ts';
-import type { ResolvedTarget, StepCall } from '../act/step.ts';
 import { isDetachment } from '../debugger/refusals.ts';
-import { attachDebugger, attachIfPossible } from '../page/admission.ts';
+import { attachDebugger, attachIfPossible } from '../page/attach.ts';
+import { callContent } from '../page/frame.ts';
+import type { ReadablePage } from '../page/page.ts';
+import type { ResolvedTarget } from './target.ts';
 
 /** The content script's word races the debugger's acknowledgement, and may come second. */
-const ARRIVAL_WAIT_MS = 100;
-
-const arrivals = new Map<string, InputReceipt | undefined>();
-const arrived = new Changes();
+const RECEIPT_WAIT_MS = 100;
 
 export type Delivered = Pick<InputReceipt, 'clickCompleted'>;
 
-export function onArrival(receipt: InputReceipt): void {
-  const { token } = receipt;
-  if (!arrivals.has(token)) return;
-  arrivals.set(token, { ...arrivals.get(token), ...receipt });
-  arrived.notify();
-}
-
 async function sendAndVerify(
-  call: StepCall,
+  call: ReadablePage,
   { frame }: ResolvedTarget,
   { token, clicks }: InputGuard & { token: string },
   send: () => Promise<unknown>,
 ): Promise<boolean> {
+  const { receipts } = call.stores;
   let trouble: unknown;
   await call.tab.activity
     .whilePageResponds(send(), call.signal)
     .catch((error: unknown) => (trouble = error));
   const isTold = (): boolean => {
-    const receipt = arrivals.get(token);
+    const receipt = receipts.get(token);
     return (
       receipt !== undefined && (!clicks || !receipt.hit || receipt.clickCompleted !== undefined)
     );
   };
-  await arrived.until(isTold, ARRIVAL_WAIT_MS);
-  const receipt = arrivals.get(token);
+  await receipts.changes.until(isTold, RECEIPT_WAIT_MS);
+  const receipt = receipts.get(token);
   if (receipt?.hit) {
     // Cut off between the press and the release, it is no click, and cannot be sent again either.
     if (isDetachment(trouble) && !isTold()) receipt.clickCompleted = false;
@@ -47,7 +39,7 @@ async function sendAndVerify(
   if (hasCode(trouble, 'DIALOG_OPEN') && !receipt) return true;
   if (isDetachment(trouble)) await attachIfPossible(call);
   else if (trouble) throw BrowserError.from(trouble);
-  const verdict = await frame.ask('concludeGesture', { token });
+  const verdict = await callContent(frame, 'read', 'concludeGesture', { token });
   if (verdict === 'unknown') {
     throw new BrowserError(
       'OUTCOME_UNKNOWN',
@@ -62,43 +54,37 @@ async function sendAndVerify(
  * certainly reached nothing, so it may be sent again. Any doubt is an unknown outcome.
  */
 export async function deliver(
-  call: StepCall,
+  call: ReadablePage,
   target: ResolvedTarget,
   guard: InputGuard,
   send: () => Promise<unknown>,
 ): Promise<Obstacle | Delivered> {
   const { frame, handle } = target;
+  const { receipts } = call.stores;
   const token = crypto.randomUUID();
   const expected = { ...guard, token };
   await attachDebugger(call);
+  frame.assertGranted('act');
   // Input meant for a frame can be routed to a document around it, which must then swallow it.
   const [obstacle] = await Promise.all([
-    frame.ask(guard.replaces ? 'expectText' : 'expectGesture', { ...expected, handle }),
-    ...frame.ancestors.map((outer) => outer.ask('expectGesture', expected)),
+    guard.replaces
+      ? callContent(frame, 'act', 'expectText', { ...expected, handle })
+      : callContent(frame, 'read', 'expectGesture', { ...expected, handle }),
+    ...frame.ancestors.map((outer) => callContent(outer, 'read', 'expectGesture', expected)),
   ]);
   frame.assertGranted('act');
-  arrivals.set(token, undefined);
+  receipts.expect(token);
   try {
     if (obstacle) return obstacle;
     const isHit = await sendAndVerify(call, target, expected, send);
-    return isHit ? { clickCompleted: arrivals.get(token)?.clickCompleted } : { obstacle: 'moving' };
+    return isHit ? { clickCompleted: receipts.get(token)?.clickCompleted } : { obstacle: 'moving' };
   } catch (error) {
-    if (arrivals.get(token)?.hit) return {};
+    if (receipts.get(token)?.hit) return {};
     throw BrowserError.from(error).with({ outcomeUnknown: true });
   } finally {
-    arrivals.delete(token);
+    receipts.remove(token);
     for (const outer of frame.ancestors) {
-      outer.ask('concludeGesture', { token }).catch(() => undefined);
+      callContent(outer, 'read', 'concludeGesture', { token }).catch(() => undefined);
     }
-  }
-}
-
-/** For a change that the content script makes itself: the page's handlers run before it answers. */
-export async function changing<T>(change: Promise<T>, underDialog: T): Promise<T> {
-  try {
-    return await change;
-  } catch (error) {
-    if (hasCode(error, 'DIALOG_OPEN')) return underDialog;
-    throw BrowserError.from(error).with({ outcomeUnknown: true });
   }
 }

@@ -1,37 +1,40 @@
+// Every input passes `requestInput`: a handler has no other way to get the object that sends it.
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { holdsMaskedUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { shorten } from '../../../bridge/protocol/text.ts';
-import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
+import type { Consequence } from '../../messages/cards.ts';
 import { type Inspected, isObstacle } from '../../messages/content.ts';
 import { requireConfirmation } from '../access/confirmations.ts';
-import { requireVisit } from '../access/grants.ts';
-import type { ResolvedTarget, StepCall } from '../act/step.ts';
+import { drivableSite, requireSite, requireVisit } from '../access/grants.ts';
 import { thumbnailOf } from '../capture/element-thumbnail.ts';
-import { guardPopups } from '../tabs/network-rules.ts';
+import { originsOf } from '../page/frames.ts';
+import type { ReadablePage, ScriptablePage } from '../page/page.ts';
+import type { InputRecord } from '../sessions/tab-use.ts';
+import { recordInput } from '../tabs/network-rules.ts';
+import { Input } from './input.ts';
+import {
+  assertAcceptable,
+  confirmationOf,
+  type ElementIntent,
+  type ElementRisk,
+  type Intent,
+  type Link,
+  linkFollowedBy,
+  type PageIntent,
+  riskOf,
+} from './intent.ts';
+import type { InputCall, ResolvedTarget } from './target.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
   JSON.stringify([handle, form, link?.url]);
 
-/** What is to be done, as the card tells it. */
-interface ConfirmationDetails extends Pick<ConfirmCard, 'verb' | 'key'> {
-  /** Shown in place of the form's fields. */
-  fields?: ConfirmCard['fields'];
-  /** What else a yes must be tied to. */
-  bound?: unknown;
-}
-
-/** Asks the person where the mode says so. A yes holds only for what the card showed. */
-export async function confirm(
-  call: StepCall,
+/** Returns what the person confirmed, if they had to. A yes holds only for what the card showed. */
+async function confirmOnElement(
+  call: InputCall,
   target: ResolvedTarget,
-  kind: Consequence | undefined,
-  { verb, key, fields, bound }: ConfirmationDetails,
-): Promise<void> {
+  risk: ElementRisk,
+): Promise<Consequence | undefined> {
   const { frame, handle, info } = target;
-  const consequence = kind ?? 'change';
-  call.tab.justConfirmed = undefined;
-
+  const { consequence = 'change', verb, key, fields, bound } = risk;
   const wasAsked = await requireConfirmation(
     call,
     {
@@ -45,62 +48,74 @@ export async function confirm(
     },
     () => thumbnailOf(call, target),
   );
-  if (!wasAsked) return;
-
+  if (!wasAsked) return undefined;
   const now = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
-  if (isObstacle(now) || contentOf(now) !== contentOf(info)) {
-    throw new BrowserError(
-      'NOT_ACTIONABLE',
-      `${target.label} or its form changed while the user was being asked. Nothing was done.`,
-      {
-        hint: 'Look at the page again before repeating the step.',
-      },
-    );
+  if (!isObstacle(now) && contentOf(now) === contentOf(info)) return consequence;
+  throw new BrowserError(
+    'NOT_ACTIONABLE',
+    `${target.label} or its form changed while the user was being asked.`,
+    {
+      hint: 'Look at the page again before repeating the step.',
+      hadNoEffect: true,
+    },
+  );
+}
+
+/** A link's site is asked for beforehand where the guard could not stop the request, or not send it anew. */
+async function requireLink(call: InputCall, { url, method, opensTab }: Link): Promise<void> {
+  if (!siteOf(url) || !(opensTab || method === 'post' || call.isSynthetic)) return;
+  await requireVisit(call, url, 'read', opensTab ? call.session.nextTabName : call.tab.name);
+}
+
+async function allowOnElement(call: InputCall, intent: ElementIntent): Promise<InputRecord> {
+  const { target } = intent;
+  assertAcceptable(intent);
+  if (intent.kind === 'fill' && target.info.isSecret) call.session.noteSecret(intent.text);
+  const frames = [target, ...(intent.kind === 'drop' ? [intent.source] : [])].map(
+    ({ frame }) => frame,
+  );
+  for (const { origin, url } of frames) {
+    await requireSite(call, origin ?? url, 'act', call.tab.name);
   }
-  call.tab.justConfirmed = consequence;
+
+  delete call.tab.lastInput?.confirmed;
+  const risk = riskOf(intent);
+  const confirmed = risk && (await confirmOnElement(call, target, risk));
+  const link = linkFollowedBy(intent);
+  if (link) await requireLink(call, link);
+
+  const origins = originsOf(frames.flatMap((frame) => [frame, ...frame.ancestors]));
+  const popupUrl = link?.opensTab && !link.method && siteOf(link.url) ? link.url : undefined;
+  return Object.assign(await recordInput(call, origins, popupUrl), { confirmed });
 }
 
-export function confirmText(call: StepCall, target: ResolvedTarget, text: string): Promise<void> {
-  const { name, isSecret } = target.info;
-  if (holdsMaskedUrl(text)) {
-    throw new BrowserError(
-      'INVALID_ARGS',
-      `The text holds an address whose secret was masked as ${WITHHELD}. Nothing was done.`,
-      {
-        hint: 'Writing it back would spoil that address. Add to the field with type, or ask the user.',
-      },
-    );
-  }
-  if (isSecret) call.session.noteSecret(text);
-  const fields = [{ name, value: isSecret ? '••••' : shorten(text, 2000) }];
-
-  return confirm(call, target, 'change', { verb: 'fill', fields, bound: text.length });
+async function allowOnPage(call: ReadablePage, intent: PageIntent): Promise<InputRecord> {
+  // Dismissing a dialog gives its site nothing, so that needs no grant beyond the page's own.
+  if (intent.kind === 'dialog' && !intent.accept) return recordInput(call, []);
+  const origin = drivableSite(
+    intent.kind === 'script' ? (intent.frame.origin ?? intent.frame.url) : intent.url,
+  );
+  await requireSite(call, origin, intent.kind === 'script' ? 'script' : 'act', call.tab.name);
+  const confirmation = confirmationOf(intent, origin, call.tab);
+  if (confirmation) await requireConfirmation(call, confirmation);
+  return recordInput(call, [origin]);
 }
 
-interface Destination {
-  url: string;
-  opensTab: boolean;
-  /** A form's. */
-  method?: string;
-}
+/** A restore only reads the page that it leaves. It asks for `act` on the one that it fills in. */
+type PageFor<Kind> = Kind extends 'script'
+  ? ScriptablePage
+  : Kind extends 'restore'
+    ? ReadablePage
+    : InputCall;
 
-/** Where activating the element leads, if the page's scripts leave it alone. */
-export function destinationOf(
-  { link, form, inputKind }: Inspected,
-  by: 'click' | 'Enter',
-): Destination | undefined {
-  const submits = form && (inputKind === 'none' || by === 'Enter');
-  return submits ? { url: form.action, opensTab: form.opensTab, method: form.method } : link;
-}
-
-/** Its site is asked for beforehand where the guard could not stop the request, or not send it anew. */
-export async function requireDestination(
-  call: StepCall,
-  destination: Destination | undefined,
-  inNewTab: boolean,
-): Promise<void> {
-  const { url = '', method } = destination ?? {};
-  if (!siteOf(url) || !(inNewTab || method === 'post' || call.isSynthetic)) return;
-  await requireVisit(call, url, 'read', inNewTab ? call.session.nextTabName : call.tab.name);
-  if (inNewTab && !method) await guardPopups(call.tab, [], url);
+/** Checks the grant, judges what the input may bring about, asks the person if need be, and guards popups. */
+export async function requestInput<I extends Intent>(
+  call: PageFor<I['kind']>,
+  intent: I,
+): Promise<Input> {
+  const given: Intent = intent;
+  const record = await ('target' in given
+    ? allowOnElement(call as InputCall, given)
+    : allowOnPage(call, given));
+  return new Input(call, record);
 }

@@ -1,14 +1,14 @@
 import { CONSOLE_LEVELS, type MessageList } from '../../../bridge/protocol/inspection.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
-import type { PageCall } from '../access/call.ts';
 import { grantedAmong, prepareToShow } from '../page/log-visibility.ts';
+import type { ReadablePage } from '../page/page.ts';
 
 const DEFAULT_LIMIT = 100;
 
 export async function readConsole(
   args: OperationArgs<'page.console'>,
-  call: PageCall,
+  call: ReadablePage,
 ): Promise<MessageList> {
   const { level = 'debug', text = '', onlyNew, limit = DEFAULT_LIMIT } = args;
   const { ring } = call.tab.recorder.console;

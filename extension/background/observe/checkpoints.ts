@@ -1,12 +1,12 @@
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
-import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
+import type { ReadablePage } from '../page/page.ts';
 
 export const MAX_CHECKPOINTS = 50;
 
 /** No result waits for it. A page answers in order, so it is taken before any later step. */
 export function takeCheckpoint(
-  { tab }: PageCall,
+  { tab }: ReadablePage,
   stateId: string,
   url: string,
   frames: Frame[],

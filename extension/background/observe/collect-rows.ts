@@ -1,3 +1,4 @@
+import browser from 'webextension-polyfill';
 import { type Collection, DEFAULT_MAX_ITEMS } from '../../../bridge/protocol/captures.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
@@ -8,10 +9,10 @@ import type { PageNode } from '../../view/nodes.ts';
 import { printLine } from '../../view/print.ts';
 import { prune } from '../../view/prune.ts';
 import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
-import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import { obstacleError } from '../page/obstacles.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
@@ -50,10 +51,10 @@ class Pass {
   header: string[] = [];
   total: number | undefined;
   chars = 0;
-  readonly #call: PageCall;
+  readonly #call: ReadablePage;
   readonly #frame: Frame;
 
-  constructor(call: PageCall, frame: Frame) {
+  constructor(call: ReadablePage, frame: Frame) {
     this.#call = call;
     this.#frame = frame;
   }
@@ -109,7 +110,7 @@ class Pass {
 
 export async function collectRows(
   args: OperationArgs<'page.collect'>,
-  call: PageCall,
+  call: ReadablePage,
 ): Promise<Collection> {
   const { maxItems = DEFAULT_MAX_ITEMS, fromHere = false } = args;
   const { tab } = call;
@@ -135,7 +136,7 @@ export async function collectRows(
   const lacksRows = merger.hasGap || (!fromHere && rows.length < (total ?? 0));
   const reason = limit ?? (lacksRows ? 'gaps' : undefined);
 
-  const { title = '', url = '' } = await chrome.tabs.get(tab.id);
+  const { title = '', url = '' } = await browser.tabs.get(tab.id);
   const main = frame.ancestors.at(-1) ?? frame;
   // Throws if the tab has moved on, and the title is another page's.
   await main.ask('layout', {});

@@ -8,35 +8,16 @@ import {
 import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import type { Selected, Selection } from '../../view/selection.ts';
-import type { PageCall } from '../access/call.ts';
 import { assertGranted, drivableSite } from '../access/grants.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { badSelector, insideOf, staleRef } from '../page/targets.ts';
-import { askOffscreen } from '../platform/offscreen.ts';
+import { COPY_LIFETIME_MS, type KeptHtml, MAX_COPIES } from '../stores/html-copies.ts';
 
-const MAX_COPIES = 8;
-const LIFETIME_MS = 30 * 60_000;
 const DEFAULT_LIMIT = 100;
 /** What the plugin words around the matches. */
 const FRAMING_CHARS = 600;
 
-interface Copy extends HtmlCopy {
-  tabId: number;
-  closed: AbortSignal;
-  origin: string;
-  html: string;
-  takenAt: number;
-}
-
-/** Of all tabs together, the one used last at the end. They are never written to storage. */
-let copies: Copy[] = [];
-
-export function forgetCopies(): void {
-  copies = copies.filter(
-    ({ closed, takenAt }) => !closed.aborted && Date.now() - takenAt < LIFETIME_MS,
-  );
-}
-
-async function takeCopy(call: PageCall, ref?: number): Promise<Copy> {
+async function takeCopy(call: ReadablePage, ref?: number): Promise<KeptHtml> {
   const { tab } = call;
   const { frame, handle } = await insideOf(call, { ref });
   const taken = await frame.ask('copyHtml', { root: handle, maxChars: MAX_HTML_CHARS });
@@ -53,34 +34,34 @@ async function takeCopy(call: PageCall, ref?: number): Promise<Copy> {
     chars: taken.html.length,
     takenAt: Date.now(),
   };
-  copies = [...copies, copy].slice(-MAX_COPIES);
+  call.stores.htmlCopies.keep(copy);
   return copy;
 }
 
 export async function keepCopy(
   { ref }: OperationArgs<'page.html'>,
-  call: PageCall,
+  call: ReadablePage,
 ): Promise<HtmlCopy> {
   const { tab, url, revision, chars, truncated } = await takeCopy(call, ref);
   return { tab, url, revision, chars, truncated };
 }
 
-async function findCopy(call: PageCall, wanted: number | undefined): Promise<Copy> {
-  const { tab, session } = call;
+async function findCopy(call: ReadablePage, wanted: number | undefined): Promise<KeptHtml> {
+  const { tab, stores } = call;
   const revision = wanted ?? tab.record.htmlRevision;
   if (revision === undefined) return takeCopy(call);
-  const copy = copies.find((each) => each.tabId === tab.id && each.revision === revision);
+  const copy = stores.htmlCopies.find(tab.id, revision);
   if (!copy) {
     throw new BrowserError(
       'NOT_FOUND',
       `No copy of ${tab.name} with revision ${revision} is kept.`,
       {
-        hint: `Take one with observe.html. The last ${MAX_COPIES} are kept, for ${LIFETIME_MS / 60_000} minutes.`,
+        hint: `Take one with observe.html. The last ${MAX_COPIES} are kept, for ${COPY_LIFETIME_MS / 60_000} minutes.`,
       },
     );
   }
-  assertGranted(session, { origin: copy.origin, level: 'read', tab: tab.name });
-  copies = [...copies.filter((each) => each !== copy), copy];
+  assertGranted(call, { origin: copy.origin, level: 'read', tab: tab.name });
+  stores.htmlCopies.keep(copy);
   return copy;
 }
 
@@ -98,7 +79,10 @@ function selectionOf(args: OperationArgs<'page.query'>): Selection {
   };
 }
 
-export async function query(args: OperationArgs<'page.query'>, call: PageCall): Promise<Matches> {
+export async function query(
+  args: OperationArgs<'page.query'>,
+  call: ReadablePage,
+): Promise<Matches> {
   const selection = selectionOf(args);
   const valid = (selected: Selected): Exclude<Selected, 'badSelector'> => {
     if (selected === 'badSelector') throw badSelector(args.selector);
@@ -106,7 +90,7 @@ export async function query(args: OperationArgs<'page.query'>, call: PageCall): 
   };
   if (args.source === 'cache' || args.revision !== undefined) {
     const { html, url, revision, truncated } = await findCopy(call, args.revision);
-    const selected = await askOffscreen('query', { html, selection }, call.signal);
+    const selected = await call.stores.offscreen.ask('query', { html, selection }, call.signal);
     return { url, revision, truncated: truncated || undefined, ...valid(selected) };
   }
   const { frame, handle } = await insideOf(call, { ref: args.ref });

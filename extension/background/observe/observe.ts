@@ -7,14 +7,15 @@ import { collapse, escapeText, shorten } from '../../../bridge/protocol/text.ts'
 import { shorterDiff } from '../../view/diff.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
+import { descendants } from '../../view/nodes.ts';
 import { printMatches, printSections } from '../../view/readings.ts';
 import { printScreen } from '../../view/screen.ts';
-import type { PageCall } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
-import { currentUrl, requirePage } from '../page/admission.ts';
+import { currentUrl, readmit } from '../page/admission.ts';
 import { originsOf } from '../page/frames.ts';
 import { problemsOf } from '../page/log-visibility.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { takeCheckpoint } from './checkpoints.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
@@ -22,6 +23,7 @@ import type { Stitched } from './stitch.ts';
 
 /** What the plugin words for one, with its path and hash. */
 const CHARS_PER_DOWNLOAD = 400;
+const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
 
 export interface ObserveOptions
   extends
@@ -35,13 +37,13 @@ export interface ObserveOptions
 type Header = Omit<Observation, 'lines' | 'mode'>;
 
 async function underDialog(
-  call: PageCall,
+  call: ReadablePage,
   { type, message, url, defaultPrompt }: OpenDialog,
 ): Promise<Observation> {
-  const { tab, session } = call;
+  const { tab } = call;
   const pageUrl = await currentUrl(call);
   const origin = siteOf(url.startsWith('about:') ? pageUrl : url);
-  const isReadable = origin && isGranted(session, { origin, level: 'read', tab: tab.name });
+  const isReadable = origin && isGranted(call, { origin, level: 'read', tab: tab.name });
   const { title = '' } = await browser.tabs.get(tab.id);
   const text = isReadable
     ? escapeText(
@@ -59,8 +61,8 @@ async function underDialog(
 }
 
 /** Also starts a new state series when the tab has a new document. */
-function headerOf(call: PageCall, page: Stitched, options: ObserveOptions): Header {
-  const { tab } = call;
+function headerOf(call: ReadablePage, page: Stitched, options: ObserveOptions): Header {
+  const { tab, session } = call;
   const { record } = tab;
   const [frame] = page.frames;
   const documentId = (frame?.ancestors.at(-1) ?? frame)?.documentId;
@@ -73,8 +75,8 @@ function headerOf(call: PageCall, page: Stitched, options: ObserveOptions): Head
   const { httpStatus = 0 } = page;
   const opened = tab.openedTabs
     .splice(0)
-    .filter((name) => tab.session.tabs.some((each) => each.name === name));
-  const newlyShared = tab.session.tabs.filter(({ record }) => record.isNewlyShared);
+    .filter((name) => session.tabs.some((each) => each.name === name));
+  const newlyShared = session.tabs.filter(({ record }) => record.isNewlyShared);
   for (const { record } of newlyShared) record.isNewlyShared = undefined;
   const shared = newlyShared.filter((each) => each !== tab).map(({ name }) => name);
   return {
@@ -95,7 +97,7 @@ type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading
   whole?: string[];
 };
 
-function screenView(call: PageCall, page: Stitched, full = false): View {
+function screenView(call: ReadablePage, page: Stitched, full = false): View {
   const { tab, info, since } = call;
   const { record } = tab;
   const { screen } = page;
@@ -120,7 +122,7 @@ function screenView(call: PageCall, page: Stitched, full = false): View {
 }
 
 function readingView(
-  { tab }: PageCall,
+  { tab }: ReadablePage,
   page: Stitched,
   { find, ref, sections = ['page'] }: ObserveOptions,
 ): View {
@@ -133,7 +135,22 @@ function readingView(
   return { mode: 'full', reading: ref === undefined ? what : `${what} in ref ${ref}`, lines };
 }
 
-async function observePage(call: PageCall, options: ObserveOptions): Promise<Observation> {
+/** What the plugin has to know of the fields that show. */
+function fieldsIn({ tab }: ReadablePage, { nodes }: Stitched): Partial<Observation['source']> {
+  const fields = descendants(nodes)
+    .flatMap((node) =>
+      node.kind === 'control' && !node.covered && FIELD_ROLES.has(node.role) ? [node] : [],
+    )
+    .toArray();
+  return {
+    filledFields: fields.flatMap(
+      ({ handle, value }) => (value && tab.refs.knownRefOf(handle)) || [],
+    ),
+    hasEmptyPassword: fields.some(({ isEmptyPassword }) => isEmptyPassword),
+  };
+}
+
+async function observePage(call: ReadablePage, options: ObserveOptions): Promise<Observation> {
   const { find, ref, cursor, sections } = options;
   if (cursor !== undefined) return laterPage(call, cursor, options);
 
@@ -153,7 +170,12 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
     : readingView(call, page, options);
   const origins = originsOf(page.frames);
   const documentId = call.tab.record.documentId ?? '';
-  const source = { origins, document: call.tab.record.documentCount, lines: whole };
+  const source = {
+    origins,
+    document: call.tab.record.documentCount,
+    lines: whole,
+    ...fieldsIn(call, page),
+  };
   return firstPage(
     call,
     { documentId, origins, header: { ...header, ...view, source }, lines },
@@ -161,9 +183,9 @@ async function observePage(call: PageCall, options: ObserveOptions): Promise<Obs
   );
 }
 
-async function observeTab(call: PageCall, options: ObserveOptions): Promise<Observation> {
+async function observeTab(call: ReadablePage, options: ObserveOptions): Promise<Observation> {
   const { activity } = call.tab;
-  await requirePage(call, 'read');
+  await readmit(call, 'read');
   try {
     if (!activity.dialog) return await observePage(call, options);
   } catch (error) {
@@ -173,9 +195,17 @@ async function observeTab(call: PageCall, options: ObserveOptions): Promise<Obse
 }
 
 /** The screen, as a diff where that is shorter, or the reading that the options ask for. */
-export async function observe(call: PageCall, options: ObserveOptions = {}): Promise<Observation> {
+export async function observe(
+  call: ReadablePage,
+  options: ObserveOptions = {},
+): Promise<Observation> {
   const { downloads } = call.session;
   const reserved = (options.reserved ?? 0) + downloads.unreported * CHARS_PER_DOWNLOAD;
   const observation = await observeTab(call, { ...options, reserved });
-  return downloads.unreported > 0 ? { ...observation, downloads: downloads.report() } : observation;
+  const highestRef = call.session.record.lastRef;
+  return {
+    ...observation,
+    highestRef,
+    downloads: downloads.unreported > 0 ? downloads.report() : undefined,
+  };
 }

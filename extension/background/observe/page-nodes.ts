@@ -1,11 +1,10 @@
-import browser from 'webextension-polyfill';
-import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { hasCode } from '../../../bridge/protocol/errors.ts';
 import type { CollectRequest } from '../../messages/content.ts';
 import { addFramePaths } from '../../view/frame-paths.ts';
-import { printUrl } from '../../view/header.ts';
-import type { PageCall } from '../access/call.ts';
-import { requirePage } from '../page/admission.ts';
+import { readmit } from '../page/admission.ts';
 import { framesOf } from '../page/frames.ts';
+import { failedLoad } from '../page/landing.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf, staleRef } from '../page/targets.ts';
 import { stitch, type Stitched } from './stitch.ts';
@@ -13,7 +12,7 @@ import { stitch, type Stitched } from './stitch.ts';
 const MAX_TRIES = 4;
 
 export async function collectSubtree(
-  call: PageCall,
+  call: ReadablePage,
   ref: number,
   withLocators = false,
 ): Promise<Stitched> {
@@ -24,18 +23,8 @@ export async function collectSubtree(
   return page;
 }
 
-async function failedLoad(call: PageCall): Promise<BrowserError | undefined> {
-  const { tab } = call;
-  const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
-  if (!frame?.errorOccurred) return undefined;
-  const { cause = 'a network error', httpStatus } = tab.activity.loadError ?? {};
-  return new BrowserError('NAVIGATION_FAILED', `${printUrl(frame.url)} did not load: ${cause}.`, {
-    httpStatus,
-  });
-}
-
 /** A page may navigate while it is being read. Then the new one is read, if it is granted. */
-export async function collectPage(call: PageCall, request: CollectRequest): Promise<Stitched> {
+export async function collectPage(call: ReadablePage, request: CollectRequest): Promise<Stitched> {
   for (let tries = 1; ; tries += 1) {
     try {
       const page = await stitch(call, (await framesOf(call))[0], request);
@@ -47,6 +36,6 @@ export async function collectPage(call: PageCall, request: CollectRequest): Prom
       if (!hasCode(error, 'TARGET_STALE') || tries === MAX_TRIES) throw error;
     }
     await settle(call, Date.now());
-    await requirePage(call, 'read');
+    await readmit(call, 'read');
   }
 }

@@ -2,9 +2,9 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { DEFAULT_MAX_CHARS, MAX_RESULT_BYTES } from '../../../bridge/protocol/operations.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { type Position, takePage } from '../../view/paging.ts';
-import type { PageCall } from '../access/call.ts';
 import { assertGranted } from '../access/grants.ts';
 import { framesOf } from '../page/frames.ts';
+import type { ReadablePage } from '../page/page.ts';
 import type { LongReading } from '../sessions/view-history.ts';
 
 /** What the plugin words around the lines, besides the title and the URL. */
@@ -36,7 +36,7 @@ function pageOf(
 }
 
 export function firstPage(
-  { tab }: PageCall,
+  { tab }: ReadablePage,
   whole: Omit<LongReading, 'id'>,
   budget: PageBudget,
 ): Observation {
@@ -48,11 +48,11 @@ export function firstPage(
 
 /** Later pages come from the same reading as the first, so that no line is skipped or repeated. */
 export async function laterPage(
-  call: PageCall,
+  call: ReadablePage,
   cursor: string,
   budget: PageBudget,
 ): Promise<Observation> {
-  const { tab, session } = call;
+  const { tab } = call;
   const [, id, index, offset] = /^(\w+)\.(\d+)\.(\d+)$/.exec(cursor.trim()) ?? [];
   const reading = tab.views.longReading;
   const [main] = await framesOf(call);
@@ -71,7 +71,7 @@ export async function laterPage(
     );
   }
   for (const origin of reading.origins) {
-    assertGranted(session, { origin, level: 'read', tab: tab.name });
+    assertGranted(call, { origin, level: 'read', tab: tab.name });
   }
   const { url, title, reading: label = 'page' } = reading.header;
   const header = {

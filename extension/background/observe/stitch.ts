@@ -2,9 +2,9 @@ import { type CollectRequest, isObstacle } from '../../messages/content.ts';
 import { fillFrame, frameHolders, type FrameTape } from '../../view/frames.ts';
 import type { Collected, RegionNode } from '../../view/nodes.ts';
 import { prune } from '../../view/prune.ts';
-import type { PageCall } from '../access/call.ts';
 import type { Frame } from '../page/frame.ts';
 import { childrenByOwner, ignoreStale } from '../page/frames.ts';
+import type { ReadablePage } from '../page/page.ts';
 
 export interface Stitched extends Collected {
   /** The frames that were read. */
@@ -13,14 +13,14 @@ export interface Stitched extends Collected {
 
 /** Collects a document and each granted frame in it. Undefined when `root` has gone stale. */
 export async function stitch(
-  call: PageCall,
+  call: ReadablePage,
   frame: Frame,
   request: CollectRequest,
   tape?: FrameTape,
 ): Promise<Stitched | undefined> {
   const collected = await frame.ask('collect', {
     ...request,
-    probeEvent: call.tab.debugger.probeEvent,
+    probeEvent: call.tab.probeEvent,
   });
   if (isObstacle(collected)) return undefined;
   if (tape) tape.collected = structuredClone(collected);

@@ -1,10 +1,13 @@
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
-import type { PageCall } from '../access/call.ts';
 import { isConsequentialLink } from '../access/risk.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { insideOf } from '../page/targets.ts';
 
-export async function survey(args: OperationArgs<'page.survey'>, call: PageCall): Promise<Survey> {
+export async function survey(
+  args: OperationArgs<'page.survey'>,
+  call: ReadablePage,
+): Promise<Survey> {
   const found = await (await insideOf(call, {})).frame.ask('survey', args);
   for (const link of found.links ?? []) {
     link.isConsequential ||= isConsequentialLink(link.url, link.label);

@@ -2,13 +2,13 @@ import type { OperationResult } from '../../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { countingRefs, type FrameTape } from '../../view/frames.ts';
 import { printScreen } from '../../view/screen.ts';
-import type { PageCall } from '../access/call.ts';
-import { pageIsGone } from '../page/frame.ts';
 import { framesOf } from '../page/frames.ts';
+import { pageIsGone } from '../page/obstacles.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { stitch } from './stitch.ts';
 
 /** What the collector sees on the screen, and the lines that this worker makes of it. */
-export async function recordTape(call: PageCall): Promise<OperationResult<'page.tape'>> {
+export async function recordTape(call: ReadablePage): Promise<OperationResult<'page.tape'>> {
   const tape: FrameTape = { frames: {} };
   const start = performance.now();
   const page = await stitch(call, (await framesOf(call))[0], { scope: 'screen' }, tape);

@@ -1,16 +1,24 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
-import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../access/call.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { PageArgs } from '../../../bridge/protocol/operation.ts';
+import type { Call } from '../access/call.ts';
 import { drivableSite, requireSite } from '../access/grants.ts';
-import { updateNetworkRules } from '../tabs/network-rules.ts';
-import { attachPastForeignFrames } from './foreign-frames.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
+import { takeOffer } from '../tabs/sharing.ts';
+import { attachIfPossible } from './attach.ts';
+import { leaveTab, markInUse, uncheckedPage } from './hand-out.ts';
+import type { Pages, ReadablePage } from './page.ts';
 import { poll } from './polling.ts';
+
+// With `navigate`, this is the gate: the only way for a handler to get a page.
 
 const POPUP_WAIT_MS = 5000;
 
 /** The address of the document that the tab shows. A popup's first one may still be on its way. */
-export async function currentUrl(call: PageCall): Promise<string> {
+export async function currentUrl(call: ReadablePage): Promise<string> {
   const tabId = call.tab.id;
   const url = await poll(call, POPUP_WAIT_MS, async () => {
     const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 });
@@ -23,38 +31,41 @@ export async function currentUrl(call: PageCall): Promise<string> {
   });
 }
 
-/** Returns once the site that the tab is on now is granted. */
-export async function requirePage(call: PageCall, level: Level): Promise<void> {
-  const { tab, session } = call;
-  const url = await currentUrl(call);
-  await requireSite(call, url, level, tab.name);
+/** The same page, once the site that it is on now is granted at the level. It asks the person if no rule decides. */
+export async function readmit<L extends Level>(page: ReadablePage, level: L): Promise<Pages[L]> {
+  const { tab, session } = page;
+  page.signal.throwIfAborted();
+  const url = await currentUrl(page);
+  await requireSite(page, url, level, tab.name);
   const origin = drivableSite(url);
   session.noteRead(origin);
-  // The observation that ends an action needs less than the action did.
-  if (level !== 'read' || tab.admittedFor?.origin !== origin) {
-    tab.admittedFor = { origin, level, tab: tab.name };
-  }
-  tab.lastUrl = url;
+  markInUse(page, { origin, level, tab: tab.name }, url);
   if (tab.record.isShared) tab.record.sharedSite = origin;
+  return page as Pages[L];
 }
 
-/** While a dialog is open the debugger is attached already, and would not answer. */
-export async function attachDebugger(call: PageCall): Promise<void> {
-  const { tab, signal } = call;
-  signal.throwIfAborted();
-  if (tab.activity.dialog) return;
-  const ready = attachPastForeignFrames(call).then(() =>
-    Promise.all([tab.debugger.startDriving(), updateNetworkRules()]),
-  );
-  await tab.activity.whilePageResponds(ready, signal).catch((error: unknown) => {
-    if (!hasCode(error, 'DIALOG_OPEN')) throw error;
-  });
+/** The tab of that name, or the current one. Throws if its page has crashed. */
+export async function liveTab(call: Call, name: string | undefined): Promise<AgentTab> {
+  if (call.session.tabs.length === 0) await takeOffer(call);
+  const tab = call.session.tab(name);
+  const loss = await releaseIfCrashed({ ...call, tab });
+  if (loss) throw loss;
+  return tab;
 }
 
-/** For work that can do without the debugger. What needs it attaches again, and says why it cannot. */
-export async function attachIfPossible(call: PageCall): Promise<void> {
-  await attachDebugger(call).catch((error: unknown) => {
-    call.signal.throwIfAborted();
-    if (hasCode(error, 'DEADLINE', 'TARGET_CLOSED')) throw error;
-  });
+/** The page of the tab that the arguments name, once its site is granted at the level. */
+export async function admit<L extends Level>(
+  call: Call,
+  level: L,
+  args: PageArgs,
+): Promise<Pages[L]> {
+  const page = await readmit(uncheckedPage(call, await liveTab(call, args.tab), args), level);
+  await attachIfPossible(page);
+  return page;
+}
+
+/** At the end of a call. Looking up a tab's history attaches to it, even if the gate then refuses. */
+export function releasePages(call: Call): void {
+  leaveTab(call);
+  for (const tab of call.session.tabs) if (!tab.use) debuggerOf(tab).stopDrivingSoon();
 }

@@ -1,72 +1,46 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { OperationName } from '../../../bridge/protocol/operations.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
-import { withoutRef } from '../../../bridge/protocol/text.ts';
+import { printElement } from '../../../bridge/protocol/text.ts';
 import type { ActivityKind } from '../../messages/activity.ts';
-import type { Session } from '../sessions/session.ts';
-import { activityLog } from '../stores/activity-log.ts';
+import type { Call } from '../access/call.ts';
+import { tabUsedBy } from './hand-out.ts';
 
-/** How the panel words each operation. A batch is told step by step, and chores not at all. */
-const ACTIVITY_KINDS: Record<OperationName, ActivityKind | undefined> = {
-  'tab.open': 'open',
-  'tab.history': 'open',
-  'tab.reload': 'open',
-  'tab.select': 'read',
-  'tab.restore': 'restore',
-  'tab.list': undefined,
-  'tab.close': 'close',
-  'tab.request': 'ask',
-  'tab.handover': 'ask',
-  'page.read': 'read',
-  'page.screenshot': 'screenshot',
-  'page.collect': 'read',
-  'page.html': 'read',
-  'page.query': 'read',
-  'page.act': undefined,
-  'page.requests': 'inspect',
-  'page.console': 'inspect',
-  'page.evaluate': 'script',
-  'page.extract': 'read',
-  'page.tape': 'read',
-  'page.pick': 'read',
-  'page.survey': 'read',
-  'session.visit': 'ask',
-  'session.permit': 'ask',
-  'recipe.run': undefined,
-  'recipe.list': undefined,
-  'file.stage': undefined,
-  'file.download': 'download',
-  'file.list': undefined,
-  'session.request': 'ask',
-  'session.status': undefined,
-  'session.halt': undefined,
-  'session.end': undefined,
-};
-
-export function logStep(session: Session, { type, target }: StepReport, place?: string): void {
-  activityLog.add(session, { deed: type as ActivityKind, subject: withoutRef(target), place });
+export function logStep(
+  { stores, session }: Call,
+  { type, element }: StepReport,
+  place?: string,
+): void {
+  stores.activityLog.add(session, {
+    deed: type as ActivityKind,
+    subject: element && printElement(element),
+    place,
+  });
   session.noteDoing(undefined);
 }
 
-/** Shows the work in the panel while it runs, and logs how it ended. */
+/** Logs it as the failure of what the panel shows the session doing. */
+export function logFailure(call: Call, error: unknown, url?: string): void {
+  const { stores, session } = call;
+  const doing = session.doing ?? { deed: 'read' };
+  const place = url ?? tabUsedBy(call)?.use?.url;
+  stores.activityLog.add(session, { ...doing, place, error: BrowserError.from(error).code });
+  session.noteDoing(undefined);
+}
+
+/** Shows the work in the panel while it runs, and logs how it ended. With no `url`, its place is the call's page. */
 export async function logged<T>(
-  session: Session,
-  name: OperationName,
-  placeOf: () => string | undefined,
+  call: Call,
+  deed: ActivityKind,
+  url: string | undefined,
   work: () => Promise<T>,
 ): Promise<T> {
-  const deed = ACTIVITY_KINDS[name];
-  if (!deed && name !== 'page.act') return work();
-  session.noteDoing(deed && { deed });
+  call.session.noteDoing({ deed });
   try {
     const result = await work();
-    if (deed) activityLog.add(session, { deed, place: placeOf() });
+    logStep(call, { type: deed }, url ?? tabUsedBy(call)?.use?.url);
     return result;
   } catch (error) {
-    const doing = session.doing ?? { deed: 'read' };
-    activityLog.add(session, { ...doing, place: placeOf(), error: BrowserError.from(error).code });
+    logFailure(call, error, url);
     throw error;
-  } finally {
-    session.noteDoing(undefined);
   }
 }

@@ -1,9 +1,12 @@
 // While another extension has a frame in a tab, Chrome detaches our debugger or refuses its commands.
 // Only the agent's own tabs lose such frames, and only until their next load.
-import type { TabAccess } from '../access/call.ts';
+import type { TabScope } from '../access/call.ts';
 import { ForeignFrameError, isRefusal } from '../debugger/refusals.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { framesOf, ignoreStale } from './frames.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import { listFrames } from './frame-tree.ts';
+import { callContent } from './frame.ts';
+import { ignoreStale } from './frames.ts';
+import type { ReadablePage, TabAccess } from './page.ts';
 import { poll } from './polling.ts';
 
 const MAX_EVICTIONS = 3;
@@ -12,17 +15,19 @@ const RELEASE_WAIT_MS = 5000;
 
 async function evict(access: TabAccess, removes: boolean): Promise<void> {
   if (access.tab.record.isShared) return;
-  const frames = (await framesOf(access)).filter((frame) => frame.isReadable);
+  const frames = (await listFrames(access)).filter((frame) => frame.isReadable);
   await Promise.all(
-    frames.map((frame) => ignoreStale(frame.ask('evictForeignFrames', { removes }))),
+    frames.map((frame) =>
+      ignoreStale(callContent(frame, 'read', 'evictForeignFrames', { removes })),
+    ),
   );
 }
 
-export async function attachPastForeignFrames(access: TabAccess): Promise<void> {
-  const { tab } = access;
+export async function attachPastForeignFrames(access: ReadablePage): Promise<void> {
+  const { tab, use } = access;
   const attach = async (): Promise<true | undefined> => {
     try {
-      await tab.debugger.attach();
+      await debuggerOf(tab).attach();
       return true;
     } catch (error) {
       if (error instanceof ForeignFrameError) return undefined;
@@ -30,9 +35,9 @@ export async function attachPastForeignFrames(access: TabAccess): Promise<void> 
     }
   };
   if (await attach()) return;
-  while (tab.evictions < MAX_EVICTIONS && !tab.record.isShared) {
-    tab.evictions += 1;
-    await evict(access, tab.evictions === MAX_EVICTIONS);
+  while (use.evictions < MAX_EVICTIONS && !tab.record.isShared) {
+    use.evictions += 1;
+    await evict(access, use.evictions === MAX_EVICTIONS);
     if (await poll(access, EVICTION_WAIT_MS, attach)) return;
   }
   throw new ForeignFrameError();
@@ -40,10 +45,10 @@ export async function attachPastForeignFrames(access: TabAccess): Promise<void> 
 
 /** A held request hangs until it is answered, so an answer that Chrome refused is given again. */
 export async function answerPastForeignFrames(
-  tab: AgentTab,
+  scope: TabScope,
   answer: () => Promise<void>,
 ): Promise<void> {
-  const access = { tab, session: tab.session, signal: tab.closed };
+  const access = { ...scope, signal: scope.tab.closed };
   await poll(access, RELEASE_WAIT_MS, async () => {
     try {
       await answer();

@@ -2,20 +2,21 @@ import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import contentScript from '../../content/index.ts?iife';
-import {
-  CONTENT_ENTRY,
-  type ContentArgs,
-  type ContentEntry,
-  type ContentMethod,
-  type ContentReply,
-  type ContentResult,
-  type Point,
-} from '../../messages/content.ts';
+import type {
+  ContentArgs,
+  ContentEntry,
+  ContentMethod,
+  ContentReply,
+  ContentResult,
+  MethodsByLevel,
+  ReadMethods,
+} from '../../messages/content-methods.ts';
+import { CONTENT_ENTRY, type Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import type { TabAccess } from '../access/call.ts';
 import { assertGranted, isGranted } from '../access/grants.ts';
-import type { Need } from '../sessions/agent-tab.ts';
-import { CONTENT_LEVELS } from './content-levels.ts';
+import type { Need } from '../sessions/tab-use.ts';
+import { pageIsGone } from './obstacles.ts';
+import type { TabAccess } from './page.ts';
 
 export interface FrameFacts {
   frameId: number;
@@ -26,15 +27,13 @@ export interface FrameFacts {
   parent: Frame | undefined;
 }
 
-export function pageIsGone(): BrowserError {
-  return new BrowserError('TARGET_STALE', 'The page went to another document meanwhile.');
-}
-
 /** Runs in the content script's world, so it may use nothing from this module. */
 function invoke(name: string, method: ContentMethod, args: string): Promise<string> | 'absent' {
   const entry: unknown = Reflect.get(globalThis, name);
   return typeof entry === 'function' ? (entry as ContentEntry)(method, JSON.parse(args)) : 'absent';
 }
+
+const SEND = Symbol('send');
 
 /** One document in a tab, for the length of a call. All that is read from a page passes here. */
 export class Frame {
@@ -58,8 +57,7 @@ export class Frame {
 
   /** A frame inside an ungranted one is out of reach too: its place there cannot be read. */
   get isReadable(): boolean {
-    const isOwnGranted =
-      this.origin !== undefined && isGranted(this.#call.session, this.#need('read'));
+    const isOwnGranted = this.origin !== undefined && isGranted(this.#call, this.#need('read'));
     return isOwnGranted && (this.parent?.isReadable ?? true);
   }
 
@@ -69,19 +67,27 @@ export class Frame {
 
   assertGranted(level: Level): void {
     this.#call.signal.throwIfAborted();
-    assertGranted(this.#call.session, this.#need(level));
+    assertGranted(this.#call, this.#need(level));
+  }
+
+  ask<M extends keyof ReadMethods>(method: M, args: ContentArgs<M>): Promise<ContentResult<M>> {
+    return this[SEND]('read', method, args);
   }
 
   /** The script is addressed to this document, so a navigation cannot put another site in its place. */
-  async ask<M extends ContentMethod>(method: M, args: ContentArgs<M>): Promise<ContentResult<M>> {
-    const { tab, signal } = this.#call;
-    this.assertGranted(CONTENT_LEVELS[method]);
+  async [SEND]<M extends ContentMethod>(
+    level: Level,
+    method: M,
+    args: ContentArgs<M>,
+  ): Promise<ContentResult<M>> {
+    const { session, tab, signal } = this.#call;
+    this.assertGranted(level);
     const text = await tab.activity.whilePageResponds(
       this.#send(method, JSON.stringify(args)),
       signal,
     );
     this.assertGranted('read');
-    if (this.origin) tab.session.noteRead(this.origin);
+    if (this.origin) session.noteRead(this.origin);
     const reply = JSON.parse(text) as ContentReply<M>;
     tab.refs.noteInstance(reply.instance, this.documentId);
     if ('error' in reply) {
@@ -129,22 +135,30 @@ export class Frame {
   /** A page that goes into the back-forward cache is frozen, and never answers. */
   async #whilePresent<T>(work: Promise<T>): Promise<T> {
     const gone = Promise.withResolvers<never>();
-    const listener = (
-      details: chrome.webNavigation.WebNavigationTransitionCallbackDetails,
-    ): void => {
+    const listener = (details: browser.WebNavigation.OnCommittedDetailsType): void => {
       const replaced = [this, ...this.ancestors].find(({ frameId }) => frameId === details.frameId);
       const isHere = details.tabId === this.#call.tab.id;
       if (isHere && replaced && replaced.documentId !== details.documentId) {
         gone.reject(pageIsGone());
       }
     };
-    chrome.webNavigation.onCommitted.addListener(listener);
+    browser.webNavigation.onCommitted.addListener(listener);
     try {
       return await Promise.race([work, gone.promise]);
     } finally {
-      chrome.webNavigation.onCommitted.removeListener(listener);
+      browser.webNavigation.onCommitted.removeListener(listener);
     }
   }
+}
+
+/** Calls a method of any level. Only the gate's own files may import this. */
+export function callContent<L extends Level, M extends keyof MethodsByLevel[L] & ContentMethod>(
+  frame: Frame,
+  level: L,
+  method: M,
+  args: ContentArgs<M>,
+): Promise<ContentResult<M>> {
+  return frame[SEND](level, method, args);
 }
 
 export interface PageElement {

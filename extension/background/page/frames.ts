@@ -1,50 +1,15 @@
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { Handle } from '../../view/nodes.ts';
-import type { TabAccess } from '../access/call.ts';
-import { Frame, pageIsGone } from './frame.ts';
+import { listFrames } from './frame-tree.ts';
+import type { Frame } from './frame.ts';
+import type { ReadablePage } from './page.ts';
 
-type FrameDetails = chrome.webNavigation.GetAllFrameResultDetails;
-
-/** A blank or `srcdoc` frame is written by whoever made it, which only the frame itself can tell. */
-async function originOf(
-  tabId: number,
-  details: FrameDetails,
-  parent: Frame | undefined,
-): Promise<string | undefined> {
-  const { url, documentId, errorOccurred } = details;
-  if (!parent) return siteOf(url);
-  if (errorOccurred) return undefined;
-  if (url === 'about:srcdoc') return parent.origin;
-  if (!url.startsWith('about:blank')) return siteOf(url.replace(/^blob:/, ''));
-  if (!parent.isReadable) return undefined;
-  const target = { tabId, documentIds: [documentId] };
-  const [probe] = await chrome.scripting
-    .executeScript({ target, injectImmediately: true, func: () => origin })
-    .catch(() => []);
-  return siteOf(probe?.result ?? '');
+/** The documents that the page is showing now, the main one first. */
+export function framesOf(call: ReadablePage): Promise<[Frame, ...Frame[]]> {
+  return listFrames(call);
 }
 
-/** The documents that a tab is showing now, the main one first. */
-export async function framesOf(call: TabAccess): Promise<[Frame, ...Frame[]]> {
-  const { tab } = call;
-  const all = (await chrome.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
-  const build = async (details: FrameDetails, parent?: Frame): Promise<Frame[]> => {
-    const frame = new Frame(call, {
-      ...details,
-      parent,
-      origin: await originOf(tab.id, details, parent),
-    });
-    const children = all.filter(({ parentDocumentId }) => parentDocumentId === details.documentId);
-    return [frame, ...(await Promise.all(children.map((child) => build(child, frame)))).flat()];
-  };
-  const top = all.find(({ frameId }) => frameId === 0);
-  const [main, ...rest] = top ? await tab.activity.whilePageResponds(build(top), call.signal) : [];
-  if (!main) throw pageIsGone();
-  return [main, ...rest];
-}
-
-export async function readableFrames(call: TabAccess): Promise<Frame[]> {
+export async function readableFrames(call: ReadablePage): Promise<Frame[]> {
   const [main, ...rest] = await framesOf(call);
   return [main, ...rest.filter((frame) => frame.isReadable)];
 }
@@ -61,7 +26,7 @@ export async function ignoreStale<T>(work: Promise<T>): Promise<T | undefined> {
 
 /** The readable children of a frame, by the element that holds each. */
 export async function childrenByOwner(
-  { tab }: TabAccess,
+  { tab }: ReadablePage,
   parent: Frame,
 ): Promise<Map<Handle, Frame>> {
   const children = parent.children.filter((child) => child.isReadable);
@@ -83,7 +48,7 @@ export async function childrenByOwner(
   return new Map(children.map((child) => [tab.frameOwners.get(child.documentId) ?? '', child]));
 }
 
-export async function ownerOf(call: TabAccess, frame: Frame, parent: Frame): Promise<Handle> {
+export async function ownerOf(call: ReadablePage, frame: Frame, parent: Frame): Promise<Handle> {
   const [owner] =
     [...(await childrenByOwner(call, parent))].find(([, child]) => child === frame) ?? [];
   if (!owner) {

@@ -3,14 +3,14 @@ import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import type { Described } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
-import type { PageCall } from '../access/call.ts';
+import type { ReadablePage } from './page.ts';
 
 export const MAX_CANDIDATES = 5;
 const MAX_COMPARED = 40;
 const FIELDS = 'input, textarea, select, [contenteditable]';
 
 export function candidateOf(
-  { tab }: PageCall,
+  { tab }: ReadablePage,
   { handle, role, name, row, href }: Described,
 ): Candidate {
   return {
@@ -46,7 +46,7 @@ function likeness(sought: string, name: string): number {
 }
 
 export async function locatorSuggestions(
-  call: PageCall,
+  call: ReadablePage,
   locator: Locator,
   find: (wider: Locator) => Promise<{ count: number; first: Described[] }>,
 ): Promise<Candidate[]> {

@@ -1,10 +1,10 @@
 import type { Level } from '../../../bridge/protocol/access.ts';
 import type { Observation } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { PageCall } from '../access/call.ts';
 import { isGranted, refusalOf } from '../access/grants.ts';
 import { hasFailed, type LoggedRequest } from '../sessions/request-log.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
+import type { ReadablePage } from './page.ts';
 
 /** A missing picture or tracker is no sign that an action went wrong. */
 const TELLING_TYPES = new Set(['xhr', 'fetch', 'document', 'script']);
@@ -15,7 +15,7 @@ interface Logged {
 
 /** Judged by the grants of now, since one may have been taken away. */
 export function grantedAmong<T extends Logged>(
-  { session, tab }: PageCall,
+  call: ReadablePage,
   items: T[],
   level: Level = 'read',
 ): T[] {
@@ -24,7 +24,7 @@ export function grantedAmong<T extends Logged>(
     if (!verdicts.has(origin)) {
       verdicts.set(
         origin,
-        origin !== undefined && isGranted(session, { origin, level, tab: tab.name }),
+        origin !== undefined && isGranted(call, { origin, level, tab: call.tab.name }),
       );
     }
     return verdicts.get(origin) === true;
@@ -33,15 +33,11 @@ export function grantedAmong<T extends Logged>(
 }
 
 /** The page could send a request to any site. Its answer is shown only if the agent, or the page, may read it. */
-export function mayShowAnswer(
-  { session, tab }: PageCall,
-  entry: LoggedRequest,
-  level: Level,
-): boolean {
+export function mayShowAnswer(call: ReadablePage, entry: LoggedRequest, level: Level): boolean {
   const { url, method, error, origins, requestHeaders, responseHeaders } = entry;
-  const need = { origin: siteOf(url) ?? '', level, tab: tab.name };
-  if (isGranted(session, need)) return true;
-  if (error || refusalOf(session, { ...need, level: 'read' })) return false;
+  const need = { origin: siteOf(url) ?? '', level, tab: call.tab.name };
+  if (isGranted(call, need)) return true;
+  if (error || refusalOf(call, { ...need, level: 'read' })) return false;
   const sharedWith = responseHeaders?.['access-control-allow-origin'];
   return (
     sharedWith === origins[0] ||
@@ -50,7 +46,7 @@ export function mayShowAnswer(
 }
 
 /** Learns the values of secret fields, and notes whose data is about to be shown. */
-export async function prepareToShow(call: PageCall, items: Logged[]): Promise<void> {
+export async function prepareToShow(call: ReadablePage, items: Logged[]): Promise<void> {
   const { session, tab } = call;
   for (const { origins } of items) if (origins[0]) session.noteRead(origins[0]);
   if (tab.activity.dialog) return;
@@ -60,7 +56,7 @@ export async function prepareToShow(call: PageCall, items: Logged[]): Promise<vo
   for (const value of (await Promise.all(asking)).flat()) session.secrets.add(value ?? '');
 }
 
-export function problemsOf(call: PageCall): Observation['problems'] {
+export function problemsOf(call: ReadablePage): Observation['problems'] {
   const { console, requests, actedAt } = call.tab.recorder;
   const allErrors = grantedAmong(
     call,

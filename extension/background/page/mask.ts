@@ -1,8 +1,9 @@
+import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../access/call.ts';
 import { MARKER_HIDDEN } from '../tabs/marker.ts';
 import type { Frame } from './frame.ts';
 import { childrenByOwner, framesOf, ignoreStale } from './frames.ts';
+import type { ReadablePage } from './page.ts';
 
 const MAX_TRIES = 3;
 
@@ -24,7 +25,7 @@ function coverFor(attribute: string): string {
 
 /** Returns the function that takes the cover off, and says whether it held. */
 async function cover(
-  call: PageCall,
+  call: ReadablePage,
   frame: Frame,
   attribute: string,
 ): Promise<() => Promise<boolean>> {
@@ -33,16 +34,16 @@ async function cover(
   const shownFrames = [...(await childrenByOwner(call, frame)).keys()];
   // In this order, so that no granted frame is covered for a moment.
   const marking = frame.ask('mark', { attribute, shownFrames, css: sheet.css });
-  const outcomes = await Promise.allSettled([marking, chrome.scripting.insertCSS(sheet)]);
+  const outcomes = await Promise.allSettled([marking, browser.scripting.insertCSS(sheet)]);
   return async () => {
     const held = await frame.ask('isCoverWhole', { attribute }).catch(() => false);
-    await chrome.scripting.removeCSS(sheet).catch(() => undefined);
+    await browser.scripting.removeCSS(sheet).catch(() => undefined);
     await frame.ask('unmark', { attribute }).catch(() => undefined);
     return held && outcomes.every(({ status }) => status === 'fulfilled');
   };
 }
 
-async function tryConcealed<T>(call: PageCall, capture: () => Promise<T>): Promise<T | undefined> {
+async function tryMasked<T>(call: ReadablePage, capture: () => Promise<T>): Promise<T | undefined> {
   const attribute = `data-${crypto.randomUUID().slice(0, 8)}`;
   const all = await framesOf(call);
   all[0].assertGranted('read');
@@ -67,9 +68,9 @@ async function tryConcealed<T>(call: PageCall, capture: () => Promise<T>): Promi
 }
 
 /** Takes a picture in which no secret field and no ungranted frame shows. */
-export async function concealed<T>(call: PageCall, capture: () => Promise<T>): Promise<T> {
+export async function masked<T>(call: ReadablePage, capture: () => Promise<T>): Promise<T> {
   for (let tries = 0; tries < MAX_TRIES; tries += 1) {
-    const result = await tryConcealed(call, capture);
+    const result = await tryMasked(call, capture);
     if (result !== undefined) return result;
   }
   throw new BrowserError(

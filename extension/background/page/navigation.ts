@@ -1,124 +1,121 @@
-import type { Protocol } from 'devtools-protocol';
+// Every navigation that an agent asks for passes `navigate`. Those that a page starts pass the navigation guard.
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../access/call.ts';
-import { dialogIsOpen } from '../debugger/page-activity.ts';
-import { isDetachment, isRefusal } from '../debugger/refusals.ts';
-import { attachDebugger } from './admission.ts';
-import { settle } from './settle.ts';
+import type { PageArgs } from '../../../bridge/protocol/operation.ts';
+import type { Emulation } from '../../../bridge/protocol/scripts.ts';
+import type { Call } from '../access/call.ts';
+import { confirmAddress, confirmDownload } from '../access/confirmations.ts';
+import { drivableSite, requireVisit } from '../access/grants.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { Need } from '../sessions/tab-use.ts';
+import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
+import { assertRoomForTab, createTab, discardTab } from '../tabs/tabs.ts';
+import { currentUrl, liveTab, readmit } from './admission.ts';
+import { attachDebugger } from './attach.ts';
+import { markInUse, uncheckedPage } from './hand-out.ts';
+import { emulate, load, loadFile } from './loading.ts';
+import type { ReadablePage } from './page.ts';
 
-const FROZEN_PAGE_MS = 2000;
+export type Destination =
+  | { kind: 'url'; url: string; newTab?: boolean; emulation?: Emulation }
+  /** It is saved, in a tab of its own. */
+  | { kind: 'file'; url: string }
+  | { kind: 'reload' }
+  | { kind: 'history'; delta: number }
+  /** By the nearest history entry, which may still hold the page as it was, or else by a new load. */
+  | { kind: 'earlier'; url: string };
 
-export async function historyEntry(
-  call: PageCall,
-  delta: number,
-): Promise<Protocol.Page.NavigationEntry> {
-  await attachDebugger(call);
-  const { entries, currentIndex } = await call.tab.debugger.send('Page.getNavigationHistory');
-  const entry = entries[currentIndex + delta];
+export interface Arrival {
+  page: ReadablePage;
+  /** False when the page was still busy at the end of the wait. */
+  isSettled: boolean;
+}
+
+/** An address, with its id if it is an entry of the tab's history. */
+interface Address {
+  url: string;
+  id?: number;
+}
+
+/** The tab that is to move. Undefined when a new one has to be made. */
+async function tabFor(
+  call: Call,
+  to: Destination,
+  name: string | undefined,
+): Promise<AgentTab | undefined> {
+  const { session } = call;
+  if (to.kind === 'file') return undefined;
+  if (to.kind !== 'url') return liveTab(call, name);
+  const tab = name === undefined ? session.currentTab : session.tab(name);
+  // A tab of the person's goes elsewhere only when it is named.
+  if (!tab || to.newTab || (tab.record.isShared && name === undefined)) return undefined;
+  return (await releaseIfCrashed({ ...call, tab })) ? undefined : tab;
+}
+
+async function addressOf(page: ReadablePage, to: Destination): Promise<Address> {
+  if (to.kind === 'url' || to.kind === 'file') return { url: to.url };
+  if (to.kind === 'reload') return { url: await currentUrl(page) };
+  await attachDebugger(page);
+  const { entries, currentIndex } = await debuggerOf(page.tab).send('Page.getNavigationHistory');
+  if (to.kind === 'earlier') {
+    const isIt = ({ url }: Address): boolean => url === to.url;
+    return entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt) ?? { url: to.url };
+  }
+  const entry = entries[currentIndex + to.delta];
   if (entry && entry.url !== 'about:blank') return entry;
   throw new BrowserError(
     'NOT_FOUND',
-    `${call.tab.name} has no page to go ${delta < 0 ? 'back' : 'forward'} to.`,
+    `${page.tab.name} has no page to go ${to.delta < 0 ? 'back' : 'forward'} to.`,
     {
       hint: 'Open a URL instead.',
     },
   );
 }
 
-/** False when the page was still busy at the end of the wait. */
-async function navigate(
-  call: PageCall,
-  start: () => Promise<unknown>,
-  { isRetry = false } = {},
+async function travel(
+  page: ReadablePage,
+  to: Destination,
+  { url, id: entryId }: Address,
 ): Promise<boolean> {
-  const { activity } = call.tab;
-  if (activity.dialog) throw dialogIsOpen();
-  await attachDebugger(call);
-  call.signal.throwIfAborted();
-  const since = Date.now();
-  call.tab.dropNavigation({ isReplaced: true });
-  activity.takeRefusal();
-  activity.openedFile = false;
-  activity.expectNavigation();
-  activity.isOpening = true;
-  // Its events tell how it goes. The command itself hangs under "Leave site?" or a held request.
-  let failure: unknown;
-  start().catch((error: unknown) => (failure = error));
-
-  const settled = await settle(call, since)
-    .catch(async (error: unknown) => {
-      if (activity.navigation?.stage === 'sent') await stopLoading(call);
+  const driver = debuggerOf(page.tab);
+  if (to.kind === 'file') {
+    return loadFile(page, url).catch(async (error: unknown) => {
+      await discardTab(page);
       throw error;
-    })
-    .finally(() => (activity.isOpening = false));
-  // A refused command did not run, and attaching again clears away the frame that caused it.
-  if (isRefusal(failure) && !isRetry) return navigate(call, start, { isRetry: true });
-  if (failure) throw whyCommandFailed(failure);
-  if (activity.navigation?.stage === 'sent') {
-    await stopLoading(call);
-    throw await whyOverdue(call);
+    });
   }
-  if (activity.openedFile) {
-    throw new BrowserError(
-      'NAVIGATION_FAILED',
-      'That URL is a file, not a page. Nothing was saved.',
-      { isFile: true, hint: 'Save it with target.download.' },
-    );
+  if (to.kind === 'reload') return load(page, 'revisit', () => driver.send('Page.reload'));
+  if (entryId !== undefined) {
+    return load(page, 'revisit', () => driver.send('Page.navigateToHistoryEntry', { entryId }));
   }
-  return settled;
-}
-
-function whyCommandFailed(failure: unknown): BrowserError {
-  if (isDetachment(failure) && !isRefusal(failure)) {
-    return new BrowserError(
-      'OUTCOME_UNKNOWN',
-      'Another extension may have a frame in this tab: Chrome cut the debugger off, and the page may have loaded.',
-      { hint: 'Observe the tab. If it has not moved, open the URL with newTab.' },
-    );
+  if (to.kind === 'url') {
+    page.session.record.currentTab = page.tab.name;
+    await emulate(page, to.emulation ?? {});
   }
-  const { message, details } = BrowserError.from(failure);
-  return new BrowserError('NAVIGATION_FAILED', message, details);
+  return load(page, 'open', () => driver.send('Page.navigate', { url }));
 }
 
-async function stopLoading({ tab }: PageCall): Promise<void> {
-  await tab.debugger.send('Page.stopLoading').catch(() => undefined);
-}
+/** No tab is made, and none is moved, until the person's rules or answers allow the address. */
+export async function navigate(call: Call, to: Destination, args: PageArgs): Promise<Arrival> {
+  const { session } = call;
+  const tab = await tabFor(call, to, args.tab);
+  if (!tab) assertRoomForTab(session);
+  const leaving = tab && uncheckedPage(call, tab, args);
+  // Leaving a page of the person's can lose what they have written there.
+  if (leaving?.tab.record.isShared) await readmit(leaving, 'act');
 
-/** A site's next page shares the process of the one before, and waits for as long as that is busy. */
-async function whyOverdue({ tab }: PageCall): Promise<BrowserError> {
-  if (await tab.debugger.isBusyFor(FROZEN_PAGE_MS)) {
-    return new BrowserError(
-      'DEADLINE',
-      `The page in ${tab.name} is frozen, and does not make way for the next.`,
-      { hint: 'Close it with target.close, and open the URL anew.' },
-    );
-  }
-  return new BrowserError('DEADLINE', 'The site did not answer in time, and loading was stopped.');
-}
+  const address = leaving ? await addressOf(leaving, to) : (to as Address);
+  const { url } = address;
+  const need: Need = {
+    origin: drivableSite(url),
+    level: to.kind === 'file' ? 'act' : 'read',
+    tab: tab?.name ?? session.nextTabName,
+  };
+  await requireVisit(call, url, need.level, need.tab);
+  await confirmAddress(call, url, need.tab);
+  if (to.kind === 'file') await confirmDownload(call, need.origin, url, url);
 
-export async function revisit(call: PageCall, start: () => Promise<unknown>): Promise<boolean> {
-  const { activity } = call.tab;
-  activity.isRevisiting = true;
-  try {
-    return await navigate(call, start);
-  } finally {
-    activity.isRevisiting = false;
-  }
-}
-
-export function goToUrl(call: PageCall, url: string): Promise<boolean> {
-  return navigate(call, () => call.tab.debugger.send('Page.navigate', { url }));
-}
-
-export function goToEntry(call: PageCall, entryId: number): Promise<boolean> {
-  return revisit(call, () => call.tab.debugger.send('Page.navigateToHistoryEntry', { entryId }));
-}
-
-/** By the nearest history entry, which may still hold the page as it was, or else by a new load. */
-export async function returnTo(call: PageCall, url: string): Promise<void> {
-  const { entries, currentIndex } = await call.tab.debugger.send('Page.getNavigationHistory');
-  if (entries[currentIndex]?.url === url) return;
-  const isIt = (entry: Protocol.Page.NavigationEntry): boolean => entry.url === url;
-  const entry = entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt);
-  await (entry ? goToEntry(call, entry.id) : goToUrl(call, url));
+  const page = leaving ?? uncheckedPage(call, await createTab(session), args);
+  markInUse(page, { ...need, tab: page.tab.name }, url);
+  return { page, isSettled: await travel(page, to, address) };
 }

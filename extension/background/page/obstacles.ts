@@ -1,9 +1,9 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Obstacle } from '../../messages/content.ts';
-import type { PageCall } from '../access/call.ts';
-import { labelOf } from './targets.ts';
+import { printElement } from '../../../bridge/protocol/text.ts';
+import type { Described, Obstacle } from '../../messages/content.ts';
+import type { ReadablePage } from './page.ts';
 
-export function obstacleError(call: PageCall, label: string, blocker: Obstacle): BrowserError {
+export function obstacleError(call: ReadablePage, label: string, blocker: Obstacle): BrowserError {
   if (blocker.obstacle === 'stale') {
     return new BrowserError(
       'TARGET_STALE',
@@ -27,4 +27,12 @@ export function obstacleError(call: PageCall, label: string, blocker: Obstacle):
     unfocusable: 'does not take the keyboard focus',
   };
   return new BrowserError('NOT_ACTIONABLE', `${label} ${reasons[blocker.obstacle]}.`);
+}
+
+export function labelOf({ tab }: ReadablePage, element: Described): string {
+  return `[${tab.refs.refOf(element.handle)}] ${printElement(element)}`;
+}
+
+export function pageIsGone(): BrowserError {
+  return new BrowserError('TARGET_STALE', 'The page went to another document meanwhile.');
 }

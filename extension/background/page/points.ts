@@ -3,9 +3,9 @@ import type { Image } from '../../../bridge/protocol/captures.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isObstacle, type Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
-import type { PageCall } from '../access/call.ts';
 import type { PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
+import type { ReadablePage } from './page.ts';
 
 const TAKE_ANOTHER = { hint: 'Take a screenshot of the screen and use its pixels, or use a ref.' };
 
@@ -18,7 +18,7 @@ function stalePoint(): BrowserError {
 }
 
 export async function noteScreenshot(
-  call: PageCall,
+  call: ReadablePage,
   { left, top, right }: Box,
   { width, height }: Image,
 ): Promise<void> {
@@ -27,7 +27,7 @@ export async function noteScreenshot(
   call.tab.lastShot = { left, top, width, height, scale: width / (right - left) };
 }
 
-function inViewport({ tab: { lastShot } }: PageCall, { x, y }: Point): Point {
+function inViewport({ tab: { lastShot } }: ReadablePage, { x, y }: Point): Point {
   if (!lastShot) throw stalePoint();
   if (lastShot === 'several') {
     throw new BrowserError(
@@ -48,7 +48,7 @@ function inViewport({ tab: { lastShot } }: PageCall, { x, y }: Point): Point {
 }
 
 /** Follows the point down through frames. It never enters one that is not granted. */
-export async function elementAtPixel(call: PageCall, pixel: Point): Promise<PageElement> {
+export async function elementAtPixel(call: ReadablePage, pixel: Point): Promise<PageElement> {
   let point = inViewport(call, pixel);
   let [frame] = await framesOf(call);
   for (;;) {

@@ -1,12 +1,11 @@
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { TabAccess } from '../access/call.ts';
 
 const DELAYS_MS = [20, 30, 50, 100];
 const LONGEST_DELAY_MS = 150;
 
 /** Tries until there is a result or the time is up. It always tries once. */
 export async function poll<T>(
-  { signal }: TabAccess,
+  { signal }: { signal: AbortSignal },
   timeoutMs: number,
   attempt: (count: number) => Promise<T | undefined>,
 ): Promise<T | undefined> {

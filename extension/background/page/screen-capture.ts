@@ -1,30 +1,30 @@
+import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Layout } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
-import { type Capture, heightOf, widthOf } from '../capture/encode-image.ts';
-import { concealed } from './mask.ts';
+import { DEFAULT_TIMEOUT_MS } from '../access/call.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import { heightOf, isWithin, screenOf, widthOf } from './boxes.ts';
+import { masked } from './mask.ts';
+import type { ReadablePage } from './page.ts';
 
-export function screenOf({ viewport }: Layout): Box {
-  return { left: 0, top: 0, right: viewport.width, bottom: viewport.height };
+/** Pixels as Chrome gave them, with the part of the page that they show. */
+export interface Capture {
+  png: string;
+  shows: Box;
 }
 
-export function isWithin(inner: Box, outer: Box): boolean {
-  const fitsAcross = inner.left >= outer.left && inner.right <= outer.right;
-  return fitsAcross && inner.top >= outer.top && inner.bottom <= outer.bottom;
-}
-
-async function shoot({ tab }: PageCall, region: Box, layout: Layout): Promise<Capture> {
+async function shoot({ tab }: ReadablePage, region: Box, layout: Layout): Promise<Capture> {
   const screen = screenOf(layout);
   const options = { format: 'png', optimizeForSpeed: true } as const;
   if (isWithin(region, screen)) {
     return {
-      png: (await tab.debugger.send('Page.captureScreenshot', options)).data,
+      png: (await debuggerOf(tab).send('Page.captureScreenshot', options)).data,
       shows: screen,
     };
   }
   // The clip is in pixels before the person's zoom, and the picture in those of their screen.
-  const zoom = await chrome.tabs.getZoom(tab.id);
+  const zoom = await browser.tabs.getZoom(tab.id);
   const clip = {
     x: (region.left + layout.scroll.x) * zoom,
     y: (region.top + layout.scroll.y) * zoom,
@@ -32,7 +32,7 @@ async function shoot({ tab }: PageCall, region: Box, layout: Layout): Promise<Ca
     height: heightOf(region) * zoom,
     scale: 1 / layout.pixelRatio,
   };
-  const { data } = await tab.debugger.send('Page.captureScreenshot', {
+  const { data } = await debuggerOf(tab).send('Page.captureScreenshot', {
     ...options,
     clip,
     captureBeyondViewport: true,
@@ -41,7 +41,11 @@ async function shoot({ tab }: PageCall, region: Box, layout: Layout): Promise<Ca
 }
 
 /** Regions are in the viewport's coordinates, and may lie outside it. */
-export async function capture(call: PageCall, regions: Box[], layout: Layout): Promise<Capture[]> {
+export async function capture(
+  call: ReadablePage,
+  regions: Box[],
+  layout: Layout,
+): Promise<Capture[]> {
   const { tab } = call;
   const shootAll = async (): Promise<Capture[]> => {
     const captures: Capture[] = [];
@@ -56,7 +60,7 @@ export async function capture(call: PageCall, regions: Box[], layout: Layout): P
   );
   const signal = AbortSignal.any([call.signal, overdue.signal]);
   try {
-    return await concealed(call, () => tab.activity.whilePageResponds(shootAll(), signal));
+    return await masked(call, () => tab.activity.whilePageResponds(shootAll(), signal));
   } finally {
     clearTimeout(timer);
   }

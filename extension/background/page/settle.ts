@@ -1,49 +1,12 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
-import type { PageCall } from '../access/call.ts';
+import { waitUntilSettled } from '../debugger/settling.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
+import type { ReadablePage } from './page.ts';
 
-const NAVIGATION_TIMEOUT_MS = 30_000;
-/** A page can announce a navigation and then not make it. */
-const REQUESTED_WAIT_MS = 1000;
-/** A request that takes longer may be a long poll, which never ends. */
-const REQUEST_WAIT_MS = 2000;
+/** A page that never stops changing, such as one with a clock, holds a step no longer than this. */
 const QUIET_CAP_MS = 400;
-const SETTLE_CAP_MS = 3000;
-const HOLD_CAP_MS = 120_000;
 
-/** The time that the person takes over a held navigation does not count. */
-async function waitUnlessHeld(
-  { tab, signal }: PageCall,
-  isOver: () => boolean,
-  timeoutMs: number,
-): Promise<boolean> {
-  const { activity } = tab;
-  for (;;) {
-    const inTime = await activity.changes.until(
-      () => isOver() || activity.held > 0,
-      timeoutMs,
-      signal,
-    );
-    // A hold can be over again by now, with its outcome still to come.
-    if (activity.held === 0 && (!inTime || isOver())) return isOver();
-    await activity.changes.until(() => activity.held === 0, HOLD_CAP_MS, signal);
-  }
-}
-
-/** False when the page was still loading at the timeout. */
-export async function waitForNavigation(call: PageCall): Promise<boolean> {
-  const { activity } = call.tab;
-  const hasLeft = (): boolean =>
-    activity.navigation?.stage !== 'requested' || activity.dialog !== undefined;
-  if (!(await waitUnlessHeld(call, hasLeft, REQUESTED_WAIT_MS))) activity.navigation = undefined;
-  const hasArrived = (): boolean =>
-    !activity.navigation ||
-    activity.navigation.stage === 'requested' ||
-    activity.dialog !== undefined;
-  return waitUnlessHeld(call, hasArrived, call.timeoutMs ?? NAVIGATION_TIMEOUT_MS);
-}
-
-async function waitForQuiet(call: PageCall, frameId: number): Promise<void> {
+async function waitForQuiet(call: ReadablePage, frameId: number): Promise<void> {
   try {
     const frames = (await readableFrames(call)).filter(
       (frame) => frame.isReadable && [0, frameId].includes(frame.frameId),
@@ -56,38 +19,10 @@ async function waitForQuiet(call: PageCall, frameId: number): Promise<void> {
   }
 }
 
-/**
- * Waits for what began after `since`: a navigation, popups, requests and changes to the document.
- * False when a cap ended the wait. Throws when the gate refused a navigation.
- */
-export async function settle(call: PageCall, since: number, frameId = 0): Promise<boolean> {
-  const { activity } = call.tab;
-  const started = (): number[] => [...activity.requests.values()].filter((at) => at >= since);
-  const isInterrupted = (): boolean =>
-    activity.dialog !== undefined || activity.navigation !== undefined || activity.held > 0;
-  const navigationsEnd = Date.now() + (call.timeoutMs ?? NAVIGATION_TIMEOUT_MS);
-  let end = Date.now() + SETTLE_CAP_MS;
-
-  for (;;) {
-    let isOverdue = false;
-    if (activity.navigation || activity.held > 0) {
-      isOverdue = Date.now() > navigationsEnd || !(await waitForNavigation(call));
-      end = Date.now() + SETTLE_CAP_MS;
-    }
-    const refusal = activity.takeRefusal();
-    if (refusal) throw refusal.error;
-    if (isOverdue) return false;
-    if (activity.dialog) return true;
-
-    const requestsEnd = Math.min(end, Math.max(0, ...started()) + REQUEST_WAIT_MS);
-    const isIdle = (): boolean => started().length === 0 && activity.popups === 0;
-    const waitMs = activity.popups > 0 ? REQUEST_WAIT_MS : requestsEnd - Date.now();
-    await activity.changes.until(() => isIdle() || isInterrupted(), waitMs, call.signal);
-    const quietFrom = Date.now();
-    if (!isInterrupted()) await waitForQuiet(call, frameId);
-
-    if (isInterrupted() || activity.refusal) continue;
-    const hasNewWork = started().some((at) => at >= quietFrom) || activity.popups > 0;
-    if (!hasNewWork || Date.now() >= end) return isIdle();
-  }
+/** Waits for what began after `since`, in the main frame and in the one named. False when a cap ended the wait. */
+export function settle(call: ReadablePage, since: number, frameId = 0): Promise<boolean> {
+  const { tab, signal, timeoutMs } = call;
+  return waitUntilSettled({ activity: tab.activity, signal, timeoutMs }, since, () =>
+    waitForQuiet(call, frameId),
+  );
 }

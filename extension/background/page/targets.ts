@@ -1,12 +1,12 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { countTargets, type Locator, type Target } from '../../../bridge/protocol/targets.ts';
-import { quote } from '../../../bridge/protocol/text.ts';
 import type { Described, ElementQuery } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
+import { DEFAULT_TIMEOUT_MS } from '../access/call.ts';
 import type { Frame, PageElement } from './frame.ts';
 import { childrenByOwner, framesOf, ignoreStale, readableFrames } from './frames.ts';
 import { candidateOf, locatorSuggestions, MAX_CANDIDATES } from './locator-suggestions.ts';
+import type { ReadablePage } from './page.ts';
 import { elementAtPixel } from './points.ts';
 import { poll } from './polling.ts';
 
@@ -27,11 +27,7 @@ export function badSelector(selector: string): BrowserError {
   );
 }
 
-export function labelOf({ tab }: PageCall, { handle, role, name }: Described): string {
-  return `[${tab.refs.refOf(handle)}] ${role}${name ? ` ${quote(name)}` : ''}`;
-}
-
-export async function elementByRef(call: PageCall, ref: number): Promise<PageElement> {
+export async function elementByRef(call: ReadablePage, ref: number): Promise<PageElement> {
   const found = call.tab.refs.find(ref);
   const frame =
     found && (await framesOf(call)).find(({ documentId }) => documentId === found.documentId);
@@ -56,7 +52,7 @@ async function ask(
   throw badSelector(found.badSelector);
 }
 
-export async function frameAt(call: PageCall, path: string[]): Promise<Frame | undefined> {
+export async function frameAt(call: ReadablePage, path: string[]): Promise<Frame | undefined> {
   let frame: Frame | undefined = (await framesOf(call))[0];
   for (const css of path) {
     if (!frame) break;
@@ -70,7 +66,7 @@ export async function frameAt(call: PageCall, path: string[]): Promise<Frame | u
 }
 
 /** Where to look: inside an element, inside one frame, or in every readable frame. */
-async function scopesOf(call: PageCall, { within, framePath }: Locator): Promise<PagePart[]> {
+async function scopesOf(call: ReadablePage, { within, framePath }: Locator): Promise<PagePart[]> {
   if (within !== undefined) {
     const container = await findOnce(
       call,
@@ -97,7 +93,7 @@ interface Matches {
 
 /** With an `index`, `first` starts at that match. */
 export async function matchesOf(
-  call: PageCall,
+  call: ReadablePage,
   locator: Locator,
   includeHidden = false,
 ): Promise<Matches> {
@@ -116,7 +112,7 @@ export function locatorOf({ locator, selector }: Target): Locator {
 }
 
 async function findOnce(
-  call: PageCall,
+  call: ReadablePage,
   target: Target,
   includeHidden = false,
 ): Promise<PageElement | undefined> {
@@ -129,14 +125,14 @@ async function findOnce(
   const candidates = first.slice(0, MAX_CANDIDATES).map((each) => candidateOf(call, each));
   throw new BrowserError(
     'LOCATOR_AMBIGUOUS',
-    `${count} elements match ${JSON.stringify(locator)}. Nothing was done.`,
-    { candidates },
+    `${count} elements match ${JSON.stringify(locator)}.`,
+    { candidates, hadNoEffect: true },
   );
 }
 
 /** A ref is resolved at once. A locator waits for its one element to appear. */
 export async function findTarget(
-  call: PageCall,
+  call: ReadablePage,
   target: Target,
   timeoutMs: number,
   mayBeHidden = false,
@@ -164,7 +160,7 @@ export interface PagePart {
 }
 
 /** What a target holds. For a frame that is its document, and with no target the main one. */
-export async function insideOf(call: PageCall, target: Target): Promise<PagePart> {
+export async function insideOf(call: ReadablePage, target: Target): Promise<PagePart> {
   if (countTargets(target) === 0) return { frame: (await framesOf(call))[0] };
   const element = await findTarget(call, target, call.timeoutMs ?? DEFAULT_TIMEOUT_MS);
   const inner = (await childrenByOwner(call, element.frame)).get(element.handle);
@@ -172,7 +168,7 @@ export async function insideOf(call: PageCall, target: Target): Promise<PagePart
 }
 
 /** Follows the focus down through frames. It never enters one that is not granted. */
-export async function focusedTarget(call: PageCall): Promise<PageElement> {
+export async function focusedTarget(call: ReadablePage): Promise<PageElement> {
   let [frame] = await framesOf(call);
   for (;;) {
     const { handle, role } = await frame.ask('focused', {});

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import browser from 'webextension-polyfill';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import {
@@ -9,39 +10,42 @@ import {
 
 const IDLE_MS = 60_000;
 
-/** Opening and closing take turns, since Chrome allows one such page and no second request for it. */
-let turn: Promise<unknown> = Promise.resolve();
-let lastAsked = 0;
+/** The hidden page that does what needs a DOM. It is open only while it is in use. */
+export class Offscreen {
+  /** Chrome allows one such page, and no second request for it. */
+  readonly #inTurn = pLimit(1);
+  #lastAsked = 0;
 
-function setOpen(isWanted: () => boolean): Promise<void> {
-  const change = turn.then(async () => {
-    const isOpen = await chrome.offscreen.hasDocument();
-    if (isOpen && !isWanted()) await chrome.offscreen.closeDocument();
-    if (isOpen || !isWanted()) return;
-    await chrome.offscreen.createDocument({
-      url: OFFSCREEN_PAGE,
-      reasons: ['DOM_PARSER', 'WORKERS'],
-      justification: 'Reads the text of PDFs, and queries kept copies of pages.',
+  async ask<M extends OffscreenMethod>(
+    method: M,
+    args: OffscreenRequest<M>['args'],
+    signal: AbortSignal,
+  ): Promise<Awaited<ReturnType<OffscreenApi[M]>>> {
+    this.#lastAsked = Date.now();
+    await this.#openOrClose();
+    const request: OffscreenRequest<M> = { offscreen: method, args };
+    type Answer = Awaited<ReturnType<OffscreenApi[M]>>;
+    return await abortable(browser.runtime.sendMessage<unknown, Answer>(request), signal);
+  }
+
+  async closeIfIdle(): Promise<void> {
+    if (!this.#isInUse) await this.#openOrClose();
+  }
+
+  get #isInUse(): boolean {
+    return Date.now() - this.#lastAsked < IDLE_MS;
+  }
+
+  #openOrClose(): Promise<void> {
+    return this.#inTurn(async () => {
+      const isOpen = await chrome.offscreen.hasDocument();
+      if (isOpen && !this.#isInUse) await chrome.offscreen.closeDocument();
+      if (isOpen || !this.#isInUse) return;
+      await chrome.offscreen.createDocument({
+        url: OFFSCREEN_PAGE,
+        reasons: ['DOM_PARSER', 'WORKERS'],
+        justification: 'Reads the text of PDFs, and queries kept copies of pages.',
+      });
     });
-  });
-  turn = change.catch(() => undefined);
-  return change;
-}
-
-const isInUse = (): boolean => Date.now() - lastAsked < IDLE_MS;
-
-export async function closeIdleOffscreen(): Promise<void> {
-  if (!isInUse()) await setOpen(isInUse);
-}
-
-export async function askOffscreen<M extends OffscreenMethod>(
-  method: M,
-  args: OffscreenRequest<M>['args'],
-  signal: AbortSignal,
-): Promise<Awaited<ReturnType<OffscreenApi[M]>>> {
-  lastAsked = Date.now();
-  await setOpen(isInUse);
-  const request: OffscreenRequest<M> = { offscreen: method, args };
-  type Answer = Awaited<ReturnType<OffscreenApi[M]>>;
-  return await abortable(browser.runtime.sendMessage<unknown, Answer>(request), signal);
+  }
 }

@@ -1,32 +1,42 @@
-import browser from 'webextension-polyfill';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { type Format, upgraded } from '../../../bridge/protocol/formats.ts';
-import { stateChanges } from './state-changes.ts';
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
 
 const SET_ASIDE = 'unreadable:';
 
+/** As much of one of Chrome's storage areas as is used here. */
+export interface StorageArea {
+  get(key: string | null): Promise<Record<string, unknown>>;
+  set(items: Record<string, unknown>): Promise<void>;
+  remove(key: string): Promise<void>;
+}
+
 /** All that the extension keeps across restarts of Chrome is read and written here. */
-class LocalStorage {
+export class LocalStorage {
+  readonly changes: Changes;
   /** The keys of what could not be read, being damaged or from a newer release. The panel names them. */
   setAsideKeys: string[] = [];
   /** Why the last write failed, if it did. */
   problem: string | undefined;
 
+  readonly #area: StorageArea;
+
+  constructor(area: StorageArea, changes: Changes) {
+    this.#area = area;
+    this.changes = changes;
+  }
+
   async load(): Promise<void> {
-    // Content scripts can read local storage unless told otherwise.
-    await chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
     this.setAsideKeys = await this.keysFrom(SET_ASIDE);
   }
 
   async keysFrom(prefix: string): Promise<string[]> {
-    return Object.keys(await browser.storage.local.get(null)).filter((key) =>
-      key.startsWith(prefix),
-    );
+    return Object.keys(await this.#area.get(null)).filter((key) => key.startsWith(prefix));
   }
 
   /** What cannot be read is set aside, and `safe` takes its place in the same write. */
   async read<T>(key: string, format: Format<T>, safe?: T): Promise<T | undefined> {
-    const stored = (await browser.storage.local.get(key))[key];
+    const stored = (await this.#area.get(key))[key];
     try {
       return stored === undefined ? undefined : upgraded(stored, format);
     } catch {
@@ -38,21 +48,21 @@ class LocalStorage {
 
   async setAside(key: string, value: unknown, others = {}): Promise<void> {
     const asideKey = `${SET_ASIDE}${key}:${Date.now()}`;
-    await browser.storage.local.set({ [asideKey]: value, ...others });
+    await this.#area.set({ [asideKey]: value, ...others });
     this.setAsideKeys.push(asideKey);
-    stateChanges.notify();
+    this.changes.notify();
   }
 
   async write(key: string, value: { format: number } & Record<string, unknown>): Promise<void> {
     const before = this.problem;
     try {
-      await browser.storage.local.set({ [key]: value });
+      await this.#area.set({ [key]: value });
       this.problem = undefined;
     } catch (error) {
       this.problem = messageOf(error);
       throw error;
     } finally {
-      if (this.problem !== before) stateChanges.notify();
+      if (this.problem !== before) this.changes.notify();
     }
   }
 
@@ -62,23 +72,29 @@ class LocalStorage {
   }
 
   async remove(key: string): Promise<void> {
-    await browser.storage.local.remove(key);
+    await this.#area.remove(key);
     this.setAsideKeys = this.setAsideKeys.filter((each) => each !== key);
-    stateChanges.notify();
+    this.changes.notify();
   }
 }
 
-export const storage = new LocalStorage();
-
 /** For state that must outlive the worker, and no more: Chrome wipes this area on any restart. */
-export async function recall<T>(key: string): Promise<T | undefined> {
-  return (await browser.storage.session.get(key))[key] as T | undefined;
-}
+export class SessionStorage {
+  readonly #area: StorageArea;
 
-export async function remember(key: string, value: unknown): Promise<void> {
-  await browser.storage.session.set({ [key]: value });
-}
+  constructor(area: StorageArea) {
+    this.#area = area;
+  }
 
-export async function forget(key: string): Promise<void> {
-  await browser.storage.session.remove(key);
+  async get<T>(key: string): Promise<T | undefined> {
+    return (await this.#area.get(key))[key] as T | undefined;
+  }
+
+  set(key: string, value: unknown): Promise<void> {
+    return this.#area.set({ [key]: value });
+  }
+
+  remove(key: string): Promise<void> {
+    return this.#area.remove(key);
+  }
 }

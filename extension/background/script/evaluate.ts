@@ -1,201 +1,28 @@
-import { BrowserError, hasCode, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import {
-  asExpression,
-  MAX_SCRIPT_RESULT_CHARS,
-  type ScriptOutcome,
-} from '../../../bridge/protocol/scripts.ts';
-import { quote, revealInvisible, sha256, shorten } from '../../../bridge/protocol/text.ts';
-import { assertRunsOn } from '../../../bridge/protocol/userscripts.ts';
-import { CONTENT_ENTRY, instanceOf } from '../../messages/content.ts';
+import type { ScriptOutcome } from '../../../bridge/protocol/scripts.ts';
 import { printUrl } from '../../view/header.ts';
-import { DEFAULT_TIMEOUT_MS, type PageCall } from '../access/call.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
-import { drivableSite, requireSite } from '../access/grants.ts';
-import type { World } from '../debugger/worlds.ts';
-import { HELPER_NAMES, type InPageOutcome, runInPage } from '../input/script-in-page.ts';
-import { ScriptTerminator } from '../input/script-terminator.ts';
+import { runScript } from '../input/run-script.ts';
 import { observe } from '../observe/observe.ts';
-import { attachDebugger } from '../page/admission.ts';
-import { type Frame, pageIsGone } from '../page/frame.ts';
+import type { ScriptablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
-import { guardPopups } from '../tabs/network-rules.ts';
-import { cutTimers, endScripts, noteScript, stopEventOf } from '../tabs/stop-scripts.ts';
 import { chosenPart } from './extract.ts';
-
-type Args = OperationArgs<'page.evaluate'>;
 
 /** What the plugin may print of the result before the page. */
 const RESULT_CHARS = 4000;
 
-/** Frames and contexts have different ids. The content script's own context knows both. */
-async function worldOf({ tab, signal }: PageCall, frame: Frame): Promise<World> {
-  const instance = instanceOf((await frame.ask('focused', {})).handle);
-  const { all } = tab.recorder.worlds;
-  const probes = all
-    .filter(({ origin }) => origin === location.origin)
-    .map(async ({ uniqueId, sessionId, frameId }) => {
-      const probe = {
-        expression: `${CONTENT_ENTRY}('layout', {})`,
-        uniqueContextId: uniqueId,
-        awaitPromise: true,
-      };
-      const { result } = await tab.debugger.send('Runtime.evaluate', probe, sessionId);
-      const world = all.findLast(
-        (each) => each.isDefault && each.frameId === frameId && each.sessionId === sessionId,
-      );
-      if (!world || !String(result.value).includes(`"${instance}"`)) throw pageIsGone();
-      return world;
-    });
-  const finding = Promise.any(probes).catch(() => Promise.reject(pageIsGone()));
-  const world = await tab.activity.whilePageResponds(finding, signal);
-  // Only the document that was asked about can answer, so the context is not a later page's.
-  await frame.ask('layout', {});
-  return world;
-}
-
-async function confirmScript(
-  call: PageCall,
-  frame: Frame,
-  { source, isUserscript, inputs }: Args,
-): Promise<void> {
-  const name = isUserscript ? assertRunsOn(source, frame.url, printUrl(frame.url)).name : undefined;
-  const origin = drivableSite(frame.origin ?? frame.url);
-  await requireSite(call, origin, 'script', call.tab.name);
-  const hash = await sha256(source);
-  const given = inputs ? [{ name: 'Inputs', value: JSON.stringify(inputs) }] : [];
-  await requireConfirmation(call, {
-    origin,
-    consequence: 'script',
-    verb: 'run',
-    element: { role: 'JavaScript', name: shorten(name ?? '', 100), row: `SHA-256 ${hash}` },
-    fields: [{ name: 'JavaScript', value: revealInvisible(source) }, ...given],
-    binding: `${call.tab.name} ${JSON.stringify([frame.documentId, hash, inputs])}`,
-  });
-}
-
-async function stopScript(
-  { tab }: PageCall,
-  terminator: ScriptTerminator,
-  reason: BrowserError,
-): Promise<BrowserError> {
-  if (tab.closed.aborted) return reason.with({ outcomeUnknown: true });
-  await Promise.all([cutTimers(tab), terminator.stopIfRunning()]);
-  const fate = (await endScripts(tab))
-    ? `The page in ${tab.name} was unloaded to end the script.`
-    : "The page is kept, and the script's own timers and fetch calls were ended. Whatever else it waits for may still come.";
-  return new BrowserError(reason.code, `${reason.message} ${fate}`, { outcomeUnknown: true });
-}
-
-async function run(
-  call: PageCall,
-  world: World,
-  terminator: ScriptTerminator,
-  { source, expression }: { source: string; expression: string },
-): Promise<InPageOutcome> {
-  const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
-
-  const command = {
-    expression,
-    uniqueContextId: world.uniqueId,
-    awaitPromise: true,
-    returnByValue: true,
-  };
-  const overdue = AbortSignal.timeout(timeoutMs);
-  try {
-    const noteEnd = noteScript(tab, source);
-    const running = tab.debugger.send('Runtime.evaluate', command, world.sessionId);
-
-    running.then(noteEnd, () => undefined);
-    const { result, exceptionDetails } = await tab.activity.whilePageResponds(
-      running,
-      AbortSignal.any([call.signal, overdue]),
-      timeoutMs * 2,
-    );
-    return exceptionDetails
-      ? { thrown: result.description ?? exceptionDetails.text }
-      : (result.value as InPageOutcome);
-  } catch (error) {
-    if (hasCode(error, 'DIALOG_OPEN')) throw error;
-    if (call.signal.aborted) throw await stopScript(call, terminator, BrowserError.from(error));
-    if (!overdue.aborted) {
-      const hasLeft = /context|navigated/i.test(messageOf(error));
-      throw BrowserError.from(
-        hasLeft ? 'The page navigated before the script had finished.' : error,
-      ).with({ outcomeUnknown: true });
-    }
-    const wasRunning = await terminator.stopIfRunning();
-    await cutTimers(tab);
-    const fate = wasRunning
-      ? 'and was stopped. The page is kept'
-      : 'while it waited for something. Its timers and requests were ended, and the page is kept';
-    throw new BrowserError('DEADLINE', `The script ran out of its ${timeoutMs} ms ${fate}.`, {
-      outcomeUnknown: true,
-    });
-  }
-}
-
-function withRefs({ tab }: PageCall, json: string): string {
-  return json.replace(
-    /\{"\$handle":"(\w+:\d+)"/g,
-    (_whole, handle: string) => `{"ref":${tab.refs.refOf(handle)}`,
-  );
-}
-
-export async function evaluate(args: Args, call: PageCall): Promise<ScriptOutcome> {
-  const { source, form, inputs = {} } = args;
+export async function evaluate(
+  args: OperationArgs<'page.evaluate'>,
+  call: ScriptablePage,
+): Promise<ScriptOutcome> {
   const { frame } = await chosenPart(call, args);
-  await confirmScript(call, frame, args);
-  await attachDebugger(call);
-  const world = await worldOf(call, frame);
-  const channel = crypto.randomUUID();
-  await frame.ask('serveHelpers', {
-    channel,
-    handles: source.includes('__') ? call.tab.refs.handles() : undefined,
-  });
-  await guardPopups(call.tab, [frame]);
-  frame.assertGranted('script');
-
-  const since = Date.now();
-  const body = form === 'expression' ? `return (${asExpression(source)}\n);` : `{${source}\n}`;
-  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS, stopEventOf(call.tab)].map((each) =>
-    JSON.stringify(each),
-  );
-  const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
-  const terminator = new ScriptTerminator(call.tab.debugger, world.sessionId);
-  const armed = call.tab.activity.whilePageResponds(terminator.arm(), call.signal);
-  const { json, thrown, isTooLarge } = await armed
-    .then(() => run(call, world, terminator, { source, expression }))
-    .finally(() => {
-      terminator.remove();
-      frame.ask('serveHelpers', {}).catch(() => undefined);
-    });
-  frame.assertGranted('script');
-  if (thrown !== undefined) {
-    throw new BrowserError('ACTION_FAILED', `The script threw ${quote(shorten(thrown, 2000))}.`, {
-      hint: 'Correct it. What it did before it threw is not undone.',
-    });
-  }
-  if (isTooLarge) {
-    throw new BrowserError(
-      'LIMIT_EXCEEDED',
-      `The script ran, and its result is over ${MAX_SCRIPT_RESULT_CHARS} characters.`,
-      { hint: 'Return less at a time.' },
-    );
-  }
-  const outcome = {
+  const { json, startedAt } = await runScript(call, frame, args);
+  const page = { ...call, timeoutMs: undefined };
+  const busy = !(await settle(page, startedAt, frame.frameId));
+  const reserved = Math.min(RESULT_CHARS, json?.length ?? 0);
+  return {
     tab: call.tab.name,
     url: printUrl(frame.url),
-    json: json && withRefs(call, json),
-  };
-  const pageCall = { ...call, timeoutMs: undefined };
-  const busy = !(await settle(pageCall, since, frame.frameId));
-  return {
-    ...outcome,
-    observation: await observe(pageCall, {
-      busy,
-      acted: true,
-      reserved: Math.min(RESULT_CHARS, json?.length ?? 0),
-    }),
+    json,
+    observation: await observe(page, { busy, acted: true, reserved }),
   };
 }

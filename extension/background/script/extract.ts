@@ -5,14 +5,14 @@ import { isObstacle } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { printSections } from '../../view/readings.ts';
-import type { PageCall } from '../access/call.ts';
 import { stitch } from '../observe/stitch.ts';
+import type { ReadablePage } from '../page/page.ts';
 import { frameAt, insideOf, type PagePart, staleRef } from '../page/targets.ts';
 
 type Args = OperationArgs<'page.extract'>;
 
 export async function chosenPart(
-  call: PageCall,
+  call: ReadablePage,
   { ref, framePath }: Pick<Args, 'ref' | 'framePath'>,
 ): Promise<PagePart> {
   if (ref !== undefined || !framePath) return insideOf(call, { ref });
@@ -25,7 +25,7 @@ export async function chosenPart(
 }
 
 async function article(
-  call: PageCall,
+  call: ReadablePage,
   { frame, handle }: PagePart,
 ): Promise<{ json: string } | undefined> {
   const root = handle ?? (await frame.ask('articleRoot', {})) ?? undefined;
@@ -38,7 +38,7 @@ async function article(
 /** Our own code in our own world, so reading is all that it needs. */
 export async function extract(
   { scriptId, ...where }: Args,
-  call: PageCall,
+  call: ReadablePage,
 ): Promise<ScriptOutcome> {
   const part = await chosenPart(call, where);
   const found = await (scriptId === 'article-clean'

@@ -1,28 +1,20 @@
-import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
-import { TabDebugger } from '../debugger/tab-debugger.ts';
-import type { CallState } from './call-state.ts';
+import { DEBUGGER, TabDebugger } from '../debugger/tab-debugger.ts';
+import type { SessionStorage } from '../platform/storage.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { Recorder } from './recorder.ts';
 import type { TabRecord } from './records.ts';
 import { RefTable } from './ref-table.ts';
 import type { RecordingSession } from './request-log.ts';
+import type { InputRecord, TabUse } from './tab-use.ts';
 import { ViewHistory } from './view-history.ts';
 
-/** A level wanted on a site, by one tab of a session. */
-export interface Need {
-  origin: string;
-  level: Level;
-  tab: string;
-}
-
-/** One tab, with all that the worker knows of it. It needs no more of its session than `Owner` says. */
-export class Tab<Owner extends RecordingSession> {
-  readonly session: Owner;
+/** One tab of a session, with all that the worker knows of it. */
+export class AgentTab {
   readonly record: TabRecord;
-  readonly debugger: TabDebugger;
+  readonly [DEBUGGER]: TabDebugger;
   readonly activity: PageActivity;
 
   readonly refs: RefTable;
@@ -32,43 +24,34 @@ export class Tab<Owner extends RecordingSession> {
   readonly frameOwners = new Map<string, Handle>();
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
-  activeCall: (CallState & { session: Owner }) | undefined;
-  /** The grant that the call under way last passed the gate by. */
-  admittedFor: Need | undefined;
+  /** Absent between calls. */
+  use: TabUse | undefined;
+  lastInput: InputRecord | undefined;
   isInFront = false;
   /** It has been in front since the last handover began, as far as this worker can rule out. */
   wasShown = true;
-  /** The sites that have just had input here, and the address of a link that is about to open a tab. */
-  input: { at: number; hosts: string[]; link?: string } | undefined;
-  lastUrl: string | undefined;
-  /** What the person has just confirmed here, so that the page's own "are you sure" asks no more. */
-  justConfirmed: string | undefined;
-  /** How often the current step has had to clear other extensions' frames away. */
-  evictions = 0;
+
   /** What the latest screenshot shows of the viewport, and at how many of its pixels to a CSS pixel. */
   lastShot:
     | { left: number; top: number; width: number; height: number; scale: number }
     | 'several'
     | undefined;
-  /** It was made to save one URL as a file. */
-  isForDownload = false;
+
   readonly checkpoints = new Map<string, Checkpoint>();
   readonly #closed = new AbortController();
   #navigation = new AbortController();
 
-  constructor(session: Owner, record: TabRecord) {
-    this.session = session;
+  constructor(record: TabRecord, session: RecordingSession, storage: SessionStorage) {
     this.record = record;
-    this.debugger = new TabDebugger(record, () => this.recorder.noteAttaching());
-    this.recorder = new Recorder(session, this.debugger);
-    this.activity = new PageActivity(record.id);
-
-    this.refs = new RefTable(record.id, session.record);
+    this[DEBUGGER] = new TabDebugger(record, () => this.recorder.noteAttaching());
+    this.recorder = new Recorder(session, this[DEBUGGER]);
+    this.activity = new PageActivity(record.id, storage);
+    this.refs = new RefTable(record.id, session.record, storage);
   }
 
   /** For a tab that an earlier worker had. */
   async restore(): Promise<void> {
-    this.debugger.isOff = true;
+    this[DEBUGGER].isOff = true;
     await Promise.all([this.refs.load(), this.activity.load()]);
   }
 
@@ -78,6 +61,11 @@ export class Tab<Owner extends RecordingSession> {
 
   get name(): string {
     return this.record.name;
+  }
+
+  /** The name of the event by which the page's own world reports its click listeners. */
+  get probeEvent(): string {
+    return this[DEBUGGER].probeEvent;
   }
 
   get closed(): AbortSignal {
@@ -100,7 +88,7 @@ export class Tab<Owner extends RecordingSession> {
 
   async detach(): Promise<void> {
     this.dropNavigation();
-    await this.debugger.detach();
+    await this[DEBUGGER].detach();
   }
 
   async dispose(): Promise<void> {

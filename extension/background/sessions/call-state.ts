@@ -3,16 +3,35 @@ import type { RateLimitNotice } from '../../../bridge/protocol/messages.ts';
 /** How long a call waits for the person before it says so. */
 export const CARD_WAIT_MS = 45_000;
 
+/** An agent's process, at the other end of the relay. */
+export interface RelayCaller {
+  kind: 'relay';
+  peerId: string | undefined;
+  /** Only calls with the token of a session's first call belong to that session. */
+  token: string;
+  /** Shows a card in the host's own prompt, or with no text takes it down. Absent if the host cannot ask. */
+  tellHost?: (card: string, text?: string) => void;
+  tellRateLimit: (notice: RateLimitNotice) => void;
+}
+
+/** Who made a call. The sessions of one kind of caller are out of every other kind's reach. */
+export type Caller = RelayCaller | { kind: 'panel' | 'schedule' };
+
+export function relayOf(caller: Caller | undefined): RelayCaller | undefined {
+  return caller?.kind === 'relay' ? caller : undefined;
+}
+
 /** What a call is, apart from the session and the tab that it runs in. */
 export interface CallState {
+  id: string;
+  caller: Caller;
+  /** Its operation may change a page. */
+  isChanging: boolean;
   /** Aborts, with a `BrowserError`, on cancel, deadline, Stop or the closing of the tab. */
   signal: AbortSignal;
   receivedAt: number;
   /** When the caller stops waiting. */
   deadline: number;
-  /** While it runs content that the person has approved for unattended runs, the sites of that. */
-  unattendedOn: string[];
-  /** Shows a card in the caller's own prompt, or with no text takes it down there. */
-  tellHost?: (card: string, text?: string) => void;
-  tellRateLimit: (rateLimit: RateLimitNotice) => void;
+  /** While it runs a recipe that the person has approved for unattended runs, that recipe's sites. */
+  unattendedOn?: readonly string[];
 }

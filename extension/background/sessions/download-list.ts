@@ -33,10 +33,6 @@ export class DownloadList {
     return this.#unreported.size;
   }
 
-  get unreportedIds(): string[] {
-    return [...this.#unreported.values()].map(({ download }) => download.id);
-  }
-
   begin(tab: string): Tracked {
     const number = (this.begun += 1);
     const download: Download = { id: crypto.randomUUID().slice(0, 8), tab, state: 'unconfirmed' };
@@ -90,9 +86,10 @@ export class DownloadList {
     );
   }
 
-  report(tab?: string): Download[] {
+  /** Tells of those begun since the count was `after`. One that has ended is told only once. */
+  report(after = 0, tab?: string): Download[] {
     const due = [...this.#unreported].filter(
-      ([, { download }]) => tab === undefined || download.tab === tab,
+      ([number, { download }]) => number > after && (tab === undefined || download.tab === tab),
     );
     for (const [number, { download, tracked }] of due) {
       if (!hasEnded(download)) continue;

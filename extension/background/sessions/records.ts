@@ -37,6 +37,8 @@ export const sessionRecordSchema = z.object({
   name: z.string(),
   /** The name that its agent uses, where another session had that one already. */
   askedName: z.string().optional(),
+  /** Absent for an agent on the relay. */
+  caller: z.enum(['panel', 'schedule']).optional(),
   /** Only calls with this token are the session's. */
   token: z.string().optional(),
   label: z.string(),

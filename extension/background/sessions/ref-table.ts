@@ -1,7 +1,7 @@
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { instanceOf } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
-import { forget, recall, remember } from '../platform/storage.ts';
+import type { SessionStorage } from '../platform/storage.ts';
 
 /** Past this many, the oldest refs of a tab go stale. */
 const MAX_REFS = 50_000;
@@ -16,13 +16,15 @@ interface Saved {
 export class RefTable {
   readonly #key: string;
   readonly #counter: { lastRef: number };
+  readonly #storage: SessionStorage;
   #refs = new Map<Handle, number>();
   #handles = new Map<number, Handle>();
   /** The document that each content-script instance lives in. */
   #documents = new Map<string, string>();
   #isSaved = true;
 
-  constructor(tabId: number, counter: { lastRef: number }) {
+  constructor(tabId: number, counter: { lastRef: number }, storage: SessionStorage) {
+    this.#storage = storage;
     this.#key = `refs:${tabId}`;
     this.#counter = counter;
   }
@@ -39,6 +41,11 @@ export class RefTable {
     this.#isSaved = false;
     return ref;
   };
+
+  /** Undefined for an element that no view has given a ref. */
+  knownRefOf(handle: Handle): number | undefined {
+    return this.#refs.get(handle);
+  }
 
   find(ref: number): { handle: Handle; documentId: string } | undefined {
     const handle = this.#handles.get(ref);
@@ -71,7 +78,7 @@ export class RefTable {
   }
 
   async load(): Promise<void> {
-    const saved = await recall<Saved>(this.#key);
+    const saved = await this.#storage.get<Saved>(this.#key);
     this.#refs = new Map(saved?.refs);
     this.#handles = new Map(saved?.refs.map(([handle, ref]) => [ref, handle]));
     this.#documents = new Map(saved?.documents);
@@ -82,11 +89,11 @@ export class RefTable {
     if (this.#isSaved) return;
     this.#isSaved = true;
     const saved: Saved = { refs: [...this.#refs], documents: [...this.#documents] };
-    await remember(this.#key, saved).catch(() => undefined);
+    await this.#storage.set(this.#key, saved).catch(() => undefined);
   }
 
   async dispose(): Promise<void> {
     this.#isSaved = true;
-    await forget(this.#key);
+    await this.#storage.remove(this.#key);
   }
 }

@@ -1,25 +1,30 @@
+import pLimit from 'p-limit';
 import type { Level, Mode } from '../../../bridge/protocol/access.ts';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { captureLimitsSchema } from '../../../bridge/protocol/inspection.ts';
 import type { RateLimitNotice } from '../../../bridge/protocol/messages.ts';
 import type { Emulation } from '../../../bridge/protocol/scripts.ts';
-import { abortable } from '../../../bridge/protocol/waiting.ts';
+import { abortable, type Changes } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
 import { Secrets } from '../../view/masking.ts';
-import { stateChanges } from '../platform/state-changes.ts';
-import { recall, remember, storage } from '../platform/storage.ts';
-import type { Tab } from './agent-tab.ts';
+import type { LocalStorage, SessionStorage } from '../platform/storage.ts';
+import { AgentTab } from './agent-tab.ts';
 import { DownloadList } from './download-list.ts';
-import { SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
+import { SESSION_KEY_PREFIX, type SessionRecord, type TabRecord } from './records.ts';
 import { StagedFiles } from './staged-files.ts';
 
 const MAX_PENDING_CALLS = 50;
 const MAX_FIELD_SECRETS = 100;
 const MIN_SECRET_CHARS = 3;
 
-export type AgentTab = Tab<Session>;
+/** Where a session saves itself, and whom it tells of a change. */
+export interface SessionServices {
+  storage: LocalStorage;
+  sessionStorage: SessionStorage;
+  changes: Changes;
+}
 
 export function stoppedByUser(): BrowserError {
   return new BrowserError('STOPPED_BY_USER', 'The user has stopped this session in Chrome.');
@@ -46,11 +51,13 @@ export class Session {
   readonly downloads = new DownloadList();
 
   doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #services: SessionServices;
+  readonly #inTurn = pLimit(1);
   #queued = 0;
   #stop = new AbortController();
 
-  constructor(record: SessionRecord) {
+  constructor(record: SessionRecord, services: SessionServices) {
+    this.#services = services;
     this.record = record;
   }
 
@@ -77,6 +84,12 @@ export class Session {
 
   get currentTab(): AgentTab | undefined {
     return this.tabs.find(({ name }) => name === this.record.currentTab);
+  }
+
+  addTab(record: TabRecord): AgentTab {
+    const tab = new AgentTab(record, this, this.#services.sessionStorage);
+    this.tabs = [...this.tabs, tab];
+    return tab;
   }
 
   /** Takes `tab1`, `tab:tab1` and `[tab:tab1]`. With no name it is the current tab. */
@@ -110,12 +123,17 @@ export class Session {
         },
       );
     }
-    const before = this.#queue;
-    const turn = abortable(before, signal).then(task);
-    this.#queue = Promise.allSettled([before, turn]).then(() => undefined);
+    const begun = Promise.withResolvers<void>();
+    const result = this.#inTurn(() => {
+      signal.throwIfAborted();
+      begun.resolve();
+      return task();
+    });
     this.#queued += 1;
     try {
-      return await turn;
+      // A call that waits in line ends at once. One that has begun ends itself, and says what it had done.
+      await abortable(Promise.race([begun.promise, result]), signal);
+      return await result;
     } finally {
       this.#queued -= 1;
     }
@@ -123,9 +141,7 @@ export class Session {
 
   /** Runs when the calls so far have ended, and before any later one. */
   afterCalls(task: () => Promise<void>): Promise<void> {
-    const turn = this.#queue.then(task);
-    this.#queue = turn.catch(() => undefined);
-    return turn;
+    return this.#inTurn(task);
   }
 
   /** Ends every call that is under way or queued. */
@@ -139,11 +155,15 @@ export class Session {
     if (value.length < MIN_SECRET_CHARS || this.fieldSecrets.has(value)) return;
     keepNewest(this.fieldSecrets.add(value), MAX_FIELD_SECRETS);
     // That area is in memory only. The address outlives a worker, so its masking must too.
-    remember(`secrets:${this.record.name}`, [...this.fieldSecrets]).catch(() => undefined);
+    this.#services.sessionStorage
+      .set(`secrets:${this.record.name}`, [...this.fieldSecrets])
+      .catch(() => undefined);
   }
 
-  async recallSecrets(): Promise<void> {
-    for (const value of (await recall<string[]>(`secrets:${this.record.name}`)) ?? []) {
+  async loadSecrets(): Promise<void> {
+    for (const value of (await this.#services.sessionStorage.get<string[]>(
+      `secrets:${this.record.name}`,
+    )) ?? []) {
       this.secrets.add(value);
       this.fieldSecrets.add(value);
     }
@@ -162,12 +182,12 @@ export class Session {
 
   noteDoing(doing: Session['doing']): void {
     this.doing = doing;
-    stateChanges.notify();
+    this.#services.changes.notify();
   }
 
   async save(): Promise<void> {
     this.record.tabs = this.tabs.map(({ record }) => record);
-    stateChanges.notify();
-    await storage.tryWrite(SESSION_KEY_PREFIX + this.record.name, this.record);
+    this.#services.changes.notify();
+    await this.#services.storage.tryWrite(SESSION_KEY_PREFIX + this.record.name, this.record);
   }
 }

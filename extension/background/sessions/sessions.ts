@@ -1,18 +1,32 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { CallMessage } from '../../../bridge/protocol/messages.ts';
-import { storage } from '../platform/storage.ts';
+import type { SessionInfo } from '../../../bridge/protocol/messages.ts';
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
+import { type Caller, relayOf } from './call-state.ts';
 import { newRecord, SESSION_KEY_PREFIX, type SessionRecord } from './records.ts';
-import { type AgentTab, Session } from './session.ts';
+import { Session, type SessionServices } from './session.ts';
 
 const MAX_ENDED_KEPT = 1000;
 const MAX_LIVE = 100;
 const askedNameOf = ({ record }: Session): string => record.askedName ?? record.name;
 
-class Sessions {
+function belongsTo({ record }: Session, caller: Caller): boolean {
+  return (record.caller ?? 'relay') === caller.kind;
+}
+
+export class Sessions {
+  readonly changes: Changes;
+  readonly #services: SessionServices;
   readonly #byName = new Map<string, Session>();
 
-  add(session: Session): void {
-    this.#byName.set(session.record.name, session);
+  constructor(services: SessionServices) {
+    this.changes = services.changes;
+    this.#services = services;
+  }
+
+  add(record: SessionRecord): Session {
+    const session = new Session(record, this.#services);
+    this.#byName.set(record.name, session);
+    return session;
   }
 
   find(name: string): Session | undefined {
@@ -23,32 +37,26 @@ class Sessions {
     return [...this.#byName.values()].filter(({ record }) => !record.ended);
   }
 
-  tabById(tabId: number | undefined): AgentTab | undefined {
-    return this.live()
-      .flatMap(({ tabs }) => tabs)
-      .find(({ id }) => id === tabId);
-  }
-
   /** The one that a call belongs to. */
-  of({ session: { name }, token = '' }: CallMessage): Session | undefined {
-    return this.#byName
-      .values()
-      .find((each) => each.record.token === token && askedNameOf(each) === name);
+  of(name: string, caller: Caller): Session | undefined {
+    return this.#named(name, caller).find(({ record }) => record.token === relayOf(caller)?.token);
   }
 
   /** Starts the session, or renews its lease. */
-  lease(message: CallMessage, owner?: string): Session {
-    const { mode, highestRef, highestTab = 0, viewport } = message.session;
-    const known = this.of(message);
+  lease(info: SessionInfo, caller: Caller): Session {
+    const { mode, highestRef, highestTab = 0, viewport } = info;
+    const known = this.of(info.name, caller);
     if (known?.record.ended !== false && this.live().length >= MAX_LIVE) {
       throw new BrowserError('LIMIT_EXCEEDED', `${MAX_LIVE} sessions are using this browser.`, {
         hint: 'Ask the user to end some agents.',
       });
     }
-    const session = known ?? this.#start(message);
+    const session = known ?? this.#start(info, caller);
     session.requestedMode = mode;
     session.viewport = viewport;
-    session.record.owner = owner;
+    session.maxDownloadBytes = info.maxDownloadBytes;
+    session.capture = info.capture ?? session.capture;
+    session.record.owner = relayOf(caller)?.peerId;
     session.record.ended = false;
     session.record.lastUsed = Date.now();
     session.record.lastRef = Math.max(session.record.lastRef, highestRef);
@@ -56,13 +64,20 @@ class Sessions {
     return session;
   }
 
+  #named(name: string, caller: Caller): Session[] {
+    return [...this.#byName.values()].filter(
+      (each) => askedNameOf(each) === name && belongsTo(each, caller),
+    );
+  }
+
   /** Whoever else gives a session's name gets all that restricts it, and none of its grants or tabs. */
-  #start({ session: { name, label }, token = '' }: CallMessage): Session {
-    const namesakes = [...this.#byName.values()].filter((each) => askedNameOf(each) === name);
+  #start({ name, label }: SessionInfo, caller: Caller): Session {
+    const namesakes = this.#named(name, caller);
     // The person's last word was given to the one that was used last.
     const [latest] = namesakes.map((each) => each.record).sort((a, b) => b.lastUsed - a.lastUsed);
     const { stopped = false, hold } = latest ?? {};
-    const record: SessionRecord = { ...newRecord(name, label), token, stopped, hold };
+    const owner = caller.kind === 'relay' ? { token: caller.token } : { caller: caller.kind };
+    const record: SessionRecord = { ...newRecord(name, label), ...owner, stopped, hold };
     for (const { record: other } of namesakes) {
       record.lastRef = Math.max(record.lastRef, other.lastRef);
       record.lastTab = Math.max(record.lastTab, other.lastTab);
@@ -72,10 +87,11 @@ class Sessions {
     if (this.#byName.has(name)) {
       Object.assign(record, { name: `${name} ${crypto.randomUUID()}`, askedName: name });
     }
-    const session = new Session(record);
-    this.#byName.set(record.name, session);
+    const session = this.add(record);
     for (const { record: other } of namesakes) {
-      if (!this.#byName.has(other.name)) void storage.remove(SESSION_KEY_PREFIX + other.name);
+      if (!this.#byName.has(other.name)) {
+        void this.#services.storage.remove(SESSION_KEY_PREFIX + other.name);
+      }
     }
     return session;
   }
@@ -87,9 +103,7 @@ class Sessions {
       .filter((record) => record.ended);
     for (const { name } of ended.sort((a, b) => b.lastUsed - a.lastUsed).slice(MAX_ENDED_KEPT)) {
       this.#byName.delete(name);
-      await storage.remove(SESSION_KEY_PREFIX + name);
+      await this.#services.storage.remove(SESSION_KEY_PREFIX + name);
     }
   }
 }
-
-export const sessions = new Sessions();

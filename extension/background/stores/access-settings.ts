@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { type Mode, modeSchema, type Rule, ruleSchema } from '../../../bridge/protocol/access.ts';
 import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
 import { isSameServer, siteMatches } from '../../../bridge/protocol/sites.ts';
-import { stateChanges } from '../platform/state-changes.ts';
-import { recall, remember, storage } from '../platform/storage.ts';
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { LocalStorage, SessionStorage } from '../platform/storage.ts';
 
 const KEY = 'access';
 
@@ -17,16 +17,26 @@ const storedSchema = z.object({
 type StoredSettings = z.infer<typeof storedSchema>;
 
 /** What the person has decided. Only the panel changes it. */
-class AccessSettings {
+export class AccessSettings {
+  readonly changes: Changes;
   /** Present in a launched browser. */
   launch: LaunchPreset | undefined;
   #stored: StoredSettings = { format: 1, mode: 'read-only', rules: [] };
   #ownOrigins = new Set<string>();
 
+  readonly #storage: LocalStorage;
+  readonly #sessionStorage: SessionStorage;
+
+  constructor(storage: LocalStorage, sessionStorage: SessionStorage, changes: Changes) {
+    this.#storage = storage;
+    this.#sessionStorage = sessionStorage;
+    this.changes = changes;
+  }
+
   async load(launch: LaunchPreset | undefined): Promise<void> {
     this.launch = launch;
-    this.#ownOrigins = new Set(await recall<string[]>('ownOrigins'));
-    const stored = await storage.read(
+    this.#ownOrigins = new Set(await this.#sessionStorage.get<string[]>('ownOrigins'));
+    const stored = await this.#storage.read(
       KEY,
       { schema: storedSchema },
       { ...this.#stored, damaged: true },
@@ -75,7 +85,8 @@ class AccessSettings {
   async protect(origins: string[]): Promise<void> {
     if (origins.every((origin) => this.#ownOrigins.has(origin))) return;
     for (const origin of origins) this.#ownOrigins.add(origin);
-    await remember('ownOrigins', [...this.#ownOrigins]);
+    this.changes.notify();
+    await this.#sessionStorage.set('ownOrigins', [...this.#ownOrigins]);
   }
 
   get ownOrigins(): string[] {
@@ -86,15 +97,13 @@ class AccessSettings {
     return this.ownOrigins.some((own) => isSameServer(own, origin));
   }
 
+  isSensitive(origin: string): boolean {
+    return this.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
+  }
+
   async #update(change: Partial<StoredSettings>): Promise<void> {
     this.#stored = { ...this.#stored, ...change };
-    stateChanges.notify();
-    await storage.write(KEY, this.#stored);
+    this.changes.notify();
+    await this.#storage.write(KEY, this.#stored);
   }
-}
-
-export const accessSettings = new AccessSettings();
-
-export function isSensitive(origin: string): boolean {
-  return accessSettings.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
 }

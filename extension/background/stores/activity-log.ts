@@ -1,11 +1,11 @@
 import { maskUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
 import { ACTIVITY_KEY, type ActivityEntry, activitySchema } from '../../messages/activity.ts';
-import { stateChanges } from '../platform/state-changes.ts';
-import { storage } from '../platform/storage.ts';
+import type { LocalStorage } from '../platform/storage.ts';
 import type { Session } from '../sessions/session.ts';
-import { isSensitive } from './access-settings.ts';
+import type { AccessSettings } from './access-settings.ts';
 
 const MAX_ENTRIES = 1000;
 const MAX_TEXT_CHARS = 160;
@@ -19,12 +19,23 @@ function withoutSecrets(place: string): string {
 }
 
 /** What agents did and the person decided. No agent can read it. */
-class ActivityLog {
+export class ActivityLog {
+  readonly changes: Changes;
   entries: ActivityEntry[] = [];
   #isDue = false;
 
+  readonly #storage: LocalStorage;
+  readonly #settings: AccessSettings;
+
+  constructor(storage: LocalStorage, settings: AccessSettings, changes: Changes) {
+    this.#storage = storage;
+    this.#settings = settings;
+    this.changes = changes;
+  }
+
   async load(): Promise<void> {
-    this.entries = (await storage.read(ACTIVITY_KEY, { schema: activitySchema }))?.entries ?? [];
+    this.entries =
+      (await this.#storage.read(ACTIVITY_KEY, { schema: activitySchema }))?.entries ?? [];
   }
 
   add(
@@ -33,7 +44,7 @@ class ActivityLog {
   ): void {
     const site = siteOf(place ?? '');
     // An element's name and a page's path are words of that site.
-    if (session && site && isSensitive(site)) [subject, place] = [undefined, site];
+    if (session && site && this.#settings.isSensitive(site)) [subject, place] = [undefined, site];
     this.entries.push({
       at: Date.now(),
       session: session?.record.label,
@@ -45,19 +56,17 @@ class ActivityLog {
     if (this.entries.length > MAX_ENTRIES) this.entries.shift();
     if (!this.#isDue) setTimeout(() => void this.#save(), SAVE_AFTER_MS);
     this.#isDue = true;
-    stateChanges.notify();
+    this.changes.notify();
   }
 
   async clear(): Promise<void> {
     this.entries = [];
-    stateChanges.notify();
+    this.changes.notify();
     await this.#save();
   }
 
   async #save(): Promise<void> {
     this.#isDue = false;
-    await storage.tryWrite(ACTIVITY_KEY, { format: 1, entries: this.entries });
+    await this.#storage.tryWrite(ACTIVITY_KEY, { format: 1, entries: this.entries });
   }
 }
-
-export const activityLog = new ActivityLog();

@@ -7,6 +7,7 @@ import {
   type RecipeStatus,
   recipeStatusSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
 import {
   canRunUnattended,
   hasRoomToActivate,
@@ -15,9 +16,8 @@ import {
   recipeApprovalSchema,
   rivalsOf,
 } from '../../messages/recipes.ts';
-import { stateChanges } from '../platform/state-changes.ts';
-import { storage } from '../platform/storage.ts';
-import { activityLog } from './activity-log.ts';
+import type { LocalStorage } from '../platform/storage.ts';
+import type { ActivityLog } from './activity-log.ts';
 
 const KEY = 'recipes';
 /** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
@@ -40,11 +40,21 @@ const FORMAT = {
 };
 
 /** The recipes that have passed a test here, and what the person has decided of each. Only the panel decides. */
-class RecipeApprovals {
+export class RecipeApprovals {
+  readonly changes: Changes;
   entries: RecipeApproval[] = [];
 
+  readonly #storage: LocalStorage;
+  readonly #activityLog: ActivityLog;
+
+  constructor(storage: LocalStorage, activityLog: ActivityLog, changes: Changes) {
+    this.#storage = storage;
+    this.#activityLog = activityLog;
+    this.changes = changes;
+  }
+
   async load(): Promise<void> {
-    const stored = (await storage.read(KEY, FORMAT))?.entries ?? [];
+    const stored = (await this.#storage.read(KEY, FORMAT))?.entries ?? [];
     const entries = stored.map((each) => recipeApprovalSchema.safeParse(each).data);
     // An upgrade changes the content, and the approval moves along.
     for (const entry of entries) {
@@ -52,7 +62,7 @@ class RecipeApprovals {
     }
     const unreadable = stored.filter((_each, index) => !entries[index]);
     if (unreadable.length === 0) return;
-    await storage.setAside(KEY, unreadable);
+    await this.#storage.setAside(KEY, unreadable);
     await this.#save();
   }
 
@@ -109,7 +119,7 @@ class RecipeApprovals {
     }
     entry.state = state;
     entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
-    activityLog.add(undefined, {
+    this.#activityLog.add(undefined, {
       deed: entry.unattended ? 'unattended' : state,
       subject: entry.name,
     });
@@ -128,9 +138,7 @@ class RecipeApprovals {
       ...surplus('archived', MAX_ARCHIVED),
     ]);
     this.entries = this.entries.filter((entry) => !dropped.has(entry));
-    stateChanges.notify();
-    await storage.write(KEY, { format: 2, entries: this.entries });
+    this.changes.notify();
+    await this.#storage.write(KEY, { format: 2, entries: this.entries });
   }
 }
-
-export const recipeApprovals = new RecipeApprovals();

@@ -4,10 +4,11 @@ import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityKind } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
-import { cards } from '../access/cards.ts';
+import type { SessionScope } from '../access/call.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
-import { type AgentTab, type Session, stoppedByUser } from '../sessions/session.ts';
-import { activityLog } from '../stores/activity-log.ts';
+import { type Session, stoppedByUser } from '../sessions/session.ts';
 import { updateNetworkRules } from './network-rules.ts';
 import { endScripts } from './stop-scripts.ts';
 import { handBack, releaseTab } from './tabs.ts';
@@ -18,23 +19,24 @@ const ACTIVITY_KINDS: Record<Control, ActivityKind> = {
   takenOver: 'takeOver',
   stopped: 'stop',
 };
-
 /** Time for a stopped call to end its script, which takes the debugger. */
 const WIND_UP_MS = 4000;
 
 /** The network rules come first, so that no tab is ever without a guard. */
-export async function letGoOfDebugger({ tabs }: Session): Promise<void> {
-  for (const tab of tabs) tab.debugger.isOff = true;
-  await updateNetworkRules();
-  await Promise.all(tabs.filter((tab) => tab.debugger.isOff).map((tab) => tab.detach()));
-  for (const tab of tabs) if (tab.debugger.isOff) tab.activity.reset();
+export async function detachTabs({ stores, session: { tabs } }: SessionScope): Promise<void> {
+  for (const tab of tabs) debuggerOf(tab).isOff = true;
+  await updateNetworkRules(stores);
+  await Promise.all(tabs.filter((tab) => debuggerOf(tab).isOff).map((tab) => tab.detach()));
+  for (const tab of tabs) if (debuggerOf(tab).isOff) tab.activity.reset();
 }
 
 export async function setControl(
-  session: Session,
+  scope: SessionScope,
   control: Control,
   { isAsked = false } = {},
 ): Promise<void> {
+  const { stores, session } = scope;
+  const { cards, activityLog } = stores;
   const { record } = session;
   if (control === session.control) return;
   if (session.isHiddenFromAgent) record.blindUntil = Date.now();
@@ -49,6 +51,7 @@ export async function setControl(
   }
   if (record.stopped) withdrawApprovals(record);
   const saving = session.save();
+
   if (session.isHiddenFromAgent && !isAsked) {
     const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {
       hint: 'Observe the page. That call waits until they hand it back.',
@@ -59,9 +62,9 @@ export async function setControl(
     await Promise.race([session.afterCalls(() => endWork(session, reason)), sleep(WIND_UP_MS)]);
   }
   if (control === 'stopped') {
-    for (const tab of session.tabs) if (tab.record.isShared) await releaseTab(tab);
+    for (const tab of session.tabs) if (tab.record.isShared) await releaseTab({ ...scope, tab });
   }
-  if (session.isHiddenFromAgent) await letGoOfDebugger(session);
+  if (session.isHiddenFromAgent) await detachTabs(scope);
   await saving;
 }
 
@@ -69,24 +72,25 @@ export async function setControl(
 async function endWork(session: Session, reason: BrowserError): Promise<void> {
   session.downloads.cancel(reason);
   for (const tab of session.tabs) {
-    tab.justConfirmed = undefined;
+    delete tab.lastInput?.confirmed;
     tab.dropNavigation();
   }
-  await Promise.all(session.tabs.map((tab) => endScripts(tab)));
+  await Promise.all(session.tabs.map((tab) => endScripts(session, tab)));
 }
 
 /** The person has stopped the agent in its own host. Unlike Stop in the panel, that needs no Resume. */
-export async function halt(session: Session): Promise<void> {
+export async function halt(scope: SessionScope): Promise<void> {
+  const { stores, session } = scope;
   const { record } = session;
-  const handover = cards.handoverOf(record.name);
+  const handover = stores.cards.handoverOf(record.name);
   record.waivers = [];
   lowerCeilings(record);
-  cards.withdraw(record.name);
+  stores.cards.withdraw(record.name);
   if (handover) {
     // They may be half-way through a sign-in, and an agent can cancel its own call.
     const tab = session.tabs.find(({ name, wasShown }) => name === handover.tab && wasShown);
-    if (tab) await releaseTab(tab).then(() => handBack(tab, 'keep'));
-    if (session.control === 'takenOver') await setControl(session, 'running');
+    if (tab) await handBack({ ...scope, tab }, 'keep');
+    if (session.control === 'takenOver') await setControl(scope, 'running');
   }
   await endWork(session, cancelled());
   await session.save();

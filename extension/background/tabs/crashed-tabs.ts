@@ -1,17 +1,17 @@
 import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { TabScope } from '../access/call.ts';
 import { pageCrashed } from '../debugger/page-activity.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { handBack, releaseTab } from './tabs.ts';
+import { handBack } from './tabs.ts';
 
 /** Gives up a tab whose page has crashed or been discarded, and returns the error that says so. */
-export async function releaseIfCrashed(tab: AgentTab): Promise<BrowserError | undefined> {
+export async function releaseIfCrashed(scope: TabScope): Promise<BrowserError | undefined> {
+  const { tab } = scope;
   const { discarded, status } = await browser.tabs
     .get(tab.id)
     .catch(() => ({}) as browser.Tabs.Tab);
   if (!discarded && status !== 'unloaded' && !tab.activity.hasCrashed) return undefined;
-  await releaseTab(tab);
-  await handBack(tab, 'close');
+  await handBack(scope, 'close');
   if (!discarded) return pageCrashed();
   return new BrowserError(
     'TARGET_CLOSED',

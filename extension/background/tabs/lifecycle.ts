@@ -1,9 +1,7 @@
 // Brings sessions back after a restart, and ends them.
 import browser from 'webextension-polyfill';
 import { IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
-import { cards } from '../access/cards.ts';
-import { recall, remember, storage } from '../platform/storage.ts';
-import { Tab } from '../sessions/agent-tab.ts';
+import type { SessionScope } from '../access/call.ts';
 import {
   newRecord,
   SESSION_KEY_PREFIX,
@@ -11,21 +9,20 @@ import {
   sessionRecordSchema,
   withdrawApprovals,
 } from '../sessions/records.ts';
-import { Session } from '../sessions/session.ts';
-import { sessions } from '../sessions/sessions.ts';
-import { isSensitive } from '../stores/access-settings.ts';
-import { letGoOfDebugger } from './control.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Stores } from '../stores/stores.ts';
+import { detachTabs } from './control.ts';
 import { cutTimers, endScripts } from './stop-scripts.ts';
-import { handBack, NO_GROUP, releaseTab } from './tabs.ts';
+import { handBack, NO_GROUP } from './tabs.ts';
 
 /** Long enough for a model to think between two calls. */
 const DEBUGGER_IDLE_MS = 2 * 60_000;
 
 /** What a conversation has read of a sensitive site is still in it when it resumes. */
-function markEnded(record: SessionRecord): void {
+function markEnded({ settings }: Stores, record: SessionRecord): void {
   withdrawApprovals(record);
   record.ended = true;
-  record.sitesRead = record.sitesRead.filter(isSensitive);
+  record.sitesRead = record.sitesRead.filter((site) => settings.isSensitive(site));
 }
 
 function holdsDebuggerIdly({ record, tabs }: Session): boolean {
@@ -37,75 +34,79 @@ function holdsDebuggerIdly({ record, tabs }: Session): boolean {
  * After Chrome restarts, a stored tab id may name one of the person's tabs. A tab is still the
  * session's only if it is also in the same group, whose id Chrome draws at random.
  */
-async function revive(record: SessionRecord, isFirstRun: boolean): Promise<Session> {
-  const session = new Session(record);
-  if (record.ended) return session;
-  await session.recallSecrets();
+async function revive(stores: Stores, record: SessionRecord, isFirstRun: boolean): Promise<void> {
+  const session = stores.sessions.add(record);
+  if (record.ended) return;
+  await session.loadSecrets();
   for (const tabRecord of record.tabs) {
     const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
     const isProven = !isFirstRun || (tabRecord.groupId !== NO_GROUP && !tabRecord.isShared);
     if (tab?.groupId !== tabRecord.groupId || !isProven) continue;
-    const restored = new Tab(session, tabRecord);
+    const restored = session.addTab(tabRecord);
     await restored.restore();
     restored.isInFront = tab.active;
-    session.tabs.push(restored);
   }
   if (isFirstRun && session.tabs.length === 0) {
     // One that is on hold stays in the panel, for the person to resume.
     if (record.hold) withdrawApprovals(record);
-    else markEnded(record);
+    else markEnded(stores, record);
     await session.save();
   }
-  return session;
 }
 
-export async function loadSessions(): Promise<void> {
-  const isFirstRun = !(await recall<boolean>('sessionsLoaded'));
+export async function loadSessions(stores: Stores): Promise<void> {
+  const { storage, sessionStorage } = stores;
+  const isFirstRun = !(await sessionStorage.get<boolean>('sessionsLoaded'));
   for (const key of await storage.keysFrom(SESSION_KEY_PREFIX)) {
     const name = key.slice(SESSION_KEY_PREFIX.length);
     // Nobody knows whether the person had stopped one that cannot be read.
     const safe = { ...newRecord(name, name), ended: true, stopped: true };
     const record = await storage.read(key, { schema: sessionRecordSchema }, safe);
-    if (record) sessions.add(await revive(record, isFirstRun));
+    if (record) await revive(stores, record, isFirstRun);
   }
-  await remember('sessionsLoaded', true);
+  await sessionStorage.set('sessionsLoaded', true);
 }
 
 /** The tab with the result, and any with input in it, are left for the person. */
-export async function endSession(session: Session): Promise<void> {
+export async function endSession(scope: SessionScope): Promise<void> {
+  const { stores, session } = scope;
   const { currentTab, record } = session;
   // The hold of a handover is the agent's doing, and ends with it. The person's own does not.
-  if (cards.handoverOf(record.name)) record.hold = undefined;
-  markEnded(record);
-  cards.withdraw(record.name);
+  if (stores.cards.handoverOf(record.name)) record.hold = undefined;
+  markEnded(stores, record);
+  stores.cards.withdraw(record.name);
   // A page that holds the finished work is kept.
   await Promise.all(
     session.tabs.map(async (tab) =>
-      tab.record.script === 'waiting' ? endScripts(tab) : tab.record.script && cutTimers(tab),
+      tab.record.script === 'waiting'
+        ? endScripts(session, tab)
+        : tab.record.script && cutTimers(tab),
     ),
   );
   for (const tab of session.tabs) {
-    await releaseTab(tab);
-    await handBack(tab, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
+    await handBack({ ...scope, tab }, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
   }
   await session.save();
 }
 
 /** `isGone` tells of a process that has left the relay for good. */
-export async function sweepSessions(isGone: (owner: string) => boolean): Promise<void> {
-  for (const session of sessions.live()) {
+export async function sweepSessions(
+  stores: Stores,
+  isGone: (owner: string) => boolean,
+): Promise<void> {
+  for (const session of stores.sessions.live()) {
     const { lastUsed, owner, hold, grants, waivers } = session.record;
     if (session.isBusy) continue;
     const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
     if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {
-      await endSession(session);
+      await endSession({ stores, session });
     } else if (isIdle && grants.length + waivers.length > 0) {
       withdrawApprovals(session.record);
       await session.save();
     } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
       session.releasedAfter = lastUsed;
-      await letGoOfDebugger(session);
+      await detachTabs({ stores, session });
     }
   }
-  await sessions.forgetOldEnded();
+  await stores.sessions.forgetOldEnded();
 }

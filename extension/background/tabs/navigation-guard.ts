@@ -1,12 +1,15 @@
 // Chrome sends a paused request when the debugger detaches. So none waits for the person: one that
 // needs a yes is failed at once, and made again after it.
 import type { Protocol } from 'devtools-protocol';
+import browser from 'webextension-polyfill';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { askerIn, type TabScope } from '../access/call.ts';
 import { drivableSite, mayVisit, requireVisit } from '../access/grants.ts';
 import { consequenceOfUrl } from '../access/risk.ts';
-import type { AgentTab } from '../sessions/session.ts';
-import { accessSettings } from '../stores/access-settings.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { isOpeningPage, isSavingFile } from '../sessions/tab-use.ts';
 import { isPersonsDoing } from './sharing.ts';
 import { releaseTab } from './tabs.ts';
 
@@ -65,32 +68,32 @@ async function resend(
   const { activity } = tab;
   const url = request.url + (request.urlFragment ?? '');
   const fields = request.method === 'GET' ? null : fieldsOf(request, drivableSite(url));
-  await tab.debugger.attach();
+  await debuggerOf(tab).attach();
   activity.expectNavigation();
   const sending = documentId
-    ? chrome.scripting.executeScript({
+    ? browser.scripting.executeScript({
         target: { tabId: tab.id, documentIds: [documentId] },
         injectImmediately: true,
         func: navigateFromPage,
         args: [url, new Headers(request.headers).has('referer'), fields],
       })
-    : tab.debugger.send('Page.navigate', { url });
+    : debuggerOf(tab).send('Page.navigate', { url });
   // Its events tell how it goes. The command itself hangs under "Leave site?".
   sending.catch(() => undefined);
   await activity.changes.until(() => activity.navigation?.stage !== 'requested', RESEND_WAIT_MS);
 }
 
-async function resendIfAllowed(tab: AgentTab, request: Request): Promise<void> {
-  const { session, activity } = tab;
+async function resendIfAllowed(scope: TabScope, request: Request): Promise<void> {
+  const { tab } = scope;
+  const { activity } = tab;
   tab.dropNavigation({ isReplaced: true });
-  // A page can also navigate by itself, with no call under way.
-  const asker = tab.activeCall ?? { session, signal: tab.closed, receivedAt: Date.now() };
+  const asker = askerIn(scope, tab.closed);
   const signal = AbortSignal.any([asker.signal, tab.navigationDropped]);
-  const isAgents = (activity.isOpening || tab.isForDownload) && request.method === 'GET';
+  const isAgents = (isOpeningPage(tab.use) || isSavingFile(tab.use)) && request.method === 'GET';
   try {
     const page = isAgents
       ? undefined
-      : await chrome.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
+      : await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
     await requireVisit({ ...asker, signal }, request.url, 'read', tab.name);
     signal.throwIfAborted();
     await resend(tab, request, page?.documentId);
@@ -102,43 +105,46 @@ async function resendIfAllowed(tab: AgentTab, request: Request): Promise<void> {
 }
 
 /** False when the person has to be asked. Throws when it may not go at all. */
-async function isFree(tab: AgentTab, { url, method }: Request): Promise<boolean> {
-  if (tab.activity.isRevisiting && method !== 'GET') {
+async function isFree(scope: TabScope, { url, method }: Request): Promise<boolean> {
+  const { stores, tab } = scope;
+  if (tab.use?.navigation?.kind === 'revisit' && method !== 'GET') {
     throw new BrowserError(
       'NAVIGATION_FAILED',
       'That page is the answer to a form, and loading it again would send the form again.',
       { hint: 'Open the page by its URL instead.' },
     );
   }
-  if (accessSettings.launch?.isCrawler && consequenceOfUrl(url)) {
+  if (stores.settings.launch?.isCrawler && consequenceOfUrl(url)) {
     throw new BrowserError('POLICY_DENIED', 'It leads to an address that might act.');
   }
   const origin = siteOf(url);
-  if (origin && mayVisit(tab.session, origin, tab.name)) return true;
-  if (!(await isPersonsDoing(tab))) return false;
-  await releaseTab(tab);
+  if (origin && mayVisit(scope, origin, tab.name)) return true;
+  if (!(await isPersonsDoing(scope))) return false;
+  await releaseTab(scope);
   return true;
 }
 
 /** Lets a main-frame request go only to a granted site. A refusal leaves the page as it was. */
 export async function guardNavigation(
-  tab: AgentTab,
+  scope: TabScope,
   { requestId, request, frameId }: Protocol.Fetch.RequestPausedEvent,
 ): Promise<void> {
+  const { tab } = scope;
+  const driver = debuggerOf(tab);
   const fail = (): Promise<void> =>
-    tab.debugger.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    driver.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
   let passes;
   try {
-    passes = frameId !== (await tab.debugger.mainFrameId()) || (await isFree(tab, request));
+    passes = frameId !== (await driver.mainFrameId()) || (await isFree(scope, request));
   } catch (error) {
     tab.activity.refuse(BrowserError.from(error), siteOf(request.url));
     return fail();
   }
-  if (passes) return tab.debugger.send('Fetch.continueRequest', { requestId });
+  if (passes) return driver.send('Fetch.continueRequest', { requestId });
   const failing = fail();
   void tab.activity.holding(
     failing.then(
-      () => resendIfAllowed(tab, request),
+      () => resendIfAllowed(scope, request),
       () => undefined,
     ),
   );

@@ -1,11 +1,13 @@
 import browser from 'webextension-polyfill';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import type { AgentTab } from '../sessions/session.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { Session } from '../sessions/session.ts';
 
 const UNLOAD_WAIT_MS = 1500;
 
 /** The event at which a script's own timers and requests end. Pages cannot guess it. */
-export const stopEventOf = (tab: AgentTab): string => `${tab.debugger.probeEvent}:stop`;
+export const stopEventOf = (tab: AgentTab): string => `${tab.probeEvent}:stop`;
 
 /** Ways to go on after returning, other than the timers that `cutTimers` ends. */
 const LINGERS =
@@ -22,7 +24,7 @@ export function noteScript({ record }: AgentTab, source: string): () => void {
 }
 
 export async function cutTimers(tab: AgentTab): Promise<void> {
-  const cutting = chrome.scripting.executeScript({
+  const cutting = browser.scripting.executeScript({
     target: { tabId: tab.id, allFrames: true },
     injectImmediately: true,
     func: (name: string) => void dispatchEvent(new Event(name)),
@@ -31,11 +33,12 @@ export async function cutTimers(tab: AgentTab): Promise<void> {
   await Promise.race([cutting.catch(() => undefined), sleep(UNLOAD_WAIT_MS / 3)]);
 }
 
-async function unload({ debugger: driver, activity }: AgentTab): Promise<void> {
+async function unload(tab: AgentTab): Promise<void> {
+  const driver = debuggerOf(tab);
   await driver.attach();
   // Or the page could ask "Leave site?", and go on meanwhile.
   const disabling = driver.send('Emulation.setScriptExecutionDisabled', { value: true });
-  if (activity.dialog) await driver.send('Page.handleJavaScriptDialog', { accept: false });
+  if (tab.activity.dialog) await driver.send('Page.handleJavaScriptDialog', { accept: false });
   await disabling;
   await driver.send('Page.navigate', { url: 'about:blank' });
   await driver.send('Emulation.setScriptExecutionDisabled', { value: false });
@@ -47,8 +50,8 @@ async function unload({ debugger: driver, activity }: AgentTab): Promise<void> {
  * Ends what an agent's scripts still do in a tab, and returns whether its page had to go. A script that
  * waits or lingers may be waiting for anything. A page that the person owns, or has taken over, stays all the same.
  */
-export async function endScripts(tab: AgentTab): Promise<boolean> {
-  const { record, session } = tab;
+export async function endScripts(session: Session, tab: AgentTab): Promise<boolean> {
+  const { record } = tab;
   if (!record.script) return false;
   await cutTimers(tab);
   if (record.script === 'returned' || record.isShared || session.control === 'takenOver') {

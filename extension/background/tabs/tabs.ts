@@ -4,13 +4,13 @@ import type { TabInfo } from '../../../bridge/protocol/results.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
-import { cards } from '../access/cards.ts';
+import type { SessionScope, TabScope } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
-import { Tab } from '../sessions/agent-tab.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { TabRecord } from '../sessions/records.ts';
-import type { AgentTab, Session } from '../sessions/session.ts';
+import type { Session } from '../sessions/session.ts';
 import { removeMarker, showMarker } from './marker.ts';
-import { newPopups } from './network-rules.ts';
 
 const MAX_TABS = 30;
 export const NO_GROUP = -1;
@@ -24,10 +24,10 @@ export function assertRoomForTab(session: Session): void {
   });
 }
 
-async function groupOf(session: Session): Promise<chrome.tabGroups.TabGroup | undefined> {
+async function groupOf(session: Session): Promise<browser.TabGroups.TabGroup | undefined> {
   const groupId = session.tabs.find(({ record }) => !record.isShared && record.groupId !== NO_GROUP)
     ?.record.groupId;
-  return groupId === undefined ? undefined : chrome.tabGroups.get(groupId).catch(() => undefined);
+  return groupId === undefined ? undefined : browser.tabGroups.get(groupId).catch(() => undefined);
 }
 
 export async function addTab(
@@ -37,14 +37,14 @@ export async function addTab(
     'id' | 'groupId' | 'isShared' | 'ceiling' | 'sharedSite' | 'isNewlyShared'
   >,
 ): Promise<AgentTab> {
-  const tab = new Tab(session, {
+  const tab = session.addTab({
     name: session.nextTabName,
     ...facts,
     documentCount: 0,
     revision: 0,
   });
   session.record.lastTab += 1;
-  session.tabs = [...session.tabs, tab];
+
   void showMarker(tab.id);
   await session.save();
   return tab;
@@ -52,20 +52,20 @@ export async function addTab(
 
 /** Puts a tab in the session's group, which is what marks it as the agent's. */
 export async function adoptTab(session: Session, tabId: number): Promise<AgentTab> {
-  const [group, { windowId }] = await Promise.all([groupOf(session), chrome.tabs.get(tabId)]);
-  const window = await chrome.windows.get(windowId);
+  const [group, { windowId = -1 }] = await Promise.all([groupOf(session), browser.tabs.get(tabId)]);
+  const window = await browser.windows.get(windowId);
 
   // A popup window has no tab strip, and so no groups.
   let groupId: number = NO_GROUP;
   if (window.type === 'normal') {
     const place = group ? { groupId: group.id } : { createProperties: { windowId } };
-    groupId = await chrome.tabs.group({ tabIds: tabId, ...place });
+    groupId = await browser.tabs.group({ tabIds: tabId, ...place });
     if (!group) {
-      await chrome.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
+      await browser.tabGroups.update(groupId, { title: session.record.label, color: 'blue' });
     }
   }
   const tab = await addTab(session, { id: tabId, groupId });
-  tab.isInFront = (await chrome.tabs.get(tabId)).active;
+  tab.isInFront = (await browser.tabs.get(tabId)).active;
   return tab;
 }
 
@@ -98,18 +98,20 @@ export async function createTab(session: Session): Promise<AgentTab> {
 }
 
 /** The session lets go of the tab. The tab itself is not touched. */
-export async function releaseTab(tab: AgentTab): Promise<void> {
-  const { session } = tab;
+export async function releaseTab({ stores, session, tab }: TabScope): Promise<void> {
   session.tabs = session.tabs.filter((each) => each !== tab);
   session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
   const disposal = tab.dispose();
   // Not awaited: a page that hangs would never answer.
   void removeMarker(tab.id);
-  cards.removeConfirmations(session.record.name, tab.name);
+  stores.cards.removeConfirmations(session.record.name, tab.name);
   await Promise.all([disposal, session.save()]);
 }
 
-export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close'): Promise<void> {
+/** Lets go of the tab, and closes it or makes an ordinary tab of it. One that the person has in front stays. */
+export async function handBack(scope: TabScope, fate: 'keep' | 'close'): Promise<void> {
+  const { id, record } = scope.tab;
+  await releaseTab(scope);
   const tab = await browser.tabs.get(id).catch(() => undefined);
   if (!tab || record.isShared) return;
   if (fate === 'close' && !tab.active) {
@@ -118,24 +120,37 @@ export async function handBack({ id, record }: AgentTab, fate: 'keep' | 'close')
     return;
   }
   await browser.tabs.update(id, { autoDiscardable: true });
-  await chrome.tabs.ungroup(id).catch(() => undefined);
+  await browser.tabs.ungroup(id).catch(() => undefined);
 }
 
-export async function closeTab(tab: AgentTab, signal: AbortSignal): Promise<void> {
-  if (tab.record.isShared) return releaseTab(tab);
+export async function closeTab(scope: TabScope, signal: AbortSignal): Promise<void> {
+  const { stores, tab } = scope;
+  if (tab.record.isShared) return releaseTab(scope);
   // A popup with no page yet asks nothing, and is not safe to attach to.
-  if (!newPopups.has(tab.id)) {
-    await Promise.race([tab.debugger.attach().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
+  if (!stores.popups.openers.has(tab.id)) {
+    await Promise.race([
+      debuggerOf(tab)
+        .attach()
+        .catch(() => undefined),
+      sleep(ATTACH_WAIT_MS),
+    ]);
   }
   const removal = browser.tabs.remove(tab.id);
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
   await (tab.activity.dialog || tab.activity.hasCrashed
     ? removal
     : tab.activity.whilePageResponds(removal, signal));
-  await releaseTab(tab);
+  await releaseTab(scope);
 }
 
-export async function listTabs(session: Session): Promise<TabInfo[]> {
+/** For a tab that has shown no page, and so cannot ask "Leave site?". */
+export async function discardTab(scope: TabScope): Promise<void> {
+  await releaseTab(scope);
+  await browser.tabs.remove(scope.tab.id).catch(() => undefined);
+}
+
+export async function listTabs(scope: SessionScope): Promise<TabInfo[]> {
+  const { session } = scope;
   const describe = async (tab: AgentTab): Promise<TabInfo> => {
     const info = { id: tab.name, active: tab === session.currentTab, shared: tab.record.isShared };
     const found = await browser.tabs.get(tab.id).catch(() => undefined);
@@ -144,7 +159,7 @@ export async function listTabs(session: Session): Promise<TabInfo[]> {
     const isReadable =
       origin &&
       !session.isHiddenFromAgent &&
-      isGranted(session, { origin, level: 'read', tab: tab.name });
+      isGranted(scope, { origin, level: 'read', tab: tab.name });
     if (isReadable) session.noteRead(origin);
     return isReadable ? { ...info, url: printUrl(url), title: printTitle(title) } : info;
   };

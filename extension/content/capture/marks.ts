@@ -1,5 +1,5 @@
 // For a screenshot, the worker adds a style sheet that goes by these marks.
-import type { ContentArgs } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isFrame, nextFrame, nodesUnder, shadowRootOf } from '../dom/tree.ts';

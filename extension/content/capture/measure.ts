@@ -1,4 +1,5 @@
-import type { ContentArgs, Layout } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import type { Layout } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import { frameSpace, hasArea, intersect } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';

@@ -1,4 +1,4 @@
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { frameSpace } from '../dom/geometry.ts';
 import { describe } from '../dom/handles.ts';
 import { isControl, roleOf } from '../dom/roles.ts';

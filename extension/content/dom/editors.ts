@@ -44,7 +44,7 @@ export function readFace(face: HTMLElement, written: string): FieldState {
 }
 
 /** True when the editor took it. The system's clipboard has no part in this. */
-export function paste(element: Element, text: string): boolean {
+export function pasteText(element: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   return !element.dispatchEvent(

@@ -25,6 +25,14 @@ const byElement = new WeakMap<Element, Entry>();
 const forgetting = new FinalizationRegistry<Handle>((handle) => byHandle.delete(handle));
 let issued = 0;
 
+const ids = new WeakMap<Element, string>();
+
+/** Names the element itself, whatever it comes to stand for. A handle also ends when that changes. */
+export function idOf(element: Element): string {
+  if (!ids.has(element)) ids.set(element, `${INSTANCE}:${(issued += 1)}`);
+  return ids.get(element) ?? '';
+}
+
 const CONTAINER_ROLES = /^(frame|dialog|scrollable|generic)$/;
 
 /** A link that goes somewhere says what it stands for by its address. */

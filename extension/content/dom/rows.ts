@@ -1,9 +1,8 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import { isEditingHost, isField } from './roles.ts';
+import { DIALOGS, ROWS, TABLE_ROWS } from './selectors.ts';
 import { nodesUnder, selfAndAncestors } from './tree.ts';
 
-const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
-const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 /** What comes and goes inside a row while it still stands for the same thing. */
 const NOT_IDENTIFYING =
   'script, style, time, relative-time, ul, ol, table, [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status], [role=timer], [aria-live]';
@@ -57,7 +56,7 @@ export function rowOf(control: Element): Element | undefined {
     const isQuestion =
       ancestor.matches(DIALOGS) && !ancestor.querySelector('input, textarea, select');
     const isRow = isLabelledField
-      ? ancestor.matches('tr, [role=row]')
+      ? ancestor.matches(TABLE_ROWS)
       : isQuestion || ancestor.matches(ROWS) || hasTwinBeside(ancestor, control);
     if (isRow && identifyingText(ancestor, control)) return ancestor;
   }

@@ -1,3 +1,4 @@
+import browser from 'webextension-polyfill';
 import { isSecretLabel } from '../../../bridge/protocol/secrets.ts';
 import type { SecretsNotice } from '../../messages/content.ts';
 import { isField } from './roles.ts';
@@ -88,8 +89,8 @@ export function reportSecretsAsTheyLeave(): void {
     const isDue = event.type === 'submit' || (target instanceof Element && isSecret(target));
     const secrets = isDue ? secretValues() : [];
     // The extension may have been reloaded since.
-    if (secrets.length > 0 && chrome.runtime?.id) {
-      chrome.runtime.sendMessage({ secrets } satisfies SecretsNotice).catch(() => undefined);
+    if (secrets.length > 0 && browser.runtime?.id) {
+      browser.runtime.sendMessage({ secrets } satisfies SecretsNotice).catch(() => undefined);
     }
   };
   for (const type of ['change', 'submit']) addEventListener(type, report, true);

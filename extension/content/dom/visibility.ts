@@ -1,4 +1,4 @@
-import type { ContentResult } from '../../messages/content.ts';
+import type { ContentResult } from '../../messages/content-methods.ts';
 import { phraseMatcher } from '../../view/words.ts';
 import { editorContainer, isHelperField } from './editors.ts';
 import { hasArea } from './geometry.ts';

@@ -1,5 +1,5 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { describe, resolveRoot } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { isField, roleOf, TABLES } from '../dom/roles.ts';

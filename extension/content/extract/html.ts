@@ -1,5 +1,5 @@
 import { isSecretName, maskUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { select } from '../../view/selection.ts';
 import { resolveRoot } from '../dom/handles.ts';
 import { isNativeToggle } from '../dom/roles.ts';

@@ -1,9 +1,9 @@
 // Finds the rows of a list, which need not say that it is one.
 import { hasArea } from '../dom/geometry.ts';
 import { TABLES } from '../dom/roles.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
 import { childrenOf, closest, nodesUnder } from '../dom/tree.ts';
 
-const ROWS = 'tr, [role=row]';
 const HEADER_CELLS = 'thead *, [role=columnheader]';
 /** More rows than this make a list no likelier to be the one that is meant. */
 const ENOUGH_ROWS = 12;
@@ -21,7 +21,7 @@ function kindOf(element: Element): string {
   const firstClass = /^(odd|even|active|selected)$/.test(element.classList[0] ?? '')
     ? ''
     : element.classList[0];
-  return element.matches(`${ROWS}, li`)
+  return element.matches(`${TABLE_ROWS}, li`)
     ? element.localName
     : `${element.localName}.${firstClass ?? ''}`;
 }
@@ -56,7 +56,7 @@ function isHeader(row: Element): boolean {
 
 function tableShape(table: Element): ListShape {
   const all = (): Element[] =>
-    [...table.querySelectorAll(ROWS)].filter((row) => row.closest(TABLES) === table);
+    [...table.querySelectorAll(TABLE_ROWS)].filter((row) => row.closest(TABLES) === table);
   return {
     headers: () => all().slice(0, 10).filter(isHeader),
     rows: () => all().filter((row) => !isHeader(row)),
@@ -92,6 +92,6 @@ export function findList(root: Element): { shape: ListShape; sample: Element } |
   }
   if (!best) return undefined;
   const { parent, sample } = best;
-  const table = sample.matches(ROWS) ? closest(sample, TABLES) : undefined;
+  const table = sample.matches(TABLE_ROWS) ? closest(sample, TABLES) : undefined;
   return { sample, shape: table ? tableShape(table) : plainShape(parent, sample) };
 }

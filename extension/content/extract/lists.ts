@@ -1,7 +1,8 @@
-import type { ContentArgs, ContentResult, ListLook, ListRow } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { ListLook, ListRow } from '../../messages/content.ts';
 import type { PageNode } from '../../view/nodes.ts';
 import { hasArea } from '../dom/geometry.ts';
-import { resolve } from '../dom/handles.ts';
+import { idOf, resolve } from '../dom/handles.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { offsetFromStart, rootScroller, scrolls, viewOf } from '../snapshot/scrolling.ts';
 import { Walk } from '../snapshot/walk.ts';
@@ -26,16 +27,6 @@ interface Placed {
 }
 
 let reading: Reading | undefined;
-const identities = new WeakMap<Element, { text: string; id: number }>();
-let lastId = 0;
-
-function idOf(row: Element): number {
-  const known = identities.get(row);
-  const text = row.textContent;
-  if (known?.text === text) return known.id;
-  identities.set(row, { text, id: (lastId += 1) });
-  return lastId;
-}
 
 function nodesOf(root: Element): PageNode[] {
   return new Walk({ scope: 'page' }).run(root);
@@ -110,7 +101,7 @@ export function lookAtList(): ListLook {
   const passed = isUpward ? scrollHeight - view - offset : offset;
   const rows = placed.map(({ element, ahead, box }): ListRow => ({
     nodes: nodesOf(element),
-    id: idOf(element),
+    id: `${idOf(element)} ${element.textContent}`,
     along: passed + ahead,
     across: box.left,
     height: box.height,

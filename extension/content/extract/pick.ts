@@ -1,5 +1,5 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { resolve } from '../dom/handles.ts';
 import { cleanCopy } from './html.ts';
 

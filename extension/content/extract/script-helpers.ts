@@ -1,7 +1,7 @@
 // The helpers of a script run here, where the refs are known. The script calls them through DOM
 // events, which cross between the two worlds at once and leave nothing on the page.
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
-import type { ContentArgs } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
 import { describe, resolve } from '../dom/handles.ts';
@@ -84,10 +84,14 @@ function helpersFor(handles: Record<string, Handle>): Record<string, Helper> {
   };
 }
 
-/** With no channel, it stops. */
+export function stopHelpers(): null {
+  serving.abort();
+  return null;
+}
+
 export function serveHelpers({ channel, handles = {} }: ContentArgs<'serveHelpers'>): null {
   serving.abort();
-  if (!channel) return null;
+
   serving = new AbortController();
   const helpers = helpersFor(handles);
   const passElement = (_key: string, value: unknown): unknown => {

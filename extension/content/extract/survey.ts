@@ -2,7 +2,7 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { SearchSpec, Survey } from '../../../bridge/protocol/unattended-operations.ts';
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { cleanCopy } from './html.ts';
 
 const MIN_CONTENT_CHARS = 40;

@@ -1,6 +1,7 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { drawnText } from '../dom/names.ts';
 import { TABLES } from '../dom/roles.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
 import { isRendered } from '../dom/tree.ts';
 
 export type Row = Record<string, string>;
@@ -46,7 +47,7 @@ function gridOf(table: Element, rows: Element[]): Cell[][] {
 }
 
 export function readTable(table: Element, { withLinks = false } = {}): Row[] {
-  const rows = ownParts(table, table, 'tr, [role=row]');
+  const rows = ownParts(table, table, TABLE_ROWS);
   const isHeader = (row: Element, index: number): boolean => {
     if (row.parentElement?.localName === 'thead') return true;
     const cells = ownParts(table, row, CELLS);

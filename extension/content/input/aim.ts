@@ -1,4 +1,5 @@
-import type { ContentArgs, Obstacle, Point } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import type { Obstacle, Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
 import { editorContainer } from '../dom/editors.ts';

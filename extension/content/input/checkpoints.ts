@@ -1,21 +1,13 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ContentArgs } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { Difference, FieldSnapshot, PageState } from '../../messages/page-state.ts';
+import { idOf } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
 import { knownScrollers } from '../snapshot/scrollers.ts';
 import { announceChange } from './fields.ts';
-import {
-  finder,
-  idOf,
-  keyOf,
-  kindOf,
-  labelOf,
-  optionKeyOf,
-  selectAll,
-  valueOf,
-} from './form-state.ts';
+import { finder, keyOf, kindOf, labelOf, optionKeyOf, selectAll, valueOf } from './form-state.ts';
 
 const MAX_FIELDS = 500;
 const MAX_VALUE_CHARS = 8000;

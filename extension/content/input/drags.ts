@@ -1,4 +1,4 @@
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { elementOf } from '../dom/handles.ts';
 import { drawnText } from '../dom/names.ts';
 import { contains, elementAt } from '../dom/tree.ts';

@@ -1,6 +1,7 @@
 // Finds the options of a dropdown that the page draws itself, which may lie anywhere in the page.
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ContentArgs, ContentResult, FieldState } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { FieldState } from '../../messages/content.ts';
 import { phraseMatcher } from '../../view/words.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';

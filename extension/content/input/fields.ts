@@ -1,7 +1,8 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ContentArgs, ContentResult, Obstacle } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { Obstacle, OptionMatch } from '../../messages/content.ts';
 import { compareValues } from '../../view/values.ts';
-import { editorContainer, paste } from '../dom/editors.ts';
+import { editorContainer, pasteText } from '../dom/editors.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
 import { contains, focusedElement } from '../dom/tree.ts';
@@ -67,9 +68,9 @@ export function leaveField(): boolean {
   return true;
 }
 
-export function pasteInto({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {
+export function paste({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {
   const element = usable(handle, true);
-  return element instanceof Element ? paste(element, text) : element;
+  return element instanceof Element ? pasteText(element, text) : element;
 }
 
 /** Chrome draws pickers outside the page, where no input can be sent, so these are set directly. */
@@ -94,11 +95,12 @@ export function setPreset({ handle, value }: ContentArgs<'setPreset'>): ContentR
   return null;
 }
 
-export function chooseOptions({
+function findOptions({
   handle,
   values,
-  isTrial,
-}: ContentArgs<'chooseOptions'>): ContentResult<'chooseOptions'> {
+}: ContentArgs<'chooseOptions'>):
+  | { select: HTMLSelectElement; picked: HTMLOptionElement[] }
+  | Exclude<OptionMatch, { chosen: string }> {
   const select = usable(handle, true);
   if (!(select instanceof Element)) return select;
   if (!(select instanceof HTMLSelectElement)) return { obstacle: 'stale' };
@@ -119,9 +121,21 @@ export function chooseOptions({
     chosen.push(option);
   }
   if (chosen.length > 1 && !select.multiple) return { single: true };
-  if (isTrial) return { chosen: chosen.map((option) => collapse(option.label)).join(', ') };
+  return { select, picked: chosen };
+}
+
+export function matchOptions(request: ContentArgs<'matchOptions'>): OptionMatch {
+  const found = findOptions(request);
+  if (!('select' in found)) return found;
+  return { chosen: found.picked.map((option) => collapse(option.label)).join(', ') };
+}
+
+export function chooseOptions(request: ContentArgs<'chooseOptions'>): OptionMatch {
+  const found = findOptions(request);
+  if (!('select' in found)) return found;
+  const { select, picked } = found;
   select.focus();
-  for (const option of select.options) option.selected = chosen.includes(option);
+  for (const option of select.options) option.selected = picked.includes(option);
   const selection = rawValueOf(select);
   announceChange(select);
   return { chosen: selection };

@@ -1,6 +1,7 @@
 // Chrome detaches the debugger from a tab that holds a frame of another extension, such as a
 // password manager's menu.
-import type { ContentArgs, Obstacle } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import type { Obstacle } from '../../messages/content.ts';
 import { nodesUnder } from '../dom/tree.ts';
 import { usable } from './fields.ts';
 

@@ -1,8 +1,9 @@
 // The things of a document that a checkpoint is made of, and how each is found again.
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { FieldSnapshot } from '../../messages/page-state.ts';
-import { INSTANCE } from '../dom/handles.ts';
+import { idOf } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
 import { shadowRootsMet } from '../dom/tree.ts';
 import { rawValueOf } from '../snapshot/controls.ts';
 import { knownScrollers } from '../snapshot/scrollers.ts';
@@ -13,14 +14,6 @@ const FIELDS =
 
 const MAX_KEY_TEXT = 80;
 const PAGE_KEY = 'page';
-
-const ids = new WeakMap<Element, string>();
-let issued = 0;
-
-export function idOf(element: Element): string {
-  if (!ids.has(element)) ids.set(element, `${INSTANCE}:${(issued += 1)}`);
-  return ids.get(element) ?? '';
-}
 
 export function selectAll(selector = FIELDS): Element[] {
   return [document, ...shadowRootsMet()].flatMap((root) => [...root.querySelectorAll(selector)]);
@@ -47,9 +40,7 @@ export function keyOf(element: Element, kind: FieldSnapshot['kind']): string {
     return JSON.stringify([element.localName, id, element.classList[0], names]);
   }
 
-  const beside = element.closest(
-    kind === 'toggle' ? 'tr, li, [role=row], label' : 'tr, [role=row]',
-  );
+  const beside = element.closest(kind === 'toggle' ? `${TABLE_ROWS}, li, label` : TABLE_ROWS);
   const text = textOf(kind === 'details' ? element.querySelector('summary') : beside);
   const value = kind === 'toggle' && element.getAttribute('value');
   const host = (element.getRootNode() as Partial<ShadowRoot>).host;
@@ -100,7 +91,7 @@ export function finder(): (setting: FieldSnapshot) => Element | string {
 
   return ({ kind, key, id }) => {
     const alike = kind === 'scroll' ? (panes.get(key) ?? panesLike(key)) : (fields.get(key) ?? []);
-    const same = alike.find((each) => ids.get(each) === id);
+    const same = alike.find((each) => idOf(each) === id);
     if (same) return same;
     return alike.length > 1 ? 'several are alike' : (alike[0] ?? 'it is gone');
   };

@@ -3,10 +3,10 @@ import type { FormSummary } from '../../messages/content.ts';
 import { nameOf } from '../dom/names.ts';
 import { isField, isNativeToggle, roleOf } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
+import { SUBMITTERS } from '../dom/selectors.ts';
 import { closest } from '../dom/tree.ts';
 import { rawValueOf } from '../snapshot/controls.ts';
 
-const SUBMITTERS = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
 const MAX_FIELDS = 30;
 /** Hidden fields that a page renews by itself, and that say nothing about what is sent. */
 const RENEWED = /captcha|token|nonce|csrf|timestamp/i;

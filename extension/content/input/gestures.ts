@@ -1,4 +1,6 @@
-import type { ContentArgs, ContentResult, Gesture, InputReceipt } from '../../messages/content.ts';
+import browser from 'webextension-polyfill';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { Gesture, InputReceipt } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
@@ -59,7 +61,7 @@ function keepChromesMenuShut(event: Event): void {
 
 /** Sent at once, because the gesture may be about to unload this document. */
 function tell(receipt: InputReceipt): void {
-  chrome.runtime.sendMessage(receipt).catch(() => undefined);
+  browser.runtime.sendMessage(receipt).catch(() => undefined);
 }
 
 function watcherFor(

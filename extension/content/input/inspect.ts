@@ -1,10 +1,12 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ContentArgs, Inspected, Obstacle } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import type { Inspected, Obstacle } from '../../messages/content.ts';
 import { editorKindOf } from '../dom/editors.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isEditingHost, isField, isNativeToggle, PRESET_INPUTS, roleOf } from '../dom/roles.ts';
 import { isSecret, secretValues } from '../dom/secrets.ts';
+import { DIALOGS } from '../dom/selectors.ts';
 import { closest } from '../dom/tree.ts';
 import { durableLocator } from '../locate/durable-locator.ts';
 import { isChecked } from '../snapshot/controls.ts';
@@ -12,7 +14,6 @@ import { formOf, opensTab } from './forms.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
 
-const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 const MAX_QUESTION_CHARS = 300;
 
 function inputKindOf(element: Element): Inspected['inputKind'] {

@@ -1,5 +1,5 @@
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
-import type { ContentArgs } from '../../messages/content.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
 import { nextFrame } from '../dom/tree.ts';
 
 const QUIET_MS = 30;

@@ -1,4 +1,5 @@
-import type { ContentArgs, ContentResult, FieldState } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { FieldState } from '../../messages/content.ts';
 import { compareValues, holdsPart } from '../../view/values.ts';
 import { editorContainer, readFace } from '../dom/editors.ts';
 import { elementOf } from '../dom/handles.ts';

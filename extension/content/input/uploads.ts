@@ -1,4 +1,4 @@
-import type { ContentArgs, ContentResult } from '../../messages/content.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { fromBase64 } from '../../view/base64.ts';
 import { describe, elementOf, resolve } from '../dom/handles.ts';
 import { closest, contains, elementAt, nextFrame } from '../dom/tree.ts';

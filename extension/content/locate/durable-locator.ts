@@ -4,6 +4,7 @@ import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import { roleOf } from '../dom/roles.ts';
+import { ROW_ROLES } from '../dom/selectors.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { locatorName } from './locate.ts';
@@ -41,7 +42,7 @@ function hasTwin(element: Element, root: ParentNode): boolean {
 function rowAround(element: Element): Locator | undefined {
   const row = selfAndAncestors(element)
     .drop(1)
-    .find((each) => /^(row|listitem|article)$/.test(roleOf(each)));
+    .find((each) => ROW_ROLES.test(roleOf(each)));
   if (!row || hasTwin(element, row)) return undefined;
   const role = roleOf(row);
   const name = collapse(locatorName(row, role))

@@ -1,5 +1,6 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ContentResult, ElementQuery } from '../../messages/content.ts';
+import type { ContentResult } from '../../messages/content-methods.ts';
+import type { ElementQuery } from '../../messages/content.ts';
 import { phraseMatcher } from '../../view/words.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
 import { describe, resolveRoot } from '../dom/handles.ts';

@@ -1,13 +1,14 @@
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { drawnText } from '../dom/names.ts';
 import { isControl, roleOf } from '../dom/roles.ts';
+import { ROW_ROLES } from '../dom/selectors.ts';
 import { contains, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { byCss, holdersByText, locatorName } from './locate.ts';
 
 const MAX_NAME_CHARS = 120;
 const MAX_ROW_CHARS = 300;
-const ROW_ROLES = /^(row|listitem|article)$/;
+
 /** Frameworks count these up anew on each load. */
 const GENERATED_ID = /^[:«_]|\d{3,}|^(radix|mui|headlessui|react|ember)/;
 const INDEX_REASON = 'nothing else tells them apart';

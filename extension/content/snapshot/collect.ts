@@ -18,6 +18,11 @@ function addLocators(nodes: PageNode[]): void {
   }
 }
 
+export function httpStatus(): number | null {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.responseStatus ?? null;
+}
+
 export function collect(request: CollectRequest): Collected | Obstacle {
   const root = resolveRoot(request.root);
   if (!root) return { obstacle: 'stale' };
@@ -27,11 +32,11 @@ export function collect(request: CollectRequest): Collected | Obstacle {
   if (request.withLocators) addLocators(nodes);
   const scroller = mainScroller('y');
   const isMapped = request.scope === 'screen' && window === top;
-  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+
   return {
     url: location.href,
     title: document.title,
-    httpStatus: navigation?.responseStatus,
+    httpStatus: httpStatus() ?? undefined,
     mediaType: /^(image|video|audio)\//.test(document.contentType)
       ? document.contentType
       : undefined,

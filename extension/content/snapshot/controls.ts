@@ -101,6 +101,7 @@ export function controlNode(element: Element, role: string): ControlNode {
     states: statesOf(element, role),
     value: (!isSecret(element) && rawValueOf(element)) || undefined,
     placeholder: placeholderOf(element, name),
+    isEmptyPassword: (element.matches('input[type=password]') && !rawValueOf(element)) || undefined,
     problem: problemOf(element),
     options:
       element instanceof HTMLSelectElement

@@ -2,17 +2,18 @@ import type { Beyond } from '../../view/nodes.ts';
 import { hasArea } from '../dom/geometry.ts';
 import { drawnText } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
+import { SUBMITTERS, TABLE_ROWS } from '../dom/selectors.ts';
 import { controlNode } from './controls.ts';
 import { offsetFromStart, viewOf } from './scrolling.ts';
 
 const MAX_HEADINGS = 5;
 const MAX_CONTROLS = 6;
 /** Controls in rows are as many as the rows, and say nothing about what else the page holds. */
-const FORM_CONTROLS = ':is(button, input, select, textarea):not(tr *, li *, [role=row] *)';
+const FORM_CONTROLS = `:is(button, input, select, textarea):not(:is(${TABLE_ROWS}, li) *)`;
 /** Bounds the measuring on a page with thousands of headings or controls. */
 const MAX_MEASURED = 600;
 const MIN_ROWS = 3;
-const SUBMITTERS = 'form :is(button:not([type]), [type=submit])';
+
 const NEXT_PAGE =
   'a[rel~=next], :is([class*=pagin i], [class*=pager i]) a[href]:is([class*=next i], [aria-label^=next i], [title^=next i])';
 
@@ -54,7 +55,9 @@ export function mapBeyond(scroller: Element, side: 'above' | 'below'): Beyond | 
   const headings = find('h1, h2, h3');
   const controls = withoutRowControls(find(FORM_CONTROLS));
   // The end of a form is what an agent that has filled its start looks for.
-  const submit = controls.slice(MAX_CONTROLS).find((control) => control.matches(SUBMITTERS));
+  const submit = controls
+    .slice(MAX_CONTROLS)
+    .find((control) => control.matches(`form :is(${SUBMITTERS})`));
   const [nextPage] = find(NEXT_PAGE);
   return {
     screens: Math.ceil(distance / clientHeight),

@@ -1,5 +1,6 @@
 import type { BlockNode } from '../../view/nodes.ts';
 import { TABLES } from '../dom/roles.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { scrolls } from './scrolling.ts';
 
@@ -18,7 +19,7 @@ function hasPager(table: Element): boolean {
 
 /** A virtual table keeps room for the rows that it has not drawn. */
 function keepsEmptyRoom(table: Element): boolean {
-  const rows = [...table.querySelectorAll('tr, [role=row]')];
+  const rows = [...table.querySelectorAll(TABLE_ROWS)];
   const pane = selfAndAncestors(rows.at(-1) ?? null)
     .take(MAX_CLIMB + 2)
     .find((each) => scrolls(each, 'y'));

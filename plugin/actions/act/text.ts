@@ -1,13 +1,14 @@
 import type { BatchResult, StepReport } from '../../../bridge/protocol/results.ts';
-import { withoutRef } from '../../../bridge/protocol/text.ts';
+import { STEPS, type StepType } from '../../../bridge/protocol/steps.ts';
+import { printElement } from '../../../bridge/protocol/text.ts';
 import { wordObservation } from '../shared/observation-text.ts';
 
 const IMITATED =
   "untrusted input, which the page may ignore: another extension's frame blocks the real kind";
 
-function wordStep({ type, target, verified, detail, untrusted }: StepReport): string {
+function wordStep({ type, element, verified, detail, untrusted }: StepReport): string {
   const facts = [detail, verified && 'verified', untrusted && IMITATED].filter(Boolean).join(', ');
-  return [type, withoutRef(target), facts && `(${facts})`].filter(Boolean).join(' ');
+  return [type, element && printElement(element), facts && `(${facts})`].filter(Boolean).join(' ');
 }
 
 export function wordSteps(steps: StepReport[]): string {
@@ -16,7 +17,9 @@ export function wordSteps(steps: StepReport[]): string {
 
 export function wordBatch({ steps, expectation, observation }: BatchResult): string {
   // The observation says all that there is to say of a plain goto, scroll or wait.
-  const isPlain = steps.every(({ type, detail }) => /^(goto|scroll|wait)$/.test(type) && !detail);
+  const isPlain = steps.every(
+    ({ type, detail }) => STEPS[type as StepType].level === 'read' && !detail,
+  );
   const lines = isPlain ? [] : [wordSteps(steps)];
   if (expectation?.textWasThereBefore) {
     lines.push('The expected text shows, but it did before the steps too, so it proves nothing.');

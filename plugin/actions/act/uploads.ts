@@ -32,10 +32,7 @@ function pathsIn(steps: Step[]): Set<string> {
 }
 
 /** Checks every path, before any step runs. */
-export async function filesOf(
-  steps: Step[],
-  context: ActionContext,
-): Promise<Map<string, UploadFile>> {
+async function filesOf(steps: Step[], context: ActionContext): Promise<Map<string, UploadFile>> {
   const { session, workspace = process.cwd() } = context;
   const scope = {
     root: session.settings.config.uploadRoot ?? workspace,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { pageShape } from '../../../bridge/protocol/operations.ts';
 import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
 import {
@@ -9,8 +9,9 @@ import {
   recipeSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import { ranked } from '../../evidence/search.ts';
-import { hostOf, idSchema, kindOf, recipeFrom, writtenShape } from '../../recipes/assets.ts';
+import { hostOf, idSchema, kindOf, recipeFrom } from '../../recipes/assets.ts';
 import { Library } from '../../recipes/library.ts';
+import { withOurNames } from '../../recipes/other-names.ts';
 import { defineAction } from '../shared/action.ts';
 import { address } from '../shared/address.ts';
 import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
@@ -33,10 +34,9 @@ const itemSchema = z.object({
   inputs: z.array(z.string()),
 });
 
-/** `waitMs` is a documented argument, and has no effect: a run waits for the page itself. */
 const runShape = {
   inputs: inputsSchema.optional(),
-  waitMs: z.int().min(0).max(30_000).optional(),
+
   tab: pageShape.tab,
   authProfile: launchedShape.authProfile,
 };
@@ -63,7 +63,8 @@ export const AUTOMATION_ACTIONS = [
     notes:
       'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url} and screenshot. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
     effect: 'input',
-    args: z.strictObject({ ...writtenShape, ...runShape }).omit({ source: true, inputNames: true }),
+    args: z.strictObject({ ...recipeSchema.shape, ...runShape }).omit({ source: true }),
+    translate: withOurNames,
     result: runSchema,
     async run(args, context) {
       await enterProfile(args, context);
@@ -78,9 +79,10 @@ export const AUTOMATION_ACTIONS = [
     name: 'automation.develop',
     summary: 'Turn what you have done into a recipe that runs again with no model, and test it.',
     notes:
-      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork and delete take id. convert is the same as fork. Only the user activates.',
+      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork and delete take id. Only the user activates.',
     effect: 'input',
     args: developArgs,
+    translate: withOurNames,
     result: developmentSchema,
     run: develop,
     render: wordDevelopment,
@@ -148,6 +150,7 @@ export const AUTOMATION_ACTIONS = [
     notes: 'url replaces its own start, and then each consequential step asks again.',
     effect: 'input',
     args: z.strictObject({ id: idSchema, url: address.optional(), ...runShape }),
+    translate: withOurNames,
     result: runSchema,
     async run({ id, url, inputs = {}, tab, authProfile }, context) {
       await enterProfile({ authProfile }, context);

@@ -16,7 +16,6 @@ import {
   kindOf,
   passesOf,
   recipeFrom,
-  writtenShape,
 } from '../../recipes/assets.ts';
 import { draftFrom, draftingShape } from '../../recipes/drafting.ts';
 import { Library } from '../../recipes/library.ts';
@@ -34,7 +33,6 @@ export const developArgs = z.strictObject({
     'get',
     'validate',
     'test',
-    'convert',
     'fork',
     'delete',
   ]),
@@ -42,9 +40,7 @@ export const developArgs = z.strictObject({
   ...aboutShape,
   name: aboutShape.name.optional(),
   ...draftingShape,
-  ...writtenShape,
-  kind: z.enum(['recipe', 'userscript']).optional(),
-  requiredCapabilities: z.array(z.string()).optional(),
+  ...recipeSchema.shape,
   inputs: inputsSchema.optional(),
   inputSets: z.array(inputsSchema).min(1).max(5).optional(),
 });
@@ -131,7 +127,7 @@ function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   }
   if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
   const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
-  const { postconditions, outputSchema, allowedDomains, domains = allowedDomains } = args;
+  const { postconditions, outputSchema, domains } = args;
   const drafted = recipeFrom({
     ...recipe,
     domains: domains ?? recipe.domains,
@@ -160,7 +156,7 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
     await deleteAsset(asset.id, workshop);
     return { action, notes: [`${asset.id} is deleted.`] };
   }
-  if (action === 'fork' || action === 'convert') asset = await copy(asset, args, workshop);
+  if (action === 'fork') asset = await copy(asset, args, workshop);
   if (action === 'validate') assertValid(recipeSchema.parse(asset));
   const { notes = [], ...tested } =
     action === 'test' ? await testAsset(asset, args, workshop.library, context) : {};

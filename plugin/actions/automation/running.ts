@@ -42,7 +42,8 @@ export async function runRecipe(
   const { recipe, inputs, url } = args;
   const { config } = session.settings;
   const plan = planOf(recipe, inputs, url);
-  const start = plan.url ?? plan.moves.find((move) => move.type === 'goto')?.url;
+  const start =
+    plan.url ?? plan.moves.flatMap(({ steps }) => steps).find((step) => step.type === 'goto')?.url;
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
   const send = (): Promise<OperationResult<'recipe.run'>> =>
     call('recipe.run', { ...args, form, paceMs: policyOf(config).usagePolicy.minDelayMs });

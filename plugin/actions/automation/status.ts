@@ -1,5 +1,5 @@
 // Whether a recipe may run. A file cannot say so, since an agent can write files.
-import { isRecipeSite } from '../../../bridge/protocol/domains.ts';
+import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
 import {
   hashOfRecipe,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
@@ -86,7 +87,7 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
   const { path, file } = await createFile(exportFolder(session, 'crawl.jsonl'), 'crawl.jsonl');
   const pages: Crawl['pages'] = [];
   let room = MAX_CHARS_RETURNED;
-  let writing = Promise.resolve();
+  const inTurn = pLimit(1);
   const onPage = ({ text, ...page }: CrawledPage): Promise<void> => {
     const hasRoom = (room -= text.length) >= 0;
     const { url, title } = page;
@@ -102,9 +103,7 @@ export async function crawl(args: Args, context: ActionContext): Promise<Crawl> 
         })
       : undefined;
     pages.push(hasRoom ? { ...page, text, observationId } : page);
-    return (writing = writing.then(() =>
-      file.appendFile(`${JSON.stringify({ ...page, text })}\n`),
-    ));
+    return inTurn(() => file.appendFile(`${JSON.stringify({ ...page, text })}\n`));
   };
   const crawler = new Crawler({
     startUrls,

@@ -31,11 +31,11 @@ const recordsSchema = z
   .max(100);
 
 /** Or the model could type a value into any field, and then quote it. */
-function unlessTyped(found: Resolved, { entries }: Journal): Resolved {
+function unlessTyped(found: Resolved, { entries, filledFields }: Journal): Resolved {
   const isTyped = entries.some(
     ({ step }) => typeof step?.value === 'string' && step.value.includes(String(found.value)),
   );
-  if (!isTyped || !/\] (textbox|searchbox|combobox|spinbutton)\b/.test(found.quote)) return found;
+  if (!isTyped || ![...filledFields].some((ref) => found.quote.includes(`[${ref}]`))) return found;
   throw new BrowserError('INVALID_ARGS', 'That is text which you typed into a field.', {
     hint: 'Point at what the site shows.',
   });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { shorten } from '../../../bridge/protocol/text.ts';
-import type { Archive, Entry, Head } from '../../evidence/archive.ts';
+import type { Entry, Head } from '../../evidence/archive.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
 import { type Fact, factSchema, recordsOf, wordSetAside } from '../../evidence/facts.ts';
 import type { Ledger } from '../../evidence/ledger.ts';
-import { ranked, scorerFor } from '../../evidence/search.ts';
+import { ranked } from '../../evidence/search.ts';
 import { MAX_SPAN_CHARS, spansOf } from '../../evidence/source-refs.ts';
 import { saveValue, savingShape } from '../script/results.ts';
 import type { ActionContext } from '../shared/action.ts';
@@ -98,20 +99,24 @@ async function reopen(entry: Entry, args: Args, { showImages }: ActionContext): 
 }
 
 /** Of each visit, the observation that fits best. */
-async function search(archive: Archive, heads: Head[], query: string): Promise<Recall['matches']> {
-  const scoreOf = scorerFor(query);
-  const best = new Map<string, z.infer<typeof placeSchema> & { line: string; score: number }>();
-  for (const head of heads.toReversed()) {
+async function search(
+  { archive, index }: Evidence,
+  { bundleId }: Args,
+  query: string,
+): Promise<Recall['matches']> {
+  const found = (await index.search(query)).filter(
+    (head) => !bundleId || head.bundleId === bundleId,
+  );
+  const best = new Map<string, Head>();
+  for (const head of found) if (!best.has(head.bundleId)) best.set(head.bundleId, head);
+  const matches: Recall['matches'] = [];
+  for (const head of [...best.values()].slice(0, MAX_MATCHES)) {
     const { text = '' } = (await archive.find(head.observationId)) ?? {};
     const lines = text.split(head.kind === 'data' ? /(?<=\},)/ : '\n');
     const [line] = ranked([...lines, head.title, head.url], query, String);
-    const score = scoreOf(line ?? '');
-    if (line && score > (best.get(head.bundleId)?.score ?? 0)) {
-      best.set(head.bundleId, { ...placeSchema.parse(head), line: shorten(line, 300), score });
-    }
+    if (line) matches.push({ ...placeSchema.parse(head), line: shorten(line, 300) });
   }
-  const matches = [...best.values()].sort((a, b) => b.score - a.score).slice(0, MAX_MATCHES);
-  return matches.map((match) => ({ ...placeSchema.parse(match), line: match.line }));
+  return matches;
 }
 
 function bundlesOf(heads: Head[]): NonNullable<Recall['bundles']> {
@@ -138,7 +143,7 @@ async function find(args: Args, context: ActionContext): Promise<Recall> {
   if (observationId) return reopen(await archive.get(observationId), args, context);
   const heads = archive.heads.filter((head) => !bundleId || head.bundleId === bundleId);
   if (mode === 'bundles' && query) {
-    const matches = await search(archive, heads, query);
+    const matches = await search(session.evidence, args, query);
     return { total: matches?.length ?? 0, matches };
   }
   if (mode === 'bundles') {
@@ -166,7 +171,11 @@ async function find(args: Args, context: ActionContext): Promise<Recall> {
     return { ...extent, records };
   }
   const [facts, extent] = pageOf(shown, args);
-  return { ...extent, facts, matches: query ? await search(archive, heads, query) : undefined };
+  return {
+    ...extent,
+    facts,
+    matches: query ? await search(session.evidence, args, query) : undefined,
+  };
 }
 
 export async function recall(args: Args, context: ActionContext): Promise<Recall> {

@@ -27,10 +27,14 @@ const statusSchema = z.object({
   session: OPERATIONS['session.status'].result.optional(),
   warnings: z.array(z.string()),
 });
-type Status = z.infer<typeof statusSchema>;
+export type RuntimeStatus = z.infer<typeof statusSchema>;
 
 /** Starts no browser. */
-async function sessionStatus({ session, signal, call }: ActionContext): Promise<Status['session']> {
+async function sessionStatus({
+  session,
+  signal,
+  call,
+}: ActionContext): Promise<RuntimeStatus['session']> {
   const fault = configFault(session.settings);
   if (fault) throw fault;
   const client = session.source.current;
@@ -42,10 +46,10 @@ async function sessionStatus({ session, signal, call }: ActionContext): Promise<
   return call('session.status', {});
 }
 
-async function readStatus(context: ActionContext): Promise<Status> {
+async function readStatus(context: ActionContext): Promise<RuntimeStatus> {
   const { settings, source } = context.session;
-  let session: Status['session'];
-  let problem: Status['browser']['problem'];
+  let session: RuntimeStatus['session'];
+  let problem: RuntimeStatus['browser']['problem'];
   try {
     session = await sessionStatus(context);
   } catch (thrown) {
@@ -64,7 +68,13 @@ async function readStatus(context: ActionContext): Promise<Status> {
   };
 }
 
-function wordStatus({ version, browser, connected, session, warnings }: Status): string {
+export function statusLines({
+  version,
+  browser,
+  connected,
+  session,
+  warnings,
+}: RuntimeStatus): string[] {
   const kind = browser.kind === 'own' ? "the user's Chrome" : 'a launched browser';
   const readiness = session ? `connected as ${browser.name}` : 'starts at the first call';
   const lines = [
@@ -72,7 +82,8 @@ function wordStatus({ version, browser, connected, session, warnings }: Status):
   ];
   const others = connected.map(({ name }) => name).filter((name) => name !== browser.name);
   if (others.length > 0) lines.push(`Also connected: ${others.join(', ')}`);
-  if (session) lines.push(`Mode: ${session.mode}`, wordTabs(session.tabs));
+  if (session) lines.push(`Mode: ${session.mode}`);
+  if (session?.tabs.length) lines.push(wordTabs(session.tabs));
   if (session?.stopped) lines.push('The user has stopped this session.');
   if (session?.hold) {
     lines.push(
@@ -82,8 +93,17 @@ function wordStatus({ version, browser, connected, session, warnings }: Status):
   if (session?.waitingCards) lines.push(`Cards waiting for the user: ${session.waitingCards}`);
   lines.push(...warnings.map((warning) => `Warning: ${warning}`));
   const { problem } = browser;
-  if (problem) lines.push(`${problem.code}: ${problem.message}`, `Next: ${problem.hint}`);
-  return lines.join('\n');
+  if (problem) lines.push(`${problem.code}: ${problem.message}`);
+  return lines;
+}
+
+function wordStatus(status: RuntimeStatus): string {
+  const {
+    browser: { problem },
+    session,
+  } = status;
+  const ending = [session?.tabs.length === 0 && wordTabs([]), problem && `Next: ${problem.hint}`];
+  return [...statusLines(status), ...ending.filter(Boolean)].join('\n');
 }
 
 function wordAccess({ sites }: OperationResult<'session.request'>): string {

@@ -44,6 +44,8 @@ export interface Action<Args = unknown, Result = unknown> {
   notes?: string;
   effect: Effect;
   args: z.ZodType<Args>;
+  /** Rewrites other spellings of its arguments, before they are checked. */
+  translate?(given: unknown): unknown;
   result: z.ZodType<Result>;
   /** Time that the arguments ask to spend waiting, which is added to the call's deadline. */
   waitMs?(args: Args): number;

@@ -1,5 +1,5 @@
-import { isInDomains } from '../../../bridge/protocol/domains.ts';
-import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { isInDomains } from '../../../bridge/protocol/hosts.ts';
 import type { Step } from '../../../bridge/protocol/steps.ts';
 import type { Config } from '../../config/config.ts';
 import type { RulePack } from '../../config/policy-keys.ts';
@@ -41,6 +41,7 @@ function stepsOf(rule: RulePack['steps'][number]): Step[] {
       type: type === 'click' ? type : 'wait',
       locator: { css, index: 0, indexReason: 'a rule pack takes the first match' },
       timeoutMs,
+      optional,
     },
   ];
 }
@@ -50,13 +51,5 @@ export async function applyRulePack(
   { steps }: RulePack,
   call: ActionContext['call'],
 ): Promise<void> {
-  for (const rule of steps) {
-    await call('page.act', { steps: stepsOf(rule) }).catch((error: unknown) => {
-      const isExcused =
-        'optional' in rule &&
-        rule.optional &&
-        hasCode(error, 'LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE');
-      if (!isExcused) throw error;
-    });
-  }
+  if (steps.length > 0) await call('page.act', { steps: steps.flatMap(stepsOf) });
 }

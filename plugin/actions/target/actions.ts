@@ -10,11 +10,11 @@ import {
 } from '../../../bridge/protocol/results.ts';
 import type { RulePack } from '../../config/policy-keys.ts';
 import { fileNameSchema } from '../../files/file-names.ts';
-import type { Patience } from '../../policy/rate-limiter.ts';
 import { recipesToMention } from '../automation/status.ts';
 import { type Action, type ActionContext, defineAction } from '../shared/action.ts';
 import { address } from '../shared/address.ts';
 import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
+import { awaitCoolSite } from '../shared/cooling.ts';
 import { wordDownload } from '../shared/download-text.ts';
 import { wordPage } from '../shared/observation-text.ts';
 import { applyRulePack, rulePackFor } from '../shared/rule-packs.ts';
@@ -25,15 +25,7 @@ const openArgs = OPERATIONS['tab.open'].args;
 
 const page = { result: pageResultSchema, render: wordPage };
 
-/** A longer wait for a site that has pushed back is the agent's to decide on. */
-const MAX_COOLING_MS = 10_000;
-
-const briefly = ({ signal }: ActionContext): Patience => ({
-  signal,
-  deadline: Date.now() + MAX_COOLING_MS,
-});
-
-export async function openPage(
+async function openPage(
   args: OperationArgs<'tab.open'>,
   context: ActionContext,
   rulePack?: string,
@@ -43,7 +35,7 @@ export async function openPage(
     rulePack === undefined ? undefined : rulePackFor(session.settings.config, rulePack, url);
   // A pack that does not fit is refused before anything loads.
   packAt(args.url);
-  await session.rateLimiter.whenCool(args.url, briefly(context));
+  await awaitCoolSite(args.url, context);
   let { observation } = await call('tab.open', args);
   const pack = packAt(observation.url);
   if (pack) {
@@ -120,7 +112,7 @@ export const TARGET_ACTIONS = [
       const isAnyCooling = Object.keys(session.rateLimiter.cooling).length > 0;
       const { tabs = [] } = isAnyCooling ? await call('tab.list', {}) : {};
       const url = tabs.find(({ id, active }) => (args.tab ? id === args.tab : active))?.url;
-      if (url) await session.rateLimiter.whenCool(url, briefly(context));
+      if (url) await awaitCoolSite(url, context);
       return call('tab.reload', args);
     },
     ...page,

@@ -1,4 +1,4 @@
-// Where a session's holder listens. It imports little, since each `call` loads it.
+// Where a session's server listens. It imports little, since each `call` loads it.
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { stateDirectory } from '../../../bridge/state-directory.ts';
@@ -8,7 +8,7 @@ import { usageError } from '../command.ts';
 
 export const DEFAULT_SESSION = 'default';
 
-/** It outlasts its holder, so that a later call with no options gets the same kind of browser. */
+/** It outlasts its server, so that a later call with no options gets the same kind of browser. */
 export interface SessionFile {
   format: 1;
   socket: string;
@@ -18,7 +18,7 @@ export interface SessionFile {
 
 export interface Request {
   token: string;
-  /** With none, the holder ends the session. */
+  /** With none, the server ends the session. */
   action?: string;
   args?: unknown;
   cwd: string;

@@ -1,8 +1,10 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { type IncomingMessage, request as httpRequest } from 'node:http';
 import type { Socket } from 'node:net';
 import { resolve } from 'node:path';
+import { json } from 'node:stream/consumers';
 import type { BrowserFlags } from '../browser-flags.ts';
 import { EXIT, usageError } from '../command.ts';
 import { showProgress } from '../progress.ts';
@@ -15,7 +17,7 @@ export interface ServerOptions {
 }
 
 const LOST: Answer = {
-  text: "OUTCOME_UNKNOWN: The call was interrupted, or the session's holder has exited.\nNext: Look at the page before repeating it.",
+  text: "OUTCOME_UNKNOWN: The call was interrupted, or the session's server has exited.\nNext: Look at the page before repeating it.",
   exitCode: EXIT.unknownOutcome,
 };
 
@@ -34,28 +36,25 @@ async function startServer(options: ServerOptions): Promise<void> {
   if (problem) throw usageError(problem);
 }
 
-/** Closing the socket cancels the call. */
-async function exchange(socket: Socket, request: Request, stop: AbortSignal): Promise<Answer> {
-  const hangUp = (): void => void socket.destroy();
-  stop.addEventListener('abort', hangUp);
+/** Closing the socket, as `stop` does, cancels the call. */
+async function exchange(socket: Socket, body: Request, stop: AbortSignal): Promise<Answer> {
   try {
-    socket.write(`${JSON.stringify(request)}\n`);
-    let received = '';
-    for await (const chunk of socket.setEncoding('utf8') as AsyncIterable<string>) {
-      const lines = chunk.split('\n');
-      lines[0] = received + lines[0];
-      received = lines.pop() ?? '';
-      for (const line of lines) showProgress(...(JSON.parse(line) as [number, number]));
-    }
-    return JSON.parse(received) as Answer;
+    const request = httpRequest({ method: 'POST', createConnection: () => socket, signal: stop });
+    request.on('information', ({ headers }) =>
+      showProgress(Number(headers.done), Number(headers.total)),
+    );
+    const [response] = (await once(request.end(JSON.stringify(body)), 'response')) as [
+      IncomingMessage,
+    ];
+    // Stopping the call while its answer arrives is an error of the request too.
+    request.on('error', () => undefined);
+    return (await json(response)) as Answer;
   } catch {
     return LOST;
-  } finally {
-    stop.removeEventListener('abort', hangUp);
   }
 }
 
-/** Starts the session's holder if none is running. */
+/** Starts the session's server if none is running. */
 export async function askServer(
   options: ServerOptions,
   action: string,
@@ -75,7 +74,7 @@ export async function askServer(
     file = readSessionFile(session);
     socket = await reach(file);
   }
-  if (!socket || !file) throw new Error(`The holder of the session "${session}" did not start.`);
+  if (!socket || !file) throw new Error(`The server of the session "${session}" did not start.`);
   if (hasFlags && JSON.stringify(given) !== JSON.stringify(file.flags)) {
     socket.destroy();
     throw usageError(
@@ -90,7 +89,7 @@ export async function endServer(session: string, stop: AbortSignal): Promise<voi
   try {
     file = readSessionFile(session);
   } catch {
-    // A copy has been set aside, and its holder exits once it is idle.
+    // A copy has been set aside, and its server exits once it is idle.
   }
   const socket = await reach(file);
   if (file && socket) await exchange(socket, { token: file.token, cwd: process.cwd() }, stop);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer, type Socket } from 'node:net';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
@@ -42,7 +42,7 @@ export class SessionServer {
   readonly #options: ServerOptions;
   readonly #token = randomUUID();
   readonly #server = createServer(
-    (socket) => void this.#serve(socket).catch(() => socket.destroy()),
+    (request, response) => void this.#serve(request, response).catch(() => response.destroy()),
   );
   readonly #changes = new Changes();
   #folder: string | undefined;
@@ -55,7 +55,7 @@ export class SessionServer {
     this.engine = new Engine(settings);
   }
 
-  /** False when the session has a holder already. */
+  /** False when the session has a server already. */
   listen(): Promise<boolean> {
     const { session, flags } = this.#options;
     const path = sessionFilePath(session);
@@ -106,12 +106,11 @@ export class SessionServer {
     }
   }
 
-  async #serve(socket: Socket): Promise<void> {
+  async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const hungUp = new AbortController();
-    socket.on('error', () => undefined).on('close', () => hungUp.abort());
-    const [line] = (await once(createInterface({ input: socket }), 'line')) as [string];
-    const { token, action, ...request } = JSON.parse(line) as Request;
-    if (token !== this.#token) return void socket.destroy();
+    response.on('close', () => hungUp.abort());
+    const { token, action, ...request } = (await json(incoming)) as Request;
+    if (token !== this.#token) return void response.destroy();
     this.#busy += 1;
     try {
       if (action === undefined) await this.close();
@@ -124,9 +123,11 @@ export class SessionServer {
               this.#options.session,
               { action, ...request },
               hungUp.signal,
-              (...progress) => socket.write(`${JSON.stringify(progress)}\n`),
+              // Early hints are the one kind of answer that may come before the real one with headers of its own.
+              (done, total) =>
+                response.writeEarlyHints({ link: '<>', done: String(done), total: String(total) }),
             )));
-      socket.end(JSON.stringify(answer));
+      response.end(JSON.stringify(answer));
     } finally {
       this.#busy -= 1;
       this.#lastUsed = Date.now();

@@ -12,6 +12,7 @@ interface CallProps extends Worded {
     argsRaw?: string;
     call?: { argsRaw?: string } | null;
     isError?: boolean;
+    meta?: { chromeAgent?: { hasFailed?: boolean } };
   };
 }
 
@@ -26,7 +27,7 @@ function shownArguments(raw = ''): string {
 
 export function CallCard({ t, toolName, block }: CallProps): JSX.Element {
   const text = block.content?.map((part) => part.text ?? '').join('\n');
-  const hasFailed = block.isError === true || /^[A-Z_]+: /.test(text ?? '');
+  const hasFailed = block.isError === true || block.meta?.chromeAgent?.hasFailed === true;
   const outcome =
     text === undefined ? t('running') : (block.resultView?.title ?? text.split('\n')[0]);
   return (

@@ -11,6 +11,7 @@ import { noteOfResult, titleOfCall } from '../../tools/call-titles.ts';
 import { asJson, type Envelope } from '../../tools/envelope.ts';
 import type { Invocation } from '../../tools/runner.ts';
 import { type Tool, wordStopped, wordToolResult } from '../../tools/tools.ts';
+import { highestRefOf, type HostSession } from './history.ts';
 import { NOTE_KEY, noteIn, noticeOf, resultBlocksOf } from './messages.ts';
 
 /** Among the host's own sections on tools. */
@@ -26,6 +27,8 @@ export interface HostCall {
   signal: AbortSignal;
   /** The tool results that the model has before it. None for a call from Code Mode. */
   resultsInView: Set<string>;
+  /** The highest ref in the conversation so far. */
+  highestRef(): number;
   askHost: AskHost;
   showImages: ShowImages;
 }
@@ -123,6 +126,7 @@ export function registerTool(
           workspace: exec.agent?.session.header.cwd,
           signal: exec.signal,
           resultsInView: resultsInView(exec),
+          highestRef: () => highestRefOf(exec.agent?.session as HostSession | undefined),
           askHost: askerFor(ctx, exec),
           showImages: imageShowerFor(ctx, exec),
         }),

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import type { Context } from '@deepseek-ai/cordis';
 import type { Message } from '@deepseek-ai/dsh-llm';
+import semver from 'semver';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Settings } from '../../config/config.ts';
 import { chooseStale, type PastResult } from '../context/retention.ts';
@@ -39,10 +40,12 @@ function hostVersion(): string | undefined {
 
 /** No feature tells the two later spellings apart, so there the version has to. */
 function spellingFor(session: HostSession, version = ''): RangeOf | undefined {
-  if (/^0\.(1\.([5-9]|\d\d)|2\.\d+)\b/.test(version)) {
+  const isIn = (range: string): boolean =>
+    semver.satisfies(version, range, { includePrerelease: true });
+  if (isIn('>=0.1.5-0 <0.3.0-0')) {
     return (seq) => ({ startSeq: seq, endSeq: seq });
   }
-  const isOld = /^0\.1\.[0-4]\b/.test(version) || (version === '' && !session.eventAt);
+  const isOld = isIn('>=0.1.0-0 <0.1.5-0') || (version === '' && !session.eventAt);
   return isOld ? (seq) => ({ start: seq, end: seq }) : undefined;
 }
 
@@ -66,6 +69,11 @@ function ourResults(session: HostSession, seqs: Iterable<number>): LoggedResult[
     });
   }
   return results.reverse();
+}
+
+export function highestRefOf(session: HostSession | undefined): number {
+  const results = session ? ourResults(session, session.surface?.nodes ?? []) : [];
+  return results.reduce((highest, { note }) => Math.max(highest, note.highestRef), 0);
 }
 
 /** Throws, with the log untouched, on a host that it is not sure of. */

@@ -1,6 +1,6 @@
 // The `browser` service, in the shape that dsh-web-search-pro calls.
-import { isInDomains } from '../../../bridge/protocol/domains.ts';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
+import { isInDomains } from '../../../bridge/protocol/hosts.ts';
 import {
   type SearchSpec,
   searchSpecSchema,

@@ -1,4 +1,5 @@
 import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
+import { wallOfStatus } from '../../engine/blocker-detection.ts';
 
 /** A page may show its empty state, or a form, for a moment before its results. */
 const SIGN_LASTS_MS = 1200;
@@ -20,9 +21,9 @@ export type SearchState =
 
 export function stateOfStatus(status: number): SearchState | undefined {
   if (status < 400) return undefined;
-  return (
-    ({ 401: 'needs_login', 403: 'blocked', 429: 'rate_limited' } as const)[status] ?? 'site_error'
-  );
+  if (status === 429) return 'rate_limited';
+  const wall = wallOfStatus(status);
+  return wall === 'sign-in' ? 'needs_login' : (wall ?? 'site_error');
 }
 
 function signOf({ signs = [] }: Survey, status: number): SearchState | undefined {

@@ -1,0 +1,56 @@
+// The worker's stores with no browser under them, for unit tests.
+import { createStores, loadStores } from '../../extension/background/stores/stores.ts';
+
+function memoryArea() {
+  const items = new Map();
+  return {
+    get: async (key) =>
+      structuredClone(
+        Object.fromEntries([...items].filter(([name]) => key === null || name === key)),
+      ),
+    set: async (given) =>
+      Object.entries(structuredClone(given)).forEach(([key, value]) => items.set(key, value)),
+    remove: async (key) => void items.delete(key),
+  };
+}
+
+export const newStorage = () => ({ localArea: memoryArea(), sessionArea: memoryArea() });
+
+/** Give an earlier worker's `storage` to stand for a restart. */
+export async function startStores({
+  rules = [],
+  mode = undefined,
+  launch = undefined,
+  storage = newStorage(),
+} = {}) {
+  const stores = createStores(storage);
+  await loadStores(stores, launch);
+  await stores.settings.setRules(rules);
+  if (mode) await stores.settings.setMode(mode);
+  return stores;
+}
+
+export const RELAY_CALLER = { kind: 'relay', token: 'token' };
+
+export const sessionInfo = (more = {}) => ({
+  name: 'agent',
+  label: 'Agent',
+  heldStates: [],
+  highestRef: 0,
+  maxContextDeltas: 8,
+  ...more,
+});
+
+/** As much of a call as the gate's decisions need. */
+export function newCall(
+  stores,
+  { caller = RELAY_CALLER, signal = new AbortController().signal, ...info } = {},
+) {
+  return {
+    stores,
+    caller,
+    signal,
+    session: stores.sessions.lease(sessionInfo(info), caller),
+    receivedAt: Date.now(),
+  };
+}

@@ -1,0 +1,246 @@
+// The one engine for steps. A batch, a recipe and a rule pack all run on it.
+import { covers, type Level } from '../../../bridge/protocol/access.ts';
+import { REFUSAL_CODES } from '../../../bridge/protocol/error-codes.ts';
+import { type BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { PageArgs } from '../../../bridge/protocol/operation.ts';
+import type { Observation, StepReport } from '../../../bridge/protocol/results.ts';
+import { type Step, type StepOf, STEPS } from '../../../bridge/protocol/steps.ts';
+import { printUrl } from '../../view/header.ts';
+import type { Call } from '../access/call.ts';
+import { awaitTurn } from '../access/turn.ts';
+import { dialogIsOpen } from '../debugger/page-activity.ts';
+import { observe } from '../observe/observe.ts';
+import { admit, readmit } from '../page/admission.ts';
+import { attachIfPossible } from '../page/attach.ts';
+import { logStep } from '../page/call-log.ts';
+import { shieldFocus } from '../page/focus-shield.ts';
+import { framesOf } from '../page/frames.ts';
+import { type Landing, landingOf } from '../page/landing.ts';
+import { navigate } from '../page/navigation.ts';
+import type { Pages, ReadablePage } from '../page/page.ts';
+import { settle } from '../page/settle.ts';
+import { ReadBack } from './read-back.ts';
+import { type PageStep, runStep } from './run-step.ts';
+import type { StepOutput } from './step.ts';
+
+export interface NumberedStep {
+  step: Step;
+  /** What a failure calls it. Several steps can stand for one of a recipe's. */
+  number: number;
+}
+
+export interface RanStep extends NumberedStep {
+  report: StepReport;
+  output?: StepOutput;
+}
+
+/** What a batch and a recipe do differently. A hook stops the run by throwing. */
+export interface RunHooks {
+  beforeGoto(url: string): Promise<void>;
+  afterGoto(landing: Landing, url: string): void;
+  /** The page has taken in the steps so far. */
+  afterSettling?(): Promise<void>;
+}
+
+const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] as const;
+
+export class StepRunner {
+  readonly ran: RanStep[] = [];
+  /** Absent between two steps, while the page takes in the earlier one. */
+  current: NumberedStep | undefined;
+  /** The step that is under way or comes next. Absent after the last. */
+  next: NumberedStep | undefined;
+  readonly #call: Call;
+  readonly #args: PageArgs;
+  readonly #hooks: RunHooks;
+  readonly #readBack = new ReadBack();
+  #page: ReadablePage | undefined;
+  /** The level at which the page has been admitted since the last step. */
+  #admitted: Level | undefined;
+  #unsettled: { since: number; frameId: number } | undefined;
+  #removeShield: (() => Promise<void>) | undefined;
+  #isBusy = false;
+  #hasActed = false;
+
+  constructor(call: Call, args: PageArgs, hooks: RunHooks) {
+    this.#call = call;
+    this.#args = args;
+    this.#hooks = hooks;
+  }
+
+  get reports(): StepReport[] {
+    return this.ran.map(({ report }) => report);
+  }
+
+  /** A sign-in popup closes itself at its last click. */
+  get isTabClosed(): boolean {
+    return this.#page?.tab.closed.aborted ?? false;
+  }
+
+  /** The page that the steps run in, from the gate. */
+  async page<L extends Level>(level: L): Promise<Pages[L]> {
+    if (this.#page && covers(this.#admitted, level)) return this.#page as Pages[L];
+    const page = await (this.#page
+      ? readmit(this.#page, level)
+      : admit(this.#call, level, this.#args));
+    this.#page = page;
+    this.#admitted = level;
+    return page;
+  }
+
+  /** Runs the steps in order, and stops at the first failure. */
+  async run(steps: NumberedStep[]): Promise<void> {
+    const setsValue = (at: number): boolean =>
+      STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true;
+    try {
+      for (const [index, each] of steps.entries()) {
+        this.next = each;
+        const isFillingIn =
+          setsValue(index - 1) && setsValue(index) && !this.#page?.tab.activity.navigation;
+        if (!isFillingIn) await this.#catchUp();
+        this.current = each;
+        await this.#runOne(each);
+        this.current = undefined;
+      }
+      this.next = undefined;
+      await this.#catchUp();
+    } finally {
+      await this.#unshield();
+    }
+  }
+
+  /** For something other than a step that has changed the page since then. The next `run` waits for it. */
+  noteChange(since: number, frameId = 0): void {
+    this.#unsettled = { since, frameId };
+    this.#admitted = undefined;
+    this.#hasActed = true;
+  }
+
+  async observe(reserved = 0): Promise<Observation> {
+    return observe(this.#page ?? (await this.page('read')), {
+      busy: this.#isBusy,
+      acted: this.#hasActed,
+      reserved,
+    });
+  }
+
+  /** The page as a failure has left it, when that can be had without asking anyone. */
+  async observeAfter(error: BrowserError, reserved = 0): Promise<Observation | undefined> {
+    const page = this.#page;
+    const isRefusal = hasCode(error, ...REFUSAL_CODES);
+    if (!page || page.signal.aborted || (isRefusal && !this.#hasActed)) return undefined;
+    try {
+      const isReadable = page.tab.activity.dialog
+        ? !isRefusal
+        : (await framesOf(page))[0].isReadable;
+      return isReadable ? await this.observe(reserved) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async #runOne({ step, number }: NumberedStep): Promise<void> {
+    await awaitTurn(this.#call);
+    this.#call.session.noteDoing({ deed: step.type });
+    try {
+      await (step.type === 'goto' ? this.#goTo(step, number) : this.#runOnPage(step, number));
+    } catch (error) {
+      const isExcused =
+        step.optional && hasCode(error, ...EXCUSED_IF_OPTIONAL) && !this.#call.signal.aborted;
+      if (!isExcused) throw error;
+      this.#call.session.noteDoing(undefined);
+    } finally {
+      this.#admitted = undefined;
+    }
+  }
+
+  async #goTo(step: StepOf<'goto'>, number: number): Promise<void> {
+    const { url, timeoutMs = this.#args.timeoutMs } = step;
+    await this.#unshield();
+    await this.#hooks.beforeGoto(url);
+    const { page, isSettled } = await navigate(
+      this.#call,
+      { kind: 'url', url },
+      { ...this.#args, timeoutMs },
+    );
+    this.#page = { ...page, timeoutMs: this.#args.timeoutMs };
+    this.#isBusy = !isSettled;
+    this.#hasActed = true;
+    this.#readBack.forgetLast();
+    const landing = await landingOf(page);
+    this.#hooks.afterGoto(landing, url);
+    const report = { type: step.type, url: printUrl(landing.url) };
+    this.ran.push({ step, number, report });
+    logStep(page, report, url);
+  }
+
+  async #runOnPage(step: PageStep, number: number): Promise<void> {
+    const { level } = STEPS[step.type];
+    if (this.#page?.tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
+    const page = await this.page(level);
+    const { tab, use } = page;
+    if (tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
+    // A refusal from between calls is no failure of this one.
+    if (!this.#hasActed) tab.activity.takeRefusal();
+    if (level === 'act') this.#removeShield ??= await shieldFocus(page);
+
+    const since = this.#unsettled?.since ?? Date.now();
+    const {
+      target,
+      writes = [],
+      output,
+      ...outcome
+    } = await runStep(page, step, async () => {
+      this.#unsettled = { since, frameId: 0 };
+      this.#readBack.repeatLast();
+      await this.#settle();
+    });
+    const report: StepReport = {
+      type: step.type,
+      ...outcome.report,
+      locator: target?.info.locator,
+    };
+    if (target?.info.isSecret) report.isSecret = true;
+    this.ran.push({ step, number, report, output });
+    logStep(page, report, target?.frame.url ?? use.url);
+    if (output) return;
+
+    this.noteChange(since, target?.frame.frameId);
+    // A step that got real input through leaves the next one its own tries.
+    if (!report.untrusted) use.evictions = 0;
+    if (writes.length === 0 && step.type !== 'dialog' && !tab.activity.dialog) {
+      this.#readBack.forgetLast();
+    }
+    if (writes.length > 0 || step.type === 'upload') tab.record.hasInput = true;
+    for (const write of writes) this.#readBack.add({ ...write, report, step: number });
+  }
+
+  async #catchUp(): Promise<void> {
+    await this.#settle().catch((error: unknown) => {
+      // Only a step that needs the page fails for its being gone.
+      if (!this.isTabClosed || (this.next && this.next.step.type !== 'goto')) throw error;
+    });
+    await this.#hooks.afterSettling?.();
+  }
+
+  async #settle(): Promise<void> {
+    const page = this.#page;
+    if (!page || !this.#unsettled) return;
+    const { since, frameId } = this.#unsettled;
+    this.#unsettled = undefined;
+    await attachIfPossible(page);
+    this.#isBusy = !(await settle(page, since, frameId));
+    const { lastInput } = page.tab;
+    const last = this.ran.at(-1)?.report;
+    if (last && lastInput?.picker && lastInput.at >= since) {
+      last.detail = 'it asks for a file: use upload on it';
+    }
+    await this.#readBack.verify(page);
+  }
+
+  async #unshield(): Promise<void> {
+    const remove = this.#removeShield;
+    this.#removeShield = undefined;
+    await remove?.();
+  }
+}

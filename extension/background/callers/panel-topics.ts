@@ -1,0 +1,88 @@
+import type { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { SessionSummary, Topic, Topics } from '../../messages/panel.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Stores } from '../stores/stores.ts';
+import type { RelayConnection } from './relay-connection.ts';
+
+const STEPS_SHOWN = 3;
+const ENTRIES_SHOWN = 50;
+
+export type TopicSources = {
+  [T in Topic]: {
+    /** The value can have changed only when one of these has. */
+    changes: Changes[];
+    read(): Topics[T];
+  };
+};
+
+function summaryOf(
+  { activityLog }: Stores,
+  { record, tabs, control, doing }: Session,
+): SessionSummary {
+  return {
+    name: record.name,
+    label: record.label,
+    control,
+    tabs: tabs.map(({ id, name, record: { isShared = false } }) => ({
+      id,
+      name,
+      isShared,
+      isCurrent: name === record.currentTab,
+    })),
+    grants: record.grants.map(({ origin, level, tab }) => ({
+      origin,
+      level,
+      once: tab !== undefined,
+    })),
+    doing,
+    steps: activityLog.entries
+      .filter(({ session }) => session === record.label)
+      .slice(-STEPS_SHOWN)
+      .reverse(),
+  };
+}
+
+export function topicSources(stores: Stores, connection: RelayConnection): TopicSources {
+  const { storage, settings, cards, sessions, offer, recipeApprovals, activityLog } = stores;
+  const isWorthShowing = ({ name, tabs, grants, control }: SessionSummary): boolean =>
+    tabs.length > 0 ||
+    grants.length > 0 ||
+    control !== 'running' ||
+    cards.all.some((card) => card.session === name);
+  return {
+    status: {
+      changes: [connection.changes, storage.changes, activityLog.changes],
+      read: () => ({
+        connection: connection.state,
+        profileName: connection.profileName,
+        isPairedByCode: connection.isPairedByCode,
+        isNew: activityLog.entries.length === 0,
+        setAside: storage.setAsideKeys,
+        storageProblem: storage.problem,
+      }),
+    },
+    access: {
+      changes: [settings.changes],
+      read: () => {
+        const { rules, ownOrigins, mode, answersInHost, launch, damaged } = settings;
+        return { rules, ownOrigins, mode, answersInHost, launched: launch !== undefined, damaged };
+      },
+    },
+    cards: { changes: [cards.changes], read: () => cards.all },
+    sessions: {
+      changes: [sessions.changes, cards.changes, activityLog.changes],
+      read: () => ({
+        sessions: sessions
+          .live()
+          .map((session) => summaryOf(stores, session))
+          .filter(isWorthShowing),
+        offeredTab: offer.current?.tabId,
+      }),
+    },
+    recipes: { changes: [recipeApprovals.changes], read: () => recipeApprovals.entries },
+    activity: {
+      changes: [activityLog.changes],
+      read: () => activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
+    },
+  };
+}

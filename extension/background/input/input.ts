@@ -1,0 +1,132 @@
+import type { Protocol } from 'devtools-protocol';
+import browser from 'webextension-polyfill';
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
+import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
+import type { ActMethods, ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import type { InputGuard, Obstacle, Point } from '../../messages/content.ts';
+import { debuggerOf, type TabDebugger } from '../debugger/tab-debugger.ts';
+import { callContent, type Frame } from '../page/frame.ts';
+import type { ReadablePage } from '../page/page.ts';
+import type { InputRecord } from '../sessions/tab-use.ts';
+import { deliver, type Delivered } from './delivery.ts';
+import { bitsOf, keyEvents } from './key-events.ts';
+import type { ResolvedTarget } from './target.ts';
+
+export type MouseStroke = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
+/** An obstacle means that the input certainly reached nothing, so it may be sent again. */
+export type Attempt = Promise<Obstacle | Delivered>;
+
+/** Runs in the page's world, on an input that is in no document and so out of the content script's reach. */
+const TAKE_FILES_FROM_EVENT = `function (type) {
+  this.ownerDocument.defaultView.addEventListener(type, (event) => {
+    event.preventDefault();
+    this.files = event.dataTransfer.files;
+    for (const name of ['input', 'change']) this.dispatchEvent(new Event(name, { bubbles: true }));
+  }, { once: true });
+}`;
+
+const isMac = browser.runtime.getPlatformInfo().then(({ os }) => os === 'mac');
+
+/** Sends one input that the gate has let through. Only `requestInput` makes one. */
+export class Input {
+  readonly record: InputRecord;
+  readonly #call: ReadablePage;
+  readonly #driver: TabDebugger;
+
+  constructor(call: ReadablePage, record: InputRecord) {
+    this.record = record;
+    this.#call = call;
+    this.#driver = debuggerOf(call.tab);
+  }
+
+  ask<M extends keyof ActMethods>(
+    frame: Frame,
+    method: M,
+    args: ContentArgs<M>,
+  ): Promise<ContentResult<M>> {
+    return callContent(frame, 'act', method, args);
+  }
+
+  /** For a change that the content script makes itself: the page's handlers run before it answers. */
+  async change<M extends keyof ActMethods>(
+    frame: Frame,
+    method: M,
+    args: ContentArgs<M>,
+    underDialog: ContentResult<M>,
+  ): Promise<ContentResult<M>> {
+    try {
+      return await this.ask(frame, method, args);
+    } catch (error) {
+      if (hasCode(error, 'DIALOG_OPEN')) return underDialog;
+      throw BrowserError.from(error).with({ outcomeUnknown: true });
+    }
+  }
+
+  /** Sent together, so that nothing can come between a press and its release. Where they land is not checked. */
+  async mouse(point: Point, strokes: MouseStroke[], held: Modifier[] = []): Promise<void> {
+    const common = { ...point, modifiers: bitsOf(held, await isMac) };
+    await Promise.all(
+      strokes.map((stroke) =>
+        this.#driver.send('Input.dispatchMouseEvent', { ...stroke, ...common }),
+      ),
+    );
+  }
+
+  mouseOn(target: ResolvedTarget, guard: InputGuard, ...sent: Parameters<Input['mouse']>): Attempt {
+    return deliver(this.#call, target, guard, () => this.mouse(...sent));
+  }
+
+  async pressKey(target: ResolvedTarget, chord: Chord): Attempt {
+    return this.#keys(target, keyEvents(chord, await isMac));
+  }
+
+  /** By the editing command and not by Enter, which in a chat box sends the message. */
+  startParagraph(target: ResolvedTarget): Attempt {
+    return this.#keys(target, [
+      { type: 'rawKeyDown', key: 'Unidentified', commands: ['insertParagraph'] },
+    ]);
+  }
+
+  insertText(target: ResolvedTarget, text: string, { replaces = false } = {}): Attempt {
+    return deliver(this.#call, target, { gesture: 'text', replaces }, () =>
+      this.#driver.send('Input.insertText', { text }),
+    );
+  }
+
+  /** Or Chrome would hand an HTML5 drag to the system, and so to the person's own mouse. */
+  async withDragsIntercepted(drag: () => Promise<void>): Promise<void> {
+    await this.#driver.send('Input.setInterceptDrags', { enabled: true });
+    try {
+      await drag();
+    } finally {
+      this.#driver.send('Input.setInterceptDrags', { enabled: false }).catch(() => undefined);
+    }
+  }
+
+  dragEvent(event: Protocol.Input.DispatchDragEventRequest): Promise<void> {
+    return this.#driver.send('Input.dispatchDragEvent', event);
+  }
+
+  /** Makes the file input behind a picker take the files of an event, and returns that event's name. */
+  async connectPicker(backendNodeId: number, sessionId: string | undefined): Promise<string> {
+    const eventName = crypto.randomUUID();
+    const { object } = await this.#driver.send('DOM.resolveNode', { backendNodeId }, sessionId);
+    const listening = {
+      objectId: object.objectId,
+      functionDeclaration: TAKE_FILES_FROM_EVENT,
+      arguments: [{ value: eventName }],
+    };
+    await this.#driver.send('Runtime.callFunctionOn', listening, sessionId);
+    return eventName;
+  }
+
+  answerDialog(accept: boolean, promptText: string | undefined): Promise<void> {
+    return this.#driver.send('Page.handleJavaScriptDialog', { accept, promptText });
+  }
+
+  #keys(target: ResolvedTarget, events: Protocol.Input.DispatchKeyEventRequest[]): Attempt {
+    return deliver(this.#call, target, { gesture: 'key' }, () =>
+      Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
+    );
+  }
+}

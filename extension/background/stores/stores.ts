@@ -1,0 +1,77 @@
+import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
+import { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { NetworkRuleSet } from '../platform/network-rule-set.ts';
+import type { Offscreen } from '../platform/offscreen.ts';
+import { LocalStorage, SessionStorage, type StorageArea } from '../platform/storage.ts';
+import { Sessions } from '../sessions/sessions.ts';
+import { AccessSettings } from './access-settings.ts';
+import { ActivityLog } from './activity-log.ts';
+import { CardList } from './card-list.ts';
+import { DownloadClaims } from './download-claims.ts';
+import { HtmlCopies } from './html-copies.ts';
+import { InputReceipts } from './input-receipts.ts';
+import { Popups } from './popups.ts';
+import { RecipeApprovals } from './recipe-approvals.ts';
+import { TabOffer } from './tab-offer.ts';
+
+/** The parts of Chrome that the stores are built on. A unit test gives its own. */
+export interface Platform {
+  localArea: StorageArea;
+  sessionArea: StorageArea;
+  offscreen: Offscreen;
+  networkRules: NetworkRuleSet;
+}
+
+/** All of the worker's state. It is made once, and each function that needs it is given it. */
+export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules'> {
+  /** Notified when any store that has `changes` of its own is. */
+  changes: Changes;
+  storage: LocalStorage;
+  sessionStorage: SessionStorage;
+  settings: AccessSettings;
+  cards: CardList;
+  activityLog: ActivityLog;
+  recipeApprovals: RecipeApprovals;
+  sessions: Sessions;
+  offer: TabOffer;
+  popups: Popups;
+  receipts: InputReceipts;
+  htmlCopies: HtmlCopies;
+  downloadClaims: DownloadClaims;
+  /** For each window, its active tab and the one that was active before. */
+  activeTabs: Map<number, { tabId: number; previous?: number }>;
+}
+
+export function createStores({ localArea, sessionArea, ...services }: Platform): Stores {
+  const changes = new Changes();
+  const storage = new LocalStorage(localArea, new Changes(changes));
+  const sessionStorage = new SessionStorage(sessionArea);
+  const settings = new AccessSettings(storage, sessionStorage, new Changes(changes));
+  const activityLog = new ActivityLog(storage, settings, new Changes(changes));
+  const sessions = new Sessions({ storage, sessionStorage, changes: new Changes(changes) });
+  return {
+    ...services,
+    changes,
+    storage,
+    sessionStorage,
+    settings,
+    activityLog,
+    sessions,
+    cards: new CardList(sessionStorage, new Changes(changes)),
+    recipeApprovals: new RecipeApprovals(storage, activityLog, new Changes(changes)),
+    offer: new TabOffer(sessionStorage, sessions.changes),
+    popups: new Popups(),
+    receipts: new InputReceipts(),
+    htmlCopies: new HtmlCopies(),
+    downloadClaims: new DownloadClaims(),
+    activeTabs: new Map(),
+  };
+}
+
+/** Reads what an earlier worker has stored, apart from its sessions, which need Chrome's tabs. */
+export async function loadStores(stores: Stores, launch: LaunchPreset | undefined): Promise<void> {
+  const { storage, settings, activityLog, recipeApprovals, offer, cards } = stores;
+  await storage.load();
+  await settings.load(launch);
+  await Promise.all([activityLog.load(), recipeApprovals.load(), offer.load(), cards.load()]);
+}

@@ -1,2 +1,0 @@
-/** For each window, its active tab and the one that was active before. */
-export const activations = new Map<number, { tabId: number; previous?: number }>();

@@ -1,0 +1,175 @@
+// What the worker can ask of the content script in one frame. A method's level is the interface that it stands in.
+import type { Builtin } from '../../bridge/protocol/scripts.ts';
+import { EXTRACT_MODES } from '../../bridge/protocol/steps.ts';
+import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
+import type { Box, Collected, Handle } from '../view/nodes.ts';
+import type { Selected, Selection } from '../view/selection.ts';
+import type {
+  CollectRequest,
+  Described,
+  ElementQuery,
+  FieldState,
+  InputGuard,
+  Inspected,
+  Layout,
+  ListLook,
+  Obstacle,
+  OptionMatch,
+  Point,
+  Reading,
+  ScrollRequest,
+} from './content.ts';
+import type { Difference, PageState } from './page-state.ts';
+
+/** These need `read`. They may scroll, and change nothing else that the page keeps. */
+export interface ReadMethods {
+  collect(request: CollectRequest): Collected | Obstacle;
+  hasText(request: { text: string }): boolean;
+  locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
+  inspect(request: { handle: Handle; skipsForm?: boolean }): Inspected | Obstacle;
+  presence(request: { handle: Handle }): 'visible' | 'hidden' | 'detached';
+  focused(request: object): Described;
+
+  announce(request: { token: string }): null;
+  frameOwners(request: { tokens: string[] }): Promise<Record<string, Handle>>;
+
+  /** For a frame, the point is in that frame's own viewport. */
+  elementAtPoint(request: {
+    point: Point;
+  }): { handle: Handle; isFrame: boolean; point: Point } | Obstacle;
+  /** From now on, scrolling makes points stale. */
+  noteScreenshot(request: object): null;
+  throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
+  watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
+  /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
+  dragHadEffect(request: object): { hasMoved: boolean; droppedOn?: string };
+  nextFrame(request: object): Promise<null>;
+  /** The file input that the element is, labels or holds. */
+  fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
+  checkpoint(request: object): PageState;
+  compareState(request: { state: PageState }): Difference[];
+  /** Notes the options that show before a drawn dropdown opens, which are therefore not its own. */
+  noteOptions(request: { handle: Handle; isClosed: boolean }): null;
+  findOption(request: { handle: Handle; label: string }): {
+    named: Described[];
+    offered: string[];
+    isChosen: boolean;
+  };
+  readBack(request: { handle: Handle; written: string; reading?: Reading }): FieldState | Obstacle;
+  scroll(request: ScrollRequest): { moved: boolean } | Obstacle;
+  reveal(request: { handle: Handle }): Obstacle | null;
+  /** `ofContent` waits only for nodes and text, not for styles and transitions. */
+  quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  /** Resolves at the document's next change, or at the cap. */
+  nextChange(request: { capMs: number }): Promise<null>;
+  /** Picks the list that the next two calls work on. False when there is none. */
+  startList(request: { handle?: Handle; isUpward: boolean; fromHere: boolean }): boolean | Obstacle;
+  lookAtList(request: object): ListLook;
+  /** Scrolls on from the rows last looked at. False when nothing moved. */
+  advanceList(request: object): boolean;
+  copyHtml(request: {
+    root?: Handle;
+    maxChars: number;
+  }): { html: string; truncated: boolean } | Obstacle;
+  queryLive(request: Selection & { root?: Handle }): Selected | Obstacle;
+  secretValues(request: object): string[];
+  survey(request: SurveyArgs): Survey;
+  pick(request: {
+    root?: Handle;
+    mode: (typeof EXTRACT_MODES)[number];
+    attribute: string;
+    limit: number;
+    maxChars: number;
+  }): { value: string; isCut: boolean } | Obstacle;
+  extract(request: {
+    scriptId: Exclude<Builtin, 'article-clean'>;
+    root?: Handle;
+  }): { json: string } | Obstacle;
+  articleRoot(request: object): Handle | null;
+  layout(request: object): Layout;
+  /** The part of each that its containers show, in this frame's viewport. Null for one with none. */
+  boxes(request: { handles: Handle[] }): (Box | null)[];
+  /** Turns boxes in a child frame's viewport into boxes in this one's. */
+  boxesThroughFrame(request: { handle: Handle; boxes: (Box | null)[] }): (Box | null)[];
+  /** Marks the secret fields, and the frames that may be shown, until `unmark`. */
+  mark(request: { attribute: string; shownFrames: Handle[]; css: string }): Promise<null>;
+  /** False when a secret field or an ungranted frame has turned up that is not covered. */
+  isCoverWhole(request: { attribute: string }): boolean;
+  unmark(request: { attribute: string }): null;
+  httpStatus(request: object): number | null;
+  /** What `chooseOptions` would choose. */
+  matchOptions(request: { handle: Handle; values: string[] }): OptionMatch;
+}
+
+/** These need `act`, and can be called only as part of an input that the gate has let through. */
+export interface ActMethods {
+  /** With a `point`, that one or none, and nothing is scrolled. */
+  aim(request: {
+    handle: Handle;
+    attempt: number;
+    point?: Point;
+    mayBeDisabled?: boolean;
+  }): Promise<Point | Obstacle>;
+  /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
+  focus(request: {
+    handle: Handle;
+    purpose: 'keys' | 'replace' | 'append' | 'continue';
+  }): Obstacle | null;
+  /** Takes the focus from a field that was written to, and returns whether there was one. */
+  leaveField(request: object): boolean;
+  /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */
+  expectText(request: { token: string; handle: Handle }): Obstacle | null;
+  /** Untrusted events that stand in for a click, or with `text` for its entry. */
+  imitate(request: { handle: Handle; text?: string }): Obstacle | null;
+  paste(request: { handle: Handle; text: string }): boolean | Obstacle;
+  /** Adds a piece to the file at `index`. The first piece of the first file starts a new set. */
+  receivePiece(request: {
+    index: number;
+    offset: number;
+    name: string;
+    mediaType: string;
+    data: string;
+  }): null;
+  /** Gives away the files that were received. False when nothing took them. */
+  giveFiles(
+    request: { into: Handle } | { onto: Handle } | { byEvent: string },
+  ): Promise<boolean | 'byPage' | Obstacle>;
+  /** Sets what differs from the state, and returns whether anything did. */
+  applyState(request: { state: PageState }): boolean;
+  setPreset(request: { handle: Handle; value: string }): Obstacle | { rejected: string } | null;
+  chooseOptions(request: { handle: Handle; values: string[] }): OptionMatch;
+}
+
+export interface ScriptMethods {
+  /** `handles` are by ref. */
+  serveHelpers(request: { channel: string; handles?: Record<string, Handle> }): null;
+}
+
+/** These need only `read`, since they also run in the frames around a target. Only the gate can call them. */
+export interface GateMethods {
+  /** With no handle, any such gesture in this frame is a miss. */
+  expectGesture(request: InputGuard & { token: string; handle?: Handle }): null;
+  /** Stops expecting. `lost` is certain: this frame was sent no such event. */
+  concludeGesture(request: { token: string }): Promise<'hit' | 'missed' | 'lost' | 'unknown'>;
+
+  /** Blanks or removes the frames that other extensions have put here. Never sent to a shared tab. */
+  evictForeignFrames(request: { removes: boolean }): null;
+  stopHelpers(request: object): null;
+}
+
+export interface MethodsByLevel {
+  read: ReadMethods & GateMethods;
+  act: ActMethods;
+  script: ScriptMethods;
+}
+
+export type ContentApi = ReadMethods & ActMethods & ScriptMethods & GateMethods;
+export type ContentMethod = keyof ContentApi;
+export type ContentArgs<M extends ContentMethod> = Parameters<ContentApi[M]>[0];
+export type ContentResult<M extends ContentMethod> = Awaited<ReturnType<ContentApi[M]>>;
+
+/** Travels as JSON text: Chrome's own serialiser drops whatever is nested over 100 deep. */
+export type ContentReply<M extends ContentMethod> = { instance: string } & (
+  { value: ContentResult<M> } | { error: string }
+);
+export type ContentEntry = (method: ContentMethod, args: unknown) => Promise<string>;
