@@ -24,7 +24,7 @@ const page = [
   '<!-- Generated from plugin/actions by "npm run docs". -->',
   'Call any of these with `browser_call {action, args}`. `browser_open`, `browser_observe` and `browser_act` are `target.open`, `observe.read` and `act.batch`. [Reading pages](reading.md) explains what they return.',
   prose(`${TARGET_LEGEND} ${PAGE_LEGEND}`),
-  'A program gets `{ok, action, executionStatus, result | error: {code, message, hint, candidates?}}`. The fields of `result` follow each `→`.',
+  'A program that calls an action gets `{ok, action, executionStatus, result | error: {code, message, hint, candidates?}}`. Under each action below, the fields of its `result` follow the `→`.',
   ...sections,
 ];
 const text = await format(page.join('\n\n'), { ...(await resolveConfig(filepath)), filepath });

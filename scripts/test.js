@@ -2,11 +2,20 @@ import { ensureApps } from './apps.js';
 import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
 import { run } from './run.js';
 
-const PROJECTS = { main: ['unit', 'e2e'], apps: ['apps'], soak: ['soak'] };
+const PROJECTS = {
+  main: ['unit', 'e2e'],
+  unit: ['unit'],
+  e2e: ['e2e'],
+  apps: ['apps'],
+  soak: ['soak'],
+};
 
 const [lane, ...filters] = process.argv.slice(2);
-const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
-ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', git: 'git' });
+const env = { ...process.env };
+if (lane !== 'unit') {
+  env.BROWSER_PATH = await ensureBrowser();
+  ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', git: 'git' });
+}
 if (lane === 'apps') ensureApps();
 const projects = PROJECTS[lane].map((name) => `--project=${name}`);
 run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...projects, ...filters], { env });
