@@ -1,13 +1,12 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Its tests wait out Chrome's timers, which the other files can run beside. */
-const MOSTLY_IDLE = 'plain-browser.test.ts';
+/** These are long for their size, and one that started last would leave a core idle. */
+const LONG = /(plain-browser|package|connection|popups|faults)\.test\.ts$/;
 
-class IdleFirst extends BaseSequencer {
+class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number =>
-      moduleId.endsWith(MOSTLY_IDLE) ? 0 : 1;
+    const rank = ({ moduleId }: TestSpecification): number => (LONG.test(moduleId) ? 0 : 1);
     return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
   }
 }
@@ -22,7 +21,7 @@ export default defineConfig({
   test: {
     // Each e2e file runs a browser, and more of them than cores only slows all down.
     maxWorkers: 2,
-    sequence: { sequencer: IdleFirst },
+    sequence: { sequencer: LongFirst },
     projects: [
       {
         test: {

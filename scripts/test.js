@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { ensureApps } from './apps.js';
 import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
-import { run } from './run.js';
+import { ROOT, run } from './run.js';
 
 const PROJECTS = {
   main: ['unit', 'e2e'],
@@ -11,7 +12,8 @@ const PROJECTS = {
 };
 
 const [lane, ...filters] = process.argv.slice(2);
-const env = { ...process.env };
+// The tests start Node some hundreds of times, with the same modules.
+const env = { ...process.env, NODE_COMPILE_CACHE: join(ROOT, '.cache', 'compiled') };
 if (lane !== 'unit') {
   env.BROWSER_PATH = await ensureBrowser();
   ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', git: 'git' });

@@ -22,6 +22,7 @@ beforeAll(async () => {
 async function fillForm(when, entry, code = '4711') {
   site.requests.length = 0;
   await agent.open(`${site.origin}/#${when}`, { newTab: true });
+  await agent.act({ type: 'wait', networkIdle: true });
   return agent.act(
     { type: 'click', locator: { label: 'User' } },
     { type: 'fill', locator: { label: 'User' }, value: 'kim' },
@@ -40,8 +41,8 @@ test.each(['load', 'focus'])(
 );
 
 /** Returns how the page took each click, once the result is known to say the same. */
-async function clicksAgainstFrame() {
-  const result = await fillForm('stubborn', 'fill');
+async function clicksAgainstFrame(when) {
+  const result = await fillForm(when, 'fill');
   await expect.poll(() => site.posts('/form')).toHaveLength(1);
   const [, clicks] = site.posts('/form')[0].match(/^user=kim&code=4711&clicks=([Tu]{3})&stay=on$/);
   // Real input may slip in while the frame is being put back, so each click is judged by itself.
@@ -55,23 +56,24 @@ async function clicksAgainstFrame() {
   return clicks;
 }
 
-test('a frame that will not go leaves only imitated input, and the result says so', async () => {
-  let clicks = '';
-  for (let round = 0; round < 8 && !clicks.includes('u'); round++) {
-    clicks = await clicksAgainstFrame();
-  }
-  expect(clicks).toContain('u');
+test('a frame that will not go leaves only synthetic input, and the result says so', async () => {
+  expect(await clicksAgainstFrame('unmarked')).toBe('uuu');
+});
+
+test('with a frame that keeps coming back, the result says how each click arrived', async () => {
+  expect(await clicksAgainstFrame('stubborn')).toHaveLength(3);
 });
 
 /** Keys get in while the frame is being put back, so the text is longer than those gaps. */
 const LONG_CODE = 'abcdefghij'.repeat(30);
 
-test('typing is not imitated, and says how far it got', async () => {
-  const result = await fillForm('stubborn', 'type', LONG_CODE);
+test('typing is never synthetic, and says how far it got', async () => {
+  const result = await fillForm('unmarked-later', 'type', LONG_CODE);
   expect(result).toMatch(
-    /^NOT_ACTIONABLE: (\d+ of 300 characters were typed\. )?Another extension[^]*Stopped at step 3/,
+    /^NOT_ACTIONABLE: \d+ of 300 characters were typed\. Another extension[^]*Stopped at step 3/,
   );
-  const claimed = Number(result.match(/(\d+) of 300 characters were typed/)?.[1] ?? 0);
+  const claimed = Number(result.match(/(\d+) of 300 characters were typed/)[1]);
+  expect(claimed).toBeGreaterThanOrEqual(5);
   const view = await agent.observe({ full: true });
   expect(view.match(/"Code" value="(\w+)"/)?.[1] ?? '').toBe(LONG_CODE.slice(0, claimed));
 });

@@ -58,6 +58,7 @@ test('all that format 1 stored opens whole', async () => {
   expect(parseSiteList(readFileSync(join(SAMPLES, 'agent-sites.json'), 'utf8'), 'read')).toEqual(
     storage.access.rules,
   );
+  await panel.getByRole('heading', { name: 'Activity' }).click();
   expect(await panel.locator('.log').textContent()).toContain('You approved unattended runs of');
   expect(await panel.locator('.recipe summary').allInnerTexts()).toEqual([
     'Send a note revision 1 · archived',

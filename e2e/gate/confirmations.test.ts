@@ -29,6 +29,52 @@ test('an address that reads like a command is confirmed before any request', asy
   expect(b.requests).toEqual([]);
 });
 
+test.each(['target.reload', 'target.back'])(
+  '%s asks again for an address that reads like a command',
+  async (action) => {
+    const [agent, b] = [await newAgent(), await newSite({}, 'act')];
+    await answered(agent.open(`${b.origin}/transfer?to=7&amount=40`), 'Allow');
+    if (action === 'target.back') await agent.open(b.origin);
+    expect(await answered(agent.call(action), 'Deny')).toMatch(/^USER_DENIED/);
+    expect(b.requests.filter(({ path }) => path === '/transfer')).toHaveLength(1);
+  },
+);
+
+test("a yes covers the page's own question, and not that of the next page", async () => {
+  const agent = await newAgent();
+  const next = stage.a.page(
+    `<script>if (confirm('Delete all the others?')) fetch('/all', { method: 'POST' })</script>`,
+  );
+  const accept = { type: 'dialog', accept: true };
+  await agent.open(
+    stage.a.page(
+      `<button onclick="if (confirm('Delete it?')) document.title = 'Gone'">Delete</button><a href="${next}">Remove</a>`,
+    ),
+  );
+  await answered(agent.click('Delete'), 'Allow');
+  expect(await agent.act(accept)).toContain('Gone');
+  expect(await answered(agent.click('Remove'), 'Allow')).toContain('Delete all the others?');
+  expect(await answered(agent.act(accept), 'Deny')).toMatch(/^USER_DENIED/);
+  expect(stage.a.posts('/all')).toEqual([]);
+});
+
+test('a panel is sent only the topics that it subscribes to, and only when they change', async () => {
+  const agent = await newAgent();
+  await stage.panel.evaluate(() => {
+    const port = globalThis.chrome.runtime.connect();
+    globalThis.heard = [];
+    port.onMessage.addListener(({ a: [topic] }) => globalThis.heard.push(topic));
+    for (const topic of ['access', 'recipes'])
+      port.postMessage({ t: 'q', m: 'subscribe', a: [topic] });
+  });
+  const heard = () => stage.panel.evaluate('heard');
+  await expect.poll(heard).toEqual(['access', 'recipes']);
+  await agent.open(stage.a.page(COUNTER_PAGE));
+  await agent.click('Count');
+  await newSite({}, 'read');
+  await expect.poll(heard).toEqual(['access', 'recipes', 'access']);
+});
+
 test('a click by coordinates is confirmed, with a picture of its target', async () => {
   const agent = await newAgent();
   await agent.open(

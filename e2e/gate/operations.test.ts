@@ -126,20 +126,31 @@ beforeAll(async () => {
 
 const newSession = (more = {}) => wireSession(client.connection, more);
 
+/** Sends the panel's own command. Its controls take no second click for half a second, which adds up here. */
+function setRule(level) {
+  const command = level
+    ? { type: 'setRules', rules: [{ site: site.origin, level }] }
+    : { type: 'removeRule', site: site.origin };
+  return panel.evaluate(
+    (given) =>
+      new Promise((resolve) => {
+        const port = globalThis.chrome.runtime.connect();
+        port.onMessage.addListener(() => resolve(port.disconnect()));
+        port.postMessage({ t: 'q', i: 'test', m: 'decide', a: [given] });
+      }),
+    command,
+  );
+}
+
 /** A session with a tab on the site and a page to go back to, after which the site's rule changes. */
 async function sessionThen(level) {
-  await addRule(panel, site.origin, 'script');
+  await setRule('script');
   const call = newSession();
   await call('tab.open', { url: `${site.origin}/${SECRET}/first` });
   expect(
     JSON.stringify(await call('tab.open', { url: `${site.origin}/${SECRET}/second` })),
   ).toContain(SECRET);
-  if (level) await addRule(panel, site.origin, level);
-  else {
-    const remove = panel.getByRole('button', { name: `Remove ${site.origin}` });
-    await remove.click();
-    await remove.waitFor({ state: 'detached' });
-  }
+  await setRule(level);
   site.requests.length = 0;
   return call;
 }

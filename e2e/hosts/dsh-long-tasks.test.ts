@@ -78,6 +78,10 @@ test('old views become stubs in a batch, and are recalled after a restart by tha
   await second.prompt(sessionId);
   await expect.poll(() => seen.opened).toMatch(/^tab2 /);
   expect(second.results()[0]).toBe(stub);
+  // The browser is a new one, and must give no ref a second meaning.
+  expect(refIn(seen.opened, 'button', 'Count')).toBe(
+    refIn(first.results()[3], 'button', 'Count') + 1,
+  );
   expect(seen.recalled).toContain('Apple is here');
   expect(seen.found).toMatch(/In tab1-dom2\.1 .*香蕉的价格/);
   await second.prompt();

@@ -249,7 +249,7 @@ describe('an odd page gives a useful answer', () => {
     response.writeHead(200, { 'content-type': type }).end(body);
   const gif = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
   const nest = `<body><script>let at = document.body;
-    for (let depth = 0; depth < 5000; depth += 1) at = at.appendChild(document.createElement('span'));
+    for (let depth = 0; depth < 1500; depth += 1) at = at.appendChild(document.createElement('span'));
     at.innerHTML = '<button>Deepest</button>'</script>`;
 
   test.each([
@@ -273,7 +273,8 @@ describe('an odd page gives a useful answer', () => {
       (_request, response) => response.writeHead(503).end(),
       /NAVIGATION_FAILED.*503/,
     ],
-    ['5,000 levels', nest, /button "Deepest"|^TARGET_CLOSED: .*crashed/],
+    // Chrome's own layout can crash at a few thousand.
+    ['1,500 levels', nest, /button "Deepest"/],
   ])('%s', async (_name, route, answer) => {
     expect(await show(route)).toMatch(answer);
     expect(await show('<p>Still working')).toContain('Still working');

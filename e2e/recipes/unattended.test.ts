@@ -1,5 +1,5 @@
 import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findBrowser } from '../../bridge/launcher/find-browser.ts';
 import { startAgent } from '../support/agent.ts';
@@ -139,14 +139,16 @@ test.runIf(process.platform === 'linux')(
     const bin = await tempFolder(thisTest);
     await writeFile(join(bin, 'npx'), `#!/bin/sh\necho "chrome@1.2.3 ${findBrowser()}"`);
     await chmod(join(bin, 'npx'), 0o755);
-    const env = { PATH: [bin, process.env.PATH].join(delimiter), BROWSER_PATH: '' };
+    const env = { PATH: bin, BROWSER_PATH: '' };
     const asking = await configuredAgent(thisTest, [], { channel: 'msedge' }, { env });
-    expect(await asking.call('runtime.install')).toMatch(/No Microsoft Edge|There is one already/);
+    expect(await asking.call('runtime.install')).toMatch(
+      /^CAPABILITY_UNAVAILABLE: No Microsoft Edge/,
+    );
     const agent = await configuredAgent(
       thisTest,
       [],
       {},
-      { env: { ...env, PATH: bin }, flags: ['--mode', 'unrestricted'] },
+      { env, flags: ['--mode', 'unrestricted'] },
     );
     expect(await agent.call('runtime.install')).toBe(`Installed ${findBrowser()}`);
     expect(await agent.call('runtime.install')).toContain('There is one already');

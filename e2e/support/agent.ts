@@ -5,7 +5,13 @@ import { OFFLINE_ARGS } from './chrome.ts';
 import { CLI } from './processes.ts';
 import { tempFolder } from './scope.ts';
 
-export { refIn } from '../../plugin/cli/demo/scripted-model.ts';
+/** The ref of the last element with that role and name in a result. */
+export function refIn(result, role, name) {
+  const label = `] ${role} ${JSON.stringify(name)}`;
+  const [, ref] = /\[(\d+)$/.exec(result.slice(0, Math.max(0, result.lastIndexOf(label)))) ?? [];
+  if (!ref) throw new Error(`No ${role} "${name}" is in:\n${result}`);
+  return Number(ref);
+}
 
 export const LAUNCH_FLAGS = [
   '--launch',

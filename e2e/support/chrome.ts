@@ -15,6 +15,8 @@ export const OFFLINE_ARGS = [
   '--disable-background-networking',
   '--no-proxy-server',
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // Preloading the address bar's popup is over half of the work of starting Chrome.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI',
 ];
 const BLANK = 'about:blank';
 export const PANEL_URL = `${EXTENSION_ORIGIN}/${PANEL_PAGE}`;

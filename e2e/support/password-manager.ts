@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tempFolder } from './scope.ts';
 
-/** It puts its frame in a closed shadow root: on load, on focus or for good, as the URL's hash says. */
+/** It puts its frame in a closed shadow root: at the time that the URL's hash names. */
 const SCRIPT = `
 const root = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
 const add = () => {
@@ -13,6 +13,10 @@ const add = () => {
 };
 if (location.hash === '#focus') addEventListener('focusin', add);
 if (location.hash === '#load') add();
+// With no src, such a frame cannot be told from the page's own, and so cannot be cleared away.
+const addUnmarked = () => root.appendChild(document.createElement('iframe')).contentWindow.location = chrome.runtime.getURL('menu.html');
+if (location.hash === '#unmarked') addUnmarked();
+if (location.hash === '#unmarked-later') addEventListener('input', ({ target }) => target.value === 'abcde' && addUnmarked());
 if (location.hash === '#stubborn') {
   add();
   const putBack = () => root.querySelector('iframe:not([srcdoc])') ?? add();
