@@ -9,7 +9,7 @@ const LINK_LOCAL = hostsIn(
   '169.254.1.1 [fe80::1] [::ffff:169.254.1.1] [fd00:ec2::1] metadata.google.internal',
 );
 const OTHER_PRIVATE = hostsIn(
-  '10.0.0.1 172.16.0.1 172.31.9.9 192.168.1.1 100.64.0.1 [fd12::1] [::ffff:10.0.0.1] [::10.0.0.1] [64:ff9b::a00:1] router nas.local nas.lan.',
+  '10.0.0.1 172.16.0.1 172.31.9.9 192.168.1.1 100.64.0.1 [fd12::1] [::ffff:10.0.0.1] [::10.0.0.1] [64:ff9b::a00:1] [::ffff:0:a00:1] [ff02::1] router nas.local nas.lan.',
 );
 const PUBLIC = hostsIn(
   'example.com 8.8.8.8 172.32.0.1 100.128.0.1 [2606:4700::1] 10.example.com notlocalhost.com',

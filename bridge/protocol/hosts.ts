@@ -11,6 +11,8 @@ const PRIVATE_RANGES = new Set([
   'uniqueLocal',
   'deprecatedSiteLocal',
   'rfc6052',
+  'rfc6145',
+  'multicast',
 ]);
 /** The old way of writing an IPv4 address as an IPv6 one. */
 const IPV4_COMPATIBLE = ipaddr.parseCIDR('::/96');

@@ -11,7 +11,7 @@ import {
 } from './captures.ts';
 import { downloadListSchema, downloadSchema, pieceSchema } from './files.ts';
 import { consoleArgs, messageListSchema, requestListSchema, requestsArgs } from './inspection.ts';
-import { operation, type Operation, type PageArgs, pageShape, tabSchema } from './operation.ts';
+import { operation, type PageArgs, pageShape, tabSchema } from './operation.ts';
 import { RECIPE_OPERATIONS } from './recipes/operations.ts';
 import {
   batchResultSchema,
@@ -38,7 +38,7 @@ export const MAX_RESULT_BYTES = 48_000;
 const SECTIONS = ['page', 'content', 'outline', 'controls', 'links', 'tables'] as const;
 export type Section = (typeof SECTIONS)[number];
 
-export { type Operation, type PageArgs, pageShape };
+export { type PageArgs, pageShape };
 
 /** An agent's batch is shorter. A rule pack of 25 scrolls, each repeated 20 times with a wait, is this long. */
 const MAX_SENT_STEPS = 1000;

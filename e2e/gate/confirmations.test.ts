@@ -58,14 +58,23 @@ test("a yes covers the page's own question, and not that of the next page", asyn
   expect(stage.a.posts('/all')).toEqual([]);
 });
 
+test('a dialog that no input has raised can be dismissed', async () => {
+  const agent = await newAgent();
+  await agent.open(
+    stage.a.page(`<script>document.write(confirm('Go on?') ? 'Accepted' : 'Declined')</script>`),
+  );
+  expect(await agent.act({ type: 'dialog', accept: false })).toContain('Declined');
+});
+
 test('a panel is sent only the topics that it subscribes to, and only when they change', async () => {
   const agent = await newAgent();
   await stage.panel.evaluate(() => {
     const port = globalThis.chrome.runtime.connect();
     globalThis.heard = [];
     port.onMessage.addListener(({ a: [topic] }) => globalThis.heard.push(topic));
-    for (const topic of ['access', 'recipes'])
+    for (const topic of ['access', 'recipes']) {
       port.postMessage({ t: 'q', m: 'subscribe', a: [topic] });
+    }
   });
   const heard = () => stage.panel.evaluate('heard');
   await expect.poll(heard).toEqual(['access', 'recipes']);
@@ -193,4 +202,18 @@ test("an agent's page is marked for the person, and not in its screenshots", asy
   ]);
   await agent.client.close();
   await expect.poll(marker).toBe('0px');
+});
+
+test('the person can take a shared tab back while a card asks where the agent wants to send it', async () => {
+  const [agent, wanted, theirs] = [await newAgent(), await newSite(), await newSite({}, 'act')];
+  const id = await stage.ownTab(stage.a.page('<title>Mine</title>'));
+  const sharing = agent.call('target.request_tab', { reason: 'To go on there' });
+  await card().getByRole('radio', { name: /^Act/ }).check();
+  await answered(sharing, 'Share this tab');
+  const pending = agent.open(wanted.origin, { tab: 'tab1' });
+  await card().waitFor();
+  await stage.chrome.inWorker(`chrome.tabs.update(${id}, { url: '${theirs.origin}' })`);
+  await stage.panel.getByText('shared', { exact: true }).waitFor({ state: 'detached' });
+  expect(await answered(pending, 'This session')).toMatch(/^TARGET_CLOSED/);
+  expect(wanted.requests).toEqual([]);
 });

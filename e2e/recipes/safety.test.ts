@@ -165,6 +165,27 @@ describe('a download in a recipe', () => {
   });
 });
 
+test.each([[[]], [[{ type: 'goto', url: '/' }]]])(
+  'a form whose answer never came fails its own step, before %j',
+  async (after) => {
+    const b = await newSite(
+      {
+        '/': '<form method="post" action="/save"><button>Save</button></form>',
+        '/save': (request) => request.socket.destroy(),
+      },
+      'act',
+    );
+    const steps = [
+      { type: 'assert', text: 'Save' },
+      { type: 'click', selector: 'button' },
+      ...after.map((step) => ({ ...step, url: b.origin })),
+    ];
+    const result = await (await newAgent()).call('automation.run_recipe', { url: b.origin, steps });
+    expect(result).toMatch(/^NAVIGATION_FAILED: Step 2 \(click\)[^]*Checks: not checked/);
+    expect(b.requests.filter(({ path }) => path === '/')).toHaveLength(1);
+  },
+);
+
 test('links that are cut off are marked so', async () => {
   const url = stage.a.page('<a href="/x">x</a>'.repeat(101));
   const result = await (

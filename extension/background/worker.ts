@@ -8,6 +8,7 @@ import { RelayConnection } from './callers/relay-connection.ts';
 import { addShareMenu, onShareCommand } from './callers/share-commands.ts';
 import { dispatch } from './calls/dispatch.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
+import { onContentMessage } from './events/content-messages.ts';
 import { onDebuggerDetach, onDebuggerEvent } from './events/debugger-events.ts';
 import { onPopup } from './events/popups.ts';
 import * as tabEvents from './events/tab-events.ts';
@@ -85,7 +86,7 @@ browser.runtime.onStartup.addListener(() => undefined);
 browser.runtime.onInstalled.addListener(whenReady(addShareMenu));
 browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, { tab }: browser.Runtime.MessageSender) =>
-  tabEvents.onContentMessage(stores, message, tab?.id),
+  onContentMessage(stores, message, tab?.id),
 );
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(whenReady(tidyUp));

@@ -3,9 +3,13 @@ import { CONTENT_ENTRY } from '../messages/content.ts';
 import * as marks from './capture/marks.ts';
 import * as measure from './capture/measure.ts';
 import * as points from './capture/points.ts';
-import * as frames from './dom/frames.ts';
+import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
 import { describe, INSTANCE } from './dom/handles.ts';
-import * as secrets from './dom/secrets.ts';
+import {
+  reportSecretsAsTheyLeave,
+  secretValues,
+  watchForRevealedPasswords,
+} from './dom/secrets.ts';
 import { focusedElement, nextFrame } from './dom/tree.ts';
 import * as visibility from './dom/visibility.ts';
 import * as builtins from './extract/builtins.ts';
@@ -55,8 +59,9 @@ const api: ContentApi = {
   ...collect,
   ...scrolling,
   ...visibility,
-  ...frames,
-  ...secrets,
+  announce,
+  frameOwners,
+  secretValues,
   focused: () => describe(focusedElement()),
   nextFrame: () => nextFrame().then(() => null),
 };
@@ -72,7 +77,7 @@ const entry: ContentEntry = async (method, args) => {
 // An element whose id is this name shows on the window too, so look for a function.
 if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
-  frames.listenForFrames();
-  secrets.watchForRevealedPasswords();
-  secrets.reportSecretsAsTheyLeave();
+  listenForFrames();
+  watchForRevealedPasswords();
+  reportSecretsAsTheyLeave();
 }

@@ -21,7 +21,7 @@ export interface Settings {
   warnings: string[];
   /** Mistakes that bear on access. While there is one, no browser is driven. */
   faults: string[];
-  /** Tells this config from the others of its front: a file, or a DSH profile. */
+  /** Tells this config from the others of its host: a file, or a DSH profile. */
   source?: string;
 }
 

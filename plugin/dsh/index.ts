@@ -82,7 +82,7 @@ function checkTurns(ctx: host.HostContext, engine: Engine): void {
     reminderFor(agentId) {
       const session = engine.find(sessionName(agentId));
       // Sending it back would only make it knock again.
-      if (!session || session.blockers.isStuck || session.wasRefused) return undefined;
+      if (!session || session.walls.isStuck || session.wasRefused) return undefined;
       const check = checks.get(agentId) ?? new TurnCheck();
       checks.set(agentId, check);
       return check.reminderFor(session.evidence.ledger);

@@ -1,5 +1,5 @@
 import { REFUSAL_CODES } from '../../bridge/protocol/error-codes.ts';
-import { BrowserError, hasCode } from '../../bridge/protocol/errors.ts';
+import { BrowserError, type FailureDetails, hasCode } from '../../bridge/protocol/errors.ts';
 import type {
   OperationArgs,
   OperationName,
@@ -11,11 +11,11 @@ import type { Evidence } from '../evidence/evidence.ts';
 import { Downloads } from '../files/downloads.ts';
 import type { RateLimiter } from '../policy/rate-limiter.ts';
 import { Journal } from '../recipes/journal.ts';
-import { BlockerDetector } from './blocker-detection.ts';
 import { BrowserChannel, type CallLimits, type Identity, limitsOf } from './browser-channel.ts';
 import type { BrowserSource } from './browser-source.ts';
 import { HeldStates } from './held-states.ts';
 import type { LaunchedBrowsers } from './launched-browsers.ts';
+import { lastGoto, type LoadArgs, WallDetector } from './wall-detector.ts';
 
 const NOTICE_TIMEOUT_MS = 5000;
 
@@ -32,12 +32,12 @@ export class AgentSession extends BrowserChannel {
   readonly held = new HeldStates();
   readonly downloads: Downloads;
   readonly evidence: Evidence;
-  readonly blockers = new BlockerDetector();
+  readonly walls = new WallDetector();
   readonly journal = new Journal();
   /** The hosts whose recipes it has been told of. */
   readonly mentionedHosts = new Set<string>();
   draftWrites = 0;
-  /** What a cancelled call had done, where its front could not deliver the result. */
+  /** What a cancelled call had done, where its host could not deliver the result. */
   untold: string[] = [];
   /** The last operation was kept out by the person or a rule, or found no browser. */
   wasRefused = false;
@@ -70,14 +70,16 @@ export class AgentSession extends BrowserChannel {
     args: OperationArgs<N>,
     limits: CallLimits,
   ): Promise<OperationResult<N>> {
-    const loaded = this.blockers.admit(operation, args as Parameters<BlockerDetector['admit']>[1]);
+    const loaded = this.walls.beforeCall(operation, args as LoadArgs);
     await this.evidence.open();
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
       const result = await this.send(operation, args, { ...limits, ...known });
       this.wasRefused = false;
       const { observation } = result as { observation?: Observation };
-      if (observation) this.#see(observation, loaded);
+      if (observation) {
+        this.#see(observation, loaded ?? lastGoto(args as LoadArgs, result as FailureDetails));
+      }
       this.evidence.archiveResult(operation, result as object);
       this.journal.note(operation, args, result as object, false, this.hasReadSensitive);
       return result;
@@ -85,7 +87,7 @@ export class AgentSession extends BrowserChannel {
       this.wasRefused = hasCode(error, ...REFUSAL_CODES, 'STOPPED_BY_USER', 'NOT_CONNECTED');
       const { details } = BrowserError.from(error);
       if (details.observation) {
-        this.#see(details.observation, loaded);
+        this.#see(details.observation, loaded ?? lastGoto(args as LoadArgs, details));
         this.evidence.keep(details.observation);
       }
       this.journal.note(operation, args, details, true, this.hasReadSensitive);
@@ -106,7 +108,7 @@ export class AgentSession extends BrowserChannel {
   endTurn(): void {
     this.evidence.ledger.isOpen = false;
     this.wasRefused = false;
-    this.blockers.reset();
+    this.walls.reset();
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
@@ -116,7 +118,7 @@ export class AgentSession extends BrowserChannel {
   }
 
   #see(observation: Observation, loaded: string | undefined): void {
-    this.blockers.note(observation, loaded);
+    this.walls.note(observation, loaded);
     this.journal.noteFields(observation);
   }
 

@@ -2,7 +2,7 @@ import type { AgentConnection } from '../../bridge/agent-connection.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import type { Settings } from '../config/config.ts';
-import { EvidenceStore, type Front } from '../evidence/store.ts';
+import { EvidenceStore, type HostKind } from '../evidence/store.ts';
 import { pruneTemporaryFiles } from '../files/output.ts';
 import { policyOf } from '../policy/overrides.ts';
 import { RateLimiter } from '../policy/rate-limiter.ts';
@@ -14,7 +14,7 @@ import { LaunchedBrowsers } from './launched-browsers.ts';
 
 const SWEEP_EVERY_MS = 60_000;
 
-/** The sessions of one front, and the browsers behind them. */
+/** The sessions of one host, and the browsers behind them. */
 export class Engine implements SharedServices {
   readonly settings: Settings;
   readonly evidence: EvidenceStore;
@@ -31,10 +31,14 @@ export class Engine implements SharedServices {
   readonly #sweeper = setInterval(() => this.#sweep(), SWEEP_EVERY_MS).unref();
 
   /** `hostOrigins` are the pages on which the host shows its own prompts. */
-  constructor(settings: Settings, front: Front = 'cli', hostOrigins: () => string[] = () => []) {
+  constructor(
+    settings: Settings,
+    hostKind: HostKind = 'cli',
+    hostOrigins: () => string[] = () => [],
+  ) {
     const { config, faults, warnings } = settings;
     this.settings = settings;
-    this.evidence = new EvidenceStore(settings, front);
+    this.evidence = new EvidenceStore(settings, hostKind);
     this.rateLimiter = new RateLimiter(() => policyOf(config).usagePolicy);
     this.browsers = new LaunchedBrowsers(config, hostOrigins);
     const onMarked = (browserId: string, sites: MarkedSites): void => {

@@ -10,23 +10,23 @@ import { hashOf, purgeFolder, withNewMarks } from './purge.ts';
 import { SessionFolder } from './session-folder.ts';
 import { sweep } from './sweep.ts';
 
-export type Front = 'dsh' | 'cli';
+export type HostKind = 'dsh' | 'cli';
 
 /** The evidence of every session, running or not. */
 export class EvidenceStore {
   readonly #settings: Settings;
   readonly #root: string;
-  readonly #front: Front;
+  readonly #hostKind: HostKind;
   /** By folder. */
   readonly #live = new Map<string, Evidence>();
   /** By browser, as last told. */
   readonly #sensitive = new Map<string, string[]>();
   readonly #inTurn = pLimit(1);
 
-  constructor(settings: Settings, front: Front, root = join(stateDirectory(), 'evidence')) {
+  constructor(settings: Settings, hostKind: HostKind, root = join(stateDirectory(), 'evidence')) {
     this.#settings = settings;
     this.#root = root;
-    this.#front = front;
+    this.#hostKind = hostKind;
   }
 
   of(session: string): Evidence {
@@ -68,18 +68,18 @@ export class EvidenceStore {
   sweep(): Promise<void> {
     // The command line has many configs, so none of them can claim a folder from before limits were stated.
     const isOwn = (folder: string): boolean =>
-      this.#front === 'dsh' && basename(folder).startsWith('dsh-');
+      this.#hostKind === 'dsh' && basename(folder).startsWith('dsh-');
     return this.#inTurn(async () =>
       sweep(await this.#folders(), limitsIn(this.#settings, this.#owner), isOwn),
     );
   }
 
   get #owner(): string {
-    return hashOf(`${this.#front} ${this.#settings.source ?? ''}`);
+    return hashOf(`${this.#hostKind} ${this.#settings.source ?? ''}`);
   }
 
   #folderOf(session: string): string {
-    return join(this.#root, `${this.#front}-${hashOf(session)}`);
+    return join(this.#root, `${this.#hostKind}-${hashOf(session)}`);
   }
 
   async #folders(): Promise<string[]> {

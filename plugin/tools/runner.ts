@@ -8,7 +8,7 @@ import { asJson, type Envelope, failed, highestRefIn, succeeded } from './envelo
 import { wordFailure } from './failure-text.ts';
 import { promptOf, requireHostApproval } from './host-approval.ts';
 
-/** What a front knows about one call. */
+/** What a host knows about one call. */
 export interface Invocation {
   session: AgentSession;
   signal: AbortSignal;

@@ -14,12 +14,12 @@ const EXPECT_TIMEOUT_MS = 5000;
 /** The parts of a step's report that the plugin words. */
 const WORDED_FIELDS = ['type', 'target', 'detail', 'verified', 'untrusted'];
 
-async function awaitExpectation(call: ReadablePage, { text, url }: Expectation): Promise<void> {
+async function awaitExpectation(page: ReadablePage, { text, url }: Expectation): Promise<void> {
   let unmet = '';
-  const met = await poll(call, call.timeoutMs ?? EXPECT_TIMEOUT_MS, async () => {
-    if (url !== undefined && !(await isAtUrl(call, url))) {
+  const met = await poll(page, page.timeoutMs ?? EXPECT_TIMEOUT_MS, async () => {
+    if (url !== undefined && !(await isAtUrl(page, url))) {
       unmet = `the URL does not match ${JSON.stringify(url)}`;
-    } else if (text !== undefined && !(await showsText(call, text))) {
+    } else if (text !== undefined && !(await showsText(page, text))) {
       unmet = `the page does not show ${JSON.stringify(text)}`;
     } else return true;
     return undefined;

@@ -30,21 +30,21 @@ function strokesOf({ button, count }: Click): MouseStroke[] {
 }
 
 export async function clickOn(
-  call: ActingStep,
+  page: ActingStep,
   target: ResolvedTarget,
   click = PLAIN_CLICK,
 ): Promise<Delivered & { input: Input }> {
   const { frame, handle, info } = target;
-  const input = await requestInput(call, { kind: 'click', target, click });
+  const input = await requestInput(page, { kind: 'click', target, click });
   // With this key held, a link's new tab opens in the background.
   const opensTab = click.button !== 'right' && linkOf(info, 'click')?.opensTab;
   const held: Modifier[] = opensTab ? [...click.held, 'ControlOrMeta'] : click.held;
   // On macOS, Control and a click is a right click.
   const opensMenu = click.button === 'right' || click.held.includes('Control');
-  const delivered = await whenReady<Delivered>(call, target, async (attempt) => {
-    const point = await pointOf(call, target, attempt);
+  const delivered = await whenReady<Delivered>(page, target, async (attempt) => {
+    const point = await pointOf(page, target, attempt);
     if (isObstacle(point)) return point;
-    if (call.isSynthetic) return (await input.change(frame, 'imitate', { handle }, null)) ?? {};
+    if (page.isSynthetic) return (await input.change(frame, 'imitate', { handle }, null)) ?? {};
     return input.mouseOn(
       target,
       { gesture: 'pointer', clicks: click.count, opensMenu },
@@ -57,22 +57,22 @@ export async function clickOn(
 }
 
 /** A field's `change` can alter its value and move the button, so it comes before the aim. */
-async function withFieldLeft(call: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
-  if (target.info.role !== 'button' || !call.tab.record.hasInput) return target;
-  const input = await requestInput(call, { kind: 'leaveField', target });
+async function withFieldLeft(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
+  if (target.info.role !== 'button' || !page.tab.record.hasInput) return target;
+  const input = await requestInput(page, { kind: 'leaveField', target });
   if (!(await input.change(target.frame, 'leaveField', {}, true))) return target;
-  await call.afterLeavingField();
-  return resolveTarget(call, target);
+  await page.afterLeavingField();
+  return resolveTarget(page, target);
 }
 
-export function click(call: ActingStep, step: StepOf<'click'>): Promise<StepOutcome> {
+export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutcome> {
   const { button = 'left', count = 1, modifiers = [] } = step;
   const held = modifiers.flatMap((name) => parseModifier(name) ?? []);
-  return withTarget(call, step, async (found) => {
-    const target = await withFieldLeft(call, found);
-    const { downloads } = call.session;
+  return withTarget(page, step, async (found) => {
+    const target = await withFieldLeft(page, found);
+    const { downloads } = page.session;
     const begunBefore = downloads.begun;
-    const { clickCompleted } = await clickOn(call, target, { button, count, held });
+    const { clickCompleted } = await clickOn(page, target, { button, count, held });
     if (
       clickCompleted === false &&
       count === 1 &&
@@ -88,28 +88,28 @@ export function click(call: ActingStep, step: StepOf<'click'>): Promise<StepOutc
       await downloads.changes.until(
         () => downloads.begun > begunBefore,
         DOWNLOAD_START_MS,
-        call.signal,
+        page.signal,
       );
     }
     const detail =
       clickCompleted === false
         ? 'it was pressed, but the page changed before the click was complete'
         : undefined;
-    return { target, report: { ...named(call, target), detail } };
+    return { target, report: { ...named(page, target), detail } };
   });
 }
 
-export function hover(call: ActingStep, step: StepOf<'hover'>): Promise<StepOutcome> {
-  return withTarget(call, step, async (target) => {
-    const input = await requestInput(call, { kind: 'hover', target });
-    await whenReady(call, target, async (attempt) => {
-      const point = await pointOf(call, target, attempt, { mayBeDisabled: true });
+export function hover(page: ActingStep, step: StepOf<'hover'>): Promise<StepOutcome> {
+  return withTarget(page, step, async (target) => {
+    const input = await requestInput(page, { kind: 'hover', target });
+    await whenReady(page, target, async (attempt) => {
+      const point = await pointOf(page, target, attempt, { mayBeDisabled: true });
       if (isObstacle(point)) return point;
       return input.mouseOn(target, { gesture: 'hover' }, point, [{ type: 'mouseMoved' }]);
     });
     await target.frame
       .ask('nextChange', { capMs: HOVER_INTENT_MS })
-      .catch(() => call.signal.throwIfAborted());
-    return { target, report: named(call, target) };
+      .catch(() => page.signal.throwIfAborted());
+    return { target, report: named(page, target) };
   });
 }

@@ -11,17 +11,17 @@ function noDialog(): BrowserError {
 }
 
 export async function dialog(
-  call: ActingStep,
+  page: ActingStep,
   { accept, text }: StepOf<'dialog'>,
 ): Promise<StepOutcome> {
-  const { activity } = call.tab;
+  const { activity } = page.tab;
   const open = activity.dialog;
   if (!open) throw noDialog();
-  const url = open.url.startsWith('about:') ? await currentUrl(call) : open.url;
-  const input = await requestInput(call, { kind: 'dialog', dialog: open, url, accept, text });
+  const url = open.url.startsWith('about:') ? await currentUrl(page) : open.url;
+  const input = await requestInput(page, { kind: 'dialog', dialog: open, url, accept, text });
   if (activity.dialog !== open) throw noDialog();
   if (accept && open.type === 'beforeunload') activity.expectNavigation();
   await input.answerDialog(accept, text ?? open.defaultPrompt);
-  await activity.changes.until(() => activity.dialog !== open, call.timeoutMs, call.signal);
+  await activity.changes.until(() => activity.dialog !== open, page.timeoutMs, page.signal);
   return { report: { detail: accept ? 'accepted' : 'dismissed' } };
 }

@@ -36,15 +36,15 @@ const between = (from: Point, to: Point, share: number): Point => ({
 
 /** A pressed button, which carries either nothing or the data of an HTML5 drag. */
 class Grip {
-  readonly #call: ActingStep;
+  readonly #page: ActingStep;
   readonly #input: Input;
   readonly #source: ResolvedTarget;
   readonly #start: Point;
   #hasEntered = false;
 
-  constructor(call: ActingStep, input: Input, source: ResolvedTarget, start: Point) {
+  constructor(page: ActingStep, input: Input, source: ResolvedTarget, start: Point) {
     this.#input = input;
-    this.#call = call;
+    this.#page = page;
     this.#source = source;
     this.#start = start;
   }
@@ -73,7 +73,7 @@ class Grip {
   }
 
   async letGo(point: Point, type: 'drop' | 'dragCancel' = 'drop'): Promise<void> {
-    const { tab, signal } = this.#call;
+    const { tab, signal } = this.#page;
     const data = this.#input.record.dragged;
     const sent = data
       ? this.#input.dragEvent({ type, data, ...point })
@@ -89,7 +89,7 @@ class Grip {
   }
 
   async #moveTo(point: Point): Promise<void> {
-    const { tab, signal } = this.#call;
+    const { tab, signal } = this.#page;
     const data = this.#input.record.dragged;
     const type = this.#hasEntered ? 'dragOver' : 'dragEnter';
     this.#hasEntered = data !== undefined;
@@ -101,9 +101,9 @@ class Grip {
   }
 }
 
-function pressOn(call: ActingStep, input: Input, source: ResolvedTarget): Promise<Point> {
-  return whenReady(call, source, async (attempt) => {
-    const point = await pointOf(call, source, attempt);
+function pressOn(page: ActingStep, input: Input, source: ResolvedTarget): Promise<Point> {
+  return whenReady(page, source, async (attempt) => {
+    const point = await pointOf(page, source, attempt);
     if (isObstacle(point)) return point;
     const delivery = await input.mouseOn(source, { gesture: 'pointer' }, point, [
       { type: 'mouseMoved' },
@@ -117,34 +117,34 @@ function pressOn(call: ActingStep, input: Input, source: ResolvedTarget): Promis
 
 /** Found again with the button down, when the page may have moved. What is dragged now covers it. */
 async function centreOf(
-  call: ActingStep,
+  page: ActingStep,
   { frame, handle, label }: ResolvedTarget,
 ): Promise<Point> {
   const { viewport } = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
   for (const isRevealed of [false, true]) {
     if (isRevealed) await frame.ask('reveal', { handle });
-    const [box] = await boxesInTab(call, frame, [handle]);
+    const [box] = await boxesInTab(page, frame, [handle]);
     if (!box) continue;
     const [left, right] = [Math.max(0, box.left), Math.min(viewport.width, box.right)];
     const [top, bottom] = [Math.max(0, box.top), Math.min(viewport.height, box.bottom)];
     if (left < right && top < bottom) return { x: (left + right) / 2, y: (top + bottom) / 2 };
   }
-  throw obstacleError(call, label, { obstacle: 'hidden' });
+  throw obstacleError(page, label, { obstacle: 'hidden' });
 }
 
 async function dragBetween(
-  call: ActingStep,
+  page: ActingStep,
   input: Input,
   source: ResolvedTarget,
   destination: ResolvedTarget,
 ): Promise<void> {
-  const aimed = await whenReady(call, destination, (attempt) =>
-    pointOf(call, destination, attempt),
+  const aimed = await whenReady(page, destination, (attempt) =>
+    pointOf(page, destination, attempt),
   );
-  const grip = new Grip(call, input, source, await pressOn(call, input, source));
+  const grip = new Grip(page, input, source, await pressOn(page, input, source));
   const carry = async (): Promise<Point> => {
     await grip.lift(aimed);
-    const end = destination.point ? aimed : await centreOf(call, destination);
+    const end = destination.point ? aimed : await centreOf(page, destination);
     await grip.carryTo(end);
     destination.frame.assertGranted('act');
     return end;
@@ -159,14 +159,14 @@ async function dragBetween(
 }
 
 async function effectOf(
-  call: ActingStep,
+  page: ActingStep,
   ends: ResolvedTarget[],
 ): Promise<Pick<StepReport, 'verified' | 'detail'>> {
   const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
     await frame.ask('nextFrame', {});
     return frame.ask('dragHadEffect', {});
   });
-  const info = await Promise.all(looks).catch(() => call.signal.throwIfAborted());
+  const info = await Promise.all(looks).catch(() => page.signal.throwIfAborted());
   const droppedOn = info?.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
   const part = droppedOn ? `dropped on its part ${quote(droppedOn)}` : undefined;
   if (info?.some(({ hasMoved }) => hasMoved)) return { verified: true, detail: part };
@@ -175,18 +175,18 @@ async function effectOf(
   };
 }
 
-export function drag(call: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {
+export function drag(page: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {
   const to = typeof step.to === 'number' ? { ref: step.to } : step.to;
-  return withTarget(call, step, async (source) => {
+  return withTarget(page, step, async (source) => {
     // First, so that a scroll to the source makes a destination in pixels stale.
-    await whenReady(call, source, (attempt) => pointOf(call, source, attempt));
-    const destination = await resolveTarget(call, await findTarget(call, to, call.timeoutMs));
-    const input = await requestInput(call, { kind: 'drop', target: destination, source });
+    await whenReady(page, source, (attempt) => pointOf(page, source, attempt));
+    const destination = await resolveTarget(page, await findTarget(page, to, page.timeoutMs));
+    const input = await requestInput(page, { kind: 'drop', target: destination, source });
     await destination.frame.ask('watchDrag', { handle: destination.handle, end: 'destination' });
     await source.frame.ask('watchDrag', { handle: source.handle, end: 'source' });
 
-    await input.withDragsIntercepted(() => dragBetween(call, input, source, destination));
-    const effect = await effectOf(call, [source, destination]);
-    return { target: source, report: { ...named(call, source), ...effect } };
+    await input.withDragsIntercepted(() => dragBetween(page, input, source, destination));
+    const effect = await effectOf(page, [source, destination]);
+    return { target: source, report: { ...named(page, source), ...effect } };
   });
 }

@@ -35,10 +35,10 @@ export function assertFits({ info, label }: ResolvedTarget, text: string): void 
   );
 }
 
-async function setPreset(call: ActingStep, target: ResolvedTarget, value: string): Promise<void> {
+async function setPreset(page: ActingStep, target: ResolvedTarget, value: string): Promise<void> {
   const { frame, handle, label } = target;
-  const input = await requestInput(call, { kind: 'fill', target, text: value });
-  const refusal = await whenReady(call, target, () =>
+  const input = await requestInput(page, { kind: 'fill', target, text: value });
+  const refusal = await whenReady(page, target, () =>
     input.change(frame, 'setPreset', { handle, value }, null),
   );
   if (!refusal) return;
@@ -47,30 +47,30 @@ async function setPreset(call: ActingStep, target: ResolvedTarget, value: string
   });
 }
 
-export function fill(call: ActingStep, step: Target & { value: string }): Promise<StepOutcome> {
+export function fill(page: ActingStep, step: Target & { value: string }): Promise<StepOutcome> {
   const { value } = step;
-  return withTarget(call, step, async (target) => {
+  return withTarget(page, step, async (target) => {
     const { info } = target;
     if (info.inputKind === 'text') {
       assertFits(target, value);
-      const input = await requestInput(call, { kind: 'fill', target, text: value });
+      const input = await requestInput(page, { kind: 'fill', target, text: value });
       // Backspace in an empty field takes away the tag or the recipient before it.
-      if (value !== '' || !info.isEmpty) await replaceText(call, input, target, value);
+      if (value !== '' || !info.isEmpty) await replaceText(page, input, target, value);
     } else if (info.inputKind === 'preset') {
-      await setPreset(call, target, value);
+      await setPreset(page, target, value);
     } else {
       throw wrongKind(target, 'a text field');
     }
-    return { target, writes: [{ target, written: value }], report: named(call, target) };
+    return { target, writes: [{ target, written: value }], report: named(page, target) };
   });
 }
 
-export function clear(call: ActingStep, step: StepOf<'clear'>): Promise<StepOutcome> {
-  return fill(call, { ...step, value: '' });
+export function clear(page: ActingStep, step: StepOf<'clear'>): Promise<StepOutcome> {
+  return fill(page, { ...step, value: '' });
 }
 
-export function check(call: ActingStep, step: StepOf<'check'>): Promise<StepOutcome> {
-  return withTarget(call, step, async (target) => {
+export function check(page: ActingStep, step: StepOf<'check'>): Promise<StepOutcome> {
+  return withTarget(page, step, async (target) => {
     const { info, label } = target;
     const { checked = true } = step;
     const writes = [{ target, written: String(checked) }];
@@ -78,7 +78,7 @@ export function check(call: ActingStep, step: StepOf<'check'>): Promise<StepOutc
       throw wrongKind(target, 'a checkbox, a radio button or a switch');
     }
     if (info.checked === checked) {
-      const report = { ...named(call, target), detail: 'was so already' };
+      const report = { ...named(page, target), detail: 'was so already' };
       return { target, writes, report };
     }
     if (!checked && info.role === 'radio') {
@@ -86,16 +86,16 @@ export function check(call: ActingStep, step: StepOf<'check'>): Promise<StepOutc
         hint: 'Check another button of its group.',
       });
     }
-    await clickOn(call, target);
+    await clickOn(page, target);
     if (info.checked === 'mixed') {
       // Which way a click takes it from there is the page's choice.
       await target.frame.ask('nextFrame', {});
-      const now = await resolveTarget(call, target);
-      if (now.info.checked !== checked) await clickOn(call, now);
+      const now = await resolveTarget(page, target);
+      if (now.info.checked !== checked) await clickOn(page, now);
     }
     // The boxes of a list often share one name.
     const facts = [!checked && 'unticked', info.row && `in ${quote(shorten(info.row, 40))}`];
     const detail = facts.filter(Boolean).join(' ') || undefined;
-    return { target, writes, report: { ...named(call, target), detail } };
+    return { target, writes, report: { ...named(page, target), detail } };
   });
 }

@@ -9,11 +9,11 @@ import type { ReadingStep, StepOutcome } from './step.ts';
 
 const MAX_EXTRACTED_CHARS = 200_000;
 
-export async function extract(call: ReadingStep, step: StepOf<'extract'>): Promise<StepOutcome> {
+export async function extract(page: ReadingStep, step: StepOf<'extract'>): Promise<StepOutcome> {
   const { locator, mode = 'text', attribute = '', limit = 100, dedupe } = step;
   const { frame, handle }: PagePart = locator
-    ? await findTarget(call, { locator }, call.timeoutMs, true)
-    : await insideOf(call, {});
+    ? await findTarget(page, { locator }, page.timeoutMs, true)
+    : await insideOf(page, {});
   const picked = await frame.ask('pick', {
     root: handle,
     mode,
@@ -32,6 +32,6 @@ export async function extract(call: ReadingStep, step: StepOf<'extract'>): Promi
   };
 }
 
-export async function screenshot(call: ReadingStep): Promise<StepOutcome> {
-  return { report: {}, output: { shot: await takeScreenshot({}, call) } };
+export async function screenshot(page: ReadingStep): Promise<StepOutcome> {
+  return { report: {}, output: { shot: await takeScreenshot({}, page) } };
 }

@@ -45,12 +45,12 @@ export class ReadBack {
     this.#last = undefined;
   }
 
-  async verify(call: ReadablePage): Promise<void> {
+  async verify(page: ReadablePage): Promise<void> {
     const writes = [...this.#writes.values()];
-    if (writes.length === 0 || call.tab.activity.dialog) return;
+    if (writes.length === 0 || page.tab.activity.dialog) return;
     this.#writes.clear();
-    await sleep(this.#lastWriteAt + REVERT_WINDOW_MS - Date.now(), call.signal);
-    const failures = await Promise.all(writes.map((write) => verifyOne(call, write)));
+    await sleep(this.#lastWriteAt + REVERT_WINDOW_MS - Date.now(), page.signal);
+    const failures = await Promise.all(writes.map((write) => verifyOne(page, write)));
     const failure = failures.find((each) => each !== undefined);
     if (failure) throw failure;
   }
@@ -63,14 +63,14 @@ function addDetail(report: StepReport, detail: string): void {
 }
 
 async function verifyOne(
-  call: ReadablePage,
+  page: ReadablePage,
   { target, written, reading, report, step }: Pending,
 ): Promise<BrowserError | undefined> {
   const { frame, handle, label } = target;
   const read = (): Promise<ContentResult<'readBack'>> =>
     frame.ask('readBack', { handle, written, reading });
   const state = await ignoreStale(
-    poll(call, LATE_VALUE_MS, async () => {
+    poll(page, LATE_VALUE_MS, async () => {
       const now = await read();
       return isObstacle(now) || now.match !== 'different' ? now : undefined;
     }).then((settled) => settled ?? read()),

@@ -48,24 +48,24 @@ const isCommand = ({ kind, value }: FieldSnapshot): boolean =>
   kind === 'options' && consequenceOfWords(value) !== undefined;
 
 async function putBack(
-  call: ReadablePage,
+  page: ReadablePage,
   input: Input,
   frame: Frame,
   state: PageState,
 ): Promise<Difference[] | undefined> {
-  await requireSite(call, frame.origin ?? frame.url, 'act', call.tab.name);
+  await requireSite(page, frame.origin ?? frame.url, 'act', page.tab.name);
   const safe = { ...state, settings: state.settings.filter((setting) => !isCommand(setting)) };
   for (let round = 0; round < ROUNDS; round += 1) {
     const since = Date.now();
     if (!(await input.change(frame, 'applyState', { state: safe }, true))) break;
-    call.tab.record.hasInput = true;
-    await Promise.all([settle(call, since, frame.frameId), sleep(REVERT_WINDOW_MS, call.signal)]);
+    page.tab.record.hasInput = true;
+    await Promise.all([settle(page, since, frame.frameId), sleep(REVERT_WINDOW_MS, page.signal)]);
   }
   return ignoreStale(frame.ask('compareState', { state }));
 }
 
 async function restoreFrame(
-  call: ReadablePage,
+  page: ReadablePage,
   input: Input,
   { url, isMain, state: noted }: FrameState,
 ): Promise<Outcome> {
@@ -75,7 +75,7 @@ async function restoreFrame(
     unrestored: [{ what: isMain ? 'the page' : 'a frame', why }],
   });
   if (!state) return lost('it changed before its state was noted');
-  const frames = await readableFrames(call);
+  const frames = await readableFrames(page);
   const [frame, ...alike] = isMain
     ? frames.slice(0, 1)
     : frames.filter((each) => each.parent && each.url === url);
@@ -84,7 +84,7 @@ async function restoreFrame(
   );
   if (!isMain && isUntouched) return { restored: 0, unrestored: state.omitted };
   if (!frame || alike.length > 0) return lost(frame ? 'several are alike' : 'it is gone');
-  const differences = await putBack(call, input, frame, state);
+  const differences = await putBack(page, input, frame, state);
   if (!differences) return lost('it loaded again when its values were set');
   return {
     restored: state.settings.length - differences.length,
@@ -92,20 +92,20 @@ async function restoreFrame(
   };
 }
 
-export async function restore(call: ReadablePage, stateId: string): Promise<Restoration> {
-  const { url, frames } = checkpointOf(call, stateId);
-  const input = await requestInput(call, { kind: 'restore', url, stateId });
-  if (call.tab.activity.dialog) throw dialogIsOpen();
-  if ((await currentUrl(call)) !== url) {
+export async function restore(page: ReadablePage, stateId: string): Promise<Restoration> {
+  const { url, frames } = checkpointOf(page, stateId);
+  const input = await requestInput(page, { kind: 'restore', url, stateId });
+  if (page.tab.activity.dialog) throw dialogIsOpen();
+  if ((await currentUrl(page)) !== url) {
     await navigate(
-      call,
+      page,
       { kind: 'earlier', url },
-      { tab: call.tab.name, timeoutMs: call.timeoutMs },
+      { tab: page.tab.name, timeoutMs: page.timeoutMs },
     );
   }
   const outcomes: Outcome[] = [];
   for (const frame of frames) {
-    if (call.tab.activity.dialog || (await currentUrl(call)) !== url) {
+    if (page.tab.activity.dialog || (await currentUrl(page)) !== url) {
       outcomes.push({
         restored: 0,
         unrestored: [
@@ -114,7 +114,7 @@ export async function restore(call: ReadablePage, stateId: string): Promise<Rest
       });
       break;
     }
-    outcomes.push(await restoreFrame(call, input, frame));
+    outcomes.push(await restoreFrame(page, input, frame));
   }
   const unrestored = outcomes.flatMap((outcome) => outcome.unrestored);
   const named = unrestored
@@ -125,6 +125,6 @@ export async function restore(call: ReadablePage, stateId: string): Promise<Rest
     restored: outcomes.reduce((sum, { restored }) => sum + restored, 0),
     unrestored: named,
     unrestoredCount: unrestored.length,
-    observation: await observe(call, { acted: true, reserved: JSON.stringify(named).length }),
+    observation: await observe(page, { acted: true, reserved: JSON.stringify(named).length }),
   };
 }

@@ -7,19 +7,19 @@ import { obstacleError } from '../page/obstacles.ts';
 import { findTarget, insideOf, matchesOf } from '../page/targets.ts';
 import type { ReadingStep, StepOutcome } from './step.ts';
 
-async function reveal(call: ReadingStep, { frame, handle }: PageElement): Promise<StepOutcome> {
+async function reveal(page: ReadingStep, { frame, handle }: PageElement): Promise<StepOutcome> {
   const obstacle = await frame.ask('reveal', { handle });
-  if (obstacle) throw obstacleError(call, `Ref ${call.tab.refs.refOf(handle)}`, obstacle);
+  if (obstacle) throw obstacleError(page, `Ref ${page.tab.refs.refOf(handle)}`, obstacle);
   return { report: {} };
 }
 
 async function elementNamed(
-  call: ReadingStep,
+  page: ReadingStep,
   to: string | number,
   within: number | undefined,
 ): Promise<PageElement> {
-  if (typeof to === 'number') return findTarget(call, { ref: to }, 0);
-  const [first] = (await matchesOf(call, { text: to, within })).first;
+  if (typeof to === 'number') return findTarget(page, { ref: to }, 0);
+  const [first] = (await matchesOf(page, { text: to, within })).first;
   if (first) return first;
   throw new BrowserError('NOT_FOUND', `The page does not hold the text ${JSON.stringify(to)}.`, {
     hint: 'A long list may not have drawn it yet: scroll by direction.',
@@ -27,18 +27,18 @@ async function elementNamed(
 }
 
 /** A target alone is scrolled into view. With a direction or a place, it is what scrolls. */
-export async function scroll(call: ReadingStep, step: StepOf<'scroll'>): Promise<StepOutcome> {
-  const { direction, to, page, deltaY } = step;
+export async function scroll(page: ReadingStep, step: StepOf<'scroll'>): Promise<StepOutcome> {
+  const { direction, to, page: screen, deltaY } = step;
   const edge = to === 'top' || to === 'bottom' ? to : undefined;
-  if (to !== undefined && !edge) return reveal(call, await elementNamed(call, to, step.ref));
+  if (to !== undefined && !edge) return reveal(page, await elementNamed(page, to, step.ref));
 
-  const isPlaceless = [direction, edge, page, deltaY].every((given) => given === undefined);
+  const isPlaceless = [direction, edge, screen, deltaY].every((given) => given === undefined);
   if (countTargets(step) > 0 && isPlaceless) {
-    return reveal(call, await findTarget(call, step, call.timeoutMs));
+    return reveal(page, await findTarget(page, step, page.timeoutMs));
   }
-  const { frame, handle } = await insideOf(call, step);
-  const result = await frame.ask('scroll', { handle, direction, edge, page, deltaY });
-  if (isObstacle(result)) throw obstacleError(call, 'The scroll target', result);
+  const { frame, handle } = await insideOf(page, step);
+  const result = await frame.ask('scroll', { handle, direction, edge, page: screen, deltaY });
+  if (isObstacle(result)) throw obstacleError(page, 'The scroll target', result);
   return {
     report: {
       detail: result.moved ? undefined : 'nothing moved: it is at that end already',

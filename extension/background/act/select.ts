@@ -48,7 +48,7 @@ async function isOpen({ frame, handle }: ResolvedTarget, hasPicked: boolean): Pr
 
 /** A dropdown that the page draws itself: open it, search in it if need be, and click the option. Returns its name. */
 async function selectDrawn(
-  call: ActingStep,
+  page: ActingStep,
   target: ResolvedTarget,
   label: string,
   hasPicked: boolean,
@@ -56,7 +56,7 @@ async function selectDrawn(
   const { frame, handle, info } = target;
   const isClosed = !(await isOpen(target, hasPicked));
   await frame.ask('noteOptions', { handle, isClosed });
-  if (isClosed) await clickOn(call, target);
+  if (isClosed) await clickOn(page, target);
 
   const searchAt = Date.now() + SEARCH_AFTER_MS;
   let canSearch = info.inputKind === 'text';
@@ -70,17 +70,17 @@ async function selectDrawn(
       throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Click the one you mean.' });
     }
     if (option && !found.isChosen) {
-      await clickOn(call, await resolveTarget(call, { frame, handle: option.handle }));
+      await clickOn(page, await resolveTarget(page, { frame, handle: option.handle }));
     }
     if (!option && canSearch && Date.now() > searchAt) {
       canSearch = false;
-      const input = await requestInput(call, { kind: 'fill', target, text: label });
+      const input = await requestInput(page, { kind: 'fill', target, text: label });
       const isWritable = !(await input.ask(frame, 'focus', { handle, purpose: 'replace' }));
-      if (isWritable) await replaceText(call, input, target, label);
+      if (isWritable) await replaceText(page, input, target, label);
     }
     return option?.name;
   };
-  const picked = await poll(call, call.hasExplicitTimeout ? call.timeoutMs : OPTIONS_WAIT_MS, () =>
+  const picked = await poll(page, page.hasExplicitTimeout ? page.timeoutMs : OPTIONS_WAIT_MS, () =>
     pick().catch((error: unknown) => {
       // The list was drawn anew before the click.
       if (hasCode(error, 'TARGET_STALE') && !error.details.outcomeUnknown) return undefined;
@@ -93,14 +93,14 @@ async function selectDrawn(
 
 /** An earlier choice may still be fetching the options of this one. */
 async function awaitOptions(
-  call: ActingStep,
+  page: ActingStep,
   { frame, handle }: ResolvedTarget,
   values: string[],
 ): Promise<void> {
   const quietFrom = Date.now() + SEARCH_AFTER_MS;
-  await poll(call, call.hasExplicitTimeout ? call.timeoutMs : OPTIONS_WAIT_MS, async () => {
+  await poll(page, page.hasExplicitTimeout ? page.timeoutMs : OPTIONS_WAIT_MS, async () => {
     const isOver =
-      !call.hasExplicitTimeout && Date.now() > quietFrom && call.tab.activity.requests.size === 0;
+      !page.hasExplicitTimeout && Date.now() > quietFrom && page.tab.activity.requests.size === 0;
     return (
       !('missing' in (await frame.ask('matchOptions', { handle, values }))) || isOver || undefined
     );
@@ -108,13 +108,13 @@ async function awaitOptions(
 }
 
 async function selectNative(
-  call: ActingStep,
+  page: ActingStep,
   target: ResolvedTarget,
   values: string[],
 ): Promise<string> {
   const { frame, handle } = target;
   const chosenBy = async (attempt: () => Promise<OptionMatch>): Promise<string> => {
-    const choice = await whenReady(call, target, attempt);
+    const choice = await whenReady(page, target, attempt);
     if ('missing' in choice) throw missingOption(target, choice.missing, choice.options);
     if ('alike' in choice) {
       const message = `${choice.alike.length} options have that label. Their values are ${choice.alike.map(quote).join(', ')}.`;
@@ -123,26 +123,26 @@ async function selectNative(
     if ('single' in choice) throw takesOne(target);
     return choice.chosen;
   };
-  await awaitOptions(call, target, values);
+  await awaitOptions(page, target, values);
   const choice = await chosenBy(() => frame.ask('matchOptions', { handle, values }));
-  const input = await requestInput(call, { kind: 'select', target, choice });
+  const input = await requestInput(page, { kind: 'select', target, choice });
   return chosenBy(() =>
     input.change(frame, 'chooseOptions', { handle, values }, { chosen: choice }),
   );
 }
 
-export function select(call: ActingStep, step: StepOf<'select'>): Promise<StepOutcome> {
-  return withTarget(call, step, async (target) => {
+export function select(page: ActingStep, step: StepOf<'select'>): Promise<StepOutcome> {
+  return withTarget(page, step, async (target) => {
     const { info } = target;
     const values = [step.value].flat();
     const reportOf = (choices: string[]): StepOutcome['report'] => ({
-      ...named(call, target),
+      ...named(page, target),
       detail: info.isSecret
         ? undefined
         : `chose ${choices.map((choice) => quote(shorten(choice, 100))).join(', ')}`,
     });
     if (info.inputKind === 'options') {
-      const written = await selectNative(call, target, values);
+      const written = await selectNative(page, target, values);
       return { target, writes: [{ target, written }], report: reportOf([written]) };
     }
     if (!['combobox', 'listbox'].includes(info.role) && !info.hasListPopup) {
@@ -150,7 +150,7 @@ export function select(call: ActingStep, step: StepOf<'select'>): Promise<StepOu
     }
     const choices: string[] = [];
     for (const [index, value] of values.entries()) {
-      const picking = selectDrawn(call, target, value, index > 0);
+      const picking = selectDrawn(page, target, value, index > 0);
       const progress = (): string => `${index} of ${values.length} options were clicked.`;
       choices.push(await (index === 0 ? picking : withoutRetry(progress, picking)));
     }

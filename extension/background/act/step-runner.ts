@@ -15,7 +15,7 @@ import { attachIfPossible } from '../page/attach.ts';
 import { logStep } from '../page/call-log.ts';
 import { shieldFocus } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
-import { type Landing, landingOf } from '../page/landing.ts';
+import { failedLoad, type Landing, landingOf } from '../page/landing.ts';
 import { navigate } from '../page/navigation.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
@@ -114,6 +114,14 @@ export class StepRunner {
     this.#unsettled = { since, frameId };
     this.#admitted = undefined;
     this.#hasActed = true;
+  }
+
+  /** Throws if the steps have left the tab on Chrome's own error page. */
+  async assertLoaded(): Promise<void> {
+    const page = this.#page;
+    const failure =
+      page && !this.isTabClosed && !page.tab.activity.dialog && (await failedLoad(page));
+    if (failure) throw failure;
   }
 
   async observe(reserved = 0): Promise<Observation> {

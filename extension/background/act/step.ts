@@ -3,7 +3,7 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
-import { type InputCall, type ResolvedTarget, resolveTarget } from '../input/target.ts';
+import { type InputPage, type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
@@ -22,7 +22,7 @@ interface StepOptions {
 
 /** A page, as a step of each level sees it. */
 export type ReadingStep = ReadablePage & StepOptions;
-export type ActingStep = InputCall & StepOptions;
+export type ActingStep = InputPage & StepOptions;
 
 /** What a target should hold from now on. It is read back later. */
 export interface Write {
@@ -53,42 +53,42 @@ export function named(
 
 /** Repeats a try that met an obstacle, which means that it delivered nothing. */
 export async function whenReady<T>(
-  call: ActingStep,
+  page: ActingStep,
   { label }: ResolvedTarget,
   attempt: (count: number) => Promise<T | Obstacle>,
 ): Promise<T> {
   const startedAt = Date.now();
   let last: Obstacle = { obstacle: 'hidden' };
-  const done = await poll(call, call.timeoutMs, async (count) => {
+  const done = await poll(page, page.timeoutMs, async (count) => {
     const value = await attempt(count);
     if (!isObstacle(value)) return { value };
     last = value;
     const isOverdue =
-      !call.hasExplicitTimeout &&
+      !page.hasExplicitTimeout &&
       value.obstacle !== 'moving' &&
       Date.now() - startedAt > BLOCKED_PATIENCE_MS;
-    if (value.obstacle === 'stale' || isOverdue) throw obstacleError(call, label, value);
+    if (value.obstacle === 'stale' || isOverdue) throw obstacleError(page, label, value);
     return undefined;
   });
-  if (!done) throw obstacleError(call, label, last);
+  if (!done) throw obstacleError(page, label, last);
   return done.value;
 }
 
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */
 export async function withTarget<T>(
-  call: ActingStep,
+  page: ActingStep,
   target: Target,
   act: (target: ResolvedTarget) => Promise<T>,
   { mayBeHidden = false } = {},
 ): Promise<T> {
-  const end = Date.now() + call.timeoutMs;
+  const end = Date.now() + page.timeoutMs;
   for (;;) {
     try {
       const element =
         countTargets(target) === 0
-          ? await focusedTarget(call)
-          : await findTarget(call, target, end - Date.now(), mayBeHidden);
-      return await act(await resolveTarget(call, element));
+          ? await focusedTarget(page)
+          : await findTarget(page, target, end - Date.now(), mayBeHidden);
+      return await act(await resolveTarget(page, element));
     } catch (error) {
       const isLocated = target.locator !== undefined || target.selector !== undefined;
       if (

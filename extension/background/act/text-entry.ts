@@ -15,19 +15,19 @@ async function putText(input: Input, target: ResolvedTarget, text: string): Atte
 }
 
 async function addParagraphs(
-  call: ActingStep,
+  page: ActingStep,
   input: Input,
   target: ResolvedTarget,
   lines: string[],
 ): Promise<void> {
   for (const line of lines) {
-    await whenReady(call, target, () => input.startParagraph(target));
-    if (line) await whenReady(call, target, () => input.insertText(target, line));
+    await whenReady(page, target, () => input.startParagraph(target));
+    if (line) await whenReady(page, target, () => input.insertText(target, line));
   }
 }
 
 export async function replaceText(
-  call: ActingStep,
+  page: ActingStep,
   input: Input,
   target: ResolvedTarget,
   text: string,
@@ -35,13 +35,13 @@ export async function replaceText(
   const { frame, handle, info } = target;
   // Lexical keeps all of one insertion in one paragraph.
   const [first = '', ...rest] =
-    info.editor === 'lexical' && !call.isSynthetic ? text.split(/\r\n?|\n/) : [text];
-  const isPlain = !info.editor && !call.isSynthetic && text !== '';
-  await whenReady(call, target, async () => {
+    info.editor === 'lexical' && !page.isSynthetic ? text.split(/\r\n?|\n/) : [text];
+  const isPlain = !info.editor && !page.isSynthetic && text !== '';
+  await whenReady(page, target, async () => {
     if (isPlain) return input.insertText(target, text, { replaces: true });
     const obstacle = await input.ask(frame, 'focus', { handle, purpose: 'replace' });
     if (obstacle) return obstacle;
-    if (call.isSynthetic) return input.change(frame, 'imitate', { handle, text }, null);
+    if (page.isSynthetic) return input.change(frame, 'imitate', { handle, text }, null);
     if (info.editor) {
       const selection = await input.pressKey(target, { modifiers: ['ControlOrMeta'], key: 'a' });
       if (isObstacle(selection)) return selection;
@@ -51,6 +51,6 @@ export async function replaceText(
   });
   await withoutRetry(
     () => 'Only part of the text was entered.',
-    addParagraphs(call, input, target, rest),
+    addParagraphs(page, input, target, rest),
   );
 }

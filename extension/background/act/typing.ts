@@ -33,23 +33,23 @@ function enter(input: Input, target: ResolvedTarget, character: string): Attempt
 }
 
 /** Where the focus is now, if typing may go on there. */
-async function nextBox(call: ActingStep, { target, written }: Write): Promise<ResolvedTarget> {
-  const { frame, handle } = await focusedTarget(call);
+async function nextBox(page: ActingStep, { target, written }: Write): Promise<ResolvedTarget> {
+  const { frame, handle } = await focusedTarget(page);
   if (handle === target.handle) return target;
   if (
     frame.documentId === target.frame.documentId &&
     target.info.isOneLine &&
     written.length <= MAX_BOX_CHARS
   ) {
-    const next = await resolveTarget(call, { frame, handle });
+    const next = await resolveTarget(page, { frame, handle });
     if (next.info.inputKind === 'text' && next.info.isOneLine && next.info.isEmpty) return next;
   }
   throw new BrowserError('ACTION_FAILED', `The focus left ${target.label}.`);
 }
 
-export function type(call: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
+export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
   const characters = charactersOf(step.value);
-  return withTarget(call, step, async (target) => {
+  return withTarget(page, step, async (target) => {
     if (target.info.inputKind !== 'text') throw wrongKind(target, 'a text field');
     assertFits(target, step.value);
     // An editor takes a lone line break for Enter, however it comes.
@@ -60,12 +60,12 @@ export function type(call: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
         { hint: 'Use fill for several lines, or a step that presses Enter.' },
       );
     }
-    const input = await requestInput(call, { kind: 'fill', target, text: step.value });
+    const input = await requestInput(page, { kind: 'fill', target, text: step.value });
     let write: Write = { target, written: '', reading: 'typed' };
     const writes = [write];
 
     const typeOne = async (character: string): Promise<void> => {
-      await whenReady(call, write.target, async (attempt) => {
+      await whenReady(page, write.target, async (attempt) => {
         if (write.written === '') {
           const obstacle = await input.ask(target.frame, 'focus', {
             handle: write.target.handle,
@@ -73,7 +73,7 @@ export function type(call: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
           });
           if (obstacle) return obstacle;
         } else if (attempt > 0) {
-          const next = await nextBox(call, write);
+          const next = await nextBox(page, write);
           if (next !== write.target) {
             writes.push((write = { target: next, written: '', reading: 'typed' }));
           }
@@ -87,6 +87,6 @@ export function type(call: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
       await (index === 0 ? typeOne(character) : withoutRetry(progress, typeOne(character)));
     }
     const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
-    return { target, writes, report: { ...named(call, target), detail } };
+    return { target, writes, report: { ...named(page, target), detail } };
   });
 }

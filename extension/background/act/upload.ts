@@ -25,16 +25,16 @@ function assertTakes({ label }: ResolvedTarget, isMultiple: boolean, files: Stag
 
 /** Clicks the target, and finds the input whose picker that asks for. With none, it may be a drop zone. */
 async function receiverBehind(
-  call: ActingStep,
+  page: ActingStep,
   target: ResolvedTarget,
   files: StagedFile[],
 ): Promise<Receiver> {
-  const { input } = await clickOn(call, target);
+  const { input } = await clickOn(page, target);
   const { record } = input;
-  await call.tab.activity.changes.until(
+  await page.tab.activity.changes.until(
     () => record.picker !== undefined,
     PICKER_WAIT_MS,
-    call.signal,
+    page.signal,
   );
   const { backendNodeId, mode, sessionId } = record.picker ?? {};
   record.picker = undefined;
@@ -45,7 +45,7 @@ async function receiverBehind(
 
 /** As bytes, because Chrome takes paths only from an extension that may read all of the person's files. */
 async function give(
-  call: ActingStep,
+  page: ActingStep,
   input: Input,
   { frame, label }: ResolvedTarget,
   files: StagedFile[],
@@ -58,15 +58,15 @@ async function give(
     }
   }
   const isTaken = await input.change(frame, 'giveFiles', receiver, true);
-  if (isObstacle(isTaken)) throw obstacleError(call, label, isTaken);
+  if (isObstacle(isTaken)) throw obstacleError(page, label, isTaken);
   if (isTaken) return isTaken;
   throw new BrowserError('NOT_ACTIONABLE', `${label} asked for no file, and took no drop.`, {
     hint: 'Target the file input, the button that opens its picker, or the drop zone.',
   });
 }
 
-export function upload(call: ActingStep, step: StepOf<'upload'>): Promise<StepOutcome> {
-  const files = step.files.map((id) => call.session.staged.get(id));
+export function upload(page: ActingStep, step: StepOf<'upload'>): Promise<StepOutcome> {
+  const files = step.files.map((id) => page.session.staged.get(id));
   const uploadTo = async (target: ResolvedTarget): Promise<StepOutcome> => {
     const field = await target.frame.ask('fileInputOf', { handle: target.handle });
     if (!field && target.info.form && target.info.inputKind === 'none') {
@@ -79,14 +79,14 @@ export function upload(call: ActingStep, step: StepOf<'upload'>): Promise<StepOu
       );
     }
     if (field) assertTakes(target, field.isMultiple, files);
-    const input = await requestInput(call, { kind: 'upload', target, files });
-    const receiver = field ? { into: field.handle } : await receiverBehind(call, target, files);
-    const giving = give(call, input, target, files, receiver);
+    const input = await requestInput(page, { kind: 'upload', target, files });
+    const receiver = field ? { into: field.handle } : await receiverBehind(page, target, files);
+    const giving = give(page, input, target, files, receiver);
     const taken = await (field ? giving : withoutRetry(() => 'It was clicked.', giving));
     const count = files.length === 1 ? '1 file' : `${files.length} files`;
     const doubt = taken === 'byPage' ? ', and no zone took it: see whether the page shows it' : '';
     const detail = `${count} ${'onto' in receiver ? 'dropped' : 'chosen'}${doubt}`;
-    return { target, report: { ...named(call, target), detail } };
+    return { target, report: { ...named(page, target), detail } };
   };
-  return withTarget(call, step, uploadTo, { mayBeHidden: true });
+  return withTarget(page, step, uploadTo, { mayBeHidden: true });
 }

@@ -12,8 +12,8 @@ const NETWORK_QUIET_MS = 500;
 
 type Wait = StepOf<'wait'>;
 
-export async function showsText(call: ReadablePage, text: string): Promise<boolean> {
-  const frames = (await ignoreStale(readableFrames(call))) ?? [];
+export async function showsText(page: ReadablePage, text: string): Promise<boolean> {
+  const frames = (await ignoreStale(readableFrames(page))) ?? [];
   const answers = await Promise.all(
     frames.map((frame) => ignoreStale(frame.ask('hasText', { text }))),
   );
@@ -21,21 +21,21 @@ export async function showsText(call: ReadablePage, text: string): Promise<boole
 }
 
 /** An ungranted page matches nothing, or patterns could spell out its address. */
-export async function isAtUrl(call: ReadablePage, pattern: string): Promise<boolean> {
-  const [main] = (await ignoreStale(framesOf(call))) ?? [];
+export async function isAtUrl(page: ReadablePage, pattern: string): Promise<boolean> {
+  const [main] = (await ignoreStale(framesOf(page))) ?? [];
   return main !== undefined && main.isReadable && urlMatches(pattern, main.url);
 }
 
-async function isInState(call: ReadablePage, step: Wait): Promise<boolean> {
+async function isInState(page: ReadablePage, step: Wait): Promise<boolean> {
   const { state = 'visible', text, ref } = step;
   const countsHidden = state === 'attached' || state === 'detached';
   let isThere: boolean;
   if (text !== undefined) {
-    isThere = await showsText(call, text);
+    isThere = await showsText(page, text);
   } else if (ref === undefined) {
-    isThere = (await matchesOf(call, locatorOf(step), countsHidden)).first.length > 0;
+    isThere = (await matchesOf(page, locatorOf(step), countsHidden)).first.length > 0;
   } else {
-    const element = await ignoreStale(elementByRef(call, ref));
+    const element = await ignoreStale(elementByRef(page, ref));
     const presence =
       element && (await ignoreStale(element.frame.ask('presence', { handle: element.handle })));
     isThere = presence === 'visible' || (countsHidden && presence === 'hidden');
@@ -50,27 +50,27 @@ async function isNetworkIdle({ tab, signal }: ReadablePage): Promise<boolean> {
 }
 
 function conditionOf(
-  call: ReadablePage,
+  page: ReadablePage,
   step: Wait,
 ): [what: string, holds: () => Promise<boolean>] {
   const { url, text, ref, state = 'visible' } = step;
-  if (step.networkIdle) return ['the network to go quiet', () => isNetworkIdle(call)];
-  if (url !== undefined) return [`the URL ${JSON.stringify(url)}`, () => isAtUrl(call, url)];
+  if (step.networkIdle) return ['the network to go quiet', () => isNetworkIdle(page)];
+  if (url !== undefined) return [`the URL ${JSON.stringify(url)}`, () => isAtUrl(page, url)];
   const target = ref === undefined ? JSON.stringify(text ?? locatorOf(step)) : `ref ${ref}`;
-  return [`${target} to be ${state}`, () => isInState(call, step)];
+  return [`${target} to be ${state}`, () => isInState(page, step)];
 }
 
-export async function wait(call: ReadingStep, step: Wait): Promise<StepOutcome> {
+export async function wait(page: ReadingStep, step: Wait): Promise<StepOutcome> {
   if (step.seconds !== undefined) {
-    await sleep(step.seconds * 1000, call.signal);
+    await sleep(step.seconds * 1000, page.signal);
     return { report: {} };
   }
-  const pointed = step.at && call.tab.refs.refOf((await findTarget(call, step, 0)).handle);
-  const [what, holds] = conditionOf(call, { ...step, ref: pointed ?? step.ref });
-  if (await poll(call, call.timeoutMs, async () => (await holds()) || undefined)) {
+  const pointed = step.at && page.tab.refs.refOf((await findTarget(page, step, 0)).handle);
+  const [what, holds] = conditionOf(page, { ...step, ref: pointed ?? step.ref });
+  if (await poll(page, page.timeoutMs, async () => (await holds()) || undefined)) {
     return { report: { verified: true } };
   }
-  throw new BrowserError('DEADLINE', `Waited ${call.timeoutMs} ms for ${what}, in vain.`, {
+  throw new BrowserError('DEADLINE', `Waited ${page.timeoutMs} ms for ${what}, in vain.`, {
     hint: 'See what the page shows instead, or wait again with a longer timeoutMs.',
   });
 }

@@ -53,7 +53,7 @@ async function resumeOn(call: Call, tab: AgentTab, args: PageArgs = {}): Promise
 
 /** Names the sites that a result may show, so that it can be purged when one is blocked. */
 function withOrigins<Args, Page extends ReadablePage, Result>(
-  handler: (args: Args, call: Page) => Promise<Result>,
+  handler: (args: Args, page: Page) => Promise<Result>,
 ): typeof handler {
   return async (args, call) => {
     const origins = originsOf(await readableFrames(call));

@@ -9,16 +9,16 @@ const [WIDTH, HEIGHT] = [480, 180];
 const LIMIT_MS = 2000;
 
 async function takeThumbnail(
-  call: ReadablePage,
+  page: ReadablePage,
   { frame, handle, point }: PageElement,
 ): Promise<string | undefined> {
   const layout = await (frame.ancestors.at(-1) ?? frame).ask('layout', {});
   const screen = screenOf(layout);
-  let [box] = await boxesInTab(call, frame, [handle]);
+  let [box] = await boxesInTab(page, frame, [handle]);
   // A scroll would make a target in pixels stale.
   if (!point && !(box && isWithin(box, screen))) {
     await frame.ask('reveal', { handle });
-    [box] = await boxesInTab(call, frame, [handle]);
+    [box] = await boxesInTab(page, frame, [handle]);
   }
   if (!box) return undefined;
 
@@ -32,17 +32,17 @@ async function takeThumbnail(
     right: Math.min(screen.right, left + WIDTH),
     bottom: Math.min(screen.bottom, top + HEIGHT),
   };
-  const [shot] = await capture({ ...call, timeoutMs: LIMIT_MS }, [region], layout);
+  const [shot] = await capture({ ...page, timeoutMs: LIMIT_MS }, [region], layout);
   const image = shot && (await encodeImage(shot, region, [{ box }], { format: 'jpeg' }));
   return image && `data:${image.mediaType};base64,${image.data}`;
 }
 
 /** An element in its surroundings, outlined, for the person's eyes. Undefined if none can be had. */
 export async function thumbnailOf(
-  call: ReadablePage,
+  page: ReadablePage,
   element: PageElement,
 ): Promise<string | undefined> {
-  return call.stores.settings.launch?.headless
+  return page.stores.settings.launch?.headless
     ? undefined
-    : takeThumbnail(call, element).catch(() => undefined);
+    : takeThumbnail(page, element).catch(() => undefined);
 }

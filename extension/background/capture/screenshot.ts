@@ -28,8 +28,8 @@ const SUMMARY_CHARS = 1200;
 type Args = OperationArgs<'page.screenshot'>;
 type Pictures = Omit<Screenshot, 'tab' | 'status'>;
 
-async function layoutOf(call: ReadablePage): Promise<Layout> {
-  return (await framesOf(call))[0].ask('layout', {});
+async function layoutOf(page: ReadablePage): Promise<Layout> {
+  return (await framesOf(page))[0].ask('layout', {});
 }
 
 /** The whole page, in the viewport's coordinates. */
@@ -48,17 +48,17 @@ function cutTo(box: Box, bounds: Box): Box {
   };
 }
 
-async function labelsFor(call: ReadablePage, scope: 'screen' | 'page'): Promise<Label[]> {
-  const { refs } = call.tab;
-  const page = await collectPage(call, { scope });
-  const handles = descendants(page.nodes)
+async function labelsFor(page: ReadablePage, scope: 'screen' | 'page'): Promise<Label[]> {
+  const { refs } = page.tab;
+  const stitched = await collectPage(page, { scope });
+  const handles = descendants(stitched.nodes)
     .flatMap((node) => (node.kind === 'control' && !node.covered ? [node.handle] : []))
     .take(MAX_LABELS)
     .toArray();
   const byDocument = Map.groupBy(handles, (handle) => refs.find(refs.refOf(handle))?.documentId);
-  const labelling = page.frames.map(async (frame) => {
+  const labelling = stitched.frames.map(async (frame) => {
     const own = byDocument.get(frame.documentId) ?? [];
-    const boxes = (await ignoreStale(boxesInTab(call, frame, own))) ?? [];
+    const boxes = (await ignoreStale(boxesInTab(page, frame, own))) ?? [];
     return own.flatMap((handle, at) =>
       boxes[at] ? [{ ref: refs.refOf(handle), box: boxes[at] }] : [],
     );
@@ -68,7 +68,7 @@ async function labelsFor(call: ReadablePage, scope: 'screen' | 'page'): Promise<
 
 /** A tall region becomes several images, since one shrunk to fit could not be read. */
 async function picture(
-  call: ReadablePage,
+  page: ReadablePage,
   args: Args,
   region: Box,
   layout: Layout,
@@ -81,30 +81,30 @@ async function picture(
     const top = region.top + index * tileHeight;
     return { ...region, top, bottom: Math.min(region.bottom, top + tileHeight) };
   });
-  const labels = args.annotate ? await labelsFor(call, isOnScreen ? 'screen' : 'page') : [];
-  const captures = await capture(call, tiles, layout);
+  const labels = args.annotate ? await labelsFor(page, isOnScreen ? 'screen' : 'page') : [];
+  const captures = await capture(page, tiles, layout);
   const images = await Promise.all(
     captures.map((each, at) => encodeImage(each, tiles[at] ?? region, labels, args)),
   );
   const [tile, image] = [tiles[0], images[0]];
-  if (tile && image) await noteScreenshot(call, tile, image);
+  if (tile && image) await noteScreenshot(page, tile, image);
   return { images, uncaptured: Math.max(0, heightOf(region) - count * tileHeight) || undefined };
 }
 
 /** Undefined for an element that shows nothing. One that is off screen is scrolled to. */
 async function pictureElement(
-  call: ReadablePage,
+  page: ReadablePage,
   args: Args,
   { frame, handle }: PageElement,
 ): Promise<Pictures | undefined> {
-  let layout = await layoutOf(call);
-  let [box] = await boxesInTab(call, frame, [handle]);
+  let layout = await layoutOf(page);
+  let [box] = await boxesInTab(page, frame, [handle]);
   if (!box || !isWithin(box, screenOf(layout))) {
     const since = Date.now();
     if (await frame.ask('reveal', { handle })) return undefined;
-    await settle(call, since, frame.frameId);
-    layout = await layoutOf(call);
-    [box] = await boxesInTab(call, frame, [handle]);
+    await settle(page, since, frame.frameId);
+    layout = await layoutOf(page);
+    [box] = await boxesInTab(page, frame, [handle]);
   }
   if (!box) return undefined;
   const padded = {
@@ -115,18 +115,18 @@ async function pictureElement(
   };
   const region = cutTo(padded, isWithin(box, screenOf(layout)) ? screenOf(layout) : pageOf(layout));
   if (widthOf(region) < 1 || heightOf(region) < 1) return undefined;
-  const pictures = await picture(call, args, region, layout, args.refs ? 1 : MAX_TILES);
-  const ref = call.tab.refs.refOf(handle);
+  const pictures = await picture(page, args, region, layout, args.refs ? 1 : MAX_TILES);
+  const ref = page.tab.refs.refOf(handle);
   return { ...pictures, images: pictures.images.map((image): Image => ({ ...image, ref })) };
 }
 
-async function pictureRefs(call: ReadablePage, args: Args, refs: number[]): Promise<Pictures> {
+async function pictureRefs(page: ReadablePage, args: Args, refs: number[]): Promise<Pictures> {
   const images: Image[] = [];
   const missingRefs: number[] = [];
   let uncaptured: number | undefined;
   for (const ref of new Set(refs)) {
-    const element = await ignoreStale(elementByRef(call, ref));
-    const pictures = element && (await pictureElement(call, args, element));
+    const element = await ignoreStale(elementByRef(page, ref));
+    const pictures = element && (await pictureElement(page, args, element));
     if (pictures) images.push(...pictures.images);
     else missingRefs.push(ref);
     uncaptured ??= pictures?.uncaptured;
@@ -140,9 +140,9 @@ async function pictureRefs(call: ReadablePage, args: Args, refs: number[]): Prom
   return { images, uncaptured, missingRefs: missingRefs.length > 0 ? missingRefs : undefined };
 }
 
-async function pictureArea(call: ReadablePage, args: Args): Promise<Pictures> {
+async function pictureArea(page: ReadablePage, args: Args): Promise<Pictures> {
   const { clip, fullPage } = args;
-  const layout = await layoutOf(call);
+  const layout = await layoutOf(page);
   const bounds = fullPage ? pageOf(layout) : screenOf(layout);
   const [left, top] = [bounds.left + (clip?.x ?? 0), bounds.top + (clip?.y ?? 0)];
   const wanted = clip ? { left, top, right: left + clip.width, bottom: top + clip.height } : bounds;
@@ -153,26 +153,26 @@ async function pictureArea(call: ReadablePage, args: Args): Promise<Pictures> {
       hint: 'A clip is in pixels of the screen, or with fullPage: true of the whole page.',
     });
   }
-  const pictures = await picture(call, args, region, layout);
+  const pictures = await picture(page, args, region, layout);
   return { ...pictures, scrollsInPane: (fullPage && layout.scrollsInPane) || undefined };
 }
 
-async function picturesFor(call: ReadablePage, args: Args): Promise<Pictures> {
-  if (args.refs) return pictureRefs(call, args, args.refs);
-  if (countTargets(args) === 0) return pictureArea(call, args);
-  const { handle } = await findTarget(call, args, call.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-  return pictureRefs(call, args, [call.tab.refs.refOf(handle)]);
+async function picturesFor(page: ReadablePage, args: Args): Promise<Pictures> {
+  if (args.refs) return pictureRefs(page, args, args.refs);
+  if (countTargets(args) === 0) return pictureArea(page, args);
+  const { handle } = await findTarget(page, args, page.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  return pictureRefs(page, args, [page.tab.refs.refOf(handle)]);
 }
 
-export async function takeScreenshot(args: Args, call: ReadablePage): Promise<Screenshot> {
-  await attachDebugger(call);
-  const pictures = await picturesFor(call, args);
-  if (pictures.images.length > 1) call.tab.lastShot = 'several';
+export async function takeScreenshot(args: Args, page: ReadablePage): Promise<Screenshot> {
+  await attachDebugger(page);
+  const pictures = await picturesFor(page, args);
+  if (pictures.images.length > 1) page.tab.lastShot = 'several';
   const isPartial = pictures.missingRefs ?? pictures.uncaptured ?? pictures.scrollsInPane;
   return {
-    tab: call.tab.name,
+    tab: page.tab.name,
     status: isPartial ? 'partial' : 'complete',
     ...pictures,
-    observation: args.annotate ? await observe(call, { reserved: SUMMARY_CHARS }) : undefined,
+    observation: args.annotate ? await observe(page, { reserved: SUMMARY_CHARS }) : undefined,
   };
 }

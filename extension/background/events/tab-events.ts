@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { InputReceipt, SecretsNotice } from '../../messages/content.ts';
 import { findTab } from '../access/call.ts';
 import { refusalOf } from '../access/grants.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -94,15 +93,4 @@ export async function onReplaced(
   if (!scope) return;
   scope.tab.record.id = addedId;
   await scope.session.save();
-}
-
-/** What a content script reports unasked. */
-export function onContentMessage(
-  stores: Stores,
-  message: unknown,
-  tabId: number | undefined,
-): void {
-  const { secrets } = message as Partial<SecretsNotice>;
-  if (!secrets) return stores.receipts.add(message as InputReceipt);
-  for (const value of secrets) findTab(stores, tabId)?.session.noteSecret(value);
 }

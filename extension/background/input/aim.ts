@@ -6,7 +6,7 @@ import type { ResolvedTarget } from './target.ts';
 
 /** A point in the tab's viewport at which nothing lies over the subject, in any frame. */
 export async function pointOf(
-  call: ActablePage,
+  page: ActablePage,
   target: ResolvedTarget,
   attempt: number,
   { mayBeDisabled = false } = {},
@@ -20,7 +20,7 @@ export async function pointOf(
   });
   for (const parent of target.frame.ancestors) {
     if (isObstacle(point)) break;
-    point = await parent.ask('throughFrame', { handle: await ownerOf(call, frame, parent), point });
+    point = await parent.ask('throughFrame', { handle: await ownerOf(page, frame, parent), point });
     frame = parent;
   }
   return point;

@@ -12,15 +12,15 @@ const RECEIPT_WAIT_MS = 100;
 export type Delivered = Pick<InputReceipt, 'clickCompleted'>;
 
 async function sendAndVerify(
-  call: ReadablePage,
+  page: ReadablePage,
   { frame }: ResolvedTarget,
   { token, clicks }: InputGuard & { token: string },
   send: () => Promise<unknown>,
 ): Promise<boolean> {
-  const { receipts } = call.stores;
+  const { receipts } = page.stores;
   let trouble: unknown;
-  await call.tab.activity
-    .whilePageResponds(send(), call.signal)
+  await page.tab.activity
+    .whilePageResponds(send(), page.signal)
     .catch((error: unknown) => (trouble = error));
   const isTold = (): boolean => {
     const receipt = receipts.get(token);
@@ -37,7 +37,7 @@ async function sendAndVerify(
   }
   // The page's handler froze it before the word got out.
   if (hasCode(trouble, 'DIALOG_OPEN') && !receipt) return true;
-  if (isDetachment(trouble)) await attachIfPossible(call);
+  if (isDetachment(trouble)) await attachIfPossible(page);
   else if (trouble) throw BrowserError.from(trouble);
   const verdict = await callContent(frame, 'read', 'concludeGesture', { token });
   if (verdict === 'unknown') {
@@ -54,16 +54,16 @@ async function sendAndVerify(
  * certainly reached nothing, so it may be sent again. Any doubt is an unknown outcome.
  */
 export async function deliver(
-  call: ReadablePage,
+  page: ReadablePage,
   target: ResolvedTarget,
   guard: InputGuard,
   send: () => Promise<unknown>,
 ): Promise<Obstacle | Delivered> {
   const { frame, handle } = target;
-  const { receipts } = call.stores;
+  const { receipts } = page.stores;
   const token = crypto.randomUUID();
   const expected = { ...guard, token };
-  await attachDebugger(call);
+  await attachDebugger(page);
   frame.assertGranted('act');
   // Input meant for a frame can be routed to a document around it, which must then swallow it.
   const [obstacle] = await Promise.all([
@@ -76,7 +76,7 @@ export async function deliver(
   receipts.expect(token);
   try {
     if (obstacle) return obstacle;
-    const isHit = await sendAndVerify(call, target, expected, send);
+    const isHit = await sendAndVerify(page, target, expected, send);
     return isHit ? { clickCompleted: receipts.get(token)?.clickCompleted } : { obstacle: 'moving' };
   } catch (error) {
     if (receipts.get(token)?.hit) return {};

@@ -30,13 +30,13 @@ const isMac = browser.runtime.getPlatformInfo().then(({ os }) => os === 'mac');
 /** Sends one input that the gate has let through. Only `requestInput` makes one. */
 export class Input {
   readonly record: InputRecord;
-  readonly #call: ReadablePage;
+  readonly #page: ReadablePage;
   readonly #driver: TabDebugger;
 
-  constructor(call: ReadablePage, record: InputRecord) {
+  constructor(page: ReadablePage, record: InputRecord) {
     this.record = record;
-    this.#call = call;
-    this.#driver = debuggerOf(call.tab);
+    this.#page = page;
+    this.#driver = debuggerOf(page.tab);
   }
 
   ask<M extends keyof ActMethods>(
@@ -73,7 +73,7 @@ export class Input {
   }
 
   mouseOn(target: ResolvedTarget, guard: InputGuard, ...sent: Parameters<Input['mouse']>): Attempt {
-    return deliver(this.#call, target, guard, () => this.mouse(...sent));
+    return deliver(this.#page, target, guard, () => this.mouse(...sent));
   }
 
   async pressKey(target: ResolvedTarget, chord: Chord): Attempt {
@@ -88,7 +88,7 @@ export class Input {
   }
 
   insertText(target: ResolvedTarget, text: string, { replaces = false } = {}): Attempt {
-    return deliver(this.#call, target, { gesture: 'text', replaces }, () =>
+    return deliver(this.#page, target, { gesture: 'text', replaces }, () =>
       this.#driver.send('Input.insertText', { text }),
     );
   }
@@ -125,7 +125,7 @@ export class Input {
   }
 
   #keys(target: ResolvedTarget, events: Protocol.Input.DispatchKeyEventRequest[]): Attempt {
-    return deliver(this.#call, target, { gesture: 'key' }, () =>
+    return deliver(this.#page, target, { gesture: 'key' }, () =>
       Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
     );
   }

@@ -22,21 +22,21 @@ import {
   type PageIntent,
   riskOf,
 } from './intent.ts';
-import type { InputCall, ResolvedTarget } from './target.ts';
+import type { InputPage, ResolvedTarget } from './target.ts';
 
 const contentOf = ({ handle, form, link }: Inspected): string =>
   JSON.stringify([handle, form, link?.url]);
 
 /** Returns what the person confirmed, if they had to. A yes holds only for what the card showed. */
 async function confirmOnElement(
-  call: InputCall,
+  page: InputPage,
   target: ResolvedTarget,
   risk: ElementRisk,
 ): Promise<Consequence | undefined> {
   const { frame, handle, info } = target;
   const { consequence = 'change', verb, key, fields, bound } = risk;
   const wasAsked = await requireConfirmation(
-    call,
+    page,
     {
       origin: frame.origin ?? frame.url,
       consequence,
@@ -44,12 +44,12 @@ async function confirmOnElement(
       key,
       element: { role: info.role, name: info.name, row: info.row },
       fields: fields ?? info.form?.fields ?? [],
-      binding: `${call.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(info)])}`,
+      binding: `${page.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(info)])}`,
     },
-    () => thumbnailOf(call, target),
+    () => thumbnailOf(page, target),
   );
   if (!wasAsked) return undefined;
-  const now = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
+  const now = await frame.ask('inspect', { handle, skipsForm: page.skipsForm });
   if (!isObstacle(now) && contentOf(now) === contentOf(info)) return consequence;
   throw new BrowserError(
     'NOT_ACTIONABLE',
@@ -62,43 +62,43 @@ async function confirmOnElement(
 }
 
 /** A link's site is asked for beforehand where the guard could not stop the request, or not send it anew. */
-async function requireLink(call: InputCall, { url, method, opensTab }: Link): Promise<void> {
-  if (!siteOf(url) || !(opensTab || method === 'post' || call.isSynthetic)) return;
-  await requireVisit(call, url, 'read', opensTab ? call.session.nextTabName : call.tab.name);
+async function requireLink(page: InputPage, { url, method, opensTab }: Link): Promise<void> {
+  if (!siteOf(url) || !(opensTab || method === 'post' || page.isSynthetic)) return;
+  await requireVisit(page, url, 'read', opensTab ? page.session.nextTabName : page.tab.name);
 }
 
-async function allowOnElement(call: InputCall, intent: ElementIntent): Promise<InputRecord> {
+async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<InputRecord> {
   const { target } = intent;
   assertAcceptable(intent);
-  if (intent.kind === 'fill' && target.info.isSecret) call.session.noteSecret(intent.text);
+  if (intent.kind === 'fill' && target.info.isSecret) page.session.noteSecret(intent.text);
   const frames = [target, ...(intent.kind === 'drop' ? [intent.source] : [])].map(
     ({ frame }) => frame,
   );
   for (const { origin, url } of frames) {
-    await requireSite(call, origin ?? url, 'act', call.tab.name);
+    await requireSite(page, origin ?? url, 'act', page.tab.name);
   }
 
-  delete call.tab.lastInput?.confirmed;
+  delete page.tab.lastInput?.confirmed;
   const risk = riskOf(intent);
-  const confirmed = risk && (await confirmOnElement(call, target, risk));
+  const confirmed = risk && (await confirmOnElement(page, target, risk));
   const link = linkFollowedBy(intent);
-  if (link) await requireLink(call, link);
+  if (link) await requireLink(page, link);
 
   const origins = originsOf(frames.flatMap((frame) => [frame, ...frame.ancestors]));
   const popupUrl = link?.opensTab && !link.method && siteOf(link.url) ? link.url : undefined;
-  return Object.assign(await recordInput(call, origins, popupUrl), { confirmed });
+  return Object.assign(await recordInput(page, origins, popupUrl), { confirmed });
 }
 
-async function allowOnPage(call: ReadablePage, intent: PageIntent): Promise<InputRecord> {
+async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<InputRecord> {
   // Dismissing a dialog gives its site nothing, so that needs no grant beyond the page's own.
-  if (intent.kind === 'dialog' && !intent.accept) return recordInput(call, []);
+  if (intent.kind === 'dialog' && !intent.accept) return recordInput(page, []);
   const origin = drivableSite(
     intent.kind === 'script' ? (intent.frame.origin ?? intent.frame.url) : intent.url,
   );
-  await requireSite(call, origin, intent.kind === 'script' ? 'script' : 'act', call.tab.name);
-  const confirmation = confirmationOf(intent, origin, call.tab);
-  if (confirmation) await requireConfirmation(call, confirmation);
-  return recordInput(call, [origin]);
+  await requireSite(page, origin, intent.kind === 'script' ? 'script' : 'act', page.tab.name);
+  const confirmation = confirmationOf(intent, origin, page.tab);
+  if (confirmation) await requireConfirmation(page, confirmation);
+  return recordInput(page, [origin]);
 }
 
 /** A restore only reads the page that it leaves. It asks for `act` on the one that it fills in. */
@@ -106,16 +106,16 @@ type PageFor<Kind> = Kind extends 'script'
   ? ScriptablePage
   : Kind extends 'restore'
     ? ReadablePage
-    : InputCall;
+    : InputPage;
 
 /** Checks the grant, judges what the input may bring about, asks the person if need be, and guards popups. */
 export async function requestInput<I extends Intent>(
-  call: PageFor<I['kind']>,
+  page: PageFor<I['kind']>,
   intent: I,
 ): Promise<Input> {
   const given: Intent = intent;
   const record = await ('target' in given
-    ? allowOnElement(call as InputCall, given)
-    : allowOnPage(call, given));
-  return new Input(call, record);
+    ? allowOnElement(page as InputPage, given)
+    : allowOnPage(page, given));
+  return new Input(page, record);
 }

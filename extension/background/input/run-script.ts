@@ -63,12 +63,12 @@ async function stopScript(
 }
 
 async function run(
-  call: ReadablePage,
+  page: ReadablePage,
   world: World,
   terminator: ScriptTerminator,
   { source, expression }: { source: string; expression: string },
 ): Promise<InPageOutcome> {
-  const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = call;
+  const { tab, timeoutMs = DEFAULT_TIMEOUT_MS } = page;
 
   const command = {
     expression,
@@ -84,7 +84,7 @@ async function run(
     running.then(noteEnd, () => undefined);
     const { result, exceptionDetails } = await tab.activity.whilePageResponds(
       running,
-      AbortSignal.any([call.signal, overdue]),
+      AbortSignal.any([page.signal, overdue]),
       timeoutMs * 2,
     );
     return exceptionDetails
@@ -92,7 +92,7 @@ async function run(
       : (result.value as InPageOutcome);
   } catch (error) {
     if (hasCode(error, 'DIALOG_OPEN')) throw error;
-    if (call.signal.aborted) throw await stopScript(call, terminator, BrowserError.from(error));
+    if (page.signal.aborted) throw await stopScript(page, terminator, BrowserError.from(error));
     if (!overdue.aborted) {
       const hasLeft = /context|navigated/i.test(messageOf(error));
       throw BrowserError.from(
@@ -119,34 +119,34 @@ function withRefs({ tab }: ReadablePage, json: string): string {
 
 /** Returns the script's result as JSON, and the time at which it began. */
 export async function runScript(
-  call: ScriptablePage,
+  page: ScriptablePage,
   frame: Frame,
   script: Script,
 ): Promise<{ json?: string; startedAt: number }> {
   const { source, form, inputs = {}, isUserscript } = script;
   const name = isUserscript ? assertRunsOn(source, frame.url, printUrl(frame.url)).name : undefined;
   const hash = await sha256(source);
-  await requestInput(call, { kind: 'script', frame, source, hash, name, inputs: script.inputs });
-  await attachDebugger(call);
-  const world = await worldOf(call, frame);
+  await requestInput(page, { kind: 'script', frame, source, hash, name, inputs: script.inputs });
+  await attachDebugger(page);
+  const world = await worldOf(page, frame);
   const channel = crypto.randomUUID();
   await callContent(frame, 'script', 'serveHelpers', {
     channel,
-    handles: source.includes('__') ? call.tab.refs.handles() : undefined,
+    handles: source.includes('__') ? page.tab.refs.handles() : undefined,
   });
 
   frame.assertGranted('script');
 
   const startedAt = Date.now();
   const body = form === 'expression' ? `return (${asExpression(source)}\n);` : `{${source}\n}`;
-  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS, stopEventOf(call.tab)].map((each) =>
+  const rest = [channel, inputs, MAX_SCRIPT_RESULT_CHARS, stopEventOf(page.tab)].map((each) =>
     JSON.stringify(each),
   );
   const expression = `(${runInPage.toString()})(async function (${HELPER_NAMES.join()}) {${body}}, ${rest.join()})`;
-  const terminator = new ScriptTerminator(debuggerOf(call.tab), world.sessionId);
-  const armed = call.tab.activity.whilePageResponds(terminator.arm(), call.signal);
+  const terminator = new ScriptTerminator(debuggerOf(page.tab), world.sessionId);
+  const armed = page.tab.activity.whilePageResponds(terminator.arm(), page.signal);
   const { json, thrown, isTooLarge } = await armed
-    .then(() => run(call, world, terminator, { source, expression }))
+    .then(() => run(page, world, terminator, { source, expression }))
     .finally(() => {
       terminator.remove();
       callContent(frame, 'read', 'stopHelpers', {}).catch(() => undefined);
@@ -164,5 +164,5 @@ export async function runScript(
       { hint: 'Return less at a time.' },
     );
   }
-  return { json: json && withRefs(call, json), startedAt };
+  return { json: json && withRefs(page, json), startedAt };
 }

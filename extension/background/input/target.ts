@@ -7,7 +7,7 @@ import { labelOf, obstacleError } from '../page/obstacles.ts';
 import type { ActablePage } from '../page/page.ts';
 
 /** A page that is about to get input, as one step sees it. */
-export interface InputCall extends ActablePage {
+export interface InputPage extends ActablePage {
   /** Chrome allows no real input here, so the content script sends synthetic events. */
   isSynthetic?: boolean;
   /** The step sends no form. Reading the whole form at each of its fields would take quadratic time. */
@@ -21,17 +21,17 @@ export interface ResolvedTarget extends PageElement {
 }
 
 export async function resolveTarget(
-  call: InputCall,
+  page: InputPage,
   { frame, handle, point }: PageElement,
 ): Promise<ResolvedTarget> {
-  const { session, tab } = call;
+  const { session, tab } = page;
   // Here and not only at the input, or what is seen could be out of date by the time that the person has answered.
-  await requireSite(call, frame.origin ?? frame.url, 'act', tab.name);
-  const info = await frame.ask('inspect', { handle, skipsForm: call.skipsForm });
-  if (isObstacle(info)) throw obstacleError(call, `Ref ${tab.refs.refOf(handle)}`, info);
+  await requireSite(page, frame.origin ?? frame.url, 'act', tab.name);
+  const info = await frame.ask('inspect', { handle, skipsForm: page.skipsForm });
+  if (isObstacle(info)) throw obstacleError(page, `Ref ${tab.refs.refOf(handle)}`, info);
   for (const value of info.secrets) session.noteSecret(value);
   // The wait for an element can be long, and a pause meanwhile holds this step too.
-  await awaitTurn(call);
+  await awaitTurn(page);
   if (session.doing) session.noteDoing({ ...session.doing, subject: printElement(info) });
-  return { frame, handle, point, info, label: labelOf(call, info) };
+  return { frame, handle, point, info, label: labelOf(page, info) };
 }

@@ -8,14 +8,14 @@ const DEFAULT_LIMIT = 100;
 
 export async function readConsole(
   args: OperationArgs<'page.console'>,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<MessageList> {
   const { level = 'debug', text = '', onlyNew, limit = DEFAULT_LIMIT } = args;
-  const { ring } = call.tab.recorder.console;
-  const { secrets } = call.session;
-  await prepareToShow(call, grantedAmong(call, ring.items));
+  const { ring } = page.tab.recorder.console;
+  const { secrets } = page.session;
+  await prepareToShow(page, grantedAmong(page, ring.items));
   const least = CONSOLE_LEVELS.indexOf(level === 'warn' ? 'warning' : level);
-  const matching = grantedAmong(call, ring.items)
+  const matching = grantedAmong(page, ring.items)
     .filter(
       (message) => CONSOLE_LEVELS.indexOf(message.level) >= least && !(onlyNew && message.isRead),
     )

@@ -25,40 +25,40 @@ function urlOf({ session }: ReadablePage, { url }: LoggedRequest): string {
 }
 
 function matching(
-  call: ReadablePage,
+  page: ReadablePage,
   { urlContains, type, method, status, failed, id }: Args,
 ): LoggedRequest[] {
   const types = /^(xhr|fetch)$/i.test(type ?? '') ? ['xhr', 'fetch'] : [type?.toLowerCase()];
   const statusStart = String(status ?? '').replace(/x/gi, '');
-  return grantedAmong(call, call.tab.recorder.requests.ring.items).filter(
+  return grantedAmong(page, page.tab.recorder.requests.ring.items).filter(
     (entry) =>
       (id === undefined || entry.id === id) &&
       (!type || types.includes(entry.type)) &&
       (!method || entry.method === method.toUpperCase()) &&
       String(entry.status ?? '').startsWith(statusStart) &&
       (failed === undefined || hasFailed(entry) === failed) &&
-      (!urlContains || urlOf(call, entry).includes(urlContains)),
+      (!urlContains || urlOf(page, entry).includes(urlContains)),
   );
 }
 
 /** One that the last action began counts, even if it was answered before this call. */
 async function awaitAnswer(
-  call: ReadablePage,
+  page: ReadablePage,
   args: Args,
   timeoutMs: number,
 ): Promise<LoggedRequest> {
-  const { requests, actedAt } = call.tab.recorder;
+  const { requests, actedAt } = page.tab.recorder;
   const isFresh = (entry: LoggedRequest): boolean =>
     args.id !== undefined || (entry.startedAt >= actedAt && !entry.isAwaited);
   const answered = (): LoggedRequest | undefined =>
-    matching(call, args).find(
+    matching(page, args).find(
       (entry) =>
         entry.durationMs !== undefined &&
         !entry.isRedirect &&
         entry.type !== 'preflight' &&
         isFresh(entry),
     );
-  await requests.changes.until(() => answered() !== undefined, timeoutMs, call.signal);
+  await requests.changes.until(() => answered() !== undefined, timeoutMs, page.signal);
   const entry = answered();
   if (entry) return Object.assign(entry, { isAwaited: true });
   throw new BrowserError('DEADLINE', `No such request was answered within ${timeoutMs} ms.`, {
@@ -66,53 +66,53 @@ async function awaitAnswer(
   });
 }
 
-function shown(call: ReadablePage, entry: LoggedRequest, withHeaders: boolean): CapturedRequest {
+function shown(page: ReadablePage, entry: LoggedRequest, withHeaders: boolean): CapturedRequest {
   const masked = (headers = {}): Record<string, string> | undefined =>
     withHeaders
       ? Object.fromEntries(
           Object.entries<string>(headers).map(([name, value]) => [
             name,
-            call.session.secrets.mask(value),
+            page.session.secrets.mask(value),
           ]),
         )
       : undefined;
   return {
     ...requestSchema.parse(entry),
-    url: urlOf(call, entry),
+    url: urlOf(page, entry),
     requestHeaders: masked(entry.requestHeaders),
-    responseHeaders: masked(mayShowAnswer(call, entry, 'read') ? entry.responseHeaders : {}),
+    responseHeaders: masked(mayShowAnswer(page, entry, 'read') ? entry.responseHeaders : {}),
   };
 }
 
-export async function readRequests(args: Args, call: ReadablePage): Promise<RequestList> {
+export async function readRequests(args: Args, page: ReadablePage): Promise<RequestList> {
   const { id, waitTimeoutMs, har, bodies } = args;
-  const log = call.tab.recorder.requests;
-  if (bodies) await readmit(call, 'script');
-  await prepareToShow(call, []);
+  const log = page.tab.recorder.requests;
+  if (bodies) await readmit(page, 'script');
+  await prepareToShow(page, []);
   const found = waitTimeoutMs
-    ? [await awaitAnswer(call, args, waitTimeoutMs)]
-    : matching(call, args);
+    ? [await awaitAnswer(page, args, waitTimeoutMs)]
+    : matching(page, args);
   if (id !== undefined && found.length === 0) {
-    throw new BrowserError('NOT_FOUND', `${call.tab.name} has no request ${id}.`, {
+    throw new BrowserError('NOT_FOUND', `${page.tab.name} has no request ${id}.`, {
       hint: 'List the requests, and use an id from there.',
     });
   }
   const entries = har ? found : found.slice(-(args.limit ?? DEFAULT_LIMIT));
   const isSingle = id !== undefined || waitTimeoutMs !== undefined;
   for (const origin of isSingle && bodies ? (entries[0]?.origins ?? []) : []) {
-    await requireSite(call, origin ?? '', 'script', call.tab.name);
+    await requireSite(page, origin ?? '', 'script', page.tab.name);
   }
-  await prepareToShow(call, entries);
+  await prepareToShow(page, entries);
 
   const requests: CapturedRequest[] = [];
   let room = MAX_TOTAL_CHARS;
   for (const entry of entries) {
-    const request = shown(call, entry, isSingle || har === true);
+    const request = shown(page, entry, isSingle || har === true);
     if (bodies ?? isSingle) {
       Object.assign(
         request,
         room > 0
-          ? await bodiesOf(call, entry)
+          ? await bodiesOf(page, entry)
           : { responseBody: { omitted: 'the answer has no more room' } },
       );
     }

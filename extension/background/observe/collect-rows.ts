@@ -51,11 +51,11 @@ class Pass {
   header: string[] = [];
   total: number | undefined;
   chars = 0;
-  readonly #call: ReadablePage;
+  readonly #page: ReadablePage;
   readonly #frame: Frame;
 
-  constructor(call: ReadablePage, frame: Frame) {
-    this.#call = call;
+  constructor(page: ReadablePage, frame: Frame) {
+    this.#page = page;
     this.#frame = frame;
   }
 
@@ -68,17 +68,17 @@ class Pass {
     if (mayHurry) {
       await this.#frame.ask('quiet', { capMs: DRAWING_MS, ofContent: true });
       const look = await this.#frame.ask('lookAtList', {});
-      const isFetching = [...this.#call.tab.activity.requests.values()].some((at) => at >= since);
+      const isFetching = [...this.#page.tab.activity.requests.values()].some((at) => at >= since);
       if (!isFetching && !look.mayBeWaiting) return look;
     }
-    await settle(this.#call, since, this.#frame.frameId);
+    await settle(this.#page, since, this.#frame.frameId);
     return this.#frame.ask('lookAtList', {});
   }
 
   /** Whether new rows came of the scrolling that began at `since`. */
   async readOn(since: number): Promise<boolean> {
     const before = this.merger.count;
-    const grew = await poll(this.#call, LATE_ROWS_MS, async (tries) => {
+    const grew = await poll(this.#page, LATE_ROWS_MS, async (tries) => {
       const { header, rows, total, view } = await this.#look(since, tries === 0);
       const [look, known] = [seenRows(rows), this.merger.count];
       this.merger.add(look, view);
@@ -93,7 +93,7 @@ class Pass {
 
   /** Returns the limit that ended it, if one did. */
   async run(maxItems: number, end: number): Promise<Collection['reason']> {
-    await this.readOn(this.#call.receivedAt);
+    await this.readOn(this.#page.receivedAt);
     for (let barren = 0; barren < MAX_BARREN_STEPS && !this.hasAll;) {
       if (this.merger.count > maxItems) return 'maxItems';
       if (this.chars > MAX_CHARS) return 'size';
@@ -110,25 +110,25 @@ class Pass {
 
 export async function collectRows(
   args: OperationArgs<'page.collect'>,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<Collection> {
   const { maxItems = DEFAULT_MAX_ITEMS, fromHere = false } = args;
-  const { tab } = call;
+  const { tab } = page;
   const isUpward = args.direction === 'up';
   const end = Math.min(
-    Date.now() + (call.timeoutMs ?? DEFAULT_BUDGET_MS),
-    call.deadline - RETURN_MS,
+    Date.now() + (page.timeoutMs ?? DEFAULT_BUDGET_MS),
+    page.deadline - RETURN_MS,
   );
-  const { frame, handle } = await insideOf(call, args);
+  const { frame, handle } = await insideOf(page, args);
   const started = await frame.ask('startList', { handle, isUpward, fromHere });
-  if (isObstacle(started)) throw obstacleError(call, 'The list', started);
+  if (isObstacle(started)) throw obstacleError(page, 'The list', started);
   if (!started) {
     throw new BrowserError('NOT_FOUND', 'No list of rows was found there.', {
       hint: 'Give the ref of the list or of its frame, or read the page with sections: ["content"].',
     });
   }
 
-  const pass = new Pass(call, frame);
+  const pass = new Pass(page, frame);
   const limit = await pass.run(maxItems, end);
   const { merger, header, total } = pass;
   const rows = merger.texts(isUpward).slice(0, maxItems);
@@ -152,7 +152,7 @@ export async function collectRows(
     },
     lines: [...header, ...rows],
   };
-  const observation = firstPage(call, reading, { reserved: SUMMARY_CHARS });
+  const observation = firstPage(page, reading, { reserved: SUMMARY_CHARS });
   return {
     status: reason ? 'partial' : 'complete',
     reason,

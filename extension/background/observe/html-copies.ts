@@ -17,9 +17,9 @@ const DEFAULT_LIMIT = 100;
 /** What the plugin words around the matches. */
 const FRAMING_CHARS = 600;
 
-async function takeCopy(call: ReadablePage, ref?: number): Promise<KeptHtml> {
-  const { tab } = call;
-  const { frame, handle } = await insideOf(call, { ref });
+async function takeCopy(page: ReadablePage, ref?: number): Promise<KeptHtml> {
+  const { tab } = page;
+  const { frame, handle } = await insideOf(page, { ref });
   const taken = await frame.ask('copyHtml', { root: handle, maxChars: MAX_HTML_CHARS });
   if (isObstacle(taken)) throw staleRef(ref ?? 0);
   tab.record.htmlRevision = (tab.record.htmlRevision ?? 0) + 1;
@@ -34,22 +34,22 @@ async function takeCopy(call: ReadablePage, ref?: number): Promise<KeptHtml> {
     chars: taken.html.length,
     takenAt: Date.now(),
   };
-  call.stores.htmlCopies.keep(copy);
+  page.stores.htmlCopies.keep(copy);
   return copy;
 }
 
 export async function keepCopy(
   { ref }: OperationArgs<'page.html'>,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<HtmlCopy> {
-  const { tab, url, revision, chars, truncated } = await takeCopy(call, ref);
+  const { tab, url, revision, chars, truncated } = await takeCopy(page, ref);
   return { tab, url, revision, chars, truncated };
 }
 
-async function findCopy(call: ReadablePage, wanted: number | undefined): Promise<KeptHtml> {
-  const { tab, stores } = call;
+async function findCopy(page: ReadablePage, wanted: number | undefined): Promise<KeptHtml> {
+  const { tab, stores } = page;
   const revision = wanted ?? tab.record.htmlRevision;
-  if (revision === undefined) return takeCopy(call);
+  if (revision === undefined) return takeCopy(page);
   const copy = stores.htmlCopies.find(tab.id, revision);
   if (!copy) {
     throw new BrowserError(
@@ -60,7 +60,7 @@ async function findCopy(call: ReadablePage, wanted: number | undefined): Promise
       },
     );
   }
-  assertGranted(call, { origin: copy.origin, level: 'read', tab: tab.name });
+  assertGranted(page, { origin: copy.origin, level: 'read', tab: tab.name });
   stores.htmlCopies.keep(copy);
   return copy;
 }
@@ -81,7 +81,7 @@ function selectionOf(args: OperationArgs<'page.query'>): Selection {
 
 export async function query(
   args: OperationArgs<'page.query'>,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<Matches> {
   const selection = selectionOf(args);
   const valid = (selected: Selected): Exclude<Selected, 'badSelector'> => {
@@ -89,11 +89,11 @@ export async function query(
     return selected;
   };
   if (args.source === 'cache' || args.revision !== undefined) {
-    const { html, url, revision, truncated } = await findCopy(call, args.revision);
-    const selected = await call.stores.offscreen.ask('query', { html, selection }, call.signal);
+    const { html, url, revision, truncated } = await findCopy(page, args.revision);
+    const selected = await page.stores.offscreen.ask('query', { html, selection }, page.signal);
     return { url, revision, truncated: truncated || undefined, ...valid(selected) };
   }
-  const { frame, handle } = await insideOf(call, { ref: args.ref });
+  const { frame, handle } = await insideOf(page, { ref: args.ref });
   const selected = await frame.ask('queryLive', { ...selection, root: handle });
   if (isObstacle(selected)) throw staleRef(args.ref ?? 0);
   return { url: printUrl(frame.url), ...valid(selected) };

@@ -37,13 +37,13 @@ export interface ObserveOptions
 type Header = Omit<Observation, 'lines' | 'mode'>;
 
 async function underDialog(
-  call: ReadablePage,
+  page: ReadablePage,
   { type, message, url, defaultPrompt }: OpenDialog,
 ): Promise<Observation> {
-  const { tab } = call;
-  const pageUrl = await currentUrl(call);
+  const { tab } = page;
+  const pageUrl = await currentUrl(page);
   const origin = siteOf(url.startsWith('about:') ? pageUrl : url);
-  const isReadable = origin && isGranted(call, { origin, level: 'read', tab: tab.name });
+  const isReadable = origin && isGranted(page, { origin, level: 'read', tab: tab.name });
   const { title = '' } = await browser.tabs.get(tab.id);
   const text = isReadable
     ? escapeText(
@@ -61,18 +61,18 @@ async function underDialog(
 }
 
 /** Also starts a new state series when the tab has a new document. */
-function headerOf(call: ReadablePage, page: Stitched, options: ObserveOptions): Header {
-  const { tab, session } = call;
+function headerOf(page: ReadablePage, stitched: Stitched, options: ObserveOptions): Header {
+  const { tab, session } = page;
   const { record } = tab;
-  const [frame] = page.frames;
+  const [frame] = stitched.frames;
   const documentId = (frame?.ancestors.at(-1) ?? frame)?.documentId;
   const isNewDocument = documentId !== record.documentId;
   const navigatedMeanwhile = isNewDocument && record.documentId !== undefined && !options.acted;
   if (isNewDocument) {
     Object.assign(record, { documentId, documentCount: record.documentCount + 1, revision: 0 });
-    tab.refs.keepOnly(page.frames.map((each) => each.documentId));
+    tab.refs.keepOnly(stitched.frames.map((each) => each.documentId));
   }
-  const { httpStatus = 0 } = page;
+  const { httpStatus = 0 } = stitched;
   const opened = tab.openedTabs
     .splice(0)
     .filter((name) => session.tabs.some((each) => each.name === name));
@@ -81,14 +81,14 @@ function headerOf(call: ReadablePage, page: Stitched, options: ObserveOptions): 
   const shared = newlyShared.filter((each) => each !== tab).map(({ name }) => name);
   return {
     tab: tab.name,
-    url: printUrl(page.url),
-    title: printTitle(page.title),
+    url: printUrl(stitched.url),
+    title: printTitle(stitched.title),
     httpStatus: httpStatus >= 400 ? httpStatus : undefined,
     busy: options.busy || undefined,
     navigatedMeanwhile: navigatedMeanwhile || undefined,
     openedTabs: opened.length > 0 ? opened : undefined,
     sharedTabs: shared.length > 0 ? shared : undefined,
-    problems: options.acted ? problemsOf(call) : undefined,
+    problems: options.acted ? problemsOf(page) : undefined,
     keptFrom: tab.activity.takeRefusal()?.origin,
   };
 }
@@ -97,12 +97,12 @@ type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading
   whole?: string[];
 };
 
-function screenView(call: ReadablePage, page: Stitched, full = false): View {
-  const { tab, info, since } = call;
+function screenView(page: ReadablePage, stitched: Stitched, full = false): View {
+  const { tab, info, since } = page;
   const { record } = tab;
-  const { screen } = page;
-  const lines = printScreen(page, tab.refs.refOf);
-  const header = JSON.stringify([page.url, page.title, screen]);
+  const { screen } = stitched;
+  const lines = printScreen(stitched, tab.refs.refOf);
+  const header = JSON.stringify([stitched.url, stitched.title, screen]);
   const held = full ? undefined : tab.views.find(since === undefined ? info.heldStates : [since]);
   const baseline = held?.documentId === record.documentId ? held : undefined;
 
@@ -115,7 +115,7 @@ function screenView(call: ReadablePage, page: Stitched, full = false): View {
   record.revision += 1;
   const stateId = `${tab.name}-dom${record.documentCount}.${record.revision}`;
   tab.views.add({ stateId, documentId: record.documentId ?? '', header, lines, deltas });
-  takeCheckpoint(call, stateId, page.url, page.frames);
+  takeCheckpoint(page, stateId, stitched.url, stitched.frames);
   return diff && deltas > 0
     ? { mode: 'incremental', stateId, lines: diff, screen, whole: lines }
     : { mode: 'full', stateId, lines, screen };
@@ -150,59 +150,59 @@ function fieldsIn({ tab }: ReadablePage, { nodes }: Stitched): Partial<Observati
   };
 }
 
-async function observePage(call: ReadablePage, options: ObserveOptions): Promise<Observation> {
+async function observePage(page: ReadablePage, options: ObserveOptions): Promise<Observation> {
   const { find, ref, cursor, sections } = options;
-  if (cursor !== undefined) return laterPage(call, cursor, options);
+  if (cursor !== undefined) return laterPage(page, cursor, options);
 
   const isScreen =
     find === undefined &&
     ref === undefined &&
     (sections ?? []).every((section) => section === 'page');
   const withLocators = find === undefined && sections?.includes('controls');
-  const page =
+  const stitched =
     ref === undefined
-      ? await collectPage(call, { scope: isScreen ? 'screen' : 'page', withLocators })
-      : await collectSubtree(call, ref, withLocators);
-  for (const frame of page.frames) frame.assertGranted('read');
-  const header = headerOf(call, page, options);
+      ? await collectPage(page, { scope: isScreen ? 'screen' : 'page', withLocators })
+      : await collectSubtree(page, ref, withLocators);
+  for (const frame of stitched.frames) frame.assertGranted('read');
+  const header = headerOf(page, stitched, options);
   const { lines, whole, ...view } = isScreen
-    ? screenView(call, page, options.full)
-    : readingView(call, page, options);
-  const origins = originsOf(page.frames);
-  const documentId = call.tab.record.documentId ?? '';
+    ? screenView(page, stitched, options.full)
+    : readingView(page, stitched, options);
+  const origins = originsOf(stitched.frames);
+  const documentId = page.tab.record.documentId ?? '';
   const source = {
     origins,
-    document: call.tab.record.documentCount,
+    document: page.tab.record.documentCount,
     lines: whole,
-    ...fieldsIn(call, page),
+    ...fieldsIn(page, stitched),
   };
   return firstPage(
-    call,
+    page,
     { documentId, origins, header: { ...header, ...view, source }, lines },
     options,
   );
 }
 
-async function observeTab(call: ReadablePage, options: ObserveOptions): Promise<Observation> {
-  const { activity } = call.tab;
-  await readmit(call, 'read');
+async function observeTab(page: ReadablePage, options: ObserveOptions): Promise<Observation> {
+  const { activity } = page.tab;
+  await readmit(page, 'read');
   try {
-    if (!activity.dialog) return await observePage(call, options);
+    if (!activity.dialog) return await observePage(page, options);
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
   }
-  return activity.dialog ? underDialog(call, activity.dialog) : observeTab(call, options);
+  return activity.dialog ? underDialog(page, activity.dialog) : observeTab(page, options);
 }
 
 /** The screen, as a diff where that is shorter, or the reading that the options ask for. */
 export async function observe(
-  call: ReadablePage,
+  page: ReadablePage,
   options: ObserveOptions = {},
 ): Promise<Observation> {
-  const { downloads } = call.session;
+  const { downloads } = page.session;
   const reserved = (options.reserved ?? 0) + downloads.unreported * CHARS_PER_DOWNLOAD;
-  const observation = await observeTab(call, { ...options, reserved });
-  const highestRef = call.session.record.lastRef;
+  const observation = await observeTab(page, { ...options, reserved });
+  const highestRef = page.session.record.lastRef;
   return {
     ...observation,
     highestRef,

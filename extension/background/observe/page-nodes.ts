@@ -12,30 +12,32 @@ import { stitch, type Stitched } from './stitch.ts';
 const MAX_TRIES = 4;
 
 export async function collectSubtree(
-  call: ReadablePage,
+  page: ReadablePage,
   ref: number,
   withLocators = false,
 ): Promise<Stitched> {
-  const { frame, handle } = await insideOf(call, { ref });
-  const page = await stitch(call, frame, { scope: 'page', root: handle, withLocators });
-  if (!page) throw staleRef(ref);
-  if (withLocators && !frame.parent && frame.children.length > 0) addFramePaths(page.nodes, []);
-  return page;
+  const { frame, handle } = await insideOf(page, { ref });
+  const stitched = await stitch(page, frame, { scope: 'page', root: handle, withLocators });
+  if (!stitched) throw staleRef(ref);
+  if (withLocators && !frame.parent && frame.children.length > 0) addFramePaths(stitched.nodes, []);
+  return stitched;
 }
 
 /** A page may navigate while it is being read. Then the new one is read, if it is granted. */
-export async function collectPage(call: ReadablePage, request: CollectRequest): Promise<Stitched> {
+export async function collectPage(page: ReadablePage, request: CollectRequest): Promise<Stitched> {
   for (let tries = 1; ; tries += 1) {
     try {
-      const page = await stitch(call, (await framesOf(call))[0], request);
-      if (page && request.withLocators && page.frames.length > 1) addFramePaths(page.nodes, []);
-      if (page) return page;
+      const stitched = await stitch(page, (await framesOf(page))[0], request);
+      if (stitched && request.withLocators && stitched.frames.length > 1) {
+        addFramePaths(stitched.nodes, []);
+      }
+      if (stitched) return stitched;
     } catch (error) {
-      const failure = await failedLoad(call);
+      const failure = await failedLoad(page);
       if (failure && !hasCode(error, 'DIALOG_OPEN')) throw failure;
       if (!hasCode(error, 'TARGET_STALE') || tries === MAX_TRIES) throw error;
     }
-    await settle(call, Date.now());
-    await readmit(call, 'read');
+    await settle(page, Date.now());
+    await readmit(page, 'read');
   }
 }

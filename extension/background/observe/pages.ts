@@ -48,14 +48,14 @@ export function firstPage(
 
 /** Later pages come from the same reading as the first, so that no line is skipped or repeated. */
 export async function laterPage(
-  call: ReadablePage,
+  page: ReadablePage,
   cursor: string,
   budget: PageBudget,
 ): Promise<Observation> {
-  const { tab } = call;
+  const { tab } = page;
   const [, id, index, offset] = /^(\w+)\.(\d+)\.(\d+)$/.exec(cursor.trim()) ?? [];
   const reading = tab.views.longReading;
-  const [main] = await framesOf(call);
+  const [main] = await framesOf(page);
   if (
     !reading ||
     reading.id !== id ||
@@ -71,7 +71,7 @@ export async function laterPage(
     );
   }
   for (const origin of reading.origins) {
-    assertGranted(call, { origin, level: 'read', tab: tab.name });
+    assertGranted(page, { origin, level: 'read', tab: tab.name });
   }
   const { url, title, reading: label = 'page' } = reading.header;
   const header = {

@@ -13,14 +13,14 @@ export interface Stitched extends Collected {
 
 /** Collects a document and each granted frame in it. Undefined when `root` has gone stale. */
 export async function stitch(
-  call: ReadablePage,
+  page: ReadablePage,
   frame: Frame,
   request: CollectRequest,
   tape?: FrameTape,
 ): Promise<Stitched | undefined> {
   const collected = await frame.ask('collect', {
     ...request,
-    probeEvent: call.tab.probeEvent,
+    probeEvent: page.tab.probeEvent,
   });
   if (isObstacle(collected)) return undefined;
   if (tape) tape.collected = structuredClone(collected);
@@ -29,14 +29,14 @@ export async function stitch(
   const holders = frameHolders(nodes);
   if (holders.length === 0) return { ...collected, nodes, frames };
 
-  const children = await childrenByOwner(call, frame);
+  const children = await childrenByOwner(page, frame);
   const fill = async (holder: RegionNode): Promise<void> => {
     const child = children.get(holder.handle);
     const innerTape = tape && { frames: {} };
     const inner =
       child &&
       (await ignoreStale(
-        stitch(call, child, { ...request, root: undefined, window: holder.window }, innerTape),
+        stitch(page, child, { ...request, root: undefined, window: holder.window }, innerTape),
       ));
     const hasUngranted = frame.children.some(({ isReadable, origin }) => origin && !isReadable);
     const why = !child && hasUngranted ? 'not granted' : 'not loaded';

@@ -6,9 +6,9 @@ import { insideOf } from '../page/targets.ts';
 
 export async function survey(
   args: OperationArgs<'page.survey'>,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<Survey> {
-  const found = await (await insideOf(call, {})).frame.ask('survey', args);
+  const found = await (await insideOf(page, {})).frame.ask('survey', args);
   for (const link of found.links ?? []) {
     link.isConsequential ||= isConsequentialLink(link.url, link.label);
   }

@@ -8,14 +8,14 @@ import type { ReadablePage } from '../page/page.ts';
 import { stitch } from './stitch.ts';
 
 /** What the collector sees on the screen, and the lines that this worker makes of it. */
-export async function recordTape(call: ReadablePage): Promise<OperationResult<'page.tape'>> {
+export async function recordTape(page: ReadablePage): Promise<OperationResult<'page.tape'>> {
   const tape: FrameTape = { frames: {} };
   const start = performance.now();
-  const page = await stitch(call, (await framesOf(call))[0], { scope: 'screen' }, tape);
-  if (!page) throw pageIsGone();
+  const stitched = await stitch(page, (await framesOf(page))[0], { scope: 'screen' }, tape);
+  if (!stitched) throw pageIsGone();
   const collectMs = performance.now() - start;
   const masked = JSON.stringify(tape, (key, value: unknown) =>
     /^(url|href)$/.test(key) && typeof value === 'string' ? maskUrl(value) : value,
   );
-  return { frame: JSON.parse(masked), lines: printScreen(page, countingRefs()), collectMs };
+  return { frame: JSON.parse(masked), lines: printScreen(stitched, countingRefs()), collectMs };
 }

@@ -18,15 +18,15 @@ import { poll } from './polling.ts';
 const POPUP_WAIT_MS = 5000;
 
 /** The address of the document that the tab shows. A popup's first one may still be on its way. */
-export async function currentUrl(call: ReadablePage): Promise<string> {
-  const tabId = call.tab.id;
-  const url = await poll(call, POPUP_WAIT_MS, async () => {
+export async function currentUrl(page: ReadablePage): Promise<string> {
+  const tabId = page.tab.id;
+  const url = await poll(page, POPUP_WAIT_MS, async () => {
     const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 });
     if (frame?.url && frame.url !== 'about:blank') return frame.url;
     return (await browser.tabs.get(tabId)).status === 'loading' ? undefined : 'about:blank';
   });
   if (url && url !== 'about:blank') return url;
-  throw new BrowserError('NOT_FOUND', `${call.tab.name} shows no page.`, {
+  throw new BrowserError('NOT_FOUND', `${page.tab.name} shows no page.`, {
     hint: 'Open a URL in it.',
   });
 }

@@ -6,7 +6,7 @@ import type { ReadablePage } from './page.ts';
 
 /** Where elements of one frame show in the tab's viewport. Null for one that does not. */
 export async function boxesInTab(
-  call: ReadablePage,
+  page: ReadablePage,
   frame: Frame,
   handles: Handle[],
 ): Promise<(Box | null)[]> {
@@ -14,7 +14,7 @@ export async function boxesInTab(
   let inner = frame;
   for (const parent of frame.ancestors) {
     boxes = await parent.ask('boxesThroughFrame', {
-      handle: await ownerOf(call, inner, parent),
+      handle: await ownerOf(page, inner, parent),
       boxes,
     });
     inner = parent;

@@ -5,12 +5,12 @@ import type { Frame } from './frame.ts';
 import type { ReadablePage } from './page.ts';
 
 /** The documents that the page is showing now, the main one first. */
-export function framesOf(call: ReadablePage): Promise<[Frame, ...Frame[]]> {
-  return listFrames(call);
+export function framesOf(page: ReadablePage): Promise<[Frame, ...Frame[]]> {
+  return listFrames(page);
 }
 
-export async function readableFrames(call: ReadablePage): Promise<Frame[]> {
-  const [main, ...rest] = await framesOf(call);
+export async function readableFrames(page: ReadablePage): Promise<Frame[]> {
+  const [main, ...rest] = await framesOf(page);
   return [main, ...rest.filter((frame) => frame.isReadable)];
 }
 
@@ -48,9 +48,9 @@ export async function childrenByOwner(
   return new Map(children.map((child) => [tab.frameOwners.get(child.documentId) ?? '', child]));
 }
 
-export async function ownerOf(call: ReadablePage, frame: Frame, parent: Frame): Promise<Handle> {
+export async function ownerOf(page: ReadablePage, frame: Frame, parent: Frame): Promise<Handle> {
   const [owner] =
-    [...(await childrenByOwner(call, parent))].find(([, child]) => child === frame) ?? [];
+    [...(await childrenByOwner(page, parent))].find(([, child]) => child === frame) ?? [];
   if (!owner) {
     throw new BrowserError(
       'NOT_ACTIONABLE',

@@ -12,8 +12,8 @@ export interface Landing {
 }
 
 /** The error for a tab that shows Chrome's own error page. */
-export async function failedLoad(call: ReadablePage): Promise<BrowserError | undefined> {
-  const { tab } = call;
+export async function failedLoad(page: ReadablePage): Promise<BrowserError | undefined> {
+  const { tab } = page;
   const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
   if (!frame?.errorOccurred) return undefined;
   const { cause = 'a network error', httpStatus } = tab.activity.loadError ?? {};

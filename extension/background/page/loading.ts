@@ -15,37 +15,37 @@ const FROZEN_PAGE_MS = 2000;
 
 /** False when the page was still busy at the end of the wait. */
 export async function load(
-  call: ReadablePage,
+  page: ReadablePage,
   kind: 'open' | 'revisit',
   start: () => Promise<unknown>,
   { isRetry = false } = {},
 ): Promise<boolean> {
-  const { activity } = call.tab;
+  const { activity } = page.tab;
   if (activity.dialog) throw dialogIsOpen();
-  await attachDebugger(call);
-  call.signal.throwIfAborted();
+  await attachDebugger(page);
+  page.signal.throwIfAborted();
   const since = Date.now();
-  call.tab.dropNavigation({ isReplaced: true });
+  page.tab.dropNavigation({ isReplaced: true });
   activity.takeRefusal();
 
   activity.expectNavigation();
-  const own: OwnNavigation = (call.use.navigation = { kind });
+  const own: OwnNavigation = (page.use.navigation = { kind });
   // Its events tell how it goes. The command itself hangs under "Leave site?" or a held request.
   let failure: unknown;
   start().catch((error: unknown) => (failure = error));
 
-  const settled = await settle(call, since)
+  const settled = await settle(page, since)
     .catch(async (error: unknown) => {
-      if (activity.navigation?.stage === 'sent') await stopLoading(call);
+      if (activity.navigation?.stage === 'sent') await stopLoading(page);
       throw error;
     })
-    .finally(() => (call.use.navigation = undefined));
+    .finally(() => (page.use.navigation = undefined));
   // A refused command did not run, and attaching again clears away the frame that caused it.
-  if (isRefusal(failure) && !isRetry) return load(call, kind, start, { isRetry: true });
+  if (isRefusal(failure) && !isRetry) return load(page, kind, start, { isRetry: true });
   if (failure) throw whyCommandFailed(failure);
   if (activity.navigation?.stage === 'sent') {
-    await stopLoading(call);
-    throw await whyOverdue(call);
+    await stopLoading(page);
+    throw await whyOverdue(page);
   }
   if (own.wasFile) {
     throw new BrowserError(
@@ -88,9 +88,9 @@ async function whyOverdue({ tab }: ReadablePage): Promise<BrowserError> {
 }
 
 /** Goes to a URL whose answer is to be saved. False when the site has not answered in time. */
-export async function loadFile(call: ReadablePage, url: string): Promise<boolean> {
-  const { tab, use, signal, timeoutMs } = call;
-  await attachDebugger(call);
+export async function loadFile(page: ReadablePage, url: string): Promise<boolean> {
+  const { tab, use, signal, timeoutMs } = page;
+  await attachDebugger(page);
   use.navigation = { kind: 'file' };
   tab.activity.expectNavigation();
   debuggerOf(tab)
@@ -99,13 +99,13 @@ export async function loadFile(call: ReadablePage, url: string): Promise<boolean
   return waitForNavigation({ activity: tab.activity, signal, timeoutMs });
 }
 
-export async function emulate(call: ReadablePage, emulation: Emulation): Promise<void> {
+export async function emulate(page: ReadablePage, emulation: Emulation): Promise<void> {
   if (Object.keys(emulation).length === 0) return;
-  const { record } = call.tab;
-  await attachDebugger(call);
+  const { record } = page.tab;
+  await attachDebugger(page);
   const before = record.emulation;
   record.emulation = { ...before, ...emulation };
-  await debuggerOf(call.tab)
+  await debuggerOf(page.tab)
     .emulate()
     .catch((error: unknown) => {
       record.emulation = before;

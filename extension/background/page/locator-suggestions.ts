@@ -46,7 +46,7 @@ function likeness(sought: string, name: string): number {
 }
 
 export async function locatorSuggestions(
-  call: ReadablePage,
+  page: ReadablePage,
   locator: Locator,
   find: (wider: Locator) => Promise<{ count: number; first: Described[] }>,
 ): Promise<Candidate[]> {
@@ -63,5 +63,5 @@ export async function locatorSuggestions(
   const all = [...namesakes.flatMap(({ first }) => first), ...alike];
   const found = [...new Map(all.map((each) => [each.handle, each])).values()];
   found.sort((a, b) => likeness(sought, b.name) - likeness(sought, a.name));
-  return found.slice(0, MAX_CANDIDATES).map((each) => candidateOf(call, each));
+  return found.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each));
 }

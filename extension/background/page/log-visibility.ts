@@ -15,7 +15,7 @@ interface Logged {
 
 /** Judged by the grants of now, since one may have been taken away. */
 export function grantedAmong<T extends Logged>(
-  call: ReadablePage,
+  page: ReadablePage,
   items: T[],
   level: Level = 'read',
 ): T[] {
@@ -24,7 +24,7 @@ export function grantedAmong<T extends Logged>(
     if (!verdicts.has(origin)) {
       verdicts.set(
         origin,
-        origin !== undefined && isGranted(call, { origin, level, tab: call.tab.name }),
+        origin !== undefined && isGranted(page, { origin, level, tab: page.tab.name }),
       );
     }
     return verdicts.get(origin) === true;
@@ -33,11 +33,11 @@ export function grantedAmong<T extends Logged>(
 }
 
 /** The page could send a request to any site. Its answer is shown only if the agent, or the page, may read it. */
-export function mayShowAnswer(call: ReadablePage, entry: LoggedRequest, level: Level): boolean {
+export function mayShowAnswer(page: ReadablePage, entry: LoggedRequest, level: Level): boolean {
   const { url, method, error, origins, requestHeaders, responseHeaders } = entry;
-  const need = { origin: siteOf(url) ?? '', level, tab: call.tab.name };
-  if (isGranted(call, need)) return true;
-  if (error || refusalOf(call, { ...need, level: 'read' })) return false;
+  const need = { origin: siteOf(url) ?? '', level, tab: page.tab.name };
+  if (isGranted(page, need)) return true;
+  if (error || refusalOf(page, { ...need, level: 'read' })) return false;
   const sharedWith = responseHeaders?.['access-control-allow-origin'];
   return (
     sharedWith === origins[0] ||
@@ -46,24 +46,24 @@ export function mayShowAnswer(call: ReadablePage, entry: LoggedRequest, level: L
 }
 
 /** Learns the values of secret fields, and notes whose data is about to be shown. */
-export async function prepareToShow(call: ReadablePage, items: Logged[]): Promise<void> {
-  const { session, tab } = call;
+export async function prepareToShow(page: ReadablePage, items: Logged[]): Promise<void> {
+  const { session, tab } = page;
   for (const { origins } of items) if (origins[0]) session.noteRead(origins[0]);
   if (tab.activity.dialog) return;
-  const asking = (await readableFrames(call)).map((frame) =>
+  const asking = (await readableFrames(page)).map((frame) =>
     ignoreStale(frame.ask('secretValues', {})),
   );
   for (const value of (await Promise.all(asking)).flat()) session.secrets.add(value ?? '');
 }
 
-export function problemsOf(call: ReadablePage): Observation['problems'] {
-  const { console, requests, actedAt } = call.tab.recorder;
+export function problemsOf(page: ReadablePage): Observation['problems'] {
+  const { console, requests, actedAt } = page.tab.recorder;
   const allErrors = grantedAmong(
-    call,
+    page,
     console.ring.items.filter(({ level }) => level === 'error'),
   ).map(({ at, text }) => ({ at, key: text.split('\n')[0] }));
   const allFailures = grantedAmong(
-    call,
+    page,
     requests.ring.items.filter((each) => TELLING_TYPES.has(each.type) && hasFailed(each)),
   ).map(({ startedAt, id, type, url }) => ({ at: startedAt, key: type === 'script' ? url : id }));
   // What goes wrong at every load of a page says nothing of the action that led there.

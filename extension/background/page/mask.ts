@@ -25,13 +25,13 @@ function coverFor(attribute: string): string {
 
 /** Returns the function that takes the cover off, and says whether it held. */
 async function cover(
-  call: ReadablePage,
+  page: ReadablePage,
   frame: Frame,
   attribute: string,
 ): Promise<() => Promise<boolean>> {
-  const target = { tabId: call.tab.id, documentIds: [frame.documentId] };
+  const target = { tabId: page.tab.id, documentIds: [frame.documentId] };
   const sheet = { target, css: coverFor(attribute), origin: 'USER' as const };
-  const shownFrames = [...(await childrenByOwner(call, frame)).keys()];
+  const shownFrames = [...(await childrenByOwner(page, frame)).keys()];
   // In this order, so that no granted frame is covered for a moment.
   const marking = frame.ask('mark', { attribute, shownFrames, css: sheet.css });
   const outcomes = await Promise.allSettled([marking, browser.scripting.insertCSS(sheet)]);
@@ -43,13 +43,13 @@ async function cover(
   };
 }
 
-async function tryMasked<T>(call: ReadablePage, capture: () => Promise<T>): Promise<T | undefined> {
+async function tryMasked<T>(page: ReadablePage, capture: () => Promise<T>): Promise<T | undefined> {
   const attribute = `data-${crypto.randomUUID().slice(0, 8)}`;
-  const all = await framesOf(call);
+  const all = await framesOf(page);
   all[0].assertGranted('read');
   const frames = all.filter((frame) => frame.isReadable);
   const covers = await Promise.all(
-    frames.map((frame) => ignoreStale(cover(call, frame, attribute))),
+    frames.map((frame) => ignoreStale(cover(page, frame, attribute))),
   );
   let result: T;
   let held: boolean[];
@@ -59,7 +59,7 @@ async function tryMasked<T>(call: ReadablePage, capture: () => Promise<T>): Prom
     held = await Promise.all(covers.map(async (uncover) => (await uncover?.()) ?? false));
   }
   // A document that was shown may have given way to another site's while the picture was taken.
-  const after = await framesOf(call);
+  const after = await framesOf(page);
   const isSteady = frames.every((frame, index) => {
     const now = after.find(({ frameId }) => frameId === frame.frameId);
     return held[index] && now?.documentId === frame.documentId && now.isReadable;
@@ -68,9 +68,9 @@ async function tryMasked<T>(call: ReadablePage, capture: () => Promise<T>): Prom
 }
 
 /** Takes a picture in which no secret field and no ungranted frame shows. */
-export async function masked<T>(call: ReadablePage, capture: () => Promise<T>): Promise<T> {
+export async function masked<T>(page: ReadablePage, capture: () => Promise<T>): Promise<T> {
   for (let tries = 0; tries < MAX_TRIES; tries += 1) {
-    const result = await tryMasked(call, capture);
+    const result = await tryMasked(page, capture);
     if (result !== undefined) return result;
   }
   throw new BrowserError(

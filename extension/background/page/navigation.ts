@@ -12,7 +12,7 @@ import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
 import { assertRoomForTab, createTab, discardTab } from '../tabs/tabs.ts';
 import { currentUrl, liveTab, readmit } from './admission.ts';
 import { attachDebugger } from './attach.ts';
-import { markInUse, uncheckedPage } from './hand-out.ts';
+import { leaveTab, markInUse, uncheckedPage } from './hand-out.ts';
 import { emulate, load, loadFile } from './loading.ts';
 import type { ReadablePage } from './page.ts';
 
@@ -95,14 +95,22 @@ async function travel(
   return load(page, 'open', () => driver.send('Page.navigate', { url }));
 }
 
+async function prepareToLeave(page: ReadablePage): Promise<void> {
+  page.use.evictions = 0;
+  if (!page.tab.record.isShared) return;
+  // Leaving a page of the person's can lose what they have written there.
+  await readmit(page, 'act');
+  // While a card asks about the destination, they can still take the tab back by going elsewhere.
+  leaveTab(page);
+}
+
 /** No tab is made, and none is moved, until the person's rules or answers allow the address. */
 export async function navigate(call: Call, to: Destination, args: PageArgs): Promise<Arrival> {
   const { session } = call;
   const tab = await tabFor(call, to, args.tab);
   if (!tab) assertRoomForTab(session);
   const leaving = tab && uncheckedPage(call, tab, args);
-  // Leaving a page of the person's can lose what they have written there.
-  if (leaving?.tab.record.isShared) await readmit(leaving, 'act');
+  if (leaving) await prepareToLeave(leaving);
 
   const address = leaving ? await addressOf(leaving, to) : (to as Address);
   const { url } = address;

@@ -3,7 +3,7 @@ import { printElement } from '../../../bridge/protocol/text.ts';
 import type { Described, Obstacle } from '../../messages/content.ts';
 import type { ReadablePage } from './page.ts';
 
-export function obstacleError(call: ReadablePage, label: string, blocker: Obstacle): BrowserError {
+export function obstacleError(page: ReadablePage, label: string, blocker: Obstacle): BrowserError {
   if (blocker.obstacle === 'stale') {
     return new BrowserError(
       'TARGET_STALE',
@@ -13,7 +13,7 @@ export function obstacleError(call: ReadablePage, label: string, blocker: Obstac
   if (blocker.obstacle === 'covered') {
     return new BrowserError(
       'NOT_ACTIONABLE',
-      `${label} is covered by ${labelOf(call, blocker.by)}.`,
+      `${label} is covered by ${labelOf(page, blocker.by)}.`,
       {
         hint: 'Close or answer what covers it, then try again.',
       },

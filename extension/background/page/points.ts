@@ -18,13 +18,13 @@ function stalePoint(): BrowserError {
 }
 
 export async function noteScreenshot(
-  call: ReadablePage,
+  page: ReadablePage,
   { left, top, right }: Box,
   { width, height }: Image,
 ): Promise<void> {
-  const frames = await readableFrames(call);
+  const frames = await readableFrames(page);
   await Promise.all(frames.map((frame) => ignoreStale(frame.ask('noteScreenshot', {}))));
-  call.tab.lastShot = { left, top, width, height, scale: width / (right - left) };
+  page.tab.lastShot = { left, top, width, height, scale: width / (right - left) };
 }
 
 function inViewport({ tab: { lastShot } }: ReadablePage, { x, y }: Point): Point {
@@ -48,9 +48,9 @@ function inViewport({ tab: { lastShot } }: ReadablePage, { x, y }: Point): Point
 }
 
 /** Follows the point down through frames. It never enters one that is not granted. */
-export async function elementAtPixel(call: ReadablePage, pixel: Point): Promise<PageElement> {
-  let point = inViewport(call, pixel);
-  let [frame] = await framesOf(call);
+export async function elementAtPixel(page: ReadablePage, pixel: Point): Promise<PageElement> {
+  let point = inViewport(page, pixel);
+  let [frame] = await framesOf(page);
   for (;;) {
     const hit = await frame.ask('elementAtPoint', { point });
     if (isObstacle(hit)) {
@@ -59,7 +59,7 @@ export async function elementAtPixel(call: ReadablePage, pixel: Point): Promise<
         : new BrowserError('NOT_ACTIONABLE', 'That point is off the screen.', TAKE_ANOTHER);
     }
     if (!hit.isFrame) return { frame, handle: hit.handle, point };
-    const child = (await childrenByOwner(call, frame)).get(hit.handle);
+    const child = (await childrenByOwner(page, frame)).get(hit.handle);
     if (!child) {
       throw new BrowserError(
         'POLICY_DENIED',

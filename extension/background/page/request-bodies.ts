@@ -19,20 +19,20 @@ function bodyOf({ session }: ReadablePage, text: string): Body {
   return { text: masked.slice(0, maxBodyChars).toWellFormed(), omitted };
 }
 
-async function responseOf(call: ReadablePage, entry: LoggedRequest): Promise<Body | undefined> {
+async function responseOf(page: ReadablePage, entry: LoggedRequest): Promise<Body | undefined> {
   const { requestId, sessionId, mediaType = '', bytes = 0 } = entry;
   if (entry.isRedirect || entry.error || entry.status === 204) return undefined;
-  if (!mayShowAnswer(call, entry, 'script')) {
+  if (!mayShowAnswer(page, entry, 'script')) {
     return { omitted: 'it is from another site, which is not granted that' };
   }
   if (entry.durationMs === undefined) return { omitted: 'it is still arriving' };
   if (!TEXTUAL.test(mediaType)) return { omitted: 'it is not text' };
   try {
-    const asking = debuggerOf(call.tab).send('Network.getResponseBody', { requestId }, sessionId);
-    const { body, base64Encoded } = await call.tab.activity.whilePageResponds(asking, call.signal);
-    return bodyOf(call, base64Encoded ? new TextDecoder().decode(fromBase64(body)) : body);
+    const asking = debuggerOf(page.tab).send('Network.getResponseBody', { requestId }, sessionId);
+    const { body, base64Encoded } = await page.tab.activity.whilePageResponds(asking, page.signal);
+    return bodyOf(page, base64Encoded ? new TextDecoder().decode(fromBase64(body)) : body);
   } catch {
-    call.signal.throwIfAborted();
+    page.signal.throwIfAborted();
     const limit = `over ${wordBytes(MAX_BODY_BYTES)}`;
     return {
       omitted: `it was dropped: ${bytes > MAX_BODY_BYTES ? `it is ${limit}` : `it is from an earlier page, old, or ${limit}`}`,
@@ -41,11 +41,11 @@ async function responseOf(call: ReadablePage, entry: LoggedRequest): Promise<Bod
 }
 
 export async function bodiesOf(
-  call: ReadablePage,
+  page: ReadablePage,
   entry: LoggedRequest,
 ): Promise<Pick<CapturedRequest, 'requestBody' | 'responseBody'>> {
-  const mayRead = (): boolean => grantedAmong(call, [entry], 'script').length > 0;
-  const responseBody = mayRead() ? await responseOf(call, entry) : undefined;
+  const mayRead = (): boolean => grantedAmong(page, [entry], 'script').length > 0;
+  const responseBody = mayRead() ? await responseOf(page, entry) : undefined;
   if (!mayRead()) {
     return {
       responseBody: { omitted: 'bodies need the script level, which bodies: true asks for' },
@@ -53,5 +53,5 @@ export async function bodiesOf(
   }
   const { postData, hasPostData } = entry;
   const missing = hasPostData ? { omitted: 'it is a file, or too large' } : undefined;
-  return { requestBody: postData === undefined ? missing : bodyOf(call, postData), responseBody };
+  return { requestBody: postData === undefined ? missing : bodyOf(page, postData), responseBody };
 }

@@ -42,25 +42,25 @@ async function shoot({ tab }: ReadablePage, region: Box, layout: Layout): Promis
 
 /** Regions are in the viewport's coordinates, and may lie outside it. */
 export async function capture(
-  call: ReadablePage,
+  page: ReadablePage,
   regions: Box[],
   layout: Layout,
 ): Promise<Capture[]> {
-  const { tab } = call;
+  const { tab } = page;
   const shootAll = async (): Promise<Capture[]> => {
     const captures: Capture[] = [];
-    for (const region of regions) captures.push(await shoot(call, region, layout));
+    for (const region of regions) captures.push(await shoot(page, region, layout));
     return captures;
   };
   const overdue = new AbortController();
   const timer = setTimeout(
     () =>
       overdue.abort(new BrowserError('DEADLINE', 'Chrome drew no picture of the page in time.')),
-    call.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    page.timeoutMs ?? DEFAULT_TIMEOUT_MS,
   );
-  const signal = AbortSignal.any([call.signal, overdue.signal]);
+  const signal = AbortSignal.any([page.signal, overdue.signal]);
   try {
-    return await masked(call, () => tab.activity.whilePageResponds(shootAll(), signal));
+    return await masked(page, () => tab.activity.whilePageResponds(shootAll(), signal));
   } finally {
     clearTimeout(timer);
   }

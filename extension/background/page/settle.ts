@@ -6,9 +6,9 @@ import type { ReadablePage } from './page.ts';
 /** A page that never stops changing, such as one with a clock, holds a step no longer than this. */
 const QUIET_CAP_MS = 400;
 
-async function waitForQuiet(call: ReadablePage, frameId: number): Promise<void> {
+async function waitForQuiet(page: ReadablePage, frameId: number): Promise<void> {
   try {
-    const frames = (await readableFrames(call)).filter(
+    const frames = (await readableFrames(page)).filter(
       (frame) => frame.isReadable && [0, frameId].includes(frame.frameId),
     );
     await Promise.all(
@@ -20,9 +20,9 @@ async function waitForQuiet(call: ReadablePage, frameId: number): Promise<void> 
 }
 
 /** Waits for what began after `since`, in the main frame and in the one named. False when a cap ended the wait. */
-export function settle(call: ReadablePage, since: number, frameId = 0): Promise<boolean> {
-  const { tab, signal, timeoutMs } = call;
+export function settle(page: ReadablePage, since: number, frameId = 0): Promise<boolean> {
+  const { tab, signal, timeoutMs } = page;
   return waitUntilSettled({ activity: tab.activity, signal, timeoutMs }, since, () =>
-    waitForQuiet(call, frameId),
+    waitForQuiet(page, frameId),
   );
 }

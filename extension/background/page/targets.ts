@@ -27,16 +27,16 @@ export function badSelector(selector: string): BrowserError {
   );
 }
 
-export async function elementByRef(call: ReadablePage, ref: number): Promise<PageElement> {
-  const found = call.tab.refs.find(ref);
+export async function elementByRef(page: ReadablePage, ref: number): Promise<PageElement> {
+  const found = page.tab.refs.find(ref);
   const frame =
-    found && (await framesOf(call)).find(({ documentId }) => documentId === found.documentId);
+    found && (await framesOf(page)).find(({ documentId }) => documentId === found.documentId);
   if (found && frame) return { frame, handle: found.handle };
-  const other = call.session.tabs.find((tab) => tab !== call.tab && tab.refs.find(ref));
+  const other = page.session.tabs.find((tab) => tab !== page.tab && tab.refs.find(ref));
   if (!other) throw staleRef(ref);
   throw new BrowserError(
     'TARGET_STALE',
-    `Ref ${ref} is from ${other.name}, not ${call.tab.name}.`,
+    `Ref ${ref} is from ${other.name}, not ${page.tab.name}.`,
     {
       hint: `Pass tab: "${other.name}".`,
     },
@@ -52,24 +52,24 @@ async function ask(
   throw badSelector(found.badSelector);
 }
 
-export async function frameAt(call: ReadablePage, path: string[]): Promise<Frame | undefined> {
-  let frame: Frame | undefined = (await framesOf(call))[0];
+export async function frameAt(page: ReadablePage, path: string[]): Promise<Frame | undefined> {
+  let frame: Frame | undefined = (await framesOf(page))[0];
   for (const css of path) {
     if (!frame) break;
     const { count, first } = await ask(frame, { css });
     if (count > 1) {
       throw new BrowserError('LOCATOR_AMBIGUOUS', `${count} frames match ${JSON.stringify(css)}.`);
     }
-    frame = first[0] && (await childrenByOwner(call, frame)).get(first[0].handle);
+    frame = first[0] && (await childrenByOwner(page, frame)).get(first[0].handle);
   }
   return frame;
 }
 
 /** Where to look: inside an element, inside one frame, or in every readable frame. */
-async function scopesOf(call: ReadablePage, { within, framePath }: Locator): Promise<PagePart[]> {
+async function scopesOf(page: ReadablePage, { within, framePath }: Locator): Promise<PagePart[]> {
   if (within !== undefined) {
     const container = await findOnce(
-      call,
+      page,
       typeof within === 'number' ? { ref: within } : { locator: { framePath, ...within } },
     );
     if (!container) return [];
@@ -79,10 +79,10 @@ async function scopesOf(call: ReadablePage, { within, framePath }: Locator): Pro
     ) {
       throw staleRef(within);
     }
-    const inner = (await childrenByOwner(call, container.frame)).get(container.handle);
+    const inner = (await childrenByOwner(page, container.frame)).get(container.handle);
     return [inner ? { frame: inner } : container];
   }
-  const frames = framePath ? [await frameAt(call, framePath)] : await readableFrames(call);
+  const frames = framePath ? [await frameAt(page, framePath)] : await readableFrames(page);
   return frames.flatMap((frame) => (frame ? [{ frame }] : []));
 }
 
@@ -93,12 +93,12 @@ interface Matches {
 
 /** With an `index`, `first` starts at that match. */
 export async function matchesOf(
-  call: ReadablePage,
+  page: ReadablePage,
   locator: Locator,
   includeHidden = false,
 ): Promise<Matches> {
   const matches: Matches = { count: 0, first: [] };
-  for (const { frame, handle } of await scopesOf(call, locator)) {
+  for (const { frame, handle } of await scopesOf(page, locator)) {
     const skip = Math.max(0, (locator.index ?? 0) - matches.count);
     const { count, first } = await ask(frame, { ...locator, within: handle, skip, includeHidden });
     matches.count += count;
@@ -112,17 +112,17 @@ export function locatorOf({ locator, selector }: Target): Locator {
 }
 
 async function findOnce(
-  call: ReadablePage,
+  page: ReadablePage,
   target: Target,
   includeHidden = false,
 ): Promise<PageElement | undefined> {
-  if (target.ref !== undefined) return elementByRef(call, target.ref);
-  if (target.at) return elementAtPixel(call, target.at);
+  if (target.ref !== undefined) return elementByRef(page, target.ref);
+  if (target.at) return elementAtPixel(page, target.at);
   const locator = locatorOf(target);
-  const { count, first } = await matchesOf(call, locator, includeHidden);
+  const { count, first } = await matchesOf(page, locator, includeHidden);
   if (count <= 1 || locator.index !== undefined) return first[0];
 
-  const candidates = first.slice(0, MAX_CANDIDATES).map((each) => candidateOf(call, each));
+  const candidates = first.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each));
   throw new BrowserError(
     'LOCATOR_AMBIGUOUS',
     `${count} elements match ${JSON.stringify(locator)}.`,
@@ -132,19 +132,19 @@ async function findOnce(
 
 /** A ref is resolved at once. A locator waits for its one element to appear. */
 export async function findTarget(
-  call: ReadablePage,
+  page: ReadablePage,
   target: Target,
   timeoutMs: number,
   mayBeHidden = false,
 ): Promise<PageElement> {
-  const found = await poll(call, timeoutMs, async () => {
-    const shown = await findOnce(call, target);
-    return shown ?? (mayBeHidden ? findOnce(call, target, true) : undefined);
+  const found = await poll(page, timeoutMs, async () => {
+    const shown = await findOnce(page, target);
+    return shown ?? (mayBeHidden ? findOnce(page, target, true) : undefined);
   });
   if (found) return found;
   const locator = locatorOf(target);
-  const candidates = await locatorSuggestions(call, locator, (wider) =>
-    matchesOf(call, wider),
+  const candidates = await locatorSuggestions(page, locator, (wider) =>
+    matchesOf(page, wider),
   ).catch(() => []);
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',
@@ -160,20 +160,20 @@ export interface PagePart {
 }
 
 /** What a target holds. For a frame that is its document, and with no target the main one. */
-export async function insideOf(call: ReadablePage, target: Target): Promise<PagePart> {
-  if (countTargets(target) === 0) return { frame: (await framesOf(call))[0] };
-  const element = await findTarget(call, target, call.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-  const inner = (await childrenByOwner(call, element.frame)).get(element.handle);
+export async function insideOf(page: ReadablePage, target: Target): Promise<PagePart> {
+  if (countTargets(target) === 0) return { frame: (await framesOf(page))[0] };
+  const element = await findTarget(page, target, page.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const inner = (await childrenByOwner(page, element.frame)).get(element.handle);
   return inner ? { frame: inner } : element;
 }
 
 /** Follows the focus down through frames. It never enters one that is not granted. */
-export async function focusedTarget(call: ReadablePage): Promise<PageElement> {
-  let [frame] = await framesOf(call);
+export async function focusedTarget(page: ReadablePage): Promise<PageElement> {
+  let [frame] = await framesOf(page);
   for (;;) {
     const { handle, role } = await frame.ask('focused', {});
     if (role !== 'frame') return { frame, handle };
-    const child = (await childrenByOwner(call, frame)).get(handle);
+    const child = (await childrenByOwner(page, frame)).get(handle);
     if (!child) {
       throw new BrowserError(
         'POLICY_DENIED',

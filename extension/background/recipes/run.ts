@@ -80,7 +80,8 @@ class RecipeRun implements RunHooks {
     let ending: Pick<Result, 'observation' | 'hint'>;
     try {
       await this.#runSteps();
-      ending = { observation: runner.isTabClosed ? undefined : await runner.observe() };
+      // Every step has run, so a page that cannot be shown is no failure.
+      ending = { observation: await runner.observe().catch(() => undefined) };
     } catch (thrown) {
       const error = this.#fail(BrowserError.from(thrown));
       ending = { observation: await runner.observeAfter(error), hint: error.details.hint };
@@ -101,6 +102,12 @@ class RecipeRun implements RunHooks {
     if (this.#home) this.#assertAtHome(url);
     await sleep(this.#openedAt + (this.#args.paceMs ?? 0) - Date.now(), this.#call.signal);
     this.#openedAt = Date.now();
+    if (this.#runner.isTabClosed) {
+      throw new BrowserError(
+        'TARGET_CLOSED',
+        "The recipe's tab was closed, or taken back by the user.",
+      );
+    }
   }
 
   afterGoto({ url, httpStatus }: Landing, askedUrl: string): void {
@@ -113,8 +120,9 @@ class RecipeRun implements RunHooks {
     this.#assertAtHome(url);
   }
 
-  /** A download is an output of the step that began it. If it fails, so does that step. */
+  /** A step fails if it led to no page, or if a download that it began fails. A download that ends well is its output. */
   async afterSettling(): Promise<void> {
+    await this.#runner.assertLoaded();
     const { downloads } = this.#call.session;
     if (downloads.begun === this.#begunBefore) return;
     const isOver = await downloads.waitForEnd(this.#call, this.#begunBefore);

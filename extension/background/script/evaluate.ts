@@ -12,17 +12,17 @@ const RESULT_CHARS = 4000;
 
 export async function evaluate(
   args: OperationArgs<'page.evaluate'>,
-  call: ScriptablePage,
+  page: ScriptablePage,
 ): Promise<ScriptOutcome> {
-  const { frame } = await chosenPart(call, args);
-  const { json, startedAt } = await runScript(call, frame, args);
-  const page = { ...call, timeoutMs: undefined };
-  const busy = !(await settle(page, startedAt, frame.frameId));
+  const { frame } = await chosenPart(page, args);
+  const { json, startedAt } = await runScript(page, frame, args);
+  const afterScript = { ...page, timeoutMs: undefined };
+  const busy = !(await settle(afterScript, startedAt, frame.frameId));
   const reserved = Math.min(RESULT_CHARS, json?.length ?? 0);
   return {
-    tab: call.tab.name,
+    tab: page.tab.name,
     url: printUrl(frame.url),
     json,
-    observation: await observe(page, { busy, acted: true, reserved }),
+    observation: await observe(afterScript, { busy, acted: true, reserved }),
   };
 }

@@ -12,11 +12,11 @@ import { frameAt, insideOf, type PagePart, staleRef } from '../page/targets.ts';
 type Args = OperationArgs<'page.extract'>;
 
 export async function chosenPart(
-  call: ReadablePage,
+  page: ReadablePage,
   { ref, framePath }: Pick<Args, 'ref' | 'framePath'>,
 ): Promise<PagePart> {
-  if (ref !== undefined || !framePath) return insideOf(call, { ref });
-  const frame = await frameAt(call, framePath);
+  if (ref !== undefined || !framePath) return insideOf(page, { ref });
+  const frame = await frameAt(page, framePath);
   if (frame) return { frame };
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',
@@ -25,24 +25,24 @@ export async function chosenPart(
 }
 
 async function article(
-  call: ReadablePage,
+  page: ReadablePage,
   { frame, handle }: PagePart,
 ): Promise<{ json: string } | undefined> {
   const root = handle ?? (await frame.ask('articleRoot', {})) ?? undefined;
-  const page = await stitch(call, frame, { scope: 'page', root });
-  if (!page) return undefined;
-  const text = printSections(layout(page.nodes), ['content'], call.tab.refs.refOf).join('\n');
-  return { json: JSON.stringify({ title: page.title, text }) };
+  const stitched = await stitch(page, frame, { scope: 'page', root });
+  if (!stitched) return undefined;
+  const text = printSections(layout(stitched.nodes), ['content'], page.tab.refs.refOf).join('\n');
+  return { json: JSON.stringify({ title: stitched.title, text }) };
 }
 
 /** Our own code in our own world, so reading is all that it needs. */
 export async function extract(
   { scriptId, ...where }: Args,
-  call: ReadablePage,
+  page: ReadablePage,
 ): Promise<ScriptOutcome> {
-  const part = await chosenPart(call, where);
+  const part = await chosenPart(page, where);
   const found = await (scriptId === 'article-clean'
-    ? article(call, part)
+    ? article(page, part)
     : part.frame.ask('extract', { scriptId, root: part.handle }));
   if (!found || isObstacle(found)) throw staleRef(where.ref ?? 0);
   if (found.json.length > MAX_SCRIPT_RESULT_CHARS) {
@@ -52,5 +52,5 @@ export async function extract(
       { hint: 'Give the ref of one part of the page.' },
     );
   }
-  return { tab: call.tab.name, url: printUrl(part.frame.url), json: found.json };
+  return { tab: page.tab.name, url: printUrl(part.frame.url), json: found.json };
 }

@@ -49,7 +49,8 @@ function tabRules(scope: TabScope): NetworkRule[] {
 
 export function mayOpenPopup({ stores, session, tab }: TabScope): boolean {
   const { lastInput, use } = tab;
-  if (!lastInput || session.control === 'takenOver') return false;
+  // Chrome takes no rule that names no host.
+  if (!lastInput?.hosts.length || session.control === 'takenOver') return false;
   const isRecent =
     Date.now() - lastInput.at < POPUP_WINDOW_MS ||
     lastInput.at >= (use?.call.receivedAt ?? Infinity);

@@ -145,8 +145,8 @@ export async function closeTab(scope: TabScope, signal: AbortSignal): Promise<vo
 
 /** For a tab that has shown no page, and so cannot ask "Leave site?". */
 export async function discardTab(scope: TabScope): Promise<void> {
-  await releaseTab(scope);
   await browser.tabs.remove(scope.tab.id).catch(() => undefined);
+  await releaseTab(scope);
 }
 
 export async function listTabs(scope: SessionScope): Promise<TabInfo[]> {

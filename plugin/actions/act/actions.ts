@@ -10,7 +10,7 @@ import {
   type StepType,
 } from '../../../bridge/protocol/steps.ts';
 import { type Action, defineAction } from '../shared/action.ts';
-import { batchArgs, type BatchArgs, runBatch } from './batch.ts';
+import { batchArgs, type BatchArgs, sendBatch } from './batch.ts';
 import { wordBatch } from './text.ts';
 
 function waitMsOf(steps: BatchArgs['steps']): number {
@@ -49,7 +49,7 @@ function singleStep(type: StepType): Action | [] {
     }),
     result: batchResultSchema,
     waitMs: (given) => waitMsOf(batchOf(given).steps),
-    run: (given, context) => runBatch(batchOf(given), context),
+    run: (given, context) => sendBatch(batchOf(given), context),
     render: wordBatch,
   });
 }
@@ -64,7 +64,7 @@ export const ACT_ACTIONS = [
     args: batchArgs,
     result: batchResultSchema,
     waitMs: ({ steps }) => waitMsOf(steps),
-    run: runBatch,
+    run: sendBatch,
     render: wordBatch,
   }),
   ...STEP_TYPES.flatMap(singleStep),

@@ -42,7 +42,7 @@ async function mentionRecipes(
   if (ids.length > 0) observation.recipes = ids;
 }
 
-export async function runBatch(args: BatchArgs, context: ActionContext): Promise<BatchResult> {
+export async function sendBatch(args: BatchArgs, context: ActionContext): Promise<BatchResult> {
   for (const step of args.steps) if (step.type === 'goto') await awaitCoolSite(step.url, context);
   const steps = await withFilesSent(args.steps, context);
   try {

@@ -1,5 +1,5 @@
 import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
-import { wallOfStatus } from '../../engine/blocker-detection.ts';
+import { wallOfStatus } from '../../engine/wall-detector.ts';
 
 /** A page may show its empty state, or a form, for a moment before its results. */
 const SIGN_LASTS_MS = 1200;

@@ -1,4 +1,4 @@
-import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { BrowserError, type FailureDetails } from '../../bridge/protocol/errors.ts';
 import type { OperationName } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { Step } from '../../bridge/protocol/steps.ts';
@@ -36,8 +36,25 @@ function wallIn(
   return wallOfStatus(httpStatus) ?? (isShort && BLOCKED.test(title) ? 'blocked' : undefined);
 }
 
+export interface LoadArgs {
+  url?: string;
+  tab?: string;
+  steps?: Step[];
+}
+
+/** The address of the goto whose own page a batch has ended on, if it ended on one. */
+export function lastGoto(
+  { steps = [] }: LoadArgs,
+  { steps: ran = [], failedStep, httpStatus }: FailureDetails,
+): string | undefined {
+  const [last, failed] = [steps[ran.length - 1], steps[(failedStep ?? 0) - 1]];
+  // After any other step, the error page that stops a goto may be that step's.
+  if (last && last.type !== 'goto') return undefined;
+  return failed?.type === 'goto' && httpStatus ? failed.url : last?.url;
+}
+
 /** Counts the loads of an address that have ended at a wall, so that futile ones stop. */
-export class BlockerDetector {
+export class WallDetector {
   /** One was met since the turn began, and no page has been reached since. */
   isStuck = false;
   readonly #tries = new Map<string, { count: number; at: number }>();
@@ -46,19 +63,21 @@ export class BlockerDetector {
   readonly #walledAt = new Map<string, string>();
   #lastTab = '';
 
-  /** Throws for a load that is futile. Returns the last address that the operation loads, if it loads any. */
-  admit(
+  /** Throws if the operation would load an address in vain. Returns the address of an open or a reload. */
+  beforeCall(
     operation: OperationName,
-    { url, tab = this.#lastTab, steps = [] }: { url?: string; tab?: string; steps?: Step[] },
+    { url, tab = this.#lastTab, steps = [] }: LoadArgs,
   ): string | undefined {
     if (operation === 'tab.handover') this.reset();
-    const loaded = [
-      operation === 'tab.open' && url,
-      operation === 'tab.reload' && this.#walledAt.get(tab),
-      ...steps.map((step) => step.type === 'goto' && step.url),
-    ].filter((each) => typeof each === 'string');
-    for (const each of loaded) this.#assertWorthTrying(each);
-    return loaded.at(-1);
+    const loaded =
+      operation === 'tab.open'
+        ? url
+        : operation === 'tab.reload'
+          ? this.#walledAt.get(tab)
+          : undefined;
+    if (loaded !== undefined) this.#assertWorthTrying(loaded);
+    for (const step of steps) if (step.type === 'goto') this.#assertWorthTrying(step.url);
+    return loaded;
   }
 
   #assertWorthTrying(url: string): void {
