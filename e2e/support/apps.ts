@@ -17,7 +17,8 @@ const NOBODY = { username: 'nobody', uid: 65_534, gid: 65_534 };
 
 async function serve(scope, origin, ...command) {
   const server = start(...command);
-  scope.defer(() => server.stop());
+  // Its data is thrown away, and Gitea's own orderly shutdown can hang.
+  scope.defer(() => server.stop('SIGKILL'));
   await eventually(() => fetch(origin), 90_000);
 }
 
