@@ -50,8 +50,11 @@ test('an allowed popup keeps its opener, and its form', async () => {
       <script>onmessage = ({ data }) => document.body.append(data)</script>
       <button onclick="window.open('', 'pop'); document.forms[0].submit()">Go</button>`),
   );
-  await answered(agent.click('Go'), 'This session');
-  expect(await agent.act({ type: 'wait', text: 'Signed in' })).toContain('Signed in');
+  const clicked = await answered(agent.click('Go'), 'This session');
+  const waited = await agent.act({ type: 'wait', text: 'Signed in' });
+  expect(waited).not.toMatch(/^[A-Z_]+: /);
+  // A result shows only what is new, and the message can arrive before the click returns.
+  expect(clicked + waited).toContain('Signed in');
   expect(b.posts('/in')).toEqual(['who=ann']);
 });
 
