@@ -4,7 +4,7 @@ import { isEditingHost } from './roles.ts';
 import { selfAndAncestors } from './tree.ts';
 
 const MAX_SLIVER_PX = 2;
-const MIN_FACE_PX = 20;
+const MIN_EDITOR_PX = 20;
 const CHECKED_CHARS = 20;
 
 /** Where the editor wraps its lines, the sliver is wide and flat. */
@@ -18,8 +18,8 @@ export function editorContainer(element: Element): HTMLElement | undefined {
     element instanceof HTMLTextAreaElement ||
     (isEditingHost(element) && !element.isContentEditable);
   if (!takesKeys || !element.checkVisibility({ visibilityProperty: true })) return undefined;
-  const face = selfAndAncestors(element).find((each) => thinnestOf(each) > MIN_FACE_PX);
-  return face instanceof HTMLElement ? face : undefined;
+  const container = selfAndAncestors(element).find((each) => thinnestOf(each) > MIN_EDITOR_PX);
+  return container instanceof HTMLElement ? container : undefined;
 }
 
 /** A field that a library keeps for its own ends, and that nobody can reach. */
@@ -37,10 +37,10 @@ export function editorKindOf(element: Element): Inspected['editor'] {
 }
 
 /** It draws only the lines around the caret, so the end of the text is all that can be checked. */
-export function readFace(face: HTMLElement, written: string): FieldState {
+export function readEditor(container: HTMLElement, written: string): FieldState {
   const bare = (text: string): string => text.replace(/[\s\u200b-\u200d]/g, '');
   const end = bare(written.trimEnd().split('\n').at(-1) ?? '').slice(-CHECKED_CHARS);
-  return { match: bare(face.innerText).includes(end) ? 'unreadable' : 'different' };
+  return { match: bare(container.innerText).includes(end) ? 'unreadable' : 'different' };
 }
 
 /** True when the editor took it. The system's clipboard has no part in this. */

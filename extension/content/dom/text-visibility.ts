@@ -39,9 +39,10 @@ export function backgroundOf(
   return alpha > 0 || mayLayer || style.marginTop.startsWith('-') ? undefined : outer;
 }
 
-export function isTextVisible(style: CSSStyleDeclaration, ground: string | undefined): boolean {
+export function isTextVisible(style: CSSStyleDeclaration, background: string | undefined): boolean {
   const colour = style.webkitTextFillColor;
-  const isUnseen = alphaOf(colour) < MIN_VISIBLE_ALPHA || (ground && looksTheSame(colour, ground));
+  const isUnseen =
+    alphaOf(colour) < MIN_VISIBLE_ALPHA || (background && looksTheSame(colour, background));
   if (!isUnseen) return true;
   const isOutlined = style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px';
   return isOutlined || style.backgroundClip === 'text';

@@ -1,7 +1,7 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { FieldState } from '../../messages/content.ts';
 import { compareValues, holdsPart } from '../../view/values.ts';
-import { editorContainer, readFace } from '../dom/editors.ts';
+import { editorContainer, readEditor } from '../dom/editors.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isEditingHost, isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
@@ -42,8 +42,8 @@ export function readBack({
   const element = elementOf(handle);
   if (!element) return { obstacle: 'stale' };
   if (reading === 'chosen') return readChoice(element, written);
-  const face = editorContainer(element);
-  if (face) return readFace(face, written);
+  const container = editorContainer(element);
+  if (container) return readEditor(container, written);
 
   const isToggle = isNativeToggle(element) || (!isField(element) && !isEditingHost(element));
   const value = isToggle ? String(isChecked(element)) : rawValueOf(element);

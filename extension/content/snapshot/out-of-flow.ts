@@ -25,7 +25,7 @@ function forgetChanged(records: MutationRecord[]): void {
 }
 
 /** Call before a walk. It returns the elements whose attributes changed since the last one. */
-export function refreshEscapers(): WeakSet<Element> {
+export function refreshOutOfFlow(): WeakSet<Element> {
   observer.observe(document, WATCHED);
   forgetChanged(observer.takeRecords());
   const signature = [innerWidth, innerHeight, document.styleSheets.length, location.hash].join();
@@ -63,9 +63,9 @@ function scan(root: Element): Element[] {
 }
 
 /** The descendants that may be drawn outside `root`. `rescan` when an ancestor was restyled. */
-export function escapersIn(root: Element, rescan: boolean): Element[] {
+export function outOfFlowIn(root: Element, rescan: boolean): Element[] {
   if (!root.firstElementChild && !root.localName.includes('-') && !root.shadowRoot) return [];
-  const escapers = (rescan ? undefined : known.get(root)) ?? scan(root);
-  known.set(root, escapers);
-  return escapers;
+  const outOfFlow = (rescan ? undefined : known.get(root)) ?? scan(root);
+  known.set(root, outOfFlow);
+  return outOfFlow;
 }

@@ -26,7 +26,7 @@ export interface Scope {
   /** A small control that nothing covers, so that its words need no hit test of their own. */
   clearBox?: Box;
   cursor: string;
-  ground: string | undefined;
+  background: string | undefined;
   showsText: boolean;
   keepsLines: boolean;
   /** Inside a label whose words its control already carries. */
@@ -63,7 +63,7 @@ export function rootScope(root: Element, extent: Extent): Scope {
     clip,
     absoluteClip: clip,
     cursor: 'auto',
-    ground: isDocument ? canvasColour() : undefined,
+    background: isDocument ? canvasColour() : undefined,
     showsText: true,
     keepsLines: false,
     muted: false,
@@ -106,7 +106,7 @@ export function scopeInside(
 ): Scope {
   const clip = clipInside(element, box, style, outer);
   const isPositioned = style.position !== 'static' || style.transform !== 'none';
-  const ground = backgroundOf(element, style, outer.ground);
+  const background = backgroundOf(element, style, outer.background);
   return {
     ...outer,
     parent: element,
@@ -114,8 +114,8 @@ export function scopeInside(
     clip,
     absoluteClip: isPositioned ? clip : outer.absoluteClip,
     cursor: style.cursor,
-    ground,
-    showsText: style.visibility === 'visible' && isTextVisible(style, ground),
+    background,
+    showsText: style.visibility === 'visible' && isTextVisible(style, background),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
     inCode: outer.inCode || element.localName === 'pre',
     inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),

@@ -18,7 +18,7 @@ import { visibleText } from '../dom/visible-text.ts';
 import { blockOf, forgetItemNumbers } from './blocks.ts';
 import { controlNode } from './controls.ts';
 import { Occlusion } from './occlusion.ts';
-import { escapersIn, refreshEscapers } from './out-of-flow.ts';
+import { outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { frameNode, regionOf } from './regions.ts';
 import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
 import { missingRowsOf } from './tables.ts';
@@ -42,7 +42,7 @@ export class Walk {
     this.#request = request;
     this.#onScreen = request.scope === 'screen';
     this.occlusion = this.#onScreen ? new Occlusion() : undefined;
-    this.#restyled = this.#onScreen ? refreshEscapers() : new WeakSet();
+    this.#restyled = this.#onScreen ? refreshOutOfFlow() : new WeakSet();
     this.#bounds = this.#onScreen
       ? intersect(viewportBox(), request.window ?? viewportBox())
       : { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -104,15 +104,15 @@ export class Walk {
       };
       if (overlaps(spill, scope.clip)) return false;
     }
-    return !escapersIn(element, restyled).some((each) =>
+    return !outOfFlowIn(element, restyled).some((each) =>
       overlaps(each.getBoundingClientRect(), view),
     );
   }
 
   /** Adds what the element itself stands for. Returns its children's scope, if they count. */
   #visitElement(element: Element, outer: Scope): Scope | undefined {
-    const face = editorContainer(element) ?? element;
-    const box = face.getBoundingClientRect();
+    const drawn = editorContainer(element) ?? element;
+    const box = drawn.getBoundingClientRect();
     const restyled = outer.restyled || this.#restyled.has(element);
     if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
     const style = getComputedStyle(element);
@@ -155,7 +155,7 @@ export class Walk {
     }
     if (controlRole) {
       const controlBox = shownBox();
-      const covered = this.#covered(face, controlBox);
+      const covered = this.#covered(drawn, controlBox);
       const node = { ...controlNode(element, controlRole), covered };
       if (leadsBlock) scope.out.push({ ...node, name: '' });
       else enter(node);
