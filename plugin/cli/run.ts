@@ -59,8 +59,7 @@ const OPTIONS = {
   json: { type: 'boolean' },
 } as const;
 
-/** What a file may hold beside the recipe. Any other key is likely a typo, which could drop a check. */
-/** What a file of the library holds beside its recipe, and what an editor may add. */
+/** What the library or an editor adds to a recipe's file. Any other key is likely a typo, which could drop a check. */
 const OTHER_KEYS = [...Object.keys(assetSchema.shape), 'id', '$schema'];
 
 const fileSchema = z.preprocess(

@@ -133,22 +133,17 @@ export function matchReport(
     throw badFile(path, `--done names line ${stray}, which is no row.`, 'Correct --done.');
   }
   const claimed = unknown.filter(({ line }) => named.has(line));
-  const open = unmatched.filter((entry) => !isAnswered(entry)).length;
-  if (claimed.length > open) {
+  const open = unmatched.filter((entry) => !isAnswered(entry));
+  if (claimed.length > open.length) {
     throw badFile(
       path,
-      `--done names ${claimed.length} rows that have not run, and only ${open} of the report's match none.`,
+      `--done names ${claimed.length} rows that have not run, and only ${open.length} of the report's match none.`,
       'Correct --done, or leave it out.',
     );
   }
   // The count must fit exactly, or a flag that is left in the command would answer for a later edit.
-  if (open > 0 && claimed.length + removed !== open) {
-    throw unmatchedError(
-      path,
-      unmatched.filter((entry) => !isAnswered(entry)),
-      rows,
-      unknown,
-    );
+  if (open.length > 0 && claimed.length + removed !== open.length) {
+    throw unmatchedError(path, open, rows, unknown);
   }
   for (const entry of unmatched) report.note({ ...entry, recipe, isRemoved: true });
   for (const row of claimed) report.note({ ...fieldsOf(row), state: 'done' });

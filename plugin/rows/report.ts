@@ -38,6 +38,10 @@ function isCut(line: string): boolean {
   return ENTRY_START.test(left + '{"format":1,'.slice(left.length));
 }
 
+function stamped(fields: NewEntry): ReportEntry {
+  return { format: 2, ...fields, at: new Date().toISOString() };
+}
+
 function printed(entries: ReportEntry[]): string {
   return entries
     .map(
@@ -95,18 +99,14 @@ export class RunReport {
   }
 
   note(fields: NewEntry): void {
-    this.#keep({ format: 2, ...fields, at: new Date().toISOString() });
+    this.#keep(stamped(fields));
     this.#needsRewriting = true;
   }
 
   async add(...fields: NewEntry[]): Promise<void> {
     if (this.#needsRewriting) await writeFile(this.#path, printed(this.#entries), { mode: 0o600 });
     this.#needsRewriting = false;
-    const entries = fields.map((each): ReportEntry => ({
-      format: 2,
-      ...each,
-      at: new Date().toISOString(),
-    }));
+    const entries = fields.map(stamped);
     this.#file ??= await open(this.#path, 'a', 0o600);
     await this.#file.appendFile(printed(entries));
     await this.#file.sync();

@@ -99,6 +99,11 @@ export class TabDebugger {
     this.isOff = false;
   }
 
+  /** For work that goes on without the debugger if Chrome refuses it. */
+  async tryAttach(): Promise<void> {
+    await this.attach().catch(() => undefined);
+  }
+
   /**
    * A background tab draws about once a second unless something watches it. A tiny screencast does.
    * File pickers are kept shut for just as long, so that the person's own clicks still open them.

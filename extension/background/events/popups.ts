@@ -66,11 +66,7 @@ async function adopt(opener: TabScope, tabId: number, url: string): Promise<Agen
   opener.tab.openedTabs.push(popup.name);
   // Attaching while a script's popup is on its way to its first page can crash the process that it
   // shares with its opener. A link's tab has one of its own, and may be a PDF, which needs the debugger.
-  if (url === opener.tab.lastInput?.link) {
-    await debuggerOf(popup)
-      .attach()
-      .catch(() => undefined);
-  }
+  if (url === opener.tab.lastInput?.link) await debuggerOf(popup).tryAttach();
   return popup;
 }
 
@@ -90,11 +86,7 @@ async function follow(
     const { stoppedAt } = outcomes.get(tabId) ?? {};
     loaded.abort();
     if (stoppedAt) asking = activity.holding(loadIfAllowed(opener, popup, stoppedAt));
-    else if (hasEnded()) {
-      await debuggerOf(popup)
-        .attach()
-        .catch(() => undefined);
-    }
+    else if (hasEnded()) await debuggerOf(popup).tryAttach();
     // It is still blank, so network rules keep it to the granted sites.
     else debuggerOf(popup).isOff = true;
   });

@@ -72,8 +72,7 @@ export class CardList {
 
   /** Takes down a session's cards, and voids each yes that no call has taken yet. */
   withdraw(session: string): void {
-    const start = `${JSON.stringify([session]).slice(0, -1)},`;
-    this.#answers = this.#answers.filter(({ key }) => !key.startsWith(start));
+    this.#dropAnswers(session);
     this.all = this.all.filter((card) => card.session !== session);
     this.#changed();
   }
@@ -94,10 +93,7 @@ export class CardList {
 
   /** A Done that no call took is out of date once the session has moved on. */
   forgetHandover(session: string): void {
-    const start = JSON.stringify([session, 'handover']).slice(0, -1);
-    if (!this.#answers.some(({ key }) => key.startsWith(start))) return;
-    this.#answers = this.#answers.filter(({ key }) => !key.startsWith(start));
-    this.#changed();
+    if (this.#dropAnswers(session, 'handover')) this.#changed();
   }
 
   giveUp(card: Card): void {
@@ -112,8 +108,7 @@ export class CardList {
 
   /** Whether asking would need no new card. `askedAt` is when the asking call arrived. */
   isKnown(draft: Card, askedAt: number): boolean {
-    const isShown = this.all.some((card) => keyOf(card) === keyOf(draft));
-    return isShown || this.peek(draft, askedAt) !== undefined;
+    return this.#shownAs(draft) !== undefined || this.peek(draft, askedAt) !== undefined;
   }
 
   /** The answer that `take` would give. */
@@ -122,7 +117,8 @@ export class CardList {
   }
 
   #answerTo(card: Card, askedAt: number): Answer | undefined {
-    const answer = this.#answers.findLast(({ key }) => key === keyOf(card));
+    const wanted = keyOf(card);
+    const answer = this.#answers.findLast(({ key }) => key === wanted);
     if (!answer || Date.now() - answer.at > LATE_ANSWER_MS) return undefined;
     return answer.taken && (answer.allowed || askedAt > answer.at) ? undefined : answer;
   }
@@ -137,7 +133,7 @@ export class CardList {
 
   /** Returns the card that asks this question, which may have been up already. */
   show(draft: Card): Card {
-    const shown = this.all.find((card) => keyOf(card) === keyOf(draft));
+    const shown = this.#shownAs(draft);
     if (shown?.kind === 'site' && draft.kind === 'site') {
       Object.assign(shown, {
         url: draft.url,
@@ -161,6 +157,19 @@ export class CardList {
     if (!shown) this.all = [...this.all, draft];
     this.#changed();
     return shown ?? draft;
+  }
+
+  #shownAs(draft: Card): Card | undefined {
+    const wanted = keyOf(draft);
+    return this.all.find((card) => keyOf(card) === wanted);
+  }
+
+  /** A session's answers, or only those to one kind of card. Returns whether there were any. */
+  #dropAnswers(...keyStart: [session: string, kind?: Card['kind']]): boolean {
+    const start = `${JSON.stringify(keyStart).slice(0, -1)},`;
+    const before = this.#answers.length;
+    this.#answers = this.#answers.filter(({ key }) => !key.startsWith(start));
+    return this.#answers.length < before;
   }
 
   #changed(): void {

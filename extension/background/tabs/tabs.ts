@@ -128,12 +128,7 @@ export async function closeTab(scope: TabScope, signal: AbortSignal): Promise<vo
   if (tab.record.isShared) return releaseTab(scope);
   // A popup with no page yet asks nothing, and is not safe to attach to.
   if (!stores.popups.openers.has(tab.id)) {
-    await Promise.race([
-      debuggerOf(tab)
-        .attach()
-        .catch(() => undefined),
-      sleep(ATTACH_WAIT_MS),
-    ]);
+    await Promise.race([debuggerOf(tab).tryAttach(), sleep(ATTACH_WAIT_MS)]);
   }
   const removal = browser.tabs.remove(tab.id);
   // A tab closes under an alert, but one that asks "Leave site?" waits for the answer.
