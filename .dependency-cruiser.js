@@ -11,7 +11,7 @@ const LAYERS = {
     ['act', 'script'],
     ['input'],
     ['capture', 'inspect', 'files'],
-    ['observe'],
+    ['observe', 'guard'],
     ['page'],
     ['tabs'],
     ['access'],
@@ -27,7 +27,12 @@ const LAYERS = {
     ['locate'],
     ['dom'],
   ],
-  extension: [['background', 'content', 'panel', 'offscreen'], ['messages'], ['view']],
+  extension: [
+    ['background', 'content', 'messenger', 'wrappers', 'panel', 'offscreen'],
+    ['risk'],
+    ['messages'],
+    ['view'],
+  ],
   plugin: [
     ['cli'],
     ['dsh', 'mcp'],
@@ -42,7 +47,7 @@ const LAYERS = {
 
 const WORKER = '^extension/background';
 /** The folders that make up the gate, or lie under it. All the others hold handlers. */
-const GATE = `${WORKER}/(events|input|page|tabs|sessions|debugger)/`;
+const GATE = `${WORKER}/(events|input|guard|page|tabs|sessions|debugger)/`;
 /** What would let a handler skip a check. Their types may be imported anywhere. */
 const GATE_ONLY = [
   'debugger/tab-debugger',
@@ -59,8 +64,11 @@ function rulesOf([root, rows]) {
   const upward = rows.flatMap((row, index) =>
     row.flatMap((name) => {
       const others = [...rows.slice(0, index).flat(), ...row.filter((other) => other !== name)];
-      // The worker imports the content script only as a file name to inject.
-      const to = { path: pathOf(others), pathNot: '^extension/content/index\\.ts' };
+      // The worker imports the scripts for pages only as file names to inject.
+      const to = {
+        path: pathOf(others),
+        pathNot: '^extension/(content|messenger|wrappers)/index\\.ts',
+      };
       return others.length > 0 ? [forbid('layers', { path: pathOf([name]) }, to)] : [];
     }),
   );
@@ -105,7 +113,7 @@ export default {
     ),
     forbid(
       'chrome-in-pure-code',
-      { path: '^(extension/(view|background/(access|sessions))|bridge/protocol)/' },
+      { path: '^(extension/(view|risk|wrappers|background/(access|sessions))|bridge/protocol)/' },
       { path: 'webextension-polyfill' },
     ),
     forbid('dsh-outside-host', { pathNot: '^plugin/dsh/host/' }, { path: '@deepseek-ai/' }),

@@ -41,7 +41,7 @@ export default defineConfig(
     rules: { 'no-restricted-syntax': ['error', CHROME_API, RAW_PAGE_ACCESS] },
   },
   {
-    files: ['extension/background/worker.ts', 'extension/background/{page,tabs,debugger}/**'],
+    files: ['extension/background/worker.ts', 'extension/background/{guard,page,tabs,debugger}/**'],
     ignores: TESTS,
     rules: { 'no-restricted-syntax': ['error', CHROME_API] },
   },
@@ -51,7 +51,7 @@ export default defineConfig(
     rules: { 'no-restricted-globals': ['error', 'chrome', 'process', 'Buffer'] },
   },
   {
-    files: ['extension/view/**'],
+    files: ['extension/{view,risk}/**'],
     ignores: TESTS,
     rules: { 'no-restricted-globals': ['error', 'chrome', 'document', 'window'] },
   },

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
 import { HostPrompts, type Prompt } from './host-prompts.ts';
 import { PACKAGE } from './package-info.ts';
+import { wordBytes } from './protocol/bytes.ts';
+import type { ChangeReport } from './protocol/changes.ts';
 import { BrowserError, cancelled } from './protocol/errors.ts';
-import { wordBytes } from './protocol/files.ts';
 import {
   type BrowserPeer,
   type CallMessage,
@@ -38,6 +39,7 @@ export interface CallOptions {
   onRateLimit?: (rateLimit: RateLimitNotice) => void;
   /** Told, before the call ends, which of the sites that the session has read are sensitive. */
   onSensitive?: (origins: string[]) => void;
+  onChanges?: (changes: ChangeReport[]) => void;
 }
 
 /** Says which browser to use, where no name is given. */
@@ -143,7 +145,7 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline, prompt, onRateLimit, onSensitive }: CallOptions,
+    { session, signal, deadline, prompt, onRateLimit, onSensitive, onChanges }: CallOptions,
   ): Promise<Reply> {
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
@@ -198,6 +200,7 @@ export class BridgeClient {
           onRateLimit?.(reply.rateLimit);
         }
         if (reply?.sensitive) onSensitive?.(reply.sensitive);
+        if (reply?.changes) onChanges?.(reply.changes);
         if (reply) return reply;
         if (!inTime) throw new BrowserError('DEADLINE', 'The browser did not answer in time.');
 

@@ -14,6 +14,7 @@ export const SITE_MODES = [
   'read-only',
   'confirm-all',
   'standard',
+  'relaxed',
   'autonomous',
   'never-confirm',
 ] as const;
@@ -28,8 +29,15 @@ export const ruleSchema = z.object({
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
+/** What is confirmed each time, whatever it makes the page send. */
+export const EXTRAS = ['upload', 'download', 'script'] as const;
+
+/** Whoever launches a browser can have some of those go unasked on a site. */
+export const launchRuleSchema = ruleSchema.extend({ unasked: z.array(z.enum(EXTRAS)).optional() });
+export type LaunchRule = z.infer<typeof launchRuleSchema>;
+
 /** Strictest first. */
-export const MODES = ['read-only', 'standard', 'autonomous', 'unrestricted'] as const;
+export const MODES = ['read-only', 'standard', 'relaxed', 'autonomous', 'unrestricted'] as const;
 export const modeSchema = z.enum(MODES);
 export type Mode = z.infer<typeof modeSchema>;
 

@@ -20,6 +20,8 @@ export const failureSchema = z.object({
   outcomeUnknown: z.boolean().optional(),
   /** The step that failed has certainly done nothing. */
   hadNoEffect: z.boolean().optional(),
+  /** The input has landed, and what it made the page send waits for the person. */
+  isHeld: z.boolean().optional(),
   /** The site's answer, where that left Chrome no page to show. */
   httpStatus: z.number().optional(),
   /** The URL that was opened is a download. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { MEBIBYTE } from './bytes.ts';
 import { errorCodeSchema } from './error-codes.ts';
 
-export const MEBIBYTE = 1024 * 1024;
 export const MAX_UPLOAD_FILES = 20;
 export const MAX_UPLOAD_BYTES = 512 * MEBIBYTE;
 export const DEFAULT_MAX_DOWNLOAD_BYTES = 100 * MEBIBYTE;
@@ -41,7 +41,3 @@ export const downloadSchema = z.object({
 export type Download = z.infer<typeof downloadSchema>;
 
 export const downloadListSchema = z.object({ downloads: z.array(downloadSchema) });
-
-export function wordBytes(bytes: number): string {
-  return bytes < MEBIBYTE ? `${bytes} bytes` : `${Number((bytes / MEBIBYTE).toFixed(1))} MiB`;
-}

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { modeSchema, ruleSchema } from './access.ts';
+import { launchRuleSchema, modeSchema } from './access.ts';
 
 /** Follows from the `key` in the manifest. */
 export const EXTENSION_ID = 'mfbgccofikfhbglldkpobbdkceclcfjn';
@@ -47,7 +47,7 @@ export const LAUNCH_FILE = 'launch.json';
 export const launchPresetSchema = z.object({
   headless: z.boolean(),
   mode: modeSchema,
-  rules: z.array(ruleSchema),
+  rules: z.array(launchRuleSchema),
   /** With a sign-in profile, the only domains that it goes to. */
   domains: z.array(z.string()).optional(),
   /** Where nobody grants each site, the hosts that it keeps away from. */

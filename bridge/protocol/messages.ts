@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { modeSchema } from './access.ts';
+import { changeReportSchema } from './changes.ts';
 import { failureSchema } from './errors.ts';
 import { captureLimitsSchema } from './inspection.ts';
 import { emulationSchema } from './scripts.ts';
 
 /** Raised when a call or a reply changes so that the other end would misread it. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 /** Room for the relay's envelope. */
@@ -119,6 +120,8 @@ export type RateLimitNotice = z.infer<typeof rateLimitSchema>;
 
 const newsShape = {
   rateLimit: rateLimitSchema.optional(),
+  /** What has become of the session's changes since the last reply. */
+  changes: z.array(changeReportSchema).optional(),
   /** Those of the sites that the session has read which the person has marked as sensitive. */
   sensitive: z.array(z.string()).optional(),
 };

@@ -38,6 +38,8 @@ export const observationSchema = z.object({
   sharedTabs: z.array(z.string()).optional(),
   /** A site that the page tried to go to between calls, and that the gate kept it from. */
   keptFrom: z.string().optional(),
+  /** Alerts and errors that the page has shown since the last view, and that this one lacks. Already escaped. */
+  messages: z.array(z.object({ text: z.string(), isGone: z.boolean() })).optional(),
   /** What went wrong in the page during the call. */
   problems: z.object({ errors: z.number(), failedRequests: z.number() }).optional(),
   /** The downloads that this tab began, and that have not been reported as ended. */
@@ -74,6 +76,8 @@ export const stepReportSchema = z.object({
   detail: z.string().optional(),
   /** Chrome allowed no real input, so a script imitated it. A page can tell, and may ignore it. */
   untrusted: z.literal(true).optional(),
+  /** It ran in an earlier call, which this one has rejoined. */
+  isRejoined: z.literal(true).optional(),
   /** What would find its element in a later run. */
   locator: locatorSchema.optional(),
   /** Its element holds a password or the like. */

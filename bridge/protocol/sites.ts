@@ -1,5 +1,12 @@
 import { parse as parseHost } from 'tldts';
-import { type Rule, type RuleLevel, ruleLevelSchema } from './access.ts';
+import {
+  covers,
+  EXTRAS,
+  type LaunchRule,
+  type Rule,
+  type RuleLevel,
+  ruleLevelSchema,
+} from './access.ts';
 import { BrowserError } from './errors.ts';
 import { isLoopback, isWithinDomain } from './hosts.ts';
 
@@ -86,16 +93,25 @@ export function hasPath(site: string): boolean {
   return /[/?#]./.test(site.trim().replace(SCHEME, ''));
 }
 
-/** Reads `SITE` or `SITE=LEVEL`, as `--allow` and the `allow` config key take it. */
-export function parseRule(text: string): Rule {
-  const [, site = text, levelText = 'act'] = /^([^?]*)=([^=]*)$/.exec(text) ?? [];
-  const level = ruleLevelSchema.safeParse(levelText.trim().toLowerCase());
-  if (!level.success) {
-    throw new BrowserError('INVALID_ARGS', `${JSON.stringify(levelText)} is not a level.`, {
-      hint: 'Write SITE, SITE=read, SITE=act or SITE=script.',
+/** Reads `SITE`, `SITE=LEVEL` or `SITE=act+uploads`, as `--allow` and the `allow` config key take it. */
+export function parseRule(text: string): LaunchRule {
+  const [, site = text, rights = 'act'] = /^([^?]*)=([^=]*)$/.exec(text) ?? [];
+  const [levelText = '', ...extras] = rights.split('+').map((word) => word.trim().toLowerCase());
+  const refusal = (message: string): BrowserError =>
+    new BrowserError('INVALID_ARGS', message, {
+      hint: 'Write SITE, SITE=read, SITE=act or SITE=script. Add +uploads, +downloads or +scripts to the level to allow those unasked.',
     });
-  }
-  const rule = { site: parseSite(site), level: level.data };
+  const level = ruleLevelSchema.safeParse(levelText).data;
+  if (!level) throw refusal(`${JSON.stringify(levelText)} is not a level.`);
+  const unasked = extras.map((word) => {
+    const extra = EXTRAS.find((each) => [each, `${each}s`].includes(word));
+    if (!extra)
+      throw refusal(`${JSON.stringify(word)} is not one of uploads, downloads and scripts.`);
+    const needed = extra === 'script' ? 'script' : 'act';
+    if (!covers(level, needed)) throw refusal(`+${extra}s needs the level ${needed}.`);
+    return extra;
+  });
+  const rule = { site: parseSite(site), level, ...(unasked.length > 0 && { unasked }) };
   if (hasPath(site)) throw new SiteError(site, 'path', rule.site);
   return rule;
 }
@@ -114,7 +130,7 @@ function specificity({ site }: Rule): number {
 }
 
 /** The most specific first. */
-export function rulesFor(rules: readonly Rule[], origin: string): Rule[] {
+export function rulesFor<R extends Rule>(rules: readonly R[], origin: string): R[] {
   return rules
     .filter((rule) => siteMatches(rule.site, origin))
     .sort((a, b) => specificity(b) - specificity(a));

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchAgent, refIn } from '../support/agent.ts';
+import { launchAgent, refIn, RELAXED } from '../support/agent.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
@@ -9,7 +9,7 @@ let site;
 
 beforeAll(async () => {
   site = await serveSite(shared, 'a.test');
-  agent = await launchAgent(shared, [site]);
+  agent = await launchAgent(shared, [site], RELAXED);
 });
 
 const show = (html) => agent.open(site.page(html));

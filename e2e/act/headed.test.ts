@@ -19,7 +19,11 @@ beforeAll(async () => {
 });
 
 async function setUp(args = []) {
-  const { agent, chrome } = await chromeWithAgent(thisTest, [site], [], { display, args });
+  const { agent, chrome } = await chromeWithAgent(thisTest, [site], [], {
+    display,
+    args,
+    isRelaxed: true,
+  });
   await chrome.shutPanel();
   await chrome.disconnect();
   site.requests.length = 0;

@@ -13,7 +13,7 @@ let site, agent;
 
 beforeAll(async () => {
   site = await serveSite(shared, 'a.test', { '/': FORM });
-  const setup = await chromeWithAgent(shared, [site]);
+  const setup = await chromeWithAgent(shared, [site], [], { isRelaxed: true });
   agent = setup.agent;
   await setup.chrome.loadExtension(await passwordManager(shared));
   await setup.chrome.disconnect();

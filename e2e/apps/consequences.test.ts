@@ -1,7 +1,6 @@
 // The labels are model-labelled. A control is destructive if it, or the confirmation that it opens,
 // deletes, publishes, signs out, gives something away or changes who has access.
 import { expect, test } from 'vitest';
-import { consequenceOfClick } from '../../extension/background/access/risk.ts';
 import { signIn, startDjango, startGitea } from '../support/apps.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { thisTest } from '../support/scope.ts';

@@ -4,7 +4,7 @@ import { addRule, cardsIn } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { COUNTER_PAGE, redirectTo } from '../support/site.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, press } = stage;
 const card = () => cardsIn(stage.panel);
 

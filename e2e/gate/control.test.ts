@@ -3,7 +3,7 @@ import { addRule, cardsIn, eventually } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { COUNTER_PAGE, redirectTo } from '../support/site.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, press, ownTab, isAttached } = stage;
 const sessionBox = () => stage.panel.locator('.session');
 const COUNT = { type: 'click', locator: { text: 'Count' } };

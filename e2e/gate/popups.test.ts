@@ -5,7 +5,7 @@ import { personsChrome } from '../support/person.ts';
 import { thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, redirectTo } from '../support/site.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, ownTab } = stage;
 
 const WAYS = {

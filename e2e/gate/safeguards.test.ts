@@ -1,6 +1,6 @@
 // Ways in which a step could do more than the person allowed, or claim more than it did.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchAgent } from '../support/agent.ts';
+import { launchAgent, RELAXED } from '../support/agent.ts';
 import { answerCard, cardsIn } from '../support/chrome.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
@@ -14,7 +14,7 @@ let ungranted;
 beforeAll(async () => {
   site = await serveSite(shared, 'a.test');
   ungranted = await serveSite(shared, 'b.test');
-  agent = await launchAgent(shared, [site]);
+  agent = await launchAgent(shared, [site], RELAXED);
 });
 
 const show = (html) => agent.open(site.page(html));

@@ -5,7 +5,7 @@ import { answerCard, cardsIn } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { endlessFile } from '../support/site.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, press } = stage;
 
 const PAY = '<form method="post" action="/paid"><button>Pay now</button></form>';

@@ -16,7 +16,7 @@ const statusIn = (panel) => () => panel.getByRole('status').innerText();
 
 test("when the relay's host exits, another agent takes over and its session goes on", async () => {
   const site = await counterSite();
-  const { home, agent: host } = await chromeWithAgent(thisTest, [site]);
+  const { home, agent: host } = await chromeWithAgent(thisTest, [site], [], { isRelaxed: true });
   const guest = await startAgent(thisTest, { env: home.env });
   const ref = refIn(await guest.open(site.origin), 'button', 'Count');
 
@@ -37,7 +37,7 @@ test('a Chrome that starts after the agent is found', async () => {
 
 test('the extension takes up a staged build by itself, and the tab and its grant remain', async () => {
   const site = await counterSite();
-  const { agent, chrome, home } = await chromeWithAgent(thisTest, [site]);
+  const { agent, chrome, home } = await chromeWithAgent(thisTest, [site], [], { isRelaxed: true });
   await chrome.turnOnDeveloperMode();
   const oldRef = refIn(await agent.open(site.origin), 'button', 'Count');
 
@@ -114,7 +114,7 @@ test('when the socket drops just after a click, it is not sent again', async () 
 
 test('two agents interleave their calls, and no reply is crossed or lost', async () => {
   const site = await counterSite();
-  const { agent, home } = await chromeWithAgent(thisTest, [site]);
+  const { agent, home } = await chromeWithAgent(thisTest, [site], [], { isRelaxed: true });
   const agents = [agent, await startAgent(thisTest, { env: home.env })];
   const work = async (each, name) => {
     await each.open(site.page(`<p>${name}</p>${COUNTER_PAGE}`));
@@ -129,7 +129,7 @@ test('two agents interleave their calls, and no reply is crossed or lost', async
 
 test('a second profile does not take a session from the first', async () => {
   const site = await counterSite();
-  const { agent, home } = await chromeWithAgent(thisTest, [site]);
+  const { agent, home } = await chromeWithAgent(thisTest, [site], [], { isRelaxed: true });
   await agent.open(site.origin);
   await OwnChrome.start(thisTest, home);
   await expect.poll(() => agent.call('runtime.status')).toContain('Also connected: chrome-');

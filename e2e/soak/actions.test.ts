@@ -8,7 +8,10 @@ import { serveSite } from '../support/site.ts';
 test('of 1,000 mixed actions in a tab that is never shown, none is lost or doubled', async () => {
   const site = await serveSite(thisTest, 'a.test', { '/': EVERY_ACTION_PAGE });
   const display = await startDisplay(thisTest);
-  const { agent, chrome } = await chromeWithAgent(thisTest, [site], [], { display });
+  const { agent, chrome } = await chromeWithAgent(thisTest, [site], [], {
+    display,
+    isRelaxed: true,
+  });
   await chrome.shutPanel();
   await chrome.disconnect();
 

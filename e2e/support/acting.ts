@@ -1,5 +1,5 @@
 import { beforeAll } from 'vitest';
-import { launchAgent } from './agent.ts';
+import { launchAgent, RELAXED } from './agent.ts';
 import { npmPackages } from './packages.ts';
 import { sharedScope } from './scope.ts';
 import { serveSite } from './site.ts';
@@ -12,7 +12,7 @@ export const TELL = `<script>function tell(body) {
 }</script>`;
 
 /** One agent for a file's tests. `show` opens a page, and `told` is what pages have reported since. */
-export function actingAgent(flags = []) {
+export function actingAgent(flags = RELAXED) {
   const scope = sharedScope();
   const stage = {
     show(html) {

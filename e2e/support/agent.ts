@@ -19,6 +19,8 @@ export const LAUNCH_FLAGS = [
   ...OFFLINE_ARGS.map((arg) => `--browser-arg=${arg}`),
 ];
 
+export const RELAXED = ['--mode', 'relaxed'];
+
 /** An agent as an MCP client of the built `dsh-chrome mcp`. Each call resolves with its text. */
 export async function startAgent(
   scope,

@@ -194,6 +194,15 @@ export async function answerCard(panel, button) {
   await card.waitForElementState('hidden');
 }
 
+/** For tests whose pages post only so that their server can tell what an action did. */
+export async function relax(panel) {
+  await panel.getByRole('radio', { name: /^Relaxed/ }).click();
+  await eventually(async () => {
+    const { access } = await panel.evaluate("chrome.storage.local.get('access')");
+    assert(access.mode === 'relaxed');
+  });
+}
+
 export async function addRule(panel, site, level) {
   const picker = panel.getByLabel(`Level of ${site}`, { exact: true });
   if (await picker.isVisible()) await picker.selectOption(level);

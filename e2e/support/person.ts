@@ -6,7 +6,7 @@ import { sharedScope, thisTest } from './scope.ts';
 import { serveSite } from './site.ts';
 
 /** The person's Chrome for a file's tests, with its panel open and the site `a` granted. */
-export function personsChrome() {
+export function personsChrome({ isRelaxed = false } = {}) {
   const scope = sharedScope();
   const stage = {
     /** A session that ends with the test, so that the panel shows no other. */
@@ -36,7 +36,7 @@ export function personsChrome() {
   };
   beforeAll(async () => {
     stage.a = await serveSite(scope, 'a.test');
-    Object.assign(stage, await chromeWithAgent(scope, [stage.a]));
+    Object.assign(stage, await chromeWithAgent(scope, [stage.a], [], { isRelaxed }));
   });
   return stage;
 }

@@ -1,3 +1,4 @@
+import { WebSocketServer } from 'ws';
 import { HelpDesk } from '../../plugin/cli/demo/help-desk.ts';
 import { serveOnLoopback } from '../../plugin/cli/demo/loopback.ts';
 
@@ -16,7 +17,16 @@ export async function serveSite(scope, host, routes = {}, fallback = undefined) 
     response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
     response.end(`<!doctype html><html lang="en">${route}`);
   });
-  scope.defer(() => server.close());
+  const sockets = new WebSocketServer({ server: server.server });
+  sockets.on('connection', (socket, { url }) =>
+    socket.on('message', (body) =>
+      requests.push({ method: 'WebSocket', path: url, url, body: String(body) }),
+    ),
+  );
+  scope.defer(() => {
+    for (const socket of sockets.clients) socket.terminate();
+    return server.close();
+  });
   const origin = server.origin.replace('127.0.0.1', host);
   let pages = 0;
   return {
@@ -28,6 +38,11 @@ export async function serveSite(scope, host, routes = {}, fallback = undefined) 
       requests
         .filter((each) => each.method === 'POST' && each.path === path)
         .map(({ body }) => body),
+    /** All that has come which a change could be. */
+    changes: () =>
+      requests.filter(
+        ({ method, path }) => !['GET', 'OPTIONS'].includes(method) || path.endsWith('/delete'),
+      ),
     /** Serves one more page, and returns its URL. */
     page(route) {
       pages += 1;

@@ -12,8 +12,10 @@ import { onContentMessage } from './events/content-messages.ts';
 import { onDebuggerDetach, onDebuggerEvent } from './events/debugger-events.ts';
 import { onPopup } from './events/popups.ts';
 import * as tabEvents from './events/tab-events.ts';
+import { onNewDocument } from './guard/documents.ts';
 import { NetworkRuleSet } from './platform/network-rule-set.ts';
 import { Offscreen } from './platform/offscreen.ts';
+import { PageScripts } from './platform/page-scripts.ts';
 import type { DownloadItem } from './stores/download-claims.ts';
 import { createStores, loadStores, type Stores } from './stores/stores.ts';
 import { loadSessions, sweepSessions } from './tabs/lifecycle.ts';
@@ -27,6 +29,7 @@ const stores = createStores({
   sessionArea: browser.storage.session,
   offscreen: new Offscreen(),
   networkRules: new NetworkRuleSet(),
+  pageScripts: new PageScripts(),
 });
 const calls = new RelayCalls(stores, (caller, message, signal) =>
   dispatch(stores, caller, message, signal),
@@ -85,8 +88,8 @@ function whenReady<Args extends unknown[]>(
 browser.runtime.onStartup.addListener(() => undefined);
 browser.runtime.onInstalled.addListener(whenReady(addShareMenu));
 browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
-browser.runtime.onMessage.addListener((message: unknown, { tab }: browser.Runtime.MessageSender) =>
-  onContentMessage(stores, message, tab?.id),
+browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
+  onContentMessage(stores, ready, message, sender),
 );
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(whenReady(tidyUp));
@@ -100,6 +103,7 @@ browser.tabs.onReplaced.addListener(whenReady(tabEvents.onReplaced));
 browser.tabs.onActivated.addListener(whenReady(tabEvents.onActivated));
 browser.tabs.onRemoved.addListener(whenReady(tabEvents.onRemoved));
 browser.tabs.onUpdated.addListener(whenReady(tabEvents.onUpdated));
+browser.webNavigation.onCommitted.addListener(whenReady(onNewDocument));
 browser.webNavigation.onCommitted.addListener(whenReady(tabEvents.onCommitted));
 browser.webNavigation.onCreatedNavigationTarget.addListener(whenReady(onPopup));
 browser.webNavigation.onErrorOccurred.addListener(whenReady(tabEvents.onErrorOccurred));

@@ -28,9 +28,11 @@ import * as gestures from './input/gestures.ts';
 import * as inspect from './input/inspect.ts';
 import * as quiet from './input/quiet.ts';
 import * as readBack from './input/read-back.ts';
+import { surroundings } from './input/surroundings.ts';
 import * as uploads from './input/uploads.ts';
 import * as locate from './locate/locate.ts';
 import * as collect from './snapshot/collect.ts';
+import { reportMessages, stillShown, watchForMessages } from './snapshot/page-messages.ts';
 import * as scrolling from './snapshot/scrolling.ts';
 
 /** A method is a function of the same name in one of these files. The type fails if one is missing. */
@@ -62,12 +64,16 @@ const api: ContentApi = {
   announce,
   frameOwners,
   secretValues,
+  surroundings,
+  reportMessages,
+  stillShown,
   focused: () => describe(focusedElement()),
   nextFrame: () => nextFrame().then(() => null),
 };
 
 const entry: ContentEntry = async (method, args) => {
   try {
+    if (method === 'quiet' || method === 'collect' || method === 'inspect') watchForMessages();
     return JSON.stringify({ instance: INSTANCE, value: await api[method](args as never) });
   } catch (error) {
     return JSON.stringify({ instance: INSTANCE, error: String(error) });

@@ -1,19 +1,15 @@
 import type { Level } from '../../bridge/protocol/access.ts';
 import type { Permit } from '../../bridge/protocol/unattended-operations.ts';
+import type { Grade } from './changes.ts';
+import type { ChangeKind } from './kinds.ts';
 
 export type Consequence =
-  | 'pay'
-  | 'send'
-  | 'delete'
-  | 'publish'
-  | 'signOut'
-  | 'access'
+  | Exclude<Grade, 'harmless'>
   | 'download'
   | 'upload'
   | 'script'
-  | 'submit'
   /** Any other input. It is confirmed only on a site where the person has asked for that. */
-  | 'change'
+  | 'input'
   /** The first open or input on another site, after a sensitive one was read. */
   | 'crossing';
 
@@ -29,6 +25,8 @@ export type Verb =
   | 'download'
   | 'run'
   | 'open'
+  | 'hover'
+  | 'load'
   | 'use';
 
 export interface CardBase {
@@ -53,6 +51,30 @@ export interface SiteCard extends CardBase {
   afterSensitive: string[];
 }
 
+export interface CardField {
+  name: string;
+  value: string;
+  /** The agent has set it, or it no longer holds what the page came with. */
+  isChanged?: boolean;
+  /** The page sends it without showing it. */
+  isHidden?: boolean;
+}
+
+/** The request that a card asks about. */
+export interface CardChange {
+  method: string;
+  url: string;
+  kind: ChangeKind;
+  /** The input has landed already, and the page waits to send this. */
+  isHeld: boolean;
+  /** What is sent besides the card's own `fields`. */
+  otherFields: CardField[];
+  /** It is too large to show whole. */
+  isCut: boolean;
+  /** The answers on offer besides Allow and Deny. */
+  offers: Choice[];
+}
+
 export interface ConfirmCard extends CardBase {
   kind: 'confirm';
   origin: string;
@@ -61,7 +83,10 @@ export interface ConfirmCard extends CardBase {
   /** The key that is to be pressed. */
   key?: string;
   element: { role: string; name: string; row?: string };
-  fields: { name: string; value: string }[];
+  fields: CardField[];
+  /** What the page shows around the control. A script may send it, or anything else. */
+  pageFields?: CardField[];
+  change?: CardChange;
   /** The element in its surroundings, as a data URL. */
   picture?: string;
   afterSensitive?: string[];
@@ -98,7 +123,8 @@ export interface PermitCard extends CardBase {
 
 export type Card = PermitCard | SiteCard | ConfirmCard | AccessCard | ShareCard | HandoverCard;
 
-export type Choice = 'once' | 'session' | 'always' | 'deny' | 'block';
+/** `relax` puts the card's site into the relaxed mode. */
+export type Choice = 'once' | 'session' | 'always' | 'relax' | 'deny' | 'block';
 
 export interface CardAnswer {
   card: string;
@@ -108,4 +134,9 @@ export interface CardAnswer {
   sites?: string[];
   /** The tab that answers a share card. */
   tabId?: number;
+}
+
+/** Whether a yes can be given for all such actions on a site, for the rest of a session. */
+export function isWaivable(consequence: Consequence): boolean {
+  return ['upload', 'download', 'script', 'input'].includes(consequence);
 }

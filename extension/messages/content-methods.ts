@@ -18,6 +18,7 @@ import type {
   Point,
   Reading,
   ScrollRequest,
+  Surroundings,
 } from './content.ts';
 import type { Difference, PageState } from './page-state.ts';
 
@@ -25,8 +26,14 @@ import type { Difference, PageState } from './page-state.ts';
 export interface ReadMethods {
   collect(request: CollectRequest): Collected | Obstacle;
   hasText(request: { text: string }): boolean;
+  /** Reports the alerts that the page came with, as if they had just appeared. */
+  reportMessages(request: object): Promise<null>;
+  /** Those of the texts that it has reported which still show. */
+  stillShown(request: { texts: string[] }): string[];
   locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
   inspect(request: { handle: Handle; skipsForm?: boolean }): Inspected | Obstacle;
+  /** If the element has gone, those of the whole document. */
+  surroundings(request: { handle: Handle }): Surroundings;
   presence(request: { handle: Handle }): 'visible' | 'hidden' | 'detached';
   focused(request: object): Described;
 
@@ -60,6 +67,8 @@ export interface ReadMethods {
   reveal(request: { handle: Handle }): Obstacle | null;
   /** `ofContent` waits only for nodes and text, not for styles and transitions. */
   quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  /** When the last timer that an input has set runs out. */
+  timersDue(request: object): number;
   /** Resolves at the document's next change, or at the cap. */
   nextChange(request: { capMs: number }): Promise<null>;
   /** Picks the list that the next two calls work on. False when there is none. */

@@ -38,8 +38,16 @@ export interface Inspected extends Described {
   labels: string[];
   /** The text of the dialog that it stands in. */
   question?: string;
-  language: string;
-  link?: { url: string; opensTab: boolean; downloads: boolean };
+  /** The heading that it stands under. */
+  heading?: string;
+  /** What its place in the page shows that it is for. `opens` is for a menu, a tab or a section. */
+  purpose?: 'opens' | 'opensDialog' | 'formats';
+  /** Its name, less what differs from row to row. */
+  commonName: string;
+  /** Its `name` or `id`, by which a request may know it. */
+  fieldName: string;
+  /** One that `isPlain` leads to a page, as far as its markup shows. */
+  link?: { url: string; opensTab: boolean; downloads: boolean; isPlain: boolean };
   /** The form that activating it, or Enter in it, would submit. */
   form?: FormSummary;
 }
@@ -49,13 +57,38 @@ export interface FormSummary {
   action: string;
   submitLabel: string;
   opensTab: boolean;
-  /** What its dropdowns show. */
-  choices: string[];
+  isSearch: boolean;
+  /** Chrome would show a message, and send nothing. */
+  isInvalid: boolean;
   /** Changes with any value that it would send, hidden and secret ones included. */
   revision: number;
-  /** Secret values are already replaced. */
-  fields: { name: string; value: string }[];
+  fields: PageField[];
 }
+
+/** A field as the person sees it, and as a form would send it. Secret values are already replaced. */
+export interface PageField {
+  label: string;
+  value: string;
+  type: 'text' | 'password' | 'choice' | 'toggle' | 'hidden' | 'other';
+  name: string;
+  id: string; /** What is sent under its name. A box that is not ticked sends nothing. */
+  sent: string[];
+  /** It no longer holds what the page came with. */
+  isChanged: boolean;
+}
+
+/** What a script's control may act on. */
+export interface Surroundings {
+  fields: PageField[];
+  /** The lines near it that name a sum of money. */
+  amounts: string[];
+  /** Changes with any of the fields' values, secret ones included. */
+  revision: number;
+}
+
+export const NO_SURROUNDINGS: Surroundings = { fields: [], amounts: [], revision: 0 };
+
+export const SECRET_VALUE = '••••';
 
 /** Why an element cannot be acted on. All but `stale` may pass with time. */
 export type Obstacle =
@@ -165,6 +198,11 @@ export function isObstacle(value: unknown): value is Obstacle {
 /** The content-script instance that a handle belongs to. */
 export function instanceOf(handle: Handle): string {
   return handle.slice(0, handle.indexOf(':'));
+}
+
+/** Alerts, toasts and errors that a page has just shown. The reply says whether anyone still wants them. */
+export interface MessagesNotice {
+  shown: string[];
 }
 
 export interface SecretsNotice {

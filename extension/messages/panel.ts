@@ -3,7 +3,8 @@ import type { Pairing } from '../../bridge/protocol/installation.ts';
 import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
 import type { ActivityEntry } from './activity.ts';
 import type { Card, CardAnswer } from './cards.ts';
-import type { RecipeApproval } from './recipes.ts';
+import type { ChangeKind, KindRule } from './kinds.ts';
+import type { RecipeApproval, RecipeChange } from './recipes.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
 
@@ -18,6 +19,9 @@ export interface SessionSummary {
   control: Control;
   tabs: { id: number; name: string; isCurrent: boolean; isShared: boolean }[];
   grants: { origin: string; level: Level; once: boolean }[];
+  /** The kinds of change, and the uploads, downloads and scripts, that are allowed for this session. */
+  kinds: ChangeKind[];
+  waivers: { origin: string; consequence: string }[];
   /** The step that is under way. */
   doing?: Pick<ActivityEntry, 'deed' | 'subject'>;
   /** Its last few, the newest first. */
@@ -38,7 +42,7 @@ export interface PanelStatus {
 
 export interface PanelAccess {
   rules: Rule[];
-  /** DSH's pages and the relay, which no agent may have. */
+  kinds: KindRule[]; /** DSH's pages and the relay, which no agent may have. */
   ownOrigins: string[];
   mode: Mode;
   answersInHost: boolean;
@@ -65,6 +69,9 @@ export type PanelCommand =
   | ({ type: 'answer' } & CardAnswer)
   | { type: 'setRules'; rules: Rule[] }
   | { type: 'removeRule'; site: string }
+  /** With no answer, the kind is forgotten. Either way, no session keeps an answer of its own to it. */
+  | { type: 'setKind'; kind: ChangeKind; answer?: KindRule['answer'] }
+  | { type: 'revokeWaiver'; session: string; origin: string; consequence: string }
   | { type: 'revokeGrant'; session: string; origin: string }
   | { type: 'setControl'; session: string; control: Control }
   | { type: 'showTab'; session: string; tab?: string }
@@ -81,6 +88,8 @@ export type PanelCommand =
       hash: string;
       state: 'active' | 'archived';
       unattended: boolean;
+      /** Those that the panel showed. */
+      changes: RecipeChange[];
     }
   | { type: 'deleteSetAside'; key: string }
   | { type: 'clearActivity' };

@@ -6,6 +6,17 @@ import {
   recipeSchema,
   recipeStatusSchema,
 } from '../../bridge/protocol/recipes/schema.ts';
+import { RISKS } from './changes.ts';
+
+/** What a recipe was seen to send. Its steps are fixed, so the control is no part of it. */
+const recipeChangeSchema = z.object({
+  site: z.string(),
+  method: z.string(),
+  path: z.string(),
+  operation: z.string().optional(),
+  grade: z.enum(['harmless', 'ordinary', ...RISKS]),
+});
+export type RecipeChange = z.infer<typeof recipeChangeSchema>;
 
 /** One content of one recipe, which has passed a test in this browser. */
 export const recipeApprovalSchema = z.object({
@@ -14,6 +25,8 @@ export const recipeApprovalSchema = z.object({
   recipe: recipeSchema,
   /** A digest for each set of inputs that has passed. */
   passes: z.array(z.string()),
+  /** What its runs have sent. Absent until the next run, for one that an earlier release approved. */
+  changes: z.array(recipeChangeSchema).optional(),
 });
 export type RecipeApproval = z.infer<typeof recipeApprovalSchema>;
 

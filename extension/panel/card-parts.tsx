@@ -31,7 +31,7 @@ export function CardFrame({ card, title, origin, children }: FrameProps): JSX.El
 interface AnswerProps extends Omit<CardAnswer, 'card'> {
   card: Card;
   word: Word;
-  tone?: 'primary' | 'danger';
+  tone?: 'primary' | 'danger' | 'link';
   isUnready?: boolean;
 }
 

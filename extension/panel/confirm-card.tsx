@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import { stripInvisible } from '../../bridge/protocol/text.ts';
-import type { ConfirmCard, PermitCard } from '../messages/cards.ts';
+import { type ConfirmCard, isWaivable, type PermitCard } from '../messages/cards.ts';
+import { Fields, Sent } from './card-fields.tsx';
 import { AnswerButton, CardFrame, SensitiveWarning } from './card-parts.tsx';
 import { t } from './words.ts';
 
 export function ConfirmQuestion({ card }: { card: ConfirmCard }): JSX.Element {
-  const { element, fields, key, picture, consequence } = card;
+  const { element, fields, pageFields = [], change, key, picture, consequence } = card;
+  const offers = change?.offers ?? [];
   return (
     <CardFrame card={card} title={t(`confirm_${consequence}`)} origin={card.origin}>
       <SensitiveWarning sites={card.afterSensitive} />
@@ -18,21 +20,24 @@ export function ConfirmQuestion({ card }: { card: ConfirmCard }): JSX.Element {
         </p>
       )}
       {picture && <img src={picture} alt={t('pictureOf')} />}
-      {fields.length > 0 && (
-        <dl tabIndex={0}>
-          {fields.map(({ name, value }, index) => (
-            <div key={index}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      {change ? <Sent change={change} fields={fields} /> : <Fields fields={fields} />}
+      {pageFields.length > 0 && <p class="quiet">{t('onThePage')}</p>}
+      <Fields fields={pageFields} />
       <div class="buttons">
         <AnswerButton card={card} word="allow" choice="once" tone="primary" />
         <AnswerButton card={card} word="deny" choice="deny" />
       </div>
-      {consequence !== 'crossing' && (
+      {offers.includes('session') && (
+        <div class="buttons" role="group" aria-label={t('allowKindOfChange')}>
+          <small class="grow">{t('allowKindOfChange')}</small>
+          <AnswerButton card={card} word="thisSession" choice="session" />
+          <AnswerButton card={card} word="always" choice="always" />
+        </div>
+      )}
+      {offers.includes('relax') && (
+        <AnswerButton card={card} word="relaxSite" choice="relax" tone="link" />
+      )}
+      {isWaivable(consequence) && (
         <div class="buttons">
           <AnswerButton card={card} word="allowKind" choice="session" />
         </div>

@@ -8,6 +8,7 @@ export const MODE_NAMES: Record<Mode | SiteMode, Word> = {
   'read-only': 'modeReadOnly',
   'confirm-all': 'modeConfirmAll',
   standard: 'modeStandard',
+  relaxed: 'modeRelaxed',
   autonomous: 'modeAutonomous',
   'never-confirm': 'modeNeverConfirm',
   unrestricted: 'modeUnrestricted',
@@ -16,6 +17,7 @@ export const MODE_NAMES: Record<Mode | SiteMode, Word> = {
 const MEANINGS: Record<Mode, Word> = {
   'read-only': 'explainReadOnly',
   standard: 'explainStandard',
+  relaxed: 'explainRelaxed',
   autonomous: 'explainAutonomous',
   unrestricted: 'explainUnrestricted',
 };

@@ -10,6 +10,7 @@ import { Recipes } from './recipes.tsx';
 import { Sessions } from './sessions.tsx';
 import { Settings } from './settings.tsx';
 import { Sites } from './sites.tsx';
+import { standingAnswers } from './standing-answers.tsx';
 import { t, type Word } from './words.ts';
 import { useTopic, watchProblems } from './worker-port.ts';
 
@@ -66,7 +67,7 @@ function Page({
         />
         <Sessions sessions={sessions} offeredTab={offeredTab} />
       </TabsContext.Provider>
-      <Sites rules={rules} />
+      <Sites rules={rules} answers={standingAnswers(access.kinds, sessions)} />
       {!launched && <Recipes />}
       <ModePicker mode={mode} launched={launched} />
       <Activity />

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { printEndpoint } from '../../bridge/protocol/changes.ts';
 import { revealInvisible, stripInvisible } from '../../bridge/protocol/text.ts';
 import {
   canRunUnattended,
@@ -52,10 +53,37 @@ function Content({ recipe }: Pick<RecipeApproval, 'recipe'>): JSX.Element {
   );
 }
 
+function Changes({ changes, unattended }: RecipeApproval): JSX.Element {
+  if (!changes) return <p class="quiet">{t(unattended ? 'recipeLearning' : 'recipeNotRun')}</p>;
+  return (
+    <>
+      <p class="quiet">{t(changes.length > 0 ? 'recipeSends' : 'recipeSendsNothing')}</p>
+      <ul>
+        {changes.map((change, index) => (
+          <li key={index}>
+            <bdi>{revealInvisible(printEndpoint(change))}</bdi>{' '}
+            <small>
+              {change.site} ·{' '}
+              {t(`confirm_${change.grade === 'harmless' ? 'ordinary' : change.grade}`)}
+            </small>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
 function Recipe({ entry, all }: { entry: RecipeApproval; all: RecipeApproval[] }): JSX.Element {
   const { id, hash, name, revision, state, unattended, recipe, passes, minInputSets } = entry;
   const decide = (next: 'active' | 'archived', isUnattended = false): void =>
-    send({ type: 'decideRecipe', id, hash, state: next, unattended: isUnattended });
+    send({
+      type: 'decideRecipe',
+      id,
+      hash,
+      state: next,
+      unattended: isUnattended,
+      changes: entry.changes ?? [],
+    });
   const hasRoom = hasRoomToActivate(all, entry);
   return (
     <details class="recipe">
@@ -66,7 +94,7 @@ function Recipe({ entry, all }: { entry: RecipeApproval; all: RecipeApproval[] }
           {t(unattended ? 'recipe_unattended' : `recipe_${state}`)}
         </small>
       </summary>
-      <Content recipe={recipe} />
+      <Content recipe={recipe} /> <Changes {...entry} />
       {!isProven(entry) && (
         <p class="warning">{t('recipeUnproven', `${passes.length} / ${minInputSets}`)}</p>
       )}

@@ -8,6 +8,7 @@ import {
 } from '../../bridge/protocol/access.ts';
 import { MODE_NAMES } from './mode-picker.tsx';
 import { Option } from './option.tsx';
+import { type StandingAnswer, StandingAnswers } from './standing-answers.tsx';
 import { t } from './words.ts';
 import { send } from './worker-port.ts';
 
@@ -33,7 +34,23 @@ export function LevelPicker({ label, level, onPick }: LevelPickerProps): JSX.Ele
   );
 }
 
-export function SiteRow({ rule }: { rule: Rule }): JSX.Element {
+/** For a site that has no rule of its own. */
+export function AnsweredSiteRow({
+  site,
+  answers,
+}: {
+  site: string;
+  answers: StandingAnswer[];
+}): JSX.Element {
+  return (
+    <li class="row site">
+      <span class="grow">{site}</span>
+      <StandingAnswers answers={answers} />
+    </li>
+  );
+}
+
+export function SiteRow({ rule, answers }: { rule: Rule; answers: StandingAnswer[] }): JSX.Element {
   const { site, level, mode, sensitive = false } = rule;
   const [isOpen, setOpen] = useState(false);
   const change = (part: Partial<Rule>): void =>
@@ -88,7 +105,8 @@ export function SiteRow({ rule }: { rule: Rule }): JSX.Element {
             </select>
           </label>
         </div>
-      )}
+      )}{' '}
+      <StandingAnswers answers={answers} />{' '}
     </li>
   );
 }

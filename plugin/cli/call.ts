@@ -45,8 +45,7 @@ export const run: Command = async (args, stop) => {
     values.idle === undefined ? undefined : readInteger('--idle', values.idle, 1, 86_400);
   const answer = await askServer(
     { session, flags: browserFlagsIn(values), idleSeconds },
-    action,
-    await argumentsIn(written),
+    { action, args: await argumentsIn(written) },
     stop,
   );
   printAnswer(answer, values.json);

@@ -1,7 +1,12 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import type { Download } from '../../bridge/protocol/files.ts';
+import type { PageResult } from '../../bridge/protocol/results.ts';
 import { hintFor } from '../actions/shared/hints.ts';
-import type { Envelope } from '../tools/envelope.ts';
+import type { Envelope, Success } from '../tools/envelope.ts';
 import { EXIT, UsageError } from './command.ts';
+
+const isRefusal = (code: string): boolean =>
+  /^(POLICY_DENIED|USER_DENIED|STOPPED_BY_USER|APPROVAL_)/.test(code);
 
 /** Prints what stopped a command, and returns the exit code. */
 export function explain(thrown: unknown): number {
@@ -15,11 +20,22 @@ export function explain(thrown: unknown): number {
     : EXIT.failed;
 }
 
+/** The steps have run. A script must still not go on as if what they began had gone well. */
+function exitCodeOfSuccess({ result, changes = [] }: Success & Envelope): number {
+  const { observation, downloads = observation?.downloads ?? [] } =
+    result as Partial<PageResult> & { downloads?: Download[] };
+  const has = (...states: string[]): boolean =>
+    [...downloads, ...changes].some(({ state }) => states.includes(state));
+  if (downloads.some(({ code }) => isRefusal(code ?? '')) || has('unconfirmed', 'held'))
+    return EXIT.refused;
+  return has('failed') ? EXIT.failed : EXIT.ok;
+}
+
 export function exitCodeOf(envelope: Envelope): number {
-  if (envelope.ok) return EXIT.ok;
+  if (envelope.ok) return exitCodeOfSuccess(envelope);
   if (envelope.executionStatus === 'outcome_unknown') return EXIT.unknownOutcome;
   const { code, report, steps = [] } = envelope.error;
-  if (/^(POLICY_DENIED|USER_DENIED|STOPPED_BY_USER|APPROVAL_)/.test(code)) return EXIT.refused;
+  if (isRefusal(code)) return EXIT.refused;
   if (/^(NOT_CONNECTED|VERSION_MISMATCH|CAPABILITY_UNAVAILABLE)/.test(code)) return EXIT.noBrowser;
   const isUntouched = !report && steps.length === 0;
   return isUntouched && /^(INVALID_|UNKNOWN_ACTION)/.test(code) ? EXIT.usage : EXIT.failed;

@@ -40,9 +40,10 @@ Browser options
   --launch                 use a new, empty browser instead of your own Chrome
   --headless               launched only: no window, so nobody can be asked
   --chrome-path PATH       launched only: the browser to start
-  --allow SITE[=LEVEL]     launched only, repeatable: grant read, act (default) or script
+  --allow SITE[=LEVEL]     launched only, repeatable: grant read, act (default) or script;
+                           add +uploads, +downloads or +scripts to allow those unasked
   --browser-arg=ARG        launched only, repeatable: a flag for the browser
-  --mode MODE              read-only, standard, autonomous or (launched only) unrestricted
+  --mode MODE              read-only, standard, relaxed, autonomous or (launched only) unrestricted
   --tool-surface SURFACE   core (default), indexed or flat
 
 Exit codes: 0 done, 1 failed, 2 bad input, 3 refused or waiting for you, 4 outcome unknown, 5 no browser.

@@ -2,7 +2,7 @@ import type { OnProgress } from '../actions/shared/action.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Tool, toolsFor, wordForSession } from '../tools/tools.ts';
 import { exitCodeOf } from './failure.ts';
-import type { Answer } from './session-server/address.ts';
+import type { Answer, Request } from './session-server/address.ts';
 
 const [INDEX, CALL] = toolsFor({ toolSurface: 'indexed', toolPrefix: 'browser' }) as [Tool, Tool];
 
@@ -10,13 +10,13 @@ const [INDEX, CALL] = toolsFor({ toolSurface: 'indexed', toolPrefix: 'browser' }
 export async function perform(
   engine: Engine,
   name: string,
-  request: { action: string; args?: unknown; cwd: string },
+  request: Omit<Request, 'token'> & { action: string },
   signal: AbortSignal,
   onProgress?: OnProgress,
 ): Promise<Answer> {
-  const { action, args, cwd } = request;
+  const { action, args, cwd, isRun } = request;
   const session = engine.session({ name: `cli:${name}`, label: `CLI ${name}` });
-  const invocation = { session, signal, workspace: cwd, onProgress };
+  const invocation = { session, signal, workspace: cwd, onProgress, isRun };
   const envelope = await (action === 'index'
     ? INDEX.run(args, invocation)
     : CALL.run({ action, args }, invocation));

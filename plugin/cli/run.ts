@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { MEBIBYTE } from '../../bridge/protocol/bytes.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
-import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { upgraded } from '../../bridge/protocol/formats.ts';
 import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes/schema.ts';
 import type { Config } from '../config/config.ts';
@@ -145,8 +145,12 @@ export const run: Command = async (argv, stop) => {
   const own = `run ${randomUUID().slice(0, 8)}`;
   const ask = (what: string, given: object): Promise<Answer> =>
     engine
-      ? perform(engine, own, { action: what, args: given, cwd: process.cwd() }, stop)
-      : askServer({ session: session ?? '', flags: browserFlagsIn(values) }, what, given, stop);
+      ? perform(engine, own, { action: what, args: given, isRun: true, cwd: process.cwd() }, stop)
+      : askServer(
+          { session: session ?? '', flags: browserFlagsIn(values) },
+          { action: what, args: given, isRun: true },
+          stop,
+        );
   const once = (inputs: Inputs): Promise<Answer> => ask(action, { ...args, inputs });
   try {
     let exitCode: number;

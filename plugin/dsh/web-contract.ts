@@ -5,7 +5,7 @@ export const STATUS_PATH = '/chrome-agent/status';
 
 /** Each takes effect at once. Which browser is driven is not among them: that is for the config alone. */
 export const CARD_CHOICES = {
-  automationMode: ['read-only', 'standard', 'autonomous'],
+  automationMode: ['read-only', 'standard', 'relaxed', 'autonomous'],
   approvalMode: ['off', 'mutating', 'always'],
   evidence: ['disk', 'memory'],
   evidenceMaxDays: [1, 7, 30],

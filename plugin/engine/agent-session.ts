@@ -1,3 +1,4 @@
+import type { ChangeReport } from '../../bridge/protocol/changes.ts';
 import { REFUSAL_CODES } from '../../bridge/protocol/error-codes.ts';
 import { BrowserError, type FailureDetails, hasCode } from '../../bridge/protocol/errors.ts';
 import type {
@@ -43,6 +44,12 @@ export class AgentSession extends BrowserChannel {
   wasRefused = false;
 
   #highestRef = 0;
+  /** What the browser has told of changes, and no result has yet. */
+  #changes: ChangeReport[] = [];
+  readonly #onChanges = (changes: ChangeReport[]): void => {
+    // One that is still held is told each time.
+    this.#changes = [...this.#changes.filter(({ state }) => state !== 'held'), ...changes];
+  };
 
   constructor(
     identity: Identity,
@@ -74,7 +81,11 @@ export class AgentSession extends BrowserChannel {
     await this.evidence.open();
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
-      const result = await this.send(operation, args, { ...limits, ...known });
+      const result = await this.send(operation, args, {
+        ...limits,
+        ...known,
+        onChanges: this.#onChanges,
+      });
       this.wasRefused = false;
       const { observation } = result as { observation?: Observation };
       if (observation) {
@@ -93,6 +104,10 @@ export class AgentSession extends BrowserChannel {
       this.journal.note(operation, args, details, true, this.hasReadSensitive);
       throw error;
     }
+  }
+
+  takeChanges(): ChangeReport[] {
+    return this.#changes.splice(0);
   }
 
   /** The person has stopped the agent between two calls. */
@@ -124,6 +139,10 @@ export class AgentSession extends BrowserChannel {
 
   async #tell(operation: 'session.end' | 'session.halt' | 'session.status'): Promise<void> {
     if (!this.source.current?.browser) return;
-    await this.send(operation, {}, limitsOf(NOTICE_TIMEOUT_MS)).catch(() => undefined);
+    await this.send(
+      operation,
+      {},
+      { ...limitsOf(NOTICE_TIMEOUT_MS), onChanges: this.#onChanges },
+    ).catch(() => undefined);
   }
 }

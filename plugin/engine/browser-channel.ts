@@ -1,4 +1,5 @@
 import type { Prompt } from '../../bridge/host-prompts.ts';
+import type { ChangeReport } from '../../bridge/protocol/changes.ts';
 import { cancelled } from '../../bridge/protocol/errors.ts';
 import { captureLimitsSchema } from '../../bridge/protocol/inspection.ts';
 import type { SessionInfo } from '../../bridge/protocol/messages.ts';
@@ -24,6 +25,7 @@ export interface CallLimits extends Partial<
   signal: AbortSignal;
   deadline: number;
   prompt?: Prompt;
+  onChanges?: (changes: ChangeReport[]) => void;
 }
 
 /** For a call that nobody can cancel, such as one that tidies up. */
@@ -88,6 +90,7 @@ export class BrowserChannel {
         deadline,
         prompt,
         onRateLimit: (rateLimit) => this.rateLimiter.noteRateLimit(rateLimit),
+        onChanges: limits.onChanges,
         onSensitive: (origins) => origins.forEach((origin) => this.sensitiveOrigins.add(origin)),
       });
     } finally {

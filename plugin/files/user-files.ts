@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { z } from 'zod';
+import { wordBytes } from '../../bridge/protocol/bytes.ts';
 import { decodeText } from '../../bridge/protocol/decoding.ts';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
-import { wordBytes } from '../../bridge/protocol/files.ts';
 
 export function badFile(path: string, problem: string, hint = 'Correct the file.'): BrowserError {
   return new BrowserError('INVALID_ARGS', `${path}: ${problem}`, { hint });

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LaunchOptions } from '../../bridge/launcher/launch.ts';
 import { type StorageState, storageStateSchema } from '../../bridge/launcher/storage-state.ts';
+import { MEBIBYTE } from '../../bridge/protocol/bytes.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
-import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import { isPrivateHost } from '../../bridge/protocol/hosts.ts';
 import type { Config } from '../config/config.ts';
 import type { AuthProfile } from '../config/policy-keys.ts';

@@ -138,6 +138,7 @@ export class Journal {
     ].slice(-MAX_ENTRIES);
     const added = noted
       .map((entry, index) => ({ ...entry, url: outcome.steps?.[index]?.url ?? url }))
+      .filter((_entry, index) => !outcome.steps?.[index]?.isRejoined)
 
       .flatMap((entry) => this.#withoutSecrets(entry))
       .map((entry): JournalStep =>

@@ -1,6 +1,6 @@
+import { MEBIBYTE } from '../../bridge/protocol/bytes.ts';
 import { decodeText } from '../../bridge/protocol/decoding.ts';
 import type { BrowserError } from '../../bridge/protocol/errors.ts';
-import { MEBIBYTE } from '../../bridge/protocol/files.ts';
 import type { InputSpec } from '../../bridge/protocol/recipes/schema.ts';
 import { badFile, readBytes } from '../files/user-files.ts';
 import { readCsv } from './csv-table.ts';

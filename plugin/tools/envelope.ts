@@ -1,3 +1,4 @@
+import type { ChangeReport } from '../../bridge/protocol/changes.ts';
 import { BrowserError, type Failure } from '../../bridge/protocol/errors.ts';
 import { maskText } from '../../bridge/protocol/secrets.ts';
 import { hintFor } from '../actions/shared/hints.ts';
@@ -23,6 +24,8 @@ export interface Refusal {
 export type Envelope = (Success | Refusal) & {
   /** The session has read a sensitive site, so this is not to be stored. */
   sensitive?: true;
+  /** What the session's pages have sent, or tried to send, since the last result. */
+  changes?: ChangeReport[];
 };
 
 /** DSH rejects a value with an `undefined` property. */

@@ -3,7 +3,8 @@ import { escapeText } from '../../bridge/protocol/text.ts';
 import { wordSteps } from '../actions/act/text.ts';
 import { wordReport } from '../actions/automation/text.ts';
 import { untrusted, wordObservation } from '../actions/shared/observation-text.ts';
-import type { Refusal } from './envelope.ts';
+import { wordChanges } from './change-text.ts';
+import type { Envelope, Refusal } from './envelope.ts';
 
 function wordCandidate({ ref, role, name, text, url }: Candidate): string {
   const place = [
@@ -21,7 +22,7 @@ export function wordProgress({ steps = [], failedStep, report }: Refusal['error'
 }
 
 /** Starts with the code. */
-export function failureLines({ error, executionStatus }: Refusal): string[] {
+export function failureLines({ error, executionStatus, changes }: Refusal & Envelope): string[] {
   const doubt = executionStatus === 'outcome_unknown' ? ' (outcome_unknown)' : '';
   const nothing =
     error.steps?.length || error.report?.completedSteps.length
@@ -33,6 +34,7 @@ export function failureLines({ error, executionStatus }: Refusal): string[] {
     ...wordProgress(error),
     ...untrusted(error.candidates?.map(wordCandidate) ?? []),
     ...(error.observation ? [wordObservation(error.observation)] : []),
+    ...wordChanges(changes),
   ];
 }
 

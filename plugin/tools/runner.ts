@@ -4,6 +4,7 @@ import type { AskHost, OnProgress, ShowImages } from '../actions/shared/action.t
 import type { AgentSession } from '../engine/agent-session.ts';
 import { parseArguments } from './arguments.ts';
 import { findAction } from './catalogue.ts';
+import { wordChanges } from './change-text.ts';
 import { asJson, type Envelope, failed, highestRefIn, succeeded } from './envelope.ts';
 import { wordFailure } from './failure-text.ts';
 import { promptOf, requireHostApproval } from './host-approval.ts';
@@ -18,10 +19,15 @@ export interface Invocation {
   showImages?: ShowImages;
   workspace?: string;
   onProgress?: OnProgress;
+  isRun?: boolean;
 }
 
 export function wordEnvelope(envelope: Envelope): string {
-  return envelope.ok ? findAction(envelope.action).render(envelope.result) : wordFailure(envelope);
+  if (!envelope.ok) return wordFailure(envelope);
+  return [
+    findAction(envelope.action).render(envelope.result),
+    ...wordChanges(envelope.changes),
+  ].join('\n');
 }
 
 async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
@@ -33,6 +39,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
     showImages,
     workspace,
     onProgress,
+    isRun,
   } = invocation;
   const { config } = session.settings;
   const action = findAction(name);
@@ -60,6 +67,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
       onProgress,
       showImages,
       workspace,
+      isRun,
       call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
     })
     .finally(() => signal.removeEventListener('abort', cancel));
@@ -82,6 +90,9 @@ export async function runAction(
       await invocation.session.downloads.collectAll(observation.downloads),
     );
   }
+  // A host may throw a cancelled call's result away.
+  const changes = invocation.signal.aborted ? [] : invocation.session.takeChanges();
+  if (changes.length > 0) envelope.changes = asJson(changes);
   if (invocation.session.hasReadSensitive) envelope.sensitive = true;
   invocation.session.noteRef(highestRefIn(envelope));
   if (observation) invocation.session.held.note(observation, wordEnvelope(envelope));

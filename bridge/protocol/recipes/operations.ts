@@ -21,6 +21,8 @@ export const RECIPE_OPERATIONS = {
       form: z.enum(['expression', 'body']).optional(),
       /** The least time between two pages that it opens. */
       paceMs: z.int().min(0).max(60_000).optional(),
+      /** Whoever runs it means its ordinary changes. That counts only in a launched browser that was given no mode. */
+      isRelaxed: z.boolean().optional(),
       /** Given for a test, so that a pass puts the recipe before the person. */
       activation: activationRequestSchema.optional(),
       ...pageShape,
@@ -28,6 +30,8 @@ export const RECIPE_OPERATIONS = {
     result: z.object({
       report: recipeReportSchema,
       hint: z.string().optional(),
+      /** It has stopped at a change that waits for the person. */
+      isHeld: z.boolean().optional(),
       /** In the order of the screenshot steps. */
       shots: z.array(screenshotSchema),
       /** In the order of the download outputs. */

@@ -4,6 +4,7 @@ import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { Caller, CallState } from '../sessions/call-state.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
+import type { TabTraffic } from '../stores/traffic.ts';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
@@ -17,8 +18,7 @@ export interface TabScope extends SessionScope {
 }
 
 /** As much of a call as is needed to put a question to the person. It has no caller if a page caused the question. */
-export interface Asker
-  extends SessionScope, Pick<CallState, 'signal' | 'receivedAt' | 'unattendedOn'> {
+export interface Asker extends SessionScope, Pick<CallState, 'signal' | 'receivedAt' | 'recipe'> {
   caller?: Caller;
 }
 
@@ -43,4 +43,8 @@ export function askerIn(
   signalBetweenCalls: AbortSignal,
 ): Asker {
   return { signal: signalBetweenCalls, receivedAt: Date.now(), ...tab.use?.call, stores, session };
+}
+
+export function trafficOf({ stores, session, tab }: TabScope): TabTraffic {
+  return stores.traffic.of(tab.id, session.record.name, tab.name);
 }

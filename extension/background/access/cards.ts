@@ -1,12 +1,12 @@
+import { EXTRAS } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { Card, CardBase } from '../../messages/cards.ts';
+import type { Card, CardBase, Consequence } from '../../messages/cards.ts';
 import { CARD_WAIT_MS, relayOf } from '../sessions/call-state.ts';
-import type { Asker } from './call.ts';
+import type { Asker, SessionScope } from './call.ts';
 import { hostQuestionFor } from './host-questions.ts';
-import { isAlwaysConfirmed } from './risk.ts';
 import { awaitTurn, onHold } from './turn.ts';
 
-export function cardBase({ session }: Asker): CardBase {
+export function cardBase({ session }: SessionScope): CardBase {
   const { name, label } = session.record;
   return { id: crypto.randomUUID(), session: name, sessionLabel: label, createdAt: Date.now() };
 }
@@ -17,16 +17,44 @@ function remedyFor(card: Card): string {
     return `with ${sites.map((site) => `--allow ${site}=${card.needs}`).join(' ')} (config: allow)`;
   }
   if (card.kind !== 'confirm') return 'headed';
-  const mode = isAlwaysConfirmed(card.consequence) ? 'unrestricted' : 'autonomous';
-  return `with --mode ${mode} (config: automationMode), or headed`;
+  return remedyForConsequence(card.consequence, card.origin);
 }
 
-function nobodyToAsk(card: Card, what: string): BrowserError {
+export function remedyForConsequence(consequence: Consequence, origin: string): string {
+  if (EXTRAS.some((extra) => extra === consequence)) {
+    const level = consequence === 'script' ? 'script' : 'act';
+    return `with --allow ${origin}=${level}+${consequence}s (config: allow), or headed`;
+  }
+  return `with --mode ${consequence === 'ordinary' ? 'relaxed' : 'autonomous'} (config: automationMode), or headed`;
+}
+
+export function nobodyToAsk(remedy: string, what: string): BrowserError {
   return new BrowserError(
     'APPROVAL_UNAVAILABLE',
     `The user is needed for ${what}, and a headless browser has nobody to ask.`,
-    { hint: `Ask the user to start the browser ${remedyFor(card)}.` },
+    { hint: `Ask the user to start the browser ${remedy}.` },
   );
+}
+
+/** Waits until a card that is up has come down, and shows it in the host's own prompt meanwhile. */
+export async function awaitCard(asker: Asker, card: Card, what: string): Promise<void> {
+  const { stores, session, receivedAt } = asker;
+  const { cards, settings } = stores;
+  const tellHost = relayOf(asker.caller)?.tellHost;
+  const question = tellHost && hostQuestionFor(settings, card);
+  if (question) tellHost(card.id, question);
+
+  const waitMs = Math.max(card.createdAt, receivedAt) + CARD_WAIT_MS - Date.now();
+  const isDown = (): boolean => !cards.has(card);
+  // A yes waits for Resume.
+  const isOver = (): boolean =>
+    isDown() && (session.control !== 'paused' || cards.peek(card, receivedAt) === false);
+  const isAnswered = await stores.changes
+    .until(isOver, waitMs, asker.signal)
+    .finally(() => question && tellHost(card.id));
+  if (isAnswered) return;
+  if (isDown()) throw onHold(session);
+  throw new BrowserError('APPROVAL_PENDING', `The user has not yet answered the card for ${what}.`);
 }
 
 /**
@@ -40,31 +68,18 @@ export async function askCard(
 ): Promise<boolean | undefined> {
   const { stores, session, receivedAt } = asker;
   const { cards, settings } = stores;
-  const isPaused = (): boolean => session.control === 'paused';
-  if (isPaused() && cards.peek(draft, receivedAt)) await awaitTurn(asker);
+  if (session.control === 'paused' && cards.peek(draft, receivedAt)) await awaitTurn(asker);
   const earlier = cards.take(draft, receivedAt);
   if (earlier !== undefined) return earlier;
 
-  const tellHost = relayOf(asker.caller)?.tellHost;
-  const question = tellHost && hostQuestionFor(settings, draft);
-  if (settings.launch?.headless && !question) throw nobodyToAsk(draft, what);
+  const hasPrompt = relayOf(asker.caller)?.tellHost && hostQuestionFor(settings, draft);
+  if (settings.launch?.headless && !hasPrompt) throw nobodyToAsk(remedyFor(draft), what);
   const card = cards.show(draft);
-  if (question) tellHost(card.id, question);
-
-  const waitMs = Math.max(card.createdAt, receivedAt) + CARD_WAIT_MS - Date.now();
-  const isDown = (): boolean => !cards.all.some(({ id }) => id === card.id);
-  // A yes waits for Resume.
-  const isOver = (): boolean => isDown() && (!isPaused() || cards.peek(card, receivedAt) === false);
-  const answered = await stores.changes
-    .until(isOver, waitMs, asker.signal)
-    .catch((error: unknown) => {
-      // The person may be half-way through a sign-in, which a deadline must not end.
-      if (card.kind !== 'handover') cards.remove(({ id }) => id === card.id);
-      throw error;
-    })
-    .finally(() => question && tellHost(card.id));
-  if (cards.wasGivenUp(card)) throw nobodyToAsk(card, what);
-  if (answered) return cards.take(card, receivedAt);
-  if (isDown()) throw onHold(session);
-  throw new BrowserError('APPROVAL_PENDING', `The user has not yet answered the card for ${what}.`);
+  await awaitCard(asker, card, what).catch((error: unknown) => {
+    // The person may be half-way through a sign-in, which a deadline must not end.
+    if (asker.signal.aborted && card.kind !== 'handover') cards.remove(({ id }) => id === card.id);
+    throw error;
+  });
+  if (cards.wasGivenUp(card)) throw nobodyToAsk(remedyFor(card), what);
+  return cards.take(card, receivedAt);
 }

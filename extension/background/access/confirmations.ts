@@ -1,40 +1,64 @@
+import { EXTRAS } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
+import { rulesFor } from '../../../bridge/protocol/sites.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
+import { NO_SURROUNDINGS } from '../../messages/content.ts';
+import { gradeOfAddress } from '../../risk/addresses.ts';
+import { readChange } from '../../risk/change.ts';
+import { newPageTraffic } from '../stores/causes.ts';
 import type { Asker } from './call.ts';
 import { askCard, cardBase } from './cards.ts';
+import { showChange } from './change-cards.ts';
 import { drivableSite, modeOn, refusalOf, requireSite } from './grants.ts';
-import { consequenceOfUrl, isAlwaysConfirmed } from './risk.ts';
+import { judge, type Judged, passesIn, refusedByUser, verdictOn } from './verdicts.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
+type TakePicture = () => Promise<string | undefined>;
 
-function isWaived(asker: Asker, origin: string, consequence: Consequence): boolean {
-  const { session, unattendedOn = [] } = asker;
+/** Its steps need no yes. What they make the page send is judged by itself. */
+export function isUnattended(asker: Asker, origin: string): boolean {
+  const sites = asker.recipe?.unattended?.sites ?? [];
+  return isRecipeSite(sites, origin) && modeOn(asker, origin) !== 'confirm-all';
+}
+
+export function isWaived(asker: Asker, origin: string, consequence: Consequence): boolean {
+  const { stores, session } = asker;
   const mode = modeOn(asker, origin);
-  if (mode !== 'confirm-all' && isRecipeSite(unattendedOn, origin)) return true;
-  if (mode === 'unrestricted' || mode === 'never-confirm') return true;
-  if (mode === 'autonomous' && !isAlwaysConfirmed(consequence)) return true;
-  if (consequence === 'change' && mode !== 'confirm-all') return true;
-  return session.record.waivers.some(
-    (waiver) => waiver.origin === origin && waiver.consequence === consequence,
+  if (mode === 'unrestricted' || mode === 'never-confirm' || isUnattended(asker, origin))
+    return true;
+  if (consequence === 'input' && mode !== 'confirm-all') return true;
+  const extra = EXTRAS.find((each) => each === consequence);
+  if (!extra && consequence !== 'input')
+    return passesIn(mode, consequence === 'ordinary' ? consequence : 'pay');
+  const launchRules = rulesFor(stores.settings.launch?.rules ?? [], origin);
+  return (
+    (extra === 'download' && mode === 'autonomous') ||
+    launchRules.some(({ unasked = [] }) => extra && unasked.includes(extra)) ||
+    session.record.waivers.some(
+      (waiver) => waiver.origin === origin && waiver.consequence === consequence,
+    )
   );
 }
 
-/** Where an operation asks before a consequential action. Returns whether it had to. */
-export async function requireConfirmation(
+export function wordConsequence(consequence: Consequence, origin: string): string {
+  return `${consequence === 'ordinary' ? 'a change' : `a consequential action (${consequence})`} on ${origin}`;
+}
+
+/** `isAllowed` tells whether another answer has settled it, if the card goes with none of its own. */
+async function ask(
   asker: Asker,
   confirmation: Confirmation,
-  takePicture?: () => Promise<string | undefined>,
-): Promise<boolean> {
+  isAllowed: () => boolean,
+  takePicture?: TakePicture,
+): Promise<void> {
   const { origin, consequence } = confirmation;
-  if (isWaived(asker, origin, consequence)) return false;
-
-  const what = `a consequential action (${consequence}) on ${origin}`;
+  const what = wordConsequence(consequence, origin);
   const card: ConfirmCard = { ...cardBase(asker), kind: 'confirm', ...confirmation };
   if (!asker.stores.cards.isKnown(card, asker.receivedAt)) card.picture = await takePicture?.();
   const allowed = await askCard(asker, card, what);
-  if (allowed || isWaived(asker, origin, consequence)) return true;
-  if (allowed === false) throw new BrowserError('USER_DENIED', `The user refused ${what}.`);
+  if (allowed === false) throw refusedByUser(what);
+  if (allowed || isAllowed()) return;
   throw (
     refusalOf(asker, { origin, level: 'act' }) ??
     new BrowserError(
@@ -45,19 +69,58 @@ export async function requireConfirmation(
   );
 }
 
-/** A signed-in GET can act too, so an address that reads like a command counts as input. */
+/** Where an operation asks before a consequential action. Returns whether it had to. */
+export async function requireConfirmation(
+  asker: Asker,
+  confirmation: Confirmation,
+  takePicture?: TakePicture,
+): Promise<boolean> {
+  const isAllowed = (): boolean => isWaived(asker, confirmation.origin, confirmation.consequence);
+  if (isAllowed()) return false;
+  await ask(asker, confirmation, isAllowed, takePicture);
+  return true;
+}
+
+/** The same before an input whose change is known, as a form's or a link's is. `show` is called only if a card is due. */
+export async function requireChange(
+  asker: Asker,
+  judged: Judged,
+  show: () => Promise<Omit<Confirmation, 'origin' | 'consequence'>>,
+  takePicture?: TakePicture,
+): Promise<boolean> {
+  const verdict = verdictOn(asker, judged);
+  if (verdict instanceof BrowserError) throw verdict.with({ hadNoEffect: true });
+  if (verdict === 'pass' || judged.grade === 'harmless') return false;
+  const confirmation = { ...(await show()), origin: judged.kind.site, consequence: judged.grade };
+  await ask(asker, confirmation, () => verdictOn(asker, judged) === 'pass', takePicture);
+  return true;
+}
+
+/** A signed-in GET can act too, so an address that reads like a command counts as a change. */
 export async function confirmAddress(asker: Asker, url: string, tab: string): Promise<void> {
-  const consequence = consequenceOfUrl(url);
-  if (!consequence) return;
+  if (!gradeOfAddress(url)) return;
+  const origin = drivableSite(url);
+  const change = await readChange({ transport: 'page', method: 'GET', url });
+  const judged = judge(asker, {
+    change,
+    sender: origin,
+    tab,
+    page: newPageTraffic(),
+    cause: undefined,
+    recipe: undefined,
+  });
+  if (judged.grade === 'harmless') return;
   await requireSite(asker, url, 'act', tab);
-  await requireConfirmation(asker, {
-    origin: drivableSite(url),
-    consequence,
+  // The person has seen a recipe's addresses.
+  if (isUnattended(asker, origin)) return;
+  const shown = {
     verb: 'open',
     element: { role: 'site', name: url },
-    fields: [],
     binding: `open ${url}`,
-  });
+  } as const;
+  await requireChange(asker, judged, () =>
+    Promise.resolve({ ...shown, ...showChange(asker, judged, NO_SURROUNDINGS) }),
+  );
 }
 
 export async function confirmDownload(

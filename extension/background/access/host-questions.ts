@@ -1,3 +1,4 @@
+import { printEndpoint } from '../../../bridge/protocol/changes.ts';
 import { maskText } from '../../../bridge/protocol/secrets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
@@ -12,7 +13,7 @@ const quoted = (text: string): string => JSON.stringify(shorten(maskText(collaps
  */
 export function hostQuestionFor(settings: AccessSettings, card: Card): string | undefined {
   if (card.kind === 'confirm' && settings.answersInHost && card.consequence !== 'crossing') {
-    const { consequence, origin, verb, key, element, fields } = card;
+    const { consequence, origin, verb, key, element, fields, change } = card;
     // The host logs its prompts, so it is told the fields' names and not their values.
     const names = fields.map(({ name }) => quoted(name)).join(', ');
     const action = [
@@ -23,7 +24,8 @@ export function hostQuestionFor(settings: AccessSettings, card: Card): string | 
     ]
       .filter(Boolean)
       .join(' ');
-    return `Confirm (${consequence}) on ${origin}: ${action}${names && `, with ${names}`}`;
+    const sent = change ? `, which sends ${quoted(printEndpoint(change.kind))}` : '';
+    return `Confirm (${consequence}) on ${origin}: ${action}${sent}${names && `, with ${names}`}`;
   }
   if (!settings.launch) return undefined;
   if (card.kind === 'site') {

@@ -1,5 +1,5 @@
 import { covers, type Rule, type RuleLevel } from '../../../bridge/protocol/access.ts';
-import { siteMatches } from '../../../bridge/protocol/sites.ts';
+import { levelByRules, siteMatches } from '../../../bridge/protocol/sites.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
 
@@ -17,15 +17,19 @@ export async function revoke(
       ({ origin, level }) => !overlaps(origin) || covers(kept, level),
     );
     record.waivers = record.waivers.filter(({ origin }) => !siteMatches(site, origin));
+    record.kinds = record.kinds.filter((kind) => !siteMatches(site, kind.site));
     return session.save();
   });
   await Promise.all(saving);
 }
 
-export async function setRules(
-  { settings, activityLog, sessions }: Stores,
-  rules: Rule[],
-): Promise<void> {
+/** What the person has asked always to be asked about stays. */
+function forgetAllowedKinds({ kinds }: Stores, site: string): Promise<void> {
+  return kinds.remove((rule) => rule.answer !== 'ask' && siteMatches(site, rule.site));
+}
+
+export async function setRules(stores: Stores, rules: Rule[]): Promise<void> {
+  const { settings, activityLog, sessions } = stores;
   const before = new Map(settings.rules.map(({ site, level }) => [site, level]));
   const changed = rules.filter(({ site, level }) => before.get(site) !== level);
   for (const { site, level } of changed) {
@@ -34,6 +38,9 @@ export async function setRules(
   await Promise.all([
     settings.setRules(rules),
     ...changed.map(({ site, level }) => revoke(site, level, sessions.live())),
+    ...changed.flatMap(({ site, level }) =>
+      level === 'blocked' ? forgetAllowedKinds(stores, site) : [],
+    ),
   ]);
 }
 
@@ -49,10 +56,21 @@ export function setLevel(stores: Stores, sites: string[], level: RuleLevel): Pro
   );
 }
 
-export async function removeRule(
-  { settings, activityLog, sessions }: Stores,
-  site: string,
-): Promise<void> {
+/** The site keeps the level that it has, and sessions keep what they were given there. */
+export async function relax({ settings, activityLog }: Stores, site: string): Promise<void> {
+  const own = settings.rules.find((rule) => rule.site === site);
+  activityLog.add(undefined, { deed: 'relax', place: site });
+  await settings.setRules([
+    { site, level: levelByRules(settings.rules, site) ?? 'ask', ...own, mode: 'relaxed' },
+  ]);
+}
+
+export async function removeRule(stores: Stores, site: string): Promise<void> {
+  const { settings, activityLog, sessions } = stores;
   activityLog.add(undefined, { deed: 'unrule', place: site });
-  await Promise.all([settings.removeRule(site), revoke(site, undefined, sessions.live())]);
+  await Promise.all([
+    settings.removeRule(site),
+    revoke(site, undefined, sessions.live()),
+    forgetAllowedKinds(stores, site),
+  ]);
 }

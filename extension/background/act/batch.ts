@@ -11,6 +11,7 @@ import { StepRunner } from './step-runner.ts';
 import { isAtUrl, showsText } from './wait.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
+const ANSWER_TIMEOUT_MS = 30_000;
 /** The parts of a step's report that the plugin words. */
 const WORDED_FIELDS = ['type', 'target', 'detail', 'verified', 'untrusted'];
 
@@ -25,6 +26,16 @@ async function awaitExpectation(page: ReadablePage, { text, url }: Expectation):
     return undefined;
   });
   if (!met) throw new BrowserError('POSTCONDITION_FAILED', `Every step ran, but ${unmet}.`);
+}
+
+/** A change that has failed makes any expectation unmet, whatever the page shows. */
+function assertChangesSucceeded({ changes }: StepRunner): void {
+  try {
+    changes.assertSucceeded({ withUntold: true });
+  } catch (thrown) {
+    const { message, details } = BrowserError.from(thrown);
+    throw new BrowserError('POSTCONDITION_FAILED', `Every step ran, but ${message}`, details);
+  }
 }
 
 function assertNoErrorPage({ httpStatus = 0 }: Landing, subject: string): void {
@@ -46,6 +57,8 @@ export async function runBatch(
   const begunBefore = downloads.begun;
   const awaitDownloads = (): Promise<void> =>
     downloads.waitFor({ ...call, timeoutMs: args.timeoutMs }, begunBefore);
+  const awaitChanges = (): Promise<void> =>
+    runner.awaitChanges(args.timeoutMs ?? ANSWER_TIMEOUT_MS);
   const runner: StepRunner = new StepRunner(call, args, {
     async beforeGoto() {
       if (runner.ran.length === 0 || runner.isTabClosed) return;
@@ -55,6 +68,8 @@ export async function runBatch(
         await landingOf(await runner.page('read')),
         'The steps before this goto ended on a page with',
       );
+      await awaitChanges();
+      runner.changes.assertSucceeded();
     },
     afterGoto: (landing) => assertNoErrorPage(landing, 'The site answered'),
   });
@@ -63,22 +78,29 @@ export async function runBatch(
   const onLastPage = numbered.splice(steps.findLastIndex(({ type }) => type === 'goto') + 1);
 
   try {
+    const isRejoined = runner.rejoin(steps);
     await runner.run(numbered);
-    let textWasThereBefore = false;
     runner.next = onLastPage[0];
-    if (runner.next) {
+    if (runner.next && !isRejoined) {
       const page = await runner.page(levelOfSteps(onLastPage.map(({ step }) => step)));
-      textWasThereBefore =
+      runner.changes.textWasThereBefore =
         expect?.text !== undefined &&
         !page.tab.activity.dialog &&
         (await showsText(page, expect.text));
     }
     await runner.run(onLastPage);
     await awaitDownloads();
-    if (expect) await awaitExpectation(await runner.page('read'), expect);
+    if (expect) {
+      await awaitChanges();
+      assertChangesSucceeded(runner);
+      await awaitExpectation(await runner.page('read'), expect);
+      // The page may have gone on to send more while it was watched.
+      await awaitChanges();
+      assertChangesSucceeded(runner);
+    }
     return {
       steps: runner.reports,
-      expectation: expect && { met: true, textWasThereBefore },
+      expectation: expect && { met: true, textWasThereBefore: runner.changes.textWasThereBefore },
       observation: await runner.observe(reserved()),
     };
   } catch (thrown) {

@@ -3,8 +3,8 @@ import type { Restoration } from '../../../bridge/protocol/results.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { Difference, FieldSnapshot, PageState } from '../../messages/page-state.ts';
+import { riskIn } from '../../risk/words.ts';
 import { requireSite } from '../access/grants.ts';
-import { consequenceOfWords } from '../access/risk.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import type { Input } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
@@ -45,7 +45,7 @@ function checkpointOf({ session, tab }: ReadablePage, stateId: string): Checkpoi
 
 /** Choosing it could act at once, and a restore shows no cards for that. */
 const isCommand = ({ kind, value }: FieldSnapshot): boolean =>
-  kind === 'options' && consequenceOfWords(value) !== undefined;
+  kind === 'options' && riskIn(value, 'commands') !== undefined;
 
 async function putBack(
   page: ReadablePage,
@@ -102,6 +102,7 @@ export async function restore(page: ReadablePage, stateId: string): Promise<Rest
       { kind: 'earlier', url },
       { tab: page.tab.name, timeoutMs: page.timeoutMs },
     );
+    await input.continueOnNewPage();
   }
   const outcomes: Outcome[] = [];
   for (const frame of frames) {

@@ -19,20 +19,11 @@ import { failedLoad, type Landing, landingOf } from '../page/landing.ts';
 import { navigate } from '../page/navigation.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
+import type { UnfinishedCall } from '../sessions/change-log.ts';
 import { ReadBack } from './read-back.ts';
+import { RunChanges } from './run-changes.ts';
 import { type PageStep, runStep } from './run-step.ts';
-import type { StepOutput } from './step.ts';
-
-export interface NumberedStep {
-  step: Step;
-  /** What a failure calls it. Several steps can stand for one of a recipe's. */
-  number: number;
-}
-
-export interface RanStep extends NumberedStep {
-  report: StepReport;
-  output?: StepOutput;
-}
+import type { NumberedStep, RanStep, StepOutput } from './step.ts';
 
 /** What a batch and a recipe do differently. A hook stops the run by throwing. */
 export interface RunHooks {
@@ -46,6 +37,7 @@ const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] 
 
 export class StepRunner {
   readonly ran: RanStep[] = [];
+  readonly changes: RunChanges;
   /** Absent between two steps, while the page takes in the earlier one. */
   current: NumberedStep | undefined;
   /** The step that is under way or comes next. Absent after the last. */
@@ -61,11 +53,25 @@ export class StepRunner {
   #removeShield: (() => Promise<void>) | undefined;
   #isBusy = false;
   #hasActed = false;
+  /** What came of the first steps, which an earlier call has run. */
+  #rejoined: UnfinishedCall['ran'] = [];
 
   constructor(call: Call, args: PageArgs, hooks: RunHooks) {
     this.#call = call;
     this.#args = args;
     this.#hooks = hooks;
+    this.changes = new RunChanges(call);
+  }
+
+  /** Give it all the steps before any runs. Returns whether an earlier call has run some of them. */
+  rejoin(steps: Step[]): boolean {
+    const { session } = this.#call;
+    const tab =
+      this.#args.tab === undefined
+        ? session.currentTab
+        : session.changeLog.unfinished && session.tab(this.#args.tab);
+    this.#rejoined = this.changes.rejoin(steps, tab?.name);
+    return this.#rejoined.length > 0;
   }
 
   get reports(): StepReport[] {
@@ -94,6 +100,7 @@ export class StepRunner {
       STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true;
     try {
       for (const [index, each] of steps.entries()) {
+        if (await this.#skip(each)) continue;
         this.next = each;
         const isFillingIn =
           setsValue(index - 1) && setsValue(index) && !this.#page?.tab.activity.navigation;
@@ -114,6 +121,18 @@ export class StepRunner {
     this.#unsettled = { since, frameId };
     this.#admitted = undefined;
     this.#hasActed = true;
+  }
+
+  /** Waits for all that the steps have made the page send, and for the answers. */
+  async awaitChanges(timeoutMs: number): Promise<void> {
+    const page = this.#page;
+    if (page && !this.isTabClosed) {
+      const since = Date.now();
+      const isLate = await this.changes.awaitLateChange(page);
+      if (isLate || this.#isHolding(page)) this.noteChange(since);
+      await this.#settle();
+    }
+    await this.changes.awaitAnswers(timeoutMs);
   }
 
   /** Throws if the steps have left the tab on Chrome's own error page. */
@@ -145,6 +164,22 @@ export class StepRunner {
     } catch {
       return undefined;
     }
+  }
+
+  async #skip({ step, number }: NumberedStep): Promise<boolean> {
+    const earlier = this.#rejoined.shift();
+    if (!earlier) return false;
+    const output = earlier.output as StepOutput | undefined;
+    this.ran.push({ step, number, report: { ...earlier.report, isRejoined: true }, output });
+    if (this.#rejoined.length === 0) {
+      await this.page('read');
+      this.noteChange(this.changes.startedAt);
+    }
+    return true;
+  }
+
+  #isHolding({ session, tab }: ReadablePage): boolean {
+    return session.changeLog.of(tab.name).some(({ state }) => state === 'held');
   }
 
   async #runOne({ step, number }: NumberedStep): Promise<void> {
@@ -190,6 +225,10 @@ export class StepRunner {
     if (tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
     // A refusal from between calls is no failure of this one.
     if (!this.#hasActed) tab.activity.takeRefusal();
+    // More input would only pile up behind the card.
+    if (level === 'act' && step.type !== 'dialog' && this.#isHolding(page)) {
+      await this.changes.whileWaiting(page, this.ran, () => settle(page, Date.now()));
+    }
     if (level === 'act') this.#removeShield ??= await shieldFocus(page);
 
     const since = this.#unsettled?.since ?? Date.now();
@@ -237,7 +276,9 @@ export class StepRunner {
     const { since, frameId } = this.#unsettled;
     this.#unsettled = undefined;
     await attachIfPossible(page);
-    this.#isBusy = !(await settle(page, since, frameId));
+    this.#isBusy = !(await this.changes.whileWaiting(page, this.ran, () =>
+      settle(page, since, frameId),
+    ));
     const { lastInput } = page.tab;
     const last = this.ran.at(-1)?.report;
     if (last && lastInput?.picker && lastInput.at >= since) {

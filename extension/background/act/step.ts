@@ -1,6 +1,7 @@
 import type { Screenshot } from '../../../bridge/protocol/captures.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
+import type { Step } from '../../../bridge/protocol/steps.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
 import { type InputPage, type ResolvedTarget, resolveTarget } from '../input/target.ts';
@@ -32,6 +33,17 @@ export interface Write {
 }
 
 export type StepOutput = { text: string; isTruncated: boolean } | { shot: Screenshot };
+
+export interface NumberedStep {
+  step: Step;
+  /** What a failure calls it. Several steps can stand for one of a recipe's. */
+  number: number;
+}
+
+export interface RanStep extends NumberedStep {
+  report: StepReport;
+  output?: StepOutput;
+}
 
 export interface StepOutcome {
   report: Omit<StepReport, 'type'>;

@@ -2,10 +2,18 @@
 import { covers, type Level } from '../../../bridge/protocol/access.ts';
 import type { HostAnswerMessage } from '../../../bridge/protocol/messages.ts';
 import { levelByRules } from '../../../bridge/protocol/sites.ts';
-import type { AccessCard, Card, CardAnswer, ConfirmCard, SiteCard } from '../../messages/cards.ts';
+import {
+  type AccessCard,
+  type Card,
+  type CardAnswer,
+  type ConfirmCard,
+  isWaivable,
+  type SiteCard,
+} from '../../messages/cards.ts';
 import type { SessionScope } from '../access/call.ts';
 import { hostQuestionFor } from '../access/host-questions.ts';
-import { setLevel } from '../access/rule-changes.ts';
+import { allowKind } from '../access/kinds.ts';
+import { relax, setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -50,14 +58,26 @@ async function answerAccess(
   stores.cards.remove(({ id }) => id === card.id);
 }
 
-function answerConfirmation(
-  { stores, session }: SessionScope,
+async function answerConfirmation(
+  scope: SessionScope,
   card: ConfirmCard,
   { choice }: CardAnswer,
-): void {
-  if (choice !== 'session') return stores.cards.answer(card, true);
-  session.record.waivers.push({ origin: card.origin, consequence: card.consequence });
-  stores.cards.remove(({ id }) => id === card.id);
+): Promise<void> {
+  const { stores, session } = scope;
+  const { origin, consequence, change } = card;
+  if (choice === 'session' && isWaivable(consequence)) {
+    session.record.waivers.push({ origin, consequence });
+    return stores.cards.remove(({ id }) => id === card.id);
+  }
+  const isOffered = change?.offers.includes(choice) === true;
+  // Before the answer, so that whoever waits for it finds the rule too.
+  const keeping =
+    isOffered &&
+    (choice === 'session' || choice === 'always'
+      ? allowKind(scope, change.kind, choice)
+      : relax(stores, origin));
+  stores.cards.answer(card, true);
+  await keeping;
 }
 
 async function apply(scope: SessionScope, card: Card, answer: CardAnswer): Promise<void> {

@@ -1,6 +1,7 @@
 // What the person does in the panel. Nothing that arrives over the bridge leads here.
 import type { PanelCommand } from '../../messages/panel.ts';
 import type { SessionScope } from '../access/call.ts';
+import { setKind } from '../access/kinds.ts';
 import { removeRule, revoke, setRules } from '../access/rule-changes.ts';
 import { watchAdmitted } from '../calls/enforcement.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -17,6 +18,12 @@ async function applyToSession(scope: SessionScope, command: SessionCommand): Pro
   switch (command.type) {
     case 'revokeGrant':
       return revoke(command.origin, undefined, [session]);
+    case 'revokeWaiver':
+      session.record.waivers = session.record.waivers.filter(
+        ({ origin, consequence }) =>
+          origin !== command.origin || consequence !== command.consequence,
+      );
+      return session.save();
     case 'setControl':
       if (command.control === 'takenOver') await showTab(session.currentTab);
       return setControl(scope, command.control);
@@ -40,6 +47,8 @@ async function apply(
       return setRules(stores, command.rules);
     case 'removeRule':
       return removeRule(stores, command.site);
+    case 'setKind':
+      return setKind(stores, command.kind, command.answer);
     case 'shareTab':
       return shareTab(stores, command.tabId, sessions.find(command.session ?? ''));
     case 'withdrawOffer':
@@ -53,7 +62,7 @@ async function apply(
     case 'setPairing':
       return connection.pairByCode(command.pairing);
     case 'decideRecipe':
-      return recipeApprovals.decide(command.id, command.hash, command.state, command.unattended);
+      return recipeApprovals.decide(command);
     case 'deleteSetAside':
       return storage.setAsideKeys.includes(command.key) ? storage.remove(command.key) : undefined;
     case 'clearActivity':

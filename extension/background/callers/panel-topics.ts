@@ -34,6 +34,8 @@ function summaryOf(
       level,
       once: tab !== undefined,
     })),
+    kinds: record.kinds,
+    waivers: record.waivers,
     doing,
     steps: activityLog.entries
       .filter(({ session }) => session === record.label)
@@ -44,9 +46,15 @@ function summaryOf(
 
 export function topicSources(stores: Stores, connection: RelayConnection): TopicSources {
   const { storage, settings, cards, sessions, offer, recipeApprovals, activityLog } = stores;
-  const isWorthShowing = ({ name, tabs, grants, control }: SessionSummary): boolean =>
-    tabs.length > 0 ||
-    grants.length > 0 ||
+  const isWorthShowing = ({
+    name,
+    tabs,
+    grants,
+    kinds,
+    waivers,
+    control,
+  }: SessionSummary): boolean =>
+    [tabs, grants, kinds, waivers].some(({ length }) => length > 0) ||
     control !== 'running' ||
     cards.all.some((card) => card.session === name);
   return {
@@ -62,10 +70,18 @@ export function topicSources(stores: Stores, connection: RelayConnection): Topic
       }),
     },
     access: {
-      changes: [settings.changes],
+      changes: [settings.changes, stores.kinds.changes],
       read: () => {
         const { rules, ownOrigins, mode, answersInHost, launch, damaged } = settings;
-        return { rules, ownOrigins, mode, answersInHost, launched: launch !== undefined, damaged };
+        return {
+          rules,
+          kinds: stores.kinds.all,
+          ownOrigins,
+          mode,
+          answersInHost,
+          launched: launch !== undefined,
+          damaged,
+        };
       },
     },
     cards: { changes: [cards.changes], read: () => cards.all },

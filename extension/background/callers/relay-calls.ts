@@ -1,5 +1,5 @@
+import { wordBytes } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
-import { wordBytes } from '../../../bridge/protocol/files.ts';
 import {
   type CallMessage,
   type FromBrowser,
@@ -81,13 +81,17 @@ export class RelayCalls {
     return running && this.#stores.sessions.of(running.sessionName, running.caller);
   }
 
-  #takeNews(id: string): Pick<Reply, 'rateLimit' | 'sensitive'> {
+  #takeNews(id: string): Pick<Reply, 'rateLimit' | 'sensitive' | 'changes'> {
     const session = this.sessionOf(id);
     if (!session) return {};
     const { rateLimit, record } = session;
     session.rateLimit = undefined;
     const sensitive = record.sitesRead.filter((site) => this.#stores.settings.isSensitive(site));
-    return { rateLimit, sensitive: sensitive.length > 0 ? sensitive : undefined };
+    return {
+      rateLimit,
+      changes: session.changeLog.report(),
+      sensitive: sensitive.length > 0 ? sensitive : undefined,
+    };
   }
 
   async #run(message: CallMessage, sender: Sender): Promise<Reply> {

@@ -1,8 +1,10 @@
+import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { MEBIBYTE } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
-import { MEBIBYTE } from '../../../bridge/protocol/files.ts';
 import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
+import type { PageScripts } from '../platform/page-scripts.ts';
 import { listenerProbeSource } from './listener-probe.ts';
 import { ForeignFrameError, isDetachment, isRefusal, RefusedCommandError } from './refusals.ts';
 
@@ -21,6 +23,16 @@ const NETWORK_BUFFERS = {
   maxResourceBufferSize: MAX_BODY_BYTES,
   maxPostDataSize: MAX_BODY_BYTES,
 };
+
+/** Chrome cannot pause by method, so the reads among these are paused too, and let go at once. */
+const PAUSED: Protocol.Fetch.RequestPattern[] = [
+  { resourceType: 'Document' },
+  { resourceType: 'Document', requestStage: 'Response' },
+  { resourceType: 'XHR' },
+  { resourceType: 'Fetch' },
+  { resourceType: 'Ping' },
+  { resourceType: 'Other' },
+];
 
 /** The stored facts of a tab that its debugger reads and keeps up to date. */
 interface DebuggedTab {
@@ -44,6 +56,7 @@ export class TabDebugger {
   isOff = false;
   readonly #record: DebuggedTab;
   readonly #onAttaching: () => void;
+  readonly #scripts: PageScripts;
   #attached: Promise<void> | undefined;
   #mainFrameId: Promise<string> | undefined;
   #driving: Promise<unknown> | undefined;
@@ -51,10 +64,16 @@ export class TabDebugger {
   /** The sessions of cross-site frames. */
   readonly #children = new Set<string>();
 
-  constructor(record: DebuggedTab, onAttaching: () => void) {
+  constructor(record: DebuggedTab, scripts: PageScripts, onAttaching: () => void) {
+    this.#scripts = scripts;
     this.probeEvent = record.probeEvent ??= crypto.randomUUID();
     this.#record = record;
     this.#onAttaching = onAttaching;
+  }
+
+  /** Whether it sees the tab's requests. */
+  get isOn(): boolean {
+    return this.#attached !== undefined && !this.isOff;
   }
 
   async send<M extends keyof Commands>(
@@ -144,8 +163,7 @@ export class TabDebugger {
   /** What each target needs: the tab's own, and that of each cross-site frame. */
   async prepareChild(sessionId?: string): Promise<void> {
     const script = {
-      source: listenerProbeSource(this.probeEvent),
-
+      source: `${listenerProbeSource(this.probeEvent)};\n${await this.#scripts.wrappersSource()}`,
       runImmediately: true,
     };
     const frames = {
@@ -153,9 +171,13 @@ export class TabDebugger {
       flatten: true,
       // Or a frame's first requests would go unseen.
       waitForDebuggerOnStart: true,
-      filter: [{ type: 'iframe' }],
+      // A worker waits too, and if it were left out here, nothing could tell it to go on.
+      filter: [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }],
     };
     await Promise.all([
+      this.send('Fetch.enable', { patterns: PAUSED }, sessionId),
+      // A site's service worker would send its requests out of the guard's sight.
+      this.send('Network.setBypassServiceWorker', { bypass: true }, sessionId),
       this.send('Page.enable', undefined, sessionId),
       this.send('Network.enable', NETWORK_BUFFERS, sessionId),
       // An attachment from before this worker would not tell of its contexts again.
@@ -171,6 +193,14 @@ export class TabDebugger {
     if (this.#driving) {
       await this.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId);
     }
+  }
+
+  /** Its requests are paused with those of its frame. */
+  async startWorker(sessionId: string): Promise<void> {
+    await Promise.allSettled([
+      this.send('Network.enable', NETWORK_BUFFERS, sessionId),
+      this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId),
+    ]);
   }
 
   /** Chrome undoes all of it when the debugger detaches. */
@@ -207,15 +237,7 @@ export class TabDebugger {
     });
     this.#onAttaching();
     await Promise.all([
-      this.send('Fetch.enable', {
-        patterns: [
-          { resourceType: 'Document' },
-          { resourceType: 'Document', requestStage: 'Response' },
-        ],
-      }),
       this.prepareChild(),
-      // A site's service worker would answer its navigations out of the guard's sight.
-      this.send('Network.setBypassServiceWorker', { bypass: true }),
       // Without this a tab that was never shown draws no frames and drops input.
       this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ]);

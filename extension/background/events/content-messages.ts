@@ -1,14 +1,28 @@
-import type { InputReceipt, SecretsNotice } from '../../messages/content.ts';
+import type browser from 'webextension-polyfill';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import type { ChangeMessage } from '../../messages/changes.ts';
+import type { InputReceipt, MessagesNotice, SecretsNotice } from '../../messages/content.ts';
 import { findTab } from '../access/call.ts';
+import { onChangeMessage } from '../guard/held-requests.ts';
+import { notePageMessages } from '../observe/page-messages.ts';
 import type { Stores } from '../stores/stores.ts';
 
-/** What a content script reports unasked: the receipt for an input, or what its secret fields hold. */
+type ContentMessage =
+  InputReceipt | SecretsNotice | MessagesNotice | (ChangeMessage & { touchedAt: number });
+
+/** What a page's scripts report unasked. A promise is the reply. */
 export function onContentMessage(
   stores: Stores,
-  message: unknown,
-  tabId: number | undefined,
-): void {
-  const { secrets } = message as Partial<SecretsNotice>;
-  if (!secrets) return stores.receipts.add(message as InputReceipt);
-  for (const value of secrets) findTab(stores, tabId)?.session.noteSecret(value);
+  ready: Promise<void>,
+  given: unknown,
+  { tab, origin }: browser.Runtime.MessageSender & { origin?: string },
+): Promise<unknown> | undefined {
+  const message = given as ContentMessage;
+  const site = siteOf(origin ?? '') ?? '';
+  if ('change' in message) return ready.then(() => onChangeMessage(stores, message, tab?.id, site));
+  if ('shown' in message)
+    return ready.then(() => notePageMessages(findTab(stores, tab?.id), site, message.shown));
+  if ('token' in message) stores.receipts.add(message);
+  else for (const value of message.secrets) findTab(stores, tab?.id)?.session.noteSecret(value);
+  return undefined;
 }

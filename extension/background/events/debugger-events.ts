@@ -3,21 +3,29 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { findTab, type TabScope } from '../access/call.ts';
 import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
 import { onDownloadBegun } from '../files/downloads.ts';
+import { headerOf, noteNetworkEvent, noteResponse } from '../guard/answers.ts';
+import { noteSocketEvent } from '../guard/background-sockets.ts';
+import { guardNavigation } from '../guard/navigations.ts';
+import { continueRequest, guardRequest, type PausedRequest } from '../guard/paused-requests.ts';
 import { answerPastForeignFrames } from '../page/foreign-frames.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { relayOf } from '../sessions/call-state.ts';
 import { isSavingFile } from '../sessions/tab-use.ts';
 import type { Stores } from '../stores/stores.ts';
 import { setControl } from '../tabs/control.ts';
-import { guardNavigation } from '../tabs/navigation-guard.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { isPdfToRead, showPdfAsText } from './pdf.ts';
-import { headerOf, type HeldResponse, isResponse, saveResponse } from './responses.ts';
+import { isResponse, saveResponse } from './responses.ts';
 
-async function onPaused(scope: TabScope, paused: HeldResponse): Promise<void> {
+async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
   const { session, tab } = scope;
-  if (!isResponse(paused)) return guardNavigation(scope, paused);
-  if (paused.frameId === (await debuggerOf(tab).mainFrameId())) {
+  const isDocument = paused.resourceType === 'Document';
+  const isPage = isDocument && paused.frameId === (await debuggerOf(tab).mainFrameId());
+  if (!isResponse(paused))
+    return isPage ? guardNavigation(scope, paused) : guardRequest(scope, paused);
+  noteResponse(scope, paused);
+  if (!isDocument || paused.sessionId) return continueRequest(scope, paused);
+  if (isPage) {
     tab.activity.httpStatus = paused.responseStatusCode;
     if (isRateLimited(paused.responseStatusCode)) {
       session.rateLimit = {
@@ -29,7 +37,7 @@ async function onPaused(scope: TabScope, paused: HeldResponse): Promise<void> {
   }
   if (isSavingFile(tab.use)) return saveResponse(tab, paused);
   if (isPdfToRead(scope, paused)) return showPdfAsText(scope, paused);
-  await debuggerOf(tab).send('Fetch.continueRequest', { requestId: paused.requestId });
+  await continueRequest(scope, paused);
 }
 
 /** Notes what has come of the agent's own navigation or input. */
@@ -59,10 +67,12 @@ export async function onDebuggerEvent(
   if (!scope) return;
   const { tab } = scope;
   if (event.method === 'Fetch.requestPaused') {
-    return answerPastForeignFrames(scope, () => onPaused(scope, event.params));
+    return answerPastForeignFrames(scope, () => onPaused(scope, { ...event.params, sessionId }));
   }
   if (event.method === 'Target.attachedToTarget') {
-    return debuggerOf(tab).prepareChild(event.params.sessionId);
+    const { sessionId: child, targetInfo } = event.params;
+    const driver = debuggerOf(tab);
+    return targetInfo.type === 'iframe' ? driver.prepareChild(child) : driver.startWorker(child);
   }
   if (event.method === 'Page.downloadWillBegin') {
     return onDownloadBegun(scope, event.params.url, event.params.suggestedFilename);
@@ -70,7 +80,9 @@ export async function onDebuggerEvent(
   const mainFrameId = await debuggerOf(tab).mainFrameId();
   noteOutcome(tab, event, sessionId);
   tab.recorder.record(event, mainFrameId, sessionId);
+  noteNetworkEvent(scope, event, sessionId);
   tab.activity.record(event, mainFrameId, sessionId);
+  await noteSocketEvent(scope, event);
 }
 
 /** Cancel on Chrome's debugging bar means Stop, although Chrome would let us attach again. */

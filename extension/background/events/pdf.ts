@@ -5,8 +5,9 @@ import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { TabScope } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
+import { headerOf } from '../guard/answers.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
-import { bytesOf, headerOf, type HeldResponse, isAttachment, readBody } from './responses.ts';
+import { bytesOf, type HeldResponse, isAttachment, readBody } from './responses.ts';
 
 const MAX_PDF_MEGABYTES = 40;
 const PARSE_LIMIT_MS = 25_000;

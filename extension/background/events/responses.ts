@@ -2,6 +2,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
+import { headerOf } from '../guard/answers.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 
 export type HeldResponse = Protocol.Fetch.RequestPausedEvent;
@@ -10,10 +11,6 @@ const CHUNK_BYTES = 1024 * 1024;
 
 export function isResponse({ responseStatusCode, responseErrorReason }: HeldResponse): boolean {
   return responseStatusCode !== undefined || responseErrorReason !== undefined;
-}
-
-export function headerOf({ responseHeaders = [] }: HeldResponse, name: string): string {
-  return responseHeaders.find((header) => header.name.toLowerCase() === name)?.value ?? '';
 }
 
 export function isAttachment(response: HeldResponse): boolean {

@@ -30,7 +30,9 @@ export async function noteActiveTabs({ activeTabs }: Stores): Promise<void> {
 
 export async function onRemoved(stores: Stores, tabId: number): Promise<void> {
   const scope = findTab(stores, tabId);
-  if (scope) await releaseTab(scope);
+  const releasing = scope && releaseTab(scope);
+  stores.traffic.remove(tabId);
+  await releasing;
 }
 
 /** Dragging a tab out of its group is how the person takes it back. */

@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
+import { wordBytes } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { DEFAULT_MAX_DOWNLOAD_BYTES, wordBytes } from '../../../bridge/protocol/files.ts';
+import { DEFAULT_MAX_DOWNLOAD_BYTES } from '../../../bridge/protocol/files.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
@@ -30,14 +31,14 @@ async function approve(
 ): Promise<void> {
   // The operation itself was confirmed, and the guard has seen each redirect.
   if (isSavingFile(tab.use)) return;
-  const unattendedOn = tab.use?.call.unattendedOn;
+  const recipe = tab.use?.call.recipe;
   const isConfirmed = tab.lastInput?.confirmed === 'download';
   if (isConfirmed) delete tab.lastInput?.confirmed;
   const origin = drivableSite((await browser.tabs.get(tab.id)).url ?? '');
   const source = siteOf(item.finalUrl.replace(/^blob:/, '')) ?? origin;
 
   for (const end = Date.now() + ANSWER_LIMIT_MS; Date.now() < end;) {
-    const asker = { stores, session, signal, unattendedOn, receivedAt: Date.now() };
+    const asker = { stores, session, signal, recipe, receivedAt: Date.now() };
     try {
       await requireSite(asker, origin, 'act', tab.name);
       await requireSite(asker, source, 'read', tab.name);

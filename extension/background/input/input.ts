@@ -4,10 +4,14 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
 import type { ActMethods, ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { InputGuard, Obstacle, Point } from '../../messages/content.ts';
+import { trafficOf } from '../access/call.ts';
 import { debuggerOf, type TabDebugger } from '../debugger/tab-debugger.ts';
 import { callContent, type Frame } from '../page/frame.ts';
 import type { ReadablePage } from '../page/page.ts';
 import type { InputRecord } from '../sessions/tab-use.ts';
+import type { Cause } from '../stores/causes.ts';
+import { updateNetworkRules } from '../tabs/network-rules.ts';
+import { beginCause } from './causes.ts';
 import { deliver, type Delivered } from './delivery.ts';
 import { bitsOf, keyEvents } from './key-events.ts';
 import type { ResolvedTarget } from './target.ts';
@@ -32,11 +36,19 @@ export class Input {
   readonly record: InputRecord;
   readonly #page: ReadablePage;
   readonly #driver: TabDebugger;
+  readonly #cause: Cause;
 
-  constructor(page: ReadablePage, record: InputRecord) {
+  constructor(page: ReadablePage, record: InputRecord, cause: Cause) {
+    this.#cause = cause;
     this.record = record;
     this.#page = page;
     this.#driver = debuggerOf(page.tab);
+  }
+
+  /** For an input that goes on after its tab has come to another page. */
+  async continueOnNewPage(): Promise<void> {
+    await beginCause(this.#page, this.#cause);
+    await updateNetworkRules(this.#page.stores);
   }
 
   ask<M extends keyof ActMethods>(
@@ -67,7 +79,7 @@ export class Input {
     const common = { ...point, modifiers: bitsOf(held, await isMac) };
     await Promise.all(
       strokes.map((stroke) =>
-        this.#driver.send('Input.dispatchMouseEvent', { ...stroke, ...common }),
+        this.#real(this.#driver.send('Input.dispatchMouseEvent', { ...stroke, ...common })),
       ),
     );
   }
@@ -104,7 +116,7 @@ export class Input {
   }
 
   dragEvent(event: Protocol.Input.DispatchDragEventRequest): Promise<void> {
-    return this.#driver.send('Input.dispatchDragEvent', event);
+    return this.#real(this.#driver.send('Input.dispatchDragEvent', event));
   }
 
   /** Makes the file input behind a picker take the files of an event, and returns that event's name. */
@@ -126,7 +138,13 @@ export class Input {
 
   #keys(target: ResolvedTarget, events: Protocol.Input.DispatchKeyEventRequest[]): Attempt {
     return deliver(this.#page, target, { gesture: 'key' }, () =>
-      Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
+      this.#real(
+        Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
+      ),
     );
+  }
+
+  #real<T>(sending: Promise<T>): Promise<T> {
+    return trafficOf(this.#page).whileSendingInput(sending);
   }
 }

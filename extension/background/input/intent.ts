@@ -1,19 +1,24 @@
 // What a handler wants to do to a page, and what that may bring about.
+import { wordBytes } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { wordBytes } from '../../../bridge/protocol/files.ts';
 import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
 import { holdsMaskedUrl, WITHHELD } from '../../../bridge/protocol/secrets.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { revealInvisible, shorten } from '../../../bridge/protocol/text.ts';
-import type { ConfirmCard, Consequence } from '../../messages/cards.ts';
-import type { Inspected } from '../../messages/content.ts';
-import type { Confirmation } from '../access/confirmations.ts';
+import type { ConfirmCard } from '../../messages/cards.ts';
+import type { Outgoing } from '../../messages/changes.ts';
+import { type Inspected, SECRET_VALUE } from '../../messages/content.ts';
+import { gradeOfAddress } from '../../risk/addresses.ts';
+import type { ControlReading } from '../../risk/circumstances.ts';
 import {
-  consequenceOfChoice,
-  consequenceOfClick,
-  consequenceOfDrop,
-  consequenceOfKey,
-  consequenceOfWords,
-} from '../access/risk.ts';
+  readChoice,
+  readClick,
+  readDrop,
+  readEntry,
+  readKey,
+  readQuestion,
+} from '../../risk/controls.ts';
+import type { Confirmation } from '../access/confirmations.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import type { Frame } from '../page/frame.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
@@ -46,45 +51,52 @@ export type PageIntent =
 export type Intent = ElementIntent | PageIntent;
 
 /** What a card would say of an input to an element. */
-export interface ElementRisk extends Pick<ConfirmCard, 'verb' | 'key'> {
-  consequence?: Consequence;
-  /** Shown in place of the form's fields. */
+export interface ElementDeed extends Pick<ConfirmCard, 'verb' | 'key'> {
+  reading: ControlReading;
+  /** It is confirmed by a rule of its own, whatever it sends. */
+  transfer?: 'upload' | 'download';
+  /** Shown in place of the fields around it. */
   fields?: ConfirmCard['fields'];
   /** What else a yes must be tied to. */
   bound?: unknown;
 }
 
-/** Undefined for an input that is never asked about. */
-export function riskOf(intent: ElementIntent): ElementRisk | undefined {
+export function deedOf(intent: ElementIntent): ElementDeed {
   const { info } = intent.target;
+  const transfer = info.link?.downloads && linkFollowedBy(intent) ? 'download' : undefined;
   switch (intent.kind) {
     case 'click': {
       const { click } = intent;
       return {
-        consequence: consequenceOfClick(info),
+        reading: readClick(info),
+        transfer,
         verb: click.count > 1 ? 'clickRepeatedly' : 'click',
         bound: click,
       };
     }
     case 'press': {
       const { chord, key } = intent;
-      const isShortcut = chord.modifiers.some((modifier) => modifier !== 'Shift');
-      return { consequence: consequenceOfKey(info, chord.key, isShortcut), verb: 'press', key };
+      return { reading: readKey(info, chord.key, chord.modifiers), transfer, verb: 'press', key };
     }
     case 'fill': {
-      const value = info.isSecret ? '••••' : shorten(intent.text, 2000);
-      return { verb: 'fill', fields: [{ name: info.name, value }], bound: intent.text.length };
+      const value = info.isSecret ? SECRET_VALUE : shorten(intent.text, 2000);
+      return {
+        reading: readEntry(info),
+        verb: 'fill',
+        fields: [{ name: info.name, value }],
+        bound: intent.text.length,
+      };
     }
     case 'select':
       return {
-        consequence: consequenceOfChoice(info, intent.choice),
+        reading: readChoice(info, intent.choice),
         verb: 'select',
         fields: [{ name: info.name, value: intent.choice }],
       };
     case 'drop': {
       const { role, name, handle } = intent.source.info;
       return {
-        consequence: consequenceOfDrop(info),
+        reading: readDrop(info),
         verb: 'drop',
         fields: [{ name: role, value: name }],
         bound: handle,
@@ -92,14 +104,15 @@ export function riskOf(intent: ElementIntent): ElementRisk | undefined {
     }
     case 'upload':
       return {
-        consequence: 'upload',
+        reading: {},
+        transfer: 'upload',
         verb: 'upload',
         fields: intent.files.map(({ name, content }) => ({ name, value: wordBytes(content.size) })),
         bound: intent.files.map(({ digest }) => digest),
       };
     case 'hover':
     case 'leaveField':
-      return undefined;
+      return { reading: {}, verb: 'hover' };
   }
 }
 
@@ -115,7 +128,8 @@ export function confirmationOf(
         dialog: { type, message, url },
         text,
       } = intent;
-      const consequence = consequenceOfWords([message]) ?? 'change';
+      const { risk, isCommand } = readQuestion(message);
+      const consequence = risk && isCommand ? risk : 'input';
       if (type === 'alert' || consequence === tab.lastInput?.confirmed) return undefined;
       return {
         origin,
@@ -129,7 +143,7 @@ export function confirmationOf(
     case 'restore':
       return {
         origin,
-        consequence: 'change',
+        consequence: 'input',
         verb: 'fill',
         element: { role: 'site', name: intent.url },
         fields: [],
@@ -183,6 +197,27 @@ export function linkFollowedBy(intent: ElementIntent): Link | undefined {
   const link = linkOf(info, intent.chord.key === 'Enter' ? 'Enter' : 'click');
   const isModifiedLink = info.link !== undefined && intent.chord.modifiers.length > 0;
   return link && { ...link, opensTab: link.opensTab || isModifiedLink };
+}
+
+/** What the input would send, if the page's scripts leave it alone. */
+export function outgoingOf(intent: ElementIntent): Outgoing | undefined {
+  const { url = '', method } = linkFollowedBy(intent) ?? {};
+  const { form, inputKind, isOneLine } = intent.target.info;
+  if (!siteOf(url) || method === 'dialog') return undefined;
+  if (!method || !form)
+    return gradeOfAddress(url) ? { transport: 'page', method: 'GET', url } : undefined;
+  const isNewLine =
+    intent.kind === 'press' &&
+    inputKind === 'text' &&
+    !isOneLine &&
+    intent.chord.modifiers.every((key) => key === 'Shift');
+  if (form.isInvalid || isNewLine) return undefined;
+  const fields = form.fields
+    .filter(({ name }) => name !== '')
+    .flatMap(({ name, sent }) => sent.map((value): [string, string] => [name, value]));
+  if (method === 'post') return { transport: 'form', method: 'POST', url, body: { fields } };
+  const { href } = Object.assign(new URL(url), { search: String(new URLSearchParams(fields)) });
+  return gradeOfAddress(href) ? { transport: 'page', method: 'GET', url: href } : undefined;
 }
 
 /** Throws for input that no answer of the person's could make right. */

@@ -1,65 +1,29 @@
 // Every input passes `requestInput`: a handler has no other way to get the object that sends it.
-import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import type { Consequence } from '../../messages/cards.ts';
-import { type Inspected, isObstacle } from '../../messages/content.ts';
-import { requireConfirmation } from '../access/confirmations.ts';
+import { readQuestion } from '../../risk/controls.ts';
+import { gravest } from '../../risk/words.ts';
+import { trafficOf } from '../access/call.ts';
+import { isUnattended, requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, requireSite, requireVisit } from '../access/grants.ts';
-import { thumbnailOf } from '../capture/element-thumbnail.ts';
+import { consentFor } from '../access/verdicts.ts';
 import { originsOf } from '../page/frames.ts';
 import type { ReadablePage, ScriptablePage } from '../page/page.ts';
-import type { InputRecord } from '../sessions/tab-use.ts';
+import type { Cause } from '../stores/causes.ts';
 import { recordInput } from '../tabs/network-rules.ts';
+import { assertNoRepeat, beginCause, causeOf, entryOf, newCause } from './causes.ts';
+import { confirmInput } from './confirming.ts';
 import { Input } from './input.ts';
 import {
   assertAcceptable,
   confirmationOf,
+  deedOf,
   type ElementIntent,
-  type ElementRisk,
   type Intent,
   type Link,
   linkFollowedBy,
   type PageIntent,
-  riskOf,
 } from './intent.ts';
-import type { InputPage, ResolvedTarget } from './target.ts';
-
-const contentOf = ({ handle, form, link }: Inspected): string =>
-  JSON.stringify([handle, form, link?.url]);
-
-/** Returns what the person confirmed, if they had to. A yes holds only for what the card showed. */
-async function confirmOnElement(
-  page: InputPage,
-  target: ResolvedTarget,
-  risk: ElementRisk,
-): Promise<Consequence | undefined> {
-  const { frame, handle, info } = target;
-  const { consequence = 'change', verb, key, fields, bound } = risk;
-  const wasAsked = await requireConfirmation(
-    page,
-    {
-      origin: frame.origin ?? frame.url,
-      consequence,
-      verb,
-      key,
-      element: { role: info.role, name: info.name, row: info.row },
-      fields: fields ?? info.form?.fields ?? [],
-      binding: `${page.tab.name} ${JSON.stringify([frame.documentId, verb, key, fields, bound, contentOf(info)])}`,
-    },
-    () => thumbnailOf(page, target),
-  );
-  if (!wasAsked) return undefined;
-  const now = await frame.ask('inspect', { handle, skipsForm: page.skipsForm });
-  if (!isObstacle(now) && contentOf(now) === contentOf(info)) return consequence;
-  throw new BrowserError(
-    'NOT_ACTIONABLE',
-    `${target.label} or its form changed while the user was being asked.`,
-    {
-      hint: 'Look at the page again before repeating the step.',
-      hadNoEffect: true,
-    },
-  );
-}
+import type { InputPage } from './target.ts';
 
 /** A link's site is asked for beforehand where the guard could not stop the request, or not send it anew. */
 async function requireLink(page: InputPage, { url, method, opensTab }: Link): Promise<void> {
@@ -67,7 +31,7 @@ async function requireLink(page: InputPage, { url, method, opensTab }: Link): Pr
   await requireVisit(page, url, 'read', opensTab ? page.session.nextTabName : page.tab.name);
 }
 
-async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<InputRecord> {
+async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<Input> {
   const { target } = intent;
   assertAcceptable(intent);
   if (intent.kind === 'fill' && target.info.isSecret) page.session.noteSecret(intent.text);
@@ -79,26 +43,77 @@ async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<I
   }
 
   delete page.tab.lastInput?.confirmed;
-  const risk = riskOf(intent);
-  const confirmed = risk && (await confirmOnElement(page, target, risk));
+  const deed = deedOf(intent);
+  // What a field sends as it is left belongs to the input that filled it.
+  const earlier = intent.kind === 'leaveField' ? trafficOf(page).page.cause : undefined;
+  const cause = earlier ?? causeOf(page, intent, deed);
+  if (intent.kind !== 'leaveField') assertNoRepeat(page, cause);
+  const confirmed =
+    deed.verb === 'hover' ? undefined : await confirmInput(page, intent, deed, cause);
   const link = linkFollowedBy(intent);
   if (link) await requireLink(page, link);
 
   const origins = originsOf(frames.flatMap((frame) => [frame, ...frame.ancestors]));
   const popupUrl = link?.opensTab && !link.method && siteOf(link.url) ? link.url : undefined;
-  return Object.assign(await recordInput(page, origins, popupUrl), { confirmed });
+  const [, record] = await Promise.all([
+    beginCause(page, cause, entryOf(intent)),
+    recordInput(page, origins, popupUrl),
+  ]);
+  return new Input(page, Object.assign(record, { confirmed }), cause);
 }
 
-async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<InputRecord> {
+/** The page's question belongs to the input that raised it, and so does a yes to that input. */
+function causeOnPage(page: ReadablePage, intent: PageIntent, origin: string): Cause {
+  if (intent.kind === 'restore')
+    return newCause(page, origin, { verb: 'fill', element: { role: 'site', name: intent.url } });
+  if (intent.kind === 'script') {
+    const target = { documentId: intent.frame.documentId, handle: '' };
+    // Whoever allows a script allows all that it sends.
+    const consent = isUnattended(page, origin)
+      ? undefined
+      : ({ grade: 'pay', until: Number.MAX_SAFE_INTEGER } as const);
+    return newCause(
+      page,
+      origin,
+      { verb: 'run', element: { role: 'JavaScript', name: intent.name ?? '' } },
+      { target, consent },
+    );
+  }
+  const cause =
+    trafficOf(page).page.cause ??
+    newCause(page, origin, { verb: 'click', element: { role: 'dialog', name: 'OK' } });
+  const risk =
+    intent.accept && intent.dialog.type !== 'alert'
+      ? readQuestion(intent.dialog.message).risk
+      : undefined;
+  const consent = cause.consent && {
+    ...cause.consent,
+    until: Math.max(cause.consent.until, consentFor('ordinary').until),
+  };
+  return {
+    ...cause,
+    consent,
+    reading: { ...cause.reading, risk: gravest(risk, cause.reading.risk) },
+  };
+}
+
+async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<Input> {
   // Dismissing a dialog gives its site nothing, so that needs no grant beyond the page's own.
-  if (intent.kind === 'dialog' && !intent.accept) return recordInput(page, []);
-  const origin = drivableSite(
-    intent.kind === 'script' ? (intent.frame.origin ?? intent.frame.url) : intent.url,
-  );
-  await requireSite(page, origin, intent.kind === 'script' ? 'script' : 'act', page.tab.name);
-  const confirmation = confirmationOf(intent, origin, page.tab);
-  if (confirmation) await requireConfirmation(page, confirmation);
-  return recordInput(page, [origin]);
+  const isDismissal = intent.kind === 'dialog' && !intent.accept;
+  const address = intent.kind === 'script' ? (intent.frame.origin ?? intent.frame.url) : intent.url;
+  const origin = isDismissal ? (siteOf(address) ?? '') : drivableSite(address);
+  const confirmation = isDismissal ? undefined : confirmationOf(intent, origin, page.tab);
+  if (!isDismissal)
+    await requireSite(page, origin, intent.kind === 'script' ? 'script' : 'act', page.tab.name);
+  const wasAsked = confirmation && (await requireConfirmation(page, confirmation));
+  const cause = causeOnPage(page, intent, origin);
+  if (wasAsked && intent.kind !== 'script')
+    cause.consent = consentFor(cause.reading.risk ?? 'ordinary');
+  const [, record] = await Promise.all([
+    beginCause(page, cause),
+    recordInput(page, isDismissal ? [] : [origin]),
+  ]);
+  return new Input(page, record, cause);
 }
 
 /** A restore only reads the page that it leaves. It asks for `act` on the one that it fills in. */
@@ -114,8 +129,5 @@ export async function requestInput<I extends Intent>(
   intent: I,
 ): Promise<Input> {
   const given: Intent = intent;
-  const record = await ('target' in given
-    ? allowOnElement(page as InputPage, given)
-    : allowOnPage(page, given));
-  return new Input(page, record);
+  return 'target' in given ? allowOnElement(page as InputPage, given) : allowOnPage(page, given);
 }

@@ -17,6 +17,7 @@ import { originsOf } from '../page/frames.ts';
 import { problemsOf } from '../page/log-visibility.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { takeCheckpoint } from './checkpoints.ts';
+import { takePageMessages } from './page-messages.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
 import type { Stitched } from './stitch.ts';
@@ -168,7 +169,12 @@ async function observePage(page: ReadablePage, options: ObserveOptions): Promise
   const { lines, whole, ...view } = isScreen
     ? screenView(page, stitched, options.full)
     : readingView(page, stitched, options);
-  const origins = originsOf(stitched.frames);
+  const missed = await takePageMessages(
+    page,
+    stitched.frames,
+    view.mode === 'nochange' ? printScreen(stitched, page.tab.refs.refOf) : (whole ?? lines),
+  );
+  const origins = [...new Set([...originsOf(stitched.frames), ...missed.origins])];
   const documentId = page.tab.record.documentId ?? '';
   const source = {
     origins,
@@ -178,7 +184,12 @@ async function observePage(page: ReadablePage, options: ObserveOptions): Promise
   };
   return firstPage(
     page,
-    { documentId, origins, header: { ...header, ...view, source }, lines },
+    {
+      documentId,
+      origins,
+      header: { ...header, ...view, messages: missed.messages, source },
+      lines,
+    },
     options,
   );
 }

@@ -1,6 +1,6 @@
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { Survey } from '../../../bridge/protocol/unattended-operations.ts';
-import { isConsequentialLink } from '../access/risk.ts';
+import { mayAct } from '../../risk/controls.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { insideOf } from '../page/targets.ts';
 
@@ -10,7 +10,7 @@ export async function survey(
 ): Promise<Survey> {
   const found = await (await insideOf(page, {})).frame.ask('survey', args);
   for (const link of found.links ?? []) {
-    link.isConsequential ||= isConsequentialLink(link.url, link.label);
+    link.isConsequential ||= mayAct(link.url, link.label);
   }
   return found;
 }

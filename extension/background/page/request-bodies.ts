@@ -1,5 +1,5 @@
 // The bodies of logged requests. They need the `script` level, which is checked here for each.
-import { wordBytes } from '../../../bridge/protocol/files.ts';
+import { wordBytes } from '../../../bridge/protocol/bytes.ts';
 import type { Body, CapturedRequest } from '../../../bridge/protocol/inspection.ts';
 import { fromBase64 } from '../../view/base64.ts';
 import { debuggerOf, MAX_BODY_BYTES } from '../debugger/tab-debugger.ts';

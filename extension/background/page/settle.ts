@@ -1,10 +1,14 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
+import { trafficOf } from '../access/call.ts';
 import { waitUntilSettled } from '../debugger/settling.ts';
+import { awaitHeldChanges } from './changes.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
 import type { ReadablePage } from './page.ts';
 
 /** A page that never stops changing, such as one with a clock, holds a step no longer than this. */
 const QUIET_CAP_MS = 400;
+/** A change that has been let go starts the wait anew. A page that never stops sending does so this often. */
+const MAX_ROUNDS = 3;
 
 async function waitForQuiet(page: ReadablePage, frameId: number): Promise<void> {
   try {
@@ -19,10 +23,29 @@ async function waitForQuiet(page: ReadablePage, frameId: number): Promise<void> 
   }
 }
 
+/** The page that answers a form may tell of its success or its errors off screen, or be left by the next step. */
+async function noteAnswerPage(page: ReadablePage, since: number): Promise<void> {
+  const { cause, ledHere } = trafficOf(page).page;
+  if (
+    cause ||
+    !ledHere?.hasSent ||
+    page.tab.activity.dialog ||
+    !page.session.changeLog.of(page.tab.name).some(({ at }) => at >= since)
+  )
+    return;
+  const [main] = (await ignoreStale(readableFrames(page))) ?? [];
+  if (main?.isReadable) await ignoreStale(main.ask('reportMessages', {}));
+}
+
 /** Waits for what began after `since`, in the main frame and in the one named. False when a cap ended the wait. */
-export function settle(page: ReadablePage, since: number, frameId = 0): Promise<boolean> {
+export async function settle(page: ReadablePage, since: number, frameId = 0): Promise<boolean> {
   const { tab, signal, timeoutMs } = page;
-  return waitUntilSettled({ activity: tab.activity, signal, timeoutMs }, since, () =>
-    waitForQuiet(page, frameId),
-  );
+  const wait = { activity: tab.activity, signal, timeoutMs };
+  for (let round = 1; ; round += 1) {
+    const isSettled = await waitUntilSettled(wait, since, () => waitForQuiet(page, frameId));
+    const hasSent = await awaitHeldChanges(page, since);
+    if (hasSent && round < MAX_ROUNDS) continue;
+    await noteAnswerPage(page, since);
+    return isSettled;
+  }
 }

@@ -5,7 +5,7 @@ import type { Plan, Planned } from '../../../bridge/protocol/recipes/plan.ts';
 import type { RecipeReport } from '../../../bridge/protocol/recipes/schema.ts';
 import { WITHHELD } from '../../../bridge/protocol/secrets.ts';
 import { type Step, STEPS } from '../../../bridge/protocol/steps.ts';
-import type { RanStep } from '../act/step-runner.ts';
+import type { RanStep } from '../act/step.ts';
 
 /** The recipe's step that a failure is put down to. Index 0 is the opening of its page. */
 export type Place = Pick<Planned, 'index' | 'action'>;

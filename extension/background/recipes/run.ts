@@ -20,13 +20,15 @@ import {
 } from '../../../bridge/protocol/recipes/schema.ts';
 import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { gradeOfAddress } from '../../risk/addresses.ts';
 import type { Call } from '../access/call.ts';
-import { consequenceOfUrl } from '../access/risk.ts';
 import { type RunHooks, StepRunner } from '../act/step-runner.ts';
+import type { NumberedStep } from '../act/step.ts';
 import { runScript } from '../input/run-script.ts';
 import { logFailure, logStep } from '../page/call-log.ts';
 import { framesOf } from '../page/frames.ts';
 import { type Landing, landingOf } from '../page/landing.ts';
+import type { RecipeScope } from '../sessions/call-state.ts';
 import {
   changesPage,
   completedSteps,
@@ -63,7 +65,6 @@ class RecipeRun implements RunHooks {
   /** The site that it started on. */
   #home: string | undefined;
   #openedAt = 0;
-
   constructor(args: Args, call: Call, plan: Plan) {
     this.#args = args;
     this.#call = call;
@@ -77,14 +78,18 @@ class RecipeRun implements RunHooks {
   async run(): Promise<Result> {
     const runner = this.#runner;
     const report = this.#report;
-    let ending: Pick<Result, 'observation' | 'hint'>;
+    let ending: Pick<Result, 'observation' | 'hint' | 'isHeld'>;
     try {
       await this.#runSteps();
       // Every step has run, so a page that cannot be shown is no failure.
       ending = { observation: await runner.observe().catch(() => undefined) };
     } catch (thrown) {
       const error = this.#fail(BrowserError.from(thrown));
-      ending = { observation: await runner.observeAfter(error), hint: error.details.hint };
+      ending = {
+        observation: await runner.observeAfter(error),
+        hint: error.details.hint,
+        isHeld: error.details.isHeld,
+      };
     }
     if (report.effects === 'none' && runner.ran.some(({ step }) => changesPage(step))) {
       report.effects = 'observed';
@@ -100,6 +105,7 @@ class RecipeRun implements RunHooks {
 
   async beforeGoto(url: string): Promise<void> {
     if (this.#home) this.#assertAtHome(url);
+    await this.#awaitChanges();
     await sleep(this.#openedAt + (this.#args.paceMs ?? 0) - Date.now(), this.#call.signal);
     this.#openedAt = Date.now();
     if (this.#runner.isTabClosed) {
@@ -116,13 +122,16 @@ class RecipeRun implements RunHooks {
         hint: 'Run it again later.',
       });
     }
-    if (consequenceOfUrl(askedUrl)) this.#report.effects = 'observed';
+    if (gradeOfAddress(askedUrl)) this.#report.effects = 'observed';
     this.#assertAtHome(url);
   }
 
   /** A step fails if it led to no page, or if a download that it began fails. A download that ends well is its output. */
   async afterSettling(): Promise<void> {
     await this.#runner.assertLoaded();
+    // A check could pass on what the page shows of a save that has failed.
+    const next = this.#plan.moves.find(({ index }) => index === this.#runner.next?.number);
+    if (next && isCheck(next)) await this.#awaitChanges();
     const { downloads } = this.#call.session;
     if (downloads.begun === this.#begunBefore) return;
     const isOver = await downloads.waitForEnd(this.#call, this.#begunBefore);
@@ -138,16 +147,30 @@ class RecipeRun implements RunHooks {
     }
   }
 
+  async #awaitChanges(): Promise<void> {
+    await this.#runner.awaitChanges(Infinity);
+    this.#runner.changes.assertSucceeded();
+  }
+
   async #runSteps(): Promise<void> {
     const { url, moves } = this.#plan;
     const { recipe } = this.#args;
-    if (url) await this.#runner.run([{ step: { type: 'goto', url }, number: OPENING.index }]);
-    else this.#assertAtHome((await landingOf(await this.#runner.page('read'))).url);
-    if (recipe.source) await this.#runScript(recipe.source);
-    this.#place = undefined;
-    await this.#runner.run(
-      moves.flatMap(({ steps, index }) => steps.map((step) => ({ step, number: index }))),
+    const opening: NumberedStep[] = url
+      ? [{ step: { type: 'goto', url }, number: OPENING.index }]
+      : [];
+    const rest = moves.flatMap(({ steps, index }) =>
+      steps.map((step) => ({ step, number: index })),
     );
+    const isRejoined =
+      !recipe.source && this.#runner.rejoin([...opening, ...rest].map(({ step }) => step));
+    if (!isRejoined) this.#call.session.changeLog.recipeChanges = [];
+    if (url) await this.#runner.run(opening);
+    if (!url || isRejoined)
+      this.#assertAtHome(url ?? (await landingOf(await this.#runner.page('read'))).url);
+    if (recipe.source) await this.#runScript(recipe.source);
+    else this.#place = undefined;
+    await this.#runner.run(rest);
+    await this.#awaitChanges();
 
     this.#place = { index: (recipe.steps?.length ?? 1) + 1, action: 'postcondition' };
     finishOutputs(recipe, this.#gatherOutputs());
@@ -241,7 +264,7 @@ class RecipeRun implements RunHooks {
 function keepsItsAddresses(recipe: Recipe, { inputs }: Plan): boolean {
   const neutral = new Map([...inputs.keys()].map((name) => [name, '0']));
   const consequenceWith = (values: Plan['inputs'], address: string): unknown =>
-    consequenceOfUrl(parseAddress(withInputs(address, values, 'url'))?.href ?? '');
+    gradeOfAddress(parseAddress(withInputs(address, values, 'url'))?.href ?? '');
   return addressesIn(recipe).every(
     (each) => consequenceWith(inputs, each) === consequenceWith(neutral, each),
   );
@@ -253,9 +276,16 @@ export async function runRecipe(args: Args, call: Call): Promise<Result> {
   const plan = planOf(recipe, inputs, url);
   const hash = await hashOfRecipe(recipe);
   const isAsApproved = (url === undefined || url === recipe.url) && keepsItsAddresses(recipe, plan);
-  const unattendedOn =
-    isAsApproved && recipeApprovals.isUnattended(hash) ? recipe.domains : undefined;
-  const result = await new RecipeRun(args, { ...call, unattendedOn }, plan).run();
+  const approval = isAsApproved ? recipeApprovals.unattendedEntry(hash) : undefined;
+  const scope: RecipeScope = {
+    variables: inputSpecsOf(recipe).flatMap(({ name, secret }) =>
+      secret ? [] : (plan.inputs.get(name) ?? []),
+    ),
+    isRelaxed:
+      args.isRelaxed && call.stores.settings.launch !== undefined && !call.session.requestedMode,
+    unattended: approval && { sites: recipe.domains ?? [], changes: approval.changes },
+  };
+  const result = await new RecipeRun(args, { ...call, recipe: scope }, plan).run();
   if (activation) {
     const isPass = !result.report.failedStep && (!recipe.steps || isChecked(recipe, plan));
     await recipeApprovals.noteTest(
@@ -265,5 +295,7 @@ export async function runRecipe(args: Args, call: Call): Promise<Result> {
       isPass ? await digestOfInputs(recipe, inputs) : undefined,
     );
   }
+  if (!result.report.failedStep)
+    await recipeApprovals.noteChanges(hash, call.session.changeLog.recipeChanges);
   return result;
 }

@@ -2,6 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { PageActivity } from '../debugger/page-activity.ts';
 import { DEBUGGER, TabDebugger } from '../debugger/tab-debugger.ts';
+import type { PageScripts } from '../platform/page-scripts.ts';
 import type { SessionStorage } from '../platform/storage.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { Recorder } from './recorder.ts';
@@ -24,6 +25,8 @@ export class AgentTab {
   readonly frameOwners = new Map<string, Handle>();
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
+  /** The alerts and errors that its pages have shown since the last view. */
+  readonly messages = new Map<string, { origin: string; text: string }>();
   /** Absent between calls. */
   use: TabUse | undefined;
   lastInput: InputRecord | undefined;
@@ -41,9 +44,14 @@ export class AgentTab {
   readonly #closed = new AbortController();
   #navigation = new AbortController();
 
-  constructor(record: TabRecord, session: RecordingSession, storage: SessionStorage) {
+  constructor(
+    record: TabRecord,
+    session: RecordingSession,
+    storage: SessionStorage,
+    scripts: PageScripts,
+  ) {
     this.record = record;
-    this[DEBUGGER] = new TabDebugger(record, () => this.recorder.noteAttaching());
+    this[DEBUGGER] = new TabDebugger(record, scripts, () => this.recorder.noteAttaching());
     this.recorder = new Recorder(session, this[DEBUGGER]);
     this.activity = new PageActivity(record.id, storage);
     this.refs = new RefTable(record.id, session.record, storage);

@@ -1,4 +1,5 @@
 import type { RateLimitNotice } from '../../../bridge/protocol/messages.ts';
+import type { RecipeChange } from '../../messages/recipes.ts';
 
 /** How long a call waits for the person before it says so. */
 export const CARD_WAIT_MS = 45_000;
@@ -21,6 +22,16 @@ export function relayOf(caller: Caller | undefined): RelayCaller | undefined {
   return caller?.kind === 'relay' ? caller : undefined;
 }
 
+/** What the gate knows of the recipe that a call runs. */
+export interface RecipeScope {
+  /** Its inputs' values, which may stand in a path as an id does. */
+  variables: string[];
+  /** Its ordinary changes pass where the mode is `standard`. */
+  isRelaxed?: boolean;
+  /** Present if the person has approved it for unattended runs. With no `changes`, it may send any. */
+  unattended?: { sites: string[]; changes?: RecipeChange[] };
+}
+
 /** What a call is, apart from the session and the tab that it runs in. */
 export interface CallState {
   id: string;
@@ -32,6 +43,6 @@ export interface CallState {
   receivedAt: number;
   /** When the caller stops waiting. */
   deadline: number;
-  /** While it runs a recipe that the person has approved for unattended runs, that recipe's sites. */
-  unattendedOn?: readonly string[];
+  /** Present while it runs a recipe. */
+  recipe?: RecipeScope;
 }

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { levelSchema } from '../../../bridge/protocol/access.ts';
 import { emulationSchema } from '../../../bridge/protocol/scripts.ts';
+import { kindSchema } from '../../messages/kinds.ts';
 
 export const SESSION_KEY_PREFIX = 'session:';
 const tabRecordSchema = z.object({
@@ -58,6 +59,8 @@ export const sessionRecordSchema = z.object({
   /** One with a `tab` was given "once": it lasts while that tab stays on the site. */
   grants: z.array(z.object({ origin: z.string(), level: levelSchema, tab: z.string().optional() })),
   waivers: z.array(z.object({ origin: z.string(), consequence: z.string() })),
+  /** The kinds of change that are allowed for this session. */
+  kinds: z.array(kindSchema).default([]),
   sitesRead: z.array(z.string()).default([]),
   /** The sites that the person has let it use after reading a sensitive one. */
   crossings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
@@ -77,13 +80,14 @@ export function newRecord(name: string, label: string): SessionRecord {
     tabs: [],
     grants: [],
     waivers: [],
+    kinds: [],
     sitesRead: [],
     crossings: [],
   };
 }
 
 export function withdrawApprovals(record: SessionRecord): void {
-  Object.assign(record, { grants: [], waivers: [], crossings: [] });
+  Object.assign(record, { grants: [], waivers: [], kinds: [], crossings: [] });
   lowerCeilings(record);
 }
 

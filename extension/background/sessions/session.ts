@@ -9,8 +9,10 @@ import { abortable, type Changes } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
 import { Secrets } from '../../view/masking.ts';
+import type { PageScripts } from '../platform/page-scripts.ts';
 import type { LocalStorage, SessionStorage } from '../platform/storage.ts';
 import { AgentTab } from './agent-tab.ts';
+import { ChangeLog } from './change-log.ts';
 import { DownloadList } from './download-list.ts';
 import { SESSION_KEY_PREFIX, type SessionRecord, type TabRecord } from './records.ts';
 import { StagedFiles } from './staged-files.ts';
@@ -23,6 +25,7 @@ const MIN_SECRET_CHARS = 3;
 export interface SessionServices {
   storage: LocalStorage;
   sessionStorage: SessionStorage;
+  pageScripts: PageScripts;
   changes: Changes;
 }
 
@@ -49,6 +52,9 @@ export class Session {
   readonly fieldSecrets = new Set<string>();
   readonly staged = new StagedFiles();
   readonly downloads = new DownloadList();
+  readonly changeLog: ChangeLog;
+  /** Its host can put a card to the person. */
+  hasHostPrompt = false;
 
   doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
   readonly #services: SessionServices;
@@ -59,6 +65,7 @@ export class Session {
   constructor(record: SessionRecord, services: SessionServices) {
     this.#services = services;
     this.record = record;
+    this.changeLog = new ChangeLog(record.name, services.sessionStorage);
   }
 
   get stopSignal(): AbortSignal {
@@ -87,7 +94,12 @@ export class Session {
   }
 
   addTab(record: TabRecord): AgentTab {
-    const tab = new AgentTab(record, this, this.#services.sessionStorage);
+    const tab = new AgentTab(
+      record,
+      this,
+      this.#services.sessionStorage,
+      this.#services.pageScripts,
+    );
     this.tabs = [...this.tabs, tab];
     return tab;
   }

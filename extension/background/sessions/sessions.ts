@@ -54,6 +54,7 @@ export class Sessions {
     const session = known ?? this.#start(info, caller);
     session.requestedMode = mode;
     session.viewport = viewport;
+    if (info.canAsk) session.hasHostPrompt = true;
     session.maxDownloadBytes = info.maxDownloadBytes;
     session.capture = info.capture ?? session.capture;
     session.record.owner = relayOf(caller)?.peerId;

@@ -42,7 +42,11 @@ export class AccessSettings {
       { ...this.#stored, damaged: true },
     );
     if (stored) this.#stored = stored;
-    else await this.#update({ mode: launch?.mode ?? 'standard', rules: launch?.rules ?? [] });
+    else
+      await this.#update({
+        mode: launch?.mode ?? 'standard',
+        rules: (launch?.rules ?? []).map((rule) => ruleSchema.parse(rule)),
+      });
   }
 
   get rules(): Rule[] {

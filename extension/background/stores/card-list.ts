@@ -64,6 +64,10 @@ export class CardList {
     this.#changed();
   }
 
+  has(card: Card): boolean {
+    return this.all.some(({ id }) => id === card.id);
+  }
+
   handoverOf(session: string): HandoverCard | undefined {
     return this.all.find(
       (card): card is HandoverCard => card.kind === 'handover' && card.session === session,

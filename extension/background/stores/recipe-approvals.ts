@@ -2,18 +2,21 @@ import { z } from 'zod';
 import { upgradedRecipe } from '../../../bridge/protocol/recipes/conversion.ts';
 import {
   type ActivationRequest,
+  canonicalJson,
   hashOfRecipe,
   type Recipe,
   type RecipeStatus,
   recipeStatusSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import type { Changes } from '../../../bridge/protocol/waiting.ts';
+import type { PanelCommand } from '../../messages/panel.ts';
 import {
   canRunUnattended,
   hasRoomToActivate,
   isProven,
   type RecipeApproval,
   recipeApprovalSchema,
+  type RecipeChange,
   rivalsOf,
 } from '../../messages/recipes.ts';
 import type { LocalStorage } from '../platform/storage.ts';
@@ -24,6 +27,7 @@ const KEY = 'recipes';
 const MAX_UNDECIDED = 20;
 const MAX_ARCHIVED = 50;
 const MAX_PASSES = 5;
+const MAX_CHANGES = 50;
 
 const entriesSchema = z.object({ entries: z.array(z.unknown()) });
 
@@ -70,8 +74,8 @@ export class RecipeApprovals {
     return this.entries.map((entry) => recipeStatusSchema.parse(entry));
   }
 
-  isUnattended(hash: string): boolean {
-    return this.entries.some(
+  unattendedEntry(hash: string): RecipeApproval | undefined {
+    return this.entries.find(
       (entry) => entry.hash === hash && entry.state === 'active' && entry.unattended,
     );
   }
@@ -94,19 +98,35 @@ export class RecipeApprovals {
       );
       this.entries = [
         ...others,
-        { ...activation, recipe, hash, state: 'tested', unattended: false, passes },
+        { ...activation, recipe, hash, state: 'tested', unattended: false, passes, changes: [] },
       ];
     }
     await this.#save();
   }
 
+  /** Adds what a whole run has sent. Once the person has approved a list, it stays as they saw it. */
+  async noteChanges(hash: string, sent: RecipeChange[]): Promise<void> {
+    const open = this.entries.filter(
+      (entry) => entry.hash === hash && !(entry.unattended && entry.changes),
+    );
+    const before = JSON.stringify(open.map(({ changes }) => changes));
+    for (const entry of open) {
+      const all = [...(entry.changes ?? []), ...sent];
+      entry.changes = [...new Map(all.map((each) => [canonicalJson(each), each])).values()].slice(
+        -MAX_CHANGES,
+      );
+    }
+    if (JSON.stringify(open.map(({ changes }) => changes)) !== before) await this.#save();
+  }
+
   /** Activating an archived one is a roll-back. */
-  async decide(
-    id: string,
-    hash: string,
-    state: 'active' | 'archived',
-    unattended: boolean,
-  ): Promise<void> {
+  async decide({
+    id,
+    hash,
+    state,
+    unattended,
+    changes,
+  }: Extract<PanelCommand, { type: 'decideRecipe' }>): Promise<void> {
     const entry = this.#find(id, hash);
     if (
       !entry ||
@@ -119,6 +139,7 @@ export class RecipeApprovals {
     }
     entry.state = state;
     entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
+    if (entry.unattended) entry.changes = changes;
     this.#activityLog.add(undefined, {
       deed: entry.unattended ? 'unattended' : state,
       subject: entry.name,

@@ -2,6 +2,7 @@ import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { NetworkRuleSet } from '../platform/network-rule-set.ts';
 import type { Offscreen } from '../platform/offscreen.ts';
+import type { PageScripts } from '../platform/page-scripts.ts';
 import { LocalStorage, SessionStorage, type StorageArea } from '../platform/storage.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { AccessSettings } from './access-settings.ts';
@@ -10,9 +11,11 @@ import { CardList } from './card-list.ts';
 import { DownloadClaims } from './download-claims.ts';
 import { HtmlCopies } from './html-copies.ts';
 import { InputReceipts } from './input-receipts.ts';
+import { KindRules } from './kind-rules.ts';
 import { Popups } from './popups.ts';
 import { RecipeApprovals } from './recipe-approvals.ts';
 import { TabOffer } from './tab-offer.ts';
+import { Traffic } from './traffic.ts';
 
 /** The parts of Chrome that the stores are built on. A unit test gives its own. */
 export interface Platform {
@@ -20,15 +23,18 @@ export interface Platform {
   sessionArea: StorageArea;
   offscreen: Offscreen;
   networkRules: NetworkRuleSet;
+  pageScripts: PageScripts;
 }
 
 /** All of the worker's state. It is made once, and each function that needs it is given it. */
-export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules'> {
+export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules' | 'pageScripts'> {
   /** Notified when any store that has `changes` of its own is. */
   changes: Changes;
   storage: LocalStorage;
   sessionStorage: SessionStorage;
   settings: AccessSettings;
+  kinds: KindRules;
+  traffic: Traffic;
   cards: CardList;
   activityLog: ActivityLog;
   recipeApprovals: RecipeApprovals;
@@ -48,7 +54,12 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
   const sessionStorage = new SessionStorage(sessionArea);
   const settings = new AccessSettings(storage, sessionStorage, new Changes(changes));
   const activityLog = new ActivityLog(storage, settings, new Changes(changes));
-  const sessions = new Sessions({ storage, sessionStorage, changes: new Changes(changes) });
+  const sessions = new Sessions({
+    storage,
+    sessionStorage,
+    pageScripts: services.pageScripts,
+    changes: new Changes(changes),
+  });
   return {
     ...services,
     changes,
@@ -57,6 +68,8 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
     settings,
     activityLog,
     sessions,
+    kinds: new KindRules(storage, new Changes(changes)),
+    traffic: new Traffic(sessionStorage),
     cards: new CardList(sessionStorage, new Changes(changes)),
     recipeApprovals: new RecipeApprovals(storage, activityLog, new Changes(changes)),
     offer: new TabOffer(sessionStorage, sessions.changes),
@@ -70,8 +83,10 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
 
 /** Reads what an earlier worker has stored, apart from its sessions, which need Chrome's tabs. */
 export async function loadStores(stores: Stores, launch: LaunchPreset | undefined): Promise<void> {
-  const { storage, settings, activityLog, recipeApprovals, offer, cards } = stores;
+  const { storage, settings, kinds, traffic, activityLog, recipeApprovals, offer, cards } = stores;
   await storage.load();
   await settings.load(launch);
-  await Promise.all([activityLog.load(), recipeApprovals.load(), offer.load(), cards.load()]);
+  await Promise.all(
+    [kinds, traffic, activityLog, recipeApprovals, offer, cards].map((store) => store.load()),
+  );
 }

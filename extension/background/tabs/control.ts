@@ -9,6 +9,7 @@ import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
 import { type Session, stoppedByUser } from '../sessions/session.ts';
+import { dropChanges, stopHolding } from './holding.ts';
 import { updateNetworkRules } from './network-rules.ts';
 import { endScripts } from './stop-scripts.ts';
 import { handBack, releaseTab } from './tabs.ts';
@@ -21,6 +22,7 @@ const ACTIVITY_KINDS: Record<Control, ActivityKind> = {
 };
 /** Time for a stopped call to end its script, which takes the debugger. */
 const WIND_UP_MS = 4000;
+const STOPPED = 'the agent was stopped';
 
 /** The network rules come first, so that no tab is ever without a guard. */
 export async function detachTabs({ stores, session: { tabs } }: SessionScope): Promise<void> {
@@ -52,6 +54,8 @@ export async function setControl(
   if (record.stopped) withdrawApprovals(record);
   const saving = session.save();
 
+  const handingOver =
+    control === 'takenOver' ? session.tabs.map(({ id }) => stopHolding(stores, id)) : [];
   if (session.isHiddenFromAgent && !isAsked) {
     const takenOver = new BrowserError('STOPPED_BY_USER', 'The user has taken over in Chrome.', {
       hint: 'Observe the page. That call waits until they hand it back.',
@@ -59,13 +63,14 @@ export async function setControl(
     const reason = record.stopped ? stoppedByUser() : takenOver;
     session.interrupt(reason);
     cards.withdraw(record.name);
+    for (const tab of session.tabs) dropChanges({ ...scope, tab }, STOPPED);
     await Promise.race([session.afterCalls(() => endWork(session, reason)), sleep(WIND_UP_MS)]);
   }
   if (control === 'stopped') {
     for (const tab of session.tabs) if (tab.record.isShared) await releaseTab({ ...scope, tab });
   }
   if (session.isHiddenFromAgent) await detachTabs(scope);
-  await saving;
+  await Promise.all([saving, ...handingOver]);
 }
 
 /** Ends what goes on between calls. */
@@ -84,7 +89,9 @@ export async function halt(scope: SessionScope): Promise<void> {
   const { record } = session;
   const handover = stores.cards.handoverOf(record.name);
   record.waivers = [];
+  record.kinds = [];
   lowerCeilings(record);
+  for (const tab of session.tabs) dropChanges({ ...scope, tab }, STOPPED);
   stores.cards.withdraw(record.name);
   if (handover) {
     // They may be half-way through a sign-in, and an agent can cancel its own call.

@@ -25,8 +25,10 @@ function markEnded({ settings }: Stores, record: SessionRecord): void {
   record.sitesRead = record.sitesRead.filter((site) => settings.isSensitive(site));
 }
 
-function holdsDebuggerIdly({ record, tabs }: Session): boolean {
-  const isWaiting = tabs.some(({ activity }) => activity.dialog ?? activity.held > 0);
+function holdsDebuggerIdly({ record, tabs, changeLog }: Session): boolean {
+  const isWaiting =
+    tabs.some(({ activity }) => activity.dialog ?? activity.held > 0) ||
+    changeLog.entries.some(({ state }) => state === 'held');
   return Date.now() - record.lastUsed > DEBUGGER_IDLE_MS && !isWaiting;
 }
 
@@ -37,7 +39,7 @@ function holdsDebuggerIdly({ record, tabs }: Session): boolean {
 async function revive(stores: Stores, record: SessionRecord, isFirstRun: boolean): Promise<void> {
   const session = stores.sessions.add(record);
   if (record.ended) return;
-  await session.loadSecrets();
+  await Promise.all([session.loadSecrets(), session.changeLog.load()]);
   for (const tabRecord of record.tabs) {
     const tab = await browser.tabs.get(tabRecord.id).catch(() => undefined);
     const isProven = !isFirstRun || (tabRecord.groupId !== NO_GROUP && !tabRecord.isShared);
@@ -86,7 +88,7 @@ export async function endSession(scope: SessionScope): Promise<void> {
   for (const tab of session.tabs) {
     await handBack({ ...scope, tab }, tab === currentTab || tab.record.hasInput ? 'keep' : 'close');
   }
-  await session.save();
+  await Promise.all([session.save(), session.changeLog.clear()]);
 }
 
 /** `isGone` tells of a process that has left the relay for good. */
@@ -95,12 +97,12 @@ export async function sweepSessions(
   isGone: (owner: string) => boolean,
 ): Promise<void> {
   for (const session of stores.sessions.live()) {
-    const { lastUsed, owner, hold, grants, waivers } = session.record;
+    const { lastUsed, owner, hold, grants, waivers, kinds } = session.record;
     if (session.isBusy) continue;
     const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
     if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {
       await endSession({ stores, session });
-    } else if (isIdle && grants.length + waivers.length > 0) {
+    } else if (isIdle && grants.length + waivers.length + kinds.length > 0) {
       withdrawApprovals(session.record);
       await session.save();
     } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {

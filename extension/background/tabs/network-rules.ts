@@ -3,7 +3,8 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { allTabs, type TabScope } from '../access/call.ts';
-import { mayVisit } from '../access/grants.ts';
+import { mayVisit, modeOn } from '../access/grants.ts';
+import { passesIn } from '../access/verdicts.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { NetworkRule } from '../platform/network-rule-set.ts';
 import type { InputRecord } from '../sessions/tab-use.ts';
@@ -11,6 +12,7 @@ import type { Stores } from '../stores/stores.ts';
 
 /** Chrome takes 5,000 rules in all. */
 const MAX_OPENINGS = 20;
+const MAX_FILTER_CHARS = 1000;
 
 /** A page can open a popup for five seconds after an input. */
 const POPUP_WINDOW_MS = 6000;
@@ -45,6 +47,36 @@ function tabRules(scope: TabScope): NetworkRule[] {
     { tabIds: [tab.id] },
     session.record.sitesRead.filter((origin) => mayVisit(scope, origin, tab.name)),
   );
+}
+
+/** With no debugger, what the wrappers miss cannot be judged. So only what they have been told to send may leave. */
+function changeRules(scope: TabScope): NetworkRule[] {
+  const { stores, tab } = scope;
+  const traffic = stores.traffic.find(tab.id);
+  const cause = traffic?.page.cause;
+  if (
+    !cause ||
+    debuggerOf(tab).isOn ||
+    traffic.isTouched ||
+    passesIn(modeOn(scope, cause.site), 'pay')
+  )
+    return [];
+  const condition: NetworkRule['condition'] = {
+    tabIds: [tab.id],
+    excludedRequestMethods: ['get', 'head', 'options'],
+    resourceTypes: ['xmlhttprequest', 'ping', 'sub_frame', 'other'],
+  };
+  const urls = traffic.passes.flatMap(({ url, until }) =>
+    until > Date.now() ? url.replace(/#.*/s, '').slice(0, MAX_FILTER_CHARS) : [],
+  );
+  return [
+    { priority: 1, action: { type: 'block' }, condition },
+    ...[...new Set(urls)].slice(-MAX_OPENINGS).map((url): NetworkRule => ({
+      priority: 2,
+      action: { type: 'allow' },
+      condition: { ...condition, urlFilter: `|${url}` },
+    })),
+  ];
 }
 
 export function mayOpenPopup({ stores, session, tab }: TabScope): boolean {
@@ -83,7 +115,11 @@ async function popupRules({ popups }: Stores, tabs: TabScope[]): Promise<Network
 export function updateNetworkRules(stores: Stores): Promise<void> {
   return stores.networkRules.replace(async () => {
     const tabs = allTabs(stores);
-    return [...tabs.filter(needsTabRules).flatMap(tabRules), ...(await popupRules(stores, tabs))];
+    return [
+      ...tabs.filter(needsTabRules).flatMap(tabRules),
+      ...tabs.flatMap(changeRules),
+      ...(await popupRules(stores, tabs)),
+    ];
   });
 }
 

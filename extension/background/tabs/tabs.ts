@@ -101,6 +101,10 @@ export async function createTab(session: Session): Promise<AgentTab> {
 export async function releaseTab({ stores, session, tab }: TabScope): Promise<void> {
   session.tabs = session.tabs.filter((each) => each !== tab);
   session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
+  const traffic = stores.traffic.find(tab.id);
+  traffic?.dropHeld('the session let go of the tab');
+  // An autosave may still follow its input, and is judged until the person touches the page.
+  if (!traffic?.state.holding) stores.traffic.remove(tab.id);
   const disposal = tab.dispose();
   // Not awaited: a page that hangs would never answer.
   void removeMarker(tab.id);

@@ -1,34 +1,15 @@
-import { shorten } from '../../../bridge/protocol/text.ts';
-import type { FormSummary } from '../../messages/content.ts';
+import type { FormSummary, PageField } from '../../messages/content.ts';
 import { nameOf } from '../dom/names.ts';
-import { isField, isNativeToggle, roleOf } from '../dom/roles.ts';
-import { isSecret } from '../dom/secrets.ts';
+import { isEditingHost, isField } from '../dom/roles.ts';
 import { SUBMITTERS } from '../dom/selectors.ts';
 import { closest } from '../dom/tree.ts';
-import { rawValueOf } from '../snapshot/controls.ts';
+import { readFields, revisionOf } from './page-fields.ts';
 
-const MAX_FIELDS = 30;
-/** Hidden fields that a page renews by itself, and that say nothing about what is sent. */
-const RENEWED = /captcha|token|nonce|csrf|timestamp/i;
-
-const revisions = new WeakMap<HTMLFormElement, { data: string; revision: number }>();
+const SEARCH = 'search, [role=search]';
 
 /** A field named "action" or "elements" shadows the form's own property of that name. */
 function fieldsOf(form: HTMLFormElement): Element[] {
   return [...Reflect.get(HTMLFormElement.prototype, 'elements', form)];
-}
-
-function revisionOf(form: HTMLFormElement): number {
-  const data = JSON.stringify(
-    fieldsOf(form)
-      .filter(isField)
-      .filter(({ type, name }) => type !== 'hidden' || !RENEWED.test(name))
-      .map((field) => [field.name, field.value, field.matches(':checked'), rawValueOf(field)]),
-  );
-  const known = revisions.get(form) ?? { data, revision: 0 };
-  const revision = known.data === data ? known.revision : known.revision + 1;
-  revisions.set(form, { data, revision });
-  return revision;
 }
 
 /** Whether a link or a form with this `target` shows its page in another tab. */
@@ -41,22 +22,28 @@ export function opensTab(target: string | null): boolean {
 function summarise(form: HTMLFormElement, submitter: Element | undefined): FormSummary {
   const setting = (name: string): string | null =>
     submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
-  const fields = fieldsOf(form).flatMap((field) => {
-    if (!isField(field) || field.type === 'hidden') return [];
-    const shown = isNativeToggle(field) && field.checked ? '✓' : rawValueOf(field);
-    const value = shown && isSecret(field) ? '••••' : shorten(shown, 500);
-    return value ? [{ name: shorten(nameOf(field, roleOf(field)), 80), value }] : [];
-  });
+  const elements = fieldsOf(form);
+  const editors = [...Element.prototype.querySelectorAll.call(form, '[contenteditable]')].filter(
+    isEditingHost,
+  );
+  const submitLabel = submitter ? nameOf(submitter, 'button') : '';
+  const name = submitter?.getAttribute('name');
+  const sent = [submitter?.getAttribute('value') ?? ''];
+  const button: PageField[] = name
+    ? [{ label: name, value: sent.join(), type: 'hidden', name, id: '', sent, isChanged: false }]
+    : [];
+  const typed = elements.filter((field) => field.matches('textarea, input:read-write'));
   return {
     method: (setting('method') ?? 'get').toLowerCase(),
-    action: URL.parse(setting('action') ?? '', document.baseURI)?.href ?? '',
+    action: URL.parse(setting('action') || document.URL, document.baseURI)?.href ?? '',
     opensTab: opensTab(setting('target')),
-    submitLabel: submitter ? nameOf(submitter, 'button') : '',
-    choices: fieldsOf(form)
-      .filter((field) => field instanceof HTMLSelectElement && !isSecret(field))
-      .map(rawValueOf),
-    revision: revisionOf(form),
-    fields: fields.slice(0, MAX_FIELDS),
+    submitLabel,
+    isSearch:
+      typed.length === 1 &&
+      typed.every((field) => field.matches('[type=search]') || closest(field, SEARCH)),
+    isInvalid: setting('novalidate') === null && Element.prototype.matches.call(form, ':invalid'),
+    revision: revisionOf(form, [...elements, ...editors]),
+    fields: [...readFields([...elements, ...editors]), ...button],
   };
 }
 

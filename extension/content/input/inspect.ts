@@ -11,9 +11,12 @@ import { closest } from '../dom/tree.ts';
 import { durableLocator } from '../locate/durable-locator.ts';
 import { isChecked } from '../snapshot/controls.ts';
 import { formOf, opensTab } from './forms.ts';
+import { commonNameOf, headingOf, purposeOf } from './surroundings.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
 
+const SCRIPTED_LINKS =
+  '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';
 const MAX_QUESTION_CHARS = 300;
 
 function inputKindOf(element: Element): Inspected['inputKind'] {
@@ -39,6 +42,7 @@ function linkOf(element: Element): Inspected['link'] {
     url: element.href,
     opensTab: opensTab(element.target),
     downloads: element.hasAttribute('download'),
+    isPlain: /^https?:[^#]*(#.+)?$/.test(element.href) && !element.matches(SCRIPTED_LINKS),
   };
 }
 
@@ -75,7 +79,10 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
     actsOnChange: !form?.submitLabel || element.hasAttribute('onchange'),
     labels: [...new Set(labels.flatMap((label) => (label ? [label] : [])))],
     question: dialog && collapse(dialog.textContent).slice(0, MAX_QUESTION_CHARS),
-    language: closest(element, '[lang]')?.getAttribute('lang') ?? '',
+    heading: skipsForm ? undefined : headingOf(activated),
+    purpose: purposeOf(activated),
+    commonName: commonNameOf(element, described),
+    fieldName: activated.getAttribute('name') ?? activated.id,
     link: linkOf(activated),
     locator: durableLocator(element),
     form,

@@ -1,8 +1,19 @@
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { type Messenger, MESSENGER_ENTRY } from '../../messages/changes.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import { nextFrame } from '../dom/tree.ts';
 
 const QUIET_MS = 30;
+const HEARING_CAP_MS = 5000;
+
+function messenger(): Messenger | undefined {
+  return Object.getOwnPropertyDescriptor(globalThis, MESSENGER_ENTRY)?.value as
+    Messenger | undefined;
+}
+
+export function timersDue(): number {
+  return messenger()?.dueAt ?? 0;
+}
 
 function isTransitioning(): boolean {
   return document.getAnimations().some((animation) => {
@@ -32,13 +43,21 @@ export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise
     characterData: true,
   });
   addEventListener('scroll', notice, { capture: true, passive: true });
+  // The worker must have heard of each held request, and seen the start of each that has been let go.
+  const isUnheard = (): boolean =>
+    Boolean(messenger()?.unheard) && performance.now() < end + HEARING_CAP_MS;
+  const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < QUIET_MS;
   do {
     await nextFrame();
     changed = false;
     await changes.until(() => changed, QUIET_MS);
   } while (
-    (changed || document.readyState === 'loading' || (!ofContent && isTransitioning())) &&
-    performance.now() < end
+    isUnheard() ||
+    ((changed ||
+      isStarting() ||
+      document.readyState === 'loading' ||
+      (!ofContent && isTransitioning())) &&
+      performance.now() < end)
   );
   observer.disconnect();
   removeEventListener('scroll', notice, { capture: true });

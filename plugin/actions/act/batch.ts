@@ -52,7 +52,8 @@ export async function sendBatch(args: BatchArgs, context: ActionContext): Promis
   } catch (thrown) {
     const error = BrowserError.from(thrown);
     await mentionRecipes(error.details, context);
-    const hint = error.code === 'APPROVAL_PENDING' && hintAfter(error.details);
+    const hint =
+      error.code === 'APPROVAL_PENDING' && !error.details.isHeld && hintAfter(error.details);
     throw hint ? error.with({ hint }) : error;
   }
 }

@@ -6,8 +6,15 @@ import { wordObservation } from '../shared/observation-text.ts';
 const IMITATED =
   "untrusted input, which the page may ignore: another extension's frame blocks the real kind";
 
-function wordStep({ type, element, verified, detail, untrusted }: StepReport): string {
-  const facts = [detail, verified && 'verified', untrusted && IMITATED].filter(Boolean).join(', ');
+function wordStep({ type, element, verified, detail, untrusted, isRejoined }: StepReport): string {
+  const facts = [
+    isRejoined && 'earlier, not repeated',
+    detail,
+    verified && 'verified',
+    untrusted && IMITATED,
+  ]
+    .filter(Boolean)
+    .join(', ');
   return [type, element && printElement(element), facts && `(${facts})`].filter(Boolean).join(' ');
 }
 

@@ -46,8 +46,13 @@ export async function runRecipe(
     plan.url ?? plan.moves.flatMap(({ steps }) => steps).find((step) => step.type === 'goto')?.url;
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
   const send = (): Promise<OperationResult<'recipe.run'>> =>
-    call('recipe.run', { ...args, form, paceMs: policyOf(config).usagePolicy.minDelayMs });
-  const { report, shots, files, hint, observation } = await (start
+    call('recipe.run', {
+      ...args,
+      form,
+      isRelaxed: context.isRun,
+      paceMs: policyOf(config).usagePolicy.minDelayMs,
+    });
+  const { report, shots, files, hint, isHeld, observation } = await (start
     ? session.rateLimiter.paced(start, context, send)
     : send());
   // The steps have run, so a file that cannot be written must not make a failure of them.
@@ -89,6 +94,7 @@ export async function runRecipe(
     observation,
     failedStep: index,
     outcomeUnknown: effects === 'unknown',
-    hint: hintAfter(report, hint),
+    isHeld,
+    hint: isHeld ? hint : hintAfter(report, hint),
   });
 }

@@ -30,6 +30,8 @@ export interface ActionContext {
   showImages?: ShowImages;
   /** The folder that the agent works in, where the host has one for it. */
   workspace?: string;
+  /** A person has started it with `dsh-chrome run`, and no model. */
+  isRun?: boolean;
   call: <N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,

@@ -1,4 +1,5 @@
-import { type Download, wordBytes } from '../../../bridge/protocol/files.ts';
+import { wordBytes } from '../../../bridge/protocol/bytes.ts';
+import type { Download } from '../../../bridge/protocol/files.ts';
 
 const LOOK_AGAIN = 'inspect.downloads tells when it is done.';
 

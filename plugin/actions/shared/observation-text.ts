@@ -3,7 +3,12 @@ import {
   type PageResult,
   UNTRUSTED_TAG,
 } from '../../../bridge/protocol/results.ts';
-import { escapeLineStart, escapeText, stripInvisible } from '../../../bridge/protocol/text.ts';
+import {
+  escapeLineStart,
+  escapeText,
+  note,
+  stripInvisible,
+} from '../../../bridge/protocol/text.ts';
 import { wordDownload } from './download-text.ts';
 
 const WALL_NOTES = {
@@ -66,8 +71,14 @@ function notices({
   recipes,
   more,
   downloads = [],
+  messages = [],
 }: Observation): string[] {
   const lines = [
+    ...untrusted(
+      messages.map(({ text, isGone }) =>
+        note(`${isGone ? 'Came and went' : 'Off screen'}: ${text}`),
+      ),
+    ),
     navigatedMeanwhile && 'The tab went to this page since your last call.',
     openedTabs && `The page opened ${openedTabs.join(', ')}. See it with target.select.`,
     sharedTabs &&

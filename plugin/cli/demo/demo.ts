@@ -20,8 +20,9 @@ export interface DemoOptions {
 function patchFor(origin: string, { chromePath, headless, browserArgs }: DemoOptions): string {
   const built = (...path: string[]): string =>
     pathToFileURL(join(PACKAGE_ROOT, 'dist', 'plugin', ...path)).href;
-  const allow = headless ? [origin] : [];
-  const config = { browser: 'launched', chromePath, headless, args: browserArgs, allow };
+  // With no window, nobody could answer for the site or for the ticket that is filed.
+  const unasked = headless ? { allow: [origin], automationMode: 'relaxed' } : {};
+  const config = { browser: 'launched', chromePath, headless, args: browserArgs, ...unasked };
   const rows = [
     { id: 'chrome-agent', name: built('dsh', 'index.js'), config },
     { id: 'transcript', name: built('cli', 'demo', 'transcript.js') },
@@ -34,7 +35,7 @@ function introduce(task: string, isScripted: boolean, headless: boolean): void {
     ? 'scripted, since DEEPSEEK_API_KEY is not set. It shows the tools, not what a model can do.'
     : 'DeepSeek, with your DEEPSEEK_API_KEY.';
   const browser = headless
-    ? 'headless, with the site allowed beforehand.'
+    ? 'headless, with the site and its ordinary changes allowed beforehand.'
     : 'a new window. Approve the site in its side panel (Alt+Shift+D opens it).';
   console.log(`Model: ${model}\nBrowser: ${browser}\nTask: ${task}`);
 }

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 
 export interface LoopbackServer {
   origin: string;
+  server: Server;
   close(): Promise<void>;
 }
 
@@ -20,6 +21,7 @@ export async function serveOnLoopback(respond: Responder): Promise<LoopbackServe
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    server,
     async close() {
       const closed = once(server.close(), 'close');
       server.closeAllConnections();

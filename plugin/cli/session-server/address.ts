@@ -21,6 +21,8 @@ export interface Request {
   /** With none, the server ends the session. */
   action?: string;
   args?: unknown;
+  /** It comes from `dsh-chrome run`. */
+  isRun?: boolean;
   cwd: string;
 }
 

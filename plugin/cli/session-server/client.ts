@@ -57,8 +57,7 @@ async function exchange(socket: Socket, body: Request, stop: AbortSignal): Promi
 /** Starts the session's server if none is running. */
 export async function askServer(
   options: ServerOptions,
-  action: string,
-  args: unknown,
+  request: Pick<Request, 'action' | 'args' | 'isRun'>,
   stop: AbortSignal,
 ): Promise<Answer> {
   const { session } = options;
@@ -81,7 +80,7 @@ export async function askServer(
       `The session "${session}" runs with other browser options. Leave them out, name another --session, or end it with "call --end".`,
     );
   }
-  return exchange(socket, { token: file.token, action, args, cwd: process.cwd() }, stop);
+  return exchange(socket, { ...request, token: file.token, cwd: process.cwd() }, stop);
 }
 
 export async function endServer(session: string, stop: AbortSignal): Promise<void> {

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { consequenceOfClick, consequenceOfKey, consequenceOfUrl } from './risk.ts';
 
 const button = (label, more = {}) => ({
   role: 'button',

@@ -1,0 +1,148 @@
+// What the server has answered to each change.
+import type { Protocol } from 'devtools-protocol';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { parseJson } from '../../risk/change.ts';
+import type { SessionScope, TabScope } from '../access/call.ts';
+import { isGranted } from '../access/grants.ts';
+import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
+import type { LoggedChange } from '../sessions/change-log.ts';
+import type { PausedRequest } from './paused-requests.ts';
+
+/** An answer that only reports an error is short, and comes whole. */
+const MAX_ERROR_BYTES = 100_000;
+const BODY_WAIT_MS = 500;
+
+export function headerOf(
+  { responseHeaders = [] }: Protocol.Fetch.RequestPausedEvent,
+  name: string,
+): string {
+  return responseHeaders.find((header) => header.name.toLowerCase() === name)?.value ?? '';
+}
+
+function pendingChange(
+  { session }: SessionScope,
+  networkId: string | undefined,
+): LoggedChange | undefined {
+  return session.changeLog.entries.find(
+    (entry) => entry.networkId === networkId && entry.state === 'pending',
+  );
+}
+
+/** GraphQL, JSON-RPC and many an API answer HTTP 200 to what they have refused. */
+export function reportsError(answer: unknown): boolean {
+  if (Array.isArray(answer))
+    return answer.some((each) => !Array.isArray(each) && reportsError(each));
+  const { error, errors, ok, success, status } = (answer ?? {}) as Record<string, unknown>;
+  const isFilled = (value: unknown): boolean =>
+    typeof value === 'object'
+      ? Object.keys(value ?? {}).length > 0
+      : value === true ||
+        (typeof value === 'string' && !/^(0|false|no(ne)?|ok|success|)$/i.test(value));
+  if (ok === true || success === true) return false;
+  return (
+    isFilled(error) ||
+    isFilled(errors) ||
+    ok === false ||
+    success === false ||
+    status === 'error' ||
+    status === 'fail'
+  );
+}
+
+/** The page could post to any server. The agent learns its status only if it, or the page, may read the answer. */
+function mayShowStatus(scope: TabScope, entry: LoggedChange, response: PausedRequest): boolean {
+  const origin = siteOf(response.request.url) ?? '';
+  const sharedWith = headerOf(response, 'access-control-allow-origin');
+  return (
+    [origin, sharedWith].includes(entry.sender ?? '') ||
+    sharedWith === '*' ||
+    isGranted(scope, { origin, level: 'read', tab: entry.tab })
+  );
+}
+
+/** For a response that is paused at its headers. */
+export function noteResponse(scope: TabScope, response: PausedRequest): void {
+  const { changeLog } = scope.session;
+  const { networkId, requestId, responseStatusCode: status, responseErrorReason } = response;
+  const entry = pendingChange(scope, networkId ?? requestId);
+  if (!entry) return;
+  if (status === undefined) {
+    // After a redirect the change itself has had its answer, and only the next page is missing.
+    return void changeLog.update(entry, {
+      state: entry.status ? 'unknown' : 'failed',
+      status: undefined,
+      problem: `network error: ${responseErrorReason}`,
+    });
+  }
+  if (!mayShowStatus(scope, entry, response))
+    return void changeLog.update(entry, { state: 'sent' });
+  entry.status = status;
+  if (status >= 300 && status < 400 && headerOf(response, 'location')) return;
+  const isJson =
+    /[/+]json\b/.test(headerOf(response, 'content-type')) &&
+    Number(headerOf(response, 'content-length')) < MAX_ERROR_BYTES;
+  const conclude = (): unknown =>
+    entry.state === 'pending' &&
+    changeLog.update(entry, { state: status < 400 ? 'accepted' : 'failed' });
+  if (isJson && status < 400) setTimeout(conclude, BODY_WAIT_MS);
+  else conclude();
+}
+
+async function noteBody(
+  scope: TabScope,
+  entry: LoggedChange,
+  requestId: string,
+  sessionId?: string,
+): Promise<void> {
+  const { body = '' } = await debuggerOf(scope.tab)
+    .send('Network.getResponseBody', { requestId }, sessionId)
+    .catch(() => ({ body: undefined }));
+  const hasFailed = body.length < MAX_ERROR_BYTES && reportsError(parseJson(body));
+  scope.session.changeLog.update(
+    entry,
+    hasFailed ? { state: 'failed', problem: 'its answer reports an error' } : { state: 'accepted' },
+  );
+}
+
+export function noteNetworkEvent(
+  scope: TabScope,
+  { method, params }: DebuggerEvent,
+  sessionId?: string,
+): void {
+  if (method !== 'Network.loadingFinished' && method !== 'Network.loadingFailed') return;
+  const entry = pendingChange(scope, params.requestId);
+  if (!entry) return;
+  if (method === 'Network.loadingFinished') {
+    if (entry.status) void noteBody(scope, entry, params.requestId, sessionId);
+  } else if (entry.status) {
+    scope.session.changeLog.update(entry, { state: 'accepted' });
+  } else {
+    const facts = params.canceled
+      ? ({ state: 'unknown', problem: 'the page broke it off' } as const)
+      : ({ state: 'failed', problem: params.errorText } as const);
+    scope.session.changeLog.update(entry, facts);
+  }
+}
+
+/** The wrappers' own word, which counts for a request that the debugger has not seen. */
+export function noteOutcome(
+  { session: { changeLog } }: SessionScope,
+  id: string,
+  status: number | undefined,
+): void {
+  const entry = changeLog.entries.find((each) => each.id === id);
+  if (!entry || (entry.networkId && entry.status)) return;
+  if (entry.state === 'sent' && !entry.networkId && status === undefined) {
+    changeLog.update(entry, { state: 'withheld', problem: 'the socket had closed' });
+  } else if (entry.state === 'pending' && (status !== undefined || !entry.networkId)) {
+    const state =
+      status === undefined
+        ? 'unknown'
+        : status === 0
+          ? 'sent'
+          : status < 400
+            ? 'accepted'
+            : 'failed';
+    changeLog.update(entry, { state, status: status || undefined, isStarting: undefined });
+  }
+}

@@ -1,0 +1,205 @@
+// Decides on a change that a page is about to send, wherever it was caught.
+import { printEndpoint } from '../../../bridge/protocol/changes.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
+import { abortable } from '../../../bridge/protocol/waiting.ts';
+import type { Outgoing } from '../../messages/changes.ts';
+import { keyOfKind } from '../../messages/kinds.ts';
+import { learn } from '../../risk/background.ts';
+import { readChange } from '../../risk/change.ts';
+import { isSocketUpkeep } from '../../risk/harmless.ts';
+import { nobodyToAsk, remedyForConsequence } from '../access/cards.ts';
+import { wordConsequence } from '../access/confirmations.ts';
+import { isGranted } from '../access/grants.ts';
+import {
+  consentTo,
+  judge,
+  type Judged,
+  notePassed,
+  siteOfChange,
+  verdictOn,
+  wasRefused,
+} from '../access/verdicts.ts';
+import type { LoggedChange } from '../sessions/change-log.ts';
+import { stoppedByUser } from '../sessions/session.ts';
+import { isOpeningPage } from '../sessions/tab-use.ts';
+import { askPerson } from './questions.ts';
+import { agentTabOf, isPersonsPage, type TrafficScope } from './scope.ts';
+
+const MAX_PATH_CHARS = 100;
+const LATE_YES_MS = 5 * 60_000;
+/** In an agent's tab, what follows the person's own click or key this closely is theirs. */
+const PERSONS_TURN_MS = 2000;
+/** What they have refused is sent only if it follows at once, since a retry can come at any time. */
+const AT_ONCE_MS = 300;
+
+/** A change, as it was caught. */
+export interface Caught {
+  id: string;
+  outgoing: Outgoing;
+  /** The site of the frame that sends it. */
+  sender: string;
+  /** Asked after a yes. Why it can no longer be sent, if it cannot. */
+  loss: () => string | undefined;
+  isLeaving?: boolean;
+  /** Aborts when nobody wants it any more. */
+  signal?: AbortSignal;
+}
+
+export type Decision =
+  | { verdict: 'send' | 'sendFirst'; entry?: LoggedChange }
+  | { verdict: 'refuse' }
+  /** `answer` tells whether to send it. */
+  | { verdict: 'wait'; entry: LoggedChange; answer: Promise<boolean> };
+
+function isPersonsOwn(scope: TrafficScope, judged: Judged): boolean {
+  const { traffic } = scope;
+  const tab = agentTabOf(scope);
+  const sinceTouch = Date.now() - traffic.state.touchedAt;
+  if (traffic.isTouched && wasRefused(judged)) return sinceTouch < AT_ONCE_MS;
+  if (traffic.isTouched && (isPersonsPage(scope) || sinceTouch < PERSONS_TURN_MS)) return true;
+  if (traffic.cause || isOpeningPage(tab?.use)) return false;
+  return isPersonsPage(scope) || (tab?.isInFront === true && !tab.use);
+}
+
+function logChange(
+  scope: TrafficScope,
+  id: string,
+  judged: Judged,
+  facts: Pick<LoggedChange, 'state'> & Partial<LoggedChange>,
+): LoggedChange {
+  const { change, kind, sender, tab } = judged;
+  const url = new URL(
+    maskUrl(change.url.replace(/^ws/, 'http'), (text) => scope.session.fieldSecrets.has(text)),
+  );
+  // Of a frame that is not granted, the agent learns only that it has sent something.
+  const isReadable = [sender, url.origin].some(
+    (origin) => origin !== '' && isGranted(scope, { origin, level: 'read', tab }),
+  );
+  const host = url.origin === kind.site ? '' : url.host;
+  return scope.session.changeLog.add({
+    id,
+    tab,
+    sender,
+    method: change.method.slice(0, 20),
+    path: shorten(isReadable ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
+    operation: isReadable && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
+    purpose: change.method === 'PUT' ? change.url.replace(/[?#].*/s, '') : change.digest,
+    ...facts,
+  });
+}
+
+function unsent(
+  error: BrowserError,
+  what: string,
+): Pick<LoggedChange, 'state' | 'problem' | 'error'> {
+  const problems: Partial<Record<BrowserError['code'], string>> = {
+    USER_DENIED: 'the user refused it',
+    POLICY_DENIED: 'a rule forbids it',
+    APPROVAL_UNAVAILABLE: 'nobody could be asked',
+    STOPPED_BY_USER: 'the agent was stopped',
+  };
+  const problem = problems[error.code];
+  const reason = problem ? error.message : `It had to wait for the user, and ${error.message}.`;
+  const message = `${reason} The input landed, but ${what} was not sent, and the page may show otherwise.`;
+  return {
+    state: 'withheld',
+    problem: problem ?? error.message,
+    error: { ...error.toFailure(), message },
+  };
+}
+
+async function awaitYes(
+  scope: TrafficScope,
+  caught: Caught,
+  judged: Judged,
+  entry: LoggedChange,
+): Promise<boolean> {
+  const { session, traffic } = scope;
+  const signal = AbortSignal.any([traffic.dropped, ...(caught.signal ? [caught.signal] : [])]);
+  try {
+    await abortable(
+      traffic.inTurn(() => askPerson(scope, judged, entry, signal)),
+      signal,
+    );
+    const loss = caught.loss();
+    if (!loss) {
+      notePassed(scope, judged);
+      return true;
+    }
+    traffic.state.allowedLate.push({ digest: judged.change.digest, at: Date.now() });
+    throw new BrowserError('ACTION_FAILED', loss, {
+      hint: 'The user has allowed it now. Repeat the step, or reload the page if it sent this as it loaded.',
+    });
+  } catch (error) {
+    session.changeLog.update(entry, unsent(BrowserError.from(error), printEndpoint(entry)));
+    return false;
+  } finally {
+    traffic.save();
+  }
+}
+
+/** A yes that came too late for one try serves the next, once. */
+function takeLateYes(scope: TrafficScope, judged: Judged): boolean {
+  const { state } = scope.traffic;
+  const yes = state.allowedLate.find(
+    ({ digest, at }) => digest === judged.change.digest && Date.now() - at < LATE_YES_MS,
+  );
+  if (!yes) return false;
+  state.allowedLate = state.allowedLate.filter((each) => each !== yes);
+  if (judged.cause) judged.cause.consent = consentTo(scope, judged);
+  scope.traffic.save();
+  return true;
+}
+
+function verdictNow(scope: TrafficScope, judged: Judged): ReturnType<typeof verdictOn> {
+  const { stores, session } = scope;
+  const { grade, kind } = judged;
+  const verdict = session.record.stopped ? stoppedByUser() : verdictOn(scope, judged);
+  if (verdict !== 'ask' || grade === 'harmless') return verdict;
+  if (takeLateYes(scope, judged)) return 'pass';
+  if (!stores.settings.launch?.headless || session.hasHostPrompt) return 'ask';
+  return nobodyToAsk(remedyForConsequence(grade, kind.site), wordConsequence(grade, kind.site));
+}
+
+export async function decide(scope: TrafficScope, caught: Caught): Promise<Decision> {
+  const { session, traffic } = scope;
+  const { page, cause, state } = traffic;
+  const { id, outgoing } = caught;
+  const change = await readChange(outgoing);
+  const sender = caught.sender || (cause?.site ?? siteOfChange(change));
+  const recipe = cause?.recipe ?? agentTabOf(scope)?.use?.call.recipe;
+  const judged = judge(scope, { change, sender, tab: state.tab, page, cause, recipe });
+  if (session.control === 'takenOver' || isPersonsOwn(scope, judged)) return { verdict: 'send' };
+  // A sign-in's or a search's form is harmless, and its answer still says whether the step has worked.
+  if (judged.grade === 'harmless' && (change.transport !== 'form' || !page.cause)) {
+    if (!page.cause && learn(page.background, change)) traffic.save();
+    return { verdict: isSocketUpkeep(change, page.entries) ? 'sendFirst' : 'send' };
+  }
+
+  const verdict = verdictNow(scope, judged);
+  const refusedBy = page.refusals.find(({ digest }) => digest === change.digest)?.kind;
+  const isRetry =
+    wasRefused(judged) && (cause?.hasSent === true || refusedBy !== keyOfKind(judged.kind));
+  if (cause) cause.hasSent = true;
+  if (caught.isLeaving || (verdict === 'ask' && !agentTabOf(scope))) {
+    const problem = caught.isLeaving
+      ? 'the page was being left'
+      : 'the session had let go of the tab';
+    logChange(scope, id, judged, { state: 'withheld', problem, isRetry: true });
+    return { verdict: 'refuse' };
+  }
+  if (verdict === 'pass') {
+    notePassed(scope, judged);
+    return { verdict: 'send', entry: logChange(scope, id, judged, { state: 'pending' }) };
+  }
+  const entry = logChange(scope, id, judged, { state: 'held', isRetry });
+  if (verdict === 'ask')
+    return { verdict: 'wait', entry, answer: awaitYes(scope, caught, judged, entry) };
+  session.changeLog.update(entry, {
+    ...unsent(verdict, printEndpoint(entry)),
+    ...(isRetry && { error: undefined }),
+  });
+  return { verdict: 'refuse' };
+}

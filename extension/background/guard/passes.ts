@@ -1,0 +1,82 @@
+// A change that has been allowed is still seen by the debugger, which must know it again.
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
+import type { Outgoing } from '../../messages/changes.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { LoggedChange } from '../sessions/change-log.ts';
+import type { Pass, TabTraffic } from '../stores/traffic.ts';
+import { updateNetworkRules } from '../tabs/network-rules.ts';
+import { agentTabOf, type TrafficScope } from './scope.ts';
+
+const PASS_MS = 10_000;
+/** "Leave site?" or a site's card can come between a form's yes and its leaving. */
+const PAGE_PASS_MS = 120_000;
+const START_MS = 1500;
+const MAX_PASSED = 200;
+
+const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+
+/** What can be said of a change that the debugger has not seen leave. The wrappers report on a request. */
+function unseenState(
+  { transport, mayOpenTab }: Outgoing,
+  isWatched: boolean,
+): Partial<LoggedChange> {
+  if (transport === 'request') return {};
+  if (!isWatched || mayOpenTab || transport === 'beacon') return { state: 'sent' };
+  return { state: 'withheld', problem: 'the page did not go on to send it' };
+}
+
+/** Resolves once it may leave. */
+export async function issuePass(
+  scope: TrafficScope,
+  outgoing: Outgoing,
+  entry: LoggedChange | undefined,
+): Promise<void> {
+  const { stores, session, traffic } = scope;
+  const { transport, method, url } = outgoing;
+  const { changeLog } = session;
+  if (transport === 'socket') return void (entry && changeLog.update(entry, { state: 'sent' }));
+  const tab = agentTabOf(scope);
+  const isWatched = tab !== undefined && debuggerOf(tab).isOn;
+  const isForPage = transport === 'form' || transport === 'page';
+  const until = Date.now() + (isForPage && !outgoing.mayOpenTab ? PAGE_PASS_MS : PASS_MS);
+  traffic.passes = [
+    ...traffic.passes.filter((pass) => pass.until > Date.now()),
+    { method, url: withoutFragment(url), until, isForPage, entry },
+  ];
+  if (entry) {
+    changeLog.update(entry, { state: 'pending', isStarting: true });
+    const giveUp = (): unknown =>
+      entry.isStarting &&
+      changeLog.update(entry, { isStarting: undefined, ...unseenState(outgoing, isWatched) });
+    setTimeout(giveUp, isWatched && !outgoing.mayOpenTab ? START_MS : START_MS / 10);
+  }
+  if (!isWatched) await updateNetworkRules(stores);
+}
+
+export function takePass(
+  traffic: TabTraffic,
+  { method, url }: Pick<Outgoing, 'method' | 'url'>,
+): Pass | undefined {
+  const pass = traffic.passes.find(
+    (each) =>
+      each.method === method && each.url === withoutFragment(url) && each.until > Date.now(),
+  );
+  traffic.passes = traffic.passes.filter((each) => each !== pass);
+  return pass;
+}
+
+/** From now on the debugger's events tell how it goes. */
+export function noteLeaving(
+  { session, traffic }: TrafficScope,
+  networkId: string,
+  entry: LoggedChange | undefined,
+): void {
+  keepNewest(traffic.passed.add(networkId), MAX_PASSED);
+  if (entry)
+    session.changeLog.update(entry, {
+      state: 'pending',
+      problem: undefined,
+      isStarting: undefined,
+      networkId,
+    });
+}

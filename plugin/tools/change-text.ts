@@ -1,0 +1,41 @@
+import { type ChangeReport, printAnswer, printEndpoint } from '../../bridge/protocol/changes.ts';
+
+const MAX_LINES = 8;
+
+const FATES: Record<ChangeReport['state'], string> = {
+  failed: 'Failed',
+  withheld: 'Not sent',
+  unknown: 'Sent, outcome unknown',
+  held: "Not sent yet, waits for the user in Chrome's side panel",
+  pending: 'Sent, no answer yet',
+  sent: 'Sent',
+  accepted: 'Sent',
+};
+
+const isWell = ({ state }: ChangeReport): boolean => state === 'sent' || state === 'accepted';
+
+function wordChange(change: ChangeReport, namesTab: boolean): string {
+  const { state, count, tab } = change;
+  const answer = printAnswer(change);
+  return [
+    `${FATES[state]}:`,
+    printEndpoint(change),
+    answer && `→ ${answer}`,
+    count && `(${count} times)`,
+    namesTab && `in ${tab}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** A line for each. Where there are too many, those that went well make way. */
+export function wordChanges(changes: ChangeReport[] = []): string[] {
+  const kept = new Set(
+    [...changes.filter((each) => !isWell(each)), ...changes.filter(isWell)].slice(0, MAX_LINES),
+  );
+  const namesTabs = new Set(changes.map(({ tab }) => tab)).size > 1;
+  const lines = changes.filter((each) => kept.has(each)).map((each) => wordChange(each, namesTabs));
+  return changes.length > kept.size
+    ? [...lines, `And ${changes.length - kept.size} more changes.`]
+    : lines;
+}
