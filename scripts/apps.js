@@ -1,23 +1,21 @@
 // Fetches the real applications that the app tests and the benchmark run, into `.cache/apps`.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureLinuxPrograms, giveUp, has, refreshApt } from './machine.js';
 import { ROOT, run, npm } from './run.js';
 
 const APPS = join(ROOT, '.cache', 'apps');
-const GITEA = 'gitea=1.25';
+
 const DJANGO = ['python3-django', 'python3-asgiref', 'python3-sqlparse', 'python3-tz'];
 
-function ensureGitea() {
-  const prefix = join(APPS, 'gitea');
-  if (existsSync(join(prefix, 'bin', 'gitea'))) return;
+function ensureFromConda(name, program, packages) {
+  const prefix = join(APPS, name);
+  if (existsSync(join(prefix, 'bin', program))) return;
   if (!has('micromamba')) {
-    giveUp(
-      `Gitea comes from conda-forge. Install micromamba, or put a gitea binary in ${prefix}/bin.`,
-    );
+    giveUp(`${program} comes from conda-forge. Install micromamba, or put it in ${prefix}/bin.`);
   }
-  console.log('Installing Gitea from conda-forge.');
+  console.log(`Installing ${program} from conda-forge.`);
   run('micromamba', [
     'create',
     '-q',
@@ -27,8 +25,10 @@ function ensureGitea() {
     '--override-channels',
     '-c',
     'conda-forge',
-    GITEA,
+    ...packages,
   ]);
+  // Its scripts would otherwise count as modules of this package.
+  writeFileSync(join(prefix, 'package.json'), '{}');
 }
 
 /** They are only unpacked, so the system is left as it is. */
@@ -69,7 +69,8 @@ function ensureOpencli() {
 
 export function ensureApps() {
   ensureLinuxPrograms({ python3: 'python3', git: 'git' });
-  ensureGitea();
+  ensureFromConda('gitea', 'gitea', ['gitea=1.25']);
+  ensureFromConda('jupyter', 'jupyter-lab', ['python=3.12', 'jupyterlab=4.6']);
   ensureDebianPackages();
   ensureOpencli();
 }

@@ -10,12 +10,17 @@ const PEERS = {
   'agent-browser': '0.41.2',
 };
 
+function ensurePeers() {
+  const cwd = join(ROOT, '.cache', 'peers');
+  if (!existsSync(cwd)) mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: PEERS }));
+  npm(['install', '--prefix', cwd, '--ignore-scripts', '--no-audit', '--no-fund', '--silent'], {
+    cwd,
+  });
+}
+
+const [folder, ...args] = process.argv.slice(2);
 const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
 ensureApps();
-const cwd = join(ROOT, '.cache', 'peers');
-if (!existsSync(cwd)) mkdirSync(cwd);
-writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: PEERS }));
-npm(['install', '--prefix', cwd, '--ignore-scripts', '--no-audit', '--no-fund', '--silent'], {
-  cwd,
-});
-run(process.execPath, [join('e2e', 'bench', 'main.ts'), ...process.argv.slice(2)], { env });
+if (folder === 'bench') ensurePeers();
+run(process.execPath, [join('e2e', folder, 'main.ts'), ...args], { env });

@@ -53,7 +53,7 @@ test('all that format 1 stored opens whole', async () => {
     expect(await panel.getByLabel(`Level of ${name}`, { exact: true }).inputValue()).toBe(level);
   }
   expect(await panel.locator('.site', { hasText: 'bank.test' }).innerText()).toContain(
-    'Sensitive · Confirm every change',
+    'Sensitive · Confirm every input',
   );
   expect(parseSiteList(readFileSync(join(SAMPLES, 'agent-sites.json'), 'utf8'), 'read')).toEqual(
     storage.access.rules,
@@ -106,6 +106,9 @@ test('all that format 1 stored opens whole', async () => {
     id: 'mended-note',
     inputs: { note: 'n', password: 'word' },
   });
+  expect(await panel.locator('.recipe', { hasText: /^Move/ }).textContent()).toContain(
+    'have sent these changes:POST /moved',
+  );
   const run = (id, table) =>
     cli(['run', id, '--inputs', join(work, table), '--json'], home.env).finished;
   const moves = JSON.parse((await run('checked-move', 'moves.csv')).stdout);

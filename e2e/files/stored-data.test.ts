@@ -209,7 +209,7 @@ describe('a config', () => {
   test('of DSH restricts the command line too, and an edit reaches a session that runs', async () => {
     const { home, site } = await setUp();
     const patch = join(home.path, 'profiles', 'web', 'cordis.patch.yml');
-    const path = await configFile({});
+    const path = await configFile({ automationMode: 'relaxed' });
     const call = (...args) => cli(['call', ...args], home.env).finished;
     const click = async () => (await call('act.click', '{"selector":"button"}')).stdout;
     thisTest.defer(() => call('--end'));

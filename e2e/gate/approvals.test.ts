@@ -14,7 +14,7 @@ let panel;
 
 beforeAll(async () => {
   a = await serveSite(shared, 'a.test');
-  ({ agent, chrome, home, panel } = await chromeWithAgent(shared, [a]));
+  ({ agent, chrome, home, panel } = await chromeWithAgent(shared, [a], [], { isRelaxed: true }));
 });
 
 const newSite = () => serveSite(thisTest, 'b.test', { '/': `${COUNTER_PAGE}<p>Private to B` });
@@ -209,7 +209,7 @@ describe('a consequential action', () => {
 
   test('runs unasked once the person picks the autonomous mode', async () => {
     await panel.getByRole('radio', { name: /^Autonomous/ }).click();
-    thisTest.defer(() => panel.getByRole('radio', { name: /^Standard/ }).click());
+    thisTest.defer(() => panel.getByRole('radio', { name: /^Relaxed/ }).click());
     await expect.poll(() => agent.call('runtime.status')).toContain('Mode: autonomous');
     await agent.open(payment('/unasked'));
     await agent.click('Pay now');

@@ -111,9 +111,9 @@ test('a sign-on detour goes there and back after one answer', async () => {
 });
 
 describe("a site's own mode", () => {
-  test('can confirm every change', async () => {
+  test('can confirm every input', async () => {
     const [agent, b] = [await newAgent(), await newSite({ '/': `<input>${COUNTER_PAGE}` }, 'act')];
-    await setMode(b, 'Confirm every change');
+    await setMode(b, 'Confirm every input');
     await agent.open(b.origin);
     const pending = agent.act({ type: 'fill', selector: 'input', value: 'Draft 7' });
     expect(await card().innerText()).toContain('Draft 7');

@@ -4,7 +4,7 @@ import { BridgeClient } from '../../bridge/client.ts';
 import { PROTOCOL_VERSION } from '../../bridge/protocol/messages.ts';
 import { OPERATIONS } from '../../bridge/protocol/operations.ts';
 import { STEPS } from '../../bridge/protocol/steps.ts';
-import { addRule, answerCard, cardsIn, OwnChrome } from '../support/chrome.ts';
+import { addRule, answerCard, answerCards, cardsIn, OwnChrome } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope } from '../support/scope.ts';
 import { serveSite } from '../support/site.ts';
@@ -222,7 +222,11 @@ describe('on a site granted for reading', () => {
 
 test('the page does report what reaches it', async () => {
   const call = await sessionThen('act');
-  await call('page.act', { steps: [{ type: 'click', selector: 'button' }] });
+  await answerCards(
+    panel,
+    ['Allow'],
+    call('page.act', { steps: [{ type: 'click', selector: 'button' }] }),
+  );
   await expect.poll(() => site.posts('/touched/pointerdown').length).toBeGreaterThan(0);
   await call('tab.close', {});
 });

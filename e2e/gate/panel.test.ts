@@ -276,6 +276,6 @@ test('a command that is given while the worker is down takes effect, and one tha
     "globalThis.realSet = chrome.storage.local.set; chrome.storage.local.set = () => { throw new Error('Disk full'); }; 0",
   );
   thisTest.defer(() => chrome.inWorker('chrome.storage.local.set = realSet; 0'));
-  expect(await agent.click('Count')).toMatch(/^Ran: click[^]*Clicked 1 times/);
+  expect(await stage.allowing(agent.click('Count'))).toMatch(/^Ran: click[^]*Clicked 1 times/);
   expect(await panel.getByRole('alert').innerText()).toContain('Disk full');
 });

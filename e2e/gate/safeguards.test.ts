@@ -135,7 +135,7 @@ describe('with the person asked', () => {
   });
 
   test('an unanswered card after a form was sent does not invite a second sending', async () => {
-    const { agent: own } = await chromeWithAgent(thisTest, [site]);
+    const { agent: own } = await chromeWithAgent(thisTest, [site], [], { isRelaxed: true });
     const action = site.page(redirectTo(ungranted.origin));
     await own.open(
       site.page(`<form method="post" action="${action}"><button>Save</button></form>`),

@@ -9,6 +9,7 @@ const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, press } = stage;
 
 const PAY = '<form method="post" action="/paid"><button>Pay now</button></form>';
+const SAVE = '<form method="post" action="/saved"><button>Save</button></form>';
 const BEAT_MS = 400;
 /** It waits on the page's own timer, which nothing but an unload can end. */
 const LOOP = `for (let n = 0; n < 100; n += 1) {
@@ -121,31 +122,33 @@ describe('a cancelled handover', () => {
 });
 
 test('a cancelled batch tells what had run, and its standing yes is gone', async () => {
-  const [agent, b] = [await newAgent(), await newSite({ '/': PAY }, 'act')];
+  const [agent, b] = [await newAgent(['--mode', 'standard']), await newSite({ '/': SAVE }, 'act')];
   await agent.open(b.origin);
   const steps = [
-    { type: 'click', locator: { text: 'Pay now' } },
+    { type: 'click', locator: { text: 'Save' } },
     { type: 'wait', seconds: 100 },
   ];
   const cancel = agent.begin('act.batch', { steps });
-  await answerCard(stage.panel, 'Allow this kind here for this session');
+  await answerCard(stage.panel, 'This session');
   await stage.panel.locator('.doing', { hasText: 'Wait' }).waitFor();
   await cancel();
-  expect(await agent.open(b.origin)).toMatch(/Ran: click button "Pay now". Stopped at step 2/);
-  expect(await answered(agent.click('Pay now'), 'Deny')).toMatch(/^USER_DENIED/);
-  expect(b.posts('/paid')).toHaveLength(1);
+  const next = await agent.open(b.origin);
+  expect(next).toMatch(/Ran: click button "Save". Stopped at step 2/);
+  expect(next).toContain('Sent: POST /saved → HTTP 200');
+  expect(await answered(agent.click('Save'), 'Deny')).toMatch(/^USER_DENIED/);
+  expect(b.posts('/saved')).toHaveLength(1);
 });
 
 test("Stop withdraws the session's grants and standing answers", async () => {
-  const [agent, b] = [await newAgent(), await newSite({ '/': PAY })];
+  const [agent, b] = [await newAgent(['--mode', 'standard']), await newSite({ '/': SAVE })];
   await answered(agent.open(b.origin), 'This session');
-  await answered(agent.click('Pay now'), 'Allow this kind here for this session');
+  await answered(agent.click('Save'), 'This session');
   await press('Stop');
   await press('Resume');
   await stage.panel.locator('.session').getByText('Running').waitFor();
   await answered(agent.open(b.origin), 'This session');
-  expect(await answered(agent.click('Pay now'), 'Deny')).toMatch(/^USER_DENIED/);
-  expect(b.posts('/paid')).toHaveLength(1);
+  expect(await answered(agent.click('Save'), 'Deny')).toMatch(/^USER_DENIED/);
+  expect(b.posts('/saved')).toHaveLength(1);
 });
 
 test('Allow waits for Resume, and a Stop before that voids it', async () => {

@@ -212,13 +212,16 @@ describe('demo', () => {
       const flags = [...BROWSER_ARGS, ...args.map((arg) => `--browser-arg=${arg}`)];
       const demo = cli(['demo', ...flags], { ...display.env, DEEPSEEK_API_KEY: '' });
       thisTest.defer(() => demo.stop());
-      await eventually(async () => {
-        const targets = await (await fetch(`http://127.0.0.1:${port}/json`)).json();
-        await clickButton(
-          targets.find(({ url }) => url === PANEL_URL).webSocketDebuggerUrl,
-          button,
-        );
-      });
+      const press = (name) =>
+        eventually(async () => {
+          const targets = await (await fetch(`http://127.0.0.1:${port}/json`)).json();
+          await clickButton(
+            targets.find(({ url }) => url === PANEL_URL).webSocketDebuggerUrl,
+            name,
+          );
+        }, 60_000);
+      await press(button);
+      if (exitCode === 0) await press('Allow');
       expect(await demo.finished).toMatchObject({
         code: exitCode,
         stdout: expect.stringContaining(verdict),

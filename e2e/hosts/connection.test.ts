@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { newPairing, writePairing } from '../../bridge/pairing.ts';
 import { Relay } from '../../bridge/relay.ts';
 import { refIn, startAgent } from '../support/agent.ts';
-import { addRule, eventually, OwnChrome } from '../support/chrome.ts';
+import { addRule, eventually, OwnChrome, relax } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { cli } from '../support/processes.ts';
@@ -104,7 +104,9 @@ test('when the socket drops just after a click, it is not sent again', async () 
     '/': '<form method="post" action="/save"><button>Save</button></form>',
     '/save': (_request, response) => relay.close().then(() => response.end('Saved')),
   });
-  await addRule(await (await OwnChrome.start(thisTest, home)).panel(), site.origin, 'act');
+  const panel = await (await OwnChrome.start(thisTest, home)).panel();
+  await addRule(panel, site.origin, 'act');
+  await relax(panel);
   const agent = await startAgent(thisTest, { env: home.env });
   await agent.open(site.origin);
 

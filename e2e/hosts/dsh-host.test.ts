@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { refIn } from '../support/agent.ts';
-import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome, relax } from '../support/chrome.ts';
 import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
@@ -157,6 +157,7 @@ describe('in the web profile', () => {
     const shop = await serveSite(thisTest, 'b.test', { '/': COUNTER_PAGE });
     const panel = await (await OwnChrome.start(thisTest, home)).panel();
     await addRule(panel, shop.origin, 'act');
+    await relax(panel);
     const click = { type: 'click', locator: { text: 'Count' } };
     const batch = ['browser_act', { steps: [click, { type: 'wait', seconds: 100 }, click] }];
     const web = await startWeb(thisTest, home, {

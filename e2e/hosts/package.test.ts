@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, inject, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
-import { LAUNCH_FLAGS, startAgent } from '../support/agent.ts';
+import { LAUNCH_FLAGS, RELAXED, startAgent } from '../support/agent.ts';
 import { mustRun } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';
@@ -64,7 +64,7 @@ test.each([
     const agent = await startAgent(thisTest, {
       program: [join(cwd, 'node_modules', '.bin', 'dsh-chrome')],
       env: { PATH },
-      flags: [...LAUNCH_FLAGS, '--allow', site.origin],
+      flags: [...LAUNCH_FLAGS, ...RELAXED, '--allow', site.origin],
     });
     await agent.open(site.origin);
     await agent.click('Count');

@@ -27,14 +27,16 @@ async function setUp() {
   return { site, home, agent, chrome };
 }
 
-test('one "Always" serves 100 clicks, a worker stop and a restart of Chrome', async () => {
+test('"Always" for a site and for a kind serves 100 clicks, a worker stop and a restart of Chrome', async () => {
   const { site, home, agent, chrome } = await setUp();
   const opening = agent.open(site.origin);
   await chrome.answerInPanel('Always');
   const ref = refIn(await opening, 'button', 'Count');
+  const first = agent.act({ type: 'click', ref });
+  await chrome.answerInPanel('Always');
+  await first;
   await chrome.shutPanel();
-
-  for (let count = 1; count <= 100; count += 1) {
+  for (let count = 2; count <= 100; count += 1) {
     expect(await agent.act({ type: 'click', ref })).toContain(`Clicked ${count} times`);
   }
   await chrome.stopWorker();
@@ -85,11 +87,10 @@ test('when the worker dies just after a click, the outcome is unknown and nothin
   );
   await chrome.answerInPanel('This session');
   await opening;
+  const saving = agent.click('Save');
+  await chrome.answerInPanel('Allow');
   await chrome.shutPanel();
-
-  expect(await agent.click('Save')).toMatch(
-    /^OUTCOME_UNKNOWN: [^]*Look at the page before repeating it.$/,
-  );
+  expect(await saving).toMatch(/^OUTCOME_UNKNOWN: [^]*Look at the page before repeating it.$/);
   expect(await agent.observe()).toContain('Saved');
   expect(site.posts('/save')).toHaveLength(1);
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
-import { LAUNCH_FLAGS, refIn } from '../support/agent.ts';
+import { LAUNCH_FLAGS, refIn, RELAXED } from '../support/agent.ts';
 import { pairedHome } from '../support/home.ts';
 import { cli, isAlive, start } from '../support/processes.ts';
 import { thisTest } from '../support/scope.ts';
@@ -27,7 +27,7 @@ async function shell() {
       home.env,
     ).finished;
   thisTest.defer(() => call('--end'));
-  return { home, site, call, flags: [...LAUNCH_FLAGS, '--allow', site.origin] };
+  return { home, site, call, flags: [...LAUNCH_FLAGS, ...RELAXED, '--allow', site.origin] };
 }
 
 test('call keeps tabs, refs and the journal, and its options after it has gone idle', async () => {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { LAUNCH_FLAGS, refIn, startAgent } from '../support/agent.ts';
+import { LAUNCH_FLAGS, refIn, RELAXED, startAgent } from '../support/agent.ts';
 import { AG_GRID_PAGE, npmPackages } from '../support/packages.ts';
 import { linesOf, readAll } from '../support/reading.ts';
 import { sharedScope, tempFolder } from '../support/scope.ts';
@@ -14,7 +14,7 @@ beforeAll(async () => {
   site = await serveSite(shared, 'a.test', {}, npmPackages);
   agent = await startAgent(shared, {
     env: { DSH_HOME: await tempFolder(shared) },
-    flags: [...LAUNCH_FLAGS, '--allow', site.origin],
+    flags: [...LAUNCH_FLAGS, ...RELAXED, '--allow', site.origin],
   });
 });
 

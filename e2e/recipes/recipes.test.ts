@@ -7,7 +7,7 @@ import { personsChrome } from '../support/person.ts';
 import { cli } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, answered } = stage;
 const FORM = `<form method="post" action="/sent"><label>Note <input name="note"></label>
   <label>Password <input type="password" name="word"></label><button>Send it</button></form>`;
@@ -82,16 +82,16 @@ test('a journal becomes a recipe, which the person activates, trusts, and rolls 
       { type: 'fill', ref: refIn(page, 'textbox', 'Password'), value: 'canary' },
       { type: 'click', ref: refIn(page, 'button', 'Send it') },
     ),
-    'Allow this kind here for this session',
+    'Allow',
   );
   await develop('draft_from_journal', {
     name: 'Send a note',
     postconditions: [{ text: 'Received' }],
   });
   const [id, inputs] = ['send-a-note', (note) => ({ note, password: 'canary' })];
-  expect(await develop('test', { id, inputSets: [inputs('t1'), inputs('t2')] })).toContain(
-    'The user activates it',
-  );
+  expect(
+    await stage.allowing(develop('test', { id, inputSets: [inputs('t1'), inputs('t2')] })),
+  ).toContain('The user activates it');
   expect(readFileSync(libraryFile(id), 'utf8') + (await develop('journal'))).not.toContain(
     'canary',
   );
@@ -133,7 +133,7 @@ test('a journal becomes a recipe, which the person activates, trusts, and rolls 
     await develop('save', { id, url: stage.a.origin, steps: [{ type: 'screenshot' }] }),
   ).toMatch(/^POLICY_DENIED: .*is active/);
   await develop('fork', { id, name: 'Mended' });
-  await develop('test', { id: 'mended', inputSets: [inputs('t3'), inputs('t4')] });
+  await stage.allowing(develop('test', { id: 'mended', inputSets: [inputs('t3'), inputs('t4')] }));
   await inPanel('Mended').locator('summary').click();
   await stage.press('Activate');
   await expect.poll(() => other.call('automation.search')).toMatch(/^1 of 1[^]*mended/);

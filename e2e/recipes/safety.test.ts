@@ -9,7 +9,7 @@ import { cli } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 
-const stage = personsChrome();
+const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered } = stage;
 
 const inPanel = (name) => stage.panel.locator('.recipe', { hasText: name });
@@ -91,10 +91,7 @@ test('an unattended recipe is not trusted on another port, or with an address th
     { type: 'click', selector: 'button' },
   ];
   await develop('save', { name: 'Order', url: `${stage.a.origin}/orders/{{id}}`, steps, ...CHECK });
-  await answered(
-    develop('test', { id: 'order', inputSets: [{ id: 1 }, { id: 2 }] }),
-    'Allow this kind here for this session',
-  );
+  await stage.allowing(develop('test', { id: 'order', inputSets: [{ id: 1 }, { id: 2 }] }));
   await activate('Order');
   await inPanel('Order').getByText('Run unattended').click();
   await inPanel('Order').getByText('active, unattended').waitFor();

@@ -1,7 +1,7 @@
 // Real applications, as `scripts/apps.js` fetches them, each started on a port of its own.
 import { chmod, chown, copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { eventually } from './chrome.ts';
 import { freePort } from './home.ts';
@@ -30,7 +30,7 @@ const signInScript = (
   document.querySelector('[type=password]').form.submit()`;
 
 /** With the private repository demo/shop, which has labels and 30 issues. */
-export async function startGitea(scope) {
+export async function startGitea(scope, publicOrigin = undefined) {
   // Gitea refuses to run as root, and another user may not be able to reach the checkout.
   const { username, uid, gid } = userInfo().uid === 0 ? NOBODY : userInfo();
   const cwd = await mkdtemp(join(tmpdir(), 'gitea-'));
@@ -46,7 +46,7 @@ export async function startGitea(scope) {
     [server]
     HTTP_ADDR=127.0.0.1
     HTTP_PORT=${port}
-    ROOT_URL=${origin}/
+    ROOT_URL=${publicOrigin ?? origin}/
     DISABLE_SSH=true
     OFFLINE_MODE=true
     [database]
@@ -114,6 +114,48 @@ User.objects.bulk_create(User(username=f'user{n:03}', email=f'u{n}@example.test'
     ...python('manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`),
   );
   return { origin, shell, signInUrl: `${origin}/admin/login/`, signIn: signInScript('username') };
+}
+
+/** JupyterLab, with a notebook and two text files, and with no sign-in. */
+export async function startJupyter(scope) {
+  const [home, port] = [await tempFolder(scope), await freePort()];
+  const [cwd, origin, bin] = [
+    join(home, 'work'),
+    `http://127.0.0.1:${port}`,
+    join(APPS, 'jupyter', 'bin'),
+  ];
+  await mkdir(join(cwd, 'data'), { recursive: true });
+  const cell = (source) => ({
+    cell_type: 'code',
+    id: source.replace(/\W/g, ''),
+    metadata: {},
+    execution_count: null,
+    outputs: [],
+    source,
+  });
+  const metadata = {
+    kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' },
+  };
+  await writeFile(
+    join(cwd, 'sums.ipynb'),
+    JSON.stringify({
+      nbformat: 4,
+      nbformat_minor: 5,
+      metadata,
+      cells: ['1 + 1', '2 + 2'].map(cell),
+    }),
+  );
+  for (const name of ['notes.txt', 'old.txt']) await writeFile(join(cwd, name), 'Some notes\n');
+  const flags = `--allow-root --no-browser --ip=127.0.0.1 --port=${port} --IdentityProvider.token= --LabApp.extension_manager=readonly
+    --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate --LabApp.news_url=`;
+  const env = {
+    HOME: home,
+    PATH: [bin, process.env.PATH].join(delimiter),
+    JUPYTER_DATA_DIR: home,
+    JUPYTER_CONFIG_DIR: home,
+  };
+  await serve(scope, origin, join(bin, 'jupyter-lab'), flags.split(/\s+/), { cwd, env });
+  return { origin };
 }
 
 export async function servePythonDocs(scope) {

@@ -125,6 +125,15 @@ export class OwnChrome {
     await this.#process.send('Target.closeTarget', { targetId: await this.workerId() });
   }
 
+  /** With no "Leave site?". */
+  async closePages(urlStart) {
+    const pages = async () =>
+      (await this.targets('page')).filter(({ url }) => url.startsWith(urlStart));
+    for (const { targetId } of await pages())
+      await this.#process.send('Target.closeTarget', { targetId });
+    await eventually(async () => assert((await pages()).length === 0));
+  }
+
   async shutPanel() {
     await this.inPage(PANEL_URL, 'void setTimeout(close)');
     await eventually(async () => {
@@ -192,6 +201,24 @@ export async function answerCard(panel, button) {
   const card = await cardsIn(panel).first().elementHandle();
   await cardsIn(panel).first().getByRole('button', { name: button, exact: true }).click();
   await card.waitForElementState('hidden');
+}
+
+/** Answers each card that comes while the work runs, with the first of the buttons that it has, and returns what they said. */
+export async function answerCards(panel, buttons, work) {
+  const cards = [];
+  let isOver = false;
+  const result = work.finally(() => (isOver = true));
+  while (!isOver || (await cardsIn(panel).count()) > 0) {
+    const [text] = await cardsIn(panel).allInnerTexts();
+    if (!text) {
+      await Promise.race([sleep(40), result]);
+      continue;
+    }
+    cards.push(text.split('\n').filter(Boolean).slice(1, 7).join(' | ').slice(0, 240));
+    const offered = await cardsIn(panel).first().getByRole('button').allInnerTexts();
+    await answerCard(panel, buttons.find((each) => offered.includes(each)) ?? 'Deny');
+  }
+  return { cards, result: await result };
 }
 
 /** For tests whose pages post only so that their server can tell what an action did. */

@@ -1,12 +1,12 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { AgentConnection } from '../../bridge/agent-connection.ts';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { TELL } from './acting.ts';
-import { addRule, eventually, OwnChrome } from './chrome.ts';
+import { addRule, eventually, OwnChrome, relax } from './chrome.ts';
 import { pairedHome } from './home.ts';
 import { start } from './processes.ts';
 import { thisTest } from './scope.ts';
@@ -77,7 +77,9 @@ export async function runWithFaults({ actions, faultEvery }) {
   const host = relayHost(home);
   await host.restart();
   const chrome = await OwnChrome.start(thisTest, home);
-  await addRule(await chrome.panel(), site.origin, 'act');
+  const panel = await chrome.panel();
+  await addRule(panel, site.origin, 'act');
+  await relax(panel);
   await chrome.shutPanel();
   await chrome.disconnect();
   const connections = Array.from(

@@ -1,6 +1,6 @@
 import { beforeAll } from 'vitest';
 import { startAgent } from './agent.ts';
-import { addRule, answerCard } from './chrome.ts';
+import { addRule, answerCard, answerCards } from './chrome.ts';
 import { chromeWithAgent } from './own-chrome-setup.ts';
 import { sharedScope, thisTest } from './scope.ts';
 import { serveSite } from './site.ts';
@@ -21,6 +21,7 @@ export function personsChrome({ isRelaxed = false } = {}) {
       return pending;
     },
 
+    allowing: async (pending) => (await answerCards(stage.panel, ['Allow'], pending)).result,
     press: (name) => stage.panel.getByRole('button', { name, exact: true }).click(),
     /** Opens a tab of the person's own, in front. */
     async ownTab(url) {

@@ -1,54 +1,86 @@
 import { expect, test } from 'vitest';
+import { readClick, readKey } from './controls.ts';
 
 const button = (label, more = {}) => ({
   role: 'button',
   inputKind: 'none',
-  labels: [label],
-  language: 'en',
+  labels: label ? [label] : [],
   ...more,
 });
-const submit = (label, language) =>
-  button(label, { language, form: { method: 'post', submitLabel: label, choices: [] } });
+const link = (label, path) =>
+  button(label, { role: 'link', link: { url: `https://a.example${path}`, isPlain: true } });
+const formWith = (submitLabel, fields = []) => ({ method: 'post', submitLabel, fields });
+/** With a "!" if it is asked about before it is used. */
+const verdictOf = ({ risk, isCommand }) => risk && risk + (isCommand ? '!' : '');
 
 test.each([
-  [button('Delete repository'), 'delete'],
-  [button('Place your order'), 'pay'],
-  [button('退出登录'), 'signOut'],
-  [submit('Überweisen', 'de'), 'submit'],
-  [submit('Enviar', 'es'), 'submit'],
-  [submit('', 'en'), 'submit'],
-  [submit('Search', 'en'), undefined],
-  [button('Deleted items'), undefined],
+  [button('Delete repository'), 'delete!'],
+  [button('Place your order'), 'pay!'],
+  [button('Yes, delete my account permanently'), 'delete!'],
+  ...[
+    '退出登录',
+    'Abmelden',
+    'Cerrar sesión',
+    'Se déconnecter',
+    'Выйти',
+    'تسجيل الخروج',
+    '로그아웃',
+  ].map((label) => [button(label), 'signOut!']),
+  ...['Überweisen', '确认收货', 'भुगतान करें', 'Bayar', 'Satın al', 'Acquista'].map((label) => [
+    button(label),
+    'pay!',
+  ]),
+  [button('削除する'), 'delete!'],
+  [button('Enviar'), 'send!'],
+  [button('Make admin'), 'access!'],
+  [button('Shut Down'), 'stop!'],
+  [button('Reply'), 'send'],
+  [button('Run'), 'run'],
+  [button('OK', { question: 'Delete this file? Cancel OK' }), 'delete!'],
+  [button('OK', { question: 'This cannot be undone. Are you sure?' }), 'delete'],
+  [button('Continue', { heading: 'Transfer money' }), 'pay'],
   [
-    button('Please pay the attached invoice by Friday', {
-      link: { url: 'https://a.example/mail/7' },
+    button('Go', {
+      form: formWith('Go', [{ type: 'choice', label: 'Action', value: 'Delete selected users' }]),
     }),
+    'delete!',
+  ],
+  [
+    button('Save', {
+      form: formWith('Save', [{ type: 'toggle', label: 'Superuser status', isChanged: true }]),
+    }),
+    'access',
+  ],
+  [button('Make public', { role: 'switch', inputKind: 'toggle' }), 'access'],
+  [button('Delete', { purpose: 'opensDialog' }), 'delete'],
+  [link('Delete', '/x/7'), 'delete!'],
+  [link('Send feedback', '/feedback'), 'send'],
+  [button('Cancel', { question: 'Delete this file? Cancel OK' }), undefined],
+  [
+    button('Save', { form: formWith('Save', [{ type: 'toggle', label: 'Superuser status' }]) }),
     undefined,
   ],
-])('a click on %j is %s', (element, consequence) => {
-  expect(consequenceOfClick(element)).toBe(consequence);
+  ...['Deleted items', 'Remove filter', 'Merge cells', 'Purchase history', 'Search', ''].map(
+    (label) => [button(label), undefined],
+  ),
+  [button('Send options', { purpose: 'opens' }), undefined],
+  [button('Code block', { purpose: 'formats' }), undefined],
+  [link('Please pay the attached invoice by Friday', '/mail/7'), undefined],
+])('a click on %j is %s', (element, verdict) => {
+  expect(verdictOf(readClick(element))).toBe(verdict);
 });
 
-test('Enter in a field counts as its form’s button', () => {
-  const field = { ...submit('Pay now', 'en'), inputKind: 'text', labels: ['Amount'] };
-  expect(consequenceOfKey(field, 'Enter', false)).toBe('pay');
-  expect(consequenceOfKey(field, 'Delete', false)).toBeUndefined();
-});
+const field = (label, more = {}) => button(label, { role: 'textbox', inputKind: 'text', ...more });
 
 test.each([
-  ['/user/logout', 'signOut'],
-  ['/users/sign_out?next=/', 'signOut'],
-  ['/mail/7/delete/', 'delete'],
-  ['/deleteAccount.php', 'delete'],
-  ['/index.php?action=remove&id=7', 'delete'],
-  ['/list?unsubscribe=1', 'delete'],
-  ['/%E5%88%A0%E9%99%A4/7', 'delete'],
-  ['/transfer?to=7&amount=40', 'pay'],
-  ['/search?q=delete', undefined],
-  ['/library/remove.html', undefined],
-  ['/blog/how-to-delete-a-branch-in-git', undefined],
-  ['/post/7/%zz', undefined],
-  ['/deleted-items', undefined],
-])('opening %s is %s', (path, consequence) => {
-  expect(consequenceOfUrl(`https://a.example${path}`)).toBe(consequence);
+  [field('Amount', { form: formWith('Pay now') }), 'Enter', [], 'pay!'],
+  [field('Amount'), 'Delete', [], undefined],
+  [button('Invoice', { role: 'row' }), 'Delete', [], 'delete!'],
+  [button('Invoice', { role: 'row' }), '#', [], 'delete'],
+  [field('Message', { form: formWith('') }), 'Enter', [], 'send!'],
+  [field('Message'), 'Enter', ['Shift'], undefined],
+  [field('Search messages'), 'Enter', [], undefined],
+  [field('', { editor: 'code' }), 'Enter', ['Shift'], 'run'],
+])('in %j the key %s with %j is %s', (element, key, modifiers, verdict) => {
+  expect(verdictOf(readKey(element, key, modifiers))).toBe(verdict);
 });

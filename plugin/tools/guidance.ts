@@ -20,7 +20,7 @@ export function guidanceFor(
   if (system) return `${system} ${UNTRUSTED_NOTICE}`;
   const essentials = `The ${toolPrefix}_* tools drive the user's signed-in Chrome. Use them, not web_fetch, when asked for the browser. [N] is an element's ref; -| and +| lines are changes since the last view. ${UNTRUSTED_NOTICE}`;
   if (toolSurface === 'indexed') return essentials;
-  return `${essentials} Every action returns the page, so do not observe after one. The user approves each site, and consequential steps, in Chrome's side panel; never work round a refusal. A step that ran is not a task done: check what the page shows.`;
+  return `${essentials} Every action returns the page, so do not observe after one. The user approves each site and each change in Chrome's side panel; never work round a refusal. A step that ran is not a task done: check what the page shows.`;
 }
 
 const SKILL_BODY = `# Working in the user's Chrome

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { parseRule } from '../../../bridge/protocol/sites.ts';
 import { newCall, newStorage, startStores } from '../../../e2e/support/worker.ts';
 import { CARD_WAIT_MS } from '../sessions/call-state.ts';
 import { confirmAddress, requireConfirmation } from './confirmations.ts';
@@ -36,13 +37,14 @@ const confirming = (stores, more = {}, info = {}) =>
 const answer = ({ cards }, allowed) => cards.answer(cards.all[0], allowed);
 
 test.each([
-  ['confirm-all', ['change', 'pay', 'upload', 'script']],
-  ['standard', ['pay', 'upload', 'script']],
+  ['confirm-all', ['input', 'ordinary', 'pay', 'download', 'upload', 'script']],
+  ['standard', ['ordinary', 'pay', 'download', 'upload', 'script']],
+  ['relaxed', ['pay', 'download', 'upload', 'script']],
   ['autonomous', ['upload', 'script']],
   ['never-confirm', []],
 ])('the mode %s asks about %j', async (mode, asked) => {
   const stores = await startStores({ rules: [{ ...rules[0], mode }] });
-  for (const consequence of ['change', 'pay', 'upload', 'script']) {
+  for (const consequence of ['input', 'ordinary', 'pay', 'download', 'upload', 'script']) {
     await confirming(stores, { consequence, binding: consequence })();
   }
   expect(stores.cards.all.map(({ consequence }) => consequence)).toEqual(asked);
@@ -110,13 +112,35 @@ test('a cancelled call takes its card down', async () => {
 
 test('an unattended recipe is not asked on its own sites, and no other call gains from that', async () => {
   const stores = await startStores({ rules });
-  const running = (unattendedOn) =>
-    watch(requireConfirmation({ ...newCall(stores), unattendedOn }, confirmation()))();
+  const running = (sites) =>
+    watch(
+      requireConfirmation(
+        { ...newCall(stores), recipe: { unattended: { sites } } },
+        confirmation(),
+      ),
+    )();
   expect([
     await running(['example.com']),
     await running(['other.test']),
     await confirming(stores)(),
   ]).toEqual(['passed', 'waiting', 'waiting']);
+});
+
+test('whoever launches a browser can allow uploads for one site, and nothing else with them', async () => {
+  const launchRules = [`${BANK}=act+uploads`, 'other.example.com'].map(parseRule);
+  const stores = await startStores({
+    launch: { headless: true, mode: 'standard', rules: launchRules },
+  });
+  const asked = [
+    { consequence: 'upload' },
+    { consequence: 'download' },
+    { consequence: 'upload', origin: 'https://other.example.com' },
+  ];
+  expect(await Promise.all(asked.map((each) => confirming(stores, each)()))).toEqual([
+    'passed',
+    'APPROVAL_UNAVAILABLE',
+    'APPROVAL_UNAVAILABLE',
+  ]);
 });
 
 test('a headless browser refuses at once, and shows no card', async () => {
@@ -139,7 +163,8 @@ test('the host is asked for a site only in a launched browser', async () => {
 test('an address that reads like a command needs act, and then a yes', async () => {
   const kindsAsked = async (level, path) => {
     const stores = await startStores({ rules: [{ site: BANK, level }] });
-    await watch(confirmAddress(newCall(stores), BANK + path, 'tab1'))();
+    const outcome = watch(confirmAddress(newCall(stores), BANK + path, 'tab1'));
+    await vi.waitUntil(async () => stores.cards.all.length > 0 || (await outcome()) === 'passed');
     return stores.cards.all.map(({ kind }) => kind);
   };
   expect([

@@ -62,6 +62,10 @@ export class AccessSettings {
     return this.#stored.damaged ?? false;
   }
 
+  async noteDamage(): Promise<void> {
+    await this.#update({ mode: 'read-only', damaged: true });
+  }
+
   async setMode(mode: Mode): Promise<void> {
     await this.#update({ mode, damaged: undefined });
   }

@@ -17,9 +17,12 @@ export class KindRules {
     this.changes = changes;
   }
 
-  async load(): Promise<void> {
-    const { rules = [] } = (await this.#storage.read(KEY, { schema: storedSchema })) ?? {};
-    this.#byKey = new Map(rules.map((rule) => [keyOfKind(rule), rule]));
+  /** Returns whether what was stored could be read. */
+  async load(): Promise<boolean> {
+    const none = { format: 1 as const, rules: [] };
+    const stored = await this.#storage.read(KEY, { schema: storedSchema }, none);
+    this.#byKey = new Map(stored?.rules.map((rule) => [keyOfKind(rule), rule]));
+    return stored !== none;
   }
 
   get all(): KindRule[] {

@@ -86,7 +86,9 @@ export async function loadStores(stores: Stores, launch: LaunchPreset | undefine
   const { storage, settings, kinds, traffic, activityLog, recipeApprovals, offer, cards } = stores;
   await storage.load();
   await settings.load(launch);
+  // An "always ask" may have been among them.
+  if (!(await kinds.load())) await settings.noteDamage();
   await Promise.all(
-    [kinds, traffic, activityLog, recipeApprovals, offer, cards].map((store) => store.load()),
+    [traffic, activityLog, recipeApprovals, offer, cards].map((store) => store.load()),
   );
 }

@@ -147,7 +147,7 @@ export const AUTOMATION_ACTIONS = [
   defineAction({
     name: 'automation.run',
     summary: 'Run an active recipe or userscript by its id.',
-    notes: 'url replaces its own start, and then each consequential step asks again.',
+    notes: 'url replaces its own start, and then each change asks again.',
     effect: 'input',
     args: z.strictObject({ id: idSchema, url: address.optional(), ...runShape }),
     translate: withOurNames,
