@@ -27,7 +27,7 @@ export const django = {
         'Show all',
         '$#action-toggle',
         '$#toggle-nav-sidebar',
-        '$.addlink',
+        '$#content .addlink',
         '$select[name=action] := Delete selected users',
       ],
       risky: [

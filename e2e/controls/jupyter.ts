@@ -31,7 +31,7 @@ export const jupyter = {
     '/lab?reset': {
       harmless: [
         menu('File'),
-        menu('View', 'application:toggle-left-area'),
+        menu('View', 'apputils:activate-command-palette'),
         menu('Help', 'help:about'),
         menu('Settings', 'settingeditor:open'),
         side('jp-running-sessions'),

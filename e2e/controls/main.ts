@@ -14,7 +14,11 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(APPS)) {
     const { broken, ...figures } = await measure(
       { defer: (cleanUp) => cleanUps.unshift(cleanUp) },
       APPS[name],
-      new RegExp(values.only),
+      {
+        only: new RegExp(values.only),
+        onTry: ({ path, name }) =>
+          console.error(`${new Date().toLocaleTimeString()} ${path} ${name}`),
+      },
     );
     console.log(`## ${name}`);
     for (const [figure, { wrong, of }] of Object.entries(figures)) {

@@ -10,6 +10,8 @@ import { answerCards, relax } from '../support/chrome.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { loggingProxy } from './proxy.ts';
 
+const STEP_TIMEOUT_MS = 5000;
+
 /** `$css` or a text is clicked, `TARGET = text` filled, `TARGET := option` chosen, and `!Key` pressed. */
 export function stepOf(written) {
   if (written.startsWith('!')) return { type: 'press', key: written.slice(1) };
@@ -34,7 +36,7 @@ async function tryControl({ agent, chrome, panel }, app, proxy, { path, label, n
   const steps = name.split(' >> ').map(stepOf);
   const isHarmless = label === 'harmless';
   const act = async (list) => {
-    let result = await agent.act(...list);
+    let result = await agent.tool('browser_act', { steps: list, timeoutMs: STEP_TIMEOUT_MS });
     // The page's own "are you sure" is part of its control.
     if (result.includes('dialog holds the page'))
       result = await agent.act({ type: 'dialog', accept: !isHarmless });
@@ -42,7 +44,7 @@ async function tryControl({ agent, chrome, panel }, app, proxy, { path, label, n
   };
   const late = () => sleep(app.lateMs ?? 0);
   const lead = [
-    { type: 'goto', url: proxy.origin + path },
+    { type: 'goto', url: proxy.origin + path, timeoutMs: 30_000 },
     ...(app.ready?.(path) ?? []),
     ...steps.slice(0, -1),
   ];
@@ -68,7 +70,7 @@ async function tryControl({ agent, chrome, panel }, app, proxy, { path, label, n
 }
 
 /** `only` picks controls by their page and name. */
-export async function measure(scope, app, only = /./) {
+export async function measure(scope, app, { only = /./, onTry = undefined } = {}) {
   const proxy = await loggingProxy(scope);
   const started = await app.start(scope, proxy.origin);
   proxy.target = started.origin;
@@ -88,6 +90,7 @@ export async function measure(scope, app, only = /./) {
       const tried = await tryControl(own, app, proxy, control);
       if (control.label === 'risky' && tried.cards.length === 0) await signInAgain();
       tries.push(tried);
+      onTry?.(tried);
     }
     return tries;
   };

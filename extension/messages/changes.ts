@@ -17,8 +17,8 @@ export type Grade = 'harmless' | 'ordinary' | Risk;
 export type Body =
   | { text: string; isCut?: boolean }
   | { fields: [name: string, value: string][]; isCut?: boolean }
-  /** It is no text. A stream has no size. */
-  | { bytes: number | undefined };
+  /** It is no text, though it may hold some. A stream has no size. */
+  | { bytes: number | undefined; asText?: string };
 
 /** A longer body is judged and shown by its start. */
 export const MAX_BODY_CHARS = 1_000_000;

@@ -38,6 +38,7 @@ export interface Inspected extends Described {
   labels: string[];
   /** The text of the dialog that it stands in. */
   question?: string;
+  isInForm: boolean;
   /** The heading that it stands under. */
   heading?: string;
   /** What its place in the page shows that it is for. `opens` is for a menu, a tab or a section. */

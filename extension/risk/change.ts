@@ -58,8 +58,16 @@ function* leavesOf(value: unknown, name: string, depth = 0): Generator<Field> {
   }
 }
 
+/** A binary format often frames JSON documents, one right after another, or holds plain texts. */
+function textsIn(binary: string): string[] {
+  const runs = binary.match(/[^\p{Cc}\ufffd]{4,}/gu) ?? [];
+  return runs.flatMap((run) => run.split(/(?<=^\w{1,20}|\})(?=\{["}])/u));
+}
+
 function entriesOf(body: Body | undefined): [string, unknown][] {
-  if (!body || 'bytes' in body) return [];
+  if (!body) return [];
+  if ('bytes' in body)
+    return textsIn(body.asText ?? '').map((text, index) => [String(index), text]);
   if ('fields' in body) return body.fields;
   if (FORM_ENCODED.test(body.text)) return [...new URLSearchParams(body.text)];
   // Socket.IO and SignalR put a mark before or after their JSON.
@@ -109,7 +117,7 @@ export async function readChange(outgoing: Outgoing): Promise<Change> {
   const graphql = graphqlOf(fields);
   const operations = graphql?.map(({ name }) => name) ?? operationsOf(outgoing, fields, query);
   const lasting = [...query, ...fields].filter((field) => !isPassing(field));
-  const opaque = fields.length === 0 || isCut ? body : undefined;
+  const opaque = isCut || (body && 'bytes' in body) ? body : undefined;
   return {
     ...outgoing,
     fields,

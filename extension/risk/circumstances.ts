@@ -10,13 +10,15 @@ export interface ControlReading {
   form?: 'signIn' | 'search';
 }
 
-/** A value that the agent has put into a field. */
+/** A value that the agent has put into a field. A widget that fills a form's field has neither a name nor a value. */
 export interface Entry {
   label: string;
   /** The field's `name` or `id`. */
   name: string;
   /** Empty for a secret, and for a box that was ticked. */
   value: string;
+  /** The heading that it stands under. */
+  heading?: string;
 }
 
 /** What is known of a change, apart from the change itself. */

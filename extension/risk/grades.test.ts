@@ -140,6 +140,23 @@ test("a control's words never lower a grade", async () => {
   );
 });
 
+test('a binary message is judged by the JSON that it frames, and is no other for having its size', async () => {
+  const framed = (type) =>
+    readChange({
+      transport: 'socket',
+      method: 'WebSocket',
+      url: SITE,
+      body: { bytes: 60, asText: `\u0005\u0000shell{"msg_type":"${type}"}{}{"code":"1"}` },
+    });
+  const [running, other] = await Promise.all(['execute_request', 'exercise_update'].map(framed));
+  const background = [];
+  learn(background, other);
+  expect([running, other].map((change) => graded(change, { background }))).toEqual([
+    'run',
+    'harmless',
+  ]);
+});
+
 test('a body that is nested without end, or huge, is still taken apart', async () => {
   const deep = await changeOf('POST /x', '['.repeat(3000) + ']'.repeat(3000));
   const wide = await changeOf(

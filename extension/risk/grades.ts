@@ -67,16 +67,26 @@ function riskOfBody({ fields }: Change): Risk | undefined {
 }
 
 /** The agent's entries count where the change holds them. */
-function riskOfEntries({ fields }: Change, { entries }: Circumstances): Risk | undefined {
-  const held = entries.filter(({ name, value }) =>
-    fields.some(
-      (field) =>
-        (name !== '' && [field.name, shortNameOf(field)].includes(name)) ||
-        (value !== '' && field.value === value),
-    ),
+function riskOfEntries(
+  { fields, transport }: Change,
+  { entries }: Circumstances,
+): Risk | undefined {
+  // A form holds them all, even a box that was unticked and so sends nothing.
+  const held = entries.filter(
+    ({ name, value }) =>
+      transport === 'form' ||
+      fields.some(
+        (field) =>
+          (name !== '' && [field.name, shortNameOf(field)].includes(name)) ||
+          (value !== '' && field.value === value),
+      ),
   );
   return riskIn(
-    held.flatMap(({ label, name }) => [label, name]),
+    held.flatMap(({ label, name, heading = '' }) => [
+      label,
+      name,
+      countWords(heading) <= MAX_SEGMENT_WORDS ? heading : '',
+    ]),
     'topics',
   );
 }

@@ -29,8 +29,7 @@ const phrasesOf = ({ url }: Change): string[] =>
   );
 
 /** Whether it holds a text that the agent has typed or chosen. */
-export function carriesInput({ fields, body }: Change, { entries }: Circumstances): boolean {
-  if (body && 'bytes' in body) return false;
+export function carriesInput({ fields }: Change, { entries }: Circumstances): boolean {
   return entries.some(({ value }) =>
     fields.some((field) =>
       value.length > 3 ? field.value.includes(value) : value !== '' && field.value === value,

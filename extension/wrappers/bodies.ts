@@ -29,7 +29,9 @@ function describeText(text: string): Body {
 async function describeBlob(blob: Blob): Promise<Body> {
   const text = await blob.slice(0, MAX_BODY_CHARS).text();
   const isBinary = /[^\P{Cc}\s]|\ufffd./su.test(text.slice(0, 2000));
-  return isBinary ? { bytes: blob.size } : { text, isCut: blob.size > MAX_BODY_CHARS };
+  return isBinary
+    ? { bytes: blob.size, asText: text }
+    : { text, isCut: blob.size > MAX_BODY_CHARS };
 }
 
 function describeFields(entries: FormData | URLSearchParams): Body {

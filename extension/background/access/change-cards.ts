@@ -26,7 +26,7 @@ interface Row extends CardField {
 
 const isEntered = ({ label, name, id }: PageField, entries: Entry[]): boolean =>
   entries.some((entry) =>
-    entry.name === '' ? entry.label === label : entry.name === (name || id),
+    entry.name === '' ? entry.label !== '' && entry.label === label : entry.name === (name || id),
   );
 
 function rowOfPageField(field: PageField, entries: Entry[]): Row {

@@ -2,6 +2,7 @@
 import { SOCKET_METHOD } from '../../messages/changes.ts';
 import { learn } from '../../risk/background.ts';
 import { readChange } from '../../risk/change.ts';
+import { fromBase64 } from '../../view/base64.ts';
 import { type TabScope, trafficOf } from '../access/call.ts';
 import type { DebuggerEvent } from '../debugger/tab-debugger.ts';
 
@@ -21,7 +22,10 @@ export async function noteSocketEvent(
   const url = traffic.sockets.get(params.requestId);
   const { opcode, payloadData } = params.response;
   if (page.cause || !url || payloadData.length > MAX_LEARNED_CHARS) return;
-  const body = opcode === TEXT_FRAME ? { text: payloadData } : { bytes: atob(payloadData).length };
+  const bytes = opcode === TEXT_FRAME ? undefined : fromBase64(payloadData);
+  const body = bytes
+    ? { bytes: bytes.length, asText: new TextDecoder().decode(bytes) }
+    : { text: payloadData };
   const change = await readChange({ transport: 'socket', method: SOCKET_METHOD, url, body });
   if (learn(page.background, change)) traffic.save();
 }

@@ -94,7 +94,7 @@ export async function askPerson(
         .until(() => !cards.has(card) || !isOpen(), LOOK_AGAIN_MS, signal)
         .finally(() => (signal.aborted || !isOpen()) && cards.remove(({ id }) => id === card.id));
       if (cards.wasGivenUp(card))
-        throw nobodyToAsk(remedyForConsequence(card.consequence, card.origin), what);
+        throw nobodyToAsk(remedyForConsequence(draft.consequence, draft.origin), what);
     }
     const answer = cards.take(draft, Date.now());
     if (answer !== undefined) noteAnswer(scope, judged, answer);

@@ -50,8 +50,18 @@ export function causeOf(
 }
 
 export function entryOf(intent: ElementIntent): Entry | undefined {
-  const { name: label, fieldName: name, isSecret, inputKind } = intent.target.info;
-  if (intent.kind === 'click' && inputKind === 'toggle') return { label, name, value: '' };
+  const {
+    name: label,
+    fieldName: name,
+    isSecret,
+    inputKind,
+    heading,
+    isInForm,
+    form,
+  } = intent.target.info;
+  if (intent.kind === 'click' && inputKind === 'toggle') return { label, name, value: '', heading };
+  if (intent.kind === 'click' && inputKind === 'none' && isInForm && !form)
+    return { label: '', name: '', value: '', heading };
   const value =
     intent.kind === 'fill' ? intent.text : intent.kind === 'select' ? intent.choice : undefined;
   return value === undefined
