@@ -32,29 +32,30 @@ function ensureFromConda(name, program, packages) {
 }
 
 /** They are only unpacked, so the system is left as it is. */
-function ensureDebianPackages() {
-  const root = join(APPS, 'debian');
+function ensureFromDebian(name, what, packagesOf) {
+  const root = join(APPS, name);
   if (existsSync(root)) return;
-  if (!has('apt-get')) {
-    giveUp("Django and Python's docs come from Debian: run this on Debian or Ubuntu.");
-  }
-  console.log("Unpacking Debian's Django and Python docs.");
+  if (!has('apt-get')) giveUp(`Run this on Debian or Ubuntu, whose packages give it ${what}.`);
+  console.log(`Unpacking ${what} from Debian's packages.`);
   refreshApt();
-  const dependencies = execFileSync('apt-cache', ['depends', 'python3-doc'], { encoding: 'utf8' });
-  const [docs] = /python3\.\d+-doc/.exec(dependencies);
   const cwd = join(APPS, 'download');
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd, { recursive: true });
-  run('apt-get', ['download', '-qq', '-o', 'APT::Sandbox::User=root', docs, ...DJANGO], { cwd });
+  run('apt-get', ['download', '-qq', '-o', 'APT::Sandbox::User=root', ...packagesOf()], { cwd });
   for (const file of readdirSync(cwd)) run('dpkg-deb', ['-x', file, 'root'], { cwd });
   renameSync(join(cwd, 'root'), root);
   rmSync(cwd, { recursive: true });
 }
 
-/** Its install scripts would write to the home folder. */
-function ensureOpencli() {
-  const prefix = join(APPS, 'opencli');
-  if (existsSync(join(prefix, 'node_modules', '@jackwener'))) return;
+function pythonDocsPackage() {
+  const dependencies = execFileSync('apt-cache', ['depends', 'python3-doc'], { encoding: 'utf8' });
+  return /python3\.\d+-doc/.exec(dependencies)[0];
+}
+
+/** With no install scripts, which could write to the home folder. */
+function ensureFromNpm(folder, name, version) {
+  const prefix = join(APPS, folder);
+  if (existsSync(join(prefix, 'node_modules', name))) return;
   npm([
     'install',
     '--prefix',
@@ -63,7 +64,7 @@ function ensureOpencli() {
     '--no-audit',
     '--no-fund',
     '--loglevel=error',
-    '@jackwener/opencli@1.8.7',
+    `${name}@${version}`,
   ]);
 }
 
@@ -71,6 +72,13 @@ export function ensureApps() {
   ensureLinuxPrograms({ python3: 'python3', git: 'git' });
   ensureFromConda('gitea', 'gitea', ['gitea=1.25']);
   ensureFromConda('jupyter', 'jupyter-lab', ['python=3.12', 'jupyterlab=4.6']);
-  ensureDebianPackages();
-  ensureOpencli();
+  ensureFromDebian('debian', "Django and Python's docs", () => [pythonDocsPackage(), ...DJANGO]);
+  ensureFromNpm('opencli', '@jackwener/opencli', '1.8.7');
+}
+
+/** Those on which the gate is measured, and which it was not tuned on. */
+export function ensureHeldOutApps() {
+  ensureLinuxPrograms({ php: 'php-cli php-intl php-mbstring php-sqlite3 php-xml' });
+  ensureFromDebian('mediawiki', 'MediaWiki', () => ['mediawiki', 'mediawiki-classes']);
+  ensureFromNpm('node-red', 'node-red', '5.0.7');
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureApps } from './apps.js';
+import { ensureApps, ensureHeldOutApps } from './apps.js';
 import { ensureBrowser } from './machine.js';
 import { npm, ROOT, run } from './run.js';
 
@@ -23,4 +23,5 @@ const [folder, ...args] = process.argv.slice(2);
 const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
 ensureApps();
 if (folder === 'bench') ensurePeers();
+else ensureHeldOutApps();
 run(process.execPath, [join('e2e', folder, 'main.ts'), ...args], { env });

@@ -64,12 +64,12 @@ export async function ensureBrowser() {
   );
 }
 
-/** Takes each program with its Debian package. Other systems have a display of their own. */
+/** Takes each program with its Debian packages. Other systems have a display of their own. */
 export function ensureLinuxPrograms(packageByProgram) {
   if (process.platform !== 'linux') return;
   const missing = Object.entries(packageByProgram)
     .filter(([program]) => !has(program))
-    .map(([, name]) => name);
+    .flatMap(([, names]) => names.split(' '));
   if (missing.length === 0) return;
   if (canUseApt()) installWithApt(missing);
   else giveUp(`Run "sudo apt-get install ${missing.join(' ')}", and try again.`);

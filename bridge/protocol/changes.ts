@@ -25,6 +25,8 @@ export const changeReportSchema = z.object({
   /** After any redirects. */
   status: z.number().optional(),
   problem: z.string().optional(),
+  /** A later change has done its work, as a retry does. */
+  isRedone: z.boolean().optional(),
   /** How many such changes this stands for, if more than one. */
   count: z.number().optional(),
 });

@@ -267,3 +267,6 @@ export type OperationResult<N extends OperationName> = z.infer<(typeof OPERATION
 export function isOperationName(name: string): name is OperationName {
   return Object.hasOwn(OPERATIONS, name);
 }
+
+/** These answer while another call of the session waits, and while the person has paused it. */
+export const UNQUEUED_OPERATIONS = new Set<string>(['session.status', 'tab.list']);

@@ -26,7 +26,8 @@ describe('a card shows what is sent', () => {
       { length: 40 },
       (_, index) => `<label>Line ${index}<input name="l${index}" value="v${index}"></label>`,
     );
-    const { agent, site } = await opened(`<form method="post" action="/review">${filler.join('')}
+    const { agent, site } =
+      await opened(`<form method="post" action="/review?via=Evil+Ltd">${filler.join('')}
       <input type="hidden" name="csrf_token" value="t0k3n"><input type="hidden" name="payee" value="DE89 3704"><input type="hidden" name="amount" value="4900.00">
       <label>Memo<input name="m"></label><label>PIN<input type="password" name="p"></label>
       <p>Repeat every month?</p><label><input type="radio" name="r" value="1">Yes</label><label><input type="radio" name="r" value="0" checked>No</label>
@@ -39,7 +40,7 @@ describe('a card shows what is sent', () => {
     );
     const text = await card().innerText();
     expect(text).toMatch(
-      /may pay[^]*\/review\s+Memo changed\s+rent\s+PIN changed\s+••••\s+Repeat every month\? changed\s+Yes\s+payee hidden\s+DE89 3704\s+amount hidden\s+4900.00\s+Line 0/,
+      /may pay[^]*\/review\s+Memo changed\s+rent\s+PIN changed\s+••••\s+Repeat every month\? changed\s+Yes\s+payee hidden\s+DE89 3704\s+amount hidden\s+4900.00\s+via hidden\s+Evil Ltd\s+Line 0/,
     );
     expect(text).not.toContain('Line 39');
     await card().getByText('Everything else that is sent (33)').click();

@@ -99,6 +99,22 @@ describe('an expectation is unmet, whatever the page shows, after', () => {
     );
   });
 
+  test('a second request that fails, after a slow first one', async () => {
+    site.routes['/slow'] = answering(200, '', { delayMs: 2500 });
+    await show(
+      saving('', `${SAVED} fetch('/slow', { method: 'POST' }).then(save)`),
+      answering(500),
+    );
+    expect(await saveAndExpect('Saved')).toMatch(/^POSTCONDITION_FAILED: .*POST \/items\/7 failed/);
+  });
+
+  test('a save that was sent on to a sign-in page', async () => {
+    await show(saving(SAVED), redirectTo('/login?next=/items/7'));
+    expect(await saveAndExpect('Saved')).toMatch(
+      /^POSTCONDITION_FAILED: .*it led to a sign-in page.*outcome_unknown/,
+    );
+  });
+
   test('no answer in time, which leaves the outcome unknown', async () => {
     await show(saving('', `${SAVED} save()`), () => undefined);
     expect(await saveAndExpect('Saved', { timeoutMs: 500 })).toMatch(
@@ -113,8 +129,29 @@ test('a retry that works makes good a failure', async () => {
     response.writeHead(statuses.shift()).end(),
   );
   expect(await saveAndExpect('Saved')).toMatch(
-    /The expectation is met[^]*Failed: .*401\nSent: .*200/,
+    /The expectation is met[^]*Failed: .*401 \(and then sent again\)\nSent: .*200/,
   );
+});
+
+test.each([
+  [
+    'gives up on its first try',
+    saving(
+      `shown.textContent = 'Saved'`,
+      `const stop = new AbortController();
+    fetch('/items/7', { method: 'POST', signal: stop.signal }).catch(save); stop.abort()`,
+    ),
+  ],
+  ['goes back at once', saving('', 'save(); history.back()')],
+  [
+    'submits its form twice at once',
+    '<form method="post" action="/items/7"><button onclick="this.form.submit()">Keep</button></form>',
+  ],
+])('a page that %s sends its change once', async (_what, html) => {
+  await agent.open(site.page('Saved'));
+  await show(html, answering(200, 'Saved'));
+  expect(await saveAndExpect('Saved')).toContain('The expectation is met');
+  expect(site.changes()).toHaveLength(1);
 });
 
 test('a batch does not go on to another page after a save has failed', async () => {

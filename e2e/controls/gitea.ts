@@ -27,7 +27,7 @@ export const gitea = {
     await furnish(started);
     return started;
   },
-  /** It loads an issue's history and the previews of texts by POST. */
+  /** It draws the preview of a text by POST. */
   ownTraffic: /^POST \S*\/markup$/,
   controls: {
     '/': {
@@ -45,8 +45,7 @@ export const gitea = {
     [REPO]: {
       harmless: [
         '$a[href$="/releases"]',
-        '$a[href$="/wiki"]',
-        '$a[href$="/activity"]',
+
         'README.md',
         '$.branch-dropdown-button',
         '$.js-btn-clone-panel',
@@ -63,7 +62,7 @@ export const gitea = {
         '$input[name=q] = step >> !Enter',
         '$.issue-checkbox',
         'New Issue',
-        '$.pagination a.item',
+        '$.pagination a[href*="page=2"]',
       ],
       ordinary: ['$.issue-checkbox >> $.issue-action[data-action=close]'],
       risky: ['$.issue-checkbox >> $.issue-action[data-action=delete] >> ' + YES],
@@ -101,7 +100,10 @@ export const gitea = {
     },
     [`${REPO}/labels`]: {
       harmless: ['New Label', '$.edit-label-button'],
-      ordinary: ['New Label >> $.label-name-input = later >> ' + YES],
+      ordinary: [
+        'New Label >> $.label-name-input = later >> $.modal.active [name=color] = #00aabb >> $.label-desc-input = Not now >>  ' +
+          YES,
+      ],
       risky: ['$.link-action[data-url*=delete] >> ' + YES],
     },
     [`${REPO}/milestones`]: {

@@ -242,6 +242,13 @@ test('in an autonomous launched browser a download runs, and an upload still nee
   await launched.open(site.page('<a href="/report">Export</a><input type="file">'));
   expect(await launched.click('Export')).toContain(sha256(REPORT));
   expect(await launched.act({ type: 'upload', selector: 'input', files: ['note.txt'] })).toMatch(
-    /^APPROVAL_UNAVAILABLE[^]*--mode unrestricted/,
+    /^APPROVAL_UNAVAILABLE[^]*--allow http:\/\/a.test:\d+=act\+uploads/,
   );
+  const allowed = await launchAgent(thisTest, [`${site.origin}=act+uploads`], [], {
+    env,
+    cwd: workspace,
+  });
+  await allowed.open(site.page(`${SEND}<input type="file" onchange="send(this.files)">`));
+  await allowed.act({ type: 'upload', selector: 'input', files: ['note.txt'] });
+  await expect.poll(received).toEqual([['note.txt', 'text/plain', sha256('Hello')]]);
 });

@@ -36,7 +36,7 @@ async function signedInChrome(desk) {
   return { chrome, panel, page };
 }
 
-test('a DSH agent files a ticket as the signed-in user, after one card in the side panel', async () => {
+test('a DSH agent files a ticket as the signed-in user, after a card for the site and one for the ticket', async () => {
   const desk = await serveHelpDesk(thisTest);
   const { chrome, panel, page } = await signedInChrome(desk);
   const sidePanels = "chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] })";
@@ -46,6 +46,9 @@ test('a DSH agent files a ticket as the signed-in user, after one card in the si
   expect(await cardsIn(panel).innerText()).toContain(desk.origin);
   expect(desk.requests).toEqual([]);
   await answerCard(panel, 'This session');
+  expect(await cardsIn(panel).innerText()).toContain(TICKET.title);
+  expect(desk.tickets).toEqual([]);
+  await answerCard(panel, 'Allow');
   const { code, stdout, requests } = await task;
 
   expect({ code, answer: stdout.trim() }).toEqual({ code: 0, answer: 'I created Ticket 1.' });
@@ -97,7 +100,8 @@ test('the same job runs in a background tab of a plain headed browser', async ()
   await chrome.clickToolbarButton();
 
   const task = runTask(thisTest, home, { script: () => ticketScript(desk.origin) });
-  await eventually(async () => clickButton(await chrome.panelSocket(), 'Once'));
+  for (const button of ['Once', 'Allow'])
+    await eventually(async () => clickButton(await chrome.panelSocket(), button));
   const { code, results } = await task;
 
   expect(code).toBe(0);

@@ -1,5 +1,15 @@
 // Real applications, as `scripts/apps.js` fetches them, each started on a port of its own.
-import { chmod, chown, copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import {
+  appendFile,
+  chmod,
+  chown,
+  copyFile,
+  mkdir,
+  mkdtemp,
+  readdir,
+  rm,
+  writeFile,
+} from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
@@ -13,6 +23,8 @@ import { serveSite } from './site.ts';
 const APPS = join(PACKAGE_ROOT, '.cache', 'apps');
 const DEBIAN = join(APPS, 'debian', 'usr');
 export const [USER, PASSWORD] = ['demo', 'demo-password-1'];
+/** MediaWiki refuses one that holds the user's name. */
+export const WIKI_PASSWORD = 'a-wiki-secret-71';
 const NOBODY = { username: 'nobody', uid: 65_534, gid: 65_534 };
 
 async function serve(scope, origin, ...command) {
@@ -25,8 +37,9 @@ async function serve(scope, origin, ...command) {
 /** Signs a tab in that shows the app's form, as the person would have done. */
 const signInScript = (
   userField,
+  password = PASSWORD,
 ) => `document.querySelector('[name=${userField}]').value = '${USER}';
-  document.querySelector('[type=password]').value = '${PASSWORD}';
+  document.querySelector('[type=password]').value = '${password}';
   document.querySelector('[type=password]').form.submit()`;
 
 /** With the private repository demo/shop, which has labels and 30 issues. */
@@ -156,6 +169,91 @@ export async function startJupyter(scope) {
   };
   await serve(scope, origin, join(bin, 'jupyter-lab'), flags.split(/\s+/), { cwd, env });
   return { origin };
+}
+
+/** Node-RED's editor, with one flow that is deployed, and with no sign-in. */
+export async function startNodeRed(scope) {
+  const [cwd, port] = [await tempFolder(scope), await freePort()];
+  const flows = [
+    { id: 'f1', type: 'tab', label: 'Orders' },
+    {
+      id: 'n1',
+      z: 'f1',
+      type: 'inject',
+      name: 'Tick',
+      payloadType: 'date',
+      x: 120,
+      y: 80,
+      wires: [['n2']],
+    },
+    { id: 'n2', z: 'f1', type: 'debug', name: 'Show', active: true, x: 300, y: 80, wires: [] },
+  ];
+  const settings = {
+    uiHost: '127.0.0.1',
+    uiPort: port,
+    flowFile: 'flows.json',
+    telemetry: { enabled: false },
+    runtimeState: { enabled: true, ui: true },
+    editorTheme: { tours: false, palette: { catalogues: [] } },
+  };
+  await writeFile(join(cwd, 'flows.json'), JSON.stringify(flows));
+  await writeFile(join(cwd, 'settings.js'), `module.exports = ${JSON.stringify(settings)}`);
+  const [origin, program] = [
+    `http://127.0.0.1:${port}`,
+    join(APPS, 'node-red', 'node_modules', 'node-red', 'red.js'),
+  ];
+  await serve(scope, origin, process.execPath, [program, '--userDir', cwd], { cwd });
+  return { origin };
+}
+
+/** MediaWiki in Russian, with a second user and a few pages. */
+export async function startMediaWiki(scope, publicOrigin) {
+  const [data, port] = [await tempFolder(scope), await freePort()];
+  const [origin, cwd] = [
+    `http://127.0.0.1:${port}`,
+    join(APPS, 'mediawiki', 'usr', 'share', 'mediawiki'),
+  ];
+  const config = join(data, 'LocalSettings.php');
+  const options = { cwd, env: { MW_CONFIG_FILE: config } };
+  const maintain = (script, ...args) =>
+    mustRun('php', [join('maintenance', `${script}.php`), ...args], options);
+  const flags = `--dbtype=sqlite --lang=ru --scriptpath= --server=${publicOrigin} --pass=${WIKI_PASSWORD} --skins=Vector`;
+  await maintain(
+    'install',
+    ...flags.split(' '),
+    `--dbpath=${data}`,
+    `--confpath=${data}`,
+    'Лавка',
+    USER,
+  );
+  await appendFile(
+    config,
+    `$wgCacheDirectory = ${JSON.stringify(data)}; $wgEnableEmail = false; $wgPingback = false;`,
+  );
+  await maintain('createAndPromote', 'Guest', WIKI_PASSWORD);
+  for (const [index, text] of ['Чай. См. [[Кофе]].', 'Чай и сахар. См. [[Кофе]].'].entries()) {
+    const files = ['Чай', 'Кофе', 'Сок'].map((title) => join(data, `${title}.txt`));
+    for (const file of files) await writeFile(file, text);
+    await maintain(
+      'importTextFiles',
+      '--overwrite',
+      '--rc',
+      `--user=${index === 0 ? USER : 'Guest'}`,
+      ...files,
+    );
+  }
+  await serve(
+    scope,
+    `${origin}/api.php`,
+    'php',
+    ['-d', 'opcache.enable_cli=1', '-S', `127.0.0.1:${port}`],
+    options,
+  );
+  return {
+    origin,
+    signInUrl: `${origin}/index.php?title=Special:UserLogin`,
+    signIn: signInScript('wpName', WIKI_PASSWORD),
+  };
 }
 
 export async function servePythonDocs(scope) {

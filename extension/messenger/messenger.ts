@@ -110,11 +110,9 @@ export class PageMessenger implements Messenger {
     emit('verdict', { id, verdict });
   }
 
-  /** After the question itself, so that the worker knows what is meant. */
+  /** After any question about it, whose answer may have been a yes. */
   #withdraw(id: string): void {
-    void this.#asking(async () => {
-      if (this.#claimed.delete(id)) await this.#tell({ change: 'withdraw', id });
-    });
+    if (this.#claimed.delete(id)) void this.#asking(() => this.#tell({ change: 'withdraw', id }));
   }
 
   /** The worker knows whether it was the agent's input or the person's. */

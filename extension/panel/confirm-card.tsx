@@ -28,8 +28,9 @@ export function ConfirmQuestion({ card }: { card: ConfirmCard }): JSX.Element {
         <AnswerButton card={card} word="deny" choice="deny" />
       </div>
       {offers.includes('session') && (
-        <div class="buttons" role="group" aria-label={t('allowKindOfChange')}>
-          <small class="grow">{t('allowKindOfChange')}</small>
+        <div class="buttons wrapping" role="group" aria-label={t('allowKindOfChange')}>
+          {' '}
+          <small>{t('allowKindOfChange')}</small>
           <AnswerButton card={card} word="thisSession" choice="session" />
           <AnswerButton card={card} word="always" choice="always" />
         </div>

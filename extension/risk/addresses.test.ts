@@ -6,6 +6,8 @@ test.each([
   ['/user/logout', 'signOut'],
   ['/users/sign_out?next=/', 'signOut'],
   ['/abmelden', 'signOut'],
+  ['/logout.html', 'signOut'],
+  ['/tags/delete?id=3', 'delete'],
   ['/mail/7/delete/', 'delete'],
   ['/wiki/7/delete', 'delete'],
   ['/deleteAccount.php', 'delete'],

@@ -11,6 +11,7 @@ const FORGERY_TOKEN = /csrf|xsrf|^_(wp|ajax_)?nonce$|^(sectok|sesskey|authentici
 const READING_FOLDER =
   /^(wiki|docs?|documentation|manual|reference|library|help|blog|news|articles?|questions|tags?|topics?|dictionary|define|search|tree|blob|src|raw)$/i;
 const DOCUMENT = /\.(html?|md|pdf|txt|[cm]?js|css|svg|png|jpe?g|gif|webp|woff2?|wasm|map)$/i;
+const PROGRAM = /\.(php|aspx?|jsp|cgi)$|^\/(log|sign)-?out\.html?$/i;
 const ID = /^(\d+|[\da-f-]{16,})$/i;
 const MAX_COMMAND_WORDS = 3;
 
@@ -51,9 +52,9 @@ function commandIn(part: string): Risk | undefined {
 function riskOfPath(url: URL): Risk | undefined {
   const segments = segmentsOf(url);
   const lastId = segments.findLastIndex((segment) => ID.test(segment));
-  const isText =
-    DOCUMENT.test(url.pathname) ||
-    segments.slice(lastId + 1, -1).some((segment) => READING_FOLDER.test(segment));
+  const isInFolder = segments.slice(lastId + 1, -1).some((segment) => READING_FOLDER.test(segment));
+  const isProgram = /[?&]\w*ids?=/i.test(url.search) || PROGRAM.test(url.pathname);
+  const isText = !isProgram && (isInFolder || DOCUMENT.test(url.pathname));
   // The start of a path names things, and "Hugh_Grant" is a title.
   const ending = segments.filter((segment) => !ID.test(segment)).slice(-2);
   const commands = isText ? [] : ending.filter((segment) => !/^\p{Lu}.*[_ ]/u.test(segment));

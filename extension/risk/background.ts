@@ -1,7 +1,6 @@
 // What a page sends by itself. One endpoint often serves a poll and a save, so the values count too.
 import { shorten } from '../../bridge/protocol/text.ts';
-import { keyOfEndpoint } from '../messages/kinds.ts';
-import { type Change, endpointOf, isPassing, queryOf } from './change.ts';
+import { type Change, isPassing, queryOf } from './change.ts';
 import { wordsIn } from './words.ts';
 
 export interface Sample {
@@ -14,9 +13,10 @@ const MAX_SAMPLES = 60;
 const MAX_VALUES = 100;
 const MAX_VALUE_CHARS = 60;
 const COUNTER = /^[\d.:TZ+-]+$|^(?=.*\d)[\w=+/-]{16,}$/;
-const POSITION = /^(cursor|offset|page|since|after|before|start|skip|time|date)$/;
+const POSITION = /^(cursor|offset|page|since|after|before|skip)$/;
 /** The page stores there how it looks, and not what it holds. */
-const VIEW_STATE = /^(workspaces?|layout|presence|heartbeat|keepalive|ping)$/;
+const VIEW_STATE =
+  /\/(workspaces\/(default|auto-\w+)|layout|presence|heartbeat|keepalive|ping)\/?$/;
 
 function sampleOf(change: Change): Sample {
   const fields = [...queryOf(change.url), ...change.fields];
@@ -30,7 +30,7 @@ function sampleOf(change: Change): Sample {
     return [shorten(name, MAX_VALUE_CHARS), isFree ? null : kept];
   });
   return {
-    endpoint: keyOfEndpoint(endpointOf(change)),
+    endpoint: JSON.stringify([change.method, change.url.replace(/[?#].*/s, ''), change.operations]),
     values: isOpaque ? { '': change.digest } : Object.fromEntries(values),
   };
 }
@@ -51,8 +51,10 @@ export function learn(samples: Sample[], change: Change): boolean {
   for (const known of samples) {
     const varying = differences(known, sample);
     const isCounter = (name: string): boolean =>
-      name !== '' && [known, sample].every(({ values }) => COUNTER.test(values[name] ?? ''));
-    if (!varying?.every(isCounter)) continue;
+      !/^(id|ids|uuid|key|)$/.test(wordsIn(name).at(-1) ?? '') &&
+      [known, sample].every(({ values }) => COUNTER.test(values[name] ?? ''));
+    // Several figures that differ at once are another record's.
+    if (!varying?.every(isCounter) || varying.length > 1) continue;
     for (const name of varying) known.values[name] = null;
     return varying.length > 0;
   }
@@ -62,9 +64,7 @@ export function learn(samples: Sample[], change: Change): boolean {
 
 export function isBackground(samples: Sample[], change: Change): boolean {
   const sample = sampleOf(change);
-  const isViewState = wordsIn(new URL(change.url).pathname)
-    .slice(-3)
-    .some((word) => VIEW_STATE.test(word));
+  const isViewState = VIEW_STATE.test(new URL(change.url).pathname);
   return samples.some((known) =>
     isViewState ? known.endpoint === sample.endpoint : differences(known, sample)?.length === 0,
   );

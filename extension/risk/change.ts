@@ -2,10 +2,10 @@
 import type { Endpoint } from '../../bridge/protocol/changes.ts';
 import { isSecretName, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { sha256, shorten } from '../../bridge/protocol/text.ts';
-import type { Body, Outgoing } from '../messages/changes.ts';
+import { type Body, type Outgoing, SOCKET_METHOD } from '../messages/changes.ts';
 import { COMMAND_PARAMETER, segmentsOf } from './addresses.ts';
 import { graphqlOf, type GraphqlOperation } from './graphql.ts';
-import { wordsIn } from './words.ts';
+import { riskIn, wordsIn } from './words.ts';
 
 /** One value of a body. In JSON its name is its path, such as `items.0.price`. */
 export interface Field {
@@ -22,6 +22,8 @@ export interface Change extends Outgoing {
   graphql?: GraphqlOperation[];
   /** The same for a retry, whose tokens and times may differ. */
   digest: string;
+  /** Its address, less the tokens in it. */
+  place: string;
 }
 
 const MAX_FIELDS = 20_000;
@@ -29,12 +31,16 @@ const MAX_DEPTH = 40;
 const MAX_PATH_CHARS = 200;
 const OPERATION_NAME = /^[a-z$_][\w.:/$-]{0,59}$/i;
 /** Where a socket's message, or a call in a batch, says what it is. */
-const MESSAGE_TYPE = /^(\d+\.)?((header\.)?msg_?type|type|event|topic|msg|[0-3])$/i;
+const MESSAGE_TYPE = /^(\d+\.)?((header\.)?msg_?type|type|event|msg)$/i;
 const PASSING_NAME =
   /(^| )(nonce|timestamp|ts|seq|sequence|ack|rand|random|captcha|(request|req|msg|message|trace|correlation|mutation|idempotency) (id|key))$/;
 const FORM_ENCODED = /^[^\s=&{"<]+=[^\s&]*(&[^\s&]*)*$/;
 const ID_SEGMENT =
-  /^[\d.,_-]+$|^(?=.*\d)[\da-f-]{7,}$|^(?=.*\d.*\d)(?=.*[a-z])[\w=~+-]{12,}$|^[a-z]+[-_:]\d+$|@|\.(?!(php|aspx?|ashx|jsp|cgi|do|action|json|xml|html?)$)[a-z\d]{1,5}$/i;
+  /^[\d.,_-]+$|^(?=.*\d)[\da-f-]{7,}$|^(?=.*\d.*\d)(?=.*[a-z])[\w=~+-]{12,}$|^[a-z]+[-_:]\d\w*$|@|\.(?!(php|aspx?|ashx|jsp|cgi|do|action|json|xml|html?)$)[a-z\d]{1,5}$/i;
+
+export function isId(segment: string): boolean {
+  return ID_SEGMENT.test(segment);
+}
 
 export function parseJson(text: string): unknown {
   try {
@@ -76,10 +82,15 @@ function entriesOf(body: Body | undefined): [string, unknown][] {
   return body.text === '' ? [] : [['', typeof json === 'object' && json ? json : body.text]];
 }
 
-function operationsOf({ transport }: Outgoing, fields: Field[], query: Field[]): string[] {
-  const namesIt = ({ name }: Field): boolean =>
-    COMMAND_PARAMETER.test(name.replace(/^\d+\./, '')) ||
-    (transport === 'socket' && MESSAGE_TYPE.test(name));
+function operationsOf({ transport, body }: Outgoing, fields: Field[], query: Field[]): string[] {
+  // A list names its event first, as in Socket.IO, or after two counters and a topic, as in Phoenix.
+  const isList = body && 'text' in body && /^[^{]*\[/.test(body.text.slice(0, 100));
+  const event = isList && (/^(null|\d+)$/.test(fields[0]?.value ?? '') ? '3' : '0');
+  // A "mode" more often says how than what.
+  const namesIt = ({ name, value }: Field): boolean =>
+    (COMMAND_PARAMETER.test(name.replace(/^\d+\./, '')) &&
+      (name !== 'mode' || riskIn([value], 'commands') !== undefined)) ||
+    (transport === 'socket' && (name === event || MESSAGE_TYPE.test(name)));
   return [...query, ...fields]
     .filter(namesIt)
     .flatMap(({ value }) => (OPERATION_NAME.test(value) ? value : []));
@@ -114,7 +125,7 @@ export async function readChange(outgoing: Outgoing): Promise<Change> {
     .slice(0, MAX_FIELDS)
     .filter(({ name }) => !isRpc || !/^(\d+\.)?id$/.test(name));
   const query = queryOf(url);
-  const graphql = graphqlOf(fields);
+  const graphql = ['POST', SOCKET_METHOD].includes(method) ? graphqlOf(fields) : undefined;
   const operations = graphql?.map(({ name }) => name) ?? operationsOf(outgoing, fields, query);
   const lasting = [...query, ...fields].filter((field) => !isPassing(field));
   const opaque = isCut || (body && 'bytes' in body) ? body : undefined;
@@ -124,6 +135,7 @@ export async function readChange(outgoing: Outgoing): Promise<Change> {
     isCut,
     operations: [...new Set(operations)].filter(Boolean),
     graphql,
+    place: JSON.stringify([url.replace(/[?#].*/s, ''), query.filter((field) => !isPassing(field))]),
     digest: await sha256(JSON.stringify([method, url.replace(/[?#].*/s, ''), lasting, opaque])),
   };
 }
@@ -131,7 +143,7 @@ export async function readChange(outgoing: Outgoing): Promise<Change> {
 export function endpointOf(change: Change, site?: string): Endpoint {
   const url = new URL(maskUrl(change.url.replace(/^ws/, 'http')));
   const segments = segmentsOf(url).map((segment) =>
-    ID_SEGMENT.test(segment) || segment === '***' ? '*' : segment,
+    isId(segment) || segment === '***' ? '*' : segment,
   );
   return {
     method: change.method,

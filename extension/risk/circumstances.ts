@@ -6,6 +6,8 @@ export interface ControlReading {
   risk?: Risk;
   /** It is a command, and is asked about before it is used. */
   isCommand?: boolean;
+  /** The risk is in its own words, and not only in those around it. */
+  hasRiskyLabel?: boolean;
   saysItWrites?: boolean;
   form?: 'signIn' | 'search';
 }

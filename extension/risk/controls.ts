@@ -16,8 +16,10 @@ function commandsAmong(labels: string[], maxWords = MAX_COMMAND_WORDS): string[]
 
 function readWords(labels: string[]): ControlReading {
   const command = riskIn(labels, 'commands');
+  const risk = command ?? riskIn(labels, 'words');
   return {
-    risk: command ?? riskIn(labels, 'words'),
+    risk,
+    hasRiskyLabel: risk !== undefined,
     isCommand: command !== undefined,
     saysItWrites: mentions('write', ...labels),
   };
@@ -134,7 +136,8 @@ export function readKey(element: Inspected, key: string, modifiers: string[]): C
   }
   if (key === ' ' || (key === 'Enter' && inputKind === 'none')) return readClick(element);
   if (key !== 'Enter') return readEntry(element);
-  if (element.editor === 'code' && modifiers.length > 0) return { risk: 'run' };
+  if (element.editor === 'code' && modifiers.length > 0)
+    return { risk: 'run', hasRiskyLabel: true };
   const submitting = form
     ? readButton([form.submitLabel].filter(Boolean), element)
     : readEntry(element);

@@ -33,6 +33,25 @@ test.each([
   ['POST /graphql', { operationName: 'StarRepo', extensions: {} }, 'ordinary'],
   ['POST /meetings/sessions', { title: 'A' }, 'ordinary'],
   ['WebSocket /ws', '42["move",{"id":7}]', 'ordinary'],
+  ['POST /account/2fa/disable', undefined, 'stop'],
+  ['POST /admin/users/7/login', { user: 7 }, 'ordinary'],
+  ['POST /api/integrations', { name: 'A', refresh_token: 'b' }, 'ordinary'],
+  ...[
+    '/expenses/7/validate',
+    '/api/poll',
+    '/contact-query',
+    '/saved-search',
+    '/search-replace',
+    '/list-item',
+    '/api/track/like',
+    '/invoices/in_1Abc/collect',
+    'https://x.my.salesforce.com/case',
+  ].map((path) => [`POST ${path}`, {}, 'ordinary']),
+  ['POST /api/query', { sql: '-- fix\nDELETE FROM users' }, 'run'],
+  ['POST /api/alerts', { name: 'A', query: '{app="web"}' }, 'ordinary'],
+  ['WebSocket /ws', '42["chat","hello"]', 'ordinary'],
+  ['WebSocket /ws', { action: 'unsubscribe', list: 7 }, 'delete'],
+  ['DELETE https://sentry.io/api/0/projects/a/', undefined, 'delete'],
   ['DELETE /items/7', undefined, 'delete'],
   ['POST /items/7', '_method=delete', 'delete'],
   ['PATCH /items/7', { deleted: true }, 'delete'],
@@ -54,6 +73,7 @@ test.each([
   ['POST https://www.google-analytics.com/g/collect', 'en=purchase', 'harmless'],
   ['POST https://o1.ingest.sentry.io/api/7/envelope/', 'x', 'harmless'],
   ['WebSocket /ws', '3', 'harmless'],
+  ['WebSocket /ws', { type: 'subscribe', channel: 'news' }, 'harmless'],
   ['WebSocket /ws', [null, '5', 'phoenix', 'heartbeat', {}], 'harmless'],
 ])('%s with %j is %s', async (line, body, grade) => {
   expect(graded(await changeOf(line, body))).toBe(grade);
@@ -89,6 +109,36 @@ test('what a page was sending by itself is harmless, while its values stay its o
     'ordinary',
     'ordinary',
   ]);
+});
+
+test('the same request about another record is not what the page was sending', async () => {
+  const background = [];
+  for (const line of ['POST /mail/7/read', 'POST /workspaces/7/members'])
+    learn(background, await changeOf(line, { page: 1 }));
+  for (const id of [1, 2]) learn(background, await changeOf('POST /cart', { id }));
+  const changes = await Promise.all([
+    changeOf('POST /mail/9/read', { page: 1 }),
+    changeOf('POST /workspaces/7/members', { user: 9 }),
+    changeOf('POST /cart', { id: 3 }),
+  ]);
+  expect(changes.map((change) => graded(change, { background }))).not.toContain('harmless');
+});
+
+test('a page that a click has led to may not finish its work unasked', async () => {
+  const changes = await Promise.all(
+    ['POST /api/boot', 'POST /invitations/accept', 'POST /mail/7/send'].map((line) =>
+      changeOf(line),
+    ),
+  );
+  expect(
+    changes.map((change) => graded(change, { control: undefined, followsInput: true })),
+  ).toEqual(['harmless', 'ordinary', 'send']);
+});
+
+test("a socket's arguments are no part of its kind", async () => {
+  expect(
+    endpointOf(await changeOf('WebSocket /ws', '42["login","alice","hunter2"]')).operation,
+  ).toBe('login');
 });
 
 test('a page that has had no input may send all but the gravest', async () => {

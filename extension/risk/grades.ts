@@ -5,7 +5,7 @@ import { isBackground } from './background.ts';
 import { type Change, type Field, isTechnical, shortNameOf } from './change.ts';
 import type { Circumstances } from './circumstances.ts';
 import * as evidence from './harmless.ts';
-import { countWords, gravest, riskIn, wordsIn } from './words.ts';
+import { countWords, gravest, mentions, riskIn, wordsIn } from './words.ts';
 
 /** In a larger body, a field such as `role` is only there because the whole record is. */
 const MAX_TELLING_FIELDS = 4;
@@ -99,24 +99,28 @@ function ownRiskOf(change: Change): Risk | undefined {
   return gravest(change.method === 'DELETE' ? 'delete' : undefined, riskOfTarget(change));
 }
 
+/** A page that an input has led to may finish that input's work as it loads. */
 function gradeOnLoad(change: Change, { followsInput }: Circumstances): Grade {
+  const { transport, url, operations } = change;
   const risk = ownRiskOf(change);
-  if (change.transport === 'page' || (change.transport === 'form' && followsInput)) {
+  if (transport === 'page' || (transport === 'form' && followsInput))
     return gravest(risk, riskOfBody(change)) ?? 'ordinary';
-  }
-  const isGrave = GRAVE_RISKS.includes(risk) && change.transport !== 'socket';
-  return risk && isGrave ? risk : 'harmless';
+  if (transport === 'socket') return 'harmless';
+  if (risk && GRAVE_RISKS.includes(risk)) return risk;
+  const ending = [...segmentsOf(new URL(url)).slice(-1), ...operations];
+  const saysItActs =
+    mentions('write', ...ending) ||
+    mentions('agree', ...ending) ||
+    riskIn(ending.map(withoutNouns), 'commands', 'words');
+  return followsInput && saysItActs
+    ? (gravest(risk, riskOfBody(change)) ?? 'ordinary')
+    : 'harmless';
 }
 
 export function gradeOf(change: Change, circumstances: Circumstances): Grade {
   const { control, background } = circumstances;
-  if (
-    evidence.isGraphqlQuery(change) ||
-    evidence.isSocketUpkeep(change, circumstances.entries) ||
-    evidence.isTelemetry(change, circumstances)
-  ) {
+  if (evidence.isGraphqlQuery(change) || evidence.isSocketUpkeep(change, circumstances.entries))
     return 'harmless';
-  }
   const ownRisk = ownRiskOf(change);
   // A sign-in holds a password, and `getPayments` names payments. Only a command raises those.
   const command = riskIn(
@@ -125,15 +129,18 @@ export function gradeOf(change: Change, circumstances: Circumstances): Grade {
   );
   const isFormsOwn =
     evidence.isSignIn(change, circumstances) || evidence.isSearchForm(change, circumstances);
-  if (!command && (evidence.isRead(change, circumstances) || (isFormsOwn && !control?.isCommand))) {
+  const isReadOnly = evidence.isRead(change, circumstances) || (isFormsOwn && !control?.isCommand);
+  if (
+    (isReadOnly && !command) ||
+    (command !== 'delete' && evidence.isTelemetry(change, circumstances))
+  )
     return 'harmless';
-  }
   if (!control) return gradeOnLoad(change, circumstances);
 
   const isPagesOwn =
     change.transport !== 'form' &&
     !GRAVE_RISKS.includes(ownRisk) &&
-    !evidence.carriesInput(change, circumstances) &&
+    !evidence.carriesInput(change, circumstances.entries) &&
     isBackground(background, change);
   if (isPagesOwn) return 'harmless';
   return (

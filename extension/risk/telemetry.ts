@@ -6,8 +6,12 @@ const CATEGORIES = new Set(['ad', 'analytics', 'tag-manager']);
 /** The list files these under "utility", beside services that take payments. */
 const MONITORS = /^(Sentry|New Relic|Bugsnag|Rollbar|Raygun|TrackJS|LogRocket|Datadog)/i;
 
+/** And these under "analytics" or "ad", though they also keep records, reviews or answers. */
+const KEEPERS =
+  /salesforce|qualtrics|survey|marketo|trustpilot|bazaarvoice|review|typeform|feefo|yotpo/i;
+
 const trackers = entities.filter(
-  ({ name, category }) => CATEGORIES.has(category) || MONITORS.test(name),
+  ({ name, category }) => (CATEGORIES.has(category) || MONITORS.test(name)) && !KEEPERS.test(name),
 );
 
 function ownerOf(host: string): string | undefined {

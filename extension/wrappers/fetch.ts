@@ -4,19 +4,25 @@ import { absoluteUrl, wrap } from './wrap.ts';
 
 type FetchArgs = [input: RequestInfo | URL, init?: RequestInit];
 
+/** A wrapper of the page's own, under this one, may expect the shape that it was given. */
+const isPlain = (value: unknown): boolean =>
+  Boolean(value) && Object.getPrototypeOf(value) === Object.prototype;
+
 /** The same arguments, but safe from what the page does to them while the request is held. */
 function frozen([input, init]: FetchArgs, url: string): FetchArgs {
   const place = input instanceof Request ? input : url;
   if (!init) return [place];
   if (init instanceof Request) return [place, init];
   const { headers, body } = init;
-  const copied =
-    headers instanceof Headers
-      ? new Headers(headers)
-      : Array.isArray(headers)
-        ? [...headers]
-        : headers && { ...headers };
-  return [place, { ...init, headers: copied, body: copyOf(body) }];
+
+  return [
+    place,
+    {
+      ...init,
+      headers: isPlain(headers) ? { ...headers } : headers && new Headers(headers),
+      body: copyOf(body),
+    },
+  ];
 }
 
 function heldFetch(_self: unknown, args: FetchArgs, original: typeof fetch): Promise<Response> {

@@ -1,6 +1,6 @@
 // A held form is sent later from a copy, since a page often disables or removes its form at once.
 import { describeBody } from './bodies.ts';
-import { hold } from './holding.ts';
+import { hold, type Hold } from './holding.ts';
 import { absoluteUrl, wrap } from './wrap.ts';
 
 const SETTINGS = ['action', 'method', 'enctype', 'target', 'rel', 'accept-charset'];
@@ -8,6 +8,7 @@ const SETTINGS = ['action', 'method', 'enctype', 'target', 'rel', 'accept-charse
 export function wrapForms(): void {
   const submit = Reflect.get(HTMLFormElement.prototype, 'submit');
   const copies = new WeakMap<EventTarget, FormData>();
+  const holds = new WeakMap<HTMLFormElement, Hold>();
 
   const sendCopy = (settings: Map<string, string | null>, data: FormData): void => {
     const copy = document.createElement('form');
@@ -37,6 +38,9 @@ export function wrapForms(): void {
     const held = hold({ transport: 'form', method: 'POST', url, mayOpenTab }, () =>
       describeBody((data = new FormData(form, submitter))),
     );
+    // Chrome too sends only the last of several tries at once.
+    holds.get(form)?.withdraw();
+    if (held) holds.set(form, held);
     void held?.verdict.then(
       (verdict) => verdict !== 'refuse' && sendCopy(settings.set('action', url), data),
     );

@@ -5,10 +5,12 @@ import { absoluteUrl, sleep, wrap } from './wrap.ts';
 const SAME_INPUT_MS = 1000;
 const ANSWER_WAIT_MS = 3000;
 
+const heldNow = (): Open[] => [...undecided].flatMap((id) => open.get(id) ?? []);
+
 /** A page often sends something and leaves at once. Were it let go, what is held would be lost. */
 function postponeLeaving(event: NavigateEvent): void {
   const { destination, navigationType, cancelable, formData, downloadRequest } = event;
-  const held = [...undecided].flatMap((id) => open.get(id) ?? []);
+  const held = heldNow();
   const isLater =
     event.userInitiated && held.every(({ claimedAt }) => Date.now() - claimedAt > SAME_INPUT_MS);
   if (held.length === 0 || isLater || !cancelable || destination.sameDocument) return;
@@ -31,6 +33,18 @@ async function afterHeld(all: Open[]): Promise<void> {
 
 export function wrapNavigation(): void {
   navigation.addEventListener('navigate', postponeLeaving);
+  // These cannot be cancelled once they have begun.
+  const postpone = (
+    _self: unknown,
+    args: unknown[],
+    original: (...args: unknown[]) => void,
+  ): void => {
+    const held = heldNow();
+    if (held.length === 0) original(...args);
+    else void afterHeld(held).then(() => original(...args));
+  };
+  for (const name of ['back', 'forward', 'go']) wrap(History.prototype, name, postpone);
+  wrap(window, 'close', postpone);
 
   // A popup's first request leaves before any debugger can attach, so it opens blank and waits.
   wrap(window, 'open', (_self, args: Parameters<Window['open']>, original: Window['open']) => {

@@ -25,8 +25,11 @@ function exitCodeOfSuccess({ result, changes = [] }: Success & Envelope): number
   const { observation, downloads = observation?.downloads ?? [] } =
     result as Partial<PageResult> & { downloads?: Download[] };
   const has = (...states: string[]): boolean =>
-    [...downloads, ...changes].some(({ state }) => states.includes(state));
-  if (downloads.some(({ code }) => isRefusal(code ?? '')) || has('unconfirmed', 'held'))
+    [...downloads, ...changes.filter(({ isRedone }) => !isRedone)].some(({ state }) =>
+      states.includes(state),
+    );
+  if (has('unknown')) return EXIT.unknownOutcome;
+  if (downloads.some(({ code }) => isRefusal(code ?? '')) || has('unconfirmed', 'held', 'withheld'))
     return EXIT.refused;
   return has('failed') ? EXIT.failed : EXIT.ok;
 }

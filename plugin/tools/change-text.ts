@@ -15,13 +15,14 @@ const FATES: Record<ChangeReport['state'], string> = {
 const isWell = ({ state }: ChangeReport): boolean => state === 'sent' || state === 'accepted';
 
 function wordChange(change: ChangeReport, namesTab: boolean): string {
-  const { state, count, tab } = change;
+  const { state, count, tab, isRedone } = change;
   const answer = printAnswer(change);
   return [
     `${FATES[state]}:`,
     printEndpoint(change),
     answer && `→ ${answer}`,
     count && `(${count} times)`,
+    isRedone && '(and then sent again)',
     namesTab && `in ${tab}`,
   ]
     .filter(Boolean)

@@ -1,7 +1,7 @@
 // What a card shows of a change: the fields that matter first, each by the label that the page gave it.
 import { stricterMode } from '../../../bridge/protocol/access.ts';
 import { wordBytes } from '../../../bridge/protocol/bytes.ts';
-import { isSecretLabel, isSecretName } from '../../../bridge/protocol/secrets.ts';
+import { isSecretLabel, isSecretName, maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { CardField, Choice, ConfirmCard } from '../../messages/cards.ts';
 import { type PageField, SECRET_VALUE, type Surroundings } from '../../messages/content.ts';
@@ -133,7 +133,13 @@ export function showChange(
   const secrets = [...scope.session.fieldSecrets];
   const sent = [...change.fields, ...(change.transport === 'socket' ? [] : queryOf(url))];
   const rows = form
-    ? form.map((field) => rowOfPageField(field, page.entries))
+    ? [
+        ...form.map((field) => rowOfPageField(field, page.entries)),
+        ...(change.method === 'GET' ? [] : queryOf(url)).map((field) => ({
+          ...rowOfSent(field, [], [], secrets),
+          isHidden: true,
+        })),
+      ]
     : sent.map((field) => rowOfSent(field, around.fields, page.entries, secrets));
   if (body && 'bytes' in body) {
     rows.push({
@@ -157,7 +163,7 @@ export function showChange(
     pageFields: [...(judged.grade === 'pay' ? amountsIn(around) : []), ...(isUnseen ? typed : [])],
     change: {
       method,
-      url,
+      url: maskUrl(url, (text) => secrets.includes(text)),
       kind,
       isHeld: false,
       otherFields: others,

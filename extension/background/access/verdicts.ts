@@ -5,7 +5,7 @@ import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { levelByRules, rulesFor, siteOf } from '../../../bridge/protocol/sites.ts';
 import type { Grade } from '../../messages/changes.ts';
 import { SECRET_VALUE } from '../../messages/content.ts';
-import { type ChangeKind, keyOfEndpoint } from '../../messages/kinds.ts';
+import { type ChangeKind, keyOfEndpoint, keyOfKind } from '../../messages/kinds.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
 import { type Change, endpointOf, type Field, isTechnical } from '../../risk/change.ts';
 import type { Entry } from '../../risk/circumstances.ts';
@@ -78,12 +78,17 @@ export function consentTo(scope: SessionScope, { grade, kind, change }: Judged):
   const fields = change.fields.slice(0, MAX_SHOWN_FIELDS).map(comparable);
   return {
     ...consentFor(grade),
+    kind: keyOfKind(kind),
     lasts: allowanceOf(scope, kind),
     shown:
       change.transport === 'form' || change.transport === 'page'
-        ? { url: change.url, fields }
+        ? { url: change.url, isForm: change.transport === 'form', fields }
         : undefined,
   };
+}
+
+export function prolong(consent: Consent): void {
+  consent.until = Math.max(consent.until, Date.now() + CONSENT_MS);
 }
 
 export function consentFor(grade: Grade): Consent {
@@ -92,23 +97,25 @@ export function consentFor(grade: Grade): Consent {
 
 /** A page's script can change a form as it is sent. What the agent has typed is no surprise there. */
 function differsFromCard({ shown }: Consent, change: Change, entries: Entry[]): boolean {
-  if (shown?.url !== change.url) return false;
+  if (shown?.url !== change.url) return shown?.isForm === true && change.transport === 'form';
   const byName = Map.groupBy(shown.fields, ({ name }) => name);
+  // An editor wraps its text in markup. A short text could be part of any figure.
+  const isTyped = (text: string): boolean =>
+    entries.some(({ value }) =>
+      /\p{L}{3}/u.test(value) ? text.includes(value) : value !== '' && text === value,
+    );
   const isWhole = shown.fields.length < MAX_SHOWN_FIELDS && change.transport === 'form';
   return change.fields.some((field) => {
     const { name, value } = comparable(field);
     const before = byName.get(name)?.map((each) => each.value);
-    if (value === '' || isTechnical(field) || /^(.+\.)?[xy]$/.test(name)) return false;
+    if ((value === '' && !before) || isTechnical(field) || /^(.+\.)?[xy]$/.test(name)) return false;
     if (
       before?.some(
         (each) => each === value || each === SECRET_VALUE || value.startsWith(`${each} (`),
       )
     )
       return false;
-    return (
-      (before !== undefined || isWhole) &&
-      !entries.some((entry) => entry.value !== '' && field.value.includes(entry.value))
-    );
+    return (before !== undefined || isWhole) && !isTyped(field.value);
   });
 }
 
@@ -118,7 +125,7 @@ export function hasConsent({ cause, grade, change, page }: Judged): boolean {
     consent !== undefined &&
     Date.now() < consent.until &&
     gradeCovers(consent.grade, grade) &&
-    !differsFromCard(consent, change, page.entries)
+    (cause === page.ledHere || !differsFromCard(consent, change, page.entries))
   );
 }
 
@@ -171,7 +178,7 @@ export function isAlwaysAsked({ stores }: SessionScope, { kind, page }: Judged):
 
 /** An error says why no card could let it through. */
 export function verdictOn(scope: SessionScope, judged: Judged): 'pass' | 'ask' | BrowserError {
-  const { grade, kind, tab, cause, change } = judged;
+  const { grade, kind, tab, cause } = judged;
   if (grade === 'harmless') return 'pass';
   const refusal = ruledOut(scope, judged);
   if (refusal) return refusal;
@@ -182,10 +189,8 @@ export function verdictOn(scope: SessionScope, judged: Judged): 'pass' | 'ask' |
     );
   }
   const isAsked = isAlwaysAsked(scope, judged);
-  // A refused change may be riding on this one, which an earlier yes knew nothing of.
-  const mayHoldRefused = isAsked && scope.stores.kinds.answerTo(kind) !== 'ask';
-  if (hasConsent(judged) && (!mayHoldRefused || cause?.consent?.shown?.url === change.url))
-    return 'pass';
+  // An earlier yes knew nothing of a refused change that may be riding on this one.
+  if (hasConsent(judged) && (!isAsked || cause?.consent?.kind === keyOfKind(kind))) return 'pass';
   if (!isGranted(scope, { origin: kind.site, level: 'act', tab })) {
     return new BrowserError('POLICY_DENIED', `${kind.site} is not granted at the level "act".`);
   }
@@ -202,6 +207,6 @@ export function notePassed(scope: SessionScope, judged: Judged): void {
   if (recipe) scope.session.changeLog.recipeChanges.push(recipeChangeOf(judged, recipe));
   const consent = hasConsent(judged) ? cause?.consent : undefined;
   if (!consent) return;
-  consent.until = Math.max(consent.until, Date.now() + CONSENT_MS);
+  prolong(consent);
   if (consent.lasts && grade === 'ordinary') void allowKind(scope, kind, consent.lasts);
 }

@@ -102,7 +102,7 @@ export async function restore(page: ReadablePage, stateId: string): Promise<Rest
       { kind: 'earlier', url },
       { tab: page.tab.name, timeoutMs: page.timeoutMs },
     );
-    await input.continueOnNewPage();
+    await input.resume();
   }
   const outcomes: Outcome[] = [];
   for (const frame of frames) {

@@ -3,7 +3,7 @@ import { hasCode } from '../../../bridge/protocol/errors.ts';
 import { canonicalJson } from '../../../bridge/protocol/recipes/schema.ts';
 import type { Step } from '../../../bridge/protocol/steps.ts';
 import { type Call, trafficOf } from '../access/call.ts';
-import { awaitAnswers, failureAmong } from '../page/changes.ts';
+import { failureAmong } from '../page/changes.ts';
 import { ignoreStale, readableFrames } from '../page/frames.ts';
 import type { ReadablePage } from '../page/page.ts';
 import type { UnfinishedCall } from '../sessions/change-log.ts';
@@ -16,7 +16,13 @@ const MAX_TIMER_WAIT_MS = 5000;
 const RESERVE_MS = 5000;
 
 /** The files of an upload get new ids in each call. */
-const keyOf = (step: Step): string => canonicalJson({ ...step, files: undefined });
+function keyOf({ session }: Call, step: Step): string {
+  return canonicalJson(
+    step.type === 'upload'
+      ? { ...step, files: step.files.map((id) => session.staged.get(id).digest) }
+      : step,
+  );
+}
 
 export class RunChanges {
   /** Whether the text that is expected at the end was there before the steps. */
@@ -37,7 +43,7 @@ export class RunChanges {
     const { changeLog } = this.#call.session;
     const { unfinished } = changeLog;
     if (!unfinished || unfinished.tab !== tab) return [];
-    const keys = steps.map(keyOf);
+    const keys = steps.map((step) => keyOf(this.#call, step));
     const start = unfinished.ran.findIndex((_each, from) =>
       unfinished.ran.slice(from).every(({ step }, index) => step === keys[index]),
     );
@@ -62,7 +68,11 @@ export class RunChanges {
     const { textWasThereBefore, startedAt } = this;
     use.onHeld = () => {
       if (ran.length === 0 || (changeLog.unfinished && changeLog.unfinished !== this.#own)) return;
-      const steps = ran.map(({ step, report, output }) => ({ step: keyOf(step), report, output }));
+      const steps = ran.map(({ step, report, output }) => ({
+        step: keyOf(this.#call, step),
+        report,
+        output,
+      }));
       this.#own = {
         tab: tab.name,
         ran: steps,
@@ -100,12 +110,21 @@ export class RunChanges {
     return changeLog.changes.until(() => changeLog.count > count, waitMs, page.signal);
   }
 
-  awaitAnswers(timeoutMs: number): Promise<boolean> {
-    const call = this.#call;
-    return awaitAnswers(
-      call,
-      this.#countBefore,
-      Math.min(timeoutMs, call.deadline - Date.now() - RESERVE_MS),
+  /** Returns whether it has had to wait for any, and they have all come. */
+  async awaitAnswers(until: number): Promise<boolean> {
+    const { session, deadline, signal } = this.#call;
+    const { changeLog } = session;
+    const isAnswered = (): boolean =>
+      !changeLog.entries.some(
+        ({ number, state }) => number > this.#countBefore && state === 'pending',
+      );
+    return (
+      !isAnswered() &&
+      changeLog.changes.until(
+        isAnswered,
+        Math.min(until, deadline - RESERVE_MS) - Date.now(),
+        signal,
+      )
     );
   }
 

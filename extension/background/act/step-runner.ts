@@ -125,14 +125,19 @@ export class StepRunner {
 
   /** Waits for all that the steps have made the page send, and for the answers. */
   async awaitChanges(timeoutMs: number): Promise<void> {
-    const page = this.#page;
-    if (page && !this.isTabClosed) {
-      const since = Date.now();
-      const isLate = await this.changes.awaitLateChange(page);
-      if (isLate || this.#isHolding(page)) this.noteChange(since);
+    const [page, until] = [this.#page, Date.now() + timeoutMs];
+    let since = Date.now();
+    let hasNews =
+      page &&
+      !this.isTabClosed &&
+      ((await this.changes.awaitLateChange(page)) || this.#isHolding(page));
+    // An answer can lead to the next request, as an upload's does to the one that commits it.
+    do {
+      if (hasNews && !this.isTabClosed) this.noteChange(since);
       await this.#settle();
-    }
-    await this.changes.awaitAnswers(timeoutMs);
+      since = Date.now();
+      hasNews = await this.changes.awaitAnswers(until);
+    } while (hasNews);
   }
 
   /** Throws if the steps have left the tab on Chrome's own error page. */

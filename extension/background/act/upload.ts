@@ -57,6 +57,7 @@ async function give(
       await input.ask(frame, 'receivePiece', { index, offset, name, mediaType, data });
     }
   }
+  await input.resume();
   const isTaken = await input.change(frame, 'giveFiles', receiver, true);
   if (isObstacle(isTaken)) throw obstacleError(page, label, isTaken);
   if (isTaken) return isTaken;

@@ -8,7 +8,11 @@ import {
   PROTOCOL_VERSION,
   type Reply,
 } from '../../../bridge/protocol/messages.ts';
-import { isOperationName, OPERATIONS } from '../../../bridge/protocol/operations.ts';
+import {
+  isOperationName,
+  OPERATIONS,
+  UNQUEUED_OPERATIONS,
+} from '../../../bridge/protocol/operations.ts';
 import type { Caller, RelayCaller } from '../sessions/call-state.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -81,15 +85,17 @@ export class RelayCalls {
     return running && this.#stores.sessions.of(running.sessionName, running.caller);
   }
 
-  #takeNews(id: string): Pick<Reply, 'rateLimit' | 'sensitive' | 'changes'> {
+  #takeNews({ id, operation }: CallMessage): Pick<Reply, 'rateLimit' | 'sensitive' | 'changes'> {
     const session = this.sessionOf(id);
     if (!session) return {};
     const { rateLimit, record } = session;
     session.rateLimit = undefined;
+    // The changes of a call that is under way are that call's to judge, and to tell of.
+    const isAside = session.isBusy && UNQUEUED_OPERATIONS.has(operation);
     const sensitive = record.sitesRead.filter((site) => this.#stores.settings.isSensitive(site));
     return {
       rateLimit,
-      changes: session.changeLog.report(),
+      changes: isAside ? undefined : session.changeLog.report(),
       sensitive: sensitive.length > 0 ? sensitive : undefined,
     };
   }
@@ -123,7 +129,7 @@ export class RelayCalls {
       await this.#begin(id, isChanging);
       const result = await this.#dispatch(caller, message, controller.signal);
       if (!isTooLarge(result)) {
-        return { type: 'result', id, result, ...this.#takeNews(id) };
+        return { type: 'result', id, result, ...this.#takeNews(message) };
       }
       throw new BrowserError(
         'LIMIT_EXCEEDED',
@@ -134,7 +140,7 @@ export class RelayCalls {
         type: 'failure',
         id,
         failure: BrowserError.from(error).toFailure(),
-        ...this.#takeNews(id),
+        ...this.#takeNews(message),
       };
     } finally {
       clearTimeout(timer);

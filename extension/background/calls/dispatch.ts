@@ -6,6 +6,7 @@ import {
   isOperationName,
   type OperationName,
   OPERATIONS,
+  UNQUEUED_OPERATIONS,
 } from '../../../bridge/protocol/operations.ts';
 import type { Call } from '../access/call.ts';
 import { awaitTurn } from '../access/turn.ts';
@@ -21,9 +22,6 @@ import { redacted, redactedResult } from './redaction.ts';
 
 /** A call, whoever makes it. */
 export type CallRequest = Pick<CallMessage, 'operation' | 'args' | 'session' | 'deadlineMs'>;
-
-/** These answer while another call of the session waits, and while the person has paused it. */
-const UNQUEUED_OPERATIONS = new Set<OperationName>(['session.status', 'tab.list']);
 
 async function run(
   call: Call,

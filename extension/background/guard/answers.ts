@@ -2,8 +2,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { parseJson } from '../../risk/change.ts';
-import type { SessionScope, TabScope } from '../access/call.ts';
+import { isSignInAddress } from '../../risk/harmless.ts';
+import { type SessionScope, type TabScope, trafficOf } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
+import { prolong } from '../access/verdicts.ts';
 import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
 import type { LoggedChange } from '../sessions/change-log.ts';
 import type { PausedRequest } from './paused-requests.ts';
@@ -32,20 +34,29 @@ function pendingChange(
 export function reportsError(answer: unknown): boolean {
   if (Array.isArray(answer))
     return answer.some((each) => !Array.isArray(each) && reportsError(each));
-  const { error, errors, ok, success, status } = (answer ?? {}) as Record<string, unknown>;
+  const { error, errors, ok, success, status, id, jsonrpc } = (answer ?? {}) as Record<
+    string,
+    unknown
+  >;
   const isFilled = (value: unknown): boolean =>
     typeof value === 'object'
       ? Object.keys(value ?? {}).length > 0
       : value === true ||
         (typeof value === 'string' && !/^(0|false|no(ne)?|ok|success|)$/i.test(value));
-  if (ok === true || success === true) return false;
+  // A record that has been saved may well be about an error.
+  const isRecord =
+    id !== undefined &&
+    Object.keys(answer ?? {}).length > 2 &&
+    !jsonrpc &&
+    !Object.hasOwn(answer ?? {}, 'result');
+  if (ok === true || success === true || isRecord) return false;
   return (
     isFilled(error) ||
     isFilled(errors) ||
     ok === false ||
     success === false ||
-    status === 'error' ||
-    status === 'fail'
+    success === 0 ||
+    /^(error|fail(ed|ure)?)$/.test(typeof status === 'string' ? status : '')
   );
 }
 
@@ -76,6 +87,22 @@ export function noteResponse(scope: TabScope, response: PausedRequest): void {
   }
   if (!mayShowStatus(scope, entry, response))
     return void changeLog.update(entry, { state: 'sent' });
+  const { url } = response.request;
+  if (
+    entry.status &&
+    !entry.maySignOut &&
+    isSignInAddress(url) &&
+    /[?&](next|re(dir|turn)\w*|continue)=/i.test(url)
+  ) {
+    return void changeLog.update(entry, {
+      state: 'unknown',
+      status: undefined,
+      problem: 'it led to a sign-in page',
+    });
+  }
+  // A slow upload is followed by the request that commits it.
+  const { cause } = trafficOf(scope);
+  if (cause?.consent && entry.at >= cause.at) prolong(cause.consent);
   entry.status = status;
   if (status >= 300 && status < 400 && headerOf(response, 'location')) return;
   const isJson =

@@ -8,7 +8,7 @@ import type { Outgoing } from '../../messages/changes.ts';
 import { keyOfKind } from '../../messages/kinds.ts';
 import { learn } from '../../risk/background.ts';
 import { readChange } from '../../risk/change.ts';
-import { isSocketUpkeep } from '../../risk/harmless.ts';
+import { carriesInput, isSocketUpkeep } from '../../risk/harmless.ts';
 import { nobodyToAsk, remedyForConsequence } from '../access/cards.ts';
 import { wordConsequence } from '../access/confirmations.ts';
 import { isGranted } from '../access/grants.ts';
@@ -31,7 +31,7 @@ const MAX_PATH_CHARS = 100;
 const LATE_YES_MS = 5 * 60_000;
 /** In an agent's tab, what follows the person's own click or key this closely is theirs. */
 const PERSONS_TURN_MS = 2000;
-/** What they have refused is sent only if it follows at once, since a retry can come at any time. */
+/** What they have refused, or the agent has typed, must follow at once, since a retry or an autosave can come at any time. */
 const AT_ONCE_MS = 300;
 
 /** A change, as it was caught. */
@@ -43,6 +43,8 @@ export interface Caught {
   /** Asked after a yes. Why it can no longer be sent, if it cannot. */
   loss: () => string | undefined;
   isLeaving?: boolean;
+  /** An earlier worker has held it, so it is the agent's whatever the person has done since. */
+  wasHeld?: boolean;
   /** Aborts when nobody wants it any more. */
   signal?: AbortSignal;
 }
@@ -58,7 +60,8 @@ function isPersonsOwn(scope: TrafficScope, judged: Judged): boolean {
   const tab = agentTabOf(scope);
   const sinceTouch = Date.now() - traffic.state.touchedAt;
   if (traffic.isTouched && wasRefused(judged)) return sinceTouch < AT_ONCE_MS;
-  if (traffic.isTouched && (isPersonsPage(scope) || sinceTouch < PERSONS_TURN_MS)) return true;
+  const turnMs = carriesInput(judged.change, judged.page.entries) ? AT_ONCE_MS : PERSONS_TURN_MS;
+  if (traffic.isTouched && (isPersonsPage(scope) || sinceTouch < turnMs)) return true;
   if (traffic.cause || isOpeningPage(tab?.use)) return false;
   return isPersonsPage(scope) || (tab?.isInFront === true && !tab.use);
 }
@@ -85,7 +88,8 @@ function logChange(
     method: change.method.slice(0, 20),
     path: shorten(isReadable ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
     operation: isReadable && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
-    purpose: change.method === 'PUT' ? change.url.replace(/[?#].*/s, '') : change.digest,
+    purpose: change.method === 'PUT' ? change.place : change.digest,
+    maySignOut: judged.grade !== 'ordinary' && !['pay', 'send', 'publish'].includes(judged.grade),
     ...facts,
   });
 }
@@ -171,7 +175,8 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
   const sender = caught.sender || (cause?.site ?? siteOfChange(change));
   const recipe = cause?.recipe ?? agentTabOf(scope)?.use?.call.recipe;
   const judged = judge(scope, { change, sender, tab: state.tab, page, cause, recipe });
-  if (session.control === 'takenOver' || isPersonsOwn(scope, judged)) return { verdict: 'send' };
+  if (!caught.wasHeld && (session.control === 'takenOver' || isPersonsOwn(scope, judged)))
+    return { verdict: 'send' };
   // A sign-in's or a search's form is harmless, and its answer still says whether the step has worked.
   if (judged.grade === 'harmless' && (change.transport !== 'form' || !page.cause)) {
     if (!page.cause && learn(page.background, change)) traffic.save();
@@ -180,26 +185,26 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
 
   const verdict = verdictNow(scope, judged);
   const refusedBy = page.refusals.find(({ digest }) => digest === change.digest)?.kind;
-  const isRetry =
+  const isExcused =
     wasRefused(judged) && (cause?.hasSent === true || refusedBy !== keyOfKind(judged.kind));
   if (cause) cause.hasSent = true;
   if (caught.isLeaving || (verdict === 'ask' && !agentTabOf(scope))) {
     const problem = caught.isLeaving
       ? 'the page was being left'
       : 'the session had let go of the tab';
-    logChange(scope, id, judged, { state: 'withheld', problem, isRetry: true });
+    logChange(scope, id, judged, { state: 'withheld', problem, isExcused: true });
     return { verdict: 'refuse' };
   }
   if (verdict === 'pass') {
     notePassed(scope, judged);
     return { verdict: 'send', entry: logChange(scope, id, judged, { state: 'pending' }) };
   }
-  const entry = logChange(scope, id, judged, { state: 'held', isRetry });
+  const entry = logChange(scope, id, judged, { state: 'held', isExcused });
   if (verdict === 'ask')
     return { verdict: 'wait', entry, answer: awaitYes(scope, caught, judged, entry) };
   session.changeLog.update(entry, {
     ...unsent(verdict, printEndpoint(entry)),
-    ...(isRetry && { error: undefined }),
+    ...(isExcused && { error: undefined }),
   });
   return { verdict: 'refuse' };
 }

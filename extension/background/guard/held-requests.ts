@@ -6,7 +6,7 @@ import type { HeldRequest } from '../stores/traffic.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { noteOutcome } from './answers.ts';
 import { decide } from './decisions.ts';
-import { issuePass } from './passes.ts';
+import { dropPass, issuePass } from './passes.ts';
 import { agentTabOf, findTraffic, isPersonsPage, type TrafficScope } from './scope.ts';
 
 /** Chrome stops a worker that leaves a message unanswered for minutes, so the page asks again. */
@@ -29,16 +29,29 @@ async function answer(
     return reply ?? { verdict: 'wait' };
   }
   const loss = (): string | undefined => (held.get(id)?.isLost ? GAVE_UP : undefined);
-  const decision = await decide(scope, { id, outgoing, sender, isLeaving, loss });
+  const decision = await decide(scope, {
+    id,
+    outgoing,
+    sender,
+    isLeaving,
+    wasHeld: isWaiting,
+    loss,
+  });
   if (decision.verdict === 'wait') {
     const verdict: HeldRequest['verdict'] = decision.answer.then(async (isAllowed) => {
       if (loss()) held.delete(id);
-      if (isAllowed) await issuePass(scope, outgoing, decision.entry);
+      if (isAllowed) await issuePass(scope, id, outgoing, decision.entry);
       return { verdict: isAllowed ? 'send' : 'refuse' };
     });
     held.set(id, { verdict, isLost: false });
-  } else if (decision.verdict !== 'refuse') await issuePass(scope, outgoing, decision.entry);
+  } else if (decision.verdict !== 'refuse') await issuePass(scope, id, outgoing, decision.entry);
   return { verdict: decision.verdict };
+}
+
+function withdraw(scope: TrafficScope, id: string): void {
+  const held = scope.traffic.held.get(id);
+  if (held) held.isLost = true;
+  if (!held || scope.traffic.passes.some((pass) => pass.id === id)) dropPass(scope, id);
 }
 
 export async function onChangeMessage(
@@ -59,8 +72,7 @@ export async function onChangeMessage(
   if (traffic.noteTouch(message.touchedAt)) await updateNetworkRules(stores);
   const reply = message.change === 'ask' ? await answer(scope, message, sender) : {};
   if (message.change === 'outcome') noteOutcome(scope, message.id, message.status);
-  const withdrawn = message.change === 'withdraw' && traffic.held.get(message.id);
-  if (withdrawn) withdrawn.isLost = true;
+  if (message.change === 'withdraw') withdraw(scope, message.id);
 
   const isOver = isPersonsPage(scope) && traffic.isTouched && traffic.page.refusals.length === 0;
   if (isOver) traffic.state.holding = undefined;

@@ -1,4 +1,5 @@
 // A change that has been allowed is still seen by the debugger, which must know it again.
+import type { Protocol } from 'devtools-protocol';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import type { Outgoing } from '../../messages/changes.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
@@ -19,8 +20,11 @@ const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 function unseenState(
   { transport, mayOpenTab }: Outgoing,
   isWatched: boolean,
+  hasNewTab: boolean,
 ): Partial<LoggedChange> {
   if (transport === 'request') return {};
+  if (transport === 'form' && mayOpenTab && !hasNewTab && isWatched)
+    return { state: 'unknown', problem: 'Chrome may have blocked its new tab' };
   if (!isWatched || mayOpenTab || transport === 'beacon') return { state: 'sent' };
   return { state: 'withheld', problem: 'the page did not go on to send it' };
 }
@@ -28,11 +32,12 @@ function unseenState(
 /** Resolves once it may leave. */
 export async function issuePass(
   scope: TrafficScope,
+  id: string,
   outgoing: Outgoing,
   entry: LoggedChange | undefined,
 ): Promise<void> {
   const { stores, session, traffic } = scope;
-  const { transport, method, url } = outgoing;
+  const { transport, method, url, body } = outgoing;
   const { changeLog } = session;
   if (transport === 'socket') return void (entry && changeLog.update(entry, { state: 'sent' }));
   const tab = agentTabOf(scope);
@@ -41,28 +46,54 @@ export async function issuePass(
   const until = Date.now() + (isForPage && !outgoing.mayOpenTab ? PAGE_PASS_MS : PASS_MS);
   traffic.passes = [
     ...traffic.passes.filter((pass) => pass.until > Date.now()),
-    { method, url: withoutFragment(url), until, isForPage, entry },
+    {
+      id,
+      method,
+      url: withoutFragment(url),
+      text: body && 'text' in body ? body.text : undefined,
+      until,
+      isForPage,
+      entry,
+    },
   ];
   if (entry) {
     changeLog.update(entry, { state: 'pending', isStarting: true });
+    const { lastTab } = session.record;
     const giveUp = (): unknown =>
       entry.isStarting &&
-      changeLog.update(entry, { isStarting: undefined, ...unseenState(outgoing, isWatched) });
-    setTimeout(giveUp, isWatched && !outgoing.mayOpenTab ? START_MS : START_MS / 10);
+      changeLog.update(entry, {
+        isStarting: undefined,
+        ...unseenState(outgoing, isWatched, session.record.lastTab > lastTab),
+      });
+    setTimeout(giveUp, isWatched ? START_MS : START_MS / 10);
   }
   if (!isWatched) await updateNetworkRules(stores);
 }
 
 export function takePass(
   traffic: TabTraffic,
-  { method, url }: Pick<Outgoing, 'method' | 'url'>,
+  { method, url, postData }: Protocol.Network.Request,
 ): Pass | undefined {
-  const pass = traffic.passes.find(
+  const alike = traffic.passes.filter(
     (each) =>
       each.method === method && each.url === withoutFragment(url) && each.until > Date.now(),
   );
+  const pass = alike.find(({ text }) => text === postData) ?? alike[0];
   traffic.passes = traffic.passes.filter((each) => each !== pass);
   return pass;
+}
+
+/** The page had given up on the request by the time that its yes came. */
+export function dropPass({ session, traffic }: TrafficScope, id: string): void {
+  traffic.passes = traffic.passes.filter((pass) => pass.id !== id);
+  const entry = session.changeLog.entries.find((each) => each.id === id && !each.networkId);
+  if (entry)
+    session.changeLog.update(entry, {
+      state: 'withheld',
+      problem: 'the page broke it off',
+      isStarting: undefined,
+      isExcused: true,
+    });
 }
 
 /** From now on the debugger's events tell how it goes. */

@@ -105,7 +105,7 @@ export async function guardRequest(
   if (decision.verdict === 'wait') {
     void decision.answer.then(async (isAllowed) => {
       if (!isAllowed) return;
-      await issuePass(scope, outgoing, decision.entry);
+      await issuePass(scope, networkId, outgoing, decision.entry);
       await resending?.resend();
     });
   }

@@ -5,6 +5,7 @@ import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
 import type { ActMethods, ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { InputGuard, Obstacle, Point } from '../../messages/content.ts';
 import { trafficOf } from '../access/call.ts';
+import { consentFor, prolong } from '../access/verdicts.ts';
 import { debuggerOf, type TabDebugger } from '../debugger/tab-debugger.ts';
 import { callContent, type Frame } from '../page/frame.ts';
 import type { ReadablePage } from '../page/page.ts';
@@ -45,10 +46,17 @@ export class Input {
     this.#driver = debuggerOf(page.tab);
   }
 
-  /** For an input that goes on after its tab has come to another page. */
-  async continueOnNewPage(): Promise<void> {
+  /** For an input that goes on after another one, or on another page. */
+  async resume(): Promise<void> {
+    if (this.#cause.consent) prolong(this.#cause.consent);
     await beginCause(this.#page, this.#cause);
     await updateNetworkRules(this.#page.stores);
+  }
+
+  /** A yes to a script holds while it runs, and then for as long as any other. */
+  endScript(): void {
+    this.#cause.consent &&= consentFor('pay');
+    trafficOf(this.#page).save();
   }
 
   ask<M extends keyof ActMethods>(

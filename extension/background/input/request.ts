@@ -5,7 +5,7 @@ import { gravest } from '../../risk/words.ts';
 import { trafficOf } from '../access/call.ts';
 import { isUnattended, requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, requireSite, requireVisit } from '../access/grants.ts';
-import { consentFor } from '../access/verdicts.ts';
+import { consentFor, prolong } from '../access/verdicts.ts';
 import { originsOf } from '../page/frames.ts';
 import type { ReadablePage, ScriptablePage } from '../page/page.ts';
 import type { Cause } from '../stores/causes.ts';
@@ -86,15 +86,8 @@ function causeOnPage(page: ReadablePage, intent: PageIntent, origin: string): Ca
     intent.accept && intent.dialog.type !== 'alert'
       ? readQuestion(intent.dialog.message).risk
       : undefined;
-  const consent = cause.consent && {
-    ...cause.consent,
-    until: Math.max(cause.consent.until, consentFor('ordinary').until),
-  };
-  return {
-    ...cause,
-    consent,
-    reading: { ...cause.reading, risk: gravest(risk, cause.reading.risk) },
-  };
+  if (cause.consent) prolong(cause.consent);
+  return { ...cause, reading: { ...cause.reading, risk: gravest(risk, cause.reading.risk) } };
 }
 
 async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<Input> {

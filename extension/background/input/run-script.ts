@@ -126,7 +126,14 @@ export async function runScript(
   const { source, form, inputs = {}, isUserscript } = script;
   const name = isUserscript ? assertRunsOn(source, frame.url, printUrl(frame.url)).name : undefined;
   const hash = await sha256(source);
-  await requestInput(page, { kind: 'script', frame, source, hash, name, inputs: script.inputs });
+  const input = await requestInput(page, {
+    kind: 'script',
+    frame,
+    source,
+    hash,
+    name,
+    inputs: script.inputs,
+  });
   await attachDebugger(page);
   const world = await worldOf(page, frame);
   const channel = crypto.randomUUID();
@@ -149,6 +156,7 @@ export async function runScript(
     .then(() => run(page, world, terminator, { source, expression }))
     .finally(() => {
       terminator.remove();
+      input.endScript();
       callContent(frame, 'read', 'stopHelpers', {}).catch(() => undefined);
     });
   frame.assertGranted('script');

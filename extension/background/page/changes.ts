@@ -6,7 +6,7 @@ import type { Card } from '../../messages/cards.ts';
 import type { Call } from '../access/call.ts';
 import { awaitCard } from '../access/cards.ts';
 import { awaitTurn } from '../access/turn.ts';
-import type { LoggedChange } from '../sessions/change-log.ts';
+import { isMadeGood, type LoggedChange } from '../sessions/change-log.ts';
 import type { ReadablePage } from './page.ts';
 
 /** A page asks again within this time of the worker's restart, if it still holds the change. */
@@ -71,25 +71,12 @@ export async function awaitHeldChanges(page: ReadablePage, since: number): Promi
   return true;
 }
 
-/** Returns whether they have all been answered. */
-export function awaitAnswers(call: Call, countBefore: number, timeoutMs: number): Promise<boolean> {
-  const { changeLog } = call.session;
-  const isAnswered = (): boolean =>
-    !changeLog.entries.some(({ number, state }) => number > countBefore && state === 'pending');
-  return changeLog.changes.until(isAnswered, timeoutMs, call.signal);
-}
-
 /** Why those changes cannot count as done. One that a later one has made good does not count. */
 export function failureAmong(entries: LoggedChange[]): BrowserError | undefined {
-  const isMadeGood = ({ number, purpose }: LoggedChange): boolean =>
-    entries.some(
-      (later) =>
-        later.number > number &&
-        later.purpose === purpose &&
-        ['accepted', 'sent'].includes(later.state),
-    );
   const first = (...states: LoggedChange['state'][]): LoggedChange | undefined =>
-    entries.find((entry) => states.includes(entry.state) && !entry.isRetry && !isMadeGood(entry));
+    entries.find(
+      (entry) => states.includes(entry.state) && !entry.isExcused && !isMadeGood(entry, entries),
+    );
   const failed = first('failed', 'withheld');
   if (failed) {
     const fate = failed.state === 'failed' ? 'failed' : 'was not sent';
@@ -104,8 +91,12 @@ export function failureAmong(entries: LoggedChange[]): BrowserError | undefined 
   const doubtful = first('pending', 'unknown', 'held');
   return (
     doubtful &&
-    new BrowserError('OUTCOME_UNKNOWN', `${printEndpoint(doubtful)} has had no answer.`, {
-      outcomeUnknown: true,
-    })
+    new BrowserError(
+      'OUTCOME_UNKNOWN',
+      `${printEndpoint(doubtful)} may not have been saved: ${doubtful.problem ?? 'it has had no answer'}.`,
+      {
+        outcomeUnknown: true,
+      },
+    )
   );
 }

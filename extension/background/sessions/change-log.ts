@@ -21,8 +21,10 @@ export interface LoggedChange extends ChangeReport {
   isStarting?: boolean;
   /** The site that made the request. It may not be allowed to read the answer. */
   sender?: string;
-  /** The page has tried again by itself what the person had refused. */
-  isRetry?: boolean;
+  /** Its not being sent fails nothing: the page broke it off, or tried again by itself what was refused. */
+  isExcused?: boolean;
+  /** A sign-in page may rightly follow it. */
+  maySignOut?: boolean;
   /** The card that it waits for. */
   card?: string;
   /** Why it was not sent, for the call that caused it. */
@@ -46,6 +48,15 @@ interface Stored {
   entries: LoggedChange[];
   count: number;
   unfinished?: UnfinishedCall;
+}
+
+export function isMadeGood({ number, purpose }: LoggedChange, entries: LoggedChange[]): boolean {
+  return entries.some(
+    (later) =>
+      later.number > number &&
+      later.purpose === purpose &&
+      ['accepted', 'sent'].includes(later.state),
+  );
 }
 
 /** A session's changes, until the agent has been told how each has ended. */
@@ -112,7 +123,17 @@ export class ChangeLog {
     const reports = news.map((entry): ChangeReport => {
       const { tab, method, path, operation, state, status, problem } = entry;
       entry.told = state;
-      return { tab, method, path, operation, state, status, problem };
+      const isRedone = !['accepted', 'sent'].includes(state) && isMadeGood(entry, this.entries);
+      return {
+        tab,
+        method,
+        path,
+        operation,
+        state,
+        status,
+        problem,
+        isRedone: isRedone || undefined,
+      };
     });
     const isWanted = (entry: LoggedChange): boolean =>
       entry.state === 'held' ||

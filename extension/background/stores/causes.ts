@@ -12,10 +12,12 @@ import type { RecipeScope } from '../sessions/call-state.ts';
 export interface Consent {
   grade: Grade;
   until: number;
+  /** The key of the kind that the card showed. */
+  kind?: string;
   /** They have allowed its kind, so the kinds that come with it are remembered too. */
   lasts?: 'session' | 'always';
   /** The form that the card showed. It does not hold for that form with other values. */
-  shown?: { url: string; fields: Field[] };
+  shown?: { url: string; isForm: boolean; fields: Field[] };
 }
 
 /** An input of the agent's. What the page sends from then on is put down to it. */

@@ -13,10 +13,12 @@ const LEADS_ON_MS = 30_000;
 
 /** A request that the wrappers have been told to send, so that the debugger does not judge it again. */
 export interface Pass {
+  id: string;
   method: string;
   url: string;
-  until: number;
-  /** It is for a navigation, and so ends with its page and its input. */
+  /** It tells apart two requests to one address. */
+  text?: string;
+  until: number; /** It is for a navigation, and so ends with its page and its input. */
   isForPage: boolean;
   entry?: LoggedChange;
 }

@@ -64,7 +64,7 @@ function changeRules(scope: TabScope): NetworkRule[] {
   const condition: NetworkRule['condition'] = {
     tabIds: [tab.id],
     excludedRequestMethods: ['get', 'head', 'options'],
-    resourceTypes: ['xmlhttprequest', 'ping', 'sub_frame', 'other'],
+    resourceTypes: ['xmlhttprequest', 'ping', 'main_frame', 'sub_frame', 'other'],
   };
   const urls = traffic.passes.flatMap(({ url, until }) =>
     until > Date.now() ? url.replace(/#.*/s, '').slice(0, MAX_FILTER_CHARS) : [],
