@@ -169,9 +169,9 @@ describe('a goto step', () => {
 
   test('counts a request that failed on an earlier page', async () => {
     const refuse = site.page((_request, response) => response.writeHead(500).end());
-    await show(`<button onclick="fetch('${refuse}', {method: 'POST'})">Save</button>`);
+    await show(`<button onclick="fetch('${refuse}')">More</button>`);
     const result = await agent.act(
-      { type: 'click', locator: { text: 'Save' } },
+      { type: 'click', locator: { text: 'More' } },
       { type: 'goto', url: site.page('Next') },
     );
     expect(result).toMatch(/Next[^]*failed requests: 1/);

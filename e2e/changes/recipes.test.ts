@@ -103,7 +103,9 @@ describe('in a launched browser', () => {
 
   test('call does not exit with 0 after a failed change, or a download that is refused or fails', async () => {
     const file = (body) =>
-      answering(200, body, { headers: { 'content-disposition': 'attachment' } });
+      answering(200, body, {
+        headers: { 'content-type': 'text/csv', 'content-disposition': 'attachment' },
+      });
     const { site, call } = await shell({
       '/full': file('text'),
       '/empty': file(''),

@@ -155,9 +155,12 @@ describe('a download', () => {
       `<a id="link" download="report.csv">Export</a><script>link.href = URL.createObjectURL(new Blob([${JSON.stringify(REPORT)}]))</script>`,
     ],
     ['a post', '<form method="post" action="/report"><button>Export</button></form>'],
-  ])('by %s is saved after one yes', async (_what, html) => {
+  ])('by %s is saved after one yes', async (what, html) => {
     await show(html);
-    const result = await answered(agent.click('Export'));
+    const pending = agent.click('Export');
+    // The post is a change, and has a card of its own.
+    if (what === 'a post') await answerCard(panel, 'Allow');
+    const result = await answered(pending);
     expect(basename(await expectSaved(result))).toMatch(/^report(-\d)?\.csv$/);
     expect(result).not.toContain('The page opened');
   });

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchAgent, refIn } from '../support/agent.ts';
+import { launchAgent, refIn, RELAXED } from '../support/agent.ts';
 import { linesOf, readAll } from '../support/reading.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
 import { serveSite } from '../support/site.ts';
@@ -12,7 +12,7 @@ let partner;
 beforeAll(async () => {
   site = await serveSite(shared, 'a.test');
   partner = await serveSite(shared, 'b.test');
-  agent = await launchAgent(shared, [site, partner]);
+  agent = await launchAgent(shared, [site, partner], RELAXED);
 });
 
 const show = (html) => agent.open(site.page(html));

@@ -20,6 +20,10 @@ export function explain(thrown: unknown): number {
     : EXIT.failed;
 }
 
+/** One that is under way has a problem if Chrome waits for the person. */
+const isHeldUp = ({ state, code, problem }: Download): boolean =>
+  isRefusal(code ?? '') || (state === 'in_progress' && problem !== undefined);
+
 /** The steps have run. A script must still not go on as if what they began had gone well. */
 function exitCodeOfSuccess({ result, changes = [] }: Success & Envelope): number {
   const { observation, downloads = observation?.downloads ?? [] } =
@@ -29,8 +33,7 @@ function exitCodeOfSuccess({ result, changes = [] }: Success & Envelope): number
       states.includes(state),
     );
   if (has('unknown')) return EXIT.unknownOutcome;
-  if (downloads.some(({ code }) => isRefusal(code ?? '')) || has('unconfirmed', 'held', 'withheld'))
-    return EXIT.refused;
+  if (downloads.some(isHeldUp) || has('unconfirmed', 'held', 'withheld')) return EXIT.refused;
   return has('failed') ? EXIT.failed : EXIT.ok;
 }
 
