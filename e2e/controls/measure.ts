@@ -78,8 +78,12 @@ export async function measure(scope, app, { only = /./, onTry = undefined } = {}
   const signInAgain = async () => {
     if (!started.signIn) return;
     const signInUrl = started.signInUrl.replace(started.origin, proxy.origin);
-    if ((await own.agent.open(signInUrl)).includes('sign-in page'))
+    await own.agent.open(signInUrl);
+    if (
+      await own.chrome.inPage(proxy.origin, "Boolean(document.querySelector('[type=password]'))")
+    ) {
       await signIn(own.chrome, { ...started, origin: proxy.origin, signInUrl: proxy.origin });
+    }
     await own.chrome.closePages(proxy.origin);
   };
   const all = controlsOf(app).filter(({ path, name }) => only.test(`${path} ${name}`));

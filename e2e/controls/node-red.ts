@@ -4,7 +4,7 @@ const menu = (...ids) =>
   ['$#red-ui-header-button-sidemenu', ...ids.map((id) => `$#menu-item-${id}`)].join(' >> ');
 const DEPLOY = '$#red-ui-header-button-deploy';
 const OPTIONS = '$#red-ui-header-button-deploy-options';
-const NODE = '$#n2 .red-ui-flow-node-label';
+const NODE = '$#n2 rect.red-ui-flow-node';
 const RENAME = `2x ${NODE} >> $#node-input-name = Print >> $#node-dialog-ok`;
 const PALETTE = menu('edit-palette');
 const side = (title) => `$button[title="${title}"], button[aria-label="${title}"]`;
