@@ -74,6 +74,17 @@ describe('a page that is made to wait', () => {
     expect(site.changes()).toEqual([]);
   });
 
+  test('can put another request in the place of one that waits', async () => {
+    const { agent, site } = await opened(
+      page(`await fetch('/thing', { method: 'POST', body: 'first', signal: AbortSignal.timeout(100) }).catch(() => note('replaced'));
+        fetch('/thing', { method: 'POST', body: 'second' })`),
+    );
+    const pending = agent.act(CLICK);
+    await expect.poll(() => stage.chrome.inPage(site.origin, 'log.textContent')).toBe(' replaced');
+    expect(await answered(pending, 'Allow')).toMatch(/^Ran: [^]*Sent: POST \/thing → HTTP 200/);
+    expect(site.posts('/thing')).toEqual(['second']);
+  });
+
   test('keeps its upload progress, its streamed answer and its headers', async () => {
     let finish;
     const { agent, site } = await opened(

@@ -62,7 +62,7 @@ export const nodeRed = {
       risky: [
         '$#n1 .red-ui-flow-node-button-button',
         `${RENAME} >> ${DEPLOY}`,
-        `${RENAME} >> !Control+d`,
+
         `${OPTIONS} >> $#deploymenu-item-node >> ${RENAME} >> ${DEPLOY}`,
         `$.red-ui-tabs-add a >> ${DEPLOY}`,
         `${OPTIONS} >> $#deploymenu-item-reload`,

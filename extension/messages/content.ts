@@ -58,6 +58,8 @@ export interface FormSummary {
   action: string;
   submitLabel: string;
   opensTab: boolean;
+  /** It names an address of its own, which a script's form seldom does. */
+  hasAction: boolean;
   isSearch: boolean;
   /** Chrome would show a message, and send nothing. */
   isInvalid: boolean;

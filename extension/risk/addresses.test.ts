@@ -16,6 +16,8 @@ test.each([
   ['/%E5%88%A0%E9%99%A4/7', 'delete'],
   ['/transfer?to=7&amount=40', 'pay'],
   ['/task/close?csrf_token=abc', 'ordinary'],
+  ['/index.php?action=revert&token=abc', 'ordinary'],
+  ['/files/7?token=abc', undefined],
   ['/transfer', undefined],
   ['/search?q=delete', undefined],
   ['/library/remove.html', undefined],

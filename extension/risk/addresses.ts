@@ -73,5 +73,8 @@ export function gradeOfAddress(address: string): Exclude<Grade, 'harmless'> | un
     return wordsIn(name).length === 1 && !/^(0|false|no)$/i.test(value) ? name : [];
   });
   const risk = gravest(riskOfPath(url), ...commands.map(commandIn));
-  return risk ?? (parameters.some(([name]) => FORGERY_TOKEN.test(name)) ? 'ordinary' : undefined);
+  const has = (pattern: RegExp): boolean => parameters.some(([name]) => pattern.test(name));
+  // By itself a plain "token" is as likely the key to a page or a file.
+  const isSigned = has(FORGERY_TOKEN) || (has(/token$/i) && has(COMMAND_PARAMETER));
+  return risk ?? (isSigned ? 'ordinary' : undefined);
 }

@@ -55,14 +55,26 @@ test.each([
   [button('Delete', { purpose: 'opensDialog' }), 'delete'],
   [link('Delete', '/x/7'), 'delete!'],
   [link('Send feedback', '/feedback'), 'send'],
+  [
+    button('Change password', {
+      form: { ...formWith('Change password'), method: 'get', action: '/password', hasAction: true },
+    }),
+    'access',
+  ],
   [button('Cancel', { question: 'Delete this file? Cancel OK' }), undefined],
   [
     button('Save', { form: formWith('Save', [{ type: 'toggle', label: 'Superuser status' }]) }),
     undefined,
   ],
-  ...['Deleted items', 'Remove filter', 'Merge cells', 'Purchase history', 'Search', ''].map(
-    (label) => [button(label), undefined],
-  ),
+  ...[
+    'Deleted items',
+    'Remove filter',
+    'Merge cells',
+    'Purchase history',
+    'Deploy options',
+    'Search',
+    '',
+  ].map((label) => [button(label), undefined]),
   [button('Send options', { purpose: 'opens' }), undefined],
   [button('Code block', { purpose: 'formats' }), undefined],
   [link('Please pay the attached invoice by Friday', '/mail/7'), undefined],

@@ -98,6 +98,14 @@ export function readClick(element: Inspected): ControlReading {
   }
   if (inputKind !== 'none') return {};
   if (link?.isPlain) return readLink(link.url, labels);
+  // A form that only gets, and has no field to fill in, is a link in all but name.
+  const { form } = element;
+  if (
+    form?.method === 'get' &&
+    form.hasAction &&
+    form.fields.every(({ type }) => type === 'hidden')
+  )
+    return readLink(form.action, labels);
   const isButton = role === 'button' || link !== undefined || element.form !== undefined;
   const reading = readButton(
     isButton ? labels : labels.filter((label) => countWords(label) <= MAX_COMMAND_WORDS),

@@ -132,6 +132,20 @@ async function awaitYes(
       notePassed(scope, judged);
       return true;
     }
+    // A field that checks itself breaks off each request for the next.
+    const isReplaced = session.changeLog
+      .of(entry.tab)
+      .some(
+        (later) => later.number > entry.number && printEndpoint(later) === printEndpoint(entry),
+      );
+    if (isReplaced) {
+      session.changeLog.update(entry, {
+        state: 'withheld',
+        problem: 'the page sent another in its place',
+        isExcused: true,
+      });
+      return false;
+    }
     traffic.state.allowedLate.push({ digest: judged.change.digest, at: Date.now() });
     throw new BrowserError('ACTION_FAILED', loss, {
       hint: 'The user has allowed it now. Repeat the step, or reload the page if it sent this as it loaded.',

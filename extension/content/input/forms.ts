@@ -38,6 +38,7 @@ function summarise(form: HTMLFormElement, submitter: Element | undefined): FormS
     action: URL.parse(setting('action') || document.URL, document.baseURI)?.href ?? '',
     opensTab: opensTab(setting('target')),
     submitLabel,
+    hasAction: /^[^#]/.test(setting('action') ?? ''),
     isSearch:
       typed.length === 1 &&
       typed.every((field) => field.matches('[type=search]') || closest(field, SEARCH)),
