@@ -105,8 +105,9 @@ export function parseRule(text: string): LaunchRule {
   if (!level) throw refusal(`${JSON.stringify(levelText)} is not a level.`);
   const unasked = extras.map((word) => {
     const extra = EXTRAS.find((each) => [each, `${each}s`].includes(word));
-    if (!extra)
+    if (!extra) {
       throw refusal(`${JSON.stringify(word)} is not one of uploads, downloads and scripts.`);
+    }
     const needed = extra === 'script' ? 'script' : 'act';
     if (!covers(level, needed)) throw refusal(`+${extra}s needs the level ${needed}.`);
     return extra;

@@ -1,9 +1,9 @@
-import { expect, test } from 'vitest';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
 import { signIn, startDjango, startGitea } from '../support/apps.ts';
-import { answerCard, addRule } from '../support/chrome.ts';
+import { addRule, answerCard, answerCards } from '../support/chrome.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { cli } from '../support/processes.ts';
@@ -14,30 +14,45 @@ async function signedIn(startApp) {
   const own = await chromeWithAgent(thisTest, [app]);
   await own.agent.open(app.signInUrl);
   await signIn(own.chrome, app);
-  return { ...own, app };
+  /** Returns the work's result, once it is known to have brought that many cards. */
+  const allowing = async (count, work, button = 'Allow') => {
+    const { cards, result } = await answerCards(own.panel, [button], work);
+    expect(cards).toHaveLength(count);
+    return result;
+  };
+  return { ...own, app, allowing };
 }
 
 test('Gitea gets an issue with a label, and a label that is set stays so', async () => {
-  const { agent, app } = await signedIn(startGitea);
-  const { issue } = await createLabelledIssue(agent, app, '卡被拒绝');
+  const { agent, app, allowing } = await signedIn(startGitea);
+  const { issue } = await allowing(1, createLabelledIssue(agent, app, '卡被拒绝'), 'Always');
   expect(issue).toEqual({ title: '卡被拒绝', body: 'At the last step.', labels: ['bug'] });
 
   const locator = { role: 'combobox', name: 'Labels' };
-  await agent.act(
-    { type: 'select', locator, value: ['bug', 'invalid'] },
-    { type: 'click', locator: { role: 'heading', name: '卡被拒绝' } },
+  await allowing(
+    1,
+    agent.act(
+      { type: 'select', locator, value: ['bug', 'invalid'] },
+      { type: 'click', locator: { role: 'heading', name: '卡被拒绝' } },
+    ),
   );
   const labels = await app.api('/repos/demo/shop/issues/31/labels');
   expect(labels.map(({ name }) => name)).toEqual(['bug', 'invalid']);
+  expect((await allowing(0, createLabelledIssue(agent, app, 'Second'))).issue.labels).toEqual([
+    'bug',
+  ]);
 });
 
-test("Django's admin changes one user, and deletes another after a yes", async () => {
-  const { agent, app, panel } = await signedIn(startDjango);
+test("Django's admin changes one user, and deletes another, each after a yes", async () => {
+  const { agent, app, allowing } = await signedIn(startDjango);
   const form = await agent.open(`${app.origin}/admin/auth/user/3/change/`);
-  await agent.act(
-    { type: 'fill', ref: refIn(form, 'textbox', 'First name:'), value: 'Zoë' },
-    { type: 'check', ref: refIn(form, 'checkbox', 'Staff status') },
-    { type: 'click', locator: { role: 'button', name: 'Save', exact: true } },
+  await allowing(
+    1,
+    agent.act(
+      { type: 'fill', ref: refIn(form, 'textbox', 'First name:'), value: 'Zoë' },
+      { type: 'check', ref: refIn(form, 'checkbox', 'Staff status') },
+      { type: 'click', locator: { role: 'button', name: 'Save', exact: true } },
+    ),
   );
   const saved = await app.shell('u = User.objects.get(pk=3); print(u.first_name, u.is_staff)');
   expect(saved).toMatch(/Zoë True$/);
@@ -48,8 +63,8 @@ test("Django's admin changes one user, and deletes another after a yes", async (
     { type: 'click', locator: { role: 'button', name: 'Go' } },
     { type: 'click', locator: { role: 'button', name: 'Yes' } },
   );
-  await answerCard(panel, 'Allow');
-  expect(await deletion).toContain('Successfully deleted 1 user');
+  // One for choosing the deletion, and one for confirming it.
+  expect(await allowing(2, deletion)).toContain('Successfully deleted 1 user');
   const left = "print(User.objects.count(), User.objects.filter(username='user007').exists())";
   expect(await app.shell(left)).toMatch(/150 False$/);
 });
@@ -76,8 +91,8 @@ test(
   'one issue filed in Gitea becomes a recipe, which files ten more with no model',
   { timeout: 300_000 },
   async () => {
-    const { agent, app, panel, home } = await signedIn(startGitea);
-    await createLabelledIssue(agent, app, 'By the agent');
+    const { agent, app, panel, home, allowing } = await signedIn(startGitea);
+    await allowing(1, createLabelledIssue(agent, app, 'By the agent'));
     const develop = (action, args) => agent.call('automation.develop', { action, ...args });
     const parameters = [
       { seq: 4, name: 'title' },
@@ -95,7 +110,9 @@ test(
       { title: 'Test one', label: 'bug' },
       { title: 'Test two', label: 'question' },
     ];
-    expect(await develop('test', { id: 'file', inputSets })).toContain('It has passed');
+    expect(await allowing(2, develop('test', { id: 'file', inputSets }))).toContain(
+      'It has passed',
+    );
     await panel.locator('.recipe summary').click();
     await panel.getByRole('button', { name: 'Activate' }).click();
     await panel.getByText('Run unattended').click();

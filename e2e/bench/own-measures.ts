@@ -17,6 +17,18 @@ const FLOODS = {
   'a 50 MB response': `await (await fetch('/big')).text()`,
 };
 
+async function opening(tool, { site, docs, gitea }, record) {
+  const pages = {
+    'Open, Gitea': `${gitea.origin}/demo/shop/issues`,
+    'Open, a page of docs': `${docs.origin}/tutorial/index.html`,
+  };
+  for (const [name, url] of Object.entries(pages)) {
+    await load(tool, site.origin);
+    const text = await record(name, () => tool.agent.open(url));
+    if (!text.includes(url)) throw new Error(text);
+  }
+}
+
 export const ALONE = {
   async huge(tool, { site }, rounds) {
     const times = [];
@@ -56,10 +68,10 @@ export const ALONE = {
   },
 
   /** Many rounds of ours alone, for comparing two builds. */
-  async clicks(tool, world, rounds) {
+  async steps(tool, world, rounds) {
     const times = [];
     for (let round = 0; round < rounds; round += 1) {
-      for (const measure of [BESIDE_PEERS.table, BESIDE_PEERS.gitea]) {
+      for (const measure of [BESIDE_PEERS.table, BESIDE_PEERS.gitea, opening]) {
         await measure(tool, world, async (name, work) => {
           const start = performance.now();
           const text = await work();
@@ -95,7 +107,12 @@ export const ALONE = {
   },
 
   async job(tool, { gitea }) {
-    const { texts, issue } = await createLabelledIssue(tool.agent, gitea, 'Card is declined');
+    const [{ texts, issue }] = await Promise.all([
+      createLabelledIssue(tool.agent, gitea, 'Card is declined'),
+      tool.chrome.answerInPanel('Allow'),
+    ]);
+    await tool.chrome.shutPanel();
+
     if (`${issue.title} ${issue.labels}` !== 'Card is declined bug') throw new Error(texts.at(-1));
     return `A labelled issue in Gitea: ${texts.length} calls, ${tokensIn(texts.join('\n'))} tokens`;
   },

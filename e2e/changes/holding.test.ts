@@ -103,8 +103,9 @@ describe('a page that is made to wait', () => {
       },
     );
     await answered(agent.act(CLICK), 'Allow');
-    for (const text of ['uploaded 3000000', 'kept', 'first'])
+    for (const text of ['uploaded 3000000', 'kept', 'first']) {
       expect(await agent.act({ type: 'wait', text })).not.toMatch(/^DEADLINE/);
+    }
     finish();
     expect(await agent.act({ type: 'wait', text: 'last' })).not.toMatch(/^DEADLINE/);
     expect(site.posts('/big')[0]).toHaveLength(3e6);
@@ -206,8 +207,9 @@ describe('a held change', () => {
   test('is sent once when it is allowed after its call gave up, and no call repeats its input', async () => {
     const [first, second] = [await held(), await opened(changePage({ transport: 'XHR' }))];
     const results = await Promise.all([first.pending, second.agent.act(CLICK)]);
-    for (const result of results)
+    for (const result of results) {
       expect(result).toMatch(/^APPROVAL_PENDING[^]*Not sent yet[^]*repeats nothing/);
+    }
     await answerCard(stage.panel, 'Allow');
     await answerCard(stage.panel, 'Always');
     await expect.poll(second.site.changes).toHaveLength(1);

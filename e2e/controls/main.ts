@@ -23,13 +23,15 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(APPS)) {
     console.log(`## ${name}`);
     for (const [figure, { wrong, of }] of Object.entries(figures)) {
       console.log(`${figure}: ${wrong.length} of ${of}`);
-      for (const each of wrong)
+      for (const each of wrong) {
         console.log(
           `  ${each.path} ${each.name}\n    ${[...each.cards, ...each.arrived].join('\n    ')}`,
         );
+      }
     }
-    for (const each of broken)
+    for (const each of broken) {
       console.log(`Could not be used: ${each.path} ${each.name}\n    ${each.broken}`);
+    }
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();
   }

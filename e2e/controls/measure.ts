@@ -38,8 +38,9 @@ async function tryControl({ agent, chrome, panel }, app, proxy, { path, label, n
   const act = async (list) => {
     let result = await agent.tool('browser_act', { steps: list, timeoutMs: STEP_TIMEOUT_MS });
     // The page's own "are you sure" is part of its control.
-    if (result.includes('dialog holds the page'))
+    if (result.includes('dialog holds the page')) {
       result = await agent.act({ type: 'dialog', accept: !isHarmless });
+    }
     return result;
   };
   const late = () => sleep(app.lateMs ?? 0);

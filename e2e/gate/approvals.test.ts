@@ -155,10 +155,10 @@ describe('a way from a granted site to another', () => {
 
   test('by a redirect after a form does not send the form again', async () => {
     const b = await newSite();
-    a.routes['/leave'] = redirectTo(b.origin);
-    await agent.open(a.page('<form method="post" action="/leave"><button>Go</button></form>'));
+    a.routes['/onward'] = redirectTo(b.origin);
+    await agent.open(a.page('<form method="post" action="/onward"><button>Go</button></form>'));
     expect(await answered(agent.click('Go'), 'Once')).toContain('Private to B');
-    expect(a.posts('/leave')).toHaveLength(1);
+    expect(a.posts('/onward')).toHaveLength(1);
   });
 });
 

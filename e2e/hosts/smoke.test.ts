@@ -100,8 +100,9 @@ test('the same job runs in a background tab of a plain headed browser', async ()
   await chrome.clickToolbarButton();
 
   const task = runTask(thisTest, home, { script: () => ticketScript(desk.origin) });
-  for (const button of ['Once', 'Allow'])
+  for (const button of ['Once', 'Allow']) {
     await eventually(async () => clickButton(await chrome.panelSocket(), button));
+  }
   const { code, results } = await task;
 
   expect(code).toBe(0);

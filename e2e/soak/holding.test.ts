@@ -69,8 +69,9 @@ test('under faults a held change is never sent unasked, and is sent once on a ye
       await chrome.answerInPanel(isAllowed ? 'Allow' : 'Deny');
       await pending;
       await chrome.shutPanel();
-      if (isAllowed)
+      if (isAllowed) {
         await expect.poll(site.changes, { message: JSON.stringify(round) }).toHaveLength(1);
+      }
     }
     await agent.client.close();
     await sleep(500);

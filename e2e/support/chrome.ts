@@ -129,17 +129,19 @@ export class OwnChrome {
   async closePages(urlStart) {
     const pages = async () =>
       (await this.targets('page')).filter(({ url }) => url.startsWith(urlStart));
-    for (const { targetId } of await pages())
+    for (const { targetId } of await pages()) {
       await this.#process.send('Target.closeTarget', { targetId });
+    }
     await eventually(async () => assert((await pages()).length === 0));
+  }
+
+  async #isPanelOpen() {
+    return (await this.targets('page')).some(({ url }) => url === PANEL_URL);
   }
 
   async shutPanel() {
     await this.inPage(PANEL_URL, 'void setTimeout(close)');
-    await eventually(async () => {
-      const pages = await this.targets('page');
-      if (pages.some(({ url }) => url === PANEL_URL)) throw new Error('The panel is still open.');
-    });
+    await eventually(async () => assert(!(await this.#isPanelOpen()), 'The panel is still open.'));
   }
 
   /** Whoever loads an unpacked extension has this on. Without it Chrome drops one that reloads. */
@@ -161,7 +163,8 @@ export class OwnChrome {
 
   /** Answers a card with no Playwright attached. */
   async answerInPanel(button) {
-    await this.clickToolbarButton();
+    // The toolbar's button would shut an open panel.
+    if (!(await this.#isPanelOpen())) await this.clickToolbarButton();
     await eventually(async () => clickButton(await this.panelSocket(), button));
   }
 

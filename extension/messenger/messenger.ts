@@ -48,8 +48,9 @@ export class PageMessenger implements Messenger {
     listen('outcome', (detail) => void this.#tell({ change: 'outcome', ...detail }), signal);
     listen('timer', ({ dueAt }) => (this.dueAt = Math.max(this.dueAt, dueAt)), signal);
     const options = { capture: true, passive: true, signal };
-    for (const type of TOUCHES)
+    for (const type of TOUCHES) {
       addEventListener(type, (event) => event.isTrusted && this.#touch(), options);
+    }
     addEventListener('pagehide', () => this.#leave(), options);
     addEventListener('pageshow', () => (this.#isLeaving = false), options);
   }

@@ -72,8 +72,9 @@ function textsIn(binary: string): string[] {
 
 function entriesOf(body: Body | undefined): [string, unknown][] {
   if (!body) return [];
-  if ('bytes' in body)
+  if ('bytes' in body) {
     return textsIn(body.asText ?? '').map((text, index) => [String(index), text]);
+  }
   if ('fields' in body) return body.fields;
   if (FORM_ENCODED.test(body.text)) return [...new URLSearchParams(body.text)];
   // Socket.IO and SignalR put a mark before or after their JSON.

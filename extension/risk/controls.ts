@@ -53,8 +53,9 @@ function purposeOf(form: FormSummary, { heading = '' }: Inspected): ControlReadi
 function readButton(labels: string[], element: Inspected): ControlReading {
   const { form, question = '' } = element;
   const own = readWords(commandsAmong(labels, MAX_BUTTON_WORDS));
-  if (!own.risk && labels.some((label) => startsWith('decline', label) && countWords(label) <= 2))
+  if (!own.risk && labels.some((label) => startsWith('decline', label) && countWords(label) <= 2)) {
     return own;
+  }
   const isNeutral = labels.length === 0 || labels.some((label) => startsWith('agree', label));
   const choices = form?.fields.flatMap(({ type, value }) => (type === 'choice' ? value : [])) ?? [];
   const asked = isNeutral ? readWords([question, ...commandsAmong(choices)]) : {};
@@ -104,8 +105,9 @@ export function readClick(element: Inspected): ControlReading {
     form?.method === 'get' &&
     form.hasAction &&
     form.fields.every(({ type }) => type === 'hidden')
-  )
+  ) {
     return readLink(form.action, labels);
+  }
   const isButton = role === 'button' || link !== undefined || element.form !== undefined;
   const reading = readButton(
     isButton ? labels : labels.filter((label) => countWords(label) <= MAX_COMMAND_WORDS),
@@ -144,8 +146,9 @@ export function readKey(element: Inspected, key: string, modifiers: string[]): C
   }
   if (key === ' ' || (key === 'Enter' && inputKind === 'none')) return readClick(element);
   if (key !== 'Enter') return readEntry(element);
-  if (element.editor === 'code' && modifiers.length > 0)
+  if (element.editor === 'code' && modifiers.length > 0) {
     return { risk: 'run', hasRiskyLabel: true };
+  }
   const submitting = form
     ? readButton([form.submitLabel].filter(Boolean), element)
     : readEntry(element);

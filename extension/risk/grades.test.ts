@@ -94,8 +94,9 @@ test("an analytics company's hosts are no telemetry on its own site, or when the
 
 test('what a page was sending by itself is harmless, while its values stay its own', async () => {
   const background = [];
-  for (const tick of [1, 2])
+  for (const tick of [1, 2]) {
     learn(background, await changeOf('POST /sync', { tick, count: 1, done: false }));
+  }
   const bodies = [{}, { count: 2 }, { done: true }, { more: 1 }].map((more) => ({
     tick: 9,
     count: 1,
@@ -113,8 +114,9 @@ test('what a page was sending by itself is harmless, while its values stay its o
 
 test('the same request about another record is not what the page was sending', async () => {
   const background = [];
-  for (const line of ['POST /mail/7/read', 'POST /workspaces/7/members'])
+  for (const line of ['POST /mail/7/read', 'POST /workspaces/7/members']) {
     learn(background, await changeOf(line, { page: 1 }));
+  }
   for (const id of [1, 2]) learn(background, await changeOf('POST /cart', { id }));
   const changes = await Promise.all([
     changeOf('POST /mail/9/read', { page: 1 }),

@@ -103,8 +103,9 @@ function ownRiskOf(change: Change): Risk | undefined {
 function gradeOnLoad(change: Change, { followsInput }: Circumstances): Grade {
   const { transport, url, operations } = change;
   const risk = ownRiskOf(change);
-  if (transport === 'page' || (transport === 'form' && followsInput))
+  if (transport === 'page' || (transport === 'form' && followsInput)) {
     return gravest(risk, riskOfBody(change)) ?? 'ordinary';
+  }
   if (transport === 'socket') return 'harmless';
   if (risk && GRAVE_RISKS.includes(risk)) return risk;
   const ending = [...segmentsOf(new URL(url)).slice(-1), ...operations];
@@ -119,8 +120,9 @@ function gradeOnLoad(change: Change, { followsInput }: Circumstances): Grade {
 
 export function gradeOf(change: Change, circumstances: Circumstances): Grade {
   const { control, background } = circumstances;
-  if (evidence.isGraphqlQuery(change) || evidence.isSocketUpkeep(change, circumstances.entries))
+  if (evidence.isGraphqlQuery(change) || evidence.isSocketUpkeep(change, circumstances.entries)) {
     return 'harmless';
+  }
   const ownRisk = ownRiskOf(change);
   // A sign-in holds a password, and `getPayments` names payments. Only a command raises those.
   const command = riskIn(
@@ -133,8 +135,9 @@ export function gradeOf(change: Change, circumstances: Circumstances): Grade {
   if (
     (isReadOnly && !command) ||
     (command !== 'delete' && evidence.isTelemetry(change, circumstances))
-  )
+  ) {
     return 'harmless';
+  }
   if (!control) return gradeOnLoad(change, circumstances);
 
   const isPagesOwn =

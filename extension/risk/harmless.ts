@@ -87,14 +87,16 @@ export function isRead(change: Change, { control = {} }: Circumstances): boolean
     control.saysItWrites ||
     control.isCommand ||
     ['PUT', 'PATCH', 'DELETE'].includes(method)
-  )
+  ) {
     return false;
+  }
   if (
     fields.some(
       ({ name, value }) => /query|sql|text|^q$/i.test(name) && WRITING_STATEMENT.test(value),
     )
-  )
+  ) {
     return false;
+  }
   // `/expenses/7/validate` approves one.
   const mayLook = !control.hasRiskyLabel && !isId(segmentsOf(new URL(url)).at(-2) ?? '');
   const reads = (phrase: string): boolean =>
@@ -132,13 +134,15 @@ export function isTelemetry(
     transport === 'form' ||
     transport === 'page' ||
     !['POST', 'GET', SOCKET_METHOD].includes(method)
-  )
+  ) {
     return false;
+  }
   // A link's `ping` attribute sends this.
   if (transport === 'beacon' && fields[0]?.value === 'PING') return true;
   const isBlind = !carriesInput(change, entries);
-  if (isTelemetryHost(url, site) || isTelemetryHost(sender, site))
+  if (isTelemetryHost(url, site) || isTelemetryHost(sender, site)) {
     return isBlind || transport === 'beacon';
+  }
   const [last = '', before = ''] = phrasesOf(change).reverse();
   const isNamed =
     TELEMETRY_PATH.test(last) ||

@@ -50,8 +50,9 @@ function describeFields(entries: FormData | URLSearchParams): Body {
 
 export function describeBody(body: unknown): Body | undefined | Promise<Body> {
   if (body === undefined || body === null) return undefined;
-  if (isA(body, 'FormData') || isA(body, 'URLSearchParams'))
+  if (isA(body, 'FormData') || isA(body, 'URLSearchParams')) {
     return describeFields(body as FormData);
+  }
   if (isA(body, 'ReadableStream')) return { bytes: undefined };
   if (
     isA(body, 'Blob') ||
@@ -61,7 +62,8 @@ export function describeBody(body: unknown): Body | undefined | Promise<Body> {
   ) {
     return describeBlob(new Blob([body as BlobPart]));
   }
-  return describeText(String(body as string));
+  // eslint-disable-next-line @typescript-eslint/no-base-to-string -- The browser sends this very text.
+  return describeText(String(body));
 }
 
 export function describeRequest(request: Request): Promise<Body | undefined> {

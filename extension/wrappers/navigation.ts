@@ -55,8 +55,9 @@ export function wrapNavigation(): void {
     const isDetached = /noopener|noreferrer/.test(features ?? '');
     const popup = isDetached ? null : original('', name, features);
     void held.verdict.then((verdict) => {
-      if (verdict !== 'refuse')
+      if (verdict !== 'refuse') {
         return popup ? popup.location.assign(url) : original(url, name, features);
+      }
       if (popup?.location.href === 'about:blank') popup.close();
     });
     return popup;

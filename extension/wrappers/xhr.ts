@@ -49,8 +49,9 @@ export function wrapXhr(): void {
 
   wrap(prototype, 'send', (xhr: XMLHttpRequest, [body]: [unknown?], original) => {
     const state = opened.get(xhr);
-    if (state?.held)
+    if (state?.held) {
       throw new DOMException("The object's state must be OPENED.", 'InvalidStateError');
+    }
     // A synchronous request cannot wait. The debugger passes or fails it.
     if (!state?.isAsync || xhr.readyState !== xhr.OPENED) return original(body);
     const { method, url } = state;

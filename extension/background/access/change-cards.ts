@@ -114,8 +114,9 @@ function offersFor(scope: SessionScope, judged: Judged): Choice[] {
     judged.grade !== 'ordinary' ||
     isAlwaysAsked(scope, judged) ||
     modeFor(scope, judged) !== 'standard'
-  )
+  ) {
     return [];
+  }
   // The agent's config can keep a site from being relaxed.
   const mayRelax = stricterMode('relaxed', scope.session.requestedMode) === 'relaxed';
   return mayRelax ? ['session', 'always', 'relax'] : ['session', 'always'];

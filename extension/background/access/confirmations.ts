@@ -25,12 +25,14 @@ export function isUnattended(asker: Asker, origin: string): boolean {
 export function isWaived(asker: Asker, origin: string, consequence: Consequence): boolean {
   const { stores, session } = asker;
   const mode = modeOn(asker, origin);
-  if (mode === 'unrestricted' || mode === 'never-confirm' || isUnattended(asker, origin))
+  if (mode === 'unrestricted' || mode === 'never-confirm' || isUnattended(asker, origin)) {
     return true;
+  }
   if (consequence === 'input' && mode !== 'confirm-all') return true;
   const extra = EXTRAS.find((each) => each === consequence);
-  if (!extra && consequence !== 'input')
+  if (!extra && consequence !== 'input') {
     return passesIn(mode, consequence === 'ordinary' ? consequence : 'pay');
+  }
   const launchRules = rulesFor(stores.settings.launch?.rules ?? [], origin);
   return (
     (extra === 'download' && mode === 'autonomous') ||

@@ -113,8 +113,9 @@ function differsFromCard({ shown }: Consent, change: Change, entries: Entry[]): 
       before?.some(
         (each) => each === value || each === SECRET_VALUE || value.startsWith(`${each} (`),
       )
-    )
+    ) {
       return false;
+    }
     return (before !== undefined || isWhole) && !isTyped(field.value);
   });
 }

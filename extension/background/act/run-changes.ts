@@ -53,8 +53,9 @@ export class RunChanges {
       startedAt: this.startedAt,
       countBefore: this.#countBefore,
     } = this.#own = unfinished);
-    for (const entry of changeLog.entries)
+    for (const entry of changeLog.entries) {
       if (entry.number > this.#countBefore) entry.told = undefined;
+    }
     return unfinished.ran.slice(start);
   }
 

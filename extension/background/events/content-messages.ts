@@ -20,8 +20,9 @@ export function onContentMessage(
   const message = given as ContentMessage;
   const site = siteOf(origin ?? '') ?? '';
   if ('change' in message) return ready.then(() => onChangeMessage(stores, message, tab?.id, site));
-  if ('shown' in message)
+  if ('shown' in message) {
     return ready.then(() => notePageMessages(findTab(stores, tab?.id), site, message.shown));
+  }
   if ('token' in message) stores.receipts.add(message);
   else for (const value of message.secrets) findTab(stores, tab?.id)?.session.noteSecret(value);
   return undefined;

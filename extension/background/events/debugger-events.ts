@@ -21,8 +21,9 @@ async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
   const { session, tab } = scope;
   const isDocument = paused.resourceType === 'Document';
   const isPage = isDocument && paused.frameId === (await debuggerOf(tab).mainFrameId());
-  if (!isResponse(paused))
+  if (!isResponse(paused)) {
     return isPage ? guardNavigation(scope, paused) : guardRequest(scope, paused);
+  }
   noteResponse(scope, paused);
   if (!isDocument || paused.sessionId) return continueRequest(scope, paused);
   if (isPage) {

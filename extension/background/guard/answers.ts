@@ -32,8 +32,9 @@ function pendingChange(
 
 /** GraphQL, JSON-RPC and many an API answer HTTP 200 to what they have refused. */
 export function reportsError(answer: unknown): boolean {
-  if (Array.isArray(answer))
+  if (Array.isArray(answer)) {
     return answer.some((each) => !Array.isArray(each) && reportsError(each));
+  }
   const { error, errors, ok, success, status, id, jsonrpc } = (answer ?? {}) as Record<
     string,
     unknown
@@ -85,8 +86,9 @@ export function noteResponse(scope: TabScope, response: PausedRequest): void {
       problem: `network error: ${responseErrorReason}`,
     });
   }
-  if (!mayShowStatus(scope, entry, response))
+  if (!mayShowStatus(scope, entry, response)) {
     return void changeLog.update(entry, { state: 'sent' });
+  }
   const { url } = response.request;
   if (
     entry.status &&

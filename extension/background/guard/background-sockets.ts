@@ -13,8 +13,9 @@ export async function noteSocketEvent(
   scope: TabScope,
   { method, params }: DebuggerEvent,
 ): Promise<void> {
-  if (method === 'Network.webSocketCreated')
+  if (method === 'Network.webSocketCreated') {
     trafficOf(scope).sockets.set(params.requestId, params.url);
+  }
   if (method === 'Network.webSocketClosed') trafficOf(scope).sockets.delete(params.requestId);
   if (method !== 'Network.webSocketFrameSent') return;
   const traffic = trafficOf(scope);

@@ -189,8 +189,9 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
   const sender = caught.sender || (cause?.site ?? siteOfChange(change));
   const recipe = cause?.recipe ?? agentTabOf(scope)?.use?.call.recipe;
   const judged = judge(scope, { change, sender, tab: state.tab, page, cause, recipe });
-  if (!caught.wasHeld && (session.control === 'takenOver' || isPersonsOwn(scope, judged)))
+  if (!caught.wasHeld && (session.control === 'takenOver' || isPersonsOwn(scope, judged))) {
     return { verdict: 'send' };
+  }
   // A sign-in's or a search's form is harmless, and its answer still says whether the step has worked.
   if (judged.grade === 'harmless' && (change.transport !== 'form' || !page.cause)) {
     if (!page.cause && learn(page.background, change)) traffic.save();
@@ -214,8 +215,9 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
     return { verdict: 'send', entry: logChange(scope, id, judged, { state: 'pending' }) };
   }
   const entry = logChange(scope, id, judged, { state: 'held', isExcused });
-  if (verdict === 'ask')
+  if (verdict === 'ask') {
     return { verdict: 'wait', entry, answer: awaitYes(scope, caught, judged, entry) };
+  }
   session.changeLog.update(entry, {
     ...unsent(verdict, printEndpoint(entry)),
     ...(isExcused && { error: undefined }),

@@ -13,15 +13,17 @@ export async function onNewDocument(
   if (!scope) return frameId === 0 ? stores.traffic.remove(tabId) : undefined;
   const { session, tab } = scope;
   const traffic = trafficOf(scope);
-  if (frameId !== 0)
+  if (frameId !== 0) {
     return traffic.state.holding ? holdIn(scope, { documentIds: [documentId] }) : undefined;
+  }
 
   const isAgents = tab.use?.navigation !== undefined;
   traffic.turnTo(documentId, !isAgents && !session.isHiddenFromAgent);
   for (const entry of session.changeLog.of(tab.name)) {
     // Only the page that has gone could have told of its answer.
-    if (entry.state === 'pending' && !entry.networkId && !entry.isStarting)
+    if (entry.state === 'pending' && !entry.networkId && !entry.isStarting) {
       session.changeLog.update(entry, { state: 'unknown', problem: 'the page was left' });
+    }
   }
   // Only a messenger can tell when the person touches the page.
   const isInReach = tab.record.isShared === true || tab.isInFront;

@@ -135,8 +135,9 @@ async function missingLevel(scope: TabScope, { url, method }: Request): Promise<
   const origin = siteOf(url);
   const isCommand = ![undefined, 'ordinary'].includes(gradeOfAddress(url));
   const isVisitable = origin !== undefined && mayVisit(scope, origin, tab.name);
-  if (isVisitable && (!isCommand || isGranted(scope, { origin, level: 'act', tab: tab.name })))
+  if (isVisitable && (!isCommand || isGranted(scope, { origin, level: 'act', tab: tab.name }))) {
     return undefined;
+  }
   if (!(await isPersonsDoing(scope))) return isCommand ? 'act' : 'read';
   if (!isVisitable) await releaseTab(scope);
   return undefined;
@@ -147,8 +148,9 @@ async function guardChange(scope: TabScope, paused: PausedRequest): Promise<void
   const { request } = paused;
   const isOwn = isOpeningPage(tab.use) || isSavingFile(tab.use);
   // `navigate` has asked about its address, and a yes covers where that leads.
-  if (!session.tabs.includes(tab) || (isOwn && gradeOfAddress(tab.use?.url ?? '')))
+  if (!session.tabs.includes(tab) || (isOwn && gradeOfAddress(tab.use?.url ?? ''))) {
     return continueRequest(scope, paused);
+  }
   let documentId: Promise<string | undefined> | undefined;
   if (request.method !== 'GET' || gradeOfAddress(request.url)) documentId = startedBy(tab, request);
   await guardRequest(scope, paused, {

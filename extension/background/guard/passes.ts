@@ -23,8 +23,9 @@ function unseenState(
   hasNewTab: boolean,
 ): Partial<LoggedChange> {
   if (transport === 'request') return {};
-  if (transport === 'form' && mayOpenTab && !hasNewTab && isWatched)
+  if (transport === 'form' && mayOpenTab && !hasNewTab && isWatched) {
     return { state: 'unknown', problem: 'Chrome may have blocked its new tab' };
+  }
   if (!isWatched || mayOpenTab || transport === 'beacon') return { state: 'sent' };
   return { state: 'withheld', problem: 'the page did not go on to send it' };
 }
@@ -87,13 +88,14 @@ export function takePass(
 export function dropPass({ session, traffic }: TrafficScope, id: string): void {
   traffic.passes = traffic.passes.filter((pass) => pass.id !== id);
   const entry = session.changeLog.entries.find((each) => each.id === id && !each.networkId);
-  if (entry)
+  if (entry) {
     session.changeLog.update(entry, {
       state: 'withheld',
       problem: 'the page broke it off',
       isStarting: undefined,
       isExcused: true,
     });
+  }
 }
 
 /** From now on the debugger's events tell how it goes. */
@@ -103,11 +105,12 @@ export function noteLeaving(
   entry: LoggedChange | undefined,
 ): void {
   keepNewest(traffic.passed.add(networkId), MAX_PASSED);
-  if (entry)
+  if (entry) {
     session.changeLog.update(entry, {
       state: 'pending',
       problem: undefined,
       isStarting: undefined,
       networkId,
     });
+  }
 }

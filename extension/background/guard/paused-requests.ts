@@ -83,8 +83,9 @@ export async function guardRequest(
     const isLogged = session.changeLog.entries.some((entry) => entry.networkId === networkId);
     return continueRequest(scope, paused, isLogged || undefined);
   }
-  if (!siteOf(url) || (isReading(method) && !gradeOfAddress(url)))
+  if (!siteOf(url) || (isReading(method) && !gradeOfAddress(url))) {
     return continueRequest(scope, paused);
+  }
   const pass = takePass(traffic, request);
   if (pass) {
     noteLeaving(scope, networkId, pass.entry);
@@ -109,8 +110,9 @@ export async function guardRequest(
       await resending?.resend();
     });
   }
-  if (decision.verdict === 'wait' || decision.verdict === 'refuse')
+  if (decision.verdict === 'wait' || decision.verdict === 'refuse') {
     return failRequest(scope, paused);
+  }
   if (decision.entry) noteLeaving(scope, networkId, decision.entry);
   return continueRequest(scope, paused, decision.entry && true);
 }

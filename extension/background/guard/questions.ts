@@ -27,8 +27,9 @@ async function surroundingsOf(
     if (!tab || !target) return undefined;
     const frames = await listFrames({ ...scope, tab, signal });
     const frame = frames.find(({ documentId }) => documentId === target.documentId);
-    for (const value of (await frame?.ask('secretValues', {})) ?? [])
+    for (const value of (await frame?.ask('secretValues', {})) ?? []) {
       scope.session.noteSecret(value);
+    }
     return frame?.ask('surroundings', { handle: target.handle });
   };
   return (
@@ -93,8 +94,9 @@ export async function askPerson(
       await changes
         .until(() => !cards.has(card) || !isOpen(), LOOK_AGAIN_MS, signal)
         .finally(() => (signal.aborted || !isOpen()) && cards.remove(({ id }) => id === card.id));
-      if (cards.wasGivenUp(card))
+      if (cards.wasGivenUp(card)) {
         throw nobodyToAsk(remedyForConsequence(draft.consequence, draft.origin), what);
+      }
     }
     const answer = cards.take(draft, Date.now());
     if (answer !== undefined) noteAnswer(scope, judged, answer);

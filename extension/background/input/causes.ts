@@ -60,8 +60,9 @@ export function entryOf(intent: ElementIntent): Entry | undefined {
     form,
   } = intent.target.info;
   if (intent.kind === 'click' && inputKind === 'toggle') return { label, name, value: '', heading };
-  if (intent.kind === 'click' && inputKind === 'none' && isInForm && !form)
+  if (intent.kind === 'click' && inputKind === 'none' && isInForm && !form) {
     return { label: '', name: '', value: '', heading };
+  }
   const value =
     intent.kind === 'fill' ? intent.text : intent.kind === 'select' ? intent.choice : undefined;
   return value === undefined
@@ -81,8 +82,9 @@ export function assertNoRepeat(page: ReadablePage, { target, deed }: Cause): voi
     last?.target?.handle !== target.handle ||
     last.deed.verb !== deed.verb ||
     deed.verb === 'fill'
-  )
+  ) {
     return;
+  }
   throw new BrowserError(
     'NOT_ACTIONABLE',
     'That input landed in the call that waited for the user, so it was not repeated.',

@@ -63,8 +63,9 @@ class Question {
     if (
       !isObstacle(now) &&
       contentOf(now, await this.#surroundings()) === contentOf(info, this.around)
-    )
+    ) {
       return;
+    }
     throw new BrowserError(
       'NOT_ACTIONABLE',
       `${label} or its form changed while the user was being asked.`,

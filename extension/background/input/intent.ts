@@ -204,8 +204,9 @@ export function outgoingOf(intent: ElementIntent): Outgoing | undefined {
   const { url = '', method } = linkFollowedBy(intent) ?? {};
   const { form, inputKind, isOneLine } = intent.target.info;
   if (!siteOf(url) || method === 'dialog') return undefined;
-  if (!method || !form)
+  if (!method || !form) {
     return gradeOfAddress(url) ? { transport: 'page', method: 'GET', url } : undefined;
+  }
   const isNewLine =
     intent.kind === 'press' &&
     inputKind === 'text' &&

@@ -64,8 +64,9 @@ async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<I
 
 /** The page's question belongs to the input that raised it, and so does a yes to that input. */
 function causeOnPage(page: ReadablePage, intent: PageIntent, origin: string): Cause {
-  if (intent.kind === 'restore')
+  if (intent.kind === 'restore') {
     return newCause(page, origin, { verb: 'fill', element: { role: 'site', name: intent.url } });
+  }
   if (intent.kind === 'script') {
     const target = { documentId: intent.frame.documentId, handle: '' };
     // Whoever allows a script allows all that it sends.
@@ -96,12 +97,14 @@ async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<Inpu
   const address = intent.kind === 'script' ? (intent.frame.origin ?? intent.frame.url) : intent.url;
   const origin = isDismissal ? (siteOf(address) ?? '') : drivableSite(address);
   const confirmation = isDismissal ? undefined : confirmationOf(intent, origin, page.tab);
-  if (!isDismissal)
+  if (!isDismissal) {
     await requireSite(page, origin, intent.kind === 'script' ? 'script' : 'act', page.tab.name);
+  }
   const wasAsked = confirmation && (await requireConfirmation(page, confirmation));
   const cause = causeOnPage(page, intent, origin);
-  if (wasAsked && intent.kind !== 'script')
+  if (wasAsked && intent.kind !== 'script') {
     cause.consent = consentFor(cause.reading.risk ?? 'ordinary');
+  }
   const [, record] = await Promise.all([
     beginCause(page, cause),
     recordInput(page, isDismissal ? [] : [origin]),

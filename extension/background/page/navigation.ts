@@ -125,8 +125,9 @@ export async function navigate(call: Call, to: Destination, args: PageArgs): Pro
 
   const page = leaving ?? uncheckedPage(call, await createTab(session), args);
   // The same steps on another page are a new call.
-  if (session.changeLog.unfinished?.tab === page.tab.name)
+  if (session.changeLog.unfinished?.tab === page.tab.name) {
     session.changeLog.setUnfinished(undefined);
+  }
   markInUse(page, { ...need, tab: page.tab.name }, url);
   return { page, isSettled: await travel(page, to, address) };
 }

@@ -31,8 +31,9 @@ async function noteAnswerPage(page: ReadablePage, since: number): Promise<void> 
     !ledHere?.hasSent ||
     page.tab.activity.dialog ||
     !page.session.changeLog.of(page.tab.name).some(({ at }) => at >= since)
-  )
+  ) {
     return;
+  }
   const [main] = (await ignoreStale(readableFrames(page))) ?? [];
   if (main?.isReadable) await ignoreStale(main.ask('reportMessages', {}));
 }

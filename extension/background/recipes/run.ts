@@ -165,8 +165,9 @@ class RecipeRun implements RunHooks {
       !recipe.source && this.#runner.rejoin([...opening, ...rest].map(({ step }) => step));
     if (!isRejoined) this.#call.session.changeLog.recipeChanges = [];
     if (url) await this.#runner.run(opening);
-    if (!url || isRejoined)
+    if (!url || isRejoined) {
       this.#assertAtHome(url ?? (await landingOf(await this.#runner.page('read'))).url);
+    }
     if (recipe.source) await this.#runScript(recipe.source);
     else this.#place = undefined;
     await this.#runner.run(rest);
@@ -295,7 +296,8 @@ export async function runRecipe(args: Args, call: Call): Promise<Result> {
       isPass ? await digestOfInputs(recipe, inputs) : undefined,
     );
   }
-  if (!result.report.failedStep)
+  if (!result.report.failedStep) {
     await recipeApprovals.noteChanges(hash, call.session.changeLog.recipeChanges);
+  }
   return result;
 }

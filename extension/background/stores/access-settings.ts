@@ -42,11 +42,12 @@ export class AccessSettings {
       { ...this.#stored, damaged: true },
     );
     if (stored) this.#stored = stored;
-    else
+    else {
       await this.#update({
         mode: launch?.mode ?? 'standard',
         rules: (launch?.rules ?? []).map((rule) => ruleSchema.parse(rule)),
       });
+    }
   }
 
   get rules(): Rule[] {

@@ -59,8 +59,9 @@ function changeRules(scope: TabScope): NetworkRule[] {
     debuggerOf(tab).isOn ||
     traffic.isTouched ||
     passesIn(modeOn(scope, cause.site), 'pay')
-  )
+  ) {
     return [];
+  }
   const condition: NetworkRule['condition'] = {
     tabIds: [tab.id],
     excludedRequestMethods: ['get', 'head', 'options'],

@@ -78,8 +78,9 @@ function isChanged(field: Element): boolean {
 
 function sentBy(field: Element): string[] {
   if (!isField(field) || field.matches(':disabled')) return [];
-  if (field instanceof HTMLSelectElement)
+  if (field instanceof HTMLSelectElement) {
     return [...field.selectedOptions].map(({ value }) => value);
+  }
   if (isNativeToggle(field)) return field.checked ? [field.value] : [];
   return [rawValueOf(field)];
 }
@@ -91,8 +92,9 @@ function shownOf(
 ): { label: string; value: string } {
   const label = nameOf(field, roleOf(field));
   if (type !== 'toggle') return { label, value: rawValueOf(field) };
-  if (isNativeToggle(field) && field.type === 'radio')
+  if (isNativeToggle(field) && field.type === 'radio') {
     return { label: questionOf(field), value: label };
+  }
   // The boxes of a list often share one name, or have none.
   const row =
     label === name || !(field as HTMLInputElement).labels?.length ? rowOf(field) : undefined;

@@ -32,8 +32,9 @@ const MAX_NAME_WORDS = 4;
 /** The nearest one before it, in its dialog if it has one. */
 export function headingOf(element: Element): string | undefined {
   for (const holder of selfAndAncestors(element).take(MAX_CLIMB)) {
-    if (holder.matches(`${DIALOGS}, nav, header, [role=menu], [role=toolbar]`))
+    if (holder.matches(`${DIALOGS}, nav, header, [role=menu], [role=toolbar]`)) {
       return holder.ariaLabel ?? undefined;
+    }
     let sibling = holder.previousElementSibling;
     for (let count = 0; sibling && count < MAX_SIBLINGS; count += 1) {
       // A larger neighbour is a section of its own.
@@ -92,8 +93,9 @@ function amountsNear(element: Element): string[] {
       .split('\n')
       .filter((line) => MONEY.test(line));
     const isOwn = holder === element;
-    if (lines.length > 0 && !isOwn)
+    if (lines.length > 0 && !isOwn) {
       return lines.slice(-MAX_AMOUNTS).map((line) => shorten(collapse(line), 200));
+    }
     if (holder.matches(`${DIALOGS}, ${ROWS}`)) break;
   }
   return [];

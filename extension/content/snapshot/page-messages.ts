@@ -67,13 +67,14 @@ function messagesAt(element: Element, isNew: boolean): Element[] {
   );
   if (named) return [named];
   const inside = isNew ? [...element.querySelectorAll(MESSAGES)].slice(0, MAX_LOOKED_AT) : [];
-  if (inside.length > 0)
+  if (inside.length > 0) {
     return inside.filter(
       (each) =>
         isSmall(each) &&
         !each.closest(CONTROLS) &&
         !each.querySelector(`input, select, textarea, ${MESSAGES}`),
     );
+  }
   return near
     .filter((each) => each.isConnected && !each.querySelector('a, input') && looksLikeMessage(each))
     .slice(0, 1);
@@ -86,8 +87,9 @@ async function report(found: [Element, string][]): Promise<void> {
   );
   // The extension may have been reloaded since.
   if (fresh.length === 0 || !browser.runtime?.id) return;
-  for (const [element, text] of fresh)
+  for (const [element, text] of fresh) {
     keepNewest(reported.set(text, new WeakRef(element)), MAX_REMEMBERED);
+  }
   const notice: MessagesNotice = { shown: fresh.map(([, text]) => text) };
   if ((await browser.runtime.sendMessage(notice).catch(() => true)) !== false) return;
   observer?.disconnect();
@@ -111,8 +113,9 @@ function noteMutations(records: MutationRecord[]): void {
         element &&
         (touched.size < MAX_LOOKED_AT ||
           (touched.size < MAX_LOOKED_AT * 2 && element.matches(MESSAGES)))
-      )
+      ) {
         touched.add(element);
+      }
     }
   }
   if (!isLookDue && touched.size > 0) setTimeout(look, LOOK_AFTER_MS);
