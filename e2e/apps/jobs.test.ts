@@ -17,7 +17,7 @@ async function signedIn(startApp) {
   /** Returns the work's result, once it is known to have brought that many cards. */
   const allowing = async (count, work, button = 'Allow') => {
     const { cards, result } = await answerCards(own.panel, [button], work);
-    expect(cards).toHaveLength(count);
+    expect(cards, cards.join('\n')).toHaveLength(count);
     return result;
   };
   return { ...own, app, allowing };

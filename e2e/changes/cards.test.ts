@@ -110,6 +110,25 @@ describe('a yes', () => {
     expect(site.changes().map(({ path }) => path)).toEqual(['/a', '/b']);
   });
 
+  test('to a form covers another form that follows it, and not one that is sent in its place', async () => {
+    const forms = (script) =>
+      `<form method="post" action="/note" onsubmit="event.preventDefault(); ${script}"><input name="n" value="1"><button>Save</button></form>
+      <form id="next" method="post" action="/next"><input type="hidden" name="to" value="2"></form>`;
+    const first = await opened(
+      forms(
+        "fetch('/note', { method: 'POST', body: new FormData(this) }).then(() => next.submit())",
+      ),
+    );
+    await answered(first.agent.click('Save'), 'Allow');
+    expect(first.site.changes().map(({ path }) => path)).toEqual(['/note', '/next']);
+
+    const second = await opened(forms('next.submit()'));
+    const pending = second.agent.click('Save');
+    await answerCard(stage.panel, 'Allow');
+    await answered(pending, 'Deny');
+    expect(second.site.changes()).toEqual([]);
+  });
+
   test('to a risky control covers what it sends, and is asked for each time', async () => {
     const { agent, site } = await opened(`<button onclick="${post('/a')}">Löschen</button>`);
     await answered(agent.click('Löschen'), 'Allow');

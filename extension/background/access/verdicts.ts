@@ -97,7 +97,11 @@ export function consentFor(grade: Grade): Consent {
 
 /** A page's script can change a form as it is sent. What the agent has typed is no surprise there. */
 function differsFromCard({ shown }: Consent, change: Change, entries: Entry[]): boolean {
-  if (shown?.url !== change.url) return shown?.isForm === true && change.transport === 'form';
+  if (shown?.url !== change.url) {
+    // Until the form on the card has gone, another form may be that one, aimed elsewhere.
+    return shown?.isForm === true && !shown.isSent && change.transport === 'form';
+  }
+
   const byName = Map.groupBy(shown.fields, ({ name }) => name);
   // An editor wraps its text in markup. A short text could be part of any figure.
   const isTyped = (text: string): boolean =>
@@ -201,7 +205,7 @@ export function verdictOn(scope: SessionScope, judged: Judged): 'pass' | 'ask' |
   return isAllowed || passesIn(mode, grade) || isApprovedForRecipe(judged) ? 'pass' : 'ask';
 }
 
-/** Keeps what follows from a change's going: for its step's yes, and for a recipe's list. */
+/** Keeps what follows from a change's passing: for its step's yes, and for a recipe's list. */
 export function notePassed(scope: SessionScope, judged: Judged): void {
   const { cause, grade, kind, recipe } = judged;
   if (grade === 'harmless') return;
@@ -210,4 +214,11 @@ export function notePassed(scope: SessionScope, judged: Judged): void {
   if (!consent) return;
   prolong(consent);
   if (consent.lasts && grade === 'ordinary') void allowKind(scope, kind, consent.lasts);
+}
+
+/** The same for a change that the page is really sending, and not one that is only foreseen. */
+export function noteSent(scope: SessionScope, judged: Judged): void {
+  notePassed(scope, judged);
+  const shown = judged.cause?.consent?.shown;
+  if (shown?.url === judged.change.url) shown.isSent = true;
 }

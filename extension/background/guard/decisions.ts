@@ -16,7 +16,7 @@ import {
   consentTo,
   judge,
   type Judged,
-  notePassed,
+  noteSent,
   siteOfChange,
   verdictOn,
   wasRefused,
@@ -129,7 +129,7 @@ async function awaitYes(
     );
     const loss = caught.loss();
     if (!loss) {
-      notePassed(scope, judged);
+      noteSent(scope, judged);
       return true;
     }
     // A field that checks itself breaks off each request for the next.
@@ -211,7 +211,7 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
     return { verdict: 'refuse' };
   }
   if (verdict === 'pass') {
-    notePassed(scope, judged);
+    noteSent(scope, judged);
     return { verdict: 'send', entry: logChange(scope, id, judged, { state: 'pending' }) };
   }
   const entry = logChange(scope, id, judged, { state: 'held', isExcused });

@@ -17,7 +17,7 @@ export interface Consent {
   /** They have allowed its kind, so the kinds that come with it are remembered too. */
   lasts?: 'session' | 'always';
   /** The form that the card showed. It does not hold for that form with other values. */
-  shown?: { url: string; isForm: boolean; fields: Field[] };
+  shown?: { url: string; isForm: boolean; fields: Field[]; isSent?: boolean };
 }
 
 /** An input of the agent's. What the page sends from then on is put down to it. */
