@@ -1,21 +1,28 @@
-// Usage: npm run bench -- [--rounds N] [--chart FILE.svg] [measure...]
+// Usage: npm run bench -- [--rounds N] [--chart FILE.svg] [--against CHECKOUT] [measure...]
 import { parseArgs } from 'node:util';
 import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { servePythonDocs, signIn, startGitea } from '../support/apps.ts';
 import { serveSite } from '../support/site.ts';
 import { chartOf } from './chart.ts';
 import { agentBrowser, devtoolsMcp, ours, playwrightMcp } from './contenders.ts';
-import { BESIDE_PEERS, load, SLOW_ANSWER } from './measures.ts';
+import { BESIDE_ANOTHER_BUILD, BESIDE_PEERS, load, SLOW_ANSWER } from './measures.ts';
 import { ALONE } from './own-measures.ts';
 import { FETCH_PAGE, FORM_PAGE, tablePage } from './pages.ts';
 import { tableOf, rowsOf } from './report.ts';
 
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: 'string', default: '5' }, chart: { type: 'string' } },
+  options: {
+    rounds: { type: 'string', default: '5' },
+    chart: { type: 'string' },
+    against: { type: 'string' },
+  },
   allowPositionals: true,
 });
 const rounds = Number(values.rounds);
-const known = Object.keys({ ...BESIDE_PEERS, ...ALONE });
+const [compared, alone] = values.against ? [BESIDE_ANOTHER_BUILD, {}] : [BESIDE_PEERS, ALONE];
+const known = Object.keys({ ...compared, ...alone });
 if (!(rounds >= 1) || positionals.some((name) => !known.includes(name))) {
   throw new Error(`--rounds takes a number, and the measures are ${known.join(', ')}.`);
 }
@@ -39,7 +46,7 @@ async function startWorld(scope) {
 
 async function compare(tools, world) {
   const samples = [];
-  for (const [, measure] of chosen(BESIDE_PEERS)) {
+  for (const [, measure] of chosen(compared)) {
     for (let round = 0; round < rounds; round += 1) {
       for (const tool of tools) {
         await measure(tool, world, async (name, work, result = '') => {
@@ -72,15 +79,23 @@ try {
   const world = await startWorld(scope);
   const { site, docs, gitea } = world;
   const tools = [await ours(scope, [site, docs, gitea], site.origin)];
-  const peers = chosen(BESIDE_PEERS).length > 0 ? [playwrightMcp, devtoolsMcp, agentBrowser] : [];
-  for (const start of peers) tools.push(await start(scope, site.origin));
+  if (values.against) {
+    const other = await import(pathToFileURL(resolve(values.against, 'e2e/bench/contenders.ts')));
+    const tool = await other.ours(scope, [site, docs, gitea], site.origin);
+    tools.push({ ...tool, name: 'The other build' });
+  } else if (chosen(compared).length > 0) {
+    for (const start of [playwrightMcp, devtoolsMcp, agentBrowser]) {
+      tools.push(await start(scope, site.origin));
+    }
+  }
+
   for (const tool of tools) {
     await load(tool, gitea.signInUrl);
     await signIn(tool.chrome, gitea);
     await tool.view();
   }
-  if (peers.length > 0) console.log(`${await compare(tools, world)}\n`);
-  for (const [, measure] of chosen(ALONE)) console.log(await measure(tools[0], world, rounds));
+  if (tools.length > 1) console.log(`${await compare(tools, world)}\n`);
+  for (const [, measure] of chosen(alone)) console.log(await measure(tools[0], world, rounds));
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
 }

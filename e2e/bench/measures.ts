@@ -59,3 +59,18 @@ export const BESIDE_PEERS = {
     await record('Button that fetches for 300 ms', () => tool.click(ref), SLOW_ANSWER);
   },
 };
+
+export const BESIDE_ANOTHER_BUILD = {
+  ...BESIDE_PEERS,
+
+  async open(tool, { site, docs, gitea }, record) {
+    const pages = {
+      'Open, Gitea': `${gitea.origin}/demo/shop/issues`,
+      'Open, a page of docs': `${docs.origin}/tutorial/index.html`,
+    };
+    for (const [name, url] of Object.entries(pages)) {
+      await load(tool, site.origin);
+      await record(name, () => tool.agent.open(url), url);
+    }
+  },
+};

@@ -6,7 +6,7 @@ import { createLabelledIssue } from '../support/jobs.ts';
 import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
 import { context } from './context.ts';
-import { BESIDE_PEERS, load, SLOW_ANSWER } from './measures.ts';
+import { load, SLOW_ANSWER } from './measures.ts';
 import { median, tokensIn } from './report.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -16,18 +16,6 @@ const FLOODS = {
   '10,000 requests': `for (let n = 0; n < 10_000; n += 1) await (await fetch('/r' + n)).text()`,
   'a 50 MB response': `await (await fetch('/big')).text()`,
 };
-
-async function opening(tool, { site, docs, gitea }, record) {
-  const pages = {
-    'Open, Gitea': `${gitea.origin}/demo/shop/issues`,
-    'Open, a page of docs': `${docs.origin}/tutorial/index.html`,
-  };
-  for (const [name, url] of Object.entries(pages)) {
-    await load(tool, site.origin);
-    const text = await record(name, () => tool.agent.open(url));
-    if (!text.includes(url)) throw new Error(text);
-  }
-}
 
 export const ALONE = {
   async huge(tool, { site }, rounds) {
@@ -65,24 +53,6 @@ export const ALONE = {
       sizes.push((worker / MEGABYTE).toFixed(1));
     }
     return `Heap of the worker after ${Object.keys(FLOODS).join(', ')}: ${sizes.join(', ')} MB`;
-  },
-
-  /** Many rounds of ours alone, for comparing two builds. */
-  async steps(tool, world, rounds) {
-    const times = [];
-    for (let round = 0; round < rounds; round += 1) {
-      for (const measure of [BESIDE_PEERS.table, BESIDE_PEERS.gitea, opening]) {
-        await measure(tool, world, async (name, work) => {
-          const start = performance.now();
-          const text = await work();
-          times.push({ name, time: performance.now() - start });
-          return text;
-        });
-      }
-    }
-    return [...Map.groupBy(times, ({ name }) => name)]
-      .map(([name, own]) => `${name}: ${Math.round(median(own.map(({ time }) => time)))} ms`)
-      .join('\n');
   },
 
   async content(tool, { docs }) {

@@ -1,4 +1,4 @@
-// `e2e/formats/1` is what a real run of f8a6046 stored. Add a folder for each new format, and change none.
+// Each folder of `e2e/formats` is what a real run stored: `1` is from f8a6046. Add a folder for each new format, and change none.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -14,6 +14,10 @@ import { serveSite } from '../support/site.ts';
 
 const SAMPLES = join(import.meta.dirname, '..', 'formats', '1');
 const sample = (...path) => JSON.parse(readFileSync(join(SAMPLES, ...path), 'utf8'));
+/** The samples name their sites with no port. */
+const onUsualPort = (site) => [
+  `--host-resolver-rules=MAP *.test 127.0.0.1:${new URL(site.origin).port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+];
 const html = (text) => (_request, response) =>
   response.writeHead(200, { 'content-type': 'text/html' }).end(text);
 
@@ -35,9 +39,8 @@ test('all that format 1 stored opens whole', async () => {
   cpSync(join(SAMPLES, 'table'), work, { recursive: true });
 
   const storage = sample('extension-storage.json');
-  const args = [
-    `--host-resolver-rules=MAP *.test 127.0.0.1:${new URL(site.origin).port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
-  ];
+  const args = onUsualPort(site);
+
   const old = await OwnChrome.start(thisTest, home, { args });
   await eventually(async () =>
     expect(await old.inWorker('chrome.storage.local.get("profile")')).toHaveProperty('profile'),
@@ -124,6 +127,30 @@ test('all that format 1 stored opens whole', async () => {
   for (const kept of ['downloads/invoice.txt', 'output/prices.csv', 'auth/work.json']) {
     expect(readFileSync(join(state, kept))).toEqual(readFileSync(join(SAMPLES, 'state', kept)));
   }
+});
+
+test("the person's standing answers, in their first format, still let the same changes through", async () => {
+  const site = await serveSite(thisTest, 'shop.test', {
+    '/': `<button onclick="fetch('/items/9/star', { method: 'POST' })">Star</button>
+      <button onclick="fetch('/items/9/flag', { method: 'POST' })">Flag</button>`,
+  });
+  const [home, args] = [await pairedHome(thisTest), onUsualPort(site)];
+  const old = await OwnChrome.start(thisTest, home, { args });
+  await eventually(async () =>
+    expect(await old.inWorker('chrome.storage.local.get("profile")')).toHaveProperty('profile'),
+  );
+  const storage = sample('..', 'kinds-1', 'extension-storage.json');
+  await old.inWorker(`chrome.storage.local.set(${JSON.stringify(storage)})`);
+  await old.close();
+  const chrome = await OwnChrome.start(thisTest, home, { args, profile: old.profile });
+  const agent = await startAgent(thisTest, { env: home.env });
+
+  await agent.open('http://notes.test/');
+  await agent.click('Flag');
+  await agent.open('http://shop.test/');
+  await agent.click('Star');
+  await Promise.all([agent.click('Flag'), chrome.answerInPanel('Deny')]);
+  expect(site.changes().map(({ path }) => path)).toEqual(['/items/9/flag', '/items/9/star']);
 });
 
 test('one unreadable recipe costs no other its approval, and is named', async () => {
