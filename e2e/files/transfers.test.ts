@@ -155,7 +155,7 @@ describe('a download', () => {
       `<a id="link" download="report.csv">Export</a><script>link.href = URL.createObjectURL(new Blob([${JSON.stringify(REPORT)}]))</script>`,
     ],
     ['a post', '<form method="post" action="/report"><button>Export</button></form>'],
-  ])('by %s is saved after one yes', async (what, html) => {
+  ])('by %s is saved once it is allowed', async (what, html) => {
     await show(html);
     const pending = agent.click('Export');
     // The post is a change, and has a card of its own.

@@ -15,6 +15,7 @@ const AWAITED_TYPES = new Set<string | undefined>([
 ]);
 const MAX_TRACKED_REQUESTS = 500;
 const LOAD_EVENT = 'load';
+const DOWNLOAD_START = 'download';
 /** Far longer than the largest page takes to read. */
 const UNRESPONSIVE_MS = 20_000;
 
@@ -29,6 +30,8 @@ export interface Navigation {
   /** `requested` by the page, `sent` to the server, or `committed` and being parsed. */
   stage: 'requested' | 'sent' | 'committed';
   requestId?: string;
+  /** The server has answered with content, and Chrome has not said that it is a file. */
+  hasContent?: boolean;
 }
 
 export function dialogIsOpen(): BrowserError {
@@ -55,7 +58,7 @@ function pageIsFrozen(): BrowserError {
 /** What a tab is in the middle of, as its debugger's events tell it. */
 export class PageActivity {
   readonly changes = new Changes();
-  /** When each unfinished request began. The wait for the load event counts as one. */
+  /** When each unfinished request began. The wait for the load event, or for a download to start, counts as one. */
   readonly requests = new Map<string, number>();
   dialog: OpenDialog | undefined;
   navigation: Navigation | undefined;
@@ -98,6 +101,11 @@ export class PageActivity {
 
   expectNavigation(): void {
     this.navigation = { stage: 'requested' };
+  }
+
+  noteAnswer(httpStatus: number | undefined): void {
+    this.httpStatus = httpStatus;
+    if (this.navigation) this.navigation.hasContent = httpStatus === 200;
   }
 
   refuse(error: BrowserError, origin: string | undefined): void {
@@ -176,6 +184,10 @@ export class PageActivity {
       case 'Page.loadEventFired':
         this.requests.delete(LOAD_EVENT);
         break;
+      case 'Page.downloadWillBegin':
+        delete this.navigation?.hasContent;
+        this.requests.delete(DOWNLOAD_START);
+        break;
       case 'Inspector.targetCrashed':
         this.hasCrashed ||= !sessionId;
         break;
@@ -215,8 +227,11 @@ export class PageActivity {
     this.requests.delete(requestId);
     if (requestId !== this.navigation?.requestId) return;
     // A download, a 204 and a refusal all end as "canceled", and leave the old page in place.
-    if (canceled) this.navigation = undefined;
-    else if (/HTTP_RESPONSE_CODE/.test(errorText)) {
+    if (canceled) {
+      // Chrome may tell of the download only afterwards.
+      if (this.navigation.hasContent) this.requests.set(DOWNLOAD_START, Date.now());
+      this.navigation = undefined;
+    } else if (/HTTP_RESPONSE_CODE/.test(errorText)) {
       this.loadError = { cause: `HTTP ${this.httpStatus}`, httpStatus: this.httpStatus };
     } else this.loadError = { cause: errorText };
   }

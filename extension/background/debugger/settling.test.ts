@@ -65,8 +65,29 @@ test.each([
     [true, 1000 + QUIET_MS],
   ],
   [
+    'a download that Chrome tells of late',
+    {
+      0: begins('page', 'Document'),
+      40: (activity) => activity.noteAnswer(200),
+      50: ['Network.loadingFailed', { requestId: 'page', canceled: true }],
+      600: ['Page.downloadWillBegin', {}],
+    },
+    [true, 600 + QUIET_MS],
+  ],
+  [
+    'an answer with no content',
+    {
+      0: begins('page', 'Document'),
+      40: (activity) => activity.noteAnswer(204),
+      50: ['Network.loadingFailed', { requestId: 'page', canceled: true }],
+    },
+    [true, 50 + QUIET_MS],
+  ],
+  [
     'a download',
     {
+      30: (activity) => activity.noteAnswer(200),
+      40: ['Page.downloadWillBegin', {}],
       0: begins('page', 'Document'),
       50: ['Network.loadingFailed', { requestId: 'page', canceled: true }],
     },

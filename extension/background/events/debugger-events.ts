@@ -27,7 +27,7 @@ async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
   noteResponse(scope, paused);
   if (!isDocument || paused.sessionId) return continueRequest(scope, paused);
   if (isPage) {
-    tab.activity.httpStatus = paused.responseStatusCode;
+    tab.activity.noteAnswer(paused.responseStatusCode);
     if (isRateLimited(paused.responseStatusCode)) {
       session.rateLimit = {
         url: siteOf(paused.request.url) ?? '',
@@ -75,14 +75,15 @@ export async function onDebuggerEvent(
     const driver = debuggerOf(tab);
     return targetInfo.type === 'iframe' ? driver.prepareChild(child) : driver.startWorker(child);
   }
-  if (event.method === 'Page.downloadWillBegin') {
-    return onDownloadBegun(scope, event.params.url, event.params.suggestedFilename);
-  }
+
   const mainFrameId = await debuggerOf(tab).mainFrameId();
   noteOutcome(tab, event, sessionId);
   tab.recorder.record(event, mainFrameId, sessionId);
   noteNetworkEvent(scope, event, sessionId);
   tab.activity.record(event, mainFrameId, sessionId);
+  if (event.method === 'Page.downloadWillBegin') {
+    return onDownloadBegun(scope, event.params.url, event.params.suggestedFilename);
+  }
   await noteSocketEvent(scope, event);
 }
 
