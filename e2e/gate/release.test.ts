@@ -58,6 +58,27 @@ test("a navigation that waits for a card is not sent when Chrome's debugger lets
   expect(b.requests).toEqual([]);
 });
 
+test('a request that was paused as the worker died is not sent, and does not freeze its page', async () => {
+  const agent = await newAgent();
+  const url = stage.a.page(`<p id="said">Idle</p><script>function save(path) {
+    const request = new XMLHttpRequest();
+    request.open('POST', path, false);
+    try { request.send('x'); } catch { said.textContent = 'Not saved'; }
+  }</script><button onclick="fetch('/later').then(() => (said.textContent = 'Online'))">Load</button>`);
+  await agent.open(url);
+  await stage.chrome.inWorker(`{
+    const { sendCommand } = chrome.debugger;
+    chrome.debugger.sendCommand = (target, method, params) =>
+      method.startsWith('Fetch.') ? new Promise(() => (self.isPaused = true)) : sendCommand(target, method, params);
+  }`);
+  await stage.chrome.inPage(url, `void setTimeout(save, 0, '/forgotten')`);
+  await expect.poll(() => stage.chrome.inWorker('self.isPaused')).toBe(true);
+  await stage.chrome.stopWorker();
+  expect(await agent.observe({ full: true })).toContain('Not saved');
+  expect(await agent.click('Load')).toContain('Online');
+  expect(stage.a.posts('/forgotten')).toEqual([]);
+});
+
 test('a shared tab is taken back by leaving its site, also for one that is granted', async () => {
   const b = await newSite({ '/': '<p>My notes' });
   await ownTab(b.origin);

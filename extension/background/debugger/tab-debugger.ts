@@ -16,6 +16,8 @@ export type DebuggerEvent = {
 
 const SCREENCAST = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 const DRIVING_LINGER_MS = 2000;
+const FORGOTTEN_AFTER_MS = 3000;
+const FULL_SPEED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
 export const MAX_BODY_BYTES = 2 * MEBIBYTE;
 /** What the page's process keeps of bodies, in case one is asked for. */
 const NETWORK_BUFFERS = {
@@ -230,11 +232,29 @@ export class TabDebugger {
     await this.send('Page.setInterceptFileChooserDialog', { enabled });
   }
 
+  /**
+   * A request that was paused as the last worker died stays paused, and a synchronous one freezes the page.
+   * Its id is lost, so all that is paused is let go while the tab is offline, which fails it unsent.
+   */
+  async #failForgottenRequests(): Promise<void> {
+    const setOffline = (offline: boolean): Promise<unknown> =>
+      this.send('Network.emulateNetworkConditions', { ...FULL_SPEED, offline });
+    await Promise.all([
+      setOffline(true),
+      this.send('Fetch.disable'),
+      this.send('Fetch.enable', { patterns: PAUSED }),
+    ]);
+    await setOffline(false);
+  }
+
   async #attach(): Promise<void> {
-    await chrome.debugger.attach({ tabId: this.#record.id }, '1.3').catch((error: unknown) => {
-      // An attachment outlives the worker. If it is someone else's, the commands below fail.
-      if (!messageOf(error).includes('already attached')) throw error;
-    });
+    await chrome.debugger
+      .attach({ tabId: this.#record.id }, '1.3')
+      .catch(async (error: unknown) => {
+        // An attachment outlives the worker. If it is someone else's, the commands below fail.
+        if (!messageOf(error).includes('already attached')) throw error;
+        if (await this.isBusyFor(FORGOTTEN_AFTER_MS)) await this.#failForgottenRequests();
+      });
     this.#onAttaching();
     await Promise.all([
       this.prepareChild(),
