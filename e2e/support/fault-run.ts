@@ -64,7 +64,11 @@ function judge(posts, faults, heard) {
         `${token} was in flight during a fault`,
       ).toBe(true);
     } else {
-      expect({ token, count, code: outcome.code }, outcome.message).toEqual({ token, count: 1, code: undefined });
+      expect({ token, count, code: outcome.code }, outcome.message).toEqual({
+        token,
+        count: 1,
+        code: undefined,
+      });
       expect(outcome.observation.lines.join()).toContain(`"${token}"`);
     }
   }
