@@ -34,6 +34,10 @@ export type ChangeReport = z.infer<typeof changeReportSchema>;
 
 export type Endpoint = Pick<ChangeReport, 'method' | 'path' | 'operation'>;
 
+export function wentWell({ state }: ChangeReport): boolean {
+  return state === 'sent' || state === 'accepted';
+}
+
 export function printEndpoint({ method, path, operation }: Endpoint): string {
   return [method, path, operation && `(${operation})`].filter(Boolean).join(' ');
 }

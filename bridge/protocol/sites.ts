@@ -149,3 +149,11 @@ export function isSameServer(origin: string, other: string): boolean {
   if (a.port !== b.port) return false;
   return a.hostname === b.hostname || (isLoopback(a.hostname) && isLoopback(b.hostname));
 }
+
+export function withoutFragment(url: string): string {
+  return url.replace(/#.*/s, '');
+}
+
+export function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, '');
+}

@@ -74,7 +74,8 @@ export interface PageField {
   value: string;
   type: 'text' | 'password' | 'choice' | 'toggle' | 'hidden' | 'other';
   name: string;
-  id: string; /** What is sent under its name. A box that is not ticked sends nothing. */
+  id: string;
+  /** What is sent under its name. A box that is not ticked sends nothing. */
   sent: string[];
   /** It no longer holds what the page came with. */
   isChanged: boolean;

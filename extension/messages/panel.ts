@@ -42,7 +42,8 @@ export interface PanelStatus {
 
 export interface PanelAccess {
   rules: Rule[];
-  kinds: KindRule[]; /** DSH's pages and the relay, which no agent may have. */
+  kinds: KindRule[];
+  /** DSH's pages and the relay, which no agent may have. */
   ownOrigins: string[];
   mode: Mode;
   answersInHost: boolean;

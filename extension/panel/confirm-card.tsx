@@ -29,7 +29,6 @@ export function ConfirmQuestion({ card }: { card: ConfirmCard }): JSX.Element {
       </div>
       {offers.includes('session') && (
         <div class="buttons wrapping" role="group" aria-label={t('allowKindOfChange')}>
-          {' '}
           <small>{t('allowKindOfChange')}</small>
           <AnswerButton card={card} word="thisSession" choice="session" />
           <AnswerButton card={card} word="always" choice="always" />

@@ -105,8 +105,8 @@ export function SiteRow({ rule, answers }: { rule: Rule; answers: StandingAnswer
             </select>
           </label>
         </div>
-      )}{' '}
-      <StandingAnswers answers={answers} />{' '}
+      )}
+      <StandingAnswers answers={answers} />
     </li>
   );
 }

@@ -1,4 +1,5 @@
 // What a page sends by itself. One endpoint often serves a poll and a save, so the values count too.
+import { withoutQuery } from '../../bridge/protocol/sites.ts';
 import { shorten } from '../../bridge/protocol/text.ts';
 import { type Change, isPassing, queryOf } from './change.ts';
 import { wordsIn } from './words.ts';
@@ -30,7 +31,7 @@ function sampleOf(change: Change): Sample {
     return [shorten(name, MAX_VALUE_CHARS), isFree ? null : kept];
   });
   return {
-    endpoint: JSON.stringify([change.method, change.url.replace(/[?#].*/s, ''), change.operations]),
+    endpoint: JSON.stringify([change.method, withoutQuery(change.url), change.operations]),
     values: isOpaque ? { '': change.digest } : Object.fromEntries(values),
   };
 }

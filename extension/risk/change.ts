@@ -1,6 +1,7 @@
 // Takes apart what a page sends, so that it can be judged, shown and known again.
 import type { Endpoint } from '../../bridge/protocol/changes.ts';
 import { isSecretName, maskUrl } from '../../bridge/protocol/secrets.ts';
+import { withoutQuery } from '../../bridge/protocol/sites.ts';
 import { sha256, shorten } from '../../bridge/protocol/text.ts';
 import { type Body, type Outgoing, SOCKET_METHOD } from '../messages/changes.ts';
 import { COMMAND_PARAMETER, segmentsOf } from './addresses.ts';
@@ -136,8 +137,8 @@ export async function readChange(outgoing: Outgoing): Promise<Change> {
     isCut,
     operations: [...new Set(operations)].filter(Boolean),
     graphql,
-    place: JSON.stringify([url.replace(/[?#].*/s, ''), query.filter((field) => !isPassing(field))]),
-    digest: await sha256(JSON.stringify([method, url.replace(/[?#].*/s, ''), lasting, opaque])),
+    place: JSON.stringify([withoutQuery(url), query.filter((field) => !isPassing(field))]),
+    digest: await sha256(JSON.stringify([method, withoutQuery(url), lasting, opaque])),
   };
 }
 

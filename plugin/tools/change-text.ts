@@ -1,4 +1,9 @@
-import { type ChangeReport, printAnswer, printEndpoint } from '../../bridge/protocol/changes.ts';
+import {
+  type ChangeReport,
+  printAnswer,
+  printEndpoint,
+  wentWell,
+} from '../../bridge/protocol/changes.ts';
 
 const MAX_LINES = 8;
 
@@ -11,8 +16,6 @@ const FATES: Record<ChangeReport['state'], string> = {
   sent: 'Sent',
   accepted: 'Sent',
 };
-
-const isWell = ({ state }: ChangeReport): boolean => state === 'sent' || state === 'accepted';
 
 function wordChange(change: ChangeReport, namesTab: boolean): string {
   const { state, count, tab, isRedone } = change;
@@ -32,7 +35,7 @@ function wordChange(change: ChangeReport, namesTab: boolean): string {
 /** A line for each. Where there are too many, those that went well make way. */
 export function wordChanges(changes: ChangeReport[] = []): string[] {
   const kept = new Set(
-    [...changes.filter((each) => !isWell(each)), ...changes.filter(isWell)].slice(0, MAX_LINES),
+    [...changes.filter((each) => !wentWell(each)), ...changes.filter(wentWell)].slice(0, MAX_LINES),
   );
   const namesTabs = new Set(changes.map(({ tab }) => tab)).size > 1;
   const lines = changes.filter((each) => kept.has(each)).map((each) => wordChange(each, namesTabs));

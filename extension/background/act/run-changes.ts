@@ -15,7 +15,7 @@ const MAX_TIMER_WAIT_MS = 5000;
 /** What a call keeps of its time for the observation. */
 const RESERVE_MS = 5000;
 
-/** The files of an upload get new ids in each call. */
+/** The files of an upload get new ids in each call, so their content stands for them. */
 function keyOf({ session }: Call, step: Step): string {
   return canonicalJson(
     step.type === 'upload'

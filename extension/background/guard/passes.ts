@@ -1,6 +1,7 @@
 // A change that has been allowed is still seen by the debugger, which must know it again.
 import type { Protocol } from 'devtools-protocol';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
+import { withoutFragment } from '../../../bridge/protocol/sites.ts';
 import type { Outgoing } from '../../messages/changes.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { LoggedChange } from '../sessions/change-log.ts';
@@ -13,8 +14,6 @@ const PASS_MS = 10_000;
 const PAGE_PASS_MS = 120_000;
 const START_MS = 1500;
 const MAX_PASSED = 200;
-
-const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 
 /** What can be said of a change that the debugger has not seen leave. The wrappers report on a request. */
 function unseenState(

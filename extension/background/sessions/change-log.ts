@@ -1,4 +1,4 @@
-import type { ChangeReport } from '../../../bridge/protocol/changes.ts';
+import { type ChangeReport, wentWell } from '../../../bridge/protocol/changes.ts';
 import type { Failure } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
@@ -52,10 +52,7 @@ interface Stored {
 
 export function isMadeGood({ number, purpose }: LoggedChange, entries: LoggedChange[]): boolean {
   return entries.some(
-    (later) =>
-      later.number > number &&
-      later.purpose === purpose &&
-      ['accepted', 'sent'].includes(later.state),
+    (later) => later.number > number && later.purpose === purpose && wentWell(later),
   );
 }
 
@@ -93,7 +90,7 @@ export class ChangeLog {
     if (known) return this.update(known, facts);
     const entry = { ...facts, number: (this.count += 1), at: Date.now() };
     if (this.entries.push(entry) > MAX_ENTRIES) {
-      const minor = this.entries.findIndex(({ state }) => state === 'accepted' || state === 'sent');
+      const minor = this.entries.findIndex(wentWell);
       this.entries.splice(Math.max(0, minor), 1);
     }
     return this.update(entry, {});
@@ -123,7 +120,7 @@ export class ChangeLog {
     const reports = news.map((entry): ChangeReport => {
       const { tab, method, path, operation, state, status, problem } = entry;
       entry.told = state;
-      const isRedone = !['accepted', 'sent'].includes(state) && isMadeGood(entry, this.entries);
+      const isRedone = !wentWell(entry) && isMadeGood(entry, this.entries);
       return {
         tab,
         method,

@@ -18,7 +18,8 @@ export interface Pass {
   url: string;
   /** It tells apart two requests to one address. */
   text?: string;
-  until: number; /** It is for a navigation, and so ends with its page and its input. */
+  until: number;
+  /** It is for a navigation, and so ends with its page and its input. */
   isForPage: boolean;
   entry?: LoggedChange;
 }

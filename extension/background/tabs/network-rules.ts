@@ -68,7 +68,7 @@ function changeRules(scope: TabScope): NetworkRule[] {
     resourceTypes: ['xmlhttprequest', 'ping', 'main_frame', 'sub_frame', 'other'],
   };
   const urls = traffic.passes.flatMap(({ url, until }) =>
-    until > Date.now() ? url.replace(/#.*/s, '').slice(0, MAX_FILTER_CHARS) : [],
+    until > Date.now() ? url.slice(0, MAX_FILTER_CHARS) : [],
   );
   return [
     { priority: 1, action: { type: 'block' }, condition },

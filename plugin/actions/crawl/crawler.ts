@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isRateLimited } from '../../../bridge/protocol/messages.ts';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { siteOf, withoutFragment } from '../../../bridge/protocol/sites.ts';
 import type { SurveyArgs } from '../../../bridge/protocol/unattended-operations.ts';
 import type { Patience, RateLimiter } from '../../policy/rate-limiter.ts';
 import type { Loaded, Reader } from './reader.ts';
@@ -28,10 +28,6 @@ export interface CrawlJob {
   patience: Patience;
   onPage(page: CrawledPage): Promise<void>;
   onProgress(done: number): void;
-}
-
-function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, '');
 }
 
 /** Breadth first. A page that fails uses up the budget too. */
