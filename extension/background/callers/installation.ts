@@ -58,14 +58,17 @@ export function readLaunchPreset(): Promise<LaunchPreset | undefined> {
   return readOwnFile(LAUNCH_FILE, launchPresetSchema);
 }
 
-/** Takes up a build that `setup` or a newer plugin has staged, if nothing would be lost just now. */
-export async function reloadIfStaged({ storage }: Stores, isIdle: () => boolean): Promise<void> {
+/** Names the move to a build that `setup` or a newer plugin has staged, unless it has been tried. */
+export async function untriedReload({ storage }: Stores): Promise<string | undefined> {
   const staged = await readOwnFile(BUILD_FILE, buildSchema);
-  if (!staged || staged.id === BUILD_ID) return;
+  if (!staged || staged.id === BUILD_ID) return undefined;
   // A half-copied folder must not bring one reload after another.
   const attempt = `${BUILD_ID}>${staged.id}`;
   const last = await storage.read('reload', { schema: reloadSchema });
-  if (last?.attempt === attempt || !isIdle()) return;
+  return last?.attempt === attempt ? undefined : attempt;
+}
+
+export async function reload({ storage }: Stores, attempt: string): Promise<void> {
   await storage.write('reload', { format: 1, attempt });
   browser.runtime.reload();
 }

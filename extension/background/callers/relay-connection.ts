@@ -16,9 +16,10 @@ import {
   loadIdentity,
   readCodePairing,
   readPairing,
-  reloadIfStaged,
+  reload,
   renameProfile,
   storeCodePairing,
+  untriedReload,
 } from './installation.ts';
 import type { RelayCalls } from './relay-calls.ts';
 
@@ -51,6 +52,7 @@ export class RelayConnection {
   #peers: LinkedPeer[] = [];
   #absences = new Map<string, number>();
   #toldMarked = '';
+  #isReloading = false;
 
   readonly #stores: Stores;
   readonly #calls: RelayCalls;
@@ -73,9 +75,10 @@ export class RelayConnection {
       this.changes.notify();
       let end: ConnectionState = 'unpaired';
       if (pairing) {
-        end = (await isListening(pairing.port))
-          ? await this.#stayLinked(pairing, identity)
-          : 'unreachable';
+        end =
+          (await isListening(pairing.port)) && !this.#isReloading
+            ? await this.#stayLinked(pairing, identity)
+            : 'unreachable';
       }
       this.#peers = [];
       this.#setState(end);
@@ -91,11 +94,15 @@ export class RelayConnection {
     if (pairing && !isSamePairing(pairing, this.#current?.pairing)) this.#current?.link.close();
   }
 
-  takeUpNewBuild(): Promise<void> {
-    return reloadIfStaged(
-      this.#stores,
-      () => this.#calls.isIdle && this.#stores.cards.all.length === 0,
-    );
+  /** Only if nothing would be lost just now. */
+  async takeUpNewBuild(): Promise<void> {
+    const attempt = await untriedReload(this.#stores);
+    const isIdle = this.#calls.isIdle && this.#stores.cards.all.length === 0;
+    if (!attempt || !isIdle || this.#isReloading) return;
+    // The link goes first, so that a new call waits for the next worker and is not cut off in this one.
+    this.#isReloading = true;
+    this.#current?.link.close();
+    await reload(this.#stores, attempt).catch(() => (this.#isReloading = false));
   }
 
   async pairByCode(pairing: Pairing | undefined): Promise<void> {
