@@ -35,6 +35,29 @@ test('each way of sending waits for a yes, and is then sent once, as it was', as
   }
 }, 240_000);
 
+test.each(['the debugger detaches', 'the worker is stopped'])(
+  "a click that reaches a busy page after %s is not taken for the person's",
+  async (fault) => {
+    const BUSY = `<script>it.onpointerdown = () => {
+      fetch('/busy');
+      for (const until = Date.now() + 4000; Date.now() < until; );
+    }</script>`;
+    const { agent, site, url } = await opened(changePage({ transport: 'XHR' }) + BUSY);
+    const pending = agent.act(CLICK);
+    await expect.poll(() => site.requests.map(({ path }) => path)).toContain('/busy');
+    if (fault === 'the worker is stopped') await stage.chrome.stopWorker();
+    else {
+      await stage.chrome.inWorker(
+        `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
+      );
+    }
+    await expect.poll(async () => site.changes().length + (await card().count())).toBe(1);
+    expect(site.changes()).toEqual([]);
+    await answered(pending, 'Allow');
+    await expect.poll(site.changes).toHaveLength(1);
+  },
+);
+
 describe('a page that is made to wait', () => {
   const page = (code) => `<p id="log"></p><button id="it" onclick="act()">Done</button><script>
     const note = (text) => (log.textContent += ' ' + text); async function act() { ${code} }</script>`;

@@ -19,6 +19,14 @@ const RETRY_MS = 200;
 const TOUCH_EVERY_MS = 200;
 const TOUCHES = ['pointerdown', 'pointerup', 'keydown', 'drop'];
 
+/** A drop does not tell when it was made, so it counts only with files, which the agent's never has. */
+const isTouch = (event: Event): boolean =>
+  event.isTrusted && (!(event instanceof DragEvent) || Boolean(event.dataTransfer?.files.length));
+
+/** When it was made. A busy page gets the agent's input late, perhaps after the worker has given it up. */
+const timeOf = (event: Event): number =>
+  Math.floor(Date.now() - performance.now() + event.timeStamp);
+
 /** The extension has been reloaded, turned off or removed. */
 const isOrphan = (): boolean => browser.runtime?.id === undefined;
 
@@ -49,7 +57,7 @@ export class PageMessenger implements Messenger {
     listen('timer', ({ dueAt }) => (this.dueAt = Math.max(this.dueAt, dueAt)), signal);
     const options = { capture: true, passive: true, signal };
     for (const type of TOUCHES) {
-      addEventListener(type, (event) => event.isTrusted && this.#touch(), options);
+      addEventListener(type, (event) => isTouch(event) && this.#touch(timeOf(event)), options);
     }
     addEventListener('pagehide', () => this.#leave(), options);
     addEventListener('pageshow', () => (this.#isLeaving = false), options);
@@ -117,9 +125,9 @@ export class PageMessenger implements Messenger {
   }
 
   /** The worker knows whether it was the agent's input or the person's. */
-  #touch(): void {
+  #touch(at: number): void {
     if (isOrphan()) return this.stop();
-    this.#touchedAt = Date.now();
+    this.#touchedAt = at;
     if (this.#isTouchDue) return;
     this.#isTouchDue = true;
     const told = this.#touchedAt;
