@@ -46,11 +46,7 @@ test.each(['the debugger detaches', 'the worker is stopped'])(
     const pending = agent.act(CLICK);
     await expect.poll(() => site.requests.map(({ path }) => path)).toContain('/busy');
     if (fault === 'the worker is stopped') await stage.chrome.stopWorker();
-    else {
-      await stage.chrome.inWorker(
-        `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
-      );
-    }
+    else await stage.chrome.detachDebugger(url);
     await expect.poll(async () => site.changes().length + (await card().count())).toBe(1);
     expect(site.changes()).toEqual([]);
     await answered(pending, 'Allow');
@@ -180,9 +176,7 @@ describe('a held change', () => {
 
   test('is not sent when the debugger detaches, and is sent once on a yes', async () => {
     const { site, url, pending, expectNothingSent } = await held();
-    await stage.chrome.inWorker(
-      `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
-    );
+    await stage.chrome.detachDebugger(url);
     await expectNothingSent();
     expect(await answered(pending, 'Allow')).toContain('Sent: POST /api/thing → HTTP 200');
     expect(site.changes()).toHaveLength(1);

@@ -51,9 +51,7 @@ test('a Done that no call took does not answer the next handover', async () => {
 
 test("a navigation that waits for a card is not sent when Chrome's debugger lets go", async () => {
   const { b, url } = await heldNavigation();
-  await stage.chrome.inWorker(
-    `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
-  );
+  await stage.chrome.detachDebugger(url);
   await expect.poll(() => isAtRest(url)).toHaveLength(1);
   expect(b.requests).toEqual([]);
 });

@@ -52,10 +52,7 @@ test('under faults a held change is never sent unasked, and is sent once on a ye
     await sleep(afterMs);
     await {
       'the worker stops': () => chrome.stopWorker(),
-      'the debugger detaches': () =>
-        chrome.inWorker(
-          `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
-        ),
+      'the debugger detaches': () => chrome.detachDebugger(url),
       'the extension reloads': () =>
         chrome.inWorker('void setTimeout(() => chrome.runtime.reload())'),
       'the session ends': () => agent.client.close(),

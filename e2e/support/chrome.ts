@@ -125,6 +125,12 @@ export class OwnChrome {
     await this.#process.send('Target.closeTarget', { targetId: await this.workerId() });
   }
 
+  async detachDebugger(url) {
+    await this.inWorker(
+      `chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.debugger.detach({ tabId: id }))`,
+    );
+  }
+
   /** With no "Leave site?". */
   async closePages(urlStart) {
     const pages = async () =>
