@@ -27,6 +27,12 @@ const LAYERS = {
     ['locate'],
     ['dom'],
   ],
+  'extension/panel': [
+    ['main.tsx'],
+    ['shell'],
+    ['cards', 'chat', 'tasks', 'recipes', 'sites', 'settings'],
+    ['parts'],
+  ],
   extension: [
     ['background', 'content', 'messenger', 'wrappers', 'panel', 'offscreen'],
     ['risk'],

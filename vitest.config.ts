@@ -34,7 +34,7 @@ export default defineConfig({
       {
         test: {
           name: 'e2e',
-          include: ['e2e/{gate,changes,act,observe,files,recipes,hosts}/*.test.ts'],
+          include: ['e2e/{gate,changes,act,observe,files,recipes,hosts,chat}/*.test.ts'],
           globalSetup: ['e2e/support/pack.ts'],
           ...inBrowser,
         },

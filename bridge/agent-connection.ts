@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { WebSocket } from 'ws';
 import { PACKAGE } from './package-info.ts';
+import { type ChatRequest, chatRequestSchema, type FromChatHost } from './protocol/chat.ts';
 import { BrowserError } from './protocol/errors.ts';
 import { HANDSHAKE_TIMEOUT_MS } from './protocol/handshake.ts';
 import { isSamePairing, type Pairing, relayUrl } from './protocol/installation.ts';
@@ -81,6 +82,8 @@ export class AgentConnection {
   linkedAt: number | undefined;
   /** Why the last attempt to link failed. */
   fault: BrowserError | undefined;
+  /** Absent unless this agent hosts the side panel's chat. */
+  onChatRequest: ((sender: LinkedBrowser, request: ChatRequest) => void) | undefined;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
@@ -103,7 +106,7 @@ export class AgentConnection {
     return this.#stop.signal.aborted;
   }
 
-  send(browser: LinkedBrowser, message: ToBrowser): void {
+  send(browser: LinkedBrowser, message: ToBrowser | FromChatHost): void {
     this.#link?.send(browser.link, message);
   }
 
@@ -196,6 +199,8 @@ export class AgentConnection {
           const marked = markedSitesSchema.safeParse(body).data;
           const sender = this.browsers.find(({ link }) => link === from);
           if (marked && sender) this.#options.onMarked?.(sender.peer.id, marked);
+          const request = chatRequestSchema.safeParse(body).data;
+          if (request && sender) this.onChatRequest?.(sender, request);
           const reply = fromBrowserSchema.safeParse(body).data;
           if (reply) this.#replyListeners.get(reply.id)?.(reply);
         },

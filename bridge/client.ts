@@ -4,6 +4,7 @@ import type { AgentConnection, LinkedBrowser } from './agent-connection.ts';
 import { HostPrompts, type Prompt } from './host-prompts.ts';
 import { PACKAGE } from './package-info.ts';
 import { wordBytes } from './protocol/bytes.ts';
+import { Deadline } from './protocol/deadline.ts';
 import { BrowserError, cancelled } from './protocol/errors.ts';
 import {
   type BrowserPeer,
@@ -149,8 +150,9 @@ export class BridgeClient {
     first: LinkedBrowser,
     operation: OperationName,
     args: unknown,
-    { session, signal, deadline, prompt, onRateLimit, onWait, onNews }: CallOptions,
+    { session, signal, prompt, onRateLimit, onWait, onNews, ...options }: CallOptions,
   ): Promise<Reply> {
+    const deadline = new Deadline(options.deadline, session.personMs);
     const { connection } = this;
     const { changing } = OPERATIONS[operation];
     const id = randomUUID();
@@ -166,6 +168,7 @@ export class BridgeClient {
         noticed = received.rateLimit;
         onRateLimit?.(noticed);
       } else if (received.type === 'wait') {
+        deadline.setWaiting(received.wait !== undefined);
         onWait?.(received.wait);
       } else {
         reply = received;
@@ -177,7 +180,7 @@ export class BridgeClient {
       let browser = first;
       for (;;) {
         const { linkedAt } = connection;
-        const deadlineMs = Math.max(1, deadline - Date.now());
+        const deadlineMs = Math.max(1, deadline.at - Date.now());
         const protocol = PROTOCOL_VERSION;
         const call: CallMessage = {
           type: 'call',
@@ -195,13 +198,16 @@ export class BridgeClient {
           reply !== undefined ||
           connection.linkedAt !== linkedAt ||
           this.browser?.link !== browser.link;
-        const inTime = await connection.changes
-          .until(isOver, deadlineMs + LAST_WORD_MS, signal)
-          .catch(async () => {
-            connection.send(browser, { type: 'cancel', id });
-            await connection.changes.until(isOver, LAST_WORD_MS);
-            if (!reply) throw cancelled();
-          });
+        const awaitEnd = async (): Promise<boolean> => {
+          const leftMs = Math.max(0, deadline.at - Date.now()) + LAST_WORD_MS;
+          if (await connection.changes.until(isOver, leftMs, signal)) return true;
+          return Date.now() + 1 < deadline.at + LAST_WORD_MS && awaitEnd();
+        };
+        const inTime = await awaitEnd().catch(async () => {
+          connection.send(browser, { type: 'cancel', id });
+          await connection.changes.until(isOver, LAST_WORD_MS);
+          if (!reply) throw cancelled();
+        });
         if (reply?.rateLimit && !isDeepStrictEqual(reply.rateLimit, noticed)) {
           onRateLimit?.(reply.rateLimit);
         }
@@ -211,7 +217,7 @@ export class BridgeClient {
         }
         if (!inTime) throw new BrowserError('DEADLINE', 'The browser did not answer in time.');
 
-        browser = await this.waitForBrowser(signal, deadline);
+        browser = await this.waitForBrowser(signal, deadline.at);
         if (changing && browser.peer.boot !== first.peer.boot) {
           throw new BrowserError('OUTCOME_UNKNOWN', 'The extension restarted during the call.');
         }

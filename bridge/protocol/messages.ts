@@ -15,6 +15,8 @@ export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 const ENVELOPE_BYTES = 1024;
 /** Chrome stops a worker after 30 s without a message. */
 export const HEARTBEAT_MS = 10_000;
+/** How long one call may wait for the person beyond its own time, where its host lets it. */
+export const MAX_PERSON_MS = 60 * 60_000;
 /** A session that makes no call for this long is ended. */
 export const IDLE_LIMIT_MS = 30 * 60_000;
 
@@ -86,6 +88,12 @@ const sessionInfoSchema = z.object({
   maxResultBytes: z.int().min(8000).optional(),
   /** Its host can put a question to the person during this call. */
   canAsk: z.boolean().optional(),
+  /** How long its host lets this call wait for the person, beyond its deadline. */
+  personMs: z.number().min(0).max(MAX_PERSON_MS).optional(),
+  /** Its host tells when each turn ends. */
+  hasTurns: z.boolean().optional(),
+  /** The side panel's chat that it works for. */
+  chat: z.uuid().optional(),
 });
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 

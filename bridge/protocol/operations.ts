@@ -103,6 +103,16 @@ export const OPERATIONS = {
     args: z.strictObject({ reason }),
     result: pageResultSchema,
   }),
+  'tab.accept': operation({
+    // It takes only what the person has just sent with that message, so it is safe to repeat.
+    changing: false,
+    args: z.strictObject({ message: z.uuid() }),
+    result: z.object({
+      page: z.object({ tab: z.string(), url: z.string(), title: z.string() }).optional(),
+      /** The tab is on such a site, which takes a card. */
+      isSensitive: z.boolean().optional(),
+    }),
+  }),
   'tab.handover': operation({
     // The person may be on any site meanwhile. The gate is passed when the page is seen afterwards.
     activity: 'ask',
@@ -261,6 +271,11 @@ export const OPERATIONS = {
     args: z.strictObject({}),
     result: z.object({}),
   }),
+  'session.endTurn': operation({
+    changing: false,
+    args: z.strictObject({}),
+    result: z.object({}),
+  }),
   'session.end': operation({
     changing: false,
     args: z.strictObject({}),
@@ -277,4 +292,4 @@ export function isOperationName(name: string): name is OperationName {
 }
 
 /** These answer while another call of the session waits, and while the person has paused it. */
-export const UNQUEUED_OPERATIONS = new Set<string>(['session.status', 'tab.list']);
+export const UNQUEUED_OPERATIONS = new Set<string>(['session.status', 'tab.list', 'tab.accept']);

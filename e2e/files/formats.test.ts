@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readPairing } from '../../bridge/pairing.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
-import { parseSiteList } from '../../extension/panel/site-list.ts';
+import { parseSiteList } from '../../extension/panel/sites/site-list.ts';
 import { startAgent } from '../support/agent.ts';
 import { eventually, OwnChrome } from '../support/chrome.ts';
 import { configFile, pairedHome } from '../support/home.ts';

@@ -230,16 +230,34 @@ export async function answerCards(panel, buttons, work) {
   return { cards, result: await result };
 }
 
-/** For tests whose pages post only so that their server can tell what an action did. */
-export async function relax(panel) {
-  await panel.getByRole('radio', { name: /^Relaxed/ }).click();
+export const showView = (panel, name) => panel.getByRole('tab', { name }).click();
+
+/** Goes back afterwards to the view that was shown. */
+export async function inView(panel, name, work) {
+  const before = await panel.getByRole('tab', { selected: true }).innerText();
+  await showView(panel, name);
+  const result = await work();
+  await showView(panel, before);
+  return result;
+}
+
+export async function setMode(panel, mode) {
+  await inView(panel, 'Settings', () =>
+    panel.getByRole('radio', { name: new RegExp(`^${mode}`, 'i') }).click(),
+  );
   await eventually(async () => {
     const { access } = await panel.evaluate("chrome.storage.local.get('access')");
-    assert(access.mode === 'relaxed');
+    assert(access.mode === mode);
   });
 }
 
-export async function addRule(panel, site, level) {
+/** For tests whose pages post only so that their server can tell what an action did. */
+export const relax = (panel) => setMode(panel, 'relaxed');
+
+export const addRule = (panel, site, level) =>
+  inView(panel, 'Sites', () => enterRule(panel, site, level));
+
+async function enterRule(panel, site, level) {
   const picker = panel.getByLabel(`Level of ${site}`, { exact: true });
   if (await picker.isVisible()) await picker.selectOption(level);
   else {

@@ -2,10 +2,10 @@ import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
 import { readLaunchPreset } from './callers/installation.ts';
 import { openPanel } from './callers/notifications.ts';
+import { addPageMenu, onMenuClick, onShareCommand } from './callers/page-menu.ts';
 import { PanelPorts } from './callers/panel-ports.ts';
 import { RelayCalls } from './callers/relay-calls.ts';
 import { RelayConnection } from './callers/relay-connection.ts';
-import { addShareMenu, onShareCommand } from './callers/share-commands.ts';
 import { dispatch } from './calls/dispatch.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
 import { onContentMessage } from './events/content-messages.ts';
@@ -31,9 +31,7 @@ const stores = createStores({
   networkRules: new NetworkRuleSet(),
   pageScripts: new PageScripts(),
 });
-const calls = new RelayCalls(stores, (caller, message, signal) =>
-  dispatch(stores, caller, message, signal),
-);
+const calls = new RelayCalls(stores, (...call) => dispatch(stores, ...call));
 const connection = new RelayConnection(stores, calls);
 const panels = new PanelPorts(stores, connection);
 
@@ -86,16 +84,14 @@ function whenReady<Args extends unknown[]>(
 
 // Having a listener is what starts the worker with Chrome.
 browser.runtime.onStartup.addListener(() => undefined);
-browser.runtime.onInstalled.addListener(whenReady(addShareMenu));
+browser.runtime.onInstalled.addListener(whenReady(addPageMenu));
 browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
   onContentMessage(stores, ready, message, sender),
 );
 browser.notifications.onClicked.addListener(openPanel);
 browser.alarms.onAlarm.addListener(whenReady(tidyUp));
-browser.contextMenus.onClicked.addListener(({ menuItemId }, tab) =>
-  onShareCommand(stores, menuItemId, tab?.id, ready),
-);
+browser.contextMenus.onClicked.addListener((info, tab) => onMenuClick(stores, info, tab, ready));
 browser.commands.onCommand.addListener((command, tab) =>
   onShareCommand(stores, command, tab?.id, ready),
 );

@@ -15,6 +15,14 @@ export type ActivityKind =
   | 'kind'
   | 'unkind'
   | 'relax'
+  | 'mode'
+  | 'siteMode'
+  | 'sensitive'
+  | 'insensitive'
+  | 'hostAnswers'
+  | 'noHostAnswers'
+  | 'recipe'
+  | 'interrupt'
   | 'share'
   | 'stop'
   | 'pause'
@@ -25,9 +33,9 @@ export type ActivityKind =
   | 'unattended';
 
 /** It holds nothing that was typed, and no part of a URL after its path. */
-const entrySchema = z.object({
+export const entrySchema = z.object({
   at: z.number(),
-  /** Its label at the time, which can change, and its name. */
+  /** Its session's label and name. Only the log of an earlier release has them. */
   session: z.string().optional(),
   sessionName: z.string().optional(),
   deed: z.custom<ActivityKind>((value) => typeof value === 'string'),

@@ -81,7 +81,9 @@ export type ChangeMessage =
   | { change: 'ask'; id: string; outgoing: Outgoing; isWaiting: boolean; isLeaving: boolean }
   | { change: 'withdraw'; id: string }
   | { change: 'outcome'; id: string; status?: number }
-  | { change: 'touch' };
+  | { change: 'touch' }
+  /** A touch that is certainly the person's. */
+  | { change: 'interrupt' };
 
 export interface ChangeReply {
   verdict?: Verdict | 'wait';
@@ -97,6 +99,12 @@ export type OnLeaving = 'nothing' | 'ordinary' | 'all';
 
 export interface Messenger {
   onLeaving: OnLeaving;
+  /** The tab is the person's, and the agent may act in it. */
+  isShared: boolean;
+  /** The key that the agent is about to press. */
+  expectedKey: string | undefined;
+  /** When the person last clicked or typed in such a tab. */
+  interruptedAt: number;
   start(): void;
   stop(): void;
   /** How many requests the worker has yet to hear of. */

@@ -138,8 +138,10 @@ export interface ActMethods {
   }): Obstacle | null;
   /** Takes the focus from a field that was written to, and returns whether there was one. */
   leaveField(request: object): boolean;
+  /** Outlines it for a moment, for the person who watches. */
+  markTarget(request: { handle: Handle }): null;
   /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */
-  expectText(request: { token: string; handle: Handle }): Obstacle | null;
+  expectText(request: InputGuard & { token: string; handle: Handle }): Obstacle | null;
   /** Untrusted events that stand in for a click, or with `text` for its entry. */
   imitate(request: { handle: Handle; text?: string }): Obstacle | null;
   paste(request: { handle: Handle; text: string }): boolean | Obstacle;

@@ -109,6 +109,9 @@ export interface InputGuard {
   opensMenu?: boolean;
   /** The text is for a field that is first to get the focus, with all of it selected. */
   replaces?: boolean;
+  /** The key or the text that is sent, and whether the person may be using the tab too. */
+  sent?: string;
+  isShared?: boolean;
 }
 
 /** Sent by the content script at the first trusted event of an expected gesture, and at its last. */

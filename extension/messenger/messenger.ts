@@ -13,6 +13,7 @@ import {
   type Verdict,
   type WindowEvents,
 } from '../messages/changes.ts';
+import { isPersonsInput } from '../messages/persons-input.ts';
 import { gradeOfAddress } from '../risk/addresses.ts';
 
 const RETRY_MS = 200;
@@ -32,6 +33,9 @@ const isOrphan = (): boolean => browser.runtime?.id === undefined;
 
 export class PageMessenger implements Messenger {
   onLeaving: OnLeaving = 'nothing';
+  isShared = false;
+  expectedKey: string | undefined;
+  interruptedAt = 0;
   unheard = 0;
   sentAt = 0;
   dueAt = 0;
@@ -57,7 +61,7 @@ export class PageMessenger implements Messenger {
     listen('timer', ({ dueAt }) => (this.dueAt = Math.max(this.dueAt, dueAt)), signal);
     const options = { capture: true, passive: true, signal };
     for (const type of TOUCHES) {
-      addEventListener(type, (event) => isTouch(event) && this.#touch(timeOf(event)), options);
+      addEventListener(type, (event) => isTouch(event) && this.#touch(event), options);
     }
     addEventListener('pagehide', () => this.#leave(), options);
     addEventListener('pageshow', () => (this.#isLeaving = false), options);
@@ -125,9 +129,13 @@ export class PageMessenger implements Messenger {
   }
 
   /** The worker knows whether it was the agent's input or the person's. */
-  #touch(at: number): void {
+  #touch(event: Event): void {
     if (isOrphan()) return this.stop();
-    this.#touchedAt = at;
+    this.#touchedAt = timeOf(event);
+    if (this.isShared && isPersonsInput(event, this.expectedKey)) {
+      this.interruptedAt = Date.now();
+      return void this.#tell({ change: 'interrupt' });
+    }
     if (this.#isTouchDue) return;
     this.#isTouchDue = true;
     const told = this.#touchedAt;

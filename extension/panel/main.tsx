@@ -1,8 +1,8 @@
 import '../messages/zod-setup.ts';
 import { render } from 'preact';
-import { Panel } from './panel.tsx';
-import { guardSecondClicks } from './second-clicks.ts';
-import { t } from './words.ts';
+import { guardSecondClicks } from './parts/second-clicks.ts';
+import { t } from './parts/words.ts';
+import { Panel } from './shell/panel.tsx';
 
 document.documentElement.lang = t('language');
 guardSecondClicks();

@@ -1,15 +1,19 @@
 // DSH's chats, each with its session and with the rows of its latest calls.
+import type { ProfileChoice } from '../../bridge/client.ts';
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
-import { MAX_LABEL_CHARS } from '../../bridge/protocol/messages.ts';
+import { MAX_LABEL_CHARS, MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
 import type { BatchResult } from '../../bridge/protocol/results.ts';
 import { collapse, printElement, shorten } from '../../bridge/protocol/text.ts';
 import type { AskHost } from '../actions/shared/action.ts';
 import type { AgentSession } from '../engine/agent-session.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Archive } from '../evidence/archive.ts';
 import { summariseCall } from '../tools/call-summary.ts';
 import type { Envelope } from '../tools/envelope.ts';
 import { filesOf, outcomeOf } from '../tools/result-outcome.ts';
 import type { Tool } from '../tools/tools.ts';
+import type { Conversation } from './chat/host.ts';
+import { markOf, panelChatOf } from './chat/ids.ts';
 import type { HostCall } from './host/tools.ts';
 import type { CallRow, CallRows } from './web-contract.ts';
 
@@ -19,6 +23,8 @@ const MAX_ROWS = 200;
 const sessionName = (agentId: string): string => `dsh:${agentId}`;
 
 export class Chats {
+  /** Told when a call's row has changed while it runs. */
+  onRow: (agentId: string, callId: string) => void = () => undefined;
   readonly #engine: Engine;
   readonly #rows = new Map<string, Map<string, CallRow>>();
 
@@ -43,13 +49,36 @@ export class Chats {
     return Object.fromEntries(this.#rows.get(agentId) ?? []);
   }
 
+  rowOf(agentId: string, callId: string): CallRow | undefined {
+    return this.#rows.get(agentId)?.get(callId);
+  }
+
+  async archiveOf(agentId: string): Promise<Archive> {
+    return (await this.#engine.evidence.of(sessionName(agentId)).open()).archive;
+  }
+
+  sessionFor(agentId: string, conversation: Conversation, hasTurns = true): AgentSession {
+    const known = this.sessionOf(agentId);
+    if (known) return known;
+    const { chat, profileMark } = panelChatOf(agentId) ?? {};
+    const label = this.#labelFor(agentId, conversation.title());
+    const identity = { name: sessionName(agentId), label, hasTurns, chat };
+    const session = this.#engine.session(
+      identity,
+      profileMark ? this.#profileOf(profileMark) : undefined,
+    );
+    // A resumed conversation holds refs from a browser that may be gone.
+    session.noteRef(conversation.highestRef());
+    return session;
+  }
+
   async run(
     tool: Tool,
     args: unknown,
     call: HostCall,
   ): Promise<{ envelope: Envelope; row: CallRow }> {
     const { agentId = `process-${process.pid}`, callId, signal, showImages, workspace, cwd } = call;
-    const session = this.sessionOf(agentId) ?? this.#start(agentId, call);
+    const session = this.sessionFor(agentId, call, call.agentId !== undefined);
     session.evidence.ledger.hasTurns = call.agentId !== undefined;
     const row: CallRow = { summary: summariseCall(tool.action, args, session.shown) };
     const rows = this.#rows.get(agentId) ?? new Map<string, CallRow>();
@@ -57,10 +86,15 @@ export class Chats {
     keepNewest(this.#rows.set(agentId, rows), MAX_CHATS);
     keepNewest(rows.set(callId, row), MAX_ROWS);
 
+    const setWait = (wait: CallRow['wait']): void => {
+      row.wait = wait;
+      this.onRow(agentId, callId);
+    };
+    setWait(undefined);
     const askHost: AskHost = (...question) => {
-      row.wait ??= { kind: 'prompt' };
+      setWait(row.wait ?? { kind: 'prompt' });
       return call.askHost(...question).finally(() => {
-        if (row.wait?.kind === 'prompt') delete row.wait;
+        if (row.wait?.kind === 'prompt') setWait(undefined);
       });
     };
     const envelope = await tool.run(args, {
@@ -70,7 +104,8 @@ export class Chats {
       showImages,
       workspace,
       cwd,
-      onWait: (wait) => (row.wait = wait),
+      onWait: setWait,
+      personMs: MAX_PERSON_MS,
       isWhole: (text) => call.resultsInView.has(text),
     });
     // A step that has run names its element better than a selector or a point does.
@@ -85,12 +120,16 @@ export class Chats {
     return { envelope, row };
   }
 
-  #start(agentId: string, call: HostCall): AgentSession {
-    const label = this.#labelFor(agentId, call.title());
-    const session = this.#engine.session({ name: sessionName(agentId), label });
-    // A resumed conversation holds refs from a browser that may be gone.
-    session.noteRef(call.highestRef());
-    return session;
+  /** A panel's chat works in the Chrome that it was typed in. */
+  #profileOf(mark: string): ProfileChoice {
+    const { ownChrome } = this.#engine;
+    return {
+      get id() {
+        return ownChrome?.browsers.find(({ peer }) => markOf(peer.id) === mark)?.peer.id;
+      },
+      isPending: false,
+      absence: 'The Chrome profile whose side panel began this chat is not open.',
+    };
   }
 
   /** Two chats with one title are told apart by the end of an id. */

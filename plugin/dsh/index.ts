@@ -1,5 +1,6 @@
 // The Cordis entry. A default export would hide `inject` from the loader.
 import { isDeepStrictEqual } from 'node:util';
+import { MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
 import { TurnCheck } from '../actions/evidence/turn-check.ts';
 import { readSettings, type Settings, strayKeyFaults } from '../config/config.ts';
 import type { Surface } from '../config/keys.ts';
@@ -9,7 +10,11 @@ import { guidanceFor, skillFor } from '../tools/guidance.ts';
 import { strayPrompts, type Tool, toolsFor } from '../tools/tools.ts';
 import { BROWSER_COMMAND, runBrowserCommand } from './browser-command.ts';
 import { CardSettings, cardValuesIn } from './card-settings.ts';
+import { PANEL_GUIDANCE } from './chat/guidance.ts';
+import { PanelChats } from './chat/panel-chats.ts';
 import { Chats } from './chats.ts';
+import { restrictPanelChats } from './host/chat-tools.ts';
+import { hostPanelChats } from './host/chat.ts';
 import * as host from './host/core.ts';
 import { boundContext } from './host/history.ts';
 import { OptionalServices } from './host/services.ts';
@@ -28,6 +33,11 @@ const FALLBACK_PREFIXES = ['chrome', 'chrome_agent'];
 /** Our own deadline comes first, since it can say what had happened by then. */
 const HOST_TIMEOUT_MARGIN_MS = 30_000;
 
+interface Registered {
+  tools: Tool[];
+  guidance: string;
+}
+
 function freeSurface(ctx: host.HostContext, { config, warnings }: Settings): Surface | undefined {
   const surface = [config.toolPrefix, ...FALLBACK_PREFIXES]
     .map((toolPrefix) => ({ toolSurface: config.toolSurface, toolPrefix }))
@@ -39,18 +49,20 @@ function freeSurface(ctx: host.HostContext, { config, warnings }: Settings): Sur
   return surface;
 }
 
-function registerTools(ctx: host.HostContext, engine: Engine, chats: Chats): Tool[] {
+function registerTools(ctx: host.HostContext, engine: Engine, chats: Chats): Registered {
   const { config, prompts, warnings, faults } = engine.settings;
   const surface = freeSurface(ctx, engine.settings);
   const tools = surface ? toolsFor(surface, prompts) : [];
   warnings.push(...strayPrompts(tools, prompts));
   for (const problem of [...faults, ...warnings]) console.warn(`dsh-chrome-agent: ${problem}`);
-  const timeoutMs = config.toolTimeoutMs + config.maxWaitSeconds * 1000 + HOST_TIMEOUT_MARGIN_MS;
+  const timeoutMs =
+    config.toolTimeoutMs + config.maxWaitSeconds * 1000 + MAX_PERSON_MS + HOST_TIMEOUT_MARGIN_MS;
   for (const tool of tools) {
     registerTool(ctx, tool, timeoutMs, (args, call) => chats.run(tool, args, call));
   }
-  if (surface) host.addGuidance(ctx, guidanceFor(surface, prompts));
-  return tools;
+  const guidance = surface ? guidanceFor(surface, prompts) : '';
+  if (guidance) host.addGuidance(ctx, guidance);
+  return { tools, guidance };
 }
 
 function checkTurns(ctx: host.HostContext, chats: Chats): void {
@@ -67,8 +79,8 @@ function checkTurns(ctx: host.HostContext, chats: Chats): void {
     onEnded(agentId, wasStopped) {
       checks.delete(agentId);
       const session = chats.sessionOf(agentId);
-      session?.endTurn();
       if (wasStopped) void session?.halt();
+      session?.endTurn();
     },
   });
 }
@@ -108,7 +120,7 @@ export function apply(ctx: host.HostContext, config: unknown): void {
   onWebAddresses(ctx, protectOwnPage);
   host.onAgentEnd(ctx, (agentId) => void chats.end(agentId).catch(() => undefined));
   host.onTitle(ctx, (agentId, title) => chats.retitle(agentId, title));
-  let tools: Tool[] = [];
+  const registered: Registered = { tools: [], guidance: '' };
   host.afterOtherPlugins(ctx, () => {
     protectOwnPage();
     if (
@@ -117,9 +129,22 @@ export function apply(ctx: host.HostContext, config: unknown): void {
     ) {
       settings.warnings.push('Another plugin provides the browser service, so ours is off.');
     }
-    tools = registerTools(ctx, engine, chats);
+    Object.assign(registered, registerTools(ctx, engine, chats));
   });
   checkTurns(ctx, chats);
+  const isRestricted = restrictPanelChats(ctx, {
+    names: () => registered.tools.map((tool) => tool.name),
+    systemPrompt: () => `${PANEL_GUIDANCE}\n\n${registered.guidance}`,
+    warnings: settings.warnings,
+  });
+  if (engine.ownChrome) {
+    const actionOf = (tool: string): string | undefined => {
+      const ours = registered.tools.find((each) => each.name === tool);
+      return ours ? ours.action : tool;
+    };
+    const panel = new PanelChats(engine.ownChrome, chats, actionOf);
+    hostPanelChats(ctx, services, panel, { isRestricted, pageUrl: () => hostOrigins[0] });
+  }
   boundContext(ctx, settings);
 
   const skill = skillFor(settings);
@@ -132,6 +157,6 @@ export function apply(ctx: host.HostContext, config: unknown): void {
     services.serveJson(path, ({ hostname, searchParams }) =>
       isOwnName(hostname, hostOrigins) ? valueFor(searchParams) : undefined,
     );
-  serve(STATUS_PATH, () => webStatus(engine, tools));
+  serve(STATUS_PATH, () => webStatus(engine, registered.tools));
   serve(CALLS_PATH, (query) => chats.rowsOf(query.get('chat') ?? ''));
 }

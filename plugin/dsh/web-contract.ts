@@ -3,7 +3,7 @@ import type { Mode } from '../../bridge/protocol/access.ts';
 import type { Wait } from '../../bridge/protocol/messages.ts';
 import type { Label } from '../../bridge/protocol/steps.ts';
 import type { CallSummary } from '../tools/call-summary.ts';
-import type { Outcome } from '../tools/outcome.ts';
+import type { Outcome } from '../../bridge/protocol/outcome.ts';
 
 export const NAMESPACE = 'chrome-agent';
 /** The page asks for these relative to itself, since a proxy may serve it under a prefix. */

@@ -47,6 +47,8 @@ export class AgentSession extends BrowserChannel {
   wasRefused = false;
 
   #highestRef = 0;
+  /** In this turn. */
+  #hasCalled = false;
   /** What the browser has told of changes, and no result has yet. */
   #changes: ChangeReport[] = [];
   readonly #onNews = ({ changes, currentTab }: News): void => {
@@ -83,6 +85,7 @@ export class AgentSession extends BrowserChannel {
     limits: CallLimits,
   ): Promise<OperationResult<N>> {
     const loaded = this.walls.beforeCall(operation, args as LoadArgs);
+    this.#hasCalled = true;
     await this.evidence.open();
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
@@ -140,6 +143,8 @@ export class AgentSession extends BrowserChannel {
     this.evidence.ledger.isOpen = false;
     this.wasRefused = false;
     this.walls.reset();
+    if (this.#hasCalled) void this.#tell('session.endTurn');
+    this.#hasCalled = false;
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
@@ -153,7 +158,7 @@ export class AgentSession extends BrowserChannel {
     this.journal.noteFields(observation);
   }
 
-  async #tell(operation: 'session.end' | 'session.halt' | 'session.status'): Promise<void> {
+  async #tell(operation: `session.${'end' | 'endTurn' | 'halt' | 'status'}`): Promise<void> {
     if (!this.source.current?.browser) return;
     await this.send(operation, {}, { ...limitsOf(NOTICE_TIMEOUT_MS), onNews: this.#onNews }).catch(
       () => undefined,

@@ -12,14 +12,14 @@ import { configFault, type Settings, viewportOf } from '../config/config.ts';
 import type { RateLimiter } from '../policy/rate-limiter.ts';
 import type { BrowserSource } from './browser-source.ts';
 
-export interface Identity {
+export interface Identity extends Pick<SessionInfo, 'hasTurns' | 'chat'> {
   name: string;
   /** Shown to the person on cards and on the tab group. */
   label: string;
 }
 
 export interface CallLimits extends Partial<
-  Pick<SessionInfo, 'heldStates' | 'highestRef' | 'highestTab' | 'maxResultBytes'>
+  Pick<SessionInfo, 'heldStates' | 'highestRef' | 'highestTab' | 'maxResultBytes' | 'personMs'>
 > {
   signal: AbortSignal;
   deadline: number;
@@ -78,6 +78,7 @@ export class BrowserChannel {
       maxDownloadBytes: config.maxDownloadBytes,
       capture: captureLimitsSchema.parse(config),
       maxResultBytes: limits.maxResultBytes,
+      personMs: limits.personMs,
       canAsk: prompt !== undefined,
     };
     source.busy += 1;

@@ -1,4 +1,5 @@
 import type { AgentConnection } from '../../bridge/agent-connection.ts';
+import type { ProfileChoice } from '../../bridge/client.ts';
 import type { Mode } from '../../bridge/protocol/access.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
@@ -69,10 +70,11 @@ export class Engine implements SharedServices {
     return [...this.#sessions.values()];
   }
 
-  session(identity: Identity): AgentSession {
+  /** `profile` takes the place of the config's. */
+  session(identity: Identity, profile?: ProfileChoice): AgentSession {
     const known = this.#sessions.get(identity.name);
     if (known) return known;
-    const source = this.#ownChromeSource() ?? this.browsers.forSession();
+    const source = this.#ownChromeSource(profile) ?? this.browsers.forSession();
     const session = new AgentSession(identity, this, source, this.evidence.of(identity.name));
     this.#sessions.set(identity.name, session);
     return session;
@@ -99,8 +101,8 @@ export class Engine implements SharedServices {
     await Promise.all([this.ownChrome?.close(), this.browsers.closeAll(), this.#sweepFiles()]);
   }
 
-  #ownChromeSource(): BrowserSource | undefined {
-    const profile = this.settings.config.profile ?? this.#defaultProfile;
+  #ownChromeSource(chosen?: ProfileChoice): BrowserSource | undefined {
+    const profile = chosen ?? this.settings.config.profile ?? this.#defaultProfile;
     return this.ownChrome && profile ? ownChrome(this.ownChrome, profile) : undefined;
   }
 

@@ -19,6 +19,8 @@ const headSchema = z.object({
   /** The sites of the page and of its frames. */
   origins: z.array(z.string()),
   at: z.iso.datetime(),
+  /** It is what a script of the agent's returned, which need not be on the page. */
+  isScripted: z.boolean().optional(),
 });
 export type Head = z.infer<typeof headSchema>;
 
@@ -43,7 +45,7 @@ export const ENTRY_FORMAT: Format<Entry> = { schema: entrySchema };
 type Kept = Head & { name: string; bytes: number; isPrivate: boolean };
 
 /** What it leaves out is as in the tab's last entry. */
-export type NewEntry = Pick<Entry, 'kind' | 'tab' | 'text' | 'images'> &
+export type NewEntry = Pick<Entry, 'kind' | 'tab' | 'text' | 'images' | 'isScripted'> &
   Partial<Pick<Entry, 'observationId' | 'document' | 'url' | 'title' | 'origins'>>;
 
 /** All that one session has been shown of pages, within the limits of size and age. */

@@ -56,6 +56,7 @@ export class Evidence {
         url,
         origins: [siteOf(url) ?? url, ...origins],
         text: json,
+        isScripted: operation === 'page.evaluate' || undefined,
       });
     }
   }

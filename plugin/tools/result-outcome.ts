@@ -7,7 +7,12 @@ import type { Observation } from '../../bridge/protocol/results.ts';
 import { collapse, shorten } from '../../bridge/protocol/text.ts';
 import type { Envelope, Refusal } from './envelope.ts';
 import { wordProgress } from './failure-text.ts';
-import { kindOfCode, type Outcome, OUTCOME_KINDS, type OutcomeKind } from './outcome.ts';
+import {
+  kindOfCode,
+  type Outcome,
+  OUTCOME_KINDS,
+  type OutcomeKind,
+} from '../../bridge/protocol/outcome.ts';
 
 const MAX_DETAIL_CHARS = 400;
 const MAX_ADDRESS_CHARS = 60;

@@ -1,3 +1,4 @@
+import { Deadline } from '../../bridge/protocol/deadline.ts';
 import { BrowserError, cancelled, hasCode } from '../../bridge/protocol/errors.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { ActionContext, AskHost } from '../actions/shared/action.ts';
@@ -21,6 +22,8 @@ export interface Invocation extends Pick<
   askFirst?: AskHost;
   onWait?: CallLimits['onWait'];
   maxResultBytes?: number;
+  /** How long the host lets a call wait for the person, beyond its own time. */
+  personMs?: number;
   /** When the host stops listening, whatever time the config gives a call, and the words for that. */
   cutoff?: { at: number; reason: string };
 }
@@ -42,7 +45,15 @@ function cutOff(error: unknown, reason: string): unknown {
 }
 
 async function execute(name: string, given: unknown, invocation: Invocation): Promise<unknown> {
-  const { isWhole = () => true, askFirst, onWait, maxResultBytes, cutoff, ...context } = invocation;
+  const {
+    isWhole = () => true,
+    askFirst,
+    onWait,
+    maxResultBytes,
+    personMs,
+    cutoff,
+    ...context
+  } = invocation;
   const { session, signal, askHost } = context;
   const { config } = session.settings;
   const action = findAction(name);
@@ -56,14 +67,20 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
 
   const deadline = Math.min(Date.now() + config.toolTimeoutMs + waitMs, cutoff?.at ?? Infinity);
   const prompt = askHost && promptOf(askHost);
-  const limits = {
+  const moving = new Deadline(deadline, personMs);
+  const heldStates = session.held.usable(isWhole);
+  const limits = (): CallLimits => ({
     signal,
-    deadline,
+    deadline: moving.at,
+    personMs: moving.spareMs,
     prompt,
-    onWait,
+    onWait(wait) {
+      moving.setWaiting(wait !== undefined);
+      onWait?.(wait);
+    },
     maxResultBytes,
-    heldStates: session.held.usable(isWhole),
-  };
+    heldStates,
+  });
   const stop = new AbortController();
   if (signal.aborted) throw cancelled();
   const cancel = (): void => stop.abort(cancelled());
@@ -73,7 +90,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
       ...context,
       signal: stop.signal,
       deadline,
-      call: (operation, operationArgs) => session.call(operation, operationArgs, limits),
+      call: (operation, operationArgs) => session.call(operation, operationArgs, limits()),
     })
     .catch((error: unknown) => {
       throw cutoff && Date.now() >= cutoff.at ? cutOff(error, cutoff.reason) : error;

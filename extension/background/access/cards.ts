@@ -54,7 +54,7 @@ export async function awaitCard(asker: Asker, card: Card, what: string): Promise
     () => question && tellHost(card.id),
   );
   if (isAnswered) return;
-  if (isDown()) throw onHold(session);
+  if (isDown()) throw onHold(asker);
   throw new BrowserError('APPROVAL_PENDING', `The user has not yet answered the card for ${what}.`);
 }
 

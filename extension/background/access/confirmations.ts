@@ -1,17 +1,19 @@
 import { EXTRAS } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
+import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { rulesFor } from '../../../bridge/protocol/sites.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
 import { NO_SURROUNDINGS } from '../../messages/content.ts';
 import { gradeOfAddress } from '../../risk/addresses.ts';
 import { readChange } from '../../risk/change.ts';
 import { newPageTraffic } from '../stores/causes.ts';
+import type { AllowedAddress } from '../sessions/tab-use.ts';
 import type { Asker } from './call.ts';
 import { askCard, cardBase } from './cards.ts';
 import { showChange } from './change-cards.ts';
 import { drivableSite, modeOn, refusalOf, requireSite } from './grants.ts';
-import { judge, type Judged, passesIn, refusedByUser, verdictOn } from './verdicts.ts';
+import { allowedBy, judge, type Judged, passesIn, refusedByUser, verdictOn } from './verdicts.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 type TakePicture = () => Promise<string | undefined>;
@@ -99,8 +101,12 @@ export async function requireChange(
 }
 
 /** A signed-in GET can act too, so an address that reads like a command counts as a change. */
-export async function confirmAddress(asker: Asker, url: string, tab: string): Promise<void> {
-  if (!gradeOfAddress(url)) return;
+export async function confirmAddress(
+  asker: Asker,
+  url: string,
+  tab: string,
+): Promise<AllowedAddress | undefined> {
+  if (!gradeOfAddress(url)) return undefined;
   const origin = drivableSite(url);
   const change = await readChange({ transport: 'page', method: 'GET', url });
   const judged = judge(asker, {
@@ -111,18 +117,23 @@ export async function confirmAddress(asker: Asker, url: string, tab: string): Pr
     cause: undefined,
     recipe: undefined,
   });
-  if (judged.grade === 'harmless') return;
+  if (judged.grade === 'harmless') return undefined;
+  const facts = { site: origin, path: new URL(maskUrl(url)).pathname, grade: judged.grade };
   await requireSite(asker, url, 'act', tab);
   // The person has seen a recipe's addresses.
-  if (isUnattended(asker, origin)) return;
+  if (isUnattended(asker, origin)) return { ...facts, allowedBy: 'recipe' };
   const shown = {
     verb: 'open',
     element: { role: 'site', name: url },
     binding: `open ${url}`,
   } as const;
-  await requireChange(asker, judged, () =>
+  const hadCard = await requireChange(asker, judged, () =>
     Promise.resolve({ ...shown, ...showChange(asker, judged, NO_SURROUNDINGS) }),
   );
+  return {
+    ...facts,
+    allowedBy: hadCard ? asker.session.record.answeredIn : allowedBy(asker, judged),
+  };
 }
 
 export async function confirmDownload(

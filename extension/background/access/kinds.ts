@@ -29,9 +29,9 @@ export async function setKind(
   kind: ChangeKind,
   answer: KindRule['answer'] | undefined,
 ): Promise<void> {
-  const { kinds, sessions, activityLog } = stores;
+  const { kinds, sessions, decisions } = stores;
   const isIt = (other: ChangeKind): boolean => isSameKind(other, kind);
-  activityLog.add(undefined, {
+  decisions.add({
     deed: answer ? 'kind' : 'unkind',
     subject: stores.settings.isSensitive(kind.site) ? undefined : printEndpoint(kind),
     place: kind.site,

@@ -1,5 +1,6 @@
 import { covers, type Rule, type RuleLevel } from '../../../bridge/protocol/access.ts';
 import { levelByRules, siteMatches } from '../../../bridge/protocol/sites.ts';
+import type { KindRule } from '../../messages/kinds.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
 
@@ -28,13 +29,23 @@ function forgetAllowedKinds({ kinds }: Stores, site: string): Promise<void> {
   return kinds.remove((rule) => rule.answer !== 'ask' && siteMatches(site, rule.site));
 }
 
-export async function setRules(stores: Stores, rules: Rule[]): Promise<void> {
-  const { settings, activityLog, sessions } = stores;
-  const before = new Map(settings.rules.map(({ site, level }) => [site, level]));
-  const changed = rules.filter(({ site, level }) => before.get(site) !== level);
-  for (const { site, level } of changed) {
-    activityLog.add(undefined, { deed: 'rule', subject: level, place: site });
+function logRule(
+  { decisions }: Stores,
+  { site: place, level, mode, sensitive }: Rule,
+  before?: Rule,
+): void {
+  if (level !== before?.level) decisions.add({ deed: 'rule', subject: level, place });
+  if (mode !== before?.mode) decisions.add({ deed: 'siteMode', subject: mode, place });
+  if (Boolean(sensitive) !== Boolean(before?.sensitive)) {
+    decisions.add({ deed: sensitive ? 'sensitive' : 'insensitive', place });
   }
+}
+
+export async function setRules(stores: Stores, rules: Rule[]): Promise<void> {
+  const { settings, sessions } = stores;
+  const before = new Map(settings.rules.map((rule) => [rule.site, rule]));
+  const changed = rules.filter(({ site, level }) => before.get(site)?.level !== level);
+  for (const rule of rules) logRule(stores, rule, before.get(rule.site));
   await Promise.all([
     settings.setRules(rules),
     ...changed.map(({ site, level }) => revoke(site, level, sessions.live())),
@@ -57,17 +68,25 @@ export function setLevel(stores: Stores, sites: string[], level: RuleLevel): Pro
 }
 
 /** The site keeps the level that it has, and sessions keep what they were given there. */
-export async function relax({ settings, activityLog }: Stores, site: string): Promise<void> {
+export async function relax({ settings, decisions }: Stores, site: string): Promise<void> {
   const own = settings.rules.find((rule) => rule.site === site);
-  activityLog.add(undefined, { deed: 'relax', place: site });
+  decisions.add({ deed: 'relax', place: site });
   await settings.setRules([
     { site, level: levelByRules(settings.rules, site) ?? 'ask', ...own, mode: 'relaxed' },
   ]);
 }
 
+/** Undoes `removeRule`, but for what sessions had been given there. */
+export async function restoreRule(stores: Stores, rule: Rule, kinds: KindRule[]): Promise<void> {
+  await setRules(stores, [rule]);
+  for (const { answer, ...kind } of kinds) {
+    if (!stores.kinds.answerTo(kind)) await stores.kinds.set(kind, answer);
+  }
+}
+
 export async function removeRule(stores: Stores, site: string): Promise<void> {
-  const { settings, activityLog, sessions } = stores;
-  activityLog.add(undefined, { deed: 'unrule', place: site });
+  const { settings, decisions, sessions } = stores;
+  decisions.add({ deed: 'unrule', place: site });
   await Promise.all([
     settings.removeRule(site),
     revoke(site, undefined, sessions.live()),

@@ -7,6 +7,7 @@ import type { Grade } from '../../messages/changes.ts';
 import { SECRET_VALUE } from '../../messages/content.ts';
 import { type ChangeKind, keyOfEndpoint, keyOfKind } from '../../messages/kinds.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
+import type { AllowedBy } from '../../messages/tasks.ts';
 import { type Change, endpointOf, type Field, isTechnical } from '../../risk/change.ts';
 import type { Entry } from '../../risk/circumstances.ts';
 import { gradeCovers, gradeOf } from '../../risk/grades.ts';
@@ -77,7 +78,7 @@ const comparable = ({ name, value }: Field): Field => ({
 export function consentTo(scope: SessionScope, { grade, kind, change }: Judged): Consent {
   const fields = change.fields.slice(0, MAX_SHOWN_FIELDS).map(comparable);
   return {
-    ...consentFor(grade),
+    ...consentFor(grade, scope.session.record.answeredIn),
     kind: keyOfKind(kind),
     lasts: allowanceOf(scope, kind),
     shown:
@@ -91,8 +92,8 @@ export function prolong(consent: Consent): void {
   consent.until = Math.max(consent.until, Date.now() + CONSENT_MS);
 }
 
-export function consentFor(grade: Grade): Consent {
-  return { grade, until: Date.now() + CONSENT_MS };
+export function consentFor(grade: Grade, by?: Consent['by']): Consent {
+  return { grade, until: Date.now() + CONSENT_MS, by };
 }
 
 /** A page's script can change a form as it is sent. What the agent has typed is no surprise there. */
@@ -196,13 +197,27 @@ export function verdictOn(scope: SessionScope, judged: Judged): 'pass' | 'ask' |
   const isAsked = isAlwaysAsked(scope, judged);
   // An earlier yes knew nothing of a refused change that may be riding on this one.
   if (hasConsent(judged) && (!isAsked || cause?.consent?.kind === keyOfKind(kind))) return 'pass';
-  if (!isGranted(scope, { origin: kind.site, level: 'act', tab })) {
+  if (!cause?.outlastsTurn && !isGranted(scope, { origin: kind.site, level: 'act', tab })) {
     return new BrowserError('POLICY_DENIED', `${kind.site} is not granted at the level "act".`);
   }
   const mode = modeFor(scope, judged);
   if (isAsked || mode === 'confirm-all') return 'ask';
   const isAllowed = grade === 'ordinary' && (allowanceOf(scope, kind) ?? judged.recipe?.isRelaxed);
   return isAllowed || passesIn(mode, grade) || isApprovedForRecipe(judged) ? 'pass' : 'ask';
+}
+
+/** Why a change passes, for its receipt. */
+export function allowedBy(scope: SessionScope, judged: Judged): AllowedBy {
+  const { grade, kind, cause, recipe } = judged;
+  if (grade === 'harmless') return 'harmless';
+  const consent = hasConsent(judged) ? cause?.consent : undefined;
+  if (consent?.by) return consent.by;
+  const mode = modeFor(scope, judged);
+  if (passesIn(mode, grade) && !isAlwaysAsked(scope, judged)) return mode as AllowedBy;
+  const lasts = grade === 'ordinary' && allowanceOf(scope, kind);
+  if (lasts) return lasts === 'always' ? 'kindAlways' : 'kindForSession';
+  if (consent) return 'waiver';
+  return recipe ? 'recipe' : (scope.session.record.answeredIn ?? 'card');
 }
 
 /** Keeps what follows from a change's passing: for its step's yes, and for a recipe's list. */

@@ -3,6 +3,7 @@ import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
 import type { BatchResult } from '../../../bridge/protocol/results.ts';
 import { type Expectation, levelOfSteps } from '../../../bridge/protocol/steps.ts';
 import type { Call } from '../access/call.ts';
+import { awaitDownloadsOf } from '../files/downloads.ts';
 import { logFailure } from '../page/call-log.ts';
 import { type Landing, landingOf } from '../page/landing.ts';
 import type { ReadablePage } from '../page/page.ts';
@@ -56,7 +57,7 @@ export async function runBatch(
   const { downloads, staged } = call.session;
   const begunBefore = downloads.begun;
   const awaitDownloads = (): Promise<void> =>
-    downloads.waitFor({ ...call, timeoutMs: args.timeoutMs }, begunBefore);
+    awaitDownloadsOf({ ...call, timeoutMs: args.timeoutMs }, begunBefore);
   const awaitChanges = (): Promise<void> =>
     runner.awaitChanges(args.timeoutMs ?? ANSWER_TIMEOUT_MS);
   const runner: StepRunner = new StepRunner(call, args, {
@@ -109,6 +110,7 @@ export async function runBatch(
     logFailure(
       call,
       error,
+      runner.lastTried,
       runner.current?.step.type === 'goto' ? runner.current.step.url : undefined,
     );
     throw error.with({

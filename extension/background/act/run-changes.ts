@@ -124,7 +124,7 @@ export class RunChanges {
       !isAnswered() &&
       changeLog.changes.until(
         isAnswered,
-        Math.min(until, deadline - RESERVE_MS) - Date.now(),
+        Math.min(until, deadline.at - RESERVE_MS) - Date.now(),
         signal,
       )
     );

@@ -83,6 +83,12 @@ export class StepRunner {
     return this.ran.map(({ report }) => report);
   }
 
+  /** The step that a failure is logged under. */
+  get lastTried(): Step['type'] | 'read' {
+    const tried = this.current ?? (this.#hasActed ? this.ran.at(-1) : this.next);
+    return tried?.step.type ?? 'read';
+  }
+
   /** A sign-in popup closes itself at its last click. */
   get isTabClosed(): boolean {
     return this.#page?.tab.closed.aborted ?? false;
@@ -303,7 +309,7 @@ export class StepRunner {
     let until = Date.now() + (page.timeoutMs ?? TOOL_TIMEOUT_MS);
     while (report.awaited) {
       const since = Date.now();
-      await readAnswer(page, report, since > Math.min(until, page.deadline - TOOL_RESERVE_MS));
+      await readAnswer(page, report, since > Math.min(until, page.deadline.at - TOOL_RESERVE_MS));
       const isHolding = this.#isHolding(page);
       if (report.awaited && !isHolding) continue;
       this.#isBusy = !(await this.changes.whileWaiting(page, this.ran, () => settle(page, since)));

@@ -4,6 +4,7 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { Step } from '../../../bridge/protocol/steps.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
+import { awaitTurn } from '../access/turn.ts';
 import { type InputPage, type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import type { ReadablePage } from '../page/page.ts';
@@ -63,15 +64,18 @@ export function named(
   };
 }
 
-/** Repeats a try that met an obstacle, which means that it delivered nothing. */
+/** Repeats a try that met an obstacle, which means that it delivered nothing. A pause costs it no time. */
 export async function whenReady<T>(
   page: ActingStep,
-  { label }: ResolvedTarget,
+  target: ResolvedTarget,
   attempt: (count: number) => Promise<T | Obstacle>,
 ): Promise<T> {
+  const { label } = target;
+  await awaitTurn(page);
   const startedAt = Date.now();
   let last: Obstacle = { obstacle: 'hidden' };
   const done = await poll(page, page.timeoutMs, async (count) => {
+    if (page.session.record.hold) return 'paused';
     const value = await attempt(count);
     if (!isObstacle(value)) return { value };
     last = value;
@@ -82,6 +86,7 @@ export async function whenReady<T>(
     if (value.obstacle === 'stale' || isOverdue) throw obstacleError(page, label, value);
     return undefined;
   });
+  if (done === 'paused') return whenReady(page, target, attempt);
   if (!done) throw obstacleError(page, label, last);
   return done.value;
 }

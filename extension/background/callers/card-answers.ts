@@ -17,7 +17,7 @@ import { relax, setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { Stores } from '../stores/stores.ts';
-import { setControl } from '../tabs/control.ts';
+import { endInterruption, setControl } from '../tabs/control.ts';
 import { shareTab } from '../tabs/sharing.ts';
 
 async function grantAlways(stores: Stores, sites: string[], level: Level): Promise<void> {
@@ -101,16 +101,23 @@ function subjectOf(card: Card): string | undefined {
   return card.kind === 'confirm' && card.element.role !== 'site' ? card.element.name : undefined;
 }
 
-export async function answerCard(stores: Stores, answer: CardAnswer): Promise<void> {
+export async function answerCard(
+  stores: Stores,
+  answer: CardAnswer,
+  place: 'card' | 'host' = 'card',
+): Promise<void> {
   const card = stores.cards.all.find(({ id }) => id === answer.card);
   const session = card && stores.sessions.find(card.session);
   if (!card || !session) return;
-  stores.activityLog.add(session, {
+  stores.tasks.addStep(session, {
     deed: ['deny', 'block'].includes(answer.choice) ? 'denied' : 'allowed',
     subject: subjectOf(card),
     place: 'origin' in card ? card.origin : undefined,
   });
+  session.record.answeredIn = place;
   await apply({ stores, session }, card, answer);
+  // Whoever looks a form over before they answer does not mean to hold it up.
+  await endInterruption({ stores, session });
   stores.cards.remove((each) => isSettled(stores, each));
   await session.save();
 }
@@ -127,9 +134,13 @@ export async function answerFromHost(
     return;
   }
   const yes = card.kind === 'confirm' ? 'once' : 'session';
-  await answerCard(stores, {
-    card: card.id,
-    choice: message.answer === 'yes' ? yes : 'deny',
-    level: 'act',
-  });
+  await answerCard(
+    stores,
+    {
+      card: card.id,
+      choice: message.answer === 'yes' ? yes : 'deny',
+      level: 'act',
+    },
+    'host',
+  );
 }

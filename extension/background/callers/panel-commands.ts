@@ -2,7 +2,7 @@
 import type { PanelCommand } from '../../messages/panel.ts';
 import type { SessionScope } from '../access/call.ts';
 import { setKind } from '../access/kinds.ts';
-import { removeRule, revoke, setRules } from '../access/rule-changes.ts';
+import { removeRule, restoreRule, revoke, setRules } from '../access/rule-changes.ts';
 import { watchAdmitted } from '../calls/enforcement.ts';
 import type { Stores } from '../stores/stores.ts';
 import { setControl, showTab } from '../tabs/control.ts';
@@ -39,7 +39,7 @@ async function apply(
   connection: RelayConnection,
   command: PanelCommand,
 ): Promise<void> {
-  const { storage, settings, sessions, offer, recipeApprovals, activityLog } = stores;
+  const { storage, settings, sessions, offer, recipeApprovals, tasks, decisions } = stores;
   switch (command.type) {
     case 'answer':
       return answerCard(stores, command);
@@ -47,6 +47,8 @@ async function apply(
       return setRules(stores, command.rules);
     case 'removeRule':
       return removeRule(stores, command.site);
+    case 'restoreRule':
+      return restoreRule(stores, command.rule, command.kinds);
     case 'setKind':
       return setKind(stores, command.kind, command.answer);
     case 'shareTab':
@@ -54,8 +56,11 @@ async function apply(
     case 'withdrawOffer':
       return offer.withdraw();
     case 'setMode':
+      if (command.mode !== settings.mode) decisions.add({ deed: 'mode', subject: command.mode });
       return settings.setMode(command.mode);
     case 'setAnswersInHost':
+      if (command.isOn !== settings.answersInHost)
+        decisions.add({ deed: command.isOn ? 'hostAnswers' : 'noHostAnswers' });
       return settings.setAnswersInHost(command.isOn);
     case 'setProfileName':
       return connection.rename(command.name);
@@ -65,8 +70,12 @@ async function apply(
       return recipeApprovals.decide(command);
     case 'deleteSetAside':
       return storage.setAsideKeys.includes(command.key) ? storage.remove(command.key) : undefined;
-    case 'clearActivity':
-      return activityLog.clear();
+    case 'deleteTasks':
+      return tasks.remove(({ id }) => command.ids.includes(id));
+    case 'clearDecisions':
+      return decisions.clear();
+    case 'dropQuote':
+      return stores.panel.update({ quote: undefined });
     default: {
       const session = sessions.find(command.session);
       if (session) await applyToSession({ stores, session }, command);

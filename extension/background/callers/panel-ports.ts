@@ -5,10 +5,10 @@ import {
   PANEL_PAGE,
   type PanelFunctions,
   type Topic,
-  type Topics,
   type WorkerFunctions,
 } from '../../messages/panel.ts';
 import type { Stores } from '../stores/stores.ts';
+import { forwardChatCall } from './chat-commands.ts';
 import { CardNotifier } from './notifications.ts';
 import { decide } from './panel-commands.ts';
 import { topicSources, type TopicSources } from './panel-topics.ts';
@@ -18,7 +18,7 @@ import type { RelayConnection } from './relay-connection.ts';
 const PUBLISH_AFTER_MS = 30;
 
 interface OpenPanel {
-  publish(topic: Topic, value: Topics[Topic]): void;
+  remote: PanelFunctions;
   /** For each topic that it subscribes to, the JSON that it was last sent. */
   sent: Map<Topic, string>;
 }
@@ -36,6 +36,9 @@ export class PanelPorts {
     this.#stores = stores;
     this.#connection = connection;
     this.#sources = topicSources(stores, connection);
+    connection.chatHosts.onEvent = (host, event) => {
+      for (const { remote } of this.#panels) remote.chatEvent(host, event);
+    };
   }
 
   /** Once the stores are loaded. */
@@ -47,7 +50,7 @@ export class PanelPorts {
   }
 
   connect(port: browser.Runtime.Port, ready: Promise<void>): void {
-    // A content script can connect too, and lives in a page's process. It decides nothing.
+    // A content script can connect too, and lives in a page's process. It decides and prompts nothing.
     if (port.sender?.url !== browser.runtime.getURL(PANEL_PAGE)) return port.disconnect();
     const sent: OpenPanel['sent'] = new Map();
     const functions: WorkerFunctions = {
@@ -58,22 +61,26 @@ export class PanelPorts {
             () => ({}),
             (error: unknown) => ({ problem: messageOf(error) }),
           ),
+      chat: (call) =>
+        ready.then(() => forwardChatCall(this.#stores, this.#connection.chatHosts, call)),
+      readTask: (id) => ready.then(() => this.#stores.tasks.all.find((task) => task.id === id)),
       subscribe: (topic) => {
         sent.set(topic, '');
         void ready.then(() => this.#publishSoon(topic));
       },
-      unsubscribe: (topic) => void sent.delete(topic),
     };
     const remote = createBirpc<PanelFunctions, WorkerFunctions>(functions, {
       // A panel may have shut while its command ran.
       post: (data) => this.#panels.has(panel) && port.postMessage(data),
       on: (listener) => port.onMessage.addListener(listener),
-      eventNames: ['publish'],
+      eventNames: ['publish', 'chatEvent'],
     });
-    const panel: OpenPanel = { sent, publish: (topic, value) => void remote.publish(topic, value) };
+    const panel: OpenPanel = { sent, remote };
     this.#panels.add(panel);
+    this.#stores.panel.update({ isOpen: true });
     port.onDisconnect.addListener(() => {
       this.#panels.delete(panel);
+      this.#stores.panel.update({ isOpen: this.#panels.size > 0 });
       void ready.then(() => this.#publishSoon('cards'));
     });
   }
@@ -93,7 +100,7 @@ export class PanelPorts {
       const json = JSON.stringify(value);
       for (const panel of subscribers.filter(({ sent }) => sent.get(topic) !== json)) {
         panel.sent.set(topic, json);
-        panel.publish(topic, value);
+        panel.remote.publish(topic, value);
       }
     }
     if (topics.includes('cards')) {

@@ -1,11 +1,11 @@
 import type { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { SessionSummary, Topic, Topics } from '../../messages/panel.ts';
+import { summaryOfTask } from '../../messages/tasks.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
 import type { RelayConnection } from './relay-connection.ts';
 
 const STEPS_SHOWN = 3;
-const ENTRIES_SHOWN = 50;
 
 export type TopicSources = {
   [T in Topic]: {
@@ -15,14 +15,15 @@ export type TopicSources = {
   };
 };
 
-function summaryOf(
-  { activityLog }: Stores,
-  { record, tabs, control, doing }: Session,
-): SessionSummary {
+function summaryOf({ tasks }: Stores, session: Session): SessionSummary {
+  const { record, tabs, control, doing, isBusy } = session;
   return {
     name: record.name,
     label: record.label,
     control,
+    chat: record.chat,
+    isInterrupted: record.isInterrupted,
+    isAtWork: record.isInTurn === true || (isBusy && doing !== undefined),
     tabs: tabs.map(({ id, name, record: { isShared = false } }) => ({
       id,
       name,
@@ -38,15 +39,13 @@ function summaryOf(
     kinds: record.kinds,
     waivers: record.waivers,
     doing,
-    steps: activityLog.entries
-      .filter(({ sessionName }) => sessionName === record.name)
-      .slice(-STEPS_SHOWN)
-      .reverse(),
+    steps: tasks.latestOf(session)?.steps.slice(-STEPS_SHOWN).reverse() ?? [],
   };
 }
 
 export function topicSources(stores: Stores, connection: RelayConnection): TopicSources {
-  const { storage, settings, cards, sessions, offer, recipeApprovals, activityLog } = stores;
+  const { storage, settings, cards, sessions, offer, recipeApprovals, tasks, decisions, panel } =
+    stores;
   const isWorthShowing = ({
     name,
     tabs,
@@ -60,13 +59,13 @@ export function topicSources(stores: Stores, connection: RelayConnection): Topic
     cards.all.some((card) => card.session === name);
   return {
     status: {
-      changes: [connection.changes, storage.changes, activityLog.changes],
+      changes: [connection.changes, storage.changes, tasks.changes, decisions.changes],
       read: () => ({
         connection: connection.state,
         profileName: connection.profileName,
         isPairedByCode: connection.isPairedByCode,
         port: connection.port,
-        isNew: activityLog.entries.length === 0,
+        isNew: decisions.entries.length === 0 && tasks.all.length === 0,
         setAside: storage.setAsideKeys,
         storageProblem: storage.problem,
       }),
@@ -88,7 +87,7 @@ export function topicSources(stores: Stores, connection: RelayConnection): Topic
     },
     cards: { changes: [cards.changes], read: () => cards.all },
     sessions: {
-      changes: [sessions.changes, cards.changes, activityLog.changes],
+      changes: [sessions.changes, cards.changes, tasks.changes],
       read: () => ({
         sessions: sessions
           .live()
@@ -98,9 +97,9 @@ export function topicSources(stores: Stores, connection: RelayConnection): Topic
       }),
     },
     recipes: { changes: [recipeApprovals.changes], read: () => recipeApprovals.entries },
-    activity: {
-      changes: [activityLog.changes],
-      read: () => activityLog.entries.slice(-ENTRIES_SHOWN).reverse(),
-    },
+    tasks: { changes: [tasks.changes], read: () => tasks.all.map(summaryOfTask).reverse() },
+    decisions: { changes: [decisions.changes], read: () => decisions.entries.toReversed() },
+    chatHosts: { changes: [connection.chatHosts.changes], read: () => connection.chatHosts.all },
+    quote: { changes: [panel.changes], read: () => panel.quote ?? null },
   };
 }

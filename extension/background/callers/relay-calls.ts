@@ -1,4 +1,5 @@
 import { wordBytes } from '../../../bridge/protocol/bytes.ts';
+import { Deadline } from '../../../bridge/protocol/deadline.ts';
 import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import {
   type CallMessage,
@@ -39,6 +40,7 @@ export type Dispatch = (
   caller: Caller,
   message: CallMessage,
   signal: AbortSignal,
+  deadline: Deadline,
 ) => Promise<unknown>;
 
 /** Runs each call at most once, however often a broken link makes its sender repeat it. */
@@ -106,10 +108,11 @@ export class RelayCalls {
     const { id, operation, deadlineMs, protocol, session, token = '' } = message;
     const isChanging = isOperationName(operation) && OPERATIONS[operation].changing;
     const controller = new AbortController();
-    const timer = setTimeout(
-      () => controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
-      deadlineMs,
+    const deadline = new Deadline(Date.now() + deadlineMs, session.personMs);
+    const stopWatching = deadline.onPassed(() =>
+      controller.abort(new BrowserError('DEADLINE', 'The call ran out of time.')),
     );
+    let waits = 0;
     const caller: RelayCaller = {
       kind: 'relay',
       peerId: sender.peerId,
@@ -117,7 +120,11 @@ export class RelayCalls {
       tellHost: session.canAsk
         ? (card, text) => running.sender.send({ type: 'question', id, card, text })
         : undefined,
-      tellWait: (wait) => running.sender.send({ type: 'wait', id, wait }),
+      tellWait(wait) {
+        waits += wait ? 1 : -1;
+        deadline.setWaiting(waits > 0);
+        if (wait || waits === 0) running.sender.send({ type: 'wait', id, wait });
+      },
       tellRateLimit: (rateLimit) => running.sender.send({ type: 'rateLimit', id, rateLimit }),
     };
     const running: Running = { controller, sessionName: session.name, caller, sender };
@@ -130,7 +137,7 @@ export class RelayCalls {
         );
       }
       await this.#begin(id, isChanging);
-      const result = await this.#dispatch(caller, message, controller.signal);
+      const result = await this.#dispatch(caller, message, controller.signal, deadline);
       if (!isTooLarge(result)) {
         return { type: 'result', id, result, ...this.#takeNews(message) };
       }
@@ -146,7 +153,7 @@ export class RelayCalls {
         ...this.#takeNews(message),
       };
     } finally {
-      clearTimeout(timer);
+      stopWatching();
       this.#running.delete(id);
       // A call that changes nothing can run again, and its reply may be megabytes of pixels.
       if (!isChanging) this.#replies.delete(id);

@@ -13,6 +13,7 @@ import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ConnectionState } from '../../messages/panel.ts';
 import type { Stores } from '../stores/stores.ts';
 import { answerFromHost } from './card-answers.ts';
+import { ChatHosts } from './chat-hosts.ts';
 import {
   loadIdentity,
   readCodePairing,
@@ -51,6 +52,7 @@ async function holderOf(port: number): Promise<'relay' | 'maybe' | 'stranger' | 
 /** The extension's end of the bridge. */
 export class RelayConnection {
   readonly changes = new Changes();
+  readonly chatHosts = new ChatHosts();
   state: ConnectionState = 'connecting';
   profileName = '';
   isPairedByCode = false;
@@ -83,6 +85,7 @@ export class RelayConnection {
       this.changes.notify();
       const end = pairing ? await this.#tryLink(pairing, identity) : 'unpaired';
       this.#peers = [];
+      this.chatHosts.keep([]);
       this.#setState(end);
       // Any extension call keeps the worker alive, and the retries with it.
       await browser.runtime.getPlatformInfo();
@@ -149,6 +152,10 @@ export class RelayConnection {
 
   #meet(peers: LinkedPeer[], pairing: Pairing): void {
     this.#peers = peers;
+    this.chatHosts.keep(
+      peers.map(({ link }) => link),
+      (to, request) => this.#current?.link.send(to, request),
+    );
     this.tellMarkedSites();
     const hostOrigins = peers.flatMap(({ peer }) =>
       peer.role === 'agent' ? peer.hostOrigins : [],
@@ -162,6 +169,7 @@ export class RelayConnection {
 
   #receive(link: RelayLink, from: string, body: unknown): void {
     const message = toBrowserSchema.safeParse(body).data;
+    if (!message) this.chatHosts.receive(from, body);
     if (message?.type === 'cancel') this.#calls.cancel(message.id);
     if (message?.type === 'answer') {
       const session = this.#calls.sessionOf(message.id);

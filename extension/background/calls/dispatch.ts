@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Deadline } from '../../../bridge/protocol/deadline.ts';
 import { BrowserError, cancelled, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { CallMessage } from '../../../bridge/protocol/messages.ts';
 import type { Operation, PageArgs } from '../../../bridge/protocol/operation.ts';
@@ -22,7 +23,7 @@ import { HANDLERS } from './handlers.ts';
 import { redacted, redactedResult } from './redaction.ts';
 
 /** A call, whoever makes it. */
-export type CallRequest = Pick<CallMessage, 'operation' | 'args' | 'session' | 'deadlineMs'>;
+export type CallRequest = Pick<CallMessage, 'operation' | 'args' | 'session'>;
 
 async function run(
   call: Call,
@@ -34,6 +35,10 @@ async function run(
   const handler = HANDLERS[name] as (args: unknown, call: Call) => Promise<object>;
   const reachesTabs = level !== undefined || changing;
   if (session.record.stopped && reachesTabs) throw stoppedByUser();
+  if (reachesTabs || name === 'tab.accept') {
+    stores.tasks.begin(session);
+    session.record.isInTurn = call.info.hasTurns;
+  }
 
   const work = async (): Promise<object> => {
     if (reachesTabs && name !== 'tab.handover') {
@@ -65,6 +70,7 @@ export async function dispatch(
   caller: Caller,
   request: CallRequest,
   signal: AbortSignal,
+  deadline: Deadline,
 ): Promise<unknown> {
   const { operation: name, session: info } = request;
   if (!isOperationName(name)) {
@@ -90,7 +96,7 @@ export async function dispatch(
     info,
     isChanging: operation.changing,
     receivedAt: Date.now(),
-    deadline: Date.now() + request.deadlineMs,
+    deadline,
     signal: AbortSignal.any([signal, session.stopSignal]),
   };
   const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);

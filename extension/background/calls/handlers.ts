@@ -33,9 +33,9 @@ import { runRecipe } from '../recipes/run.ts';
 import { evaluate } from '../script/evaluate.ts';
 import { extract } from '../script/extract.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
-import { halt } from '../tabs/control.ts';
+import { endTurn, halt } from '../tabs/control.ts';
 import { endSession } from '../tabs/lifecycle.ts';
-import { requestTab } from '../tabs/sharing.ts';
+import { acceptTab, requestTab } from '../tabs/sharing.ts';
 import { closeTab, listTabs } from '../tabs/tabs.ts';
 
 type LevelOf<N extends OperationName> = NonNullable<(typeof OPERATIONS)[N]['page']>;
@@ -90,6 +90,7 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   },
 
   'tab.request': async ({ reason }, call) => resumeOn(call, await requestTab(call, reason)),
+  'tab.accept': ({ message }, call) => acceptTab(call, message),
   'tab.handover': async (args, call) => resumeOn(call, await handOver(args, call), args),
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
   'page.screenshot': withOrigins(takeScreenshot),
@@ -131,6 +132,10 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   },
   async 'session.halt'(_args, call) {
     await halt(call);
+    return {};
+  },
+  async 'session.endTurn'(_args, call) {
+    await endTurn(call);
     return {};
   },
   async 'session.end'(_args, call) {

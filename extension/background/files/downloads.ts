@@ -5,12 +5,14 @@ import { DEFAULT_MAX_DOWNLOAD_BYTES } from '../../../bridge/protocol/files.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import type { TabScope } from '../access/call.ts';
+import type { Call, TabScope } from '../access/call.ts';
 import { confirmDownload } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/grants.ts';
+import { awaitPerson } from '../access/turn.ts';
 import type { Tracked } from '../sessions/download-list.ts';
 import { isOpeningPage, isSavingFile } from '../sessions/tab-use.ts';
 import { type DownloadItem, JOIN_WINDOW_MS } from '../stores/download-claims.ts';
+import { followsAgentsInput } from '../tabs/sharing.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;
@@ -118,6 +120,11 @@ async function follow(
     const watching = watch(item.id, maxBytes, onProgress, signal);
     const [{ filename, fileSize, mime }] = await Promise.all([watching, approval]);
     assertNotBlocked();
+    scope.stores.tasks.addFile(scope.session, {
+      site: sites.find((site) => scope.stores.settings.isSensitive(site)) ?? sites.at(-1),
+      name: name ?? filename.split(/[\\/]/).at(-1),
+      bytes: fileSize,
+    });
     // The plugin then moves the file, and Chrome's list would show it as deleted.
     tracked.onReported = () => void browser.downloads.erase({ id: item.id });
     update({
@@ -137,8 +144,9 @@ async function follow(
 }
 
 /** With no call under way, what happens in a tab that the person has in front may be their own doing. */
-async function isAgents({ session, tab }: TabScope): Promise<boolean> {
-  if (session.ceilingOf(tab.name) === 'read') return false;
+async function isAgents(scope: TabScope): Promise<boolean> {
+  const { tab } = scope;
+  if (tab.record.isShared) return followsAgentsInput(scope);
   return tab.use !== undefined || !(await browser.tabs.get(tab.id)).active;
 }
 
@@ -164,4 +172,25 @@ export async function watchPopupForDownload(
   if (!(await isAgents(opener))) return;
   const item = await opener.stores.downloadClaims.claim({ url, at }, POPUP_ANSWER_MS, loaded);
   if (item) await follow(opener, item, undefined, opener.session.downloads.begin(opener.tab.name));
+}
+
+/** Waits for those begun since the count was `after`, and for their cards as long as for any other. */
+export async function awaitDownloadsOf(
+  call: Call & { timeoutMs?: number },
+  after: number,
+): Promise<void> {
+  const {
+    stores,
+    session: { downloads },
+  } = call;
+  await downloads.waitFor(call, after);
+  if (!downloads.hasUnconfirmed(after)) return;
+  const stopTelling = downloads.changes.subscribe(() => stores.changes.notify());
+  const isAnswered = await awaitPerson(
+    call,
+    { kind: 'confirm' },
+    0,
+    () => !downloads.hasUnconfirmed(after),
+  ).finally(stopTelling);
+  if (isAnswered) await downloads.waitFor(call, after);
 }

@@ -72,12 +72,24 @@ function mayShowStatus(scope: TabScope, entry: LoggedChange, response: PausedReq
   );
 }
 
+/** For an address that reads like a command, which the agent has opened itself. */
+export function commandIdOf({ networkId, requestId }: PausedRequest): string {
+  return `command:${networkId ?? requestId}`;
+}
+
+function noteCommandAnswer({ stores, session }: TabScope, response: PausedRequest): void {
+  const { responseStatusCode: status, resourceType } = response;
+  if (resourceType !== 'Document') return;
+  const state = status === undefined ? 'unknown' : status < 400 ? 'accepted' : 'failed';
+  stores.tasks.updateChange(session, { id: commandIdOf(response), state, status });
+}
+
 /** For a response that is paused at its headers. */
 export function noteResponse(scope: TabScope, response: PausedRequest): void {
   const { changeLog } = scope.session;
   const { networkId, requestId, responseStatusCode: status, responseErrorReason } = response;
   const entry = pendingChange(scope, networkId ?? requestId);
-  if (!entry) return;
+  if (!entry) return noteCommandAnswer(scope, response);
   if (status === undefined) {
     // After a redirect the change itself has had its answer, and only the next page is missing.
     return void changeLog.update(entry, {

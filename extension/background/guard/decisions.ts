@@ -6,6 +6,7 @@ import { shorten } from '../../../bridge/protocol/text.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { Outgoing } from '../../messages/changes.ts';
 import { keyOfKind } from '../../messages/kinds.ts';
+import type { WithheldBy } from '../../messages/tasks.ts';
 import { learn } from '../../risk/background.ts';
 import { readChange } from '../../risk/change.ts';
 import { carriesInput, isSocketUpkeep } from '../../risk/harmless.ts';
@@ -13,6 +14,7 @@ import { nobodyToAsk, remedyForConsequence } from '../access/cards.ts';
 import { wordConsequence } from '../access/confirmations.ts';
 import { isGranted } from '../access/grants.ts';
 import {
+  allowedBy,
   consentTo,
   judge,
   type Judged,
@@ -24,6 +26,7 @@ import {
 import type { LoggedChange } from '../sessions/change-log.ts';
 import { stoppedByUser } from '../sessions/session.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
+import { STOPPED } from '../tabs/holding.ts';
 import { askPerson } from './questions.ts';
 import { agentTabOf, isPersonsPage, type TrafficScope } from './scope.ts';
 
@@ -85,6 +88,9 @@ function logChange(
     id,
     tab,
     sender,
+    site: kind.site,
+    grade: judged.grade,
+    control: judged.cause?.deed.element.name,
     method: change.method.slice(0, 20),
     path: shorten(isReadable ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
     operation: isReadable && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
@@ -97,19 +103,20 @@ function logChange(
 function unsent(
   error: BrowserError,
   what: string,
-): Pick<LoggedChange, 'state' | 'problem' | 'error'> {
-  const problems: Partial<Record<BrowserError['code'], string>> = {
-    USER_DENIED: 'the user refused it',
-    POLICY_DENIED: 'a rule forbids it',
-    APPROVAL_UNAVAILABLE: 'nobody could be asked',
-    STOPPED_BY_USER: 'the agent was stopped',
+): Pick<LoggedChange, 'state' | 'problem' | 'withheldBy' | 'error'> {
+  const problems: Partial<Record<BrowserError['code'], [string, WithheldBy]>> = {
+    USER_DENIED: ['the user refused it', 'person'],
+    POLICY_DENIED: ['a rule forbids it', 'rule'],
+    APPROVAL_UNAVAILABLE: ['nobody could be asked', 'nobodyToAsk'],
+    STOPPED_BY_USER: ['the agent was stopped', 'stop'],
   };
-  const problem = problems[error.code];
+  const [problem, withheldBy] = problems[error.code] ?? [];
   const reason = problem ? error.message : `It had to wait for the user, and ${error.message}.`;
   const message = `${reason} The input landed, but ${what} was not sent, and the page may show otherwise.`;
   return {
     state: 'withheld',
     problem: problem ?? error.message,
+    withheldBy: error.message === STOPPED ? 'stop' : withheldBy,
     error: { ...error.toFailure(), message },
   };
 }
@@ -123,12 +130,13 @@ async function awaitYes(
   const { session, traffic } = scope;
   const signal = AbortSignal.any([traffic.dropped, ...(caught.signal ? [caught.signal] : [])]);
   try {
-    await abortable(
+    const hadCard = await abortable(
       traffic.inTurn(() => askPerson(scope, judged, entry, signal)),
       signal,
     );
     const loss = caught.loss();
     if (!loss) {
+      entry.allowedBy = hadCard ? session.record.answeredIn : allowedBy(scope, judged);
       noteSent(scope, judged);
       return true;
     }
@@ -211,8 +219,9 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
     return { verdict: 'refuse' };
   }
   if (verdict === 'pass') {
+    const facts = { state: 'pending', allowedBy: allowedBy(scope, judged) } as const;
     noteSent(scope, judged);
-    return { verdict: 'send', entry: logChange(scope, id, judged, { state: 'pending' }) };
+    return { verdict: 'send', entry: logChange(scope, id, judged, facts) };
   }
   const entry = logChange(scope, id, judged, { state: 'held', isExcused });
   if (verdict === 'ask') {

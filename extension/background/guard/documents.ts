@@ -29,6 +29,7 @@ export async function onNewDocument(
   const isInReach = tab.record.isShared === true || tab.isInFront;
   await Promise.all([
     updateNetworkRules(stores),
-    traffic.cause && (isInReach || traffic.page.cause) && startHolding(scope, documentId),
+    (session.mayActIn(tab) || (traffic.cause && (isInReach || traffic.page.cause))) &&
+      startHolding(scope, documentId),
   ]);
 }

@@ -3,6 +3,7 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ChangeMessage, ChangeReply } from '../../messages/changes.ts';
 import type { Stores } from '../stores/stores.ts';
 import type { HeldRequest } from '../stores/traffic.ts';
+import { interrupt } from '../tabs/control.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { noteOutcome } from './answers.ts';
 import { decide } from './decisions.ts';
@@ -68,13 +69,18 @@ export async function onChangeMessage(
       isOver: true,
     };
   }
-  const { traffic } = scope;
-  if (traffic.noteTouch(message.touchedAt)) await updateNetworkRules(stores);
+  const { session, traffic } = scope;
+  const tab = agentTabOf(scope);
+  const isWatched = tab !== undefined && session.mayActIn(tab);
+  const isCertain = message.change === 'interrupt';
+  if (isCertain && isWatched) void interrupt(scope);
+  if (traffic.noteTouch(message.touchedAt, isCertain)) await updateNetworkRules(stores);
   const reply = message.change === 'ask' ? await answer(scope, message, sender) : {};
   if (message.change === 'outcome') noteOutcome(scope, message.id, message.status);
   if (message.change === 'withdraw') withdraw(scope, message.id);
 
-  const isOver = isPersonsPage(scope) && traffic.isTouched && traffic.page.refusals.length === 0;
+  const isOver =
+    !isWatched && isPersonsPage(scope) && traffic.isTouched && traffic.page.refusals.length === 0;
   if (isOver) traffic.state.holding = undefined;
   if (isOver && !agentTabOf(scope)) stores.traffic.remove(traffic.state.tabId);
   return { ...reply, isOver };

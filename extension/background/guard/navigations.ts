@@ -13,6 +13,7 @@ import type { AgentTab } from '../sessions/agent-tab.ts';
 import { isOpeningPage, isSavingFile } from '../sessions/tab-use.ts';
 import { isPersonsDoing } from '../tabs/sharing.ts';
 import { releaseTab } from '../tabs/tabs.ts';
+import { commandIdOf } from './answers.ts';
 import {
   continueRequest,
   failRequest,
@@ -152,12 +153,27 @@ async function missingLevel(scope: TabScope, request: Request): Promise<Level | 
   return undefined;
 }
 
+/** The agent learns its answer from the page, so only the receipt lists it. */
+function logCommand({ stores, session, tab: { use } }: TabScope, paused: PausedRequest): void {
+  if (!use?.command) return;
+  const id = commandIdOf(paused);
+  stores.tasks.noteChange(session, {
+    ...use.command,
+    id,
+    at: Date.now(),
+    method: 'GET',
+    state: 'sent',
+  });
+  use.command = undefined;
+}
+
 async function guardChange(scope: TabScope, paused: PausedRequest): Promise<void> {
   const { session, tab } = scope;
   const { request } = paused;
   const isOwn = isOpeningPage(tab.use) || isSavingFile(tab.use);
   // `navigate` has asked about its address, and a yes covers where that leads.
   if (!session.tabs.includes(tab) || (isOwn && gradeOfAddress(tab.use?.url ?? ''))) {
+    logCommand(scope, paused);
     return continueRequest(scope, paused);
   }
   let documentId: Promise<string | undefined> | undefined;

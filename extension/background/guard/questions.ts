@@ -69,18 +69,19 @@ function noteAnswer(scope: TrafficScope, judged: Judged, isYes: boolean): void {
   page.refusals = [...page.refusals, refusal].slice(-MAX_REFUSALS);
 }
 
-/** Resolves once the change is allowed, by its card or by anything else. Throws if it is not to be sent. */
+/** Resolves once the change is allowed, with whether a card of its own did that. Throws if it is not to be sent. */
 export async function askPerson(
   scope: TrafficScope,
   judged: Judged,
   entry: LoggedChange,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
   const { stores, session } = scope;
   const { cards, changes } = stores;
   const isOpen = (): boolean => verdictOn(scope, judged) === 'ask';
   let draft: ConfirmCard | undefined;
   let isAllowed = false;
+  let answer: boolean | undefined;
   while (!isAllowed) {
     signal.throwIfAborted();
     const verdict = verdictOn(scope, judged);
@@ -98,11 +99,12 @@ export async function askPerson(
         throw nobodyToAsk(remedyForConsequence(draft.consequence, draft.origin), what);
       }
     }
-    const answer = cards.take(draft, Date.now());
+    answer = cards.take(draft, Date.now());
     if (answer !== undefined) noteAnswer(scope, judged, answer);
     if (answer === false) throw refusedByUser(what);
     isAllowed = answer ?? verdictOn(scope, judged) === 'pass';
   }
   // A yes waits for Resume.
   while (!(await changes.until(() => session.control !== 'paused', LOOK_AGAIN_MS, signal)));
+  return answer === true;
 }

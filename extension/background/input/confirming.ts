@@ -178,7 +178,7 @@ export async function confirmInput(
       { ...named, origin: cause.site, consequence, fields: fields ?? [], pageFields },
       question.takePicture,
     );
-    cause.consent ??= consentFor(command ?? 'ordinary');
+    cause.consent ??= consentFor(command ?? 'ordinary', page.session.record.answeredIn);
     confirmed = consequence;
   }
   // The request that carries a file is the very thing that was allowed.

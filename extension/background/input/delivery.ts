@@ -62,7 +62,8 @@ export async function deliver(
   const { frame, handle } = target;
   const { receipts } = page.stores;
   const token = crypto.randomUUID();
-  const expected = { ...guard, token };
+  const { isShared } = page.tab.record;
+  const expected = { ...guard, token, isShared, sent: isShared ? guard.sent : undefined };
   await attachDebugger(page);
   frame.assertGranted('act');
   // Input meant for a frame can be routed to a document around it, which must then swallow it.

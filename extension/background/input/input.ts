@@ -4,6 +4,7 @@ import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
 import type { ActMethods, ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { InputGuard, Obstacle, Point } from '../../messages/content.ts';
+import { AGENT_TWIST } from '../../messages/persons-input.ts';
 import { trafficOf } from '../access/call.ts';
 import { consentFor, prolong } from '../access/verdicts.ts';
 import { debuggerOf, type TabDebugger } from '../debugger/tab-debugger.ts';
@@ -55,7 +56,7 @@ export class Input {
 
   /** A yes to a script holds while it runs, and then for as long as any other. */
   endScript(): void {
-    this.#cause.consent &&= consentFor('pay');
+    this.#cause.consent &&= consentFor('pay', this.#cause.consent.by);
     trafficOf(this.#page).save();
   }
 
@@ -74,6 +75,7 @@ export class Input {
     args: ContentArgs<M>,
     underDialog: ContentResult<M>,
   ): Promise<ContentResult<M>> {
+    await this.#reclaim();
     try {
       return await this.ask(frame, method, args);
     } catch (error) {
@@ -84,7 +86,8 @@ export class Input {
 
   /** Sent together, so that nothing can come between a press and its release. Where they land is not checked. */
   async mouse(point: Point, strokes: MouseStroke[], held: Modifier[] = []): Promise<void> {
-    const common = { ...point, modifiers: bitsOf(held, await isMac) };
+    const twist = this.#page.tab.record.isShared && AGENT_TWIST;
+    const common = { ...point, modifiers: bitsOf(held, await isMac), ...(twist && { twist }) };
     await Promise.all(
       strokes.map((stroke) =>
         this.#real(this.#driver.send('Input.dispatchMouseEvent', { ...stroke, ...common })),
@@ -93,7 +96,7 @@ export class Input {
   }
 
   mouseOn(target: ResolvedTarget, guard: InputGuard, ...sent: Parameters<Input['mouse']>): Attempt {
-    return deliver(this.#page, target, guard, () => this.mouse(...sent));
+    return this.#deliver(target, guard, () => this.mouse(...sent));
   }
 
   async pressKey(target: ResolvedTarget, chord: Chord): Attempt {
@@ -108,7 +111,7 @@ export class Input {
   }
 
   insertText(target: ResolvedTarget, text: string, { replaces = false } = {}): Attempt {
-    return deliver(this.#page, target, { gesture: 'text', replaces }, () =>
+    return this.#deliver(target, { gesture: 'text', replaces, sent: text }, () =>
       this.#driver.send('Input.insertText', { text }),
     );
   }
@@ -150,11 +153,21 @@ export class Input {
   }
 
   #keys(target: ResolvedTarget, events: Protocol.Input.DispatchKeyEventRequest[]): Attempt {
-    return deliver(this.#page, target, { gesture: 'key' }, () =>
+    return this.#deliver(target, { gesture: 'key', sent: events[0]?.key }, () =>
       this.#real(
         Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
       ),
     );
+  }
+
+  async #deliver(target: ResolvedTarget, guard: InputGuard, send: () => Promise<unknown>): Attempt {
+    await this.#reclaim();
+    return deliver(this.#page, target, guard, send);
+  }
+
+  /** After a touch of the person's, what the page sends would pass as theirs. */
+  async #reclaim(): Promise<void> {
+    if (trafficOf(this.#page).isTouched) await this.resume();
   }
 
   #real<T>(sending: Promise<T>): Promise<T> {

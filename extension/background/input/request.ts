@@ -1,11 +1,14 @@
 // Every input passes `requestInput`: a handler has no other way to get the object that sends it.
+import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { readQuestion } from '../../risk/controls.ts';
 import { gravest } from '../../risk/words.ts';
 import { trafficOf } from '../access/call.ts';
 import { isUnattended, requireConfirmation } from '../access/confirmations.ts';
 import { drivableSite, requireSite } from '../access/grants.ts';
 import { consentFor, prolong } from '../access/verdicts.ts';
+import { callContent } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import type { ReadablePage, ScriptablePage } from '../page/page.ts';
 import type { Cause } from '../stores/causes.ts';
@@ -22,8 +25,20 @@ import {
   linkFollowedBy,
   type PageIntent,
 } from './intent.ts';
-import type { InputPage } from './target.ts';
+import type { InputPage, ResolvedTarget } from './target.ts';
 import { allowToolCall } from './tool-calls.ts';
+
+/** Long enough for the eye to follow, and for the person to step in. */
+const SHOW_TARGET_MS = 200;
+
+async function showTarget(
+  { tab, signal }: InputPage,
+  { frame, handle }: ResolvedTarget,
+): Promise<void> {
+  if (!tab.record.isShared || !(await browser.tabs.get(tab.id)).active) return;
+  await callContent(frame, 'act', 'markTarget', { handle });
+  await sleep(SHOW_TARGET_MS, signal);
+}
 
 async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<Input> {
   const { target } = intent;
@@ -46,6 +61,8 @@ async function allowOnElement(page: InputPage, intent: ElementIntent): Promise<I
     deed.verb === 'hover' ? undefined : await confirmInput(page, intent, deed, cause);
   const link = linkFollowedBy(intent);
   await requireLink(page, link);
+
+  if (intent.kind !== 'leaveField') await showTarget(page, target);
 
   const origins = originsOf(frames.flatMap((frame) => [frame, ...frame.ancestors]));
   const popupUrl = link?.opensTab && !link.method && siteOf(link.url) ? link.url : undefined;
@@ -96,8 +113,12 @@ async function allowOnPage(page: ReadablePage, intent: PageIntent): Promise<Inpu
   }
   const wasAsked = confirmation && (await requireConfirmation(page, confirmation));
   const cause = causeOnPage(page, intent, origin);
-  if (wasAsked && intent.kind !== 'script') {
-    cause.consent = consentFor(cause.reading.risk ?? 'ordinary');
+  if (wasAsked) {
+    const by = page.session.record.answeredIn;
+    cause.consent =
+      intent.kind === 'script'
+        ? cause.consent && { ...cause.consent, by }
+        : consentFor(cause.reading.risk ?? 'ordinary', by);
   }
   const [, record] = await Promise.all([
     beginCause(page, cause),

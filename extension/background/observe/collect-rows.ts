@@ -117,7 +117,7 @@ export async function collectRows(
   const isUpward = args.direction === 'up';
   const end = Math.min(
     Date.now() + (page.timeoutMs ?? DEFAULT_BUDGET_MS),
-    page.deadline - RETURN_MS,
+    page.deadline.at - RETURN_MS,
   );
   const { frame, handle } = await insideOf(page, args);
   const started = await frame.ask('startList', { handle, isUpward, fromHere });

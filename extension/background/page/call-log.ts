@@ -10,7 +10,7 @@ export function logStep(
   { type, element }: StepReport,
   place?: string,
 ): void {
-  stores.activityLog.add(session, {
+  stores.tasks.addStep(session, {
     deed: type as ActivityKind,
     subject: element && printElement(element),
     place,
@@ -18,12 +18,12 @@ export function logStep(
   session.noteDoing(undefined);
 }
 
-/** Logs it as the failure of what the panel shows the session doing. */
-export function logFailure(call: Call, error: unknown, url?: string): void {
+/** Logs it as the failure of what the panel shows the session doing, or else of `deed`. */
+export function logFailure(call: Call, error: unknown, deed: ActivityKind, url?: string): void {
   const { stores, session } = call;
-  const doing = session.doing ?? { deed: 'read' };
+  const doing = session.doing ?? { deed };
   const place = url ?? tabUsedBy(call)?.use?.url;
-  stores.activityLog.add(session, { ...doing, place, error: BrowserError.from(error).code });
+  stores.tasks.addStep(session, { ...doing, place, error: BrowserError.from(error).code });
   session.noteDoing(undefined);
 }
 
@@ -40,7 +40,7 @@ export async function logged<T>(
     logStep(call, { type: deed }, url ?? tabUsedBy(call)?.use?.url);
     return result;
   } catch (error) {
-    logFailure(call, error, url);
+    logFailure(call, error, deed, url);
     throw error;
   }
 }

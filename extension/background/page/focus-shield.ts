@@ -32,5 +32,12 @@ export async function shieldFocus({ tab }: ReadablePage): Promise<() => Promise<
     await removeShield(id, tab.id);
     throw error;
   });
-  return () => removeShield(id, tab.id);
+  // A person who comes back, as they do for a card, must find their page.
+  const onFocus = (focused: number): unknown => focused === windowId && remove();
+  const remove = (): Promise<void> => {
+    browser.windows.onFocusChanged.removeListener(onFocus);
+    return removeShield(id, tab.id);
+  };
+  browser.windows.onFocusChanged.addListener(onFocus);
+  return remove;
 }

@@ -102,6 +102,12 @@ export async function loadFile(page: ReadablePage, url: string): Promise<boolean
 export async function emulate(page: ReadablePage, emulation: Emulation): Promise<void> {
   if (Object.keys(emulation).length === 0) return;
   const { record } = page.tab;
+  if (record.isShared) {
+    throw new BrowserError('POLICY_DENIED', "Nothing is emulated in a tab of the user's.", {
+      hint: 'Open the URL with newTab.',
+      hadNoEffect: true,
+    });
+  }
   await attachDebugger(page);
   const before = record.emulation;
   record.emulation = { ...before, ...emulation };

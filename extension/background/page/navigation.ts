@@ -121,7 +121,7 @@ export async function navigate(call: Call, to: Destination, args: PageArgs): Pro
     tab: tab?.name ?? session.nextTabName,
   };
   await requireVisit(call, url, need.level, need.tab);
-  await confirmAddress(call, url, need.tab);
+  const command = await confirmAddress(call, url, need.tab);
   if (to.kind === 'file') await confirmDownload(call, need.origin, url, url);
 
   const page = leaving ?? uncheckedPage(call, await createTab(session), args);
@@ -130,5 +130,6 @@ export async function navigate(call: Call, to: Destination, args: PageArgs): Pro
     session.changeLog.setUnfinished(undefined);
   }
   markInUse(page, { ...need, tab: page.tab.name }, url);
+  page.use.command = command;
   return { page, isSettled: await travel(page, to, address) };
 }

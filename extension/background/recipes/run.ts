@@ -253,7 +253,7 @@ class RecipeRun implements RunHooks {
       ({ name, secret }) => (secret && String(inputs[name] ?? '')) || [],
     );
     noteFailure(this.#report, place, error, secrets);
-    logFailure(this.#call, error);
+    logFailure(this.#call, error, this.#runner.lastTried);
     this.#takeDownloads();
     this.#gatherOutputs();
     this.#call.session.downloads.cancel(error, this.#begunBefore);
@@ -286,6 +286,8 @@ export async function runRecipe(args: Args, call: Call): Promise<Result> {
       args.isRelaxed && call.stores.settings.launch !== undefined && !call.session.requestedMode,
     unattended: approval && { sites: recipe.domains ?? [], changes: approval.changes },
   };
+  const name = recipeApprovals.entries.find((entry) => entry.hash === hash)?.name;
+  call.stores.tasks.addStep(call.session, { deed: 'recipe', subject: name ?? activation?.name });
   const result = await new RecipeRun(args, { ...call, recipe: scope }, plan).run();
   if (activation) {
     const isPass = !result.report.failedStep && (!recipe.steps || isChecked(recipe, plan));

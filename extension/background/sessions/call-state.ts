@@ -1,15 +1,9 @@
+import type { Deadline } from '../../../bridge/protocol/deadline.ts';
 import type { RateLimitNotice, Wait } from '../../../bridge/protocol/messages.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
 
-/** How long a call waits for the person before it says so. */
+/** How long a call waits for the person before it says so, unless they have the panel open. */
 export const CARD_WAIT_MS = 45_000;
-/** A call that ran into its deadline instead would take its card down. */
-const CARD_MARGIN_MS = 1500;
-
-/** How much longer a call may wait for the person, if it began to at `since`. */
-export function patienceFor(since: number, deadline = Infinity): number {
-  return Math.min(since + CARD_WAIT_MS, deadline - CARD_MARGIN_MS) - Date.now();
-}
 
 /** An agent's process, at the other end of the relay. */
 export interface RelayCaller {
@@ -50,7 +44,7 @@ export interface CallState {
   signal: AbortSignal;
   receivedAt: number;
   /** When the caller stops waiting. */
-  deadline: number;
+  deadline: Deadline;
   /** Present while it runs a recipe. */
   recipe?: RecipeScope;
 }

@@ -3,13 +3,17 @@ import type { Failure } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
+import type { TaskChange } from '../../messages/tasks.ts';
 import type { SessionStorage } from '../platform/storage.ts';
 
 const MAX_ENTRIES = 300;
 /** A request may never be answered, as a long poll is not. */
 const MAX_PENDING_MS = 5 * 60_000;
 
-export interface LoggedChange extends ChangeReport {
+export interface LoggedChange
+  extends
+    ChangeReport,
+    Pick<TaskChange, 'site' | 'grade' | 'control' | 'allowedBy' | 'withheldBy'> {
   id: string;
   number: number;
   at: number;
@@ -56,6 +60,25 @@ export function isMadeGood({ number, purpose }: LoggedChange, entries: LoggedCha
   );
 }
 
+function forReceipt(entry: LoggedChange): TaskChange {
+  const { id, at, site, method, path, operation, control, grade, state, status, allowedBy } = entry;
+  const withheldBy = state === 'withheld' ? (entry.withheldBy ?? 'page') : undefined;
+  return {
+    id,
+    at,
+    site,
+    method,
+    path,
+    operation,
+    control,
+    grade,
+    state,
+    status,
+    allowedBy,
+    withheldBy,
+  };
+}
+
 /** A session's changes, until the agent has been told how each has ended. */
 export class ChangeLog {
   readonly changes = new Changes();
@@ -67,9 +90,11 @@ export class ChangeLog {
   recipeChanges: RecipeChange[] = [];
   readonly #key: string;
   readonly #storage: SessionStorage;
+  readonly #onChange: (change: TaskChange) => void;
   #isSaveDue = false;
 
-  constructor(session: string, storage: SessionStorage) {
+  constructor(session: string, storage: SessionStorage, onChange: (change: TaskChange) => void) {
+    this.#onChange = onChange;
     this.#key = `changes:${session}`;
     this.#storage = storage;
   }
@@ -99,6 +124,7 @@ export class ChangeLog {
   update(entry: LoggedChange, facts: Partial<LoggedChange>): LoggedChange {
     Object.assign(entry, facts);
     if (!this.entries.includes(entry)) this.entries.push(entry);
+    this.#onChange(forReceipt(entry));
     this.#changed();
     return entry;
   }

@@ -64,6 +64,17 @@ export class DownloadList {
     }
   }
 
+  /** Whether any of those begun since the count was `after` waits for the person. */
+  hasUnconfirmed(after: number): boolean {
+    return this.#hasAny(after, ({ state }) => state === 'unconfirmed');
+  }
+
+  #hasAny(after: number, isOne: (download: Download) => boolean): boolean {
+    return this.#unreported
+      .entries()
+      .some(([number, { download }]) => number > after && isOne(download));
+  }
+
   /** For as long as the call has. Returns whether they have all ended. */
   waitForEnd(call: CallState, after: number): Promise<boolean> {
     return this.#waitWhile(call, after, (download) => !hasEnded(download), Infinity);
@@ -75,13 +86,9 @@ export class DownloadList {
     isOpen: (download: Download) => boolean,
     waitMs: number,
   ): Promise<boolean> {
-    const isPast = (): boolean =>
-      !this.#unreported
-        .entries()
-        .some(([number, { download }]) => number > after && isOpen(download));
     return this.changes.until(
-      isPast,
-      Math.min(waitMs, call.deadline - Date.now() - RESERVE_MS),
+      () => !this.#hasAny(after, isOpen),
+      Math.min(waitMs, call.deadline.at - Date.now() - RESERVE_MS),
       call.signal,
     );
   }

@@ -43,11 +43,19 @@ export const sessionRecordSchema = z.object({
   /** Only calls with this token are the session's. */
   token: z.string().optional(),
   label: z.string(),
+  /** The side panel's chat that it works for. */
+  chat: z.string().optional(),
+  /** It has made a call in a turn that has not ended yet. */
+  isInTurn: z.boolean().optional(),
+  /** Where its last card was answered. */
+  answeredIn: z.enum(['card', 'host']).optional(),
   lastUsed: z.number(),
   /** An ended session keeps its counters, so that no ref or tab name is ever used twice. */
   ended: z.boolean(),
   stopped: z.boolean(),
   hold: z.enum(['paused', 'takenOver']).optional(),
+  /** It is paused because the person has clicked or typed in a tab that they shared. */
+  isInterrupted: z.boolean().optional(),
   /** The process that last used it, by its id on the relay. */
   owner: z.string().optional(),
   /** When the person last gave it back after Stop or Take over. */

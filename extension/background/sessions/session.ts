@@ -9,6 +9,7 @@ import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { abortable, type Changes } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityEntry } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
+import type { TaskChange } from '../../messages/tasks.ts';
 import { Secrets } from '../../view/masking.ts';
 import type { PageScripts } from '../platform/page-scripts.ts';
 import type { LocalStorage, SessionStorage } from '../platform/storage.ts';
@@ -28,6 +29,8 @@ export interface SessionServices {
   sessionStorage: SessionStorage;
   pageScripts: PageScripts;
   changes: Changes;
+  onRead(session: Session, origin: string): void;
+  onChange(session: Session, change: TaskChange): void;
 }
 
 export function stoppedByUser(): BrowserError {
@@ -60,6 +63,8 @@ export class Session {
   readonly changeLog: ChangeLog;
   /** Its host can put a card to the person. */
   hasHostPrompt = false;
+  /** When the person last wrote to its chat. */
+  steeredAt = 0;
 
   doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
   readonly #services: SessionServices;
@@ -70,7 +75,9 @@ export class Session {
   constructor(record: SessionRecord, services: SessionServices) {
     this.#services = services;
     this.record = record;
-    this.changeLog = new ChangeLog(record.name, services.sessionStorage);
+    this.changeLog = new ChangeLog(record.name, services.sessionStorage, (change) =>
+      services.onChange(this, change),
+    );
   }
 
   get stopSignal(): AbortSignal {
@@ -197,8 +204,14 @@ export class Session {
     return isShared ? ceiling : undefined;
   }
 
+  /** Whether that is a tab of the person's in which it may do more than read. */
+  mayActIn({ record: { isShared, ceiling = 'read' } }: AgentTab): boolean {
+    return isShared === true && ceiling !== 'read';
+  }
+
   noteRead(origin: string): void {
     if (!this.record.sitesRead.includes(origin)) this.record.sitesRead.push(origin);
+    this.#services.onRead(this, origin);
   }
 
   noteDoing(doing: Session['doing']): void {

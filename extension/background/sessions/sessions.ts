@@ -37,6 +37,11 @@ export class Sessions {
     return [...this.#byName.values()].filter(({ record }) => !record.ended);
   }
 
+  /** A chat has another after each restart of its host. */
+  ofChat(chat: string): Session[] {
+    return [...this.#byName.values()].filter(({ record }) => record.chat === chat);
+  }
+
   /** The one that a call belongs to. */
   of(name: string, caller: Caller): Session | undefined {
     return this.#named(name, caller).find(({ record }) => record.token === relayOf(caller)?.token);
@@ -58,6 +63,7 @@ export class Sessions {
     session.maxDownloadBytes = info.maxDownloadBytes;
     session.capture = info.capture ?? session.capture;
     session.record.owner = relayOf(caller)?.peerId;
+    session.record.chat = info.chat;
     session.record.ended = false;
     session.record.lastUsed = Date.now();
     session.record.lastRef = Math.max(session.record.lastRef, highestRef);
@@ -76,9 +82,15 @@ export class Sessions {
     const namesakes = this.#named(name, caller);
     // The person's last word was given to the one that was used last.
     const [latest] = namesakes.map((each) => each.record).sort((a, b) => b.lastUsed - a.lastUsed);
-    const { stopped = false, hold } = latest ?? {};
+    const { stopped = false, hold, isInterrupted } = latest ?? {};
     const owner = caller.kind === 'relay' ? { token: caller.token } : { caller: caller.kind };
-    const record: SessionRecord = { ...newRecord(name, label), ...owner, stopped, hold };
+    const record: SessionRecord = {
+      ...newRecord(name, label),
+      ...owner,
+      stopped,
+      hold,
+      isInterrupted,
+    };
     for (const { record: other } of namesakes) {
       record.lastRef = Math.max(record.lastRef, other.lastRef);
       record.lastTab = Math.max(record.lastTab, other.lastTab);

@@ -2,6 +2,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import type { Consequence } from '../../messages/cards.ts';
+import type { TaskChange } from '../../messages/tasks.ts';
 import type { CallState } from './call-state.ts';
 
 /** A level wanted on a site, by one tab of a session. */
@@ -26,6 +27,9 @@ export interface FileRead {
   answer?: { status: number; body: string };
 }
 
+/** An address that reads like a command, which the agent may open. */
+export type AllowedAddress = Pick<TaskChange, 'site' | 'path' | 'grade' | 'allowedBy'>;
+
 /** One call's use of one tab. */
 export interface TabUse {
   call: CallState;
@@ -33,6 +37,8 @@ export interface TabUse {
   need?: Need;
   url?: string;
   navigation?: OwnNavigation;
+  /** Until its request leaves. */
+  command?: AllowedAddress;
   /** Present if the answer is to be taken as it is sent, and not shown. */
   fileRead?: FileRead;
   /** How often the current step has had to clear other extensions' frames away. */

@@ -12,6 +12,8 @@ import type { RecipeScope } from '../sessions/call-state.ts';
 export interface Consent {
   grade: Grade;
   until: number;
+  /** Where they gave it. Absent if a standing answer or the mode has spared them the card. */
+  by?: 'card' | 'host';
   /** The key of the kind that the card showed. */
   kind?: string;
   /** They have allowed its kind, so the kinds that come with it are remembered too. */
@@ -33,6 +35,8 @@ export interface Cause {
   recipe?: RecipeScope;
   consent?: Consent;
   hasSent?: boolean;
+  /** It was given in a shared tab, in a turn that has ended since. Its autosave is still the turn's. */
+  outlastsTurn?: boolean;
 }
 
 /** A change that the person has said no to. */

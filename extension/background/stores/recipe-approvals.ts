@@ -20,7 +20,7 @@ import {
   rivalsOf,
 } from '../../messages/recipes.ts';
 import type { LocalStorage } from '../platform/storage.ts';
-import type { ActivityLog } from './activity-log.ts';
+import type { DecisionLog } from './decision-log.ts';
 
 const KEY = 'recipes';
 /** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
@@ -49,11 +49,11 @@ export class RecipeApprovals {
   entries: RecipeApproval[] = [];
 
   readonly #storage: LocalStorage;
-  readonly #activityLog: ActivityLog;
+  readonly #decisions: DecisionLog;
 
-  constructor(storage: LocalStorage, activityLog: ActivityLog, changes: Changes) {
+  constructor(storage: LocalStorage, decisions: DecisionLog, changes: Changes) {
     this.#storage = storage;
-    this.#activityLog = activityLog;
+    this.#decisions = decisions;
     this.changes = changes;
   }
 
@@ -140,7 +140,7 @@ export class RecipeApprovals {
     entry.state = state;
     entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
     if (entry.unattended) entry.changes = changes;
-    this.#activityLog.add(undefined, {
+    this.#decisions.add({
       deed: entry.unattended ? 'unattended' : state,
       subject: entry.name,
     });

@@ -6,15 +6,17 @@ import type { PageScripts } from '../platform/page-scripts.ts';
 import { LocalStorage, SessionStorage, type StorageArea } from '../platform/storage.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { AccessSettings } from './access-settings.ts';
-import { ActivityLog } from './activity-log.ts';
 import { CardList } from './card-list.ts';
+import { DecisionLog } from './decision-log.ts';
 import { DownloadClaims } from './download-claims.ts';
 import { HtmlCopies } from './html-copies.ts';
 import { InputReceipts } from './input-receipts.ts';
 import { KindRules } from './kind-rules.ts';
+import { PanelState } from './panel-state.ts';
 import { Popups } from './popups.ts';
 import { RecipeApprovals } from './recipe-approvals.ts';
 import { TabOffer } from './tab-offer.ts';
+import { TaskLog } from './task-log.ts';
 import { Traffic } from './traffic.ts';
 
 /** The parts of Chrome that the stores are built on. A unit test gives its own. */
@@ -36,7 +38,9 @@ export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules' | 'p
   kinds: KindRules;
   traffic: Traffic;
   cards: CardList;
-  activityLog: ActivityLog;
+  tasks: TaskLog;
+  decisions: DecisionLog;
+  panel: PanelState;
   recipeApprovals: RecipeApprovals;
   sessions: Sessions;
   offer: TabOffer;
@@ -53,12 +57,15 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
   const storage = new LocalStorage(localArea, new Changes(changes));
   const sessionStorage = new SessionStorage(sessionArea);
   const settings = new AccessSettings(storage, sessionStorage, new Changes(changes));
-  const activityLog = new ActivityLog(storage, settings, new Changes(changes));
+  const tasks = new TaskLog(storage, settings, new Changes(changes));
+  const decisions = new DecisionLog(storage, new Changes(changes));
   const sessions = new Sessions({
     storage,
     sessionStorage,
     pageScripts: services.pageScripts,
     changes: new Changes(changes),
+    onRead: (session, origin) => tasks.addSite(session, origin),
+    onChange: (session, change) => tasks.noteChange(session, change),
   });
   return {
     ...services,
@@ -66,12 +73,14 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
     storage,
     sessionStorage,
     settings,
-    activityLog,
+    tasks,
+    decisions,
     sessions,
+    panel: new PanelState(new Changes(changes)),
     kinds: new KindRules(storage, new Changes(changes)),
     traffic: new Traffic(sessionStorage),
     cards: new CardList(sessionStorage, new Changes(changes)),
-    recipeApprovals: new RecipeApprovals(storage, activityLog, new Changes(changes)),
+    recipeApprovals: new RecipeApprovals(storage, decisions, new Changes(changes)),
     offer: new TabOffer(sessionStorage, sessions.changes),
     popups: new Popups(),
     receipts: new InputReceipts(),
@@ -83,12 +92,11 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
 
 /** Reads what an earlier worker has stored, apart from its sessions, which need Chrome's tabs. */
 export async function loadStores(stores: Stores, launch: LaunchPreset | undefined): Promise<void> {
-  const { storage, settings, kinds, traffic, activityLog, recipeApprovals, offer, cards } = stores;
+  const { storage, settings, kinds, traffic, tasks, recipeApprovals, offer, cards } = stores;
   await storage.load();
   await settings.load(launch);
   // An "always ask" may have been among them.
   if (!(await kinds.load())) await settings.noteDamage();
-  await Promise.all(
-    [traffic, activityLog, recipeApprovals, offer, cards].map((store) => store.load()),
-  );
+  await Promise.all([traffic, tasks, recipeApprovals, offer, cards].map((store) => store.load()));
+  await stores.decisions.load(tasks);
 }

@@ -107,10 +107,9 @@ export class TabTraffic {
   }
 
   /** Returns whether that is a touch of the person's that was not known. */
-  noteTouch(at: number): boolean {
-    if (this.#inputsUnderWay > 0 || at <= Math.max(this.#inputEndedAt, this.state.touchedAt)) {
-      return false;
-    }
+  noteTouch(at: number, isCertain = false): boolean {
+    const mayBeAgents = this.#inputsUnderWay > 0 || at <= this.#inputEndedAt;
+    if ((mayBeAgents && !isCertain) || at <= this.state.touchedAt) return false;
     this.state.touchedAt = at;
     this.save();
     return true;

@@ -4,12 +4,12 @@ import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityKind } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
-import type { SessionScope } from '../access/call.ts';
+import { type SessionScope, trafficOf } from '../access/call.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
 import { type Session, stoppedByUser } from '../sessions/session.ts';
-import { dropChanges, stopHolding } from './holding.ts';
+import { dropChanges, STOPPED, stopHolding } from './holding.ts';
 import { updateNetworkRules } from './network-rules.ts';
 import { endScripts } from './stop-scripts.ts';
 import { handBack, releaseTab } from './tabs.ts';
@@ -22,10 +22,12 @@ const ACTIVITY_KINDS: Record<Control, ActivityKind> = {
 };
 /** Time for a stopped call to end its script, which takes the debugger. */
 const WIND_UP_MS = 4000;
-const STOPPED = 'the agent was stopped';
 
 /** The network rules come first, so that no tab is ever without a guard. */
-export async function detachTabs({ stores, session: { tabs } }: SessionScope): Promise<void> {
+export async function detachTabs(
+  { stores, session }: SessionScope,
+  tabs = session.tabs,
+): Promise<void> {
   for (const tab of tabs) debuggerOf(tab).isOff = true;
   await updateNetworkRules(stores);
   await Promise.all(tabs.filter((tab) => debuggerOf(tab).isOff).map((tab) => tab.detach()));
@@ -35,16 +37,17 @@ export async function detachTabs({ stores, session: { tabs } }: SessionScope): P
 export async function setControl(
   scope: SessionScope,
   control: Control,
-  { isAsked = false } = {},
+  { isAsked = false, isInterruption = false } = {},
 ): Promise<void> {
   const { stores, session } = scope;
-  const { cards, activityLog } = stores;
+  const { cards, tasks } = stores;
   const { record } = session;
+  record.isInterrupted = isInterruption || undefined;
   if (control === session.control) return;
   if (session.isHiddenFromAgent) record.blindUntil = Date.now();
   record.stopped = control === 'stopped';
   record.hold = control === 'paused' || control === 'takenOver' ? control : undefined;
-  activityLog.add(session, { deed: ACTIVITY_KINDS[control] });
+  tasks.addStep(session, { deed: isInterruption ? 'interrupt' : ACTIVITY_KINDS[control] });
   if (control === 'running') {
     const handover = cards.handoverOf(record.name);
     if (handover) cards.answer(handover, true);
@@ -71,6 +74,39 @@ export async function setControl(
   }
   if (session.isHiddenFromAgent) await detachTabs(scope);
   await Promise.all([saving, ...handingOver]);
+}
+
+/** The person has clicked or typed in a tab that they shared. Between two tasks that holds nothing up. */
+export async function interrupt(scope: SessionScope): Promise<void> {
+  const { control, isBusy, record } = scope.session;
+  if (control !== 'running' || !(isBusy || record.isInTurn)) return;
+  await setControl(scope, 'paused', { isInterruption: true });
+}
+
+export async function endInterruption(scope: SessionScope): Promise<void> {
+  if (scope.session.record.isInterrupted) await setControl(scope, 'running');
+}
+
+/** The right to act in a tab of the person's ends here, and Chrome's bar about the debugger goes. */
+export async function endTurn(scope: SessionScope): Promise<void> {
+  const { stores, session } = scope;
+  const shared = session.tabs.filter(({ record }) => record.isShared);
+  for (const tab of shared.filter((each) => session.mayActIn(each))) {
+    const traffic = trafficOf({ ...scope, tab });
+    if (traffic.cause) traffic.cause.outlastsTurn = true;
+    traffic.save();
+  }
+  lowerCeilings(session.record);
+  session.record.isInTurn = undefined;
+  await endInterruption(scope);
+  stores.tasks.end(session);
+  const isAwaited = (tab: AgentTab): boolean =>
+    tab.activity.dialog !== undefined ||
+    session.changeLog.of(tab.name).some(({ state }) => state === 'held' || state === 'pending');
+  await detachTabs(
+    scope,
+    shared.filter((tab) => !isAwaited(tab)),
+  );
 }
 
 /** Ends what goes on between calls. */

@@ -11,26 +11,26 @@ import type { Stores } from '../stores/stores.ts';
 /** A frame that hangs must not hold up input to another. */
 const OTHER_FRAMES_WAIT_MS = 300;
 
+export const STOPPED = 'the agent was stopped';
+
 type Frames = Omit<browser.Scripting.InjectionTarget, 'tabId'>;
+type Terms = Pick<Messenger, 'onLeaving' | 'isShared'>;
 
 /** Runs in the messenger's world, so it may use nothing from this module. */
-function instruct(name: string, onLeaving: OnLeaving | null): void {
+function instruct(name: string, terms: Terms | null): void {
   const messenger = Object.getOwnPropertyDescriptor(globalThis, name)?.value as
     Messenger | undefined;
-  if (!onLeaving) messenger?.stop();
-  else if (messenger) messenger.onLeaving = onLeaving;
+  if (!terms) messenger?.stop();
+  else if (messenger) Object.assign(messenger, terms);
 }
 
-async function tell(
-  target: browser.Scripting.InjectionTarget,
-  onLeaving: OnLeaving | null,
-): Promise<void> {
+async function tell(target: browser.Scripting.InjectionTarget, terms: Terms | null): Promise<void> {
   await browser.scripting
     .executeScript({
       target,
       injectImmediately: true,
       func: instruct,
-      args: [MESSENGER_ENTRY, onLeaving],
+      args: [MESSENGER_ENTRY, terms],
     })
     .catch(() => undefined);
 }
@@ -57,7 +57,10 @@ export async function holdIn(scope: TabScope, frames: Frames): Promise<void> {
     !debuggerOf(tab).isOn &&
       browser.scripting.executeScript({ ...injection, files: [wrappers], world: 'MAIN' }),
   ]);
-  void tell(injection.target, onLeavingIn(scope));
+  void tell(injection.target, {
+    onLeaving: onLeavingIn(scope),
+    isShared: scope.session.mayActIn(tab),
+  });
 }
 
 /** Before an input to that document. */

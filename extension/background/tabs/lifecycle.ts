@@ -24,6 +24,8 @@ const MAX_LEFT_TABS = 10;
 function markEnded({ settings }: Stores, record: SessionRecord): void {
   withdrawApprovals(record);
   record.ended = true;
+  record.isInTurn = undefined;
+  if (record.isInterrupted) [record.hold, record.isInterrupted] = [undefined, undefined];
   record.sitesRead = record.sitesRead.filter((site) => settings.isSensitive(site));
 }
 
@@ -83,6 +85,7 @@ export async function endSession(scope: SessionScope): Promise<void> {
   if (stores.cards.handoverOf(record.name)) record.hold = undefined;
   markEnded(stores, record);
   stores.cards.withdraw(record.name);
+  stores.tasks.end(session);
   // A page that holds the finished work is kept.
   await Promise.all(
     session.tabs.map(async (tab) =>
@@ -116,6 +119,15 @@ export async function sweepSessions(
     } else if (isIdle && grants.length + waivers.length + kinds.length > 0) {
       withdrawApprovals(session.record);
       await session.save();
+    } else if (
+      session.record.chat &&
+      !session.record.isInTurn &&
+      !stores.panel.isOpen &&
+      session.tabs.some(({ record }) => record.isShared)
+    ) {
+      // The chat is out of sight and at rest. Its next message shares the tab again.
+      for (const tab of session.tabs)
+        if (tab.record.isShared) await handBack({ stores, session, tab }, 'keep');
     } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
       session.releasedAfter = lastUsed;
       await detachTabs({ stores, session });

@@ -2,12 +2,14 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import type { OperationResult } from '../../../bridge/protocol/operations.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
-import { type Call, findTab, type SessionScope, type TabScope } from '../access/call.ts';
+import { printTitle, printUrl } from '../../view/header.ts';
+import { type Call, findTab, type SessionScope, type TabScope, trafficOf } from '../access/call.ts';
 import { askCard, cardBase } from '../access/cards.ts';
-import { refusalOf } from '../access/grants.ts';
+import { isGranted, refusalOf } from '../access/grants.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -39,7 +41,7 @@ async function give(
   });
   session.record.grants.push({ origin, level, tab: tab.name });
   session.record.currentTab ??= tab.name;
-  stores.activityLog.add(session, { deed: 'share', place: origin });
+  stores.tasks.addStep(session, { deed: 'share', place: origin });
   stores.cards.remove((card) => card.kind === 'share' && card.session === session.record.name);
   await Promise.all([session.save(), stores.sessions.forgetLeftTab(tabId)]);
 }
@@ -73,6 +75,42 @@ export async function takeOffer(scope: SessionScope): Promise<void> {
   if ((await shareableSite(stores, tabId)) === origin) await give(scope, tabId, origin, 'read');
 }
 
+/** Only an idle session gives up a tab that it was merely shown. A chat's own earlier session always does. */
+function isFreeFor({ session: holder, tab }: TabScope, { record }: Session): boolean {
+  const isIdle = !holder.isBusy && !holder.record.isInTurn;
+  return holder.record.chat === record.chat || (tab.record.isShared === true && isIdle);
+}
+
+/** Gives a chat's session the tab that the person has sent with a message. */
+export async function acceptTab(
+  call: Call,
+  message: string,
+): Promise<OperationResult<'tab.accept'>> {
+  const { stores, session } = call;
+  const sent = stores.panel.sentTabs.get(message);
+  if (!sent || sent.chat !== session.record.chat) return {};
+  stores.panel.sentTabs.delete(message);
+  const { tabId } = sent;
+  const { url = '', title = '' } = (await browser.tabs.get(tabId).catch(() => undefined)) ?? {};
+  const origin = siteOf(url);
+  if (!origin || origin !== siteOf(sent.url) || refusalOf(call, { origin, level: 'read' }))
+    return {};
+  if (stores.settings.isSensitive(origin)) return { isSensitive: true };
+  const holder = findTab(stores, tabId);
+  if (holder && holder.session !== session && isFreeFor(holder, session))
+    await handBack(holder, 'keep');
+  if (!findTab(stores, tabId)) await give(call, tabId, origin, 'read');
+  const tab = session.tabs.find(({ id }) => id === tabId);
+  if (!tab) return {};
+  if (!isGranted(call, { origin, level: 'read', tab: tab.name })) {
+    session.record.grants.push({ origin, level: 'read', tab: tab.name });
+  }
+  tab.record.isNewlyShared = undefined;
+  // A call that is under way may have named no tab.
+  if (!session.isBusy) session.record.currentTab = tab.name;
+  return { page: { tab: tab.name, url: printUrl(url), title: printTitle(title) } };
+}
+
 export async function requestTab(call: Call, reason: string): Promise<AgentTab> {
   const { session } = call;
   await takeOffer(call);
@@ -90,10 +128,22 @@ export async function requestTab(call: Call, reason: string): Promise<AgentTab> 
   }
 }
 
+/** Whether a shared tab is taking in a step of the agent's, and the person has not touched it since. */
+export function followsAgentsInput(scope: TabScope): boolean {
+  const { use, lastInput } = scope.tab;
+  if (!use || !scope.session.mayActIn(scope.tab)) return false;
+  if (use.navigation) return true;
+  const isRejoined = scope.session.changeLog.unfinished?.tab === scope.tab.name;
+  const hasHadInput = isRejoined || (lastInput?.at ?? 0) >= use.call.receivedAt;
+  return hasHadInput && !trafficOf(scope).isTouched;
+}
+
 /** Going to another site in a tab of their own is how the person takes it back. */
-export async function isPersonsDoing({ session, tab }: TabScope): Promise<boolean> {
-  if (session.ceilingOf(tab.name) === 'read') return true;
-  return tab.record.isShared === true && !tab.use && (await browser.tabs.get(tab.id)).active;
+export async function isPersonsDoing(scope: TabScope): Promise<boolean> {
+  const { session, tab } = scope;
+  if (!tab.record.isShared || followsAgentsInput(scope)) return false;
+  if (!session.mayActIn(tab) || trafficOf(scope).isTouched) return true;
+  return (await browser.tabs.get(tab.id)).active;
 }
 
 /** With the debugger off, or to a site that is granted too, no guard sees a shared tab leave. */
@@ -102,5 +152,5 @@ export function hasLeftSharedSite(
   origin: string,
 ): boolean {
   if (!record.isShared || origin === record.sharedSite) return false;
-  return !use && session.control !== 'takenOver';
+  return (!use || session.record.isInterrupted === true) && session.control !== 'takenOver';
 }

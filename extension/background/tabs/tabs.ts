@@ -37,6 +37,7 @@ export async function relabel({ stores, session }: SessionScope, label: string):
   if (label === earlier) return;
   record.label = label;
   stores.cards.relabel(record.name, label);
+  stores.tasks.relabel(session);
   const group = await groupOf(session);
   if (group?.title !== earlier) return;
   await browser.tabGroups.update(group.id, { title: record.label }).catch(() => undefined);

@@ -8,8 +8,10 @@ import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
 import { isDisabled } from '../snapshot/controls.ts';
+import { TARGET_MARK } from './person.ts';
 
 const MIN_FIELD_PX = 10;
+const TARGET_MARK_MS = 1500;
 /** Each try scrolls differently, to get out from under a sticky bar. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
@@ -46,6 +48,16 @@ function boxesOf(surface: Element): Box[] {
   return own.length > 0
     ? own
     : [...surface.children].map((child) => child.getBoundingClientRect()).filter(hasArea);
+}
+
+/** By an animation, which changes nothing in the document. */
+export function markTarget({ handle }: ContentArgs<'markTarget'>): null {
+  const element = resolve(handle);
+  const surface = element && surfacesOf(element).find((each) => boxesOf(each).length > 0);
+  const mark = { outline: '3px solid #2f52d9', outlineOffset: '2px' };
+  const frames = [mark, { ...mark, offset: 0.7 }, { ...mark, outline: '3px solid transparent' }];
+  surface?.animate(frames, { id: TARGET_MARK, duration: TARGET_MARK_MS });
+  return null;
 }
 
 /** The whole banner or overlay, rather than the bit of it that happens to be hit. */

@@ -9,6 +9,7 @@ import { contains, focusedElement } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
 import { noteValueBefore } from './read-back.ts';
+import { wasJustInterrupted } from './person.ts';
 
 const PRESET_FORMATS: Record<string, string> = {
   date: '2026-03-14',
@@ -40,6 +41,7 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   const element = usable(handle, false);
   if (!(element instanceof Element)) return element;
 
+  if (wasJustInterrupted()) return { obstacle: 'moving' };
   const hadFocus = contains(element, focusedElement());
   if (!hadFocus) element.focus();
   if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };

@@ -1,10 +1,11 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { Gesture, InputReceipt } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
+import { tellWorker } from '../dom/tell-worker.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
 import { focus } from './fields.ts';
-import { tellWorker } from '../dom/tell-worker.ts';
+import { agentsEvents, messenger, wasJustInterrupted } from './person.ts';
 
 // The page can change between aiming and the input's arrival. So the first event of each gesture
 // is checked again, and if it is about to reach something else, the whole gesture is swallowed.
@@ -66,17 +67,19 @@ function tell(receipt: InputReceipt): void {
 
 function watcherFor(
   current: Expected,
-  { token, handle, clicks }: ContentArgs<'expectGesture'>,
+  request: ContentArgs<'expectGesture'>,
 ): (event: Event) => void {
+  const { token, handle, clicks } = request;
+  const isAgents = agentsEvents(request);
   let element: Element | undefined;
   let isSwallowing = false;
   let releases = 0;
 
   return (event) => {
-    if (!event.isTrusted) return;
+    if (!event.isTrusted || !isAgents(event)) return;
     if (current.hit === undefined) {
       element = handle === undefined ? undefined : resolve(handle);
-      current.hit = isOnTarget(event, element);
+      current.hit = isOnTarget(event, element) && !wasJustInterrupted();
       isSwallowing = !current.hit;
       tell({ token, hit: current.hit });
       if (current.hit && !clicks) current.stop.abort();
@@ -107,6 +110,12 @@ export function expectGesture(request: ContentArgs<'expectGesture'>): null {
   };
   expected = current;
   setTimeout(() => current.stop.abort(), EXPIRY_MS);
+
+  const told = messenger();
+  if (told && gesture === 'key') {
+    told.expectedKey = request.sent;
+    current.stop.signal.addEventListener('abort', () => (told.expectedKey = undefined));
+  }
 
   const watcher = watcherFor(current, request);
   for (const type of EVENTS[gesture]) {

@@ -1,15 +1,10 @@
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
-import { type Messenger, MESSENGER_ENTRY } from '../../messages/changes.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import { nextFrame } from '../dom/tree.ts';
+import { messenger, TARGET_MARK } from './person.ts';
 
 const QUIET_MS = 30;
 const HEARING_CAP_MS = 5000;
-
-function messenger(): Messenger | undefined {
-  return Object.getOwnPropertyDescriptor(globalThis, MESSENGER_ENTRY)?.value as
-    Messenger | undefined;
-}
 
 export function timersDue(): number {
   return messenger()?.dueAt ?? 0;
@@ -19,6 +14,7 @@ function isTransitioning(): boolean {
   return document.getAnimations().some((animation) => {
     const end = Number(animation.effect?.getComputedTiming().endTime);
     return (
+      animation.id !== TARGET_MARK &&
       animation.playState === 'running' &&
       end - Number(animation.currentTime) < 600 &&
       Number.isFinite(end)

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type ScriptOutcome, scriptOutcomeSchema } from '../../../bridge/protocol/scripts.ts';
 import type { AgentSession } from '../../engine/agent-session.ts';
-import { printCsv } from '../../files/csv.ts';
+import { printCsv } from '../../../bridge/protocol/csv.ts';
 import { fileNameSchema } from '../../files/file-names.ts';
 import { NO_FILES, saveExport, type Saver, saveTemporary } from '../../files/output.ts';
 

@@ -1,9 +1,7 @@
 import { summariseCall } from '../../tools/call-summary.ts';
-import { kindOfCode, type Outcome } from '../../tools/outcome.ts';
+import { outcomeInText } from '../call-outcome.ts';
 import { type CallRow, NOTE_KEY } from '../web-contract.ts';
 import type { CallBlock } from './host.ts';
-
-const STOPPED = /^(interrupted|ABORTED)/;
 
 export function argumentsOf({ argsRaw, call }: CallBlock): unknown {
   try {
@@ -22,19 +20,6 @@ export function storedRow({ meta }: CallBlock): CallRow | undefined {
   return (meta as Record<string, { row?: CallRow } | undefined> | undefined)?.[NOTE_KEY]?.row;
 }
 
-/** Undefined where the text does not tell how it went. */
-function outcomeIn(block: CallBlock): Outcome | undefined {
-  const [line = ''] = textOf(block).split('\n');
-  const [, code, detail = ''] = /^([A-Z_]+): (.*)/.exec(line) ?? [];
-  if (code) {
-    return { kind: line.includes('(outcome_unknown)') ? 'unknown' : kindOfCode(code), detail };
-  }
-  if (!block.isError) return undefined;
-  const hostCode = block.error?.code ?? '';
-  if (STOPPED.test(hostCode)) return { kind: 'stopped', detail: '' };
-  return { kind: /TIMEOUT|UNKNOWN/.test(hostCode) ? 'unknown' : 'failed', detail: line };
-}
-
 /** `live` is what the plugin remembers. After a restart, a call with no stored row has only its text. */
 export function rowOf(
   block: CallBlock,
@@ -43,5 +28,9 @@ export function rowOf(
 ): CallRow {
   const row = storedRow(block) ?? live ?? { summary: summariseCall(action, argumentsOf(block)) };
   if (!block.content) return { ...row, outcome: undefined };
-  return { ...row, wait: undefined, outcome: row.outcome ?? outcomeIn(block) };
+  return {
+    ...row,
+    wait: undefined,
+    outcome: row.outcome ?? outcomeInText(textOf(block), block.isError, block.error?.code),
+  };
 }

@@ -4,6 +4,9 @@ import type { ContentBlock, Message, UserMessage } from '@deepseek-ai/dsh-llm';
 import { type ResultNote, resultNoteSchema } from '../../tools/result-note.ts';
 import { NOTE_KEY } from '../web-contract.ts';
 
+/** The source of what goes with a message from the side panel. */
+export const CONTEXT_KIND = 'chrome-page';
+
 const isBare = ({ role }: { role: string }): boolean => role === 'tool';
 
 export function resultBlocksOf(message: Message): readonly ContentBlock[] {
@@ -13,6 +16,12 @@ export function resultBlocksOf(message: Message): readonly ContentBlock[] {
 
 export function resultTextsOf(message: Message): string[] {
   return resultBlocksOf(message).flatMap((block) => (block.type === 'text' ? [block.text] : []));
+}
+
+/** The views that a message holds, as a tool's result or as what came with a prompt. */
+export function viewTextsOf(message: Message): string[] {
+  if ((message.source?.kind as string) !== CONTEXT_KIND) return resultTextsOf(message);
+  return message.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
 }
 
 export function withResultText(message: Message, text: string): Message {

@@ -76,8 +76,12 @@ export class OptionalServices {
     });
   }
 
-  using(service: string, feature: string, use: (scope: Context) => void | Promise<void>): void {
-    this.#ctx.inject([service], async (scope) => {
+  using(
+    services: string | string[],
+    feature: string,
+    use: (scope: Context) => void | Promise<void>,
+  ): void {
+    this.#ctx.inject([services].flat(), async (scope) => {
       try {
         await use(scope);
       } catch (error) {

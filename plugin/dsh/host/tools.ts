@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis';
 import type {} from '@deepseek-ai/dsh-attachment';
 import type { ImageBlock } from '@deepseek-ai/dsh-llm';
+import type { Session } from '@deepseek-ai/dsh-session';
 import type {} from '@deepseek-ai/dsh-session-title';
 import type { ToolDefinition, ToolRunContext } from '@deepseek-ai/dsh-tools';
 import type {} from '@deepseek-ai/dsh-user-approval';
@@ -11,23 +12,19 @@ import { LABELS } from '../../tools/catalogue.ts';
 import { asJson, type Envelope } from '../../tools/envelope.ts';
 import { noteOfResult } from '../../tools/result-note.ts';
 import { type Tool, wordStopped, wordToolResult } from '../../tools/tools.ts';
+import type { Conversation } from '../chat/host.ts';
 import { type CallRow, NOTE_KEY } from '../web-contract.ts';
 import { highestRefOf, type HostSession } from './history.ts';
-import { resultTextsOf } from './messages.ts';
+import { viewTextsOf } from './messages.ts';
 
 /** One call, in no terms of DSH's. */
-export interface HostCall {
+export interface HostCall extends Conversation {
   /** Absent when a program calls a tool with no agent. */
   agentId: string | undefined;
   callId: string;
   workspace: string | undefined;
   cwd: string | undefined;
   signal: AbortSignal;
-  /** The tool results that the model has before it. None for a call from Code Mode. */
-  resultsInView: Set<string>;
-  /** The highest ref in the conversation so far. */
-  highestRef(): number;
-  title(): string | undefined;
   askHost: AskHost;
   showImages: ShowImages;
 }
@@ -41,9 +38,12 @@ interface WorkingDirectory {
 }
 
 /** Where the history cannot be read, no baseline counts as whole, and each view is a full one. */
-function resultsInView({ agent, parent }: ToolRunContext): Set<string> {
-  const messages = parent ? [] : (agent?.session.deriveMessages?.() ?? []);
-  return new Set(messages.flatMap(resultTextsOf));
+export function conversationOf(ctx: Context, session: Session | undefined): Conversation {
+  return {
+    resultsInView: new Set(session?.deriveMessages?.().flatMap(viewTextsOf)),
+    highestRef: () => highestRefOf(session as HostSession | undefined),
+    title: () => session && ctx.get('sessionTitle')?.get(session)?.title,
+  };
 }
 
 function askerFor(ctx: Context, { agent, name, callId, signal }: ToolRunContext): AskHost {
@@ -95,9 +95,9 @@ function callOf(ctx: Context, exec: ToolRunContext): HostCall {
     workspace: session?.header.cwd,
     cwd: session && (ctx.get('workingDirectory') as WorkingDirectory | undefined)?.get(session),
     signal,
-    resultsInView: resultsInView(exec),
-    highestRef: () => highestRefOf(session as HostSession | undefined),
-    title: () => session && ctx.get('sessionTitle')?.get(session)?.title,
+    ...conversationOf(ctx, session),
+    // A program in Code Mode has no result before it.
+    ...(exec.parent && { resultsInView: new Set() }),
     askHost: askerFor(ctx, exec),
     showImages: imageShowerFor(ctx, exec),
   };

@@ -1,0 +1,54 @@
+// "Ask about this" and "Share this tab" in the page's menu, and the shortcut for sharing.
+import browser from 'webextension-polyfill';
+import { MAX_SELECTION_CHARS } from '../../../bridge/protocol/chat.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
+import { printUrl } from '../../view/header.ts';
+import type { Stores } from '../stores/stores.ts';
+import { shareTab } from '../tabs/sharing.ts';
+import { openPanel } from './notifications.ts';
+
+const SHARE_TAB = 'share-tab';
+const ASK = 'ask';
+const WEB_PAGES = ['http://*/*', 'https://*/*'];
+
+export async function addPageMenu(): Promise<void> {
+  await browser.contextMenus.removeAll();
+  browser.contextMenus.create({
+    id: ASK,
+    title: browser.i18n.getMessage('askMenu'),
+    contexts: ['page', 'selection'],
+    documentUrlPatterns: WEB_PAGES,
+  });
+  browser.contextMenus.create({
+    id: SHARE_TAB,
+    title: browser.i18n.getMessage('shareMenu'),
+    contexts: ['page', 'selection', 'action'],
+    documentUrlPatterns: WEB_PAGES,
+  });
+}
+
+/** The panel opens too, so that the person sees what became of it. */
+export function onShareCommand(
+  stores: Stores,
+  command: unknown,
+  tabId: number | undefined,
+  ready: Promise<void>,
+): void {
+  if (command !== SHARE_TAB || tabId === undefined) return;
+  openPanel();
+  void ready.then(() => shareTab(stores, tabId));
+}
+
+/** Asking only fills the composer. The person sends it, or does not. */
+export function onMenuClick(
+  stores: Stores,
+  { menuItemId, selectionText = '', frameUrl, pageUrl = '' }: browser.Menus.OnClickData,
+  tab: browser.Tabs.Tab | undefined,
+  ready: Promise<void>,
+): void {
+  if (menuItemId !== ASK) return onShareCommand(stores, menuItemId, tab?.id, ready);
+  openPanel();
+  const text = shorten(selectionText, MAX_SELECTION_CHARS);
+  const url = printUrl(frameUrl ?? pageUrl);
+  stores.panel.update({ quote: { id: crypto.randomUUID(), windowId: tab?.windowId, text, url } });
+}

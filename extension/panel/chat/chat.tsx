@@ -1,0 +1,206 @@
+import { History, ShieldQuestion, SquarePen } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { SessionSummary } from '../../messages/panel.ts';
+import { IconButton } from '../parts/icon-button.tsx';
+import { t } from '../parts/words.ts';
+import { onChatEvent, send, useChanges } from '../parts/worker-port.ts';
+import { command } from './ask.ts';
+import { ChatList } from './chat-list.tsx';
+import { Composer } from './composer.tsx';
+import { ChatContext, Conversation } from './conversation.ts';
+import { useDraft, usePageQuote } from './draft.ts';
+import { type HostChoice, HostNotice } from './hosts.tsx';
+import { Detail } from './items.tsx';
+import { Outbox } from './outbox.ts';
+import { PageChip, usePageOffer } from './page-chip.tsx';
+import { type Reuse, Transcript } from './transcript.tsx';
+
+const SUGGESTIONS = ['suggestSummary', 'suggestTable', 'suggestForm', 'suggestCompare'] as const;
+
+function Suggestions({ onPick }: { onPick: Reuse }): JSX.Element {
+  return (
+    <div class="view suggestions">
+      <h3>{t('emptyChat')}</h3>
+      <p class="quiet">{t('explainEmptyChat')}</p>
+      {SUGGESTIONS.map((word) => (
+        <button key={word} onClick={() => onPick({ text: t(word) })}>
+          {t(word)}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** A pause by a click in the page shows among the cards, and a new message ends a Stop. */
+function Hold({ name: session, control, isInterrupted }: SessionSummary): JSX.Element | null {
+  if (isInterrupted || control === 'running' || control === 'stopped') return null;
+  return (
+    <div class="row hold">
+      <span class="grow caution">{t(`control_${control}`)}</span>
+      <button onClick={() => send({ type: 'setControl', session, control: 'running' })}>
+        {t('resume')}
+      </button>
+    </div>
+  );
+}
+
+function useConversation(host: string, chat: string, greeting: string | undefined): Conversation {
+  const conversation = useMemo(() => new Conversation(host, chat), [host, chat]);
+  useChanges(conversation.changes);
+  useLayoutEffect(() => onChatEvent((...event) => conversation.receive(...event)), [conversation]);
+  useLayoutEffect(() => void (greeting && conversation.load()), [conversation, greeting]);
+  return conversation;
+}
+
+interface ChatProps {
+  choice: HostChoice;
+  sessions: SessionSummary[];
+  hasCards: boolean;
+  isShown: boolean;
+  onShow: () => void;
+  onReceipt: (id: string) => void;
+}
+
+export function Chat({
+  choice,
+  sessions,
+  hasCards,
+  isShown,
+  onShow,
+  onReceipt,
+}: ChatProps): JSX.Element {
+  const { draft, latest, edit } = useDraft();
+  const [{ chat }, host, greeting] = [draft, choice.id ?? '', choice.linked?.greeting];
+  const context = useMemo(() => ({ host, chat, greeting }), [host, chat, greeting]);
+  const conversation = useConversation(host, chat, greeting);
+  const outbox = useMemo(() => new Outbox(), []);
+  useChanges(outbox.changes);
+  const offer = usePageOffer(sessions, chat);
+  const [isListing, setListing] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const [focusings, setFocusings] = useState(0);
+  const focusField = (): void => setFocusings((count) => count + 1);
+  useLayoutEffect(() => void (isShown && field.current?.focus()), [focusings]);
+
+  const own = sessions.filter((session) => session.chat === chat);
+  const outgoing = outbox.all.filter((message) => message.chat === chat && message.host === host);
+  const unconfirmed = outgoing.filter(({ id }) => !conversation.items.has(id));
+  const isRunning = conversation.state.isRunning && greeting !== undefined;
+  const isEmpty = conversation.items.size + unconfirmed.length === 0;
+  // One that was given up on may have arrived after all.
+  const arrived = outgoing.find(({ id, until }) => until === 0 && conversation.items.has(id));
+  useEffect(() => arrived && outbox.remove(arrived.id), [arrived?.id]);
+
+  const reuse: Reuse = ({ text, selection = latest().selection }) => {
+    edit({ text: [latest().text, text].filter(Boolean).join('\n'), selection });
+    focusField();
+  };
+  usePageQuote(({ text, url }) => {
+    edit(text ? { selection: { text, url } } : { withoutPage: false });
+    setListing(false);
+    onShow();
+    focusField();
+  });
+  const open = (next: string): void => {
+    edit({ chat: next, withoutPage: false });
+    setListing(false);
+    focusField();
+  };
+  const submit = (): void => {
+    const { text, selection, withoutPage } = latest();
+    const { tab, obstacle } = offer;
+    if (!text.trim()) return;
+    const page =
+      tab && !obstacle && !withoutPage
+        ? { tabId: tab.id, url: tab.url, title: tab.title }
+        : undefined;
+    outbox.send({
+      id: crypto.randomUUID(),
+      at: Date.now(),
+      host,
+      chat,
+      text: text.trim(),
+      selection,
+      page,
+    });
+    edit({ text: '', selection: undefined });
+    setListing(false);
+  };
+  const stop = (): void => {
+    for (const message of outgoing) outbox.hold(message);
+    if (greeting) command(host, 'stop', { chat });
+  };
+  const togglePage = (): void => {
+    edit({ withoutPage: !draft.withoutPage });
+    // An earlier message may have shared it.
+    for (const { name: session, tabs } of draft.withoutPage ? [] : own) {
+      const tab = tabs.find(({ id, isShared }) => isShared && id === offer.tab?.id);
+      if (tab) send({ type: 'takeBack', session, tab: tab.name });
+    }
+  };
+
+  const body = (): JSX.Element => {
+    if (isListing) return <ChatList choice={choice} onOpen={open} />;
+    if (conversation.problem !== undefined && isEmpty) {
+      return (
+        <div class="view warning">
+          <Detail summary={t('historyFailed')} text={conversation.problem} />
+        </div>
+      );
+    }
+    if (isEmpty)
+      return conversation.isLoaded ? <Suggestions onPick={reuse} /> : <div class="view" />;
+    return (
+      <Transcript
+        key={`${chat} ${conversation.isLoaded}`}
+        {...{ conversation, outbox, unconfirmed, isRunning, onReceipt }}
+        onReuse={reuse}
+      />
+    );
+  };
+  if (choice.id === undefined) return <HostNotice {...choice} />;
+  return (
+    <ChatContext.Provider value={context}>
+      <div class="chat-head row">
+        <h2 class="grow">
+          {isListing
+            ? t('earlierChats')
+            : conversation.state.title || t(isEmpty ? 'newChat' : 'untitledChat')}
+        </h2>
+        <IconButton
+          icon={History}
+          label={t('earlierChats')}
+          aria-expanded={isListing}
+          onClick={() => setListing(!isListing)}
+        />
+        <IconButton
+          icon={SquarePen}
+          label={t('newChat')}
+          onClick={() => open(crypto.randomUUID())}
+        />
+      </div>
+      <HostNotice {...choice} />
+      {body()}
+      {own.map((session) => (
+        <Hold key={session.name} {...session} />
+      ))}
+      {hasCards && (
+        <button class="link to-cards" onClick={() => document.getElementById('waiting')?.focus()}>
+          <ShieldQuestion /> {t('toCards')}
+        </button>
+      )}
+      <Composer
+        {...draft}
+        field={field}
+        selection={draft.selection}
+        isRunning={isRunning || unconfirmed.some(({ until }) => until > 0)}
+        onEdit={edit}
+        onSend={submit}
+        onStop={stop}
+      >
+        <PageChip {...offer} isRemoved={draft.withoutPage} onToggle={togglePage} />
+      </Composer>
+    </ChatContext.Provider>
+  );
+}

@@ -1,0 +1,78 @@
+// A message stays here until its host has stored it. Its id makes a second try harmless.
+import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { ask } from './ask.ts';
+import { readSaved, save, type Saved } from './saved.ts';
+
+/** An agent that set to work much later would take the person by surprise. */
+const SEND_WITHIN_MS = 2 * 60_000;
+const RETRY_MS = 500;
+
+export type Outgoing = Saved<'outgoing'>;
+
+export class Outbox {
+  readonly changes = new Changes();
+  /** Why a host has refused a message, by its id. */
+  readonly problems = new Map<string, string>();
+  all: Outgoing[] = [];
+  #isDelivering = false;
+
+  constructor() {
+    addEventListener('storage', () => this.#read());
+    this.#read();
+    void this.#deliver();
+  }
+
+  /** Also for one that is to be tried again. */
+  send(message: Omit<Outgoing, 'until'>): void {
+    this.problems.delete(message.id);
+    this.#put({ ...message, until: Date.now() + SEND_WITHIN_MS });
+    void this.#deliver();
+  }
+
+  /** From now on it is sent only at a click. */
+  hold(message: Outgoing): void {
+    if (this.all.some(({ id }) => id === message.id)) this.#put({ ...message, until: 0 });
+  }
+
+  remove(id: string): void {
+    save('outgoing', undefined, id);
+    this.#read();
+  }
+
+  #put(message: Outgoing): void {
+    save('outgoing', message, message.id);
+    this.#read();
+  }
+
+  #read(): void {
+    this.all = readSaved('outgoing').sort((a, b) => a.at - b.at);
+    this.changes.notify();
+  }
+
+  /** One at a time, so that they arrive in order. */
+  async #deliver(): Promise<void> {
+    if (this.#isDelivering) return;
+    this.#isDelivering = true;
+    for (let next; (next = this.all.find(({ until }) => until > 0));) {
+      if (Date.now() > next.until) this.hold(next);
+      else await this.#try(next);
+    }
+    this.#isDelivering = false;
+  }
+
+  async #try(message: Outgoing): Promise<void> {
+    const { id, host, chat, text, selection, page } = message;
+    const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+    const args = { chat, id, text, selection, timeZone, hasTab: page !== undefined };
+    const { result, problem } = await ask(
+      host,
+      'send',
+      args,
+      page && { tabId: page.tabId, url: page.url },
+    );
+    if (result) return this.remove(id);
+    if (problem === undefined) return sleep(RETRY_MS);
+    this.problems.set(id, problem);
+    this.hold(message);
+  }
+}

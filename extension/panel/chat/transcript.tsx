@@ -1,0 +1,137 @@
+import { LoaderCircle, ReceiptText } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { ChatItem, ItemOf } from '../../../bridge/protocol/chat.ts';
+import { wordCounts } from '../parts/task-counts.ts';
+import { t } from '../parts/words.ts';
+import { useTopic } from '../parts/worker-port.ts';
+import { type Conversation, useChat } from './conversation.ts';
+import { Bubble, Detail, Item } from './items.tsx';
+import type { Outbox, Outgoing } from './outbox.ts';
+import { Question } from './question.tsx';
+
+/** A long chat opens with its last items, and gets more as it is scrolled back. */
+const FIRST_ITEMS = 30;
+const MORE_ITEMS = 10;
+
+export type Reuse = (message: Pick<ItemOf<'prompt'>, 'text' | 'selection'>) => void;
+
+function KeptItem({ item, onReuse }: { item: ChatItem; onReuse: Reuse }): JSX.Element {
+  return useMemo(() => <Item item={item} onReuse={onReuse} />, [item]);
+}
+
+function Earlier({ start, onMore }: { start: number; onMore: () => void }): JSX.Element {
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const root = button.current?.closest('.transcript');
+    const observer = new IntersectionObserver(([seen]) => seen?.isIntersecting && onMore(), {
+      root,
+      rootMargin: '200%',
+    });
+    if (button.current) observer.observe(button.current);
+    return () => observer.disconnect();
+  }, [start]);
+  return (
+    <button ref={button} class="link" onClick={onMore}>
+      {t('showEarlier')}
+    </button>
+  );
+}
+
+function Unconfirmed({
+  message,
+  outbox,
+  onReuse,
+}: {
+  message: Outgoing;
+  outbox: Outbox;
+  onReuse: Reuse;
+}): JSX.Element {
+  const { greeting } = useChat();
+  const edit = (): void => {
+    outbox.remove(message.id);
+    onReuse(message);
+  };
+  return (
+    <Bubble {...message}>
+      {message.until > 0 ? (
+        <small>{t(greeting ? 'sending' : 'waitingForHost')}</small>
+      ) : (
+        <div class="warning">
+          <Detail summary={t('notSent')} text={outbox.problems.get(message.id)} />
+          <button class="link" onClick={() => outbox.send(message)}>
+            {t('tryAgain')}
+          </button>
+          <button class="link" onClick={edit}>
+            {t('reuse')}
+          </button>
+        </div>
+      )}
+    </Bubble>
+  );
+}
+
+function ReceiptLink({ onReceipt }: Pick<TranscriptProps, 'onReceipt'>): JSX.Element | null {
+  const { chat } = useChat();
+  const task = useTopic('tasks')?.find((each) => each.chat === chat);
+  if (!task) return null;
+  return (
+    <button class="link receipt-link" onClick={() => onReceipt(task.id)}>
+      <ReceiptText /> {t('lastReceipt', wordCounts(task))}
+    </button>
+  );
+}
+
+interface TranscriptProps {
+  conversation: Conversation;
+  outbox: Outbox;
+  unconfirmed: Outgoing[];
+  isRunning: boolean;
+  onReuse: Reuse;
+  onReceipt: (id: string) => void;
+}
+
+export function Transcript({
+  conversation,
+  outbox,
+  unconfirmed,
+  isRunning,
+  onReuse,
+  onReceipt,
+}: TranscriptProps): JSX.Element {
+  const items = [...conversation.items.values()];
+  const { asking } = conversation.state;
+  const [start, setStart] = useState(Math.max(0, items.length - FIRST_ITEMS));
+  const scroller = useRef<HTMLDivElement>(null);
+  const lastSent = unconfirmed.at(-1)?.id;
+  useLayoutEffect(() => void (lastSent && scroller.current?.scrollTo({ top: 0 })), [lastSent]);
+  const last = items.findLast((item) => item.kind !== 'prompt' || item.state !== 'queued');
+  const showsProgress =
+    last?.kind === 'answer'
+      ? last.isPartial
+      : last?.kind === 'step' && /^(running|waits)/.test(last.state);
+  return (
+    <div ref={scroller} class="transcript" role="region" aria-label={t('messages')} tabIndex={0}>
+      <div>
+        {start > 0 && (
+          <Earlier start={start} onMore={() => setStart(Math.max(0, start - MORE_ITEMS))} />
+        )}
+        <div role="log" aria-label={t('chat')}>
+          {items.slice(start).map((item) => (
+            <KeptItem key={item.id} item={item} onReuse={onReuse} />
+          ))}
+          {unconfirmed.map((message) => (
+            <Unconfirmed key={message.id} message={message} outbox={outbox} onReuse={onReuse} />
+          ))}
+          {isRunning && asking && <Question key={asking.id} {...asking} />}
+        </div>
+        {isRunning && !asking && !showsProgress && (
+          <p class="step quiet">
+            <LoaderCircle class="turning" /> {t('thinking')}
+          </p>
+        )}
+        {!isRunning && unconfirmed.length === 0 && <ReceiptLink onReceipt={onReceipt} />}
+      </div>
+    </div>
+  );
+}

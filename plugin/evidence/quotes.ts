@@ -1,0 +1,81 @@
+// Whether a page that the session has read holds the words that the model says it does.
+import type { QuoteVerdict } from '../../bridge/protocol/chat.ts';
+import { withoutFragment } from '../../bridge/protocol/sites.ts';
+import type { Archive, Entry, Head } from './archive.ts';
+
+/** The pages that are searched for a quote that is not on the one that it names. */
+const MAX_OTHER_PAGES = 100;
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
+const STATE =
+  'checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|modal';
+/** A control as a view prints it. What a field holds is left out, since the agent may have typed it. */
+const CONTROL = new RegExp(
+  String.raw`\[\d+\] \w+(?: (${STRING}))?(?: (?:${STATE})\b| (?:value|placeholder|options)=${STRING}(?:,${STRING})*(?: \+\d+)?)*(?: ·)?`,
+  'g',
+);
+/** A figure keeps its sign and its separators, and a script with no spaces counts each character. */
+const WORD =
+  /(?:(?<![\p{L}\p{N}])[-−](?=\p{Sc}?\p{N}))|\p{N}+(?:[.,]\p{N}+)*|[\p{Sc}%％<>≤≥]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+(?:['’]\p{Ll}+)?/gu;
+
+const spelling = (word: string): string =>
+  word.normalize('NFKC').toLowerCase().replace('’', "'").replace('−', '-');
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'object') return Object.values(value ?? {}).flatMap(stringsIn);
+  return [typeof value === 'string' ? value : JSON.stringify(value)];
+}
+
+/** The page's own words, without our notes and marks. */
+function pageTextOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): string {
+  if (kind === 'data') return stringsIn(JSON.parse(text)).join('\n');
+  return text
+    .replace(/^\s*».*$/gm, '')
+    .replace(CONTROL, (_control, name: string = '""') => name.slice(1, -1).replace(/\\(.)/g, '$1'))
+    .replace(/^\s*(#+|[-*>]|\d+\.) /gm, '')
+    .replace(/(?<!\\)\|/g, '\n')
+    .replace(/\\([|\]])/g, '$1');
+}
+
+/** The page's lines that spell the quote. Case, spaces and punctuation may differ, and no word or figure. */
+export function findQuote(
+  entry: Pick<Entry, 'kind' | 'text'>,
+  quote: string,
+): string[] | undefined {
+  const sought = Array.from(quote.matchAll(WORD), ([word]) => spelling(word));
+  const text = pageTextOf(entry);
+  const words = [...text.matchAll(WORD)];
+  const joined = ` ${words.map(([word]) => spelling(word).replaceAll(' ', '')).join(' ')} `;
+  const at = sought.length > 0 ? joined.indexOf(` ${sought.join(' ')} `) : -1;
+  if (at === -1) return undefined;
+  const index = joined.slice(0, at).split(' ').length - 1;
+  const [first, last] = [words[index], words[index + sought.length - 1]];
+  const found = first && last ? text.slice(first.index, last.index + last[0].length) : quote;
+  return found
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+const pageOf = (url: string): string =>
+  withoutFragment(URL.parse(url)?.href ?? url).replace(/\/$/, '');
+
+/** A quote that is on another page than the one named is found there. */
+export async function checkQuote(
+  archive: Archive,
+  url: string,
+  quote: string,
+): Promise<QuoteVerdict> {
+  // A script of the model's own can return any text.
+  const heads = archive.heads
+    .filter(({ kind, isScripted }) => kind !== 'shot' && !isScripted)
+    .reverse();
+  const isNamed = (head: Head): boolean => pageOf(head.url) === pageOf(url);
+  const others = heads.filter((head) => !isNamed(head)).slice(0, MAX_OTHER_PAGES);
+  for (const head of [...heads.filter(isNamed), ...others]) {
+    const entry = await archive.find(head.observationId);
+    const lines = entry && findQuote(entry, quote);
+    if (lines) return { verdict: 'found', url: entry.url, lines };
+  }
+  return { verdict: heads.some(isNamed) ? 'missing' : 'unread' };
+}
