@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureApps, ensureHeldOutApps } from './apps.js';
-import { ensureBrowser } from './machine.js';
+import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
 import { npm, ROOT, run } from './run.js';
 
 const PEERS = {
@@ -22,6 +22,8 @@ function ensurePeers() {
 const [folder, ...args] = process.argv.slice(2);
 const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
 ensureApps();
-if (folder === 'bench') ensurePeers();
-else ensureHeldOutApps();
+if (folder === 'bench') {
+  ensurePeers();
+  ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox' });
+} else ensureHeldOutApps();
 run(process.execPath, [join('e2e', folder, 'main.ts'), ...args], { env });

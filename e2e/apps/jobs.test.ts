@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
 import { signIn, startDjango, startGitea } from '../support/apps.ts';
-import { addRule, answerCard, answerCards } from '../support/chrome.ts';
+import { addRule, answerCard, answerCards, showView } from '../support/chrome.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { cli } from '../support/processes.ts';
@@ -113,6 +113,7 @@ test(
     expect(await allowing(2, develop('test', { id: 'file', inputSets }))).toContain(
       'It has passed',
     );
+    await showView(panel, 'Recipes');
     await panel.locator('.recipe summary').click();
     await panel.getByRole('button', { name: 'Activate' }).click();
     await panel.getByText('Run unattended').click();

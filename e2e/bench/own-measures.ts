@@ -5,6 +5,7 @@ import { pairedHome } from '../support/home.ts';
 import { createLabelledIssue } from '../support/jobs.ts';
 import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
+import { chat } from './chat.ts';
 import { context } from './context.ts';
 import { load, SLOW_ANSWER } from './measures.ts';
 import { median, tokensIn } from './report.ts';
@@ -101,6 +102,7 @@ export const ALONE = {
   },
 
   context,
+  chat,
 
   resident() {
     const sizes = ['core', 'indexed'].map((toolSurface) => {

@@ -1,11 +1,12 @@
-import { describe, expect, test } from 'vitest';
-import { answerCard, cardsIn } from '../support/chrome.ts';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { answerCard, cardsIn, showView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 
 const stage = personsChrome();
 const { newAgent, newSite, answered, press } = stage;
 const card = () => cardsIn(stage.panel);
 const buttonsOnCard = () => card().getByRole('button').allInnerTexts();
+beforeAll(() => showView(stage.panel, 'Sites'));
 const rowOf = (site) => stage.panel.locator('li.site', { hasText: site.origin });
 
 async function opened(html, flags = []) {

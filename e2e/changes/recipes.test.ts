@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LAUNCH_FLAGS, RELAXED } from '../support/agent.ts';
 import { answering, changePage, INPUTS } from '../support/change-pages.ts';
-import { cardsIn } from '../support/chrome.ts';
+import { cardsIn, showView } from '../support/chrome.ts';
 import { passwordManager } from '../support/password-manager.ts';
 import { personsChrome } from '../support/person.ts';
 import { cli } from '../support/processes.ts';
@@ -38,6 +38,7 @@ test('an unattended recipe may send only the kinds of change that were listed wi
       'Allow',
     );
   }
+  await showView(stage.panel, 'Recipes');
   const entry = stage.panel.locator('.recipe', { hasText: 'Note' });
   await entry.locator('summary').click();
   expect(await entry.innerText()).toMatch(

@@ -42,7 +42,8 @@ test('"Summarise this page" takes no card and no call, and the answer streams', 
   expect(site.requests).toHaveLength(1);
 
   const second = await ask('And how long do they live?');
-  expect(second.news).not.toContain('2,000 eggs');
+  expect(second.news).toMatch(/^The user is on tab1.*\ntab1.*\n.*mode: incremental/);
+  expect(second.news).not.toContain('content');
   await finish(second, 'Six weeks.');
   expect(await violationsIn(panel)).toEqual([]);
 

@@ -6,7 +6,7 @@ import { readPairing } from '../../bridge/pairing.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { parseSiteList } from '../../extension/panel/sites/site-list.ts';
 import { startAgent } from '../support/agent.ts';
-import { eventually, OwnChrome } from '../support/chrome.ts';
+import { eventually, OwnChrome, showView } from '../support/chrome.ts';
 import { configFile, pairedHome } from '../support/home.ts';
 import { cli } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -52,6 +52,7 @@ test('all that format 1 stored opens whole', async () => {
 
   expect(await panel.getByRole('alert').count()).toBe(0);
   expect(await panel.getByRole('status').innerText()).toContain(storage.profile.name);
+  await showView(panel, 'Sites');
   for (const { site: name, level } of storage.access.rules) {
     expect(await panel.getByLabel(`Level of ${name}`, { exact: true }).inputValue()).toBe(level);
   }
@@ -61,8 +62,17 @@ test('all that format 1 stored opens whole', async () => {
   expect(parseSiteList(readFileSync(join(SAMPLES, 'agent-sites.json'), 'utf8'), 'read')).toEqual(
     storage.access.rules,
   );
-  await panel.getByRole('heading', { name: 'Activity' }).click();
-  expect(await panel.locator('.log').textContent()).toContain('You approved unattended runs of');
+  // Each entry of the old log is now a step of a receipt, or one of the person's decisions.
+  await showView(panel, 'Tasks');
+  await panel.locator('.task').first().waitFor();
+  for (const summary of await panel.locator('.task > summary, .decisions > summary').all())
+    await summary.click();
+  await expect.poll(() => panel.locator('.log li').count()).toBe(storage.activity.entries.length);
+  expect(await panel.locator('.decisions').textContent()).toContain(
+    'You approved unattended runs of',
+  );
+  await showView(panel, 'Recipes');
+  await panel.locator('.recipe').first().waitFor();
   expect(await panel.locator('.recipe summary').allInnerTexts()).toEqual([
     'Send a note revision 1 · archived',
     'Mended note revision 1 · active, unattended',
@@ -166,9 +176,10 @@ test('one unreadable recipe costs no other its approval, and is named', async ()
   await old.close();
   const chrome = await OwnChrome.start(thisTest, home, { profile: old.profile });
   const panel = await chrome.panel();
-  expect(await panel.locator('.recipe').count()).toBe(recipes.entries.length - 1);
+  await showView(panel, 'Recipes');
+  await expect.poll(() => panel.locator('.recipe').count()).toBe(recipes.entries.length - 1);
   expect(await panel.getByRole('alert').innerText()).toMatch(
-    /(?=[^]*Recipes: .*set aside)(?=[^]*Activity: .*set aside)/,
+    /(?=[^]*Recipes: .*set aside)(?=[^]*rules and modes: .*set aside)/,
   );
   const kept = Object.values(await chrome.inWorker('chrome.storage.local.get(null)'));
   expect(kept).toEqual(expect.arrayContaining([[recipes.entries[0]], { format: 99 }]));

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { refIn, startAgent } from '../support/agent.ts';
-import { addRule, answerCard, cardsIn } from '../support/chrome.ts';
+import { addRule, answerCard, cardsIn, setMode, showView } from '../support/chrome.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE, redirectTo, serveSite } from '../support/site.ts';
@@ -208,8 +208,8 @@ describe('a consequential action', () => {
   });
 
   test('runs unasked once the person picks the autonomous mode', async () => {
-    await panel.getByRole('radio', { name: /^Autonomous/ }).click();
-    thisTest.defer(() => panel.getByRole('radio', { name: /^Relaxed/ }).click());
+    await setMode(panel, 'autonomous');
+    thisTest.defer(() => setMode(panel, 'relaxed'));
     await expect.poll(() => agent.call('runtime.status')).toContain('Mode: autonomous');
     await agent.open(payment('/unasked'));
     await agent.click('Pay now');
@@ -245,6 +245,7 @@ test("a session sees neither the person's tabs nor another session's", async () 
 });
 
 test('the site list names the cause of a bad entry', async () => {
+  await showView(panel, 'Sites');
   await panel.getByRole('form').getByRole('textbox').fill('*.co.uk');
   await panel.getByRole('form').getByRole('button').click();
   expect(await panel.getByRole('alert').innerText()).toContain('public suffix');

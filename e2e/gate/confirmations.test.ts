@@ -1,6 +1,6 @@
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { addRule, cardsIn } from '../support/chrome.ts';
+import { addRule, cardsIn, inView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { COUNTER_PAGE, redirectTo } from '../support/site.ts';
 
@@ -8,16 +8,18 @@ const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered, press } = stage;
 const card = () => cardsIn(stage.panel);
 
-async function editRule(site, edit) {
-  await press(`More settings for ${site.origin}`);
-  await edit(stage.panel.getByRole('listitem').filter({ hasText: site.origin }));
-  await press(`More settings for ${site.origin}`);
-}
+/** The row's mark shows that the worker has taken the change. */
+const editRule = (site, mark, edit) =>
+  inView(stage.panel, 'Sites', async () => {
+    const row = stage.panel.getByRole('listitem').filter({ hasText: site.origin });
+    await press(`More settings for ${site.origin}`);
+    await edit(row);
+    await press(`More settings for ${site.origin}`);
+    await row.locator('small', { hasText: mark }).waitFor();
+  });
 
-async function setMode(site, label) {
-  await editRule(site, (row) => row.getByLabel('Mode on this site').selectOption({ label }));
-  await stage.panel.locator('small', { hasText: label }).waitFor();
-}
+const setMode = (site, label) =>
+  editRule(site, label, (row) => row.getByLabel('Mode on this site').selectOption({ label }));
 
 test('an address that reads like a command is confirmed before any request', async () => {
   const [agent, b] = [await newAgent(), await newSite({}, 'act')];
@@ -135,8 +137,7 @@ describe("a site's own mode", () => {
 
 test('after a sensitive site, the first open or input on each other site is confirmed', async () => {
   const [bank, c] = [await newSite({}, 'read'), await newSite({}, 'act')];
-  await editRule(bank, (row) => row.getByRole('checkbox').click());
-  await stage.panel.locator('small', { hasText: /^Sensitive$/ }).waitFor();
+  await editRule(bank, /^Sensitive$/, (row) => row.getByRole('checkbox').click());
   const agent = await newAgent();
   await agent.open(stage.a.page(COUNTER_PAGE));
   await agent.open(bank.origin, { newTab: true });

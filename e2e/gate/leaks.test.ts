@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { refIn } from '../../plugin/cli/demo/scripted-model.ts';
+import { showView } from '../support/chrome.ts';
 import { textUnder } from '../support/home.ts';
 import { personsChrome } from '../support/person.ts';
 
@@ -78,6 +79,7 @@ test('what a sensitive site shows reaches no file, and what it showed before is 
   };
   await record();
   expect(stored()).toContain('7431');
+  await showView(stage.panel, 'Sites');
   await stage.press(`More settings for ${bank.origin}`);
   await stage.panel.getByText('Sensitive', { exact: true }).click();
   await expect.poll(stored).not.toContain('7431');
@@ -96,5 +98,8 @@ test('what a sensitive site shows reaches no file, and what it showed before is 
   );
   await agent.client.close();
   expect(stored()).not.toMatch(/7431|image\/(png|jpeg)/);
+  expect(
+    await stage.chrome.inWorker('chrome.storage.local.get(null).then(JSON.stringify)'),
+  ).not.toContain('Payee');
   expect(await stage.panel.locator('main').textContent()).not.toContain('Payee');
 });

@@ -1,9 +1,17 @@
 import { copyFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import axe from 'axe-core';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { startAgent } from '../support/agent.ts';
-import { addRule, answerCard, cardsIn, eventually, OwnChrome } from '../support/chrome.ts';
+import { violationsIn } from '../support/axe.ts';
+import {
+  addRule,
+  answerCard,
+  cardsIn,
+  eventually,
+  OwnChrome,
+  setMode,
+  showView,
+} from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { personsChrome } from '../support/person.ts';
@@ -13,35 +21,21 @@ import { COUNTER_PAGE } from '../support/site.ts';
 
 const stage = personsChrome();
 const { newAgent, newSite, answered, press } = stage;
+beforeEach(() => showView(stage.panel, 'Tasks'));
 const PAYMENT = '<form method="post"><input name="to" aria-label="To"><button>Pay</button></form>';
-
-async function violationsIn(panel) {
-  await panel.evaluate(axe.source);
-  const found = [];
-  for (const colorScheme of ['light', 'dark']) {
-    await panel.emulateMedia({ colorScheme });
-    const { violations } = await panel.evaluate('axe.run()');
-    found.push(...violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html}`));
-  }
-  return found;
-}
 
 async function exported(button, name) {
   await button.click();
-  return eventually(async () =>
-    JSON.parse(await readFile(join(stage.chrome.downloads, name), 'utf8')),
-  );
+  return eventually(() => readFile(join(stage.chrome.downloads, name), 'utf8'));
 }
 
 async function enterSetting(panel, label, text) {
-  if (!(await panel.getByLabel(label).isVisible())) {
-    await panel.getByRole('heading', { name: 'Settings' }).click();
-  }
+  await showView(panel, 'Settings');
   await panel.getByLabel(label).fill(text);
   await panel.getByLabel(label).press('Enter');
 }
 
-test('with every kind of card up and every part open, it has no axe violation', async () => {
+test('with every kind of card up, each view shows them in one place and has no axe violation', async () => {
   const { a, panel } = stage;
   const asks = [
     async (agent) => agent.open((await newSite()).origin + '/inbox'),
@@ -60,13 +54,14 @@ test('with every kind of card up and every part open, it has no axe violation', 
   ];
   const calls = asks.map(async (ask) => ask(await newAgent()));
   await expect.poll(() => cardsIn(panel).count()).toBe(asks.length);
-  const toggle = async () => {
-    for (const name of ['Activity', 'Settings']) await panel.getByRole('heading', { name }).click();
-    await press(`More settings for ${a.origin}`);
-  };
-  await toggle();
-  expect(await violationsIn(panel)).toEqual([]);
-  await toggle();
+  const firstPlace = await cardsIn(panel).first().boundingBox();
+  for (const view of ['Chat', 'Recipes', 'Settings', 'Sites', 'Tasks']) {
+    await showView(panel, view);
+    if (view === 'Sites') await press(`More settings for ${a.origin}`);
+    if (view === 'Tasks') await panel.locator('.task > summary').first().click();
+    expect([view, await violationsIn(panel)]).toEqual([view, []]);
+    expect(await cardsIn(panel).first().boundingBox()).toMatchObject({ y: firstPlace.y });
+  }
   for (let left = asks.length; left > 0; left -= 1) await answerCard(panel, /^(Deny|Decline)$/);
   for (const text of await Promise.all(calls)) expect(text).toMatch(/^USER_DENIED/);
 });
@@ -81,7 +76,7 @@ test('a card takes no focus and no early yes, and can be answered by keyboard', 
   const pending = agent.open(b.origin);
   expect(await firstLook).toEqual([false, ['Deny', 'Block']]);
   await panel.locator('article .primary:enabled').waitFor();
-  await panel.getByRole('status').click();
+  await panel.getByRole('tab', { selected: true }).click();
   for (const key of ['Enter', 'Tab', 'Enter', 'Tab']) await panel.keyboard.press(key);
   expect(b.requests).toEqual([]);
   await panel.keyboard.press('Enter');
@@ -94,6 +89,7 @@ test('sites are imported, searched and exported, and a bad list adds none', asyn
     panel
       .locator('[type=file]')
       .setInputFiles({ name: 'sites.txt', mimeType: 'text/plain', buffer: Buffer.from(text) });
+  await showView(panel, 'Sites');
   await addRule(panel, 'https://shop5.example', 'blocked');
   await importText('good.example\r\n*.co.uk');
   await panel
@@ -112,9 +108,8 @@ test('sites are imported, searched and exported, and a bad list adds none', asyn
     .poll(() => panel.locator('.site > span').allInnerTexts())
     .toEqual(['https://shop3.example']);
   await panel.getByRole('searchbox').fill('');
-  const { rules } = await exported(
-    panel.getByRole('button', { name: 'Export' }),
-    'agent-sites.json',
+  const { rules } = JSON.parse(
+    await exported(panel.getByRole('button', { name: 'Export' }), 'agent-sites.json'),
   );
   expect(rules.filter(({ site }) => site.endsWith('.example')).map(({ level }) => level)).toEqual([
     'blocked',
@@ -125,39 +120,70 @@ test('sites are imported, searched and exported, and a bad list adds none', asyn
   ]);
 });
 
-test('the activity log tells what was done and decided, and nothing that was typed', async () => {
-  const { panel, chrome } = stage;
-  const [agent, b] = [await newAgent(), await newSite({}, 'act')];
-  b.routes['/reset/0123456789abcdef0123456789abcdef'] = PAYMENT;
-  await agent.open(`${b.origin}/reset/0123456789abcdef0123456789abcdef?who=canary`);
-  await answered(
-    agent.act(
-      { type: 'fill', selector: 'input', value: 'canary' },
-      { type: 'click', selector: 'button' },
-    ),
-    'Deny',
+test('a site is found by a pasted address, crossed with a few keys, and changed only on purpose', async () => {
+  const { panel } = stage;
+  const { keyboard } = panel;
+  const storedLevel = async () => {
+    const { access } = await panel.evaluate("chrome.storage.local.get('access')");
+    return access.rules.find(({ site }) => site === 'https://*.keys.test')?.level;
+  };
+  await showView(panel, 'Sites');
+  const many = Array.from({ length: 60 }, (_, at) => `site${at}.many.test`);
+  const buffer = Buffer.from(['*.keys.test=act', ...many].join('\n'));
+  await panel
+    .locator('[type=file]')
+    .setInputFiles({ name: 'sites.txt', mimeType: 'text/plain', buffer });
+  await press('Apply');
+  await expect.poll(() => panel.locator('.site').count()).toBeGreaterThan(60);
+  const stops = await panel
+    .locator('#view-sites ul *')
+    .evaluateAll((all) => all.filter(({ tabIndex }) => tabIndex === 0).length);
+  expect(stops).toBe(4);
+  await panel.getByRole('searchbox').fill('many');
+  for (const key of ['Tab', 'ArrowDown', 'ArrowDown', 'Tab']) await keyboard.press(key);
+  expect(await panel.evaluate('document.activeElement.ariaLabel')).toBe(
+    'Level of https://site10.many.test',
   );
+
+  await panel.getByRole('searchbox').fill('https://mail.keys.test/inbox?page=2');
   await expect
-    .poll(() =>
-      chrome.inWorker(
-        "chrome.storage.local.get('activity').then(({ activity }) => activity.entries.at(-1).subject)",
-      ),
-    )
-    .toBe('button "Pay"');
-  await panel.getByRole('heading', { name: 'Activity' }).click();
-  const log = await exported(
-    panel.locator('details').getByRole('button', { name: 'Export' }),
-    'agent-activity.json',
-  );
-  expect(log.entries.slice(-4)).toMatchObject([
-    { deed: 'open', place: `${b.origin}/reset/***` },
-    { deed: 'fill', subject: 'textbox "To"' },
-    { deed: 'denied', subject: 'Pay' },
-    { deed: 'click', error: 'USER_DENIED' },
-  ]);
-  expect(JSON.stringify(log)).not.toContain('canary');
-  await press('Clear');
-  await panel.getByText('Nothing yet.').waitFor();
+    .poll(() => panel.locator('.site > span').allInnerTexts())
+    .toEqual(['https://*.keys.test']);
+  // On macOS an arrow key opens the list, and a letter moves in it everywhere.
+  for (const key of ['Tab', 'Tab', 's']) await keyboard.press(key);
+  await panel.getByRole('button', { name: 'Apply' }).waitFor();
+  await keyboard.press('Escape');
+  await expect.poll(() => panel.getByLabel('Level of').inputValue()).toBe('act');
+  for (const key of ['ArrowDown', 'ArrowDown']) await keyboard.press(key);
+  expect(await storedLevel()).toBe('act');
+  await keyboard.press('Enter');
+  await expect.poll(storedLevel).toBe('blocked');
+
+  for (const key of ['Tab', 'Tab', 'Enter']) await keyboard.press(key);
+  await panel.getByText('Removed https://*.keys.test').waitFor();
+  await expect.poll(storedLevel).toBe(undefined);
+  expect(await violationsIn(panel)).toEqual([]);
+  for (const key of ['Tab', 'Enter']) await keyboard.press(key);
+  await expect.poll(storedLevel).toBe('blocked');
+  await panel.getByRole('searchbox').fill('');
+
+  await showView(panel, 'Settings');
+  await panel.getByRole('radio', { name: /^Standard/ }).focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter']) await keyboard.press(key);
+  await panel.getByText('Mode: Read-only').waitFor();
+  await setMode(panel, 'standard');
+  await showView(panel, 'Tasks');
+  await panel.locator('.decisions > summary').click();
+  await expect
+    .poll(async () => (await panel.locator('.decisions li > span').allInnerTexts()).slice(0, 5))
+    .toEqual([
+      'Mode set to Standard',
+      'Mode set to Read-only',
+      'Rule set to Blocked\n*.keys.test',
+      'Rule removed *.keys.test',
+      'Rule set to Blocked\n*.keys.test',
+    ]);
+  await panel.locator('.decisions > summary').click();
 });
 
 test('a first run is welcomed, in Chinese too', async () => {
@@ -203,6 +229,7 @@ test('a Chrome that cannot see the state directory is paired by a code', async (
 
 test('Add shows what it would lower or widen, and lifts no block', async () => {
   const { panel } = stage;
+  await showView(panel, 'Sites');
   const levelOf = (site) => panel.getByLabel(`Level of ${site}`).inputValue();
   const add = async (site, level) => {
     const form = panel.getByRole('form', { name: 'Add a site' });
@@ -239,10 +266,12 @@ test.each([1, 2])('a second click, counted as %i, goes to no other control', asy
   };
   const sites = ['a', 'b'].map((name) => `https://0${clickCount}${name}.test`);
   for (const site of sites) await addRule(panel, site, 'blocked');
+  await showView(panel, 'Sites');
   await twice(`Remove ${sites[0]}`);
   expect(
     await panel.locator('.site > span', { hasText: `//0${clickCount}` }).allInnerTexts(),
   ).toEqual([sites[1]]);
+  await showView(panel, 'Tasks');
 
   const agent = await newAgent();
   await agent.open(stage.a.origin);

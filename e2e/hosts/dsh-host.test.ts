@@ -6,7 +6,15 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { refIn } from '../support/agent.ts';
-import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome, relax } from '../support/chrome.ts';
+import {
+  addRule,
+  answerCard,
+  cardsIn,
+  OFFLINE_ARGS,
+  OwnChrome,
+  relax,
+  showView,
+} from '../support/chrome.ts';
 import { calling, installPlugin, runTask, startWeb, writeRivalPlugin } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
@@ -156,6 +164,7 @@ describe('in the web profile', () => {
   test("DSH's Stop tells the model and the person what had run, and a tightened mode ends a batch", async () => {
     const shop = await serveSite(thisTest, 'b.test', { '/': COUNTER_PAGE });
     const panel = await (await OwnChrome.start(thisTest, home)).panel();
+    await showView(panel, 'Tasks');
     await addRule(panel, shop.origin, 'act');
     await relax(panel);
     const click = { type: 'click', locator: { text: 'Count' } };

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { refIn } from '../support/agent.ts';
-import { addRule, answerCard, cardsIn, OwnChrome } from '../support/chrome.ts';
+import { addRule, answerCard, cardsIn, OwnChrome, setMode, showView } from '../support/chrome.ts';
 import { call, calling, installPlugin, startWeb } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, tempFolder, thisTest } from '../support/scope.ts';
@@ -140,7 +140,7 @@ test('each row names its site and control, and says what waits and how it ended'
   const host = new URL(site.origin).host;
   const panel = await (await OwnChrome.start(thisTest, home)).panel();
   await addRule(panel, gone.origin, 'read');
-  await panel.getByRole('radio', { name: /^Autonomous/ }).click();
+  await setMode(panel, 'autonomous');
   function* script() {
     const view = yield call('target.open', { url: site.origin });
     const click = (role, name) => ({ type: 'click', ref: refIn(view, role, name) });
@@ -162,6 +162,7 @@ test('each row names its site and control, and says what waits and how it ended'
   await page.locator('.chrome-agent-dock', { hasText: waiting }).waitFor();
 
   await answerCard(panel, 'This session');
+  await showView(panel, 'Tasks');
   await panel.locator('.doing', { hasText: 'Wait' }).waitFor();
   await expect.poll(async () => (await rows()).at(-1)).toMatch(/Running…$/);
   await web.rpc('session.cancel', { sessionId });
@@ -194,7 +195,7 @@ test.runIf(process.platform === 'linux')(
     await chmod(join(bin, 'xdg-open'), 0o755);
     const panel = await (await OwnChrome.start(thisTest, home)).panel();
     await addRule(panel, site.origin, 'act');
-    await panel.getByRole('radio', { name: /^Autonomous/ }).click();
+    await setMode(panel, 'autonomous');
     const web = await startWeb(thisTest, home, {
       config: { downloadDir },
       env: { PATH: [bin, process.env.PATH].join(delimiter), DISPLAY: ':99' },

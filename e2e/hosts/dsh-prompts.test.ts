@@ -1,5 +1,12 @@
 import { beforeAll, expect, test } from 'vitest';
-import { addRule, answerCard, cardsIn, OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import {
+  addRule,
+  answerCard,
+  cardsIn,
+  OFFLINE_ARGS,
+  OwnChrome,
+  showView,
+} from '../support/chrome.ts';
 import { calling, installPlugin, runTask, startWeb } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
@@ -16,7 +23,7 @@ beforeAll(async () => {
   await installPlugin(home, 'headless');
   await installPlugin(home, 'web');
   panel = await (await OwnChrome.start(shared, home)).panel();
-  await panel.getByRole('heading', { name: 'Settings' }).click();
+  await showView(panel, 'Settings');
   await panel.getByLabel('Also confirm in DSH').click();
 });
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { newPairing } from '../../bridge/pairing.ts';
 import { EXTENSION_ID, pairingCode } from '../../bridge/protocol/installation.ts';
 import { startAgent } from '../support/agent.ts';
-import { OwnChrome } from '../support/chrome.ts';
+import { OwnChrome, showView } from '../support/chrome.ts';
 import { freePort, pairedHome } from '../support/home.ts';
 import { cli, start } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -44,7 +44,7 @@ test('Chrome has no warning and no error for the extension, with no agent, anoth
 test('the panel, doctor and the agent each name a wrong pairing code', async () => {
   const home = await pairedHome(thisTest);
   const panel = await (await OwnChrome.start(thisTest, home)).panel();
-  await panel.getByRole('heading', { name: 'Settings' }).click();
+  await showView(panel, 'Settings');
   const paste = async (pairing) => {
     await panel.getByLabel('Pairing code').fill(pairingCode(pairing));
     await panel.getByRole('button', { name: 'Pair' }).click();

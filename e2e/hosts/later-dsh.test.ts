@@ -10,8 +10,9 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { restrictionsOfDsh } from '../../plugin/cli/dsh-restrictions.ts';
-import { OFFLINE_ARGS, OwnChrome } from '../support/chrome.ts';
+import { OFFLINE_ARGS, OwnChrome, showView } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
+import { laterChats } from '../support/later-chats.ts';
 import { LaterSettings, laterSystemPrompt, laterWebServer } from '../support/later-dsh.ts';
 import { widget } from '../support/packages.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -19,10 +20,10 @@ import { serveSite } from '../support/site.ts';
 
 const PLUGIN = pathToFileURL(join(PACKAGE_ROOT, 'dist', 'plugin', 'dsh', 'index.js')).href;
 const LAUNCHED = { browser: 'launched', headless: true, args: OFFLINE_ARGS };
-let home;
+let home, extension;
 
 beforeEach(async () => {
-  home = (await pairedHome(thisTest)).path;
+  ({ path: home, extension } = await pairedHome(thisTest));
   vi.stubEnv('DSH_HOME', home);
   thisTest.defer(() => vi.unstubAllEnvs());
 });
@@ -35,10 +36,14 @@ async function boot(
   root.baseUrl = pathToFileURL(join(home, 'profiles', profile, '/')).href;
   const fiber = await root.plugin(Loader);
   const { loader } = root;
-  const tools = new Map();
+  const [tools, guards] = [new Map(), []];
   const settings = new LaterSettings(loader, { isOverridden });
   const all = {
-    tools: { register: (tool) => tools.set(tool.name, tool), get: () => undefined },
+    tools: {
+      register: (tool) => tools.set(tool.name, tool),
+      get: () => undefined,
+      guard: (guard) => guards.push(guard),
+    },
     settings,
     webServer: laterWebServer('127.0.0.1', 9),
     ...services,
@@ -65,6 +70,7 @@ async function boot(
   };
   return {
     root,
+    guards,
     agent,
     settings,
     run,
@@ -274,4 +280,86 @@ test('the browser slot is claimed when it is free, and left to a provider that l
   const { root, run } = await boot(LAUNCHED, { profile: 'other', before });
   expect(root.browserUse.providerName).toBe('other');
   expect(await run('runtime.status')).not.toContain('Warning');
+});
+
+describe("the side panel's chat", () => {
+  const openPanel = async () => (await OwnChrome.start(thisTest, { extension })).panel();
+
+  test('streams, asks, stops and reopens through the session controller', async () => {
+    const host = laterChats();
+    const { guards } = await boot(
+      {},
+      { services: host.services, before: (root) => (host.root = root) },
+    );
+    const panel = await openPanel();
+    const log = panel.getByRole('log');
+    await panel.locator('textarea').fill('Hello');
+    await panel.keyboard.press('Enter');
+    await panel.getByText('Thinking…').waitFor();
+    const [agent] = host.agents.values();
+    expect(agent.restriction.allow).toHaveLength(6);
+    expect(['bash', 'browser_open'].map((name) => guards[0]({ agent, name }))).toEqual([
+      expect.any(String),
+      undefined,
+    ]);
+    expect(guards[0]({ agent: { id: 'other', ctx: {} }, name: 'bash' })).toBe(undefined);
+
+    agent.stream('A failed try');
+    await log.getByText('A failed try').waitFor();
+    agent.frame({ type: 'end', outcome: { kind: 'abandoned' } });
+    agent.stream('An ans');
+    await expect.poll(() => log.locator('.answer').allInnerTexts()).toEqual(['An ans']);
+    agent.commit('An answer');
+
+    const questions = [{ id: 'q', question: 'Which?' }];
+    const withdrawn = Promise.withResolvers();
+    const asked = agent.ask(
+      questions,
+      ({ signal }) => new Promise(() => signal.addEventListener('abort', withdrawn.resolve)),
+    );
+    await panel.getByLabel('Your answer').fill('This');
+    await panel.keyboard.press('Enter');
+    expect(await asked).toEqual({ answers: [{ id: 'q', selected: [], custom: 'This' }] });
+    await withdrawn.promise;
+    await agent.ask(questions, async () => ({ answers: [{ id: 'q', selected: ['That'] }] }));
+    await panel.getByRole('button', { name: 'Stop' }).click();
+    await log.getByText('Stopped.').waitFor();
+
+    const shown = await log.innerText();
+    expect(shown).toMatch(/Hello\s+An answer\s+Which\?\s+This\s+Which\?\s+That\s+Stopped/);
+    for (const name of ['New chat', 'Earlier chats', /^A later chat/])
+      await panel.getByRole('button', { name }).click();
+    await expect.poll(() => log.innerText()).toBe(shown);
+  });
+
+  test('says so where the host has no gateway that it knows, and takes no other DSH unasked', async () => {
+    const unknown = await boot(
+      {},
+      { services: { agentPresets: {}, sessionController: { list() {} } } },
+    );
+    const panel = await openPanel();
+    await showView(panel, 'Chat');
+    await panel.getByText('This DSH cannot hold the chat').waitFor();
+    expect(await unknown.run('runtime.status')).toContain('its sessionController has no inspect');
+    await unknown.stop();
+
+    const first = await boot({}, { services: laterChats().services });
+    await panel.locator('.suggestions').waitFor();
+    await first.stop();
+    const second = laterChats();
+    await boot(
+      {},
+      { profile: 'work', services: second.services, before: (root) => (second.root = root) },
+    );
+    await panel.getByText('The DSH that you chat with is not running').waitFor();
+    await panel.locator('textarea').fill('Private');
+    await panel.keyboard.press('Enter');
+    await panel.getByText('Waiting for DSH').waitFor();
+    await panel.getByRole('button', { name: /^Chat with work/ }).click();
+    await panel.locator('.suggestions').waitFor();
+    await panel.locator('textarea').fill('For work');
+    await panel.keyboard.press('Enter');
+    await expect.poll(() => second.agents.size).toBe(1);
+    expect(JSON.stringify([...second.agents.values()][0].log)).not.toContain('Private');
+  });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OLDEST_NODE, OLDEST_VERSION } from '../../scripts/oldest-node.js';
 import { LAUNCH_FLAGS, RELAXED, startAgent } from '../support/agent.ts';
-import { OwnChrome, addRule } from '../support/chrome.ts';
+import { addRule, OwnChrome, setMode } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { CLI, mustRun } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -20,7 +20,7 @@ test('each command works on the oldest Node that the package claims', async () =
   });
   const panel = await (await OwnChrome.start(thisTest, home)).panel();
   await addRule(panel, site.origin, 'act');
-  await panel.getByRole('radio', { name: /^Autonomous/ }).click();
+  await setMode(panel, 'autonomous');
   expect(await run('setup', '--no-plugin')).toContain('Chrome is connected');
   expect(await run('doctor', '--no-plugin')).not.toContain('FAIL');
 

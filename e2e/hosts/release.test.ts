@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
 import { EXTENSION_ID } from '../../bridge/protocol/installation.ts';
 import { startAgent } from '../support/agent.ts';
-import { answerCard, OwnChrome } from '../support/chrome.ts';
+import { answerCard, OwnChrome, showView } from '../support/chrome.ts';
 import { pairedHome } from '../support/home.ts';
 import { cli, mustRun } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -62,7 +62,7 @@ test("the store's zip holds no secret, and works under its own id once paired by
   ).finished;
   const panel = await (await chrome.context()).newPage();
   await panel.goto(`chrome-extension://${id}/extension/panel/index.html`);
-  await panel.getByRole('heading', { name: 'Settings' }).click();
+  await showView(panel, 'Settings');
   await panel.locator('#pairingCode').fill(/dsh1\..*\.end/.exec(stdout)[0]);
   await panel.keyboard.press('Enter');
   const pending = (await startAgent(thisTest, { env: home.env })).open(site.origin);

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
-import { answerCard, cardsIn } from '../support/chrome.ts';
+import { answerCard, cardsIn, showView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { cli } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -13,6 +13,7 @@ const FORM = `<form method="post" action="/sent"><label>Note <input name="note">
   <label>Password <input type="password" name="word"></label><button>Send it</button></form>`;
 const notes = () => stage.a.posts('/sent').map((body) => new URLSearchParams(body).get('note'));
 const libraryFile = (id) => join(stage.home.path, 'data/chrome-agent/recipes', `${id}.json`);
+beforeAll(() => showView(stage.panel, 'Recipes'));
 const inPanel = (name) => stage.panel.locator('.recipe', { hasText: name });
 const run = (...args) => cli(['run', ...args], stage.home.env);
 
@@ -101,7 +102,7 @@ test('a journal becomes a recipe, which the person activates, trusts, and rolls 
 
   await inPanel('Send a note').locator('summary').click();
   expect(await inPanel('Send a note').innerText()).toContain(
-    'click role "button" · name "Send it"',
+    'Click role "button" · name "Send it"',
   );
   await stage.press('Activate');
   await stage.panel.getByText('Run unattended').waitFor();

@@ -1,9 +1,9 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { refIn } from '../../plugin/cli/demo/scripted-model.ts';
 import { LAUNCH_FLAGS, launchAgent } from '../support/agent.ts';
-import { addRule } from '../support/chrome.ts';
+import { addRule, showView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { cli } from '../support/processes.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -12,6 +12,7 @@ import { COUNTER_PAGE, serveSite } from '../support/site.ts';
 const stage = personsChrome({ isRelaxed: true });
 const { newAgent, newSite, answered } = stage;
 
+beforeAll(() => showView(stage.panel, 'Recipes'));
 const inPanel = (name) => stage.panel.locator('.recipe', { hasText: name });
 const developer = (agent) => (action, args) =>
   agent.call('automation.develop', { action, ...args });

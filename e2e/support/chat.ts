@@ -28,8 +28,9 @@ async function standInUser(scope) {
 export function chatInChrome({ prepare = undefined, startsDsh = true } = {}) {
   const scope = sharedScope();
   const stage = {
-    async startDsh(env = {}) {
+    async startDsh(env = {}, config = undefined) {
       stage.dsh = await startWeb(scope, stage.home, {
+        config,
         env: { ...scriptedModelEnv(stage.model), ...stage.user.env, ...env },
       });
     },

@@ -25,6 +25,8 @@ export interface SessionSummary {
   isInterrupted?: boolean;
   /** A call or a turn of its is under way. */
   isAtWork: boolean;
+  /** Its last turn has ended. */
+  isResting: boolean;
   tabs: { id: number; name: string; isCurrent: boolean; isShared: boolean }[];
   /** The tabs that an earlier run of it has left. One that has crashed may still hold them. */
   leftTabs: number[];
@@ -115,8 +117,7 @@ export type Topic = keyof Topics;
 export type PanelCommand =
   | ({ type: 'answer' } & CardAnswer)
   | { type: 'setRules'; rules: Rule[] }
-  | { type: 'removeRule'; site: string }
-  | { type: 'restoreRule'; rule: Rule; kinds: KindRule[] }
+  | { type: 'removeRule' | 'restoreRule'; site: string }
   /** With no answer, the kind is forgotten. Either way, no session keeps an answer of its own to it. */
   | { type: 'setKind'; kind: ChangeKind; answer?: KindRule['answer'] }
   | { type: 'revokeWaiver'; session: string; origin: string; consequence: string }

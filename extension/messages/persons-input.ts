@@ -3,6 +3,9 @@
 /** The agent's pointer is turned by this many degrees there. No mouse reports a turn. */
 export const AGENT_TWIST = 1;
 
+/** The id of the animation that outlines the agent's target there. */
+export const TARGET_MARK = 'dsh-chrome-agent-target';
+
 const MODIFIER_KEYS = ['Shift', 'Control', 'Alt', 'AltGraph', 'Meta'];
 
 export function isAgentsPointer({ twist, pointerType }: PointerEvent): boolean {

@@ -13,6 +13,10 @@ export const COMMAND = 'browser';
 /** The key of what is stored beside a result. */
 export const NOTE_KEY = 'chromeAgent';
 
+/** DSH may hand a file to the system, which would run a program. A site chooses a download's name. */
+export const NO_PROGRAM =
+  /\.(png|jpe?g|gif|webp|pdf|txt|md|csv|jsonl?|har|docx|xlsx|pptx|mp[34])$/i;
+
 /** Each takes effect at once. Which browser is driven is not among them: that is for the config alone. */
 export const CARD_CHOICES = {
   automationMode: ['read-only', 'standard', 'relaxed', 'autonomous'],

@@ -16,7 +16,7 @@ const CONTROL = new RegExp(
 );
 /** A figure keeps its sign and its separators, and a script with no spaces counts each character. */
 const WORD =
-  /(?:(?<![\p{L}\p{N}])[-−](?=\p{Sc}?\p{N}))|\p{N}+(?:[.,]\p{N}+)*|[\p{Sc}%％<>≤≥]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+(?:['’]\p{Ll}+)?/gu;
+  /(?:(?<![\p{L}\p{N}])[-−]\p{Sc}?)?\p{N}+(?:[.,]\p{N}+)*|[\p{Sc}%％<>≤≥]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+(?:['’]\p{sc=Latin}+)?/gu;
 
 const spelling = (word: string): string =>
   word.normalize('NFKC').toLowerCase().replace('’', "'").replace('−', '-');

@@ -76,18 +76,30 @@ export async function relax({ settings, decisions }: Stores, site: string): Prom
   ]);
 }
 
-/** Undoes `removeRule`, but for what sessions had been given there. */
-export async function restoreRule(stores: Stores, rule: Rule, kinds: KindRule[]): Promise<void> {
-  await setRules(stores, [rule]);
-  for (const { answer, ...kind } of kinds) {
+/** A rule goes with the answers that were given under it. */
+interface Removed {
+  rule: Rule;
+  kinds: KindRule[];
+}
+
+/** Undoes `removeRule`, but for what sessions had been given there. A newer rule or answer stands. */
+export async function restoreRule(stores: Stores, site: string): Promise<void> {
+  const removed = await stores.sessionStorage.get<Removed>(`removed:${site}`);
+  if (!removed || stores.settings.rules.some((rule) => rule.site === site)) return;
+  await setRules(stores, [removed.rule]);
+  for (const { answer, ...kind } of removed.kinds) {
     if (!stores.kinds.answerTo(kind)) await stores.kinds.set(kind, answer);
   }
 }
 
 export async function removeRule(stores: Stores, site: string): Promise<void> {
   const { settings, decisions, sessions } = stores;
+  const rule = settings.rules.find((each) => each.site === site);
+  if (!rule) return;
+  const kinds = stores.kinds.all.filter((kind) => siteMatches(site, kind.site));
   decisions.add({ deed: 'unrule', place: site });
   await Promise.all([
+    stores.sessionStorage.set(`removed:${site}`, { rule, kinds } satisfies Removed),
     settings.removeRule(site),
     revoke(site, undefined, sessions.live()),
     forgetAllowedKinds(stores, site),

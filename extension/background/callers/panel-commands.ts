@@ -48,7 +48,7 @@ async function apply(
     case 'removeRule':
       return removeRule(stores, command.site);
     case 'restoreRule':
-      return restoreRule(stores, command.rule, command.kinds);
+      return restoreRule(stores, command.site);
     case 'setKind':
       return setKind(stores, command.kind, command.answer);
     case 'shareTab':

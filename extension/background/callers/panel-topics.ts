@@ -24,6 +24,7 @@ function summaryOf({ tasks }: Stores, session: Session): SessionSummary {
     chat: record.chat,
     isInterrupted: record.isInterrupted,
     isAtWork: record.isInTurn === true || (isBusy && doing !== undefined),
+    isResting: record.isInTurn === false,
     tabs: tabs.map(({ id, name, record: { isShared = false } }) => ({
       id,
       name,

@@ -102,6 +102,14 @@ export function withdrawApprovals(record: SessionRecord): void {
   lowerCeilings(record);
 }
 
-export function lowerCeilings({ tabs }: SessionRecord): void {
-  for (const tab of tabs) if (tab.isShared) tab.ceiling = 'read';
+/** What a card has granted for a shared tab goes down with it. */
+export function lowerCeilings(record: SessionRecord): void {
+  for (const tab of record.tabs.filter(({ isShared }) => isShared)) {
+    tab.ceiling = 'read';
+    const origins = new Set(
+      record.grants.filter((grant) => grant.tab === tab.name).map(({ origin }) => origin),
+    );
+    record.grants = record.grants.filter((grant) => grant.tab !== tab.name);
+    for (const origin of origins) record.grants.push({ origin, level: 'read', tab: tab.name });
+  }
 }

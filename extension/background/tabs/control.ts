@@ -97,7 +97,7 @@ export async function endTurn(scope: SessionScope): Promise<void> {
     traffic.save();
   }
   lowerCeilings(session.record);
-  session.record.isInTurn = undefined;
+  session.record.isInTurn = false;
   await endInterruption(scope);
   stores.tasks.end(session);
   const isAwaited = (tab: AgentTab): boolean =>

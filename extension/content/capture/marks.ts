@@ -1,5 +1,6 @@
 // For a screenshot, the worker adds a style sheet that goes by these marks.
 import type { ContentArgs } from '../../messages/content-methods.ts';
+import { TARGET_MARK } from '../../messages/persons-input.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isFrame, nextFrame, nodesUnder, shadowRootOf } from '../dom/tree.ts';
@@ -13,6 +14,9 @@ function allElements(): Element[] {
 }
 
 export async function mark({ attribute, shownFrames, css }: ContentArgs<'mark'>): Promise<null> {
+  // On a card, the outline of an earlier target would point at the wrong thing.
+  for (const animation of document.getAnimations())
+    if (animation.id === TARGET_MARK) animation.cancel();
   const elements = allElements();
   const frames = shownFrames.flatMap((handle) => elementOf(handle) ?? []);
   const fields = elements.filter(isSecret);

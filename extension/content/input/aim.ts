@@ -1,5 +1,6 @@
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { Obstacle, Point } from '../../messages/content.ts';
+import { TARGET_MARK } from '../../messages/persons-input.ts';
 import type { Box } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
 import { editorContainer } from '../dom/editors.ts';
@@ -8,7 +9,6 @@ import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
 import { isDisabled } from '../snapshot/controls.ts';
-import { TARGET_MARK } from './person.ts';
 
 const MIN_FIELD_PX = 10;
 const TARGET_MARK_MS = 1500;

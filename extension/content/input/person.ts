@@ -6,9 +6,6 @@ import { isAgentsKey, isAgentsPointer } from '../../messages/persons-input.ts';
 /** By then the worker has heard of it, and has paused the agent. */
 const INTERRUPTION_MS = 300;
 
-/** The id of the animation that outlines a target. */
-export const TARGET_MARK = 'dsh-chrome-agent-target';
-
 export function messenger(): Messenger | undefined {
   return Object.getOwnPropertyDescriptor(globalThis, MESSENGER_ENTRY)?.value as
     Messenger | undefined;

@@ -1,7 +1,8 @@
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
+import { TARGET_MARK } from '../../messages/persons-input.ts';
 import { nextFrame } from '../dom/tree.ts';
-import { messenger, TARGET_MARK } from './person.ts';
+import { messenger } from './person.ts';
 
 const QUIET_MS = 30;
 const HEARING_CAP_MS = 5000;

@@ -82,6 +82,7 @@ export function Chat({
   const [focusings, setFocusings] = useState(0);
   const focusField = (): void => setFocusings((count) => count + 1);
   useLayoutEffect(() => void (isShown && field.current?.focus()), [focusings]);
+  useLayoutEffect(() => void (document.activeElement === document.body && focusField()), [host]);
 
   const own = sessions.filter((session) => session.chat === chat);
   const outgoing = outbox.all.filter((message) => message.chat === chat && message.host === host);

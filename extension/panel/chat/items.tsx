@@ -92,7 +92,7 @@ function Step({ site, parts, state, detail, files = [] }: ItemOf<'step'>): JSX.E
       <div>
         {parts.map(({ label, subject }, index) => (
           <p key={index} class="part">
-            {pick(label)} <bdi>{subject || (parts.length === 1 && site)}</bdi>
+            {pick(label)} <bdi>{subject || (parts.length === 1 && site && `· ${site}`)}</bdi>
           </p>
         ))}
         {isPlain ? (

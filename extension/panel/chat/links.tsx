@@ -16,19 +16,33 @@ const NO_GROUP = -1;
 export function Link({ url, children }: { url: URL; children: ComponentChildren }): JSX.Element {
   return (
     <a href={url.href} title={url.href} {...OUTSIDE}>
-      {children} <span class="host">{url.host}</span>
+      <span class="words">{children}</span> <span class="host">{url.host}</span>
     </a>
   );
 }
 
-/** In the tab that shows that page already, where only the fragment changes and nothing is loaded again. */
+/** Runs in the page. Chrome highlights a text in an open page only when the page itself asks. */
+function highlight(url: string): boolean {
+  const isThere = location.href.split('#')[0] === url.split('#')[0];
+  if (isThere) location.replace(url);
+  return isThere;
+}
+
+/** In the tab that shows that page already, where nothing is loaded again, or else in a new one. */
 async function show(url: string): Promise<void> {
-  const tabs = await browser.tabs.query({ currentWindow: true });
-  const open = tabs
-    .filter((tab) => withoutHighlight(tab.url ?? '') === withoutHighlight(url))
-    // One in a group may be an agent's.
-    .find(({ active, groupId = NO_GROUP }) => active || groupId === NO_GROUP);
-  await (open ? browser.tabs.update(open.id, { url, active: true }) : browser.tabs.create({ url }));
+  const tabs = await browser.tabs.query({ currentWindow: true, discarded: false });
+  const { id: tabId } =
+    tabs
+      .filter((tab) => withoutHighlight(tab.url ?? '') === withoutHighlight(url))
+      // One in a group may be an agent's.
+      .find(({ active, groupId = NO_GROUP }) => active || groupId === NO_GROUP) ?? {};
+  if (tabId !== undefined) {
+    await browser.tabs.update(tabId, { active: true });
+    const injection = { target: { tabId }, func: highlight, args: [url] };
+    const [outcome] = await browser.scripting.executeScript(injection).catch(() => []);
+    if (outcome?.result) return;
+  }
+  await browser.tabs.create({ url });
 }
 
 function useVerdict(url: string, quote: string): QuoteVerdict | undefined {
@@ -71,7 +85,7 @@ export function Citation({
       onClick={open}
       {...OUTSIDE}
     >
-      {children}{' '}
+      <span class="words">{children}</span>{' '}
       <span class="host">
         <Icon />
         {new URL(href).host}

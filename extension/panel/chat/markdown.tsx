@@ -76,7 +76,9 @@ function drawChildren({ childNodes }: Node): ComponentChild[] {
     if (node instanceof HTMLTableElement) return <Table table={node} />;
     if (node instanceof HTMLAnchorElement) return drawLink(node);
     if (!(node instanceof Element)) return node.textContent?.replace(DIRECTION_MARKS, '');
-    const attributes = { start: node.getAttribute('start'), align: node.getAttribute('align') };
+    const attributes = Object.fromEntries(
+      Array.from(node.attributes, ({ name, value }) => [name, value]),
+    );
     return h(node.localName, attributes, drawChildren(node));
   });
 }

@@ -14,19 +14,19 @@ export class Outbox {
   /** Why a host has refused a message, by its id. */
   readonly problems = new Map<string, string>();
   all: Outgoing[] = [];
-  #isDelivering = false;
+  readonly #delivering = new Set<string>();
 
   constructor() {
     addEventListener('storage', () => this.#read());
     this.#read();
-    void this.#deliver();
+    for (const message of this.all) void this.#deliver(message);
   }
 
   /** Also for one that is to be tried again. */
   send(message: Omit<Outgoing, 'until'>): void {
     this.problems.delete(message.id);
     this.#put({ ...message, until: Date.now() + SEND_WITHIN_MS });
-    void this.#deliver();
+    void this.#deliver(message);
   }
 
   /** From now on it is sent only at a click. */
@@ -49,15 +49,18 @@ export class Outbox {
     this.changes.notify();
   }
 
-  /** One at a time, so that they arrive in order. */
-  async #deliver(): Promise<void> {
-    if (this.#isDelivering) return;
-    this.#isDelivering = true;
-    for (let next; (next = this.all.find(({ until }) => until > 0));) {
+  /** A chat's messages go one at a time, so that they arrive in order. */
+  async #deliver({ host, chat }: Pick<Outgoing, 'host' | 'chat'>): Promise<void> {
+    const key = `${host} ${chat}`;
+    if (this.#delivering.has(key)) return;
+    this.#delivering.add(key);
+    const isDue = (each: Outgoing): boolean =>
+      each.host === host && each.chat === chat && each.until > 0;
+    for (let next; (next = this.all.find(isDue));) {
       if (Date.now() > next.until) this.hold(next);
       else await this.#try(next);
     }
-    this.#isDelivering = false;
+    this.#delivering.delete(key);
   }
 
   async #try(message: Outgoing): Promise<void> {

@@ -78,6 +78,7 @@ function Page({
             key={view}
             id={`view-${view}`}
             role="tabpanel"
+            tabIndex={0}
             aria-labelledby={`tab-${view}`}
             hidden={view !== shown}
           >

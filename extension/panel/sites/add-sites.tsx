@@ -68,7 +68,7 @@ function Preview({ changes, keptBlocked, onEnd }: PreviewProps): JSX.Element {
   );
 }
 
-export function AddSites({ rules }: { rules: Rule[] }): JSX.Element {
+export function AddSites({ rules, onEnd }: { rules: Rule[]; onEnd: () => void }): JSX.Element {
   const [text, setText] = useState('');
   const [level, setLevel] = useState<RuleLevel>('read');
   const [list, setList] = useState<Rule[] | ListProblem>();
@@ -76,6 +76,7 @@ export function AddSites({ rules }: { rules: Rule[] }): JSX.Element {
   const end = (): void => {
     setText('');
     setList(undefined);
+    onEnd();
   };
 
   const add = (event: Event): void => {

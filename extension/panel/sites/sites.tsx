@@ -1,8 +1,5 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Rule } from '../../../bridge/protocol/access.ts';
-import { siteMatches } from '../../../bridge/protocol/sites.ts';
-import type { KindRule } from '../../messages/kinds.ts';
 import type { PanelAccess, SessionSummary } from '../../messages/panel.ts';
 import { t } from '../parts/words.ts';
 import { send } from '../parts/worker-port.ts';
@@ -15,20 +12,14 @@ import { standingAnswers } from './standing-answers.tsx';
 const SEARCH_FROM = 6;
 const MAX_SHOWN = 100;
 
-/** A rule goes with the answers that were given under it. */
-interface Removed {
-  rule: Rule;
-  kinds: KindRule[];
-}
-
-function Undo({ removed, onUndo }: { removed: Removed; onUndo: () => void }): JSX.Element {
+function Undo({ removed, onUndo }: { removed: string; onUndo: () => void }): JSX.Element {
   const bar = useRef<HTMLDivElement>(null);
   // The row that had the focus is gone.
   useLayoutEffect(() => bar.current?.focus(), [removed]);
   return (
     <div ref={bar} class="undo box row" role="group" aria-labelledby="removed" tabIndex={-1}>
       <span id="removed" class="grow">
-        {t('removed', removed.rule.site)}
+        {t('removed', removed)}
       </span>
       <button onClick={onUndo}>{t('undo')}</button>
     </div>
@@ -41,32 +32,29 @@ export function Sites({
   sessions,
 }: PanelAccess & { sessions: SessionSummary[] }): JSX.Element {
   const [search, setSearch] = useState('');
-  const [removals, setRemovals] = useState<Removed[]>([]);
+  const [removals, setRemovals] = useState<string[]>([]);
   const list = useRowKeys();
   const ruleOf = new Map(rules.map((rule) => [rule.site, rule]));
   const answersOf = Map.groupBy(standingAnswers(kinds, sessions), ({ site }) => site);
   const sites = [...new Set([...ruleOf.keys(), ...answersOf.keys()])];
   const found = searchSites(sites, search);
-  // A site that has a rule again must not get the old one over it.
-  const removed = removals.findLast(({ rule }) => !ruleOf.has(rule.site));
+  const removed = removals.findLast((site) => !ruleOf.has(site));
 
-  const remove = (rule: Rule): void => {
-    const others = removals.filter((each) => each.rule.site !== rule.site);
-    setRemovals([
-      ...others,
-      { rule, kinds: kinds.filter(({ site }) => siteMatches(rule.site, site)) },
-    ]);
-    send({ type: 'removeRule', site: rule.site });
+  const remove = (site: string): void => {
+    setRemovals([...removals.filter((each) => each !== site), site]);
+    send({ type: 'removeRule', site });
   };
-  const undo = (last: Removed): void => {
-    setRemovals(removals.filter((each) => each !== last));
-    send({ type: 'restoreRule', ...last });
-    list.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus({ preventScroll: true });
+  const undo = (site: string): void => {
+    setRemovals(removals.filter((each) => each !== site));
+    send({ type: 'restoreRule', site });
+    (list.current?.querySelector<HTMLElement>('[tabindex="0"]') ?? list.current)?.focus({
+      preventScroll: true,
+    });
   };
   const rowOf = (site: string): JSX.Element => {
     const [rule, own = []] = [ruleOf.get(site), answersOf.get(site)];
     return rule ? (
-      <SiteRow key={site} rule={rule} answers={own} onRemove={() => remove(rule)} />
+      <SiteRow key={site} rule={rule} answers={own} onRemove={() => remove(site)} />
     ) : (
       <AnsweredSiteRow key={site} site={site} answers={own} />
     );
@@ -75,7 +63,7 @@ export function Sites({
     <>
       <div class="view">
         <h2>{t('addSite')}</h2>
-        <AddSites rules={rules} />
+        <AddSites rules={rules} onEnd={() => setSearch('')} />
         <h2>{t('sites')}</h2>
         {(sites.length >= SEARCH_FROM || search) && (
           <div class="row">
@@ -90,7 +78,7 @@ export function Sites({
           </div>
         )}
         {found.length === 0 && <p class="quiet">{t(sites.length === 0 ? 'noSites' : 'noMatch')}</p>}
-        <ul ref={list} aria-label={t('siteRows')}>
+        <ul ref={list} tabIndex={-1} aria-label={t('siteRows')}>
           {found.slice(0, MAX_SHOWN).map(rowOf)}
         </ul>
         {found.length > MAX_SHOWN && (

@@ -64,7 +64,7 @@ function ChangeRow(change: TaskChange): JSX.Element {
       <Icon class={tone} />
       <div>
         <strong>
-          {control ? <bdi>“{revealInvisible(control)}”</bdi> : t('aChange')}
+          {control ? <bdi>“{revealInvisible(control)}”</bdi> : t('aChange')}{' '}
           {grade !== 'ordinary' && grade !== 'harmless' && (
             <span class="tag">{t(`risk_${grade}`)}</span>
           )}

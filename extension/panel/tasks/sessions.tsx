@@ -69,12 +69,13 @@ function Holdings({ name: session, tabs, grants }: SessionSummary): JSX.Element 
 }
 
 function SessionBox({ session }: { session: SessionSummary }): JSX.Element {
-  const { label, control, doing, steps } = session;
+  const { label, control, isResting, doing, steps } = session;
+  const state = control === 'running' && isResting ? 'resting' : control;
   return (
     <li class="session box">
       <div class="row">
         <strong class="grow">{label}</strong>
-        <small class={control}>{t(`control_${control}`)}</small>
+        <small class={state}>{t(`control_${state}`)}</small>
       </div>
       <Controls {...session} />
       <div class="steps">

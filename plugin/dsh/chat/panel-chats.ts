@@ -14,15 +14,13 @@ import {
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { checkQuote } from '../../evidence/quotes.ts';
 import type { Chats } from '../chats.ts';
+import { NO_PROGRAM } from '../web-contract.ts';
 import type { ChatHost } from './host.ts';
 import { markOf, panelChatOf, sessionIdOf } from './ids.ts';
 import { OpenChats } from './open-chats.ts';
 import { contextFor } from './page-context.ts';
 
 const MAX_LISTED = 200;
-/** The system would run a file of many other kinds. For those, the folder opens. */
-const DOCUMENT =
-  /\.(pdf|txt|md|csv|tsv|json|ics|vcf|docx|xlsx|pptx|od[tsp]|png|jpe?g|gif|webp|mp[34]|wav)$/i;
 
 type Handlers = {
   [M in ChatMethod]: (
@@ -160,7 +158,7 @@ export class PanelChats {
       );
       if (!isSaved) throw new Error('This chat has saved no such file.');
       await access(path);
-      await host.openPath(isFolder || !DOCUMENT.test(path) ? dirname(path) : path);
+      await host.openPath(isFolder || !NO_PROGRAM.test(path) ? dirname(path) : path);
       return {};
     },
   };

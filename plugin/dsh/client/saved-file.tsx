@@ -1,8 +1,6 @@
 import type { JSX } from 'react';
+import { NO_PROGRAM } from '../web-contract.ts';
 import type { CallProps, Worded } from './host.ts';
-
-/** Up to 0.1.6 DSH hands a file to the system, which runs a program. A site chooses a download's name. */
-const NO_PROGRAM = /\.(png|jpe?g|gif|webp|pdf|txt|md|csv|jsonl?|har|docx|xlsx|pptx|mp[34])$/i;
 
 export function SavedFile({
   t,

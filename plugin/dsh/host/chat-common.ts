@@ -64,7 +64,8 @@ function contextMessage(
 ): UserMessage {
   const summary = attached.page?.title || "The user's tab";
   const source = { kind: CONTEXT_KIND, form: 'notice', summary, attached: { ...attached, prompt } };
-  const content = texts.map((text) => ({ type: 'text', text }));
+  // A provider joins the blocks with nothing between them.
+  const content = texts.map((text) => ({ type: 'text', text: `${text}\n` }));
   return { id: randomUUID(), role: 'user', source, content } as unknown as UserMessage;
 }
 

@@ -21,7 +21,9 @@ export function resultTextsOf(message: Message): string[] {
 /** The views that a message holds, as a tool's result or as what came with a prompt. */
 export function viewTextsOf(message: Message): string[] {
   if ((message.source?.kind as string) !== CONTEXT_KIND) return resultTextsOf(message);
-  return message.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+  return message.content.flatMap((block) =>
+    block.type === 'text' ? block.text.replace(/\n$/, '') : [],
+  );
 }
 
 export function withResultText(message: Message, text: string): Message {
