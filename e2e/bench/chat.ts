@@ -66,8 +66,9 @@ async function tokenLags(panel, model) {
 
 /** From the click in the list to the frame that shows the last answer. */
 async function openingTime(panel) {
-  for (const name of ['New chat', 'Earlier chats'])
+  for (const name of ['New chat', 'Earlier chats']) {
     await panel.getByRole('button', { name }).click();
+  }
   await panel.locator('.chat-list li button').waitFor();
   await sleep(700);
   return panel.evaluate(`(async () => {

@@ -65,8 +65,9 @@ test('all that format 1 stored opens whole', async () => {
   // Each entry of the old log is now a step of a receipt, or one of the person's decisions.
   await showView(panel, 'Tasks');
   await panel.locator('.task').first().waitFor();
-  for (const summary of await panel.locator('.task > summary, .decisions > summary').all())
+  for (const summary of await panel.locator('.task > summary, .decisions > summary').all()) {
     await summary.click();
+  }
   await expect.poll(() => panel.locator('.log li').count()).toBe(storage.activity.entries.length);
   expect(await panel.locator('.decisions').textContent()).toContain(
     'You approved unattended runs of',

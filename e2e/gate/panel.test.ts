@@ -20,7 +20,7 @@ import { thisTest } from '../support/scope.ts';
 import { COUNTER_PAGE } from '../support/site.ts';
 
 const stage = personsChrome();
-const { newAgent, newSite, answered, press } = stage;
+const { newAgent, newSite, press } = stage;
 beforeEach(() => showView(stage.panel, 'Tasks'));
 const PAYMENT = '<form method="post"><input name="to" aria-label="To"><button>Pay</button></form>';
 

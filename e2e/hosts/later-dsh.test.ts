@@ -327,8 +327,9 @@ describe("the side panel's chat", () => {
 
     const shown = await log.innerText();
     expect(shown).toMatch(/Hello\s+An answer\s+Which\?\s+This\s+Which\?\s+That\s+Stopped/);
-    for (const name of ['New chat', 'Earlier chats', /^A later chat/])
+    for (const name of ['New chat', 'Earlier chats', /^A later chat/]) {
       await panel.getByRole('button', { name }).click();
+    }
     await expect.poll(() => log.innerText()).toBe(shown);
   });
 

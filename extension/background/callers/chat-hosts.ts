@@ -46,8 +46,9 @@ export class ChatHosts {
       this.changes.notify();
     } else if (message?.type === 'chat.reply') {
       const waiting = this.#waiting.get(message.id);
-      if (waiting?.link === link)
+      if (waiting?.link === link) {
         waiting.settle({ result: message.result, problem: message.problem });
+      }
     } else if (message) {
       const host = this.all.find((each) => each.link === link);
       if (host) this.onEvent(host.id, message);

@@ -59,8 +59,9 @@ async function apply(
       if (command.mode !== settings.mode) decisions.add({ deed: 'mode', subject: command.mode });
       return settings.setMode(command.mode);
     case 'setAnswersInHost':
-      if (command.isOn !== settings.answersInHost)
+      if (command.isOn !== settings.answersInHost) {
         decisions.add({ deed: command.isOn ? 'hostAnswers' : 'noHostAnswers' });
+      }
       return settings.setAnswersInHost(command.isOn);
     case 'setProfileName':
       return connection.rename(command.name);

@@ -92,8 +92,9 @@ export class TaskLog {
   begin(session: Session): Task {
     const { name, label, chat, isInTurn } = session.record;
     const latest = this.latestOf(session);
-    if (latest && !latest.isEnded && (isInTurn || Date.now() - latest.lastAt < GAP_MS))
+    if (latest && !latest.isEnded && (isInTurn || Date.now() - latest.lastAt < GAP_MS)) {
       return latest;
+    }
     const task = newTask({
       id: crypto.randomUUID(),
       session: name,

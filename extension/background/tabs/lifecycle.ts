@@ -126,8 +126,9 @@ export async function sweepSessions(
       session.tabs.some(({ record }) => record.isShared)
     ) {
       // The chat is out of sight and at rest. Its next message shares the tab again.
-      for (const tab of session.tabs)
+      for (const tab of session.tabs) {
         if (tab.record.isShared) await handBack({ stores, session, tab }, 'keep');
+      }
     } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
       session.releasedAfter = lastUsed;
       await detachTabs({ stores, session });

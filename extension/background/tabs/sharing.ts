@@ -93,12 +93,14 @@ export async function acceptTab(
   const { tabId } = sent;
   const { url = '', title = '' } = (await browser.tabs.get(tabId).catch(() => undefined)) ?? {};
   const origin = siteOf(url);
-  if (!origin || origin !== siteOf(sent.url) || refusalOf(call, { origin, level: 'read' }))
+  if (!origin || origin !== siteOf(sent.url) || refusalOf(call, { origin, level: 'read' })) {
     return {};
+  }
   if (stores.settings.isSensitive(origin)) return { isSensitive: true };
   const holder = findTab(stores, tabId);
-  if (holder && holder.session !== session && isFreeFor(holder, session))
+  if (holder && holder.session !== session && isFreeFor(holder, session)) {
     await handBack(holder, 'keep');
+  }
   if (!findTab(stores, tabId)) await give(call, tabId, origin, 'read');
   const tab = session.tabs.find(({ id }) => id === tabId);
   if (!tab) return {};

@@ -15,8 +15,9 @@ function allElements(): Element[] {
 
 export async function mark({ attribute, shownFrames, css }: ContentArgs<'mark'>): Promise<null> {
   // On a card, the outline of an earlier target would point at the wrong thing.
-  for (const animation of document.getAnimations())
+  for (const animation of document.getAnimations()) {
     if (animation.id === TARGET_MARK) animation.cancel();
+  }
   const elements = allElements();
   const frames = shownFrames.flatMap((handle) => elementOf(handle) ?? []);
   const fields = elements.filter(isSecret);

@@ -150,8 +150,9 @@ export function Chat({
         </div>
       );
     }
-    if (isEmpty)
+    if (isEmpty) {
       return conversation.isLoaded ? <Suggestions onPick={reuse} /> : <div class="view" />;
+    }
     return (
       <Transcript
         key={`${chat} ${conversation.isLoaded}`}

@@ -39,6 +39,7 @@ async function show(url: string): Promise<void> {
   if (tabId !== undefined) {
     await browser.tabs.update(tabId, { active: true });
     const injection = { target: { tabId }, func: highlight, args: [url] };
+    // eslint-disable-next-line no-restricted-syntax -- It is the person's own click, and reads nothing.
     const [outcome] = await browser.scripting.executeScript(injection).catch(() => []);
     if (outcome?.result) return;
   }

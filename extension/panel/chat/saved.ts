@@ -33,9 +33,7 @@ export function readSaved<K extends Kind>(kind: K): Saved<K>[] {
   return Object.entries(localStorage).flatMap(([key, text]) => {
     try {
       if (!key.startsWith(`${kind}:`)) return [];
-      return [
-        upgraded(JSON.parse(text as string), { schema: SCHEMAS[kind] as z.ZodType }) as Saved<K>,
-      ];
+      return [upgraded<unknown>(JSON.parse(text as string), { schema: SCHEMAS[kind] }) as Saved<K>];
     } catch {
       return [];
     }

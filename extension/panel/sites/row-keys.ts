@@ -12,8 +12,9 @@ export function useRowKeys(): RefObject<HTMLUListElement | null> {
     const activate = (row: Element | undefined): void => {
       active.current = row ?? null;
       for (const each of rows) {
-        for (const stop of [each, ...each.querySelectorAll<HTMLElement>(CONTROLS)])
+        for (const stop of [each, ...each.querySelectorAll<HTMLElement>(CONTROLS)]) {
           stop.tabIndex = each === row ? 0 : -1;
+        }
       }
     };
     activate(rows.find((row) => row === active.current) ?? rows[0]);

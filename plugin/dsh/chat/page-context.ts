@@ -40,8 +40,9 @@ async function firstViews(
   };
   const screen = await read({});
   const texts = [wordObservation(screen)];
-  if (screen.dialog || (screen.mode !== 'nochange' && (screen.screen?.count ?? 1) <= 1))
+  if (screen.dialog || (screen.mode !== 'nochange' && (screen.screen?.count ?? 1) <= 1)) {
     return texts;
+  }
 
   // A summary needs more than the first screen.
   const content = await read({ sections: ['content'], maxChars: CONTENT_CHARS }).catch(
@@ -68,8 +69,9 @@ async function pageContext(
   const { page, isSensitive } = await session
     .call('tab.accept', { message }, limitsOf(VIEW_TIMEOUT_MS))
     .catch(() => ({ page: undefined, isSensitive: false }));
-  if (!page)
+  if (!page) {
     return { texts: [isSensitive ? SENSITIVE : NOT_SHARED], attached: { lacksPage: true } };
+  }
   const { tab, title, url } = page;
   const intro = `The user is on ${tab}, and has shared it with their next message.`;
   // A view would wait for the running call, and come between two of the model's own.

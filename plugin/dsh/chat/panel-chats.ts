@@ -76,8 +76,9 @@ export class PanelChats {
     const host = { ...this.#info, isUsable: this.#host !== undefined };
     const news = JSON.stringify([host, linkedAt]);
     for (const browser of browsers) {
-      if (this.#greeted.get(browser.link) !== news)
+      if (this.#greeted.get(browser.link) !== news) {
         this.#connection.send(browser, { type: 'chat.hello', host });
+      }
     }
     this.#greeted = new Map(browsers.map(({ link }) => [link, news]));
   }

@@ -76,8 +76,9 @@ test('a panel that opens at any point and follows the edits shows the same, howe
         for (const each of entries) whole.add(each);
         for (const each of entries.slice(0, openedAt)) followed.add(each);
         const items = new Map(structuredClone([...followed.items]));
-        for (const each of entries.slice(Math.min(openedAt, repeated)))
+        for (const each of entries.slice(Math.min(openedAt, repeated))) {
           applyEdits(items, followed.add(each));
+        }
         expect([...items]).toEqual([...whole.items]);
       },
     ),

@@ -129,8 +129,9 @@ export class Transcript {
   #call({ id: callId, tool, args }: EntryOf<'call'>): ChatEdit[] {
     const id = `call:${callId}`;
     this.#open.add(id);
-    if (tool === QUESTION_TOOL)
+    if (tool === QUESTION_TOOL) {
       return [{ put: { kind: 'question', id, questions: questionsIn(args) } }];
+    }
     const summary = summariseCall(this.#tools.actionOf(tool), parseJson(args));
     this.#summaries.set(id, summary);
     return [{ put: stepOf(id, this.#tools.rowOf(callId) ?? { summary }, false) }];

@@ -61,8 +61,9 @@ function gatewayOf(controller: SessionController): Gateway {
       void (await controller.prompt({ ...request, requestId }, inTime())),
     openPath: async (path) => void (await controller.openWorkspacePath({ path }, inTime())),
     async create(session) {
-      if (!(await controller.resolveAgent(session.sessionId)).agent)
+      if (!(await controller.resolveAgent(session.sessionId)).agent) {
         await controller.create(session);
+      }
     },
     async history(session) {
       try {
@@ -136,7 +137,7 @@ export function laterChatHost(ctx: Context, listener: HostListener): ChatHost {
   const needed = ['list', 'inspect', 'resolveAgent', 'create', 'prompt'] as const;
   const lacking = needed.find((name) => typeof controller[name] !== 'function');
   if (lacking) throw new Error(`its sessionController has no ${lacking}`);
-  followStreams(ctx as unknown as LaterEvents, listener);
-  followQuestions(ctx as unknown as LaterEvents, listener);
+  followStreams(ctx, listener);
+  followQuestions(ctx, listener);
   return chatHostOver(ctx, gatewayOf(controller), listener);
 }

@@ -55,8 +55,9 @@ async function followQuestions(
           ? { ok: true, value: { sessionId, answer: { answers } } }
           : { ok: false, error: { code: 'cancelled', message: 'Passed over.', details: {} } },
       });
-      if (!receipt.accepted && receipt.reason === 'bad-response')
+      if (!receipt.accepted && receipt.reason === 'bad-response') {
         throw new Error('That answer does not fit the question.');
+      }
     };
     listener.onQuestion(sessionId, { id: rpcId, questions: payload.questions, answer });
   }

@@ -66,8 +66,8 @@ function isPanels(ctx: Context, agent: Agent): boolean {
 }
 
 export interface ChatTools {
-  names(): string[];
-  systemPrompt(): string;
+  names: () => string[];
+  systemPrompt: () => string;
   warnings: string[];
 }
 

@@ -14,7 +14,7 @@ export function hostPanelChats(
   ctx: Context,
   services: OptionalServices,
   panel: PanelChats,
-  { isRestricted, pageUrl }: { isRestricted: boolean; pageUrl(): string | undefined },
+  { isRestricted, pageUrl }: { isRestricted: boolean; pageUrl: () => string | undefined },
 ): void {
   const profile = ctx.baseUrl ?? '';
   const name = basename(URL.parse(profile)?.pathname ?? '').slice(0, 80);
