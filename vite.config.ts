@@ -59,6 +59,8 @@ export default defineConfig({
     rolldownOptions: {
       input: { offscreen: OFFSCREEN_PAGE },
       output: {
+        // zod must be told not to compile code before any chunk builds a schema.
+        codeSplitting: { groups: [{ name: 'zod', test: /node_modules[\\/]zod[\\/]|zod-setup/ }] },
         entryFileNames: 'assets/[name].js',
         chunkFileNames: 'assets/[name].js',
         assetFileNames: 'assets/[name][extname]',

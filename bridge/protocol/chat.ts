@@ -155,7 +155,7 @@ export const CHAT_METHODS = {
   /** Only a file that a step of that chat has saved. */
   openFile: {
     args: z.strictObject({ chat, path: z.string().max(4096), isFolder: z.boolean() }),
-    result: done,
+    result: z.object({ isMissing: z.boolean().optional() }),
   },
 };
 export type ChatMethod = keyof typeof CHAT_METHODS;

@@ -1,7 +1,8 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 
 const FORMULA = /^[\s]*[=+\-@＝＋－＠]|^[\t\r]/;
-const NUMBER = /^[-+]?\d[\d.,]*%?$/;
+/** A figure, perhaps with a currency or a percent sign, or a dash that stands for none. */
+const NUMBER = /^(-|[-+]?\p{Sc}?\d[\d.,]* ?[%\p{Sc}]?)$/u;
 
 function cellOf(value: unknown): string {
   if (value === undefined || value === null) return '';

@@ -67,6 +67,8 @@ export const fromRelaySchema = z.discriminatedUnion('type', [
 export type FromRelay = z.infer<typeof fromRelaySchema>;
 export type LinkedPeer = Extract<FromRelay, { type: 'peers' }>['peers'][number];
 
+export const MAX_HEARD = 5;
+
 const sessionInfoSchema = z.object({
   name: id,
   /** Shown to the person on cards and on the tab group. */
@@ -90,10 +92,12 @@ const sessionInfoSchema = z.object({
   canAsk: z.boolean().optional(),
   /** How long its host lets this call wait for the person, beyond its deadline. */
   personMs: z.number().min(0).max(MAX_PERSON_MS).optional(),
-  /** Its host tells when each turn ends. */
-  hasTurns: z.boolean().optional(),
+  /** Where its host has turns. It changes as each ends, so the next call makes up for a lost notice. */
+  turn: id.optional(),
   /** The side panel's chat that it works for. */
   chat: z.uuid().optional(),
+  /** The last messages of that chat that the model had heard when it made this call. */
+  heard: z.array(id).max(MAX_HEARD).optional(),
 });
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 

@@ -106,7 +106,7 @@ export const OPERATIONS = {
   'tab.accept': operation({
     // It takes only what the person has just sent with that message, so it is safe to repeat.
     changing: false,
-    args: z.strictObject({ message: z.uuid() }),
+    args: z.strictObject({ message: z.uuid(), isMidTurn: z.boolean().optional() }),
     result: z.object({
       page: z.object({ tab: z.string(), url: z.string(), title: z.string() }).optional(),
       /** The tab is on such a site, which takes a card. */
@@ -267,11 +267,6 @@ export const OPERATIONS = {
     }),
   }),
   'session.halt': operation({
-    changing: false,
-    args: z.strictObject({}),
-    result: z.object({}),
-  }),
-  'session.endTurn': operation({
     changing: false,
     args: z.strictObject({}),
     result: z.object({}),

@@ -247,7 +247,7 @@ const DECLARED = {
     level: 'act',
     setsValue: true,
     canBeSynthetic: true,
-    label: { en: 'Choose in', zh: '选择' },
+    label: { en: 'Choose', zh: '选择' },
     action: {
       summary: 'Choose options of a dropdown by their label or value.',
       notes:

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { violationsIn } from '../support/axe.ts';
@@ -160,6 +160,8 @@ test('a question is answered, skipped, or passed over by a message', async () =>
   await asking(await ask('Book it'));
   expect([await cardsIn(panel).count(), await violationsIn(panel)]).toEqual([0, []]);
   await panel.getByRole('radio', { name: /<b>Aisle/ }).click();
+  await press('Earlier chats');
+  await press('Earlier chats');
   await panel.getByLabel('Your answer').fill(' Kim ');
   await panel.keyboard.press('Enter');
   const answered = await model.next();
@@ -168,6 +170,7 @@ test('a question is answered, skipped, or passed over by a message', async () =>
     { id: 'name', selected: [], custom: 'Kim' },
   ]);
   await log().locator('dd', { hasText: 'Kim' }).waitFor();
+  await expect.poll(() => stage.field().evaluate((field) => field.matches(':focus'))).toBe(true);
   await asking(answered);
   await press('Skip');
   await asking(await model.next());
@@ -198,10 +201,37 @@ test('a message steers a call that waits on a card, and Stop ends the turn and t
 
   const next = await ask('Something else');
   expect(JSON.stringify(next.request)).not.toContain('Never read');
+  await send('Too late');
+  await log().getByText('The agent has yet to read this.').waitFor();
   next.fail(402, 'Insufficient Balance');
   await log().getByText('The model did not answer').click();
   await log().getByText('Insufficient Balance').waitFor();
+  await log().getByText('The agent never read this.').nth(1).waitFor();
   expect([b.requests, model.waiting]).toEqual([[], []]);
+  const last = await ask('Once more');
+  expect(JSON.stringify(last.request)).not.toContain('Too late');
+  await finish(last);
+});
+
+test('Markdown is read as people write it, in Chinese too', async () => {
+  const text = [
+    '3~5 days or ~$20, ~~old~~',
+    '**注意：**请看https://a.test/x，然后付款',
+    '| Shop |\n|-|\n| [One](https://a.test/1)<br>Two |\n| [“£6”](https://a.test/1) |',
+  ];
+  await finish(await ask('Say it'), text.join('\n\n'));
+  const textsOf = (css) => log().locator(`.answer ${css}`).allInnerTexts();
+  expect(await Promise.all(['del', 'strong', 'a .words', 'td'].map(textsOf))).toEqual([
+    ['old'],
+    ['注意：'],
+    ['https://a.test/x', 'One', '“£6”'],
+    ['One a.test\nTwo', expect.stringContaining('“£6”')],
+  ]);
+  await press('Save as CSV');
+  expect(await downloaded('table.csv')).toBe(
+    '\ufeffShop\r\n"One (https://a.test/1)\nTwo"\r\n£6\r\n',
+  );
+  await rm(join(stage.chrome.downloads, 'table.csv'));
 });
 
 test('a task over three sites has its cards, checked quotes, a table, a file and a receipt', async () => {
@@ -271,7 +301,12 @@ test('a task over three sites has its cards, checked quotes, a table, a file and
 
   await press('list.csv');
   await expect.poll(stage.opened).toEqual([expect.stringMatching(/list\.csv$/)]);
+  await rm((await stage.opened())[0]);
+  await press('list.csv');
+  await panel.getByText('That file has been moved or deleted.').waitFor();
+  await press('Dismiss');
 
+  await finish(await ask('Thanks'));
   await press('Receipt: 3 sites · 1 change · 1 file');
   const receipt = panel.locator('.receipt');
   await expect

@@ -138,6 +138,111 @@ test("a click that goes on after a pause is still the agent's, and what it sends
   expect(site.changes()).toEqual([]);
 });
 
+test('a message ends the pause only once the model has heard it', async () => {
+  const { model } = stage;
+  const { page } = await visit(FORM);
+  const first = await ask('Fill in this form');
+  await allowed(first, fills(first, ['Name']));
+  const thinking = await model.next();
+  await page.getByLabel('Notes').click();
+  await paused().waitFor();
+  await stage.send('Leave the street alone');
+  await stage.log().getByText('The agent has yet to read this.').waitFor();
+  const told = await model.call(thinking, 'browser_act', { steps: fills(first, ['Street']) });
+  expect(told.news).toMatch(/^APPROVAL_PENDING[^]*Leave the street alone/);
+  await finish(await model.call(told, 'browser_act', { steps: fills(first, ['Town']) }));
+  expect((await valuesIn(page)).slice(0, 3)).toEqual(['My Name', '', 'My Town']);
+});
+
+test('a button that has become another during a pause is judged again', async () => {
+  const { site, page } = await visit(`<title>Cart</title><p id="free">Text</p>
+    <button id="go" disabled onclick="fetch('/clicked')">Next</button>`);
+  await allowed(await ask('Go on'), [{ type: 'click', selector: '#go', timeoutMs: 15_000 }]);
+  await page.waitForFunction('document.getAnimations().length > 0');
+  await page.locator('#free').click();
+  await paused().waitFor();
+  await page.evaluate('go.disabled = false; go.textContent = "Pay now"');
+  await press('Go on');
+  await cardsIn(stage.panel).getByText('Pay now').waitFor();
+  await answerCard(stage.panel, 'Deny');
+  await finish(await stage.model.next());
+  expect(site.requests.map(({ url }) => url)).not.toContain('/clicked');
+});
+
+test('a step with no target does not follow the focus into a field of the person', async () => {
+  const { page } = await visit(FORM);
+  const first = await ask('Fill in this form');
+  await allowed(first, [
+    ...fills(first, ['Name']),
+    { type: 'wait', text: 'The end' },
+    { type: 'type', value: 'more' },
+  ]);
+  await page.waitForFunction('document.forms[0].Name.value');
+  await page.getByLabel('Notes').click();
+  await page.evaluate('document.body.append("The end")');
+  await press('Go on');
+  const failed = await stage.model.next();
+  expect(failed.news).toMatch(/^NOT_ACTIONABLE[^]*may have moved the focus/);
+  await finish(failed);
+  expect(await page.getByLabel('Notes').inputValue()).toBe('');
+});
+
+test('the right to act ends with a turn that ends while the worker is stopped', async () => {
+  const { page } = await visit(FORM);
+  const first = await ask('Fill in this form');
+  await allowed(first, fills(first, ['Name']));
+  const last = await stage.model.next();
+  await stage.chrome.stopWorker();
+  await finish(last);
+  (await ask('More')).call('browser_act', { steps: fills(first, ['Street']) });
+  await answerCard(stage.panel, 'Deny');
+  await finish(await stage.model.next());
+  expect((await valuesIn(page))[1]).toBe('');
+});
+
+test('a tab that the person turns to while the agent works goes along only at a click', async () => {
+  const { panel, model } = stage;
+  const { page } = await visit(FORM);
+  const asked = await ask('Fill in this form');
+  await allowed(asked, fills(asked, ['Town']));
+  const first = await model.next();
+  const other = await panel.context().newPage();
+  thisTest.defer(() => other.close());
+  await other.goto((await serveSite(thisTest, 'b.test', { '/': '<title>canary</title>' })).origin);
+  await panel.getByText('This page is left out').waitFor();
+  await stage.send('Quickly');
+  await stage.log().getByText('The agent has yet to read this.').waitFor();
+  const second = await model.call(first, 'browser_observe', {});
+  expect(second.news).toMatch(/Quickly/);
+  expect(second.news).not.toMatch(/canary|tab\d+, and has shared/);
+
+  await panel.locator('.chip button').click();
+  await stage.send('Use this too');
+  await stage.log().getByText('The agent has yet to read this.').waitFor();
+  // A call that names no tab still goes where the model meant it to.
+  const steps = [{ type: 'fill', selector: '[name=Name]', value: 'Kim' }];
+  const third = await model.call(second, 'browser_act', { steps });
+  expect(third.news).toMatch(/tab\d+, and has shared/);
+  await finish(third);
+  expect((await valuesIn(page))[0]).toBe('Kim');
+});
+
+test("a file that comes after the agent's click has returned is the agent's", async () => {
+  const { page } = await visit(
+    `<title>Report</title><button id="make">Make</button><a href="/late.txt" hidden></a>`,
+    {
+      '/late.txt': (_request, response) =>
+        response.writeHead(200, { 'content-disposition': 'attachment' }).end('late'),
+    },
+  );
+  await allowed(await ask('Get the report'), [{ type: 'click', selector: '#make' }]);
+  const clicked = await stage.model.next();
+  await page.evaluate('document.links[0].click()');
+  await answerCard(stage.panel, 'Deny');
+  await finish(clicked);
+  await expect.poll(() => readdir(stage.chrome.downloads)).toEqual([]);
+});
+
 test("the person's download, popup and change stay theirs during a call", async () => {
   const { panel, model, chrome } = stage;
   const other = await serveSite(thisTest, 'b.test');

@@ -164,6 +164,26 @@ test("the person's standing answers, in their first format, still let the same c
   expect(site.changes().map(({ path }) => path)).toEqual(['/items/9/flag', '/items/9/star']);
 });
 
+test('receipts in their first format open whole', async () => {
+  const home = await pairedHome(thisTest);
+  const storage = sample('..', 'tasks-1', 'extension-storage.json');
+  const old = await OwnChrome.start(thisTest, home);
+  await eventually(() => old.inWorker(`chrome.storage.local.set(${JSON.stringify(storage)})`));
+  await old.close();
+  const chrome = await OwnChrome.start(thisTest, home, { profile: old.profile });
+  const panel = await chrome.panel();
+  await panel.locator('.task').first().waitFor();
+  for (const task of await panel.locator('.task').all()) {
+    await task.locator('> summary').click();
+    await task.getByText(/^Steps/).click();
+  }
+  const steps = Object.values(storage).flatMap((task) => task.steps);
+  await expect.poll(() => panel.locator('.receipt .log li').count()).toBe(steps.length);
+  expect(await panel.locator('.receipt').first().innerText()).toMatch(
+    /shop\.test[^]*“Place order”[^]*POST \/order[^]*HTTP 200[^]*You allowed it on a card/,
+  );
+});
+
 test('one unreadable recipe costs no other its approval, and is named', async () => {
   const home = await pairedHome(thisTest);
   const { recipes } = sample('extension-storage.json');

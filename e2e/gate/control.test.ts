@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { addRule, cardsIn, eventually } from '../support/chrome.ts';
+import { addRule, cardsIn, eventually, inView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
 import { COUNTER_PAGE, redirectTo } from '../support/site.ts';
 
@@ -45,7 +45,7 @@ test('taking a site away ends a call that is under way there', async () => {
   await agent.open(b.origin);
   const waiting = agent.act({ type: 'wait', seconds: 100 });
   await sessionBox().locator('.doing').waitFor();
-  await press(`Remove ${b.origin}`);
+  await inView(stage.panel, 'Sites', () => press(`Remove ${b.origin}`));
   expect(await waiting).toMatch(/^POLICY_DENIED: The user has taken .* away/);
 });
 

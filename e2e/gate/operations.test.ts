@@ -49,6 +49,7 @@ const SAMPLES = {
   'tab.list': [() => ({})],
   'tab.close': [() => ({})],
   'tab.request': [() => ({ reason: 'Why' })],
+  'tab.accept': [() => ({ message: crypto.randomUUID() })],
   'tab.handover': [() => ({ reason: 'Why' })],
   'session.request': [(url) => ({ sites: [url], reason: 'Why' })],
   'page.read': [
@@ -103,7 +104,7 @@ const ASKING = {
 
 // Stated here, and not read from the declarations, so that a wrong declaration fails.
 const REACHES_NO_PAGE =
-  /^(session\.|file\.(stage|list|read)|recipe\.list|tab\.(list|close|request|handover))/;
+  /^(session\.|file\.(stage|list|read)|recipe\.list|tab\.(list|close|request|accept|handover))/;
 const NEEDS_MORE_THAN_READING =
   /^(page\.evaluate|file\.download|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot)/;
 

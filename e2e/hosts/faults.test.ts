@@ -67,7 +67,7 @@ test('a tab that Chrome has frozen to save power is woken', async () => {
     await chrome.debugger.detach({ tabId: id })`,
   );
   await stage.press('Resume');
-  await stage.panel.getByText('Running').waitFor();
+  await stage.panel.locator('.session').getByText('Running').waitFor();
   expect(await agent.act({ type: 'fill', selector: 'input', value: 'a' })).toContain('verified');
 });
 

@@ -357,7 +357,7 @@ describe("the side panel's chat", () => {
     await panel.keyboard.press('Enter');
     await panel.getByText('Waiting for DSH').waitFor();
     await panel.getByRole('button', { name: /^Chat with work/ }).click();
-    await panel.locator('.suggestions').waitFor();
+    await panel.getByRole('button', { name: 'Try again' }).waitFor();
     await panel.locator('textarea').fill('For work');
     await panel.keyboard.press('Enter');
     await expect.poll(() => second.agents.size).toBe(1);

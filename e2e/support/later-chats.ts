@@ -84,6 +84,7 @@ class LaterAgent {
   }
 
   cancel(reason) {
+    if (this.status === 'idle') return;
     this.status = 'idle';
     this.append('turn/end', { turn: this.turn, reason: { kind: 'aborted', reason } });
   }

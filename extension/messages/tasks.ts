@@ -58,6 +58,8 @@ export const taskSchema = z.object({
   session: z.string(),
   label: z.string(),
   chat: z.string().optional(),
+  /** The message of that chat that set it going. */
+  message: z.string().optional(),
   startedAt: z.number(),
   lastAt: z.number(),
   isEnded: z.boolean(),
@@ -74,7 +76,7 @@ export type Task = z.infer<typeof taskSchema>;
 
 export interface TaskSummary extends Pick<
   Task,
-  'id' | 'label' | 'chat' | 'startedAt' | 'lastAt' | 'hasStepsOnly'
+  'id' | 'label' | 'chat' | 'message' | 'startedAt' | 'lastAt' | 'hasStepsOnly'
 > {
   counts: Record<TaskList, number>;
   firstSite: string | undefined;
@@ -88,12 +90,14 @@ export function isSent({ state }: TaskChange): boolean {
 
 /** It counts the changes that were sent. */
 export function summaryOfTask(task: Task): TaskSummary {
-  const { id, label, chat, startedAt, lastAt, hasStepsOnly, sites, changes, dropped } = task;
+  const { id, label, chat, message, startedAt, lastAt, hasStepsOnly, sites, changes, dropped } =
+    task;
   const count = (list: TaskList, kept = task[list].length): number => kept + (dropped[list] ?? 0);
   return {
     id,
     label,
     chat,
+    message,
     startedAt,
     lastAt,
     hasStepsOnly,

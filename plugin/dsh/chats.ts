@@ -1,7 +1,8 @@
 // DSH's chats, each with its session and with the rows of its latest calls.
+import { randomUUID } from 'node:crypto';
 import type { ProfileChoice } from '../../bridge/client.ts';
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
-import { MAX_LABEL_CHARS, MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
+import { MAX_HEARD, MAX_LABEL_CHARS, MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
 import type { BatchResult } from '../../bridge/protocol/results.ts';
 import { collapse, printElement, shorten } from '../../bridge/protocol/text.ts';
 import type { AskHost } from '../actions/shared/action.ts';
@@ -27,6 +28,7 @@ export class Chats {
   onRow: (agentId: string, callId: string) => void = () => undefined;
   readonly #engine: Engine;
   readonly #rows = new Map<string, Map<string, CallRow>>();
+  readonly #heard = new Map<string, string[]>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -43,6 +45,13 @@ export class Chats {
 
   retitle(agentId: string, title: string): void {
     this.sessionOf(agentId)?.relabel(this.#labelFor(agentId, title));
+  }
+
+  /** The model has been given that message from the panel. */
+  noteHeard(agentId: string, message: string): void {
+    const heard = [...(this.#heard.get(agentId) ?? []), message].slice(-MAX_HEARD);
+    this.#heard.delete(agentId);
+    keepNewest(this.#heard.set(agentId, heard), MAX_CHATS);
   }
 
   rowsOf(agentId: string): CallRows {
@@ -62,7 +71,8 @@ export class Chats {
     if (known) return known;
     const { chat, profileMark } = panelChatOf(agentId) ?? {};
     const label = this.#labelFor(agentId, conversation.title());
-    const identity = { name: sessionName(agentId), label, hasTurns, chat };
+    const turn = hasTurns ? randomUUID() : undefined;
+    const identity = { name: sessionName(agentId), label, turn, chat };
     const session = this.#engine.session(
       identity,
       profileMark ? this.#profileOf(profileMark) : undefined,
@@ -80,6 +90,7 @@ export class Chats {
     const { agentId = `process-${process.pid}`, callId, signal, showImages, workspace, cwd } = call;
     const session = this.sessionFor(agentId, call, call.agentId !== undefined);
     session.evidence.ledger.hasTurns = call.agentId !== undefined;
+    session.identity.heard = this.#heard.get(agentId);
     const row: CallRow = { summary: summariseCall(tool.action, args, session.shown) };
     const rows = this.#rows.get(agentId) ?? new Map<string, CallRow>();
     this.#rows.delete(agentId);

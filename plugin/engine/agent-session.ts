@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ChangeReport } from '../../bridge/protocol/changes.ts';
 import { REFUSAL_CODES } from '../../bridge/protocol/error-codes.ts';
 import { BrowserError, type FailureDetails, hasCode } from '../../bridge/protocol/errors.ts';
@@ -21,6 +22,7 @@ import { ShownElements } from './shown-elements.ts';
 import { lastGoto, type LoadArgs, WallDetector } from './wall-detector.ts';
 
 const NOTICE_TIMEOUT_MS = 5000;
+const WORKER_RETURN_MS = 35_000;
 
 /** What the sessions of one process have in common. */
 export interface SharedServices {
@@ -87,6 +89,9 @@ export class AgentSession extends BrowserChannel {
     const loaded = this.walls.beforeCall(operation, args as LoadArgs);
     this.#hasCalled = true;
     await this.evidence.open();
+    if (operation === 'page.act') {
+      this.evidence.noteSteps((args as OperationArgs<'page.act'>).steps);
+    }
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
       const result = await this.send(operation, args, {
@@ -143,8 +148,11 @@ export class AgentSession extends BrowserChannel {
     this.evidence.ledger.isOpen = false;
     this.wasRefused = false;
     this.walls.reset();
-    if (this.#hasCalled) void this.#tell('session.endTurn');
+    if (!this.#hasCalled && !this.identity.chat) return;
     this.#hasCalled = false;
+    this.identity.turn = randomUUID();
+    // A worker that has just been stopped is waited for. A launched browser is not started for this.
+    if (this.source.current) this.status(limitsOf(WORKER_RETURN_MS)).catch(() => undefined);
   }
 
   /** If the browser cannot be told, it ends the session itself once the lease runs out. */
@@ -158,7 +166,7 @@ export class AgentSession extends BrowserChannel {
     this.journal.noteFields(observation);
   }
 
-  async #tell(operation: `session.${'end' | 'endTurn' | 'halt' | 'status'}`): Promise<void> {
+  async #tell(operation: `session.${'end' | 'halt' | 'status'}`): Promise<void> {
     if (!this.source.current?.browser) return;
     await this.send(operation, {}, { ...limitsOf(NOTICE_TIMEOUT_MS), onNews: this.#onNews }).catch(
       () => undefined,

@@ -12,7 +12,7 @@ import { configFault, type Settings, viewportOf } from '../config/config.ts';
 import type { RateLimiter } from '../policy/rate-limiter.ts';
 import type { BrowserSource } from './browser-source.ts';
 
-export interface Identity extends Pick<SessionInfo, 'hasTurns' | 'chat'> {
+export interface Identity extends Pick<SessionInfo, 'turn' | 'chat' | 'heard'> {
   name: string;
   /** Shown to the person on cards and on the tab group. */
   label: string;

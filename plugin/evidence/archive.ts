@@ -27,6 +27,8 @@ export type Head = z.infer<typeof headSchema>;
 const entrySchema = headSchema.extend({
   /** The lines, or a script's result as JSON. */
   text: z.string(),
+  /** The lines in it that the agent had typed, which an editor shows as the page's own text. */
+  typed: z.array(z.string()).optional(),
   images: z
     .array(
       z.object({
@@ -45,7 +47,7 @@ export const ENTRY_FORMAT: Format<Entry> = { schema: entrySchema };
 type Kept = Head & { name: string; bytes: number; isPrivate: boolean };
 
 /** What it leaves out is as in the tab's last entry. */
-export type NewEntry = Pick<Entry, 'kind' | 'tab' | 'text' | 'images' | 'isScripted'> &
+export type NewEntry = Pick<Entry, 'kind' | 'tab' | 'text' | 'typed' | 'images' | 'isScripted'> &
   Partial<Pick<Entry, 'observationId' | 'document' | 'url' | 'title' | 'origins'>>;
 
 /** All that one session has been shown of pages, within the limits of size and age. */

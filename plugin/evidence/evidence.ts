@@ -1,14 +1,20 @@
+import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { Screenshot } from '../../bridge/protocol/captures.ts';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
-import type { OperationName } from '../../bridge/protocol/operations.ts';
+import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { ScriptOutcome } from '../../bridge/protocol/scripts.ts';
 import { siteOf } from '../../bridge/protocol/sites.ts';
+import { collapse } from '../../bridge/protocol/text.ts';
 import { Archive } from './archive.ts';
 import { Ledger } from './ledger.ts';
 import { PageIndex } from './page-index.ts';
 import { isFrom } from './purge.ts';
 import type { SessionFolder } from './session-folder.ts';
+
+/** Anything shorter is as likely a search term, which the page goes on to say by itself. */
+const MIN_TYPED_CHARS = 20;
+const MAX_TYPED_LINES = 200;
 
 /** One session's observations and facts. */
 export class Evidence {
@@ -18,6 +24,7 @@ export class Evidence {
   /** The sites that it has read, and that the person has marked as sensitive. */
   readonly sensitiveOrigins = new Set<string>();
   readonly #files: SessionFolder;
+  readonly #typed = new Set<string>();
   #loading: Promise<unknown> | undefined;
 
   constructor(files: SessionFolder) {
@@ -33,6 +40,15 @@ export class Evidence {
   async open(): Promise<this> {
     await (this.#loading ??= this.archive.load());
     return this;
+  }
+
+  noteSteps(steps: OperationArgs<'page.act'>['steps']): void {
+    for (const step of steps) {
+      if (step.type !== 'fill' && step.type !== 'type') continue;
+      for (const line of step.value.split('\n').map(collapse)) {
+        if (line.length >= MIN_TYPED_CHARS) keepNewest(this.#typed.add(line), MAX_TYPED_LINES);
+      }
+    }
   }
 
   /** Archives what an operation's result shows, and gives each part its id. */
@@ -86,6 +102,8 @@ export class Evidence {
     const { tab, url, title, stateId, mode, lines, source } = observation;
     delete observation.source;
     if (mode === 'nochange') return;
+    const text = (rows ?? source?.lines ?? lines).join('\n');
+    const typed = [...this.#typed].filter((line) => text.includes(line));
     observation.observationId = this.archive.add({
       kind: stateId ? 'screen' : 'read',
       observationId: stateId,
@@ -94,7 +112,8 @@ export class Evidence {
       title,
       document: source?.document,
       origins: [siteOf(url) ?? url, ...(source?.origins ?? [])],
-      text: (rows ?? source?.lines ?? lines).join('\n'),
+      text,
+      typed: typed.length > 0 ? typed : undefined,
     });
   }
 }

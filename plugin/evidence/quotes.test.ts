@@ -44,6 +44,42 @@ test.each([
   expect(find(quote)).toBe(undefined);
 });
 
+test.each([
+  ['Balance –250', 'Balance 250'],
+  ['A fee of .5%', 'A fee of 5%'],
+  ['Add 1/2 cup', '2 cup'],
+  ['It costs 1 299 €', 'costs 1'],
+  ['It costs 1\u202f299 €', '299 €'],
+  ['a ≠ b', 'a = b'],
+  ['Refunds ✗', 'Refunds ✓'],
+])('%j does not say %j', (text, quote) => {
+  expect(findQuote({ kind: 'read', text }, text)).toEqual([text]);
+  expect(findQuote({ kind: 'read', text }, quote)).toBe(undefined);
+});
+
+test.each([
+  ['1. Open the box', '1. Open the box'],
+  ['Pages 10–12 apply', 'Pages 10-12 apply'],
+  ['It costs 1\u00a0299 €', 'costs 1 299 €'],
+  ['It ended.5 came', '5 came'],
+])('%j says %j', (text, quote) => {
+  expect(findQuote({ kind: 'read', text }, quote)).toBeDefined();
+});
+
+test("what the agent has typed into an editor is no quote, and the person's selection is one", async () => {
+  const url = 'https://a.test/';
+  const typed = 'The bank has agreed to a refund';
+  const entry = { kind: 'read', url, text: `Draft\n${typed}`, typed: [typed] };
+  const archive = { heads: [entry], find: async () => entry };
+  const verdictOn = async (quote) =>
+    (await checkQuote(archive, url, quote, [{ url, text: 'Far down the page' }])).verdict;
+  expect(await Promise.all(['Draft', 'agreed to a refund', 'far down'].map(verdictOn))).toEqual([
+    'found',
+    'missing',
+    'found',
+  ]);
+});
+
 test('any run of whole words is found, and none with a word left out', () => {
   const words = fc.uniqueArray(fc.stringMatching(/^[a-z]{1,6}$/), { minLength: 3, maxLength: 20 });
   fc.assert(

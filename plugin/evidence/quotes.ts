@@ -1,7 +1,7 @@
 // Whether a page that the session has read holds the words that the model says it does.
-import type { QuoteVerdict } from '../../bridge/protocol/chat.ts';
+import type { QuoteVerdict, Selection } from '../../bridge/protocol/chat.ts';
 import { withoutFragment } from '../../bridge/protocol/sites.ts';
-import type { Archive, Entry, Head } from './archive.ts';
+import type { Archive, Entry } from './archive.ts';
 
 /** The pages that are searched for a quote that is not on the one that it names. */
 const MAX_OTHER_PAGES = 100;
@@ -14,12 +14,17 @@ const CONTROL = new RegExp(
   String.raw`\[\d+\] \w+(?: (${STRING}))?(?: (?:${STATE})\b| (?:value|placeholder|options)=${STRING}(?:,${STRING})*(?: \+\d+)?)*(?: ·)?`,
   'g',
 );
+const LIST_MARK = /^\s*(#+|[-*>]|\d+\.) /gm;
+const SIGN = String.raw`(?<![\p{L}\p{N}])[-−–]\p{Sc}?`;
+const DIGITS = String.raw`(?:\p{N}{1,3}(?:[^\S\n]\p{N}{3}(?!\p{N}))+|(?<![\p{L}\p{N}.])\.\p{N}+|\p{N}+)(?:[.,/]\p{N}+)*`;
+const SYMBOL = String.raw`[\p{Sc}%％✓✔✅✗✘✕❌]|(?![|~～｜])\p{Sm}`;
+const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
+const LETTERS = String.raw`(?:(?!${UNSPACED})[\p{L}\p{M}])+(?:['’]\p{sc=Latin}+)?`;
 /** A figure keeps its sign and its separators, and a script with no spaces counts each character. */
-const WORD =
-  /(?:(?<![\p{L}\p{N}])[-−]\p{Sc}?)?\p{N}+(?:[.,]\p{N}+)*|[\p{Sc}%％<>≤≥]|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+(?:['’]\p{sc=Latin}+)?/gu;
+const WORD = new RegExp(`(?:${SIGN})?${DIGITS}|${SYMBOL}|${UNSPACED}|${LETTERS}`, 'gu');
 
 const spelling = (word: string): string =>
-  word.normalize('NFKC').toLowerCase().replace('’', "'").replace('−', '-');
+  word.normalize('NFKC').toLowerCase().replace('’', "'").replace(/[−–]/, '-').replace(/\s/g, '');
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(stringsIn);
@@ -32,7 +37,7 @@ function pageTextOf({ kind, text }: Pick<Entry, 'kind' | 'text'>): string {
   return text
     .replace(/^\s*».*$/gm, '')
     .replace(CONTROL, (_control, name: string = '""') => name.slice(1, -1).replace(/\\(.)/g, '$1'))
-    .replace(/^\s*(#+|[-*>]|\d+\.) /gm, '')
+    .replace(LIST_MARK, '')
     .replace(/(?<!\\)\|/g, '\n')
     .replace(/\\([|\]])/g, '$1');
 }
@@ -42,10 +47,12 @@ export function findQuote(
   entry: Pick<Entry, 'kind' | 'text'>,
   quote: string,
 ): string[] | undefined {
-  const sought = Array.from(quote.matchAll(WORD), ([word]) => spelling(word));
+  const sought = Array.from(quote.replace(LIST_MARK, '').matchAll(WORD), ([word]) =>
+    spelling(word),
+  );
   const text = pageTextOf(entry);
   const words = [...text.matchAll(WORD)];
-  const joined = ` ${words.map(([word]) => spelling(word).replaceAll(' ', '')).join(' ')} `;
+  const joined = ` ${words.map(([word]) => spelling(word)).join(' ')} `;
   const at = sought.length > 0 ? joined.indexOf(` ${sought.join(' ')} `) : -1;
   if (at === -1) return undefined;
   const index = joined.slice(0, at).split(' ').length - 1;
@@ -60,22 +67,29 @@ export function findQuote(
 const pageOf = (url: string): string =>
   withoutFragment(URL.parse(url)?.href ?? url).replace(/\/$/, '');
 
-/** A quote that is on another page than the one named is found there. */
+/** A quote that is on another page than the one named is found there. The person's selections count as read. */
 export async function checkQuote(
   archive: Archive,
   url: string,
   quote: string,
+  selections: Selection[] = [],
 ): Promise<QuoteVerdict> {
   // A script of the model's own can return any text.
   const heads = archive.heads
     .filter(({ kind, isScripted }) => kind !== 'shot' && !isScripted)
     .reverse();
-  const isNamed = (head: Head): boolean => pageOf(head.url) === pageOf(url);
+  const isNamed = (page: { url: string }): boolean => pageOf(page.url) === pageOf(url);
   const others = heads.filter((head) => !isNamed(head)).slice(0, MAX_OTHER_PAGES);
   for (const head of [...heads.filter(isNamed), ...others]) {
     const entry = await archive.find(head.observationId);
     const lines = entry && findQuote(entry, quote);
-    if (lines) return { verdict: 'found', url: entry.url, lines };
+    const isTyped =
+      lines && findQuote({ kind: 'read', text: entry.typed?.join('\n') ?? '' }, quote);
+    if (lines && !isTyped) return { verdict: 'found', url: entry.url, lines };
   }
-  return { verdict: heads.some(isNamed) ? 'missing' : 'unread' };
+  for (const selection of selections) {
+    const lines = findQuote({ kind: 'read', text: selection.text }, quote);
+    if (lines) return { verdict: 'found', url: selection.url, lines };
+  }
+  return { verdict: [...heads, ...selections].some(isNamed) ? 'missing' : 'unread' };
 }

@@ -45,11 +45,7 @@ test.each([
     { action: 'act.drag', args: { ref: 8, to: '7', tab: 'tab2' } },
     'mail.example · Drag clickable → textbox "PIN"',
   ],
-  [
-    'act.select',
-    { locator: { label: 'Size' }, value: 'L' },
-    'shop.example · Choose in "Size" → "L"',
-  ],
+  ['act.select', { locator: { label: 'Size' }, value: 'L' }, 'shop.example · Choose "Size" → "L"'],
   ['act.click', { ref: 500, count: 2 }, 'shop.example · Click an element (2 times)'],
   ['act.upload', { ref: 8, files: ['a.pdf'] }, 'shop.example · Upload to clickable ← a.pdf'],
   [

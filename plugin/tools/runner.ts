@@ -89,7 +89,9 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
     .run(args, {
       ...context,
       signal: stop.signal,
-      deadline,
+      get deadline() {
+        return moving.at;
+      },
       call: (operation, operationArgs) => session.call(operation, operationArgs, limits()),
     })
     .catch((error: unknown) => {

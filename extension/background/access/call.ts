@@ -20,6 +20,7 @@ export interface TabScope extends SessionScope {
 /** As much of a call as is needed to put a question to the person. It has no caller if a page caused the question. */
 export interface Asker extends SessionScope, Pick<CallState, 'signal' | 'receivedAt' | 'recipe'> {
   caller?: Caller;
+  info?: SessionInfo;
   deadline?: CallState['deadline'];
 }
 

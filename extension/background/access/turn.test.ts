@@ -8,17 +8,20 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 const closePanel = ({ stores }) => stores.panel.update({ isOpen: false });
-function steer({ stores, session }) {
-  session.steeredAt = Date.now();
-  stores.changes.notify();
-}
+const write =
+  (id) =>
+  ({ stores, session }) => {
+    session.message = { id, isDelivered: true };
+    stores.changes.notify();
+  };
 
 test.each([
   ['the panel is shut', false, 60 * MINUTE, undefined, 45_000],
   ['the host allows no more', true, 0, undefined, 45_000],
   ['the panel is open', true, 60 * MINUTE, undefined, 60 * MINUTE],
   ['the panel is closed meanwhile', true, 60 * MINUTE, closePanel, 10 * MINUTE],
-  ['the person writes meanwhile', true, 60 * MINUTE, steer, 10 * MINUTE],
+  ['the person writes meanwhile', true, 60 * MINUTE, write('new'), 10 * MINUTE],
+  ['the model has heard their message', true, 60 * MINUTE, write('heard'), 60 * MINUTE],
 ])(
   'a call gives up waiting in time when %s',
   async (_name, isOpen, spareMs, meanwhile, waitedMs) => {
@@ -26,6 +29,7 @@ test.each([
     stores.panel.update({ isOpen });
     const since = Date.now();
     const call = { ...newCall(stores), deadline: new Deadline(since + 2 * MINUTE, spareMs) };
+    call.info = { heard: ['heard'] };
     const ending = awaitPerson(call, { kind: 'site' }, since, () => false).then((isOver) => [
       isOver,
       Date.now() - since,

@@ -7,8 +7,8 @@ import type { Asker } from './call.ts';
 const CARD_MARGIN_MS = 1500;
 
 /** The model hears a new message of the person's only once the call has ended. */
-function isSteered({ session, caller, receivedAt }: Asker): boolean {
-  return caller !== undefined && session.steeredAt >= receivedAt;
+function isSteered({ session: { message }, info }: Asker): boolean {
+  return message?.isDelivered === true && info !== undefined && !info.heard?.includes(message.id);
 }
 
 /**

@@ -12,6 +12,7 @@ import { obstacleError } from '../page/obstacles.ts';
 import { findTarget } from '../page/targets.ts';
 import {
   type ActingStep,
+  InterruptedError,
   named,
   type StepOutcome,
   whenReady,
@@ -89,7 +90,8 @@ class Grip {
   }
 
   async #moveTo(point: Point): Promise<void> {
-    const { tab, signal } = this.#page;
+    const { tab, signal, session } = this.#page;
+    if (session.record.isInterrupted) throw new InterruptedError();
     const data = this.#input.record.dragged;
     const type = this.#hasEntered ? 'dragOver' : 'dragEnter';
     this.#hasEntered = data !== undefined;

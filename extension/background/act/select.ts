@@ -9,6 +9,7 @@ import { clickOn } from './click.ts';
 import { wrongKind } from './fields.ts';
 import {
   type ActingStep,
+  InterruptedError,
   named,
   type StepOutcome,
   whenReady,
@@ -82,6 +83,7 @@ async function selectDrawn(
   };
   const picked = await poll(page, page.hasExplicitTimeout ? page.timeoutMs : OPTIONS_WAIT_MS, () =>
     pick().catch((error: unknown) => {
+      if (error instanceof InterruptedError) throw error;
       // The list was drawn anew before the click.
       if (hasCode(error, 'TARGET_STALE') && !error.details.outcomeUnknown) return undefined;
       throw error;

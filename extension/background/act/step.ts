@@ -4,6 +4,7 @@ import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { Step } from '../../../bridge/protocol/steps.ts';
 import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
 import { isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
+import { trafficOf } from '../access/call.ts';
 import { awaitTurn } from '../access/turn.ts';
 import { type InputPage, type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { obstacleError } from '../page/obstacles.ts';
@@ -64,18 +65,29 @@ export function named(
   };
 }
 
-/** Repeats a try that met an obstacle, which means that it delivered nothing. A pause costs it no time. */
+/** What was seen of the target, and judged, may no longer hold. A step that has had no effect starts again. */
+export class InterruptedError extends BrowserError {
+  constructor() {
+    super('TARGET_STALE', 'The user clicked or typed in the page meanwhile.', {
+      hint: 'Look at the page, and go on with what is left.',
+    });
+  }
+}
+
+/** Repeats a try that met an obstacle, which means that it delivered nothing. */
 export async function whenReady<T>(
   page: ActingStep,
   target: ResolvedTarget,
   attempt: (count: number) => Promise<T | Obstacle>,
 ): Promise<T> {
   const { label } = target;
-  await awaitTurn(page);
   const startedAt = Date.now();
   let last: Obstacle = { obstacle: 'hidden' };
   const done = await poll(page, page.timeoutMs, async (count) => {
-    if (page.session.record.hold) return 'paused';
+    if (page.session.record.isInterrupted) {
+      await awaitTurn(page);
+      throw new InterruptedError();
+    }
     const value = await attempt(count);
     if (!isObstacle(value)) return { value };
     last = value;
@@ -86,9 +98,21 @@ export async function whenReady<T>(
     if (value.obstacle === 'stale' || isOverdue) throw obstacleError(page, label, value);
     return undefined;
   });
-  if (done === 'paused') return whenReady(page, target, attempt);
   if (!done) throw obstacleError(page, label, last);
   return done.value;
+}
+
+function assertOwnFocus(page: ActingStep): void {
+  const { isTouched, state } = trafficOf(page);
+  if (!page.tab.record.isShared || !isTouched || state.touchedAt < page.receivedAt) return;
+  throw new BrowserError(
+    'NOT_ACTIONABLE',
+    'The user has used the page, and may have moved the focus.',
+    {
+      hint: 'Give the step a target.',
+      hadNoEffect: true,
+    },
+  );
 }
 
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */
@@ -98,15 +122,18 @@ export async function withTarget<T>(
   act: (target: ResolvedTarget) => Promise<T>,
   { mayBeHidden = false } = {},
 ): Promise<T> {
+  const isFocused = countTargets(target) === 0;
   const end = Date.now() + page.timeoutMs;
   for (;;) {
     try {
-      const element =
-        countTargets(target) === 0
-          ? await focusedTarget(page)
-          : await findTarget(page, target, end - Date.now(), mayBeHidden);
-      return await act(await resolveTarget(page, element));
+      const element = isFocused
+        ? await focusedTarget(page)
+        : await findTarget(page, target, end - Date.now(), mayBeHidden);
+      const resolved = await resolveTarget(page, element);
+      if (isFocused) assertOwnFocus(page);
+      return await act(resolved);
     } catch (error) {
+      if (error instanceof InterruptedError) return withTarget(page, target, act, { mayBeHidden });
       const isLocated = target.locator !== undefined || target.selector !== undefined;
       if (
         !isLocated ||

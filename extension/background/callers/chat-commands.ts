@@ -3,7 +3,7 @@ import type { ChatArgs } from '../../../bridge/protocol/chat.ts';
 import { cancelled } from '../../../bridge/protocol/errors.ts';
 import type { ChatCall, ChatReply, SentTab } from '../../messages/panel.ts';
 import type { Stores } from '../stores/stores.ts';
-import { endInterruption, halt, setControl } from '../tabs/control.ts';
+import { halt, setControl } from '../tabs/control.ts';
 import type { ChatHosts } from './chat-hosts.ts';
 
 async function send(
@@ -13,7 +13,9 @@ async function send(
   forward: () => Promise<ChatReply>,
 ): Promise<ChatReply> {
   // To write again is to let it go on.
+  const message = { id, isDelivered: false, endsPause: true };
   for (const session of stores.sessions.ofChat(chat)) {
+    session.message = message;
     if (session.control === 'stopped') await setControl({ stores, session }, 'running');
   }
   const sent = tab && { chat, ...tab };
@@ -21,12 +23,7 @@ async function send(
   const reply = await forward();
   // A second try may have taken its place.
   if (stores.panel.sentTabs.get(id) === sent) stores.panel.sentTabs.delete(id);
-  if (!reply.result) return reply;
-  for (const session of stores.sessions.ofChat(chat)) {
-    session.steeredAt = Date.now();
-    // The steps that wait were meant for the page as it was, so they end first.
-    void session.afterCalls(() => endInterruption({ stores, session }));
-  }
+  message.isDelivered = reply.result !== undefined;
   stores.changes.notify();
   return reply;
 }

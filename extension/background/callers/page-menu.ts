@@ -1,6 +1,7 @@
 // "Ask about this" and "Share this tab" in the page's menu, and the shortcut for sharing.
 import browser from 'webextension-polyfill';
 import { MAX_SELECTION_CHARS } from '../../../bridge/protocol/chat.ts';
+import { levelByRules, siteOf } from '../../../bridge/protocol/sites.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { printUrl } from '../../view/header.ts';
 import type { Stores } from '../stores/stores.ts';
@@ -39,6 +40,16 @@ export function onShareCommand(
   void ready.then(() => shareTab(stores, tabId));
 }
 
+/** The person sees the words that they send. The address of a site that they keep from the agent stays behind. */
+function sourceOf({ settings }: Stores, frameUrl: string, pageUrl: string): string {
+  const isKept = (origin = ''): boolean =>
+    !origin ||
+    settings.isProtected(origin) ||
+    settings.isSensitive(origin) ||
+    levelByRules(settings.rules, origin) === 'blocked';
+  return isKept(siteOf(frameUrl)) || isKept(siteOf(pageUrl)) ? '' : printUrl(frameUrl);
+}
+
 /** Asking only fills the composer. The person sends it, or does not. */
 export function onMenuClick(
   stores: Stores,
@@ -49,6 +60,8 @@ export function onMenuClick(
   if (menuItemId !== ASK) return onShareCommand(stores, menuItemId, tab?.id, ready);
   openPanel();
   const text = shorten(selectionText, MAX_SELECTION_CHARS);
-  const url = printUrl(frameUrl ?? pageUrl);
-  stores.panel.update({ quote: { id: crypto.randomUUID(), windowId: tab?.windowId, text, url } });
+  void ready.then(() => {
+    const url = sourceOf(stores, frameUrl ?? pageUrl, pageUrl);
+    stores.panel.update({ quote: { id: crypto.randomUUID(), windowId: tab?.windowId, text, url } });
+  });
 }

@@ -16,7 +16,7 @@ import { logged } from '../page/call-log.ts';
 import type { Caller } from '../sessions/call-state.ts';
 import { stoppedByUser } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
-import { halt } from '../tabs/control.ts';
+import { followTurn, halt, noteHeard } from '../tabs/control.ts';
 import { relabel } from '../tabs/tabs.ts';
 import { watchAdmitted } from './enforcement.ts';
 import { HANDLERS } from './handlers.ts';
@@ -28,7 +28,7 @@ export type CallRequest = Pick<CallMessage, 'operation' | 'args' | 'session'>;
 async function run(
   call: Call,
   name: OperationName,
-  args: PageArgs & { url?: string },
+  args: PageArgs & { url?: string; message?: string },
 ): Promise<unknown> {
   const { stores, session } = call;
   const { page: level, changing, activity } = OPERATIONS[name] as Operation;
@@ -36,11 +36,12 @@ async function run(
   const reachesTabs = level !== undefined || changing;
   if (session.record.stopped && reachesTabs) throw stoppedByUser();
   if (reachesTabs || name === 'tab.accept') {
-    stores.tasks.begin(session);
-    session.record.isInTurn = call.info.hasTurns;
+    stores.tasks.begin(session).message ??= args.message ?? call.info.heard?.at(-1);
+    if (call.info.turn !== undefined) session.record.isInTurn = true;
   }
 
   const work = async (): Promise<object> => {
+    if (reachesTabs) await noteHeard(call);
     if (reachesTabs && name !== 'tab.handover') {
       await awaitTurn(call);
       stores.cards.forgetHandover(session.record.name);
@@ -99,7 +100,10 @@ export async function dispatch(
     deadline,
     signal: AbortSignal.any([signal, session.stopSignal]),
   };
-  const task = (): Promise<unknown> => run(call, name, parsed.data as PageArgs);
+  const turning = followTurn(call);
+  const task = (): Promise<unknown> => turning.then(() => run(call, name, parsed.data as PageArgs));
+  // A call that is cancelled while it waits in line never looks at it.
+  turning.catch(() => undefined);
   if (UNQUEUED_OPERATIONS.has(name)) return task();
   // A cancel is the person's Stop in the agent's own host, and ends all that the session does.
   signal.addEventListener('abort', () => {

@@ -33,7 +33,7 @@ import { runRecipe } from '../recipes/run.ts';
 import { evaluate } from '../script/evaluate.ts';
 import { extract } from '../script/extract.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
-import { endTurn, halt } from '../tabs/control.ts';
+import { halt } from '../tabs/control.ts';
 import { endSession } from '../tabs/lifecycle.ts';
 import { acceptTab, requestTab } from '../tabs/sharing.ts';
 import { closeTab, listTabs } from '../tabs/tabs.ts';
@@ -90,7 +90,7 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   },
 
   'tab.request': async ({ reason }, call) => resumeOn(call, await requestTab(call, reason)),
-  'tab.accept': ({ message }, call) => acceptTab(call, message),
+  'tab.accept': (args, call) => acceptTab(call, args),
   'tab.handover': async (args, call) => resumeOn(call, await handOver(args, call), args),
   'page.read': async (args, call) => ({ observation: await observe(call, args) }),
   'page.screenshot': withOrigins(takeScreenshot),
@@ -132,10 +132,6 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   },
   async 'session.halt'(_args, call) {
     await halt(call);
-    return {};
-  },
-  async 'session.endTurn'(_args, call) {
-    await endTurn(call);
     return {};
   },
   async 'session.end'(_args, call) {

@@ -5,7 +5,7 @@ import { DEFAULT_MAX_DOWNLOAD_BYTES } from '../../../bridge/protocol/files.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import type { Call, TabScope } from '../access/call.ts';
+import { type Call, type TabScope, trafficOf } from '../access/call.ts';
 import { confirmDownload } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/grants.ts';
 import { awaitPerson } from '../access/turn.ts';
@@ -143,11 +143,18 @@ async function follow(
   }
 }
 
+/** A server may take this long to make the file that a click has asked for. */
+const LATE_DOWNLOAD_MS = 60_000;
+
 /** With no call under way, what happens in a tab that the person has in front may be their own doing. */
 async function isAgents(scope: TabScope): Promise<boolean> {
-  const { tab } = scope;
-  if (tab.record.isShared) return followsAgentsInput(scope);
-  return tab.use !== undefined || !(await browser.tabs.get(tab.id)).active;
+  const { session, tab } = scope;
+  if (!tab.record.isShared) {
+    return tab.use !== undefined || !(await browser.tabs.get(tab.id)).active;
+  }
+  const { cause, isTouched } = trafficOf(scope);
+  const isLate = cause !== undefined && !isTouched && Date.now() - cause.at < LATE_DOWNLOAD_MS;
+  return followsAgentsInput(scope) || (isLate && session.mayActIn(tab));
 }
 
 export async function onDownloadBegun(scope: TabScope, url: string, name: string): Promise<void> {

@@ -77,11 +77,25 @@ export function commandIdOf({ networkId, requestId }: PausedRequest): string {
   return `command:${networkId ?? requestId}`;
 }
 
+function isRedirect(response: PausedRequest): boolean {
+  const { responseStatusCode: status = 0 } = response;
+  return status >= 300 && status < 400 && headerOf(response, 'location') !== '';
+}
+
+function asksToSignInFirst({ request: { url } }: PausedRequest): boolean {
+  return isSignInAddress(url) && /[?&](next|re(dir|turn)\w*|continue)=/i.test(url);
+}
+
 function noteCommandAnswer({ stores, session }: TabScope, response: PausedRequest): void {
   const { responseStatusCode: status, resourceType } = response;
   if (resourceType !== 'Document') return;
-  const state = status === undefined ? 'unknown' : status < 400 ? 'accepted' : 'failed';
-  stores.tasks.updateChange(session, { id: commandIdOf(response), state, status });
+  const id = commandIdOf(response);
+  if (status === undefined || asksToSignInFirst(response)) {
+    return void stores.tasks.updateChange(session, { id, state: 'unknown', status: undefined });
+  }
+  // The page that a redirect leads to has the same id, and the last word.
+  const state = isRedirect(response) ? 'sent' : status < 400 ? 'accepted' : 'failed';
+  stores.tasks.updateChange(session, { id, state, status });
 }
 
 /** For a response that is paused at its headers. */
@@ -101,13 +115,7 @@ export function noteResponse(scope: TabScope, response: PausedRequest): void {
   if (!mayShowStatus(scope, entry, response)) {
     return void changeLog.update(entry, { state: 'sent' });
   }
-  const { url } = response.request;
-  if (
-    entry.status &&
-    !entry.maySignOut &&
-    isSignInAddress(url) &&
-    /[?&](next|re(dir|turn)\w*|continue)=/i.test(url)
-  ) {
+  if (entry.status && !entry.maySignOut && asksToSignInFirst(response)) {
     return void changeLog.update(entry, {
       state: 'unknown',
       status: undefined,
@@ -118,7 +126,7 @@ export function noteResponse(scope: TabScope, response: PausedRequest): void {
   const { cause } = trafficOf(scope);
   if (cause?.consent && entry.at >= cause.at) prolong(cause.consent);
   entry.status = status;
-  if (status >= 300 && status < 400 && headerOf(response, 'location')) return;
+  if (isRedirect(response)) return;
   const isJson =
     /[/+]json\b/.test(headerOf(response, 'content-type')) &&
     Number(headerOf(response, 'content-length')) < MAX_ERROR_BYTES;

@@ -12,6 +12,7 @@ import { callContent, type Frame } from '../page/frame.ts';
 import type { ReadablePage } from '../page/page.ts';
 import type { InputRecord } from '../sessions/tab-use.ts';
 import type { Cause } from '../stores/causes.ts';
+import { startHolding } from '../tabs/holding.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { beginCause } from './causes.ts';
 import { deliver, type Delivered } from './delivery.ts';
@@ -86,6 +87,7 @@ export class Input {
 
   /** Sent together, so that nothing can come between a press and its release. Where they land is not checked. */
   async mouse(point: Point, strokes: MouseStroke[], held: Modifier[] = []): Promise<void> {
+    await this.#reclaim();
     const twist = this.#page.tab.record.isShared && AGENT_TWIST;
     const common = { ...point, modifiers: bitsOf(held, await isMac), ...(twist && { twist }) };
     await Promise.all(
@@ -126,7 +128,8 @@ export class Input {
     }
   }
 
-  dragEvent(event: Protocol.Input.DispatchDragEventRequest): Promise<void> {
+  async dragEvent(event: Protocol.Input.DispatchDragEventRequest): Promise<void> {
+    await this.#reclaim();
     return this.#real(this.#driver.send('Input.dispatchDragEvent', event));
   }
 
@@ -161,13 +164,22 @@ export class Input {
   }
 
   async #deliver(target: ResolvedTarget, guard: InputGuard, send: () => Promise<unknown>): Attempt {
+    // First the slow part, if there is one, so that the page is not left to expect the gesture meanwhile.
     await this.#reclaim();
-    return deliver(this.#page, target, guard, send);
+    return deliver(this.#page, target, guard, () => this.#reclaim().then(send));
   }
 
-  /** After a touch of the person's, what the page sends would pass as theirs. */
+  /** What follows would otherwise pass as the person's after a touch of theirs, even one that is reported late. */
   async #reclaim(): Promise<void> {
-    if (trafficOf(this.#page).isTouched) await this.resume();
+    const traffic = trafficOf(this.#page);
+    const wasTouched = traffic.isTouched;
+    traffic.state.inputAt = Date.now();
+    if (!wasTouched) return;
+    traffic.save();
+    await Promise.all([
+      startHolding(this.#page, this.#cause.target?.documentId),
+      updateNetworkRules(this.#page.stores),
+    ]);
   }
 
   #real<T>(sending: Promise<T>): Promise<T> {

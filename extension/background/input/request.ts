@@ -12,6 +12,7 @@ import { callContent } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import type { ReadablePage, ScriptablePage } from '../page/page.ts';
 import type { Cause } from '../stores/causes.ts';
+import { startHolding } from '../tabs/holding.ts';
 import { recordInput } from '../tabs/network-rules.ts';
 import { assertNoRepeat, beginCause, causeOf, entryOf, newCause } from './causes.ts';
 import { confirmInput, requireLink } from './confirming.ts';
@@ -31,11 +32,11 @@ import { allowToolCall } from './tool-calls.ts';
 /** Long enough for the eye to follow, and for the person to step in. */
 const SHOW_TARGET_MS = 200;
 
-async function showTarget(
-  { tab, signal }: InputPage,
-  { frame, handle }: ResolvedTarget,
-): Promise<void> {
+async function showTarget(page: InputPage, { frame, handle }: ResolvedTarget): Promise<void> {
+  const { tab, signal } = page;
   if (!tab.record.isShared || !(await browser.tabs.get(tab.id)).active) return;
+  // The messenger is what notices the person.
+  await tab.activity.whilePageResponds(startHolding(page, frame.documentId), signal);
   await callContent(frame, 'act', 'markTarget', { handle });
   await sleep(SHOW_TARGET_MS, signal);
 }

@@ -27,11 +27,11 @@ export async function resolveTarget(
   const { session, tab } = page;
   // Here and not only at the input, or what is seen could be out of date by the time that the person has answered.
   await requireSite(page, frame.origin ?? frame.url, 'act', tab.name);
+  // The wait for an element can be long, and a pause meanwhile holds this step too.
+  await awaitTurn(page);
   const info = await frame.ask('inspect', { handle, skipsForm: page.skipsForm });
   if (isObstacle(info)) throw obstacleError(page, `Ref ${tab.refs.refOf(handle)}`, info);
   for (const value of info.secrets) session.noteSecret(value);
-  // The wait for an element can be long, and a pause meanwhile holds this step too.
-  await awaitTurn(page);
   if (session.doing) session.noteDoing({ ...session.doing, subject: printElement(info) });
   return { frame, handle, point, info, label: labelOf(page, info) };
 }

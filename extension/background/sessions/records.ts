@@ -45,6 +45,8 @@ export const sessionRecordSchema = z.object({
   label: z.string(),
   /** The side panel's chat that it works for. */
   chat: z.string().optional(),
+  /** The id that its host has last given for its turn. */
+  turn: z.string().optional(),
   /** It has made a call in a turn that has not ended yet. */
   isInTurn: z.boolean().optional(),
   /** Where its last card was answered. */

@@ -63,8 +63,8 @@ export class Session {
   readonly changeLog: ChangeLog;
   /** Its host can put a card to the person. */
   hasHostPrompt = false;
-  /** When the person last wrote to its chat. */
-  steeredAt = 0;
+  /** The person's last message in its chat, until a call shows that the model has heard it. */
+  message: { id: string; isDelivered: boolean; endsPause: boolean } | undefined;
 
   doing: Pick<ActivityEntry, 'deed' | 'subject'> | undefined;
   readonly #services: SessionServices;

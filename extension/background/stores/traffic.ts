@@ -41,6 +41,8 @@ interface Stored {
   allowedLate: { digest: string; at: number }[];
   /** When the person last clicked or typed in the tab. */
   touchedAt: number;
+  /** When the agent last did. One step may send many inputs. */
+  inputAt?: number;
   /** The terms on which the messengers in the tab's frames were started. Absent if they were not. */
   holding?: string;
 }
@@ -78,7 +80,7 @@ export class TabTraffic {
   }
 
   get isTouched(): boolean {
-    return this.state.touchedAt > (this.cause?.at ?? 0);
+    return this.state.touchedAt > Math.max(this.cause?.at ?? 0, this.state.inputAt ?? 0);
   }
 
   /** Aborts when what is held now is never to be sent. */

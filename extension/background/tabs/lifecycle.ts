@@ -2,6 +2,7 @@
 import browser from 'webextension-polyfill';
 import { IDLE_LIMIT_MS } from '../../../bridge/protocol/messages.ts';
 import type { SessionScope } from '../access/call.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import {
   newRecord,
   SESSION_KEY_PREFIX,
@@ -11,12 +12,15 @@ import {
 } from '../sessions/records.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
-import { detachTabs } from './control.ts';
+import { detachTabs, isAwaited } from './control.ts';
 import { cutTimers, endScripts } from './stop-scripts.ts';
 import { handBack, NO_GROUP } from './tabs.ts';
 
 /** Long enough for a model to think between two calls. */
 const DEBUGGER_IDLE_MS = 2 * 60_000;
+
+/** A page may save this long after an input, and the person may have to be asked. */
+const AUTOSAVE_MS = 60_000;
 
 const MAX_LEFT_TABS = 10;
 
@@ -105,6 +109,19 @@ export async function endSession(scope: SessionScope): Promise<void> {
   await Promise.all([session.save(), session.changeLog.clear()]);
 }
 
+/** Those of a chat that is out of sight and at rest. Its next message shares a tab again. */
+function unusedSharedTabs({ stores, session }: SessionScope): AgentTab[] {
+  const { name, chat, isInTurn } = session.record;
+  const hasCards = stores.cards.all.some((card) => card.session === name);
+  if (!chat || isInTurn || hasCards || stores.panel.isOpen) return [];
+  return session.tabs.filter(
+    (tab) =>
+      tab.record.isShared &&
+      !isAwaited(session, tab) &&
+      Date.now() - (tab.lastInput?.at ?? 0) > AUTOSAVE_MS,
+  );
+}
+
 /** `isGone` tells of a process that has left the relay for good. */
 export async function sweepSessions(
   stores: Stores,
@@ -114,21 +131,14 @@ export async function sweepSessions(
     const { lastUsed, owner, hold, grants, waivers, kinds } = session.record;
     if (session.isBusy) continue;
     const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
+    const unused = unusedSharedTabs({ stores, session });
     if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {
       await endSession({ stores, session });
     } else if (isIdle && grants.length + waivers.length + kinds.length > 0) {
       withdrawApprovals(session.record);
       await session.save();
-    } else if (
-      session.record.chat &&
-      !session.record.isInTurn &&
-      !stores.panel.isOpen &&
-      session.tabs.some(({ record }) => record.isShared)
-    ) {
-      // The chat is out of sight and at rest. Its next message shares the tab again.
-      for (const tab of session.tabs) {
-        if (tab.record.isShared) await handBack({ stores, session, tab }, 'keep');
-      }
+    } else if (unused.length > 0) {
+      for (const tab of unused) await handBack({ stores, session, tab }, 'keep');
     } else if (holdsDebuggerIdly(session) && session.releasedAfter !== lastUsed) {
       session.releasedAfter = lastUsed;
       await detachTabs({ stores, session });

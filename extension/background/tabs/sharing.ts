@@ -2,7 +2,7 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import type { OperationResult } from '../../../bridge/protocol/operations.ts';
+import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Card } from '../../messages/cards.ts';
@@ -84,7 +84,7 @@ function isFreeFor({ session: holder, tab }: TabScope, { record }: Session): boo
 /** Gives a chat's session the tab that the person has sent with a message. */
 export async function acceptTab(
   call: Call,
-  message: string,
+  { message, isMidTurn }: OperationArgs<'tab.accept'>,
 ): Promise<OperationResult<'tab.accept'>> {
   const { stores, session } = call;
   const sent = stores.panel.sentTabs.get(message);
@@ -108,8 +108,8 @@ export async function acceptTab(
     session.record.grants.push({ origin, level: 'read', tab: tab.name });
   }
   tab.record.isNewlyShared = undefined;
-  // A call that is under way may have named no tab.
-  if (!session.isBusy) session.record.currentTab = tab.name;
+  // The model may have made calls already that name no tab.
+  if (!isMidTurn && !session.isBusy) session.record.currentTab = tab.name;
   return { page: { tab: tab.name, url: printUrl(url), title: printTitle(title) } };
 }
 

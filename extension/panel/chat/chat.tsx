@@ -2,6 +2,7 @@ import { History, ShieldQuestion, SquarePen } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { SessionSummary } from '../../messages/panel.ts';
+import { Detail } from '../parts/detail.tsx';
 import { IconButton } from '../parts/icon-button.tsx';
 import { t } from '../parts/words.ts';
 import { onChatEvent, send, useChanges } from '../parts/worker-port.ts';
@@ -11,7 +12,6 @@ import { Composer } from './composer.tsx';
 import { ChatContext, Conversation } from './conversation.ts';
 import { useDraft, usePageQuote } from './draft.ts';
 import { type HostChoice, HostNotice } from './hosts.tsx';
-import { Detail } from './items.tsx';
 import { Outbox } from './outbox.ts';
 import { PageChip, usePageOffer } from './page-chip.tsx';
 import { type Reuse, Transcript } from './transcript.tsx';
@@ -76,7 +76,6 @@ export function Chat({
   const conversation = useConversation(host, chat, greeting);
   const outbox = useMemo(() => new Outbox(), []);
   useChanges(outbox.changes);
-  const offer = usePageOffer(sessions, chat);
   const [isListing, setListing] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const [focusings, setFocusings] = useState(0);
@@ -85,9 +84,15 @@ export function Chat({
   useLayoutEffect(() => void (document.activeElement === document.body && focusField()), [host]);
 
   const own = sessions.filter((session) => session.chat === chat);
-  const outgoing = outbox.all.filter((message) => message.chat === chat && message.host === host);
+  const outgoing = outbox.all.filter((message) => message.chat === chat);
   const unconfirmed = outgoing.filter(({ id }) => !conversation.items.has(id));
   const isRunning = conversation.state.isRunning && greeting !== undefined;
+  // While the agent works, the person may have gone on to a page that has nothing to do with it.
+  const offer = usePageOffer(sessions, chat, !draft.withoutPage && !isRunning);
+  const setPage = (isOn: boolean): void => {
+    edit({ withoutPage: !isOn });
+    offer.setOn(isOn);
+  };
   const isEmpty = conversation.items.size + unconfirmed.length === 0;
   // One that was given up on may have arrived after all.
   const arrived = outgoing.find(({ id, until }) => until === 0 && conversation.items.has(id));
@@ -98,7 +103,8 @@ export function Chat({
     focusField();
   };
   usePageQuote(({ text, url }) => {
-    edit(text ? { selection: { text, url } } : { withoutPage: false });
+    if (text) edit({ selection: { text, url } });
+    else setPage(true);
     setListing(false);
     onShow();
     focusField();
@@ -109,13 +115,11 @@ export function Chat({
     focusField();
   };
   const submit = (): void => {
-    const { text, selection, withoutPage } = latest();
-    const { tab, obstacle } = offer;
+    const { text, selection } = latest();
+    const { tab, obstacle, isOn } = offer;
     if (!text.trim()) return;
     const page =
-      tab && !obstacle && !withoutPage
-        ? { tabId: tab.id, url: tab.url, title: tab.title }
-        : undefined;
+      tab && !obstacle && isOn ? { tabId: tab.id, url: tab.url, title: tab.title } : undefined;
     outbox.send({
       id: crypto.randomUUID(),
       at: Date.now(),
@@ -132,17 +136,9 @@ export function Chat({
     for (const message of outgoing) outbox.hold(message);
     if (greeting) command(host, 'stop', { chat });
   };
-  const togglePage = (): void => {
-    edit({ withoutPage: !draft.withoutPage });
-    // An earlier message may have shared it.
-    for (const { name: session, tabs } of draft.withoutPage ? [] : own) {
-      const tab = tabs.find(({ id, isShared }) => isShared && id === offer.tab?.id);
-      if (tab) send({ type: 'takeBack', session, tab: tab.name });
-    }
-  };
 
   const body = (): JSX.Element => {
-    if (isListing) return <ChatList choice={choice} onOpen={open} />;
+    if (isListing) return <ChatList choice={choice} unsent={outbox.all} onOpen={open} />;
     if (conversation.problem !== undefined && isEmpty) {
       return (
         <div class="view warning">
@@ -196,12 +192,12 @@ export function Chat({
         {...draft}
         field={field}
         selection={draft.selection}
-        isRunning={isRunning || unconfirmed.some(({ until }) => until > 0)}
+        isRunning={isRunning || unconfirmed.some((each) => each.until > 0 && each.host === host)}
         onEdit={edit}
         onSend={submit}
         onStop={stop}
       >
-        <PageChip {...offer} isRemoved={draft.withoutPage} onToggle={togglePage} />
+        <PageChip {...offer} setOn={setPage} />
       </Composer>
     </ChatContext.Provider>
   );

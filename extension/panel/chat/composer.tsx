@@ -45,6 +45,7 @@ export function Composer(props: ComposerProps): JSX.Element {
           <blockquote class="grow" dir="auto" tabIndex={0}>
             {selection.text}
           </blockquote>
+          {selection.url && <span class="host">{URL.parse(selection.url)?.host}</span>}
           <IconButton
             icon={X}
             label={t('removeSelection')}

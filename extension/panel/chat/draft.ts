@@ -18,6 +18,12 @@ export function useDraft(): DraftState {
     () => readSaved('draft')[0] ?? { chat: crypto.randomUUID(), text: '', withoutPage: false },
   );
   const latest = useRef(draft);
+  // The panels of all windows show one draft, so that neither overwrites the other's.
+  useEffect(() => {
+    const follow = (): void => setDraft((latest.current = readSaved('draft')[0] ?? latest.current));
+    addEventListener('storage', follow);
+    return () => removeEventListener('storage', follow);
+  }, []);
   return {
     draft,
     latest: () => latest.current,

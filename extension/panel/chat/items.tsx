@@ -14,9 +14,11 @@ import {
 import type { ComponentChildren, JSX } from 'preact';
 import type { ChatItem, ItemOf } from '../../../bridge/protocol/chat.ts';
 import { revealInvisible } from '../../../bridge/protocol/text.ts';
+import { Detail } from '../parts/detail.tsx';
 import { IconButton } from '../parts/icon-button.tsx';
 import { pick, t } from '../parts/words.ts';
-import { command } from './ask.ts';
+import { reportProblem } from '../parts/worker-port.ts';
+import { ask, report } from './ask.ts';
 import { useChat } from './conversation.ts';
 import { Markdown } from './markdown.tsx';
 
@@ -33,17 +35,6 @@ const STATES: Record<ItemOf<'step'>['state'], [LucideIcon, tone: string]> = {
   failed: [CircleAlert, 'bad'],
   unknown: [CircleHelp, 'caution'],
 };
-
-/** What a host or a model's provider says is in English, so it waits behind a click. */
-export function Detail({ summary, text }: { summary: string; text?: string }): JSX.Element {
-  if (!text) return <p>{summary}</p>;
-  return (
-    <details>
-      <summary>{summary}</summary>
-      <p lang="en">{text}</p>
-    </details>
-  );
-}
 
 type BubbleProps = Pick<ItemOf<'prompt'>, 'text' | 'selection' | 'lacksPage'> & {
   page?: { title: string; url: string };
@@ -72,7 +63,10 @@ export function Bubble({ text, page, lacksPage, selection, children }: BubblePro
 function SavedFile({ path }: { path: string }): JSX.Element {
   const { host, chat } = useChat();
   const name = revealInvisible(path.split(/[\\/]/).at(-1) ?? '');
-  const open = (isFolder: boolean): void => command(host, 'openFile', { chat, path, isFolder });
+  const open = (isFolder: boolean): void =>
+    void ask(host, 'openFile', { chat, path, isFolder }).then((reply) =>
+      reply.result?.isMissing ? reportProblem({ word: 'fileMissing' }) : report(reply),
+    );
   return (
     <div class="file row">
       <button class="link" title={path} onClick={() => open(false)}>

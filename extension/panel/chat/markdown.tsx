@@ -2,7 +2,8 @@
 // loads, takes a click of its own or could look like a card.
 import purify from 'dompurify';
 import { Download } from 'lucide-preact';
-import { Marked, type Token } from 'marked';
+import { Marked, type Token, Tokenizer, type Tokens } from 'marked';
+import markedCjkFriendly from 'marked-cjk-friendly';
 import { type ComponentChild, h, type JSX } from 'preact';
 import { useErrorBoundary, useMemo } from 'preact/hooks';
 import { printCsvLines } from '../../../bridge/protocol/csv.ts';
@@ -20,10 +21,27 @@ const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 const asText = (text: string): string =>
   Object.assign(document.createElement('p'), { textContent: text }).innerHTML;
 
-const marked = new Marked({
+/** Chinese has no space after an address. */
+const ADDRESS_END = /[，。、；：！？（）【】《》「」“”]/;
+const LINE_BREAK = /^<br ?\/?>/i;
+
+const marked = new Marked(markedCjkFriendly(), {
   breaks: true,
-  // Its own would leave the text after a tag such as <script> unescaped.
-  tokenizer: { html: () => undefined, tag: () => undefined },
+  tokenizer: {
+    // Its own would leave the text after a tag such as <script> unescaped.
+    html: () => undefined,
+    // A table's cell has no other way to break a line.
+    tag(source) {
+      const [raw] = LINE_BREAK.exec(source) ?? [];
+      return raw ? ({ type: 'br', raw } as unknown as Tokens.Tag) : undefined;
+    },
+    // One tilde means "about" or "to", as in "3~5 days, ~$20".
+    del: (source) => (source.startsWith('~~') ? false : undefined),
+    url(source) {
+      if (!/^(https?:|www\.)/i.test(source)) return undefined;
+      return Tokenizer.prototype.url.call(this, source.split(ADDRESS_END, 1).join(''));
+    },
+  },
   renderer: {
     image: ({ text }) => asText(text),
     checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
@@ -33,10 +51,19 @@ const marked = new Marked({
   },
 });
 
+/** A link keeps its address, and a citation is only its words. */
+function cellText(node: Node): string {
+  if (node instanceof HTMLBRElement) return '\n';
+  const text = node.nodeValue ?? Array.from(node.childNodes, cellText).join('');
+  const href = (node instanceof HTMLAnchorElement && node.getAttribute('href')) || '';
+  if (!siteOf(href) || href === text) return text;
+  return quoteIn(text) ?? `${text} (${href})`;
+}
+
 function Table({ table }: { table: HTMLTableElement }): JSX.Element {
   const save = (): void => {
     const lines = Array.from(table.rows, ({ cells }) =>
-      Array.from(cells, ({ textContent }) => textContent.trim()),
+      Array.from(cells, (cell) => cellText(cell).trim()),
     );
     saveFile('table', 'csv', printCsvLines(lines));
   };
@@ -63,8 +90,9 @@ function drawLink(link: HTMLAnchorElement): ComponentChild {
     link.nextSibling?.nodeValue ?? '',
   );
   return quote ? (
+    // Struck-out words would change what a checked quote seems to say.
     <Citation url={url} quote={quote}>
-      {children}
+      {link.textContent.replace(DIRECTION_MARKS, '')}
     </Citation>
   ) : (
     <Link url={url}>{children}</Link>

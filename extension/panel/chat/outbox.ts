@@ -1,13 +1,25 @@
 // A message stays here until its host has stored it. Its id makes a second try harmless.
+import browser from 'webextension-polyfill';
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import type { SentTab } from '../../messages/panel.ts';
 import { ask } from './ask.ts';
 import { readSaved, save, type Saved } from './saved.ts';
 
 /** An agent that set to work much later would take the person by surprise. */
 const SEND_WITHIN_MS = 2 * 60_000;
 const RETRY_MS = 500;
+const LATE_AFTER_MS = 3000;
 
 export type Outgoing = Saved<'outgoing'>;
+
+/** A message that is late takes its tab along only if that still shows the page that it was sent from. */
+async function tabOf({ page, at }: Outgoing): Promise<SentTab | undefined> {
+  if (!page) return undefined;
+  const { tabId, url } = page;
+  if (Date.now() - at < LATE_AFTER_MS) return { tabId, url };
+  const tab = await browser.tabs.get(tabId).catch(() => undefined);
+  return tab?.url === url ? { tabId, url } : undefined;
+}
 
 export class Outbox {
   readonly changes = new Changes();
@@ -17,9 +29,13 @@ export class Outbox {
   readonly #delivering = new Set<string>();
 
   constructor() {
-    addEventListener('storage', () => this.#read());
-    this.#read();
-    for (const message of this.all) void this.#deliver(message);
+    const resume = (): void => {
+      this.#read();
+      for (const message of this.all) void this.#deliver(message);
+    };
+    // The panel of another window may close before it has delivered its message.
+    addEventListener('storage', resume);
+    resume();
   }
 
   /** Also for one that is to be tried again. */
@@ -67,12 +83,7 @@ export class Outbox {
     const { id, host, chat, text, selection, page } = message;
     const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
     const args = { chat, id, text, selection, timeZone, hasTab: page !== undefined };
-    const { result, problem } = await ask(
-      host,
-      'send',
-      args,
-      page && { tabId: page.tabId, url: page.url },
-    );
+    const { result, problem } = await ask(host, 'send', args, await tabOf(message));
     if (result) return this.remove(id);
     if (problem === undefined) return sleep(RETRY_MS);
     this.problems.set(id, problem);

@@ -1,40 +1,58 @@
 import { Ban, Globe, Lock, Plus, X } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { SessionSummary } from '../../messages/panel.ts';
 import { type FrontTab, useKnownTabs } from '../parts/browser-tabs.ts';
 import { IconButton } from '../parts/icon-button.tsx';
 import { plainAddress, t, type Word } from '../parts/words.ts';
+import { send } from '../parts/worker-port.ts';
 
 export interface PageOffer {
   tab?: FrontTab;
   /** Why it cannot go with a message. */
   obstacle?: Word;
+  /** The chat has it already. */
+  isShared: boolean;
+  isOn: boolean;
+  setOn: (isOn: boolean) => void;
 }
 
-export function usePageOffer(sessions: SessionSummary[], chat: string): PageOffer {
+/** A tab that the chat has shows as on, since the agent can read it. `isUsual` says whether another does. */
+export function usePageOffer(
+  sessions: SessionSummary[],
+  chat: string,
+  isUsual: boolean,
+): PageOffer {
   const { front: tab, obstacle } = useKnownTabs();
-  const isInUse = sessions.some(
-    (session) =>
-      session.chat !== chat &&
-      session.tabs.some(({ id, isShared }) => id === tab?.id && (!isShared || session.isAtWork)),
+  const holds = sessions.flatMap((session) =>
+    session.tabs.filter(({ id }) => id === tab?.id).map((held) => ({ session, held })),
   );
-  if (obstacle) return { tab, obstacle: obstacle === 'blockedTab' ? 'chipBlocked' : 'chipHost' };
-  return { tab, obstacle: isInUse ? 'chipInUse' : undefined };
+  const shared = holds.find(({ session, held }) => session.chat === chat && held.isShared);
+  const isInUse = holds.some(
+    ({ session, held }) => session.chat !== chat && (!held.isShared || session.isAtWork),
+  );
+  const isShared = shared !== undefined;
+  // A click counts at once, and until the worker has acted on it.
+  const [clicked, setClicked] = useState<boolean>();
+  useLayoutEffect(() => setClicked(undefined), [tab?.id, chat, isShared]);
+  const ruledOut = obstacle && (obstacle === 'blockedTab' ? 'chipBlocked' : 'chipHost');
+  return {
+    tab,
+    obstacle: ruledOut ?? (isInUse ? 'chipInUse' : undefined),
+    isShared,
+    isOn: clicked ?? (isShared || isUsual),
+    setOn(isOn) {
+      setClicked(isOn);
+      if (!isOn && shared) {
+        send({ type: 'takeBack', session: shared.session.name, tab: shared.held.name });
+      }
+    },
+  };
 }
 
-interface PageChipProps extends PageOffer {
-  isRemoved: boolean;
-  onToggle: () => void;
-}
-
-export function PageChip({
-  tab,
-  obstacle,
-  isRemoved,
-  onToggle,
-}: PageChipProps): JSX.Element | null {
+export function PageChip({ tab, obstacle, isShared, isOn, setOn }: PageOffer): JSX.Element | null {
   if (!tab) return null;
-  const reason = obstacle ?? (tab.isSensitive && !isRemoved && 'chipSensitive');
+  const reason = obstacle ?? (tab.isSensitive && isOn && !isShared && 'chipSensitive');
   if (reason) {
     return (
       <span class="chip quiet">
@@ -46,15 +64,15 @@ export function PageChip({
   // One button in both states, so that the focus stays on it.
   return (
     <span
-      class={`chip ${isRemoved ? 'quiet' : 'on'}`}
-      title={isRemoved ? undefined : t('explainChip', plainAddress(tab.origin))}
+      class={`chip ${isOn ? 'on' : 'quiet'}`}
+      title={isOn ? t('explainChip', plainAddress(tab.origin)) : undefined}
     >
       <Globe />
-      <bdi>{isRemoved ? t('pageLeftOut') : tab.title || plainAddress(tab.origin)}</bdi>
+      <bdi>{isOn ? tab.title || plainAddress(tab.origin) : t('pageLeftOut')}</bdi>
       <IconButton
-        icon={isRemoved ? Plus : X}
-        label={t(isRemoved ? 'addPage' : 'removePage')}
-        onClick={onToggle}
+        icon={isOn ? X : Plus}
+        label={t(isOn ? 'removePage' : 'addPage')}
+        onClick={() => setOn(!isOn)}
       />
     </span>
   );

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import {
   type AgentQuestion,
   type ChatState,
@@ -10,6 +11,10 @@ import { Option } from '../parts/option.tsx';
 import { t } from '../parts/words.ts';
 import { command } from './ask.ts';
 import { useChat } from './conversation.ts';
+
+const MAX_BEGUN = 20;
+/** What has been picked and typed outlasts a look at another chat. */
+const begun = new Map<string, PersonsAnswer[]>();
 
 interface FieldProps extends AgentQuestion {
   group: string;
@@ -70,8 +75,9 @@ export function Question({
 }: NonNullable<ChatState['asking']>): JSX.Element {
   const { host, chat } = useChat();
   const [given, setGiven] = useState<PersonsAnswer[]>(
-    questions.map(({ id }) => ({ id, selected: [] })),
+    begun.get(question) ?? questions.map(({ id }) => ({ id, selected: [] })),
   );
+  keepNewest(begun.set(question, given), MAX_BEGUN);
   const answers = given.map(({ custom, ...rest }) => ({
     ...rest,
     custom: custom?.trim() || undefined,

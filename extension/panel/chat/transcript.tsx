@@ -2,13 +2,16 @@ import { LoaderCircle, ReceiptText } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChatItem, ItemOf } from '../../../bridge/protocol/chat.ts';
+import type { TaskSummary } from '../../messages/tasks.ts';
+import { Detail } from '../parts/detail.tsx';
 import { wordCounts } from '../parts/task-counts.ts';
 import { t } from '../parts/words.ts';
 import { useTopic } from '../parts/worker-port.ts';
 import { type Conversation, useChat } from './conversation.ts';
-import { Bubble, Detail, Item } from './items.tsx';
+import { Bubble, Item } from './items.tsx';
 import type { Outbox, Outgoing } from './outbox.ts';
 import { Question } from './question.tsx';
+import { placeReceipts } from './receipt-places.ts';
 
 /** A long chat opens with its last items, and gets more as it is scrolled back. */
 const FIRST_ITEMS = 30;
@@ -47,19 +50,19 @@ function Unconfirmed({
   outbox: Outbox;
   onReuse: Reuse;
 }): JSX.Element {
-  const { greeting } = useChat();
+  const { host, greeting } = useChat();
   const edit = (): void => {
     outbox.remove(message.id);
     onReuse(message);
   };
   return (
     <Bubble {...message}>
-      {message.until > 0 ? (
+      {message.until > 0 && message.host === host ? (
         <small>{t(greeting ? 'sending' : 'waitingForHost')}</small>
       ) : (
         <div class="warning">
           <Detail summary={t('notSent')} text={outbox.problems.get(message.id)} />
-          <button class="link" onClick={() => outbox.send(message)}>
+          <button class="link" onClick={() => outbox.send({ ...message, host })}>
             {t('tryAgain')}
           </button>
           <button class="link" onClick={edit}>
@@ -71,13 +74,14 @@ function Unconfirmed({
   );
 }
 
-function ReceiptLink({ onReceipt }: Pick<TranscriptProps, 'onReceipt'>): JSX.Element | null {
-  const { chat } = useChat();
-  const task = useTopic('tasks')?.find((each) => each.chat === chat);
-  if (!task) return null;
+function ReceiptLink({ task, onOpen }: { task: TaskSummary; onOpen: () => void }): JSX.Element {
   return (
-    <button class="link receipt-link" onClick={() => onReceipt(task.id)}>
-      <ReceiptText /> {t('lastReceipt', wordCounts(task))}
+    <button class="link receipt-link" onClick={onOpen}>
+      <ReceiptText />{' '}
+      <span>
+        {t('lastReceipt', wordCounts(task))}
+        {task.hasTrouble && <span class="warning"> · {t('hasTrouble')}</span>}
+      </span>
     </button>
   );
 }
@@ -101,6 +105,9 @@ export function Transcript({
 }: TranscriptProps): JSX.Element {
   const items = [...conversation.items.values()];
   const { asking } = conversation.state;
+  const { chat } = useChat();
+  const tasks = useTopic('tasks')?.filter((task) => task.chat === chat) ?? [];
+  const receipts = placeReceipts(items, tasks, isRunning);
   const [start, setStart] = useState(Math.max(0, items.length - FIRST_ITEMS));
   const scroller = useRef<HTMLDivElement>(null);
   const lastSent = unconfirmed.at(-1)?.id;
@@ -117,9 +124,14 @@ export function Transcript({
           <Earlier start={start} onMore={() => setStart(Math.max(0, start - MORE_ITEMS))} />
         )}
         <div role="log" aria-label={t('chat')}>
-          {items.slice(start).map((item) => (
-            <KeptItem key={item.id} item={item} onReuse={onReuse} />
-          ))}
+          {items
+            .slice(start)
+            .flatMap((item) => [
+              <KeptItem key={item.id} item={item} onReuse={onReuse} />,
+              ...(receipts.get(item.id) ?? []).map((task) => (
+                <ReceiptLink key={task.id} task={task} onOpen={() => onReceipt(task.id)} />
+              )),
+            ])}
           {unconfirmed.map((message) => (
             <Unconfirmed key={message.id} message={message} outbox={outbox} onReuse={onReuse} />
           ))}
@@ -130,7 +142,6 @@ export function Transcript({
             <LoaderCircle class="turning" /> {t('thinking')}
           </p>
         )}
-        {!isRunning && unconfirmed.length === 0 && <ReceiptLink onReceipt={onReceipt} />}
       </div>
     </div>
   );

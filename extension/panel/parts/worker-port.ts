@@ -14,15 +14,21 @@ import type {
   WorkerFunctions,
 } from '../../messages/panel.ts';
 import type { Task } from '../../messages/tasks.ts';
+import type { Word } from './words.ts';
 
 const RECONNECT_MS = 200;
 const TRIES = 5;
 /** Longer than the worker waits for a chat's host. */
 const REPLY_WAIT_MS = 90_000;
 
+export interface Problem {
+  word: Word;
+  detail?: string;
+}
+
 const topics = new Map<Topic, { changes: Changes; value?: unknown }>();
 const chatListeners = new Set<PanelFunctions['chatEvent']>();
-let onProblem: (problem: string | undefined) => void = () => undefined;
+let onProblem: (problem: Problem | undefined) => void = () => undefined;
 let current: BirpcReturn<WorkerFunctions, PanelFunctions> | undefined;
 
 const functions: PanelFunctions = {
@@ -74,8 +80,12 @@ export function watchProblems(listener: typeof onProblem): void {
   onProblem = listener;
 }
 
-export function reportProblem(problem: string | undefined): void {
+export function reportProblem(problem: Problem | undefined): void {
   onProblem(problem);
+}
+
+export function problemOf(detail: string | undefined): Problem | undefined {
+  return detail === undefined ? undefined : { word: 'commandProblem', detail };
 }
 
 /** A command may be sent twice, since each names a state. */
@@ -91,7 +101,7 @@ async function deliver(command: PanelCommand): Promise<string | undefined> {
 }
 
 export function send(command: PanelCommand): void {
-  void deliver(command).then(onProblem);
+  void deliver(command).then(problemOf).then(onProblem);
 }
 
 export function readTask(id: string): Promise<Task | undefined> {

@@ -1,9 +1,12 @@
+import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import browser from 'webextension-polyfill';
 import type { PanelStatus } from '../../messages/panel.ts';
+import { Detail } from '../parts/detail.tsx';
+import { IconButton } from '../parts/icon-button.tsx';
 import { saveFile } from '../parts/save-file.ts';
 import { t, type Word } from '../parts/words.ts';
-import { send } from '../parts/worker-port.ts';
+import { type Problem, reportProblem, send } from '../parts/worker-port.ts';
 
 async function saveCopy(key: string): Promise<void> {
   saveFile(
@@ -41,15 +44,24 @@ export function Notices({
   setAside,
   storageProblem,
   problem,
-}: PanelStatus & { damaged: boolean; problem?: string }): JSX.Element | null {
+}: PanelStatus & { damaged: boolean; problem?: Problem }): JSX.Element | null {
   if (!damaged && setAside.length === 0 && !storageProblem && !problem) return null;
   return (
     <div role="alert" class="notices box caution">
       {damaged && <p class="warning">{t('damaged')}</p>}
       {storageProblem ? (
-        <p class="warning">{t('storageProblem', storageProblem)}</p>
+        <div class="warning">
+          <Detail summary={t('storageProblem')} text={storageProblem} />
+        </div>
       ) : (
-        problem && <p class="warning">{t('commandProblem', problem)}</p>
+        problem && (
+          <div class="row">
+            <div class="grow warning">
+              <Detail summary={t(problem.word)} text={problem.detail} />
+            </div>
+            <IconButton icon={X} label={t('dismiss')} onClick={() => reportProblem(undefined)} />
+          </div>
+        )
       )}
       {setAside.map((key) => (
         <SetAside key={key} storageKey={key} />

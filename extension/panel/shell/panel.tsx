@@ -6,7 +6,7 @@ import { Chat } from '../chat/chat.tsx';
 import { useChatHost } from '../chat/hosts.tsx';
 import { TabsContext, useBrowserTabs } from '../parts/browser-tabs.ts';
 import { t } from '../parts/words.ts';
-import { useTopic, watchProblems } from '../parts/worker-port.ts';
+import { type Problem, useTopic, watchProblems } from '../parts/worker-port.ts';
 import { Recipes } from '../recipes/recipes.tsx';
 import { Settings } from '../settings/settings.tsx';
 import { Sites } from '../sites/sites.tsx';
@@ -30,7 +30,7 @@ function Page({
 }: PageProps): JSX.Element {
   const tabs = useBrowserTabs(sessions, access);
   const choice = useChatHost(chatHosts);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setProblem] = useState<Problem>();
   useEffect(() => watchProblems(setProblem), []);
   const [chosen, setChosen] = useState<View>();
   const [receipt, setReceipt] = useState<{ id: string }>();

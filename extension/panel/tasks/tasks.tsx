@@ -6,7 +6,7 @@ import type { Task, TaskSummary } from '../../messages/tasks.ts';
 import { ConfirmButton } from '../parts/confirm-button.tsx';
 import { wordCounts } from '../parts/task-counts.ts';
 import { t, wordTime } from '../parts/words.ts';
-import { readTask, reportProblem, send, useTopic } from '../parts/worker-port.ts';
+import { problemOf, readTask, reportProblem, send, useTopic } from '../parts/worker-port.ts';
 import { exportReceipts } from './export.tsx';
 import { Entries, Receipt } from './receipt.tsx';
 import { Sessions } from './sessions.tsx';
@@ -79,7 +79,7 @@ function Receipts({ wanted }: Pick<TasksProps, 'wanted'>): JSX.Element | null {
   const exportAll = (): void =>
     void Promise.all(ids.map(readTask)).then(
       (all) => exportReceipts(all.filter((task) => task !== undefined)),
-      (error: unknown) => reportProblem(messageOf(error)),
+      (error: unknown) => reportProblem(problemOf(messageOf(error))),
     );
   return (
     <section>

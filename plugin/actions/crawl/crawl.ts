@@ -66,11 +66,12 @@ function budgetOf(
 
 export async function crawl(args: Args, context: ActionContext): Promise<Crawl> {
   const { startUrls, sameOrigin = true, maxCharsPerPage = 20_000, authProfile } = args;
-  const { session, call, signal, deadline, onProgress } = context;
+  const { session, call, signal, onProgress } = context;
   const { settings, rateLimiter, browsers, evidence } = session;
   const usage = soundPolicyOf(settings.config).usagePolicy;
   const budget = budgetOf(usage, args);
   await call('session.visit', { urls: startUrls });
+  const { deadline } = context;
 
   const rules = [
     ...startUrls.map((url) => ({ site: siteOf(url) ?? '', level: 'read' as const })),

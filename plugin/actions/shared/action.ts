@@ -25,7 +25,8 @@ export interface ActionContext {
   session: AgentSession;
   /** Its reason is a `BrowserError`. */
   signal: AbortSignal;
-  deadline: number;
+  /** It moves on while a call waits for the person. */
+  readonly deadline: number;
   askHost?: AskHost;
   onProgress?: OnProgress;
   showImages?: ShowImages;

@@ -25,6 +25,7 @@ interface Kept extends OpenChat {
 
 /** The chats that a panel has opened, kept up to date with the host. */
 export class OpenChats implements HostListener {
+  onHeard: (session: string, message: string) => void = () => undefined;
   readonly #chats = new Map<string, Kept>();
   readonly #questions = new Map<string, OpenQuestion>();
   readonly #toolsOf: (session: string) => ToolFacts;
@@ -64,6 +65,9 @@ export class OpenChats implements HostListener {
   }
 
   onEntry(session: string, entry: LogEntry): void {
+    if (entry.type === 'heard' && entry.message.prompt) {
+      this.onHeard(session, entry.message.prompt.id);
+    }
     this.#chats.get(session)?.early?.push(entry);
     this.#edit(session, (transcript) => transcript.add(entry));
   }

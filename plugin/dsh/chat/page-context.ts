@@ -67,7 +67,7 @@ async function pageContext(
   isRunning: boolean,
 ): Promise<{ texts: string[]; attached: Attached }> {
   const { page, isSensitive } = await session
-    .call('tab.accept', { message }, limitsOf(VIEW_TIMEOUT_MS))
+    .call('tab.accept', { message, isMidTurn: isRunning }, limitsOf(VIEW_TIMEOUT_MS))
     .catch(() => ({ page: undefined, isSensitive: false }));
   if (!page) {
     return { texts: [isSensitive ? SENSITIVE : NOT_SHARED], attached: { lacksPage: true } };

@@ -1,5 +1,5 @@
 // Answers the side panel's requests. Each names a chat of the sender's own profile, and no other session.
-import { access } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { AgentConnection, LinkedBrowser } from '../../../bridge/agent-connection.ts';
@@ -54,6 +54,7 @@ export class PanelChats {
         if (browser) connection.send(browser, event);
       },
     );
+    this.open.onHeard = (session, message) => chats.noteHeard(session, message);
     chats.onRow = (session, callId) => this.open.onRow(session, callId);
     connection.onChatRequest = (sender, request) => void this.#reply(sender, request);
     connection.changes.subscribe(() => this.#greet());
@@ -149,8 +150,14 @@ export class PanelChats {
       return {};
     },
 
-    check: async (_host, { chat, url, quote }, browserId) =>
-      checkQuote(await this.#chats.archiveOf(sessionIdOf(browserId, chat)), url, quote),
+    check: async (host, { chat, url, quote }, browserId) => {
+      const session = sessionIdOf(browserId, chat);
+      const { transcript } = await this.open.open(host, session);
+      const selections = [...transcript.items.values()].flatMap((item) =>
+        item.kind === 'prompt' && item.selection?.url ? item.selection : [],
+      );
+      return checkQuote(await this.#chats.archiveOf(session), url, quote, selections);
+    },
 
     openFile: async (host, { chat, path, isFolder }, browserId) => {
       const { transcript } = await this.open.open(host, sessionIdOf(browserId, chat));
@@ -158,7 +165,7 @@ export class PanelChats {
         (item) => item.kind === 'step' && item.files?.includes(path),
       );
       if (!isSaved) throw new Error('This chat has saved no such file.');
-      await access(path);
+      if (!existsSync(path)) return { isMissing: true };
       await host.openPath(isFolder || !NO_PROGRAM.test(path) ? dirname(path) : path);
       return {};
     },

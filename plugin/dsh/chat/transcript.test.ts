@@ -20,7 +20,7 @@ function shown(entries) {
 }
 
 test.each([
-  ['still in the queue', [queued('a')], ['prompt queued']],
+  ['still in the queue', [queued('a')], ['prompt dropped']],
   ['taken, and not heard', [queued('a'), START, TAKEN], ['prompt dropped', 'end interrupted']],
   [
     'heard',

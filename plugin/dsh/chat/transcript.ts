@@ -49,10 +49,14 @@ export class Transcript {
     return this.#applied(row && this.#open.has(id) ? [{ put: stepOf(id, row, false) }] : []);
   }
 
-  /** For a log that a host left in the middle of a turn, and that nobody goes on with. */
+  /** For a log that nobody goes on with. A host may have left it in the middle of a turn. */
   close(): ChatEdit[] {
     const { turn } = this;
-    return turn === undefined ? [] : this.add({ type: 'turnEnd', turn, reason: 'interrupted' });
+    const waiting = [...this.#queues.values()].flat().filter((id) => id !== undefined);
+    return [
+      ...this.#applied(waiting.flatMap((id) => this.#finish(id))),
+      ...(turn === undefined ? [] : this.add({ type: 'turnEnd', turn, reason: 'interrupted' })),
+    ];
   }
 
   #applied(edits: ChatEdit[]): ChatEdit[] {

@@ -93,8 +93,18 @@ export function chatHostOver(ctx: Context, gateway: Gateway, listener: HostListe
   const agentOf = (session: string): Agent | undefined =>
     ctx.get('agents')?.get(session as SessionId);
   const isRunning = (session: string): boolean => agentOf(session)?.status === 'running';
+  // DSH keeps the prompts that a failed turn or a crash has left, and would run them before the next one.
+  const dropLeftPrompts = (session: string): void => {
+    if (!isRunning(session)) agentOf(session)?.cancel({ kind: 'user' });
+  };
   ctx.on('session/event', ({ id }, event) => {
-    if (panelChatOf(id)) for (const entry of entriesOf(event)) listener.onEntry(id, entry);
+    if (!panelChatOf(id)) return;
+    for (const entry of entriesOf(event)) listener.onEntry(id, entry);
+    if (event.type === 'turn/end' && event.data.reason.kind === 'error') {
+      void agentOf(id)
+        ?.whenIdle()
+        .then(() => dropLeftPrompts(id));
+    }
   });
   return {
     isRunning,
@@ -129,6 +139,7 @@ export function chatHostOver(ctx: Context, gateway: Gateway, listener: HostListe
           agentPreset: PRESET_ID,
           ...(await placeOfChats(ctx)),
         });
+        dropLeftPrompts(session);
       }
       return conversationOf(ctx, agentOf(session)?.session);
     },
