@@ -88,6 +88,8 @@ export const stepReportSchema = z.object({
   locator: locatorSchema.optional(),
   /** Its element holds a password or the like. */
   isSecret: z.literal(true).optional(),
+  /** What it wrote now reads as the page's own text. */
+  isInEditor: z.boolean().optional(),
 });
 export type StepReport = z.infer<typeof stepReportSchema>;
 

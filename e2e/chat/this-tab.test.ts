@@ -223,8 +223,38 @@ test('a tab that the person turns to while the agent works goes along only at a 
   const steps = [{ type: 'fill', selector: '[name=Name]', value: 'Kim' }];
   const third = await model.call(second, 'browser_act', { steps });
   expect(third.news).toMatch(/tab\d+, and has shared/);
-  await finish(third);
   expect((await valuesIn(page))[0]).toBe('Kim');
+
+  const mail = await panel.context().newPage();
+  thisTest.defer(() => mail.close());
+  await mail.goto((await serveSite(thisTest, 'mail.test', { '/': 'canary' })).origin);
+  await panel.getByText('This page is left out').waitFor();
+  await stage.field().fill('Begun before the end');
+  await finish(third);
+  await stage.field().press('Enter');
+  const last = await model.next();
+  expect(last.news).not.toMatch(/canary|has shared/);
+  await finish(last);
+});
+
+test('what the agent has written in an editor is no quote, and what it has searched for is', async () => {
+  const [found, written] = ['Attention Is All You Need', 'The bank has agreed to a refund'];
+  const { site } = await visit(
+    `<title>Notes</title><input aria-label="Search"><p>${found}</p><div id="notes" contenteditable>Draft</div>`,
+  );
+  await allowed(await ask('Note it'), [
+    { type: 'fill', selector: 'input', value: found },
+    { type: 'fill', selector: '#notes', value: written },
+  ]);
+  const read = await stage.model.call(await stage.model.next(), 'browser_observe', { full: true });
+  expect(read.news).toContain(written);
+  await finish(read, [found, written].map((text) => `[“${text}”](${site.origin})`).join(' '));
+  const verdicts = () =>
+    stage
+      .log()
+      .locator('.citation')
+      .evaluateAll((all) => all.map(({ classList }) => classList[1]));
+  await expect.poll(verdicts).toEqual(['found', 'missing']);
 });
 
 test("a file that comes after the agent's click has returned is the agent's", async () => {

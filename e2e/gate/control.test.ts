@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { addRule, cardsIn, eventually, inView } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
@@ -38,6 +39,21 @@ test('Take over ends the call, and the agent sees nothing until Resume', async (
   await stage.chrome.inPage(url, "document.body.append('Written meanwhile')");
   await press('Resume');
   expect(await looking).toContain('Written meanwhile');
+});
+
+test('Pause holds a long text in the middle, and Resume finishes it', async () => {
+  const agent = await newAgent();
+  await agent.open(
+    stage.a.page(
+      '<textarea onkeydown="for (const end = Date.now() + 8; Date.now() < end; );"></textarea>',
+    ),
+  );
+  const typing = agent.act({ type: 'type', selector: 'textarea', value: 'a'.repeat(300) });
+  await sessionBox().locator('.doing', { hasText: 'Type' }).waitFor();
+  await press('Pause');
+  expect(await Promise.race([typing, sleep(5000)])).toBe(undefined);
+  await press('Resume');
+  expect(await typing).toContain('verified');
 });
 
 test('taking a site away ends a call that is under way there', async () => {

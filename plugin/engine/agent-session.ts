@@ -89,9 +89,11 @@ export class AgentSession extends BrowserChannel {
     const loaded = this.walls.beforeCall(operation, args as LoadArgs);
     this.#hasCalled = true;
     await this.evidence.open();
-    if (operation === 'page.act') {
-      this.evidence.noteSteps((args as OperationArgs<'page.act'>).steps);
-    }
+    const noteSteps = ({ steps }: FailureDetails): void => {
+      if (operation === 'page.act') {
+        this.evidence.noteSteps(args as OperationArgs<'page.act'>, steps);
+      }
+    };
     try {
       const known = { highestRef: this.#highestRef, highestTab: this.evidence.archive.highestTab };
       const result = await this.send(operation, args, {
@@ -100,6 +102,7 @@ export class AgentSession extends BrowserChannel {
         onNews: this.#onNews,
       });
       this.wasRefused = false;
+      noteSteps(result as FailureDetails);
       const { observation } = result as { observation?: Observation };
       if (observation) {
         this.#see(observation, loaded ?? lastGoto(args as LoadArgs, result as FailureDetails));
@@ -110,6 +113,7 @@ export class AgentSession extends BrowserChannel {
     } catch (error) {
       this.wasRefused = hasCode(error, ...REFUSAL_CODES, 'STOPPED_BY_USER', 'NOT_CONNECTED');
       const { details } = BrowserError.from(error);
+      noteSteps(details);
       if (details.observation) {
         this.#see(details.observation, loaded ?? lastGoto(args as LoadArgs, details));
         this.evidence.keep(details.observation);

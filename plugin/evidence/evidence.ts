@@ -2,7 +2,7 @@ import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { Screenshot } from '../../bridge/protocol/captures.ts';
 import type { MarkedSites } from '../../bridge/protocol/messages.ts';
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
-import type { Observation } from '../../bridge/protocol/results.ts';
+import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
 import type { ScriptOutcome } from '../../bridge/protocol/scripts.ts';
 import { siteOf } from '../../bridge/protocol/sites.ts';
 import { collapse } from '../../bridge/protocol/text.ts';
@@ -12,7 +12,7 @@ import { PageIndex } from './page-index.ts';
 import { isFrom } from './purge.ts';
 import type { SessionFolder } from './session-folder.ts';
 
-/** Anything shorter is as likely a search term, which the page goes on to say by itself. */
+/** Anything shorter is as likely to be on the page by itself. */
 const MIN_TYPED_CHARS = 20;
 const MAX_TYPED_LINES = 200;
 
@@ -42,9 +42,10 @@ export class Evidence {
     return this;
   }
 
-  noteSteps(steps: OperationArgs<'page.act'>['steps']): void {
-    for (const step of steps) {
-      if (step.type !== 'fill' && step.type !== 'type') continue;
+  /** Before what the steps have led to is kept. */
+  noteSteps({ steps }: OperationArgs<'page.act'>, reports: StepReport[] = []): void {
+    for (const [index, step] of steps.entries()) {
+      if ((step.type !== 'fill' && step.type !== 'type') || !reports[index]?.isInEditor) continue;
       for (const line of step.value.split('\n').map(collapse)) {
         if (line.length >= MIN_TYPED_CHARS) keepNewest(this.#typed.add(line), MAX_TYPED_LINES);
       }

@@ -50,6 +50,8 @@ test.each([
   ['Add 1/2 cup', '2 cup'],
   ['It costs 1 299 €', 'costs 1'],
   ['It costs 1\u202f299 €', '299 €'],
+  ['Only < 50% agree', '> 50% agree'],
+  ['It was 2024. Sales fell', '2019. Sales fell'],
   ['a ≠ b', 'a = b'],
   ['Refunds ✗', 'Refunds ✓'],
 ])('%j does not say %j', (text, quote) => {
@@ -73,11 +75,9 @@ test("what the agent has typed into an editor is no quote, and the person's sele
   const archive = { heads: [entry], find: async () => entry };
   const verdictOn = async (quote) =>
     (await checkQuote(archive, url, quote, [{ url, text: 'Far down the page' }])).verdict;
-  expect(await Promise.all(['Draft', 'agreed to a refund', 'far down'].map(verdictOn))).toEqual([
-    'found',
-    'missing',
-    'found',
-  ]);
+  expect(
+    await Promise.all(['Draft', 'Draft The bank has agreed', 'far down'].map(verdictOn)),
+  ).toEqual(['found', 'missing', 'found']);
 });
 
 test('any run of whole words is found, and none with a word left out', () => {

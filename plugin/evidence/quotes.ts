@@ -47,9 +47,14 @@ export function findQuote(
   entry: Pick<Entry, 'kind' | 'text'>,
   quote: string,
 ): string[] | undefined {
-  const sought = Array.from(quote.replace(LIST_MARK, '').matchAll(WORD), ([word]) =>
-    spelling(word),
-  );
+  // A mark may be left out only where the page has it: "> 50%" is not "< 50%".
+  const bare = quote
+    .split('\n')
+    .map((line) =>
+      entry.text.includes(line.trim().split(' ', 2).join(' ')) ? line.replace(LIST_MARK, '') : line,
+    )
+    .join('\n');
+  const sought = Array.from(bare.matchAll(WORD), ([word]) => spelling(word));
   const text = pageTextOf(entry);
   const words = [...text.matchAll(WORD)];
   const joined = ` ${words.map(([word]) => spelling(word)).join(' ')} `;
@@ -62,6 +67,14 @@ export function findQuote(
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);
+}
+
+/** A word stands in their place, so that no quote joins what was before and after. */
+function withoutTyped({ kind, text, typed = [] }: Entry): Pick<Entry, 'kind' | 'text'> {
+  return {
+    kind,
+    text: typed.reduce((rest, line) => rest.replaceAll(line, ' typedbytheagent '), text),
+  };
 }
 
 const pageOf = (url: string): string =>
@@ -82,10 +95,8 @@ export async function checkQuote(
   const others = heads.filter((head) => !isNamed(head)).slice(0, MAX_OTHER_PAGES);
   for (const head of [...heads.filter(isNamed), ...others]) {
     const entry = await archive.find(head.observationId);
-    const lines = entry && findQuote(entry, quote);
-    const isTyped =
-      lines && findQuote({ kind: 'read', text: entry.typed?.join('\n') ?? '' }, quote);
-    if (lines && !isTyped) return { verdict: 'found', url: entry.url, lines };
+    const lines = entry && findQuote(withoutTyped(entry), quote);
+    if (lines) return { verdict: 'found', url: entry.url, lines };
   }
   for (const selection of selections) {
     const lines = findQuote({ kind: 'read', text: selection.text }, quote);

@@ -61,7 +61,8 @@ export function fill(page: ActingStep, step: Target & { value: string }): Promis
     } else {
       throw wrongKind(target, 'a text field');
     }
-    return { target, writes: [{ target, written: value }], report: named(page, target) };
+    const report = { ...named(page, target), isInEditor: info.editor && true };
+    return { target, writes: [{ target, written: value }], report };
   });
 }
 

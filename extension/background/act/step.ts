@@ -74,7 +74,7 @@ export class InterruptedError extends BrowserError {
   }
 }
 
-/** Repeats a try that met an obstacle, which means that it delivered nothing. */
+/** Repeats a try that met an obstacle, which means that it delivered nothing. A pause costs it no time. */
 export async function whenReady<T>(
   page: ActingStep,
   target: ResolvedTarget,
@@ -84,10 +84,7 @@ export async function whenReady<T>(
   const startedAt = Date.now();
   let last: Obstacle = { obstacle: 'hidden' };
   const done = await poll(page, page.timeoutMs, async (count) => {
-    if (page.session.record.isInterrupted) {
-      await awaitTurn(page);
-      throw new InterruptedError();
-    }
+    if (page.session.record.hold) return 'paused';
     const value = await attempt(count);
     if (!isObstacle(value)) return { value };
     last = value;
@@ -98,13 +95,20 @@ export async function whenReady<T>(
     if (value.obstacle === 'stale' || isOverdue) throw obstacleError(page, label, value);
     return undefined;
   });
+  if (done === 'paused') {
+    const { isInterrupted } = page.session.record;
+    await awaitTurn(page);
+    if (isInterrupted || trafficOf(page).isTouched) throw new InterruptedError();
+    return whenReady(page, target, attempt);
+  }
   if (!done) throw obstacleError(page, label, last);
   return done.value;
 }
 
 function assertOwnFocus(page: ActingStep): void {
   const { isTouched, state } = trafficOf(page);
-  if (!page.tab.record.isShared || !isTouched || state.touchedAt < page.receivedAt) return;
+  const { startedAt = 0 } = page.stores.tasks.latestOf(page.session) ?? {};
+  if (!page.tab.record.isShared || !isTouched || state.touchedAt < startedAt) return;
   throw new BrowserError(
     'NOT_ACTIONABLE',
     'The user has used the page, and may have moved the focus.',

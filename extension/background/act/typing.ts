@@ -87,6 +87,7 @@ export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
       await (index === 0 ? typeOne(character) : withoutRetry(progress, typeOne(character)));
     }
     const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
-    return { target, writes, report: { ...named(page, target), detail } };
+    const isInEditor = target.info.editor && true;
+    return { target, writes, report: { ...named(page, target), detail, isInEditor } };
   });
 }

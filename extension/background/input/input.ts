@@ -176,10 +176,11 @@ export class Input {
     traffic.state.inputAt = Date.now();
     if (!wasTouched) return;
     traffic.save();
-    await Promise.all([
-      startHolding(this.#page, this.#cause.target?.documentId),
-      updateNetworkRules(this.#page.stores),
-    ]);
+    const { stores, tab, signal } = this.#page;
+    await updateNetworkRules(stores);
+    if (tab.activity.dialog) return;
+    const holding = startHolding(this.#page, this.#cause.target?.documentId);
+    await tab.activity.whilePageResponds(holding, signal);
   }
 
   #real<T>(sending: Promise<T>): Promise<T> {

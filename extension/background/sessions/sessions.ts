@@ -108,6 +108,7 @@ export class Sessions {
       Object.assign(record, { name: `${name} ${crypto.randomUUID()}`, askedName: name });
     }
     const session = this.add(record);
+    session.message = namesakes.find((each) => each.record === latest)?.message;
     for (const { record: other } of namesakes) {
       if (!this.#byName.has(other.name)) {
         void this.#services.storage.remove(SESSION_KEY_PREFIX + other.name);

@@ -88,8 +88,19 @@ export function Chat({
   const unconfirmed = outgoing.filter(({ id }) => !conversation.items.has(id));
   const isRunning = conversation.state.isRunning && greeting !== undefined;
   // While the agent works, the person may have gone on to a page that has nothing to do with it.
-  const offer = usePageOffer(sessions, chat, !draft.withoutPage && !isRunning);
+  // That holds for a message that they began then, or a turn's end could add the page just before their Enter.
+  const isMidTask = useRef(false);
+  isMidTask.current = isRunning || (isMidTask.current && draft.text !== '');
+  const offer = usePageOffer(
+    sessions,
+    chat,
+    !draft.withoutPage && !isMidTask.current,
+    outgoing.length > 0,
+  );
   const setPage = (isOn: boolean): void => {
+    for (const message of outgoing) {
+      if (!isOn && message.page?.tabId === offer.tab?.id) outbox.leavePageOut(message);
+    }
     edit({ withoutPage: !isOn });
     offer.setOn(isOn);
   };

@@ -50,6 +50,11 @@ export class Outbox {
     if (this.all.some(({ id }) => id === message.id)) this.#put({ ...message, until: 0 });
   }
 
+  /** The person has taken the tab away before the message has gone. */
+  leavePageOut(message: Outgoing): void {
+    this.#put({ ...message, page: undefined });
+  }
+
   remove(id: string): void {
     save('outgoing', undefined, id);
     this.#read();

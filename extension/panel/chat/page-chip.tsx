@@ -22,6 +22,7 @@ export function usePageOffer(
   sessions: SessionSummary[],
   chat: string,
   isUsual: boolean,
+  isSending: boolean,
 ): PageOffer {
   const { front: tab, obstacle } = useKnownTabs();
   const holds = sessions.flatMap((session) =>
@@ -33,19 +34,27 @@ export function usePageOffer(
   );
   const isShared = shared !== undefined;
   // A click counts at once, and until the worker has acted on it.
-  const [clicked, setClicked] = useState<boolean>();
-  useLayoutEffect(() => setClicked(undefined), [tab?.id, chat, isShared]);
+  const [click, setClick] = useState<{ isOn: boolean; wasSending: boolean }>();
+  const takeBack = (): void =>
+    shared && send({ type: 'takeBack', session: shared.session.name, tab: shared.held.name });
+  useLayoutEffect(() => setClick(undefined), [tab?.id, chat]);
+  useLayoutEffect(() => {
+    // A message that was already on its way has shared it.
+    if (isShared && click?.wasSending && !click.isOn) takeBack();
+    else setClick(undefined);
+  }, [isShared]);
+  useLayoutEffect(() => {
+    if (!isSending && click?.wasSending) setClick({ ...click, wasSending: false });
+  }, [isSending]);
   const ruledOut = obstacle && (obstacle === 'blockedTab' ? 'chipBlocked' : 'chipHost');
   return {
     tab,
     obstacle: ruledOut ?? (isInUse ? 'chipInUse' : undefined),
     isShared,
-    isOn: clicked ?? (isShared || isUsual),
+    isOn: click?.isOn ?? (isShared || isUsual),
     setOn(isOn) {
-      setClicked(isOn);
-      if (!isOn && shared) {
-        send({ type: 'takeBack', session: shared.session.name, tab: shared.held.name });
-      }
+      setClick({ isOn, wasSending: isSending });
+      if (!isOn) takeBack();
     },
   };
 }
