@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addRule, eventually, inView, setMode } from '../support/chrome.ts';
 import { personsChrome } from '../support/person.ts';
+import { redirectTo } from '../support/site.ts';
 
 const stage = personsChrome();
 const { newAgent, newSite, answered, press } = stage;
@@ -144,4 +145,10 @@ test('deleting takes a second step, which no repeated Enter gives', async () => 
   await expect
     .poll(() => chrome.inWorker('chrome.storage.local.getKeys()'))
     .not.toContainEqual(expect.stringMatching(/^task:/));
+});
+
+test('an address that is a command is not called accepted when it only leads to a sign-in', async () => {
+  const site = await newSite({ '/items/1/delete': redirectTo('/login?next=/items') }, 'act');
+  await answered((await newAgent()).open(`${site.origin}/items/1/delete`), 'Allow');
+  await expect.poll(() => latest().innerText()).toContain('not all went through');
 });

@@ -137,6 +137,23 @@ test.each(['SIGKILL', 'SIGTERM'])(
   },
 );
 
+test.each([
+  ['has gone to another page', (page) => page.goto(`${page.url()}other`)],
+  ['was left out meanwhile', () => stage.press('Leave this page out')],
+])('a message that waits for DSH does not share a tab that %s', async (_name, meanwhile) => {
+  await stage.newChat();
+  const { page } = await visit('<title>Page</title>canary', { '/other': '<p>canary' });
+  await stage.dsh.running.stop();
+  await stage.panel.getByText('DSH is not running').waitFor();
+  await send('Late');
+  await meanwhile(page);
+  await sleep(3000);
+  await stage.startDsh();
+  const turn = await stage.model.next();
+  expect(turn.news).not.toMatch(/canary|has shared/);
+  await finish(turn);
+});
+
 test("with the panel open a card outwaits the call's own time, and once it is shut the call returns", async () => {
   await stage.dsh.running.stop();
   await stage.startDsh({}, { toolTimeoutMs: 4000 });

@@ -306,5 +306,6 @@ test('a command that is given while the worker is down takes effect, and one tha
   );
   thisTest.defer(() => chrome.inWorker('chrome.storage.local.set = realSet; 0'));
   expect(await stage.allowing(agent.click('Count'))).toMatch(/^Ran: click[^]*Clicked 1 times/);
+  await panel.getByText('Chrome could not store').click();
   expect(await panel.getByRole('alert').innerText()).toContain('Disk full');
 });
