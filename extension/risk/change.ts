@@ -1,4 +1,5 @@
 // Takes apart what a page sends, so that it can be judged, shown and known again.
+import { parseJson } from '../../bridge/protocol/json.ts';
 import type { Endpoint } from '../../bridge/protocol/changes.ts';
 import { isSecretName, maskUrl } from '../../bridge/protocol/secrets.ts';
 import { withoutQuery } from '../../bridge/protocol/sites.ts';
@@ -41,14 +42,6 @@ const ID_SEGMENT =
 
 export function isId(segment: string): boolean {
   return ID_SEGMENT.test(segment);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A field that holds JSON as text is taken apart too. */

@@ -170,7 +170,7 @@ export class AgentSession extends BrowserChannel {
     this.journal.noteFields(observation);
   }
 
-  async #tell(operation: `session.${'end' | 'halt' | 'status'}`): Promise<void> {
+  async #tell(operation: 'session.end' | 'session.halt' | 'session.status'): Promise<void> {
     if (!this.source.current?.browser) return;
     await this.send(operation, {}, { ...limitsOf(NOTICE_TIMEOUT_MS), onNews: this.#onNews }).catch(
       () => undefined,

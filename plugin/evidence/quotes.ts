@@ -91,7 +91,8 @@ export async function checkQuote(
   const heads = archive.heads
     .filter(({ kind, isScripted }) => kind !== 'shot' && !isScripted)
     .reverse();
-  const isNamed = (page: { url: string }): boolean => pageOf(page.url) === pageOf(url);
+  const named = pageOf(url);
+  const isNamed = (page: { url: string }): boolean => pageOf(page.url) === named;
   const others = heads.filter((head) => !isNamed(head)).slice(0, MAX_OTHER_PAGES);
   for (const head of [...heads.filter(isNamed), ...others]) {
     const entry = await archive.find(head.observationId);

@@ -17,7 +17,8 @@ import { relax, setLevel } from '../access/rule-changes.ts';
 import { allowCrossing } from '../access/sensitive.ts';
 import { isSettled } from '../access/settled-cards.ts';
 import type { Stores } from '../stores/stores.ts';
-import { endInterruption, setControl } from '../tabs/control.ts';
+import { setControl } from '../tabs/control.ts';
+import { endInterruption } from '../tabs/turns.ts';
 import { shareTab } from '../tabs/sharing.ts';
 
 async function grantAlways(stores: Stores, sites: string[], level: Level): Promise<void> {

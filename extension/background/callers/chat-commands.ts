@@ -1,9 +1,8 @@
 // What a message or a Stop in the panel's chat does in the browser, besides going to the chat's host.
 import type { ChatArgs } from '../../../bridge/protocol/chat.ts';
-import { cancelled } from '../../../bridge/protocol/errors.ts';
 import type { ChatCall, ChatReply, SentTab } from '../../messages/panel.ts';
 import type { Stores } from '../stores/stores.ts';
-import { halt, setControl } from '../tabs/control.ts';
+import { cancelAndHalt, setControl } from '../tabs/control.ts';
 import type { ChatHosts } from './chat-hosts.ts';
 
 async function send(
@@ -31,8 +30,7 @@ async function send(
 /** It takes effect here at once, even if the host hangs. */
 function stop(stores: Stores, chat: string): void {
   for (const session of stores.sessions.ofChat(chat).filter(({ record }) => !record.ended)) {
-    session.interrupt(cancelled());
-    void session.afterCalls(() => halt({ stores, session }));
+    cancelAndHalt({ stores, session });
   }
 }
 

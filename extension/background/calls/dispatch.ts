@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Deadline } from '../../../bridge/protocol/deadline.ts';
-import { BrowserError, cancelled, hasCode } from '../../../bridge/protocol/errors.ts';
+import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { CallMessage } from '../../../bridge/protocol/messages.ts';
 import type { Operation, PageArgs } from '../../../bridge/protocol/operation.ts';
 import {
@@ -16,8 +16,9 @@ import { logged } from '../page/call-log.ts';
 import type { Caller } from '../sessions/call-state.ts';
 import { stoppedByUser } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
-import { followTurn, halt, noteHeard } from '../tabs/control.ts';
+import { cancelAndHalt } from '../tabs/control.ts';
 import { relabel } from '../tabs/tabs.ts';
+import { followTurn, noteHeard } from '../tabs/turns.ts';
 import { watchAdmitted } from './enforcement.ts';
 import { HANDLERS } from './handlers.ts';
 import { redacted, redactedResult } from './redaction.ts';
@@ -107,9 +108,7 @@ export async function dispatch(
   if (UNQUEUED_OPERATIONS.has(name)) return task();
   // A cancel is the person's Stop in the agent's own host, and ends all that the session does.
   signal.addEventListener('abort', () => {
-    if (!hasCode(signal.reason, 'CANCELLED')) return;
-    session.interrupt(cancelled());
-    void session.afterCalls(() => halt(call));
+    if (hasCode(signal.reason, 'CANCELLED')) cancelAndHalt(call);
   });
   return session.enqueue(task, call.signal);
 }

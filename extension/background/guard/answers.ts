@@ -1,7 +1,7 @@
 // What the server has answered to each change.
 import type { Protocol } from 'devtools-protocol';
+import { parseJson } from '../../../bridge/protocol/json.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
-import { parseJson } from '../../risk/change.ts';
 import { isSignInAddress } from '../../risk/harmless.ts';
 import { type SessionScope, type TabScope, trafficOf } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';

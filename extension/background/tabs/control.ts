@@ -4,7 +4,7 @@ import { BrowserError, cancelled } from '../../../bridge/protocol/errors.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ActivityKind } from '../../messages/activity.ts';
 import type { Control } from '../../messages/panel.ts';
-import { type Call, type SessionScope, trafficOf } from '../access/call.ts';
+import type { SessionScope } from '../access/call.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { lowerCeilings, withdrawApprovals } from '../sessions/records.ts';
@@ -76,68 +76,6 @@ export async function setControl(
   await Promise.all([saving, ...handingOver]);
 }
 
-/** The person has clicked or typed in a tab that they shared. Between two tasks that holds nothing up. */
-export async function interrupt(scope: SessionScope): Promise<void> {
-  const { control, isBusy, record, message } = scope.session;
-  if (message) message.endsPause = false;
-  if (control !== 'running' || !(isBusy || record.isInTurn)) return;
-  await setControl(scope, 'paused', { isInterruption: true });
-}
-
-export async function endInterruption(scope: SessionScope): Promise<void> {
-  if (scope.session.record.isInterrupted) await setControl(scope, 'running');
-}
-
-/** A message ends the pause only for the calls that follow from it. Earlier ones were meant for the page as it was. */
-export async function noteHeard(call: Call): Promise<void> {
-  const { session, info } = call;
-  const { message } = session;
-  if (!message || !info.heard?.includes(message.id)) return;
-  session.message = undefined;
-  if (message.endsPause) await endInterruption(call);
-}
-
-/** The page still has a question or a change open. */
-export function isAwaited(session: Session, tab: AgentTab): boolean {
-  return (
-    tab.activity.dialog !== undefined ||
-    session.changeLog.of(tab.name).some(({ state }) => state === 'held' || state === 'pending')
-  );
-}
-
-/** Ends the last turn if the call is of another. The calls of that turn end first. */
-export async function followTurn(call: Call): Promise<void> {
-  const { session, info } = call;
-  const { record } = session;
-  record.turn ??= info.turn;
-  if (record.turn === info.turn) return;
-  await session.afterCalls(async () => {
-    if (record.turn === info.turn) return;
-    await endTurn(call);
-    record.turn = info.turn;
-  });
-}
-
-/** The right to act in a tab of the person's ends here, and Chrome's bar about the debugger goes. */
-async function endTurn(scope: SessionScope): Promise<void> {
-  const { stores, session } = scope;
-  session.message = undefined;
-  const shared = session.tabs.filter(({ record }) => record.isShared);
-  for (const tab of shared.filter((each) => session.mayActIn(each))) {
-    const traffic = trafficOf({ ...scope, tab });
-    if (traffic.cause) traffic.cause.outlastsTurn = true;
-    traffic.save();
-  }
-  lowerCeilings(session.record);
-  session.record.isInTurn = false;
-  await endInterruption(scope);
-  stores.tasks.end(session);
-  await detachTabs(
-    scope,
-    shared.filter((tab) => !isAwaited(session, tab)),
-  );
-}
-
 /** Ends what goes on between calls. */
 async function endWork(session: Session, reason: BrowserError): Promise<void> {
   session.downloads.cancel(reason);
@@ -166,6 +104,12 @@ export async function halt(scope: SessionScope): Promise<void> {
   }
   await endWork(session, cancelled());
   await session.save();
+}
+
+/** Ends its calls at once, and halts it when they have wound up. */
+export function cancelAndHalt(scope: SessionScope): void {
+  scope.session.interrupt(cancelled());
+  void scope.session.afterCalls(() => halt(scope));
 }
 
 /** Only ever on the person's own click. */

@@ -12,9 +12,10 @@ import {
 } from '../sessions/records.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
-import { detachTabs, isAwaited } from './control.ts';
+import { detachTabs } from './control.ts';
 import { cutTimers, endScripts } from './stop-scripts.ts';
 import { handBack, NO_GROUP } from './tabs.ts';
+import { isAwaited } from './turns.ts';
 
 /** Long enough for a model to think between two calls. */
 const DEBUGGER_IDLE_MS = 2 * 60_000;

@@ -1,6 +1,7 @@
 // A tool call, as the panel shows it in either language.
 import { z } from 'zod';
 import type { ItemOf } from '../../../bridge/protocol/chat.ts';
+import { parseJson } from '../../../bridge/protocol/json.ts';
 import { LABELS } from '../../tools/catalogue.ts';
 import type { CallRow } from '../web-contract.ts';
 
@@ -15,14 +16,6 @@ const askedSchema = z.object({ questions: z.array(z.object({ question: z.string(
 const answeredSchema = z.object({
   answers: z.array(z.object({ selected: z.array(z.string()), custom: z.string().optional() })),
 });
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function plainSubject(action: string, subject: string): string {
   if (NAMES_ITS_SUBJECT.test(action)) return subject;

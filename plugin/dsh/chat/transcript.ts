@@ -4,11 +4,12 @@ import {
   type ChatItem,
   type ItemOf,
 } from '../../../bridge/protocol/chat.ts';
+import { parseJson } from '../../../bridge/protocol/json.ts';
 import { summariseCall } from '../../tools/call-summary.ts';
 import { outcomeInText } from '../call-outcome.ts';
 import type { CallRow } from '../web-contract.ts';
 import type { Attached, LogEntry, LogMessage } from './host.ts';
-import { answersIn, parseJson, QUESTION_TOOL, questionsIn, stepOf } from './steps.ts';
+import { answersIn, QUESTION_TOOL, questionsIn, stepOf } from './steps.ts';
 
 type EntryOf<T extends LogEntry['type']> = LogEntry & { type: T };
 

@@ -1,15 +1,12 @@
+import { parseJson } from '../../../bridge/protocol/json.ts';
 import { summariseCall } from '../../tools/call-summary.ts';
 import { outcomeInText } from '../call-outcome.ts';
 import { type CallRow, NOTE_KEY } from '../web-contract.ts';
 import type { CallBlock } from './host.ts';
 
+/** Undefined while the model is still writing them. */
 export function argumentsOf({ argsRaw, call }: CallBlock): unknown {
-  try {
-    return JSON.parse(argsRaw ?? call?.argsRaw ?? '');
-  } catch {
-    // The model is still writing them.
-    return undefined;
-  }
+  return parseJson(argsRaw ?? call?.argsRaw ?? '');
 }
 
 export function textOf({ content = [] }: CallBlock): string {

@@ -38,9 +38,15 @@ interface WorkingDirectory {
 }
 
 /** Where the history cannot be read, no baseline counts as whole, and each view is a full one. */
-export function conversationOf(ctx: Context, session: Session | undefined): Conversation {
+export function conversationOf(
+  ctx: Context,
+  session: Session | undefined,
+  isProgram = false,
+): Conversation {
+  // A program in Code Mode has no result before it.
+  const messages = isProgram ? [] : session?.deriveMessages?.();
   return {
-    resultsInView: new Set(session?.deriveMessages?.().flatMap(viewTextsOf)),
+    resultsInView: new Set(messages?.flatMap(viewTextsOf)),
     highestRef: () => highestRefOf(session as HostSession | undefined),
     title: () => session && ctx.get('sessionTitle')?.get(session)?.title,
   };
@@ -95,9 +101,7 @@ function callOf(ctx: Context, exec: ToolRunContext): HostCall {
     workspace: session?.header.cwd,
     cwd: session && (ctx.get('workingDirectory') as WorkingDirectory | undefined)?.get(session),
     signal,
-    ...conversationOf(ctx, session),
-    // A program in Code Mode has no result before it.
-    ...(exec.parent && { resultsInView: new Set() }),
+    ...conversationOf(ctx, session, Boolean(exec.parent)),
     askHost: askerFor(ctx, exec),
     showImages: imageShowerFor(ctx, exec),
   };
