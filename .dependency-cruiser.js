@@ -6,8 +6,9 @@ const LAYERS = {
     ['worker.ts'],
     ['events'],
     ['callers'],
+    ['runs'],
     ['calls'],
-    ['recipes'],
+    ['recipes', 'recording'],
     ['act', 'script'],
     ['input'],
     ['capture', 'inspect', 'files'],
@@ -21,7 +22,7 @@ const LAYERS = {
     ['platform'],
   ],
   'extension/content': [
-    ['index.ts'],
+    ['index.ts', 'record'],
     ['input', 'extract', 'capture'],
     ['snapshot'],
     ['locate'],
@@ -73,7 +74,7 @@ function rulesOf([root, rows]) {
       // The worker imports the scripts for pages only as file names to inject.
       const to = {
         path: pathOf(others),
-        pathNot: '^extension/(content|messenger|wrappers)/index\\.ts',
+        pathNot: '^extension/(content|content/record|messenger|wrappers)/index\\.ts',
       };
       return others.length > 0 ? [forbid('layers', { path: pathOf([name]) }, to)] : [];
     }),

@@ -41,7 +41,10 @@ export default defineConfig(
     rules: { 'no-restricted-syntax': ['error', CHROME_API, RAW_PAGE_ACCESS] },
   },
   {
-    files: ['extension/background/worker.ts', 'extension/background/{guard,page,tabs,debugger}/**'],
+    files: [
+      'extension/background/{worker,recording/injection}.ts',
+      'extension/background/{guard,page,tabs,debugger}/**',
+    ],
     ignores: TESTS,
     rules: { 'no-restricted-syntax': ['error', CHROME_API] },
   },

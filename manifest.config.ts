@@ -34,7 +34,9 @@ export default defineManifest({
     'sidePanel',
     'storage',
     'tabGroups',
+    'unlimitedStorage',
     'webNavigation',
+    'webRequest',
   ],
   host_permissions: ['http://*/*', 'https://*/*'],
   // Without this key any extension could message ours, and Chrome warns of an empty list.

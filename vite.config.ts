@@ -45,6 +45,8 @@ export default defineConfig({
   plugins: [crx({ manifest }), finishExtension],
   publicDir: 'extension/public',
   define: { BUILD_ID: JSON.stringify(build.id) },
+  // The parser's usual build needs Node's Buffer.
+  resolve: { alias: { 'csv-parse/sync': 'csv-parse/browser/esm/sync' } },
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   logLevel: 'warn',
   build: {

@@ -24,6 +24,7 @@ import {
   type OperationResult,
   OPERATIONS,
 } from './protocol/operations.ts';
+import type { RowMark } from './protocol/recipes/schema.ts';
 
 /** The extension retries every second, and Chrome may delay an attempt by five more. */
 const CONNECT_WAIT_MS = 8000;
@@ -39,6 +40,7 @@ export interface CallOptions {
   deadline: number;
   prompt?: Prompt;
   onRateLimit?: (rateLimit: RateLimitNotice) => void;
+  onRowMark?: (mark: RowMark) => void;
   onWait?: (wait: Wait | undefined) => void;
   /** Told, before the call ends, what its reply says of the session. */
   onNews?: (news: News) => void;
@@ -170,6 +172,8 @@ export class BridgeClient {
       } else if (received.type === 'wait') {
         deadline.setWaiting(received.wait !== undefined);
         onWait?.(received.wait);
+      } else if (received.type === 'rowMark') {
+        options.onRowMark?.(received.mark);
       } else {
         reply = received;
       }

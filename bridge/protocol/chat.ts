@@ -2,6 +2,7 @@
 // another session, a preset, a folder, a command or a setting.
 import { z } from 'zod';
 import { OUTCOME_KINDS } from './outcome.ts';
+import { entrySchema } from './recipes/entries.ts';
 
 export const MAX_PROMPT_CHARS = 50_000;
 export const MAX_SELECTION_CHARS = 20_000;
@@ -152,6 +153,8 @@ export const CHAT_METHODS = {
     }),
     result: verdictSchema,
   },
+  /** What its agent has done since its host started, for a recipe. */
+  journal: { args: z.strictObject({ chat }), result: z.object({ entries: z.array(entrySchema) }) },
   /** Only a file that a step of that chat has saved. */
   openFile: {
     args: z.strictObject({ chat, path: z.string().max(4096), isFolder: z.boolean() }),

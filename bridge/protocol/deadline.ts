@@ -23,6 +23,10 @@ export class Deadline {
     return Math.min(Math.max(0, waited), this.#spareMs);
   }
 
+  moveOn(timeMs: number, latest: number): void {
+    this.#at += Math.max(0, Math.min(timeMs, latest - this.at));
+  }
+
   setWaiting(isWaiting: boolean): void {
     const spentMs = this.#spentMs;
     this.#at += spentMs;

@@ -3,10 +3,11 @@ import { modeSchema } from './access.ts';
 import { changeReportSchema } from './changes.ts';
 import { failureSchema } from './errors.ts';
 import { captureLimitsSchema } from './inspection.ts';
+import { rowMarkSchema } from './recipes/schema.ts';
 import { emulationSchema } from './scripts.ts';
 
 /** Raised when a call or a reply changes so that the other end would misread it. */
-export const PROTOCOL_VERSION = 4;
+export const PROTOCOL_VERSION = 5;
 
 export const MAX_LABEL_CHARS = 40;
 export const MAX_HOST_ORIGINS = 50;
@@ -17,6 +18,8 @@ const ENVELOPE_BYTES = 1024;
 export const HEARTBEAT_MS = 10_000;
 /** How long one call may wait for the person beyond its own time, where its host lets it. */
 export const MAX_PERSON_MS = 60 * 60_000;
+/** How long one call may take, such as the run of a recipe with a long loop. */
+export const MAX_CALL_MS = 60 * 60_000;
 /** A session that makes no call for this long is ended. */
 export const IDLE_LIMIT_MS = 30 * 60_000;
 
@@ -111,7 +114,7 @@ const callSchema = z.object({
   /** Random, and the same in each call of a session. Optional, so that protocol 1 gets its refusal. */
   token: id.optional(),
   /** A span, not a time: the two ends may not share a clock. */
-  deadlineMs: z.number().positive().max(3_600_000),
+  deadlineMs: z.number().positive().max(MAX_CALL_MS),
 });
 export type CallMessage = z.infer<typeof callSchema>;
 
@@ -182,6 +185,9 @@ export type Wait = z.infer<typeof waitSchema>;
 /** With no `wait`, the call goes on. */
 const waitMessageSchema = z.object({ type: z.literal('wait'), id, wait: waitSchema.optional() });
 
+/** Sent at once, since a launched browser keeps nothing of the rows that a loop has done. */
+const rowMarkMessageSchema = z.object({ type: z.literal('rowMark'), id, mark: rowMarkSchema });
+
 /** Sent to every agent, so that it can purge what it has kept of those sites, and show the mode. */
 export const markedSitesSchema = z.object({
   type: z.literal('marked'),
@@ -196,6 +202,7 @@ export const fromBrowserSchema = z.union([
   questionSchema,
   rateLimitMessageSchema,
   waitMessageSchema,
+  rowMarkMessageSchema,
 ]);
 export type FromBrowser = z.infer<typeof fromBrowserSchema>;
 

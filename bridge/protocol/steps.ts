@@ -27,6 +27,7 @@ export const timeoutSchema = z.int().min(1).max(120_000);
 
 const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
 
+const timeoutOnly = z.strictObject({ timeoutMs: timeoutSchema.optional() });
 const targetOnly = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
 
 const modifier = z
@@ -187,7 +188,7 @@ interface StepTraits {
   /** With this it is also the action `act.<type>`, which the model is told of in these words. */
   action?: { summary: string; notes?: string };
   /** By default both a batch and a recipe can hold it. With `action`, it only runs by itself. */
-  onlyIn?: 'batch' | 'recipe' | 'action';
+  onlyIn?: 'recipe' | 'action';
   /** It only puts a value in a field. A run of such steps is settled and read back once. */
   setsValue?: true;
   /** It cannot send a form, so the form need not be read for it. */
@@ -292,7 +293,6 @@ const DECLARED = {
   upload: {
     args: upload,
     level: 'act',
-    onlyIn: 'batch',
     label: { en: 'Upload to', zh: '上传' },
     action: {
       summary:
@@ -346,6 +346,30 @@ const DECLARED = {
     onlyIn: 'recipe',
     label: { en: 'Screenshot', zh: '截图' },
   },
+  reload: {
+    args: timeoutOnly,
+    level: 'read',
+    onlyIn: 'recipe',
+    label: { en: 'Reload', zh: '重新加载' },
+  },
+  back: {
+    args: timeoutOnly,
+    level: 'read',
+    onlyIn: 'recipe',
+    label: { en: 'Go back', zh: '后退' },
+  },
+  tab: {
+    args: timeoutOnly.extend({ to: z.enum(['new', 'opener']) }),
+    level: 'read',
+    onlyIn: 'recipe',
+    label: { en: 'Change tab', zh: '切换标签页' },
+  },
+  download: {
+    args: timeoutOnly,
+    level: 'read',
+    onlyIn: 'recipe',
+    label: { en: 'Download', zh: '下载' },
+  },
 } as const satisfies Record<string, StepTraits>;
 
 export const STEPS: {
@@ -356,12 +380,12 @@ export type StepType = keyof typeof STEPS;
 export const STEP_TYPES = Object.keys(STEPS) as StepType[];
 const typesIn = (...places: StepTraits['onlyIn'][]): StepType[] =>
   STEP_TYPES.filter((type) => [undefined, ...places].includes(STEPS[type].onlyIn));
-export const BATCH_STEP_TYPES = typesIn('batch');
+export const BATCH_STEP_TYPES = typesIn();
 export const RECIPE_STEP_TYPES = typesIn('recipe');
 
 export type StepOf<T extends StepType> = { type: T } & z.infer<(typeof STEPS)[T]['args']>;
 export type Step = { [T in StepType]: StepOf<T> }[StepType] & {
-  /** It is passed over if its element does not show or cannot be used. Only a rule pack sets this. */
+  /** It is passed over if its element does not show or cannot be used. A rule pack or a recipe sets this. */
   optional?: boolean;
 };
 
@@ -380,7 +404,7 @@ export function stepSchemaOf(
 }
 
 /** A step as the plugin sends it to the extension. */
-export const sentStepSchema = stepSchemaOf(typesIn('batch', 'action'), () => ({
+export const sentStepSchema = stepSchemaOf(typesIn('action'), () => ({
   optional: z.boolean().optional(),
 }));
 

@@ -10,6 +10,8 @@ export interface Locator {
   text?: string;
   testId?: string;
   css?: string;
+  /** A text inside the element. With `exact`, it is the whole text of one of its parts, such as a cell. */
+  has?: string;
   exact?: boolean;
   within?: number | Locator;
   framePath?: string[];
@@ -27,6 +29,7 @@ export const locatorSchema: z.ZodType<Locator, Locator> = z
     text: phrase.optional(),
     testId: phrase.optional(),
     css: phrase.optional(),
+    has: phrase.optional(),
     exact: z.boolean().optional(),
     get within() {
       return z.union([refSchema, locatorSchema]).optional();

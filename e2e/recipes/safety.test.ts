@@ -198,6 +198,7 @@ test('a draft that lacks a step does not run in a launched browser', async () =>
   await agent.open(stage.a.origin);
   await agent.call('target.back');
   await agent.click('Count');
+  await agent.call('target.forward');
   await developer(agent)('draft_from_journal', { name: 'Lacking' });
   const { code, stderr } = await cli(['run', 'lacking', ...LAUNCH_FLAGS], stage.home.env).finished;
   expect([code, stderr]).toEqual([2, expect.stringContaining('The draft lacks')]);

@@ -198,6 +198,11 @@ export class OwnChrome {
     for (const browser of this.#connections.splice(0)) await browser.close();
   }
 
+  async kill() {
+    const { processInfo } = await this.#process.send('SystemInfo.getProcessInfo');
+    process.kill(processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
+  }
+
   async close() {
     await this.disconnect();
     await this.#process.close();

@@ -14,7 +14,23 @@ function memoryArea() {
   };
 }
 
-export const newStorage = () => ({ localArea: memoryArea(), sessionArea: memoryArea() });
+function memoryTable() {
+  const items = new Map();
+  const keysFrom = (prefix) => [...items.keys()].filter((key) => key.startsWith(prefix)).sort();
+  return {
+    get: async (key) => structuredClone(items.get(key)),
+    list: async (prefix) => keysFrom(prefix).map((key) => [key, structuredClone(items.get(key))]),
+    put: async (entries) => structuredClone(entries).forEach((entry) => items.set(...entry)),
+    remove: async (key) => void items.delete(key),
+    removeAll: async (prefix) => keysFrom(prefix).forEach((key) => items.delete(key)),
+  };
+}
+
+export const newStorage = () => ({
+  localArea: memoryArea(),
+  sessionArea: memoryArea(),
+  table: memoryTable(),
+});
 
 /** Give an earlier worker's `storage` to stand for a restart. */
 export async function startStores({

@@ -1,11 +1,14 @@
 import '../messages/zod-setup.ts';
 import browser from 'webextension-polyfill';
+import { messageOf } from '../../bridge/protocol/errors.ts';
 import { readLaunchPreset } from './callers/installation.ts';
 import { openPanel } from './callers/notifications.ts';
 import { addPageMenu, onMenuClick, onShareCommand } from './callers/page-menu.ts';
 import { PanelPorts } from './callers/panel-ports.ts';
+import { RecipeCommands } from './callers/recipe-commands.ts';
 import { RelayCalls } from './callers/relay-calls.ts';
 import { RelayConnection } from './callers/relay-connection.ts';
+import { onNotificationClick } from './callers/run-notifications.ts';
 import { dispatch } from './calls/dispatch.ts';
 import type { DebuggerEvent } from './debugger/tab-debugger.ts';
 import { onContentMessage } from './events/content-messages.ts';
@@ -13,6 +16,7 @@ import { onDebuggerDetach, onDebuggerEvent } from './events/debugger-events.ts';
 import { onPopup } from './events/popups.ts';
 import * as tabEvents from './events/tab-events.ts';
 import { onNewDocument } from './guard/documents.ts';
+import { IndexedTable } from './platform/indexed-table.ts';
 import { NetworkRuleSet } from './platform/network-rule-set.ts';
 import { Offscreen } from './platform/offscreen.ts';
 import { PageScripts } from './platform/page-scripts.ts';
@@ -27,13 +31,16 @@ const WAKE_EVERY_MINUTES = 3 / 60;
 const stores = createStores({
   localArea: browser.storage.local,
   sessionArea: browser.storage.session,
+  table: new IndexedTable(),
   offscreen: new Offscreen(),
   networkRules: new NetworkRuleSet(),
   pageScripts: new PageScripts(),
 });
 const calls = new RelayCalls(stores, (...call) => dispatch(stores, ...call));
 const connection = new RelayConnection(stores, calls);
-const panels = new PanelPorts(stores, connection);
+const recipes = new RecipeCommands(stores);
+const panels = new PanelPorts(stores, connection, recipes);
+connection.hasOwnWork = () => !recipes.isIdle;
 
 async function start(): Promise<void> {
   // Content scripts can read local storage unless told otherwise.
@@ -48,6 +55,7 @@ async function start(): Promise<void> {
     browser.action.setBadgeBackgroundColor({ color: '#c2410c' }),
     browser.alarms.create('wake', { periodInMinutes: WAKE_EVERY_MINUTES }),
   ]);
+  await recipes.start().catch((error: unknown) => stores.storage.noteProblem(messageOf(error)));
   panels.start();
   for (const { changes } of [stores.settings, stores.sessions]) {
     changes.subscribe(() => void updateNetworkRules(stores));
@@ -87,10 +95,13 @@ browser.runtime.onStartup.addListener(() => undefined);
 browser.runtime.onInstalled.addListener(whenReady(addPageMenu));
 browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
-  onContentMessage(stores, ready, message, sender),
+  onContentMessage(stores, recipes.recorder, ready, message, sender),
 );
 browser.notifications.onClicked.addListener(openPanel);
+browser.notifications.onClicked.addListener(whenReady(onNotificationClick));
 browser.alarms.onAlarm.addListener(whenReady(tidyUp));
+// At any alarm, since a schedule may have had to wait for another run of its recipe.
+browser.alarms.onAlarm.addListener(whenReady(() => recipes.scheduler.tick()));
 browser.contextMenus.onClicked.addListener((info, tab) => onMenuClick(stores, info, tab, ready));
 browser.commands.onCommand.addListener((command, tab) =>
   onShareCommand(stores, command, tab?.id, ready),

@@ -6,6 +6,7 @@ import * as points from './capture/points.ts';
 import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
 import { describe, INSTANCE } from './dom/handles.ts';
 import {
+  asksToSignIn,
   reportSecretsAsTheyLeave,
   secretValues,
   watchForRevealedPasswords,
@@ -15,6 +16,7 @@ import * as visibility from './dom/visibility.ts';
 import * as builtins from './extract/builtins.ts';
 import * as html from './extract/html.ts';
 import * as lists from './extract/lists.ts';
+import * as loopRows from './extract/loop-rows.ts';
 import * as pick from './extract/pick.ts';
 import * as scriptHelpers from './extract/script-helpers.ts';
 import * as survey from './extract/survey.ts';
@@ -44,6 +46,7 @@ const api: ContentApi = {
   ...builtins,
   ...html,
   ...lists,
+  ...loopRows,
   ...pick,
   ...scriptHelpers,
   ...survey,
@@ -64,6 +67,7 @@ const api: ContentApi = {
   ...scrolling,
   ...visibility,
   announce,
+  asksToSignIn,
   frameOwners,
   secretValues,
   surroundings,

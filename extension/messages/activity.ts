@@ -30,7 +30,8 @@ export type ActivityKind =
   | 'resume'
   | 'active'
   | 'archived'
-  | 'unattended';
+  | 'unattended'
+  | 'scheduled';
 
 /** It holds nothing that was typed, and no part of a URL after its path. */
 export const entrySchema = z.object({

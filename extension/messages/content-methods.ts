@@ -13,6 +13,7 @@ import type {
   Inspected,
   Layout,
   ListLook,
+  LoopRow,
   Obstacle,
   OptionMatch,
   PageField,
@@ -78,6 +79,19 @@ export interface ReadMethods {
   lookAtList(request: object): ListLook;
   /** Scrolls on from the rows last looked at. False when nothing moved. */
   advanceList(request: object): boolean;
+  /** `key` is a selector for the part of a row that tells it from the others. */
+  listRows(request: {
+    query: ElementQuery;
+    key?: string;
+    withFields: boolean;
+  }): LoopRow[] | { badSelector: string };
+  /** What the row's element stands for now. Null if it has gone. */
+  rowNow(request: { handle: Handle; key?: string }): LoopRow | null;
+  /** Whether anything moved. */
+  scrollToRow(request: { handle: Handle }): boolean;
+  /** Whether a list's "Next" has a page to go to. */
+  leadsOn(request: { handle: Handle }): boolean;
+  asksToSignIn(request: object): boolean;
   copyHtml(request: {
     root?: Handle;
     maxChars: number;

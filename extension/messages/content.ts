@@ -1,4 +1,5 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
+import type { ItemFields } from '../view/column-names.ts';
 import type { Box, Handle, PageNode } from '../view/nodes.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
@@ -170,6 +171,15 @@ export interface ListRow {
   height: number;
   /** Its place in the whole list, where the page states it. */
   index?: number;
+}
+
+/** A row that a recipe's loop goes through. */
+export interface LoopRow {
+  handle: Handle;
+  key: string;
+  /** Its place in the whole list, where the page states it. */
+  place?: string;
+  fields?: ItemFields;
 }
 
 export interface ListLook {

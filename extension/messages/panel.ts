@@ -1,11 +1,16 @@
 import type { Level, Mode, Rule } from '../../bridge/protocol/access.ts';
 import type { ChatEvent, ChatHostInfo, ChatMethod, Selection } from '../../bridge/protocol/chat.ts';
 import type { Pairing } from '../../bridge/protocol/installation.ts';
+import type { Inputs } from '../../bridge/protocol/recipes/schema.ts';
 import type { LinkEnd } from '../../bridge/protocol/relay-link.ts';
 import type { ActivityEntry } from './activity.ts';
 import type { Card, CardAnswer } from './cards.ts';
+import type { Draft, NewDraft } from './drafts.ts';
 import type { ChangeKind, KindRule } from './kinds.ts';
 import type { RecipeApproval, RecipeChange } from './recipes.ts';
+import type { Pointing, RecordingState } from './recording.ts';
+import type { ChosenFile, Run, RunDetails, TablePreview, TableRequest } from './runs.ts';
+import type { Schedule, Timing } from './schedules.ts';
 import type { Task, TaskSummary } from './tasks.ts';
 
 export const PANEL_PAGE = 'extension/panel/index.html';
@@ -105,7 +110,13 @@ export interface Topics {
   /** `offeredTab` is one that the person has shared, and that no session has taken yet. */
   sessions: { sessions: SessionSummary[]; offeredTab?: number };
   recipes: RecipeApproval[];
-  /** Each of these two has the newest first. */
+  recording: RecordingState | null;
+  drafts: Draft[];
+  schedules: Schedule[];
+  /** The run whose notification the person has clicked. */
+  wantedRun: string | null;
+  /** Each of these three has the newest first. */
+  runs: Run[];
   tasks: TaskSummary[];
   decisions: ActivityEntry[];
   chatHosts: LinkedHost[];
@@ -113,6 +124,41 @@ export interface Topics {
 }
 
 export type Topic = keyof Topics;
+
+/** What the person has seen as they give a command: the recipe's content, and the changes that it may send. */
+export interface Shown {
+  hash: string;
+  changes: RecipeChange[];
+}
+
+/** Each that makes something names its id, so that it does no harm if it comes twice. */
+export type RecipeCommand =
+  | ({
+      type: 'decideRecipe';
+      id: string;
+      state: 'active' | 'archived';
+      unattended: boolean;
+    } & Shown)
+  | { type: 'deleteRecipe'; id: string; hash: string }
+  | { type: 'forgetRows'; family: string }
+  | { type: 'startRecording'; id: string; tabId: number }
+  | { type: 'point'; at?: Pointing }
+  | { type: 'endRecording'; keeps: boolean }
+  /** With a `chat`, the changes are those that its agent has sent. */
+  | { type: 'addDraft'; draft: NewDraft; chat?: string }
+  | ({ type: 'editDraft' } & Pick<Draft, 'id' | 'name' | 'choices'>)
+  | { type: 'deleteDraft'; id: string }
+  | ({ type: 'activateDraft'; id: string; name: string } & Shown)
+  | { type: 'rehearse'; id: string; draft: string; inputs: Inputs; files: ChosenFile[] }
+  | ({ type: 'run'; id: string; family: string; inputs: Inputs; files: ChosenFile[] } & Shown)
+  | ({ type: 'runTable'; id: string; table: TableRequest; files: ChosenFile[] } & Shown)
+  | ({ type: 'resumeRun'; id: string } & Shown)
+  | { type: 'pauseRun' | 'stopRun' | 'deleteRun'; id: string }
+  /** The person has looked at the site. `at` is the time of the doubt that they answer. */
+  | { type: 'settleRow'; id: string; key: string; at?: string; wasDone: boolean }
+  | ({ type: 'setSchedule'; id: string; family: string; inputs: Inputs; timing: Timing } & Shown)
+  | { type: 'pauseSchedule' | 'deleteSchedule' | 'runScheduleNow'; id: string }
+  | { type: 'dropWantedRun' };
 
 export type PanelCommand =
   | ({ type: 'answer' } & CardAnswer)
@@ -131,15 +177,7 @@ export type PanelCommand =
   | { type: 'setAnswersInHost'; isOn: boolean }
   | { type: 'setProfileName'; name: string }
   | { type: 'setPairing'; pairing?: Pairing }
-  | {
-      type: 'decideRecipe';
-      id: string;
-      hash: string;
-      state: 'active' | 'archived';
-      unattended: boolean;
-      /** Those that the panel showed. */
-      changes: RecipeChange[];
-    }
+  | RecipeCommand
   | { type: 'deleteSetAside'; key: string }
   | { type: 'deleteTasks'; ids: string[] }
   | { type: 'clearDecisions' }
@@ -151,6 +189,8 @@ export interface WorkerFunctions {
   decide(command: PanelCommand): Promise<{ problem?: string }>;
   chat(call: ChatCall): Promise<ChatReply>;
   readTask(id: string): Promise<Task | undefined>;
+  readRun(id: string): Promise<RunDetails>;
+  previewTable(table: TableRequest): Promise<TablePreview>;
   subscribe(topic: Topic): void;
 }
 

@@ -2,14 +2,19 @@ import { z } from 'zod';
 import { addressesIn } from '../../bridge/protocol/recipes/inputs.ts';
 import {
   activationRequestSchema,
+  canonicalJson,
   type Recipe,
   recipeSchema,
   recipeStatusSchema,
+  rehearsalSchema,
 } from '../../bridge/protocol/recipes/schema.ts';
+import { parseAddress, siteOf } from '../../bridge/protocol/sites.ts';
 import { RISKS } from './changes.ts';
 
+export const MAX_RECIPE_CHANGES = 50;
+
 /** What a recipe was seen to send. Its steps are fixed, so the control is no part of it. */
-const recipeChangeSchema = z.object({
+export const recipeChangeSchema = z.object({
   site: z.string(),
   method: z.string(),
   path: z.string(),
@@ -18,7 +23,18 @@ const recipeChangeSchema = z.object({
 });
 export type RecipeChange = z.infer<typeof recipeChangeSchema>;
 
-/** One content of one recipe, which has passed a test in this browser. */
+/** An input's value may stand in a path as an id does. */
+export function withoutVariables(change: RecipeChange, variables: string[]): RecipeChange {
+  const isVariable = (part: string): boolean => part !== '' && variables.includes(part);
+  const parts = change.path.split('/').map((part) => (isVariable(part) ? '*' : part));
+  return { ...change, path: parts.join('/') };
+}
+
+export function distinctChanges(changes: RecipeChange[]): RecipeChange[] {
+  return [...new Map(changes.map((each) => [canonicalJson(each), each])).values()];
+}
+
+/** One content of one recipe, which has passed a test or a rehearsal in this browser. */
 export const recipeApprovalSchema = z.object({
   ...activationRequestSchema.shape,
   ...recipeStatusSchema.shape,
@@ -27,11 +43,22 @@ export const recipeApprovalSchema = z.object({
   passes: z.array(z.string()),
   /** What its runs have sent. Absent until the next run, for one that an earlier release approved. */
   changes: z.array(recipeChangeSchema).optional(),
+  /** What it would have sent is kept only until the person has decided. */
+  rehearsal: rehearsalSchema.optional(),
+  isFromPanel: z.boolean().optional(),
+  /** The id of the first of the recipes that it has come to replace. Runs and schedules go by that. */
+  family: z.string().optional(),
+  /** How its userscript is to be run. */
+  form: z.enum(['expression', 'body']).optional(),
 });
 export type RecipeApproval = z.infer<typeof recipeApprovalSchema>;
 
-export function isProven({ passes, minInputSets }: RecipeApproval): boolean {
-  return passes.length >= minInputSets;
+export function isProven({ passes, minInputSets, rehearsal }: RecipeApproval): boolean {
+  return rehearsal !== undefined || passes.length >= minInputSets;
+}
+
+export function familyOf({ id, family = id }: RecipeApproval): string {
+  return family;
 }
 
 const PAGE_PARAMETER =
@@ -60,8 +87,10 @@ export function canRunUnattended(recipe: Recipe): boolean {
 
 /** The active ones that activating this would archive. */
 export function rivalsOf(entries: RecipeApproval[], entry: RecipeApproval): RecipeApproval[] {
-  const isRival = ({ id, replaces }: RecipeApproval): boolean =>
-    id === entry.id || id === entry.replaces || replaces === entry.id;
+  const isRival = (other: RecipeApproval): boolean =>
+    [entry.id, entry.replaces].includes(other.id) ||
+    other.replaces === entry.id ||
+    familyOf(other) === familyOf(entry);
   return entries.filter((other) => other !== entry && other.state === 'active' && isRival(other));
 }
 
@@ -73,4 +102,15 @@ export function hasRoomToActivate(
     entries.filter((each) => each.state === 'active' && each.id !== id && each.id !== replaces)
       .length < maxActive
   );
+}
+
+/** The sites that it names. A domain that none of its addresses is on is taken to have the scheme of the first. */
+export function sitesOf(recipe: Recipe): string[] {
+  const named = addressesIn(recipe).flatMap((address) => parseAddress(address) ?? []);
+  const others = (recipe.domains ?? [])
+    .map((domain) => domain.replace(/:\*$/, ''))
+    .filter((domain) => !named.some(({ host }) => host === domain))
+    .map((domain) => `${named[0]?.protocol ?? 'https:'}//${domain}`);
+  const sites = [...named.map(({ href }) => href), ...others].flatMap((each) => siteOf(each) ?? []);
+  return [...new Set(sites)].filter((site) => !site.includes('{{'));
 }

@@ -21,7 +21,7 @@ const allowedBySchema = z.enum([
 export type AllowedBy = z.infer<typeof allowedBySchema>;
 
 /** Why a change was not sent. */
-const withheldBySchema = z.enum(['person', 'rule', 'stop', 'nobodyToAsk', 'page']);
+const withheldBySchema = z.enum(['person', 'rule', 'stop', 'nobodyToAsk', 'page', 'rehearsal']);
 export type WithheldBy = z.infer<typeof withheldBySchema>;
 
 const taskChangeSchema = changeReportSchema

@@ -30,3 +30,7 @@ export function phraseMatcher(phrase: string): (text: string) => boolean {
     return false;
   };
 }
+
+/** A time that a page rewrites as the clock goes on. */
+export const PASSING_TIME =
+  /\b(\d+|an?) ?(s|m|h|secs?|seconds?|mins?|minutes?|hours?) ago\b|\bjust now\b|\b\d\d?:\d\d:\d\d\b|\d+ ?(秒|分钟|小时)前|刚刚/gi;

@@ -1,5 +1,6 @@
 import { BrowserError } from '../../bridge/protocol/errors.ts';
 import type { Download } from '../../bridge/protocol/files.ts';
+import type { RecipeReport } from '../../bridge/protocol/recipes/schema.ts';
 import type { PageResult } from '../../bridge/protocol/results.ts';
 import { hintFor } from '../actions/shared/hints.ts';
 import type { Envelope, Success } from '../tools/envelope.ts';
@@ -32,7 +33,10 @@ function exitCodeOfSuccess({ result, changes = [] }: Success & Envelope): number
     [...downloads, ...changes.filter(({ isRedone }) => !isRedone)].some(({ state }) =>
       states.includes(state),
     );
-  if (has('unknown')) return EXIT.unknownOutcome;
+  const { loops = [] } = result as Partial<RecipeReport>;
+  if (has('unknown') || loops.some(({ doubtful }) => doubtful.length > 0)) {
+    return EXIT.unknownOutcome;
+  }
   if (downloads.some(isHeldUp) || has('unconfirmed', 'held', 'withheld')) return EXIT.refused;
   return has('failed') ? EXIT.failed : EXIT.ok;
 }

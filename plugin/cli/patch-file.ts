@@ -4,8 +4,8 @@ import { writeFile } from 'atomically';
 import { isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import { PACKAGE } from '../../bridge/package-info.ts';
 import { BrowserError } from '../../bridge/protocol/errors.ts';
+import { textOf } from '../../bridge/protocol/user-files.ts';
 import { strayKeyFaults } from '../config/config.ts';
-import { textOf } from '../files/user-files.ts';
 
 const ROW_ID = 'chrome-agent';
 const PATCH_FILE = 'cordis.patch.yml';

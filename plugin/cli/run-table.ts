@@ -1,7 +1,8 @@
 import type { Inputs, RecipeReport } from '../../bridge/protocol/recipes/schema.ts';
+import { printLines } from '../../bridge/protocol/rows/matching.ts';
+import type { Outcome, RowResult } from '../../bridge/protocol/rows/run-rows.ts';
 import { revealInvisible } from '../../bridge/protocol/text.ts';
-import { printLines } from '../rows/matching.ts';
-import { type Outcome, type RowResult, type RowsJob, runRows } from '../rows/run-rows.ts';
+import { type RowsJob, runRows } from '../rows/run-rows.ts';
 import type { Envelope } from '../tools/envelope.ts';
 import { EXIT } from './command.ts';
 import { showProgress } from './progress.ts';

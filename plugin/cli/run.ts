@@ -1,23 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import { z } from 'zod';
 import { MEBIBYTE } from '../../bridge/protocol/bytes.ts';
-import { messageOf } from '../../bridge/protocol/errors.ts';
+import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { upgraded } from '../../bridge/protocol/formats.ts';
+import { recipeFrom } from '../../bridge/protocol/recipes/conversion.ts';
+import { recipeFileSchema } from '../../bridge/protocol/recipes/recipe-file.ts';
 import { type Inputs, type Recipe, recipeSchema } from '../../bridge/protocol/recipes/schema.ts';
+import { badFile } from '../../bridge/protocol/user-files.ts';
 import type { Config } from '../config/config.ts';
 import { Engine } from '../engine/engine.ts';
-import { badFile, readJsonFile } from '../files/user-files.ts';
-import {
-  assertComplete,
-  type Asset,
-  ASSET_FORMAT,
-  assetSchema,
-  idSchema,
-  recipeFrom,
-} from '../recipes/assets.ts';
+import { readJsonFile } from '../files/user-files.ts';
+import { assertComplete, type Asset, ASSET_FORMAT, idSchema } from '../recipes/assets.ts';
 import { Library } from '../recipes/library.ts';
-import { withOurNames } from '../recipes/other-names.ts';
+import type { Envelope } from '../tools/envelope.ts';
 import { BROWSER_OPTIONS, browserFlagsIn } from './browser-flags.ts';
 import { settingsFrom } from './browser-options.ts';
 import {
@@ -59,17 +54,6 @@ const OPTIONS = {
   json: { type: 'boolean' },
 } as const;
 
-/** What the library or an editor adds to a recipe's file. Any other key is likely a typo, which could drop a check. */
-const OTHER_KEYS = [...Object.keys(assetSchema.shape), 'id', '$schema'];
-
-const fileSchema = z.preprocess(
-  (value) => (Array.isArray(value) ? { steps: value } : withOurNames(value)),
-  z.strictObject({
-    ...Object.fromEntries(OTHER_KEYS.map((key) => [key, z.unknown().optional()])),
-    ...recipeSchema.shape,
-  }),
-);
-
 function inputsIn(pairs: string[] = []): Inputs {
   const inputs = new Map<string, string>();
   for (const pair of pairs) {
@@ -96,7 +80,7 @@ function linesIn(option: string, text: string): number[] {
 }
 
 async function readRecipeFile(path: string): Promise<Recipe & Pick<Asset, 'unmapped'>> {
-  const written = await readJsonFile(path, fileSchema, MEBIBYTE);
+  const written = await readJsonFile(path, recipeFileSchema, MEBIBYTE);
   // A file of the library means what it meant when it was stored.
   if (!('format' in written && 'revision' in written)) return recipeFrom(written);
   try {
@@ -106,19 +90,34 @@ async function readRecipeFile(path: string): Promise<Recipe & Pick<Asset, 'unmap
   }
 }
 
+type Ask = (action: string, args: object) => Promise<Answer>;
+
+/** One that the person has recorded has no file. Only a table's rows have to be checked against its content. */
+async function recipeInChrome(id: string, ask: Ask): Promise<Recipe> {
+  const envelope = (await ask('automation.develop', { action: 'get', id })).envelope as Envelope;
+  if (envelope.ok) return recipeSchema.parse((envelope.result as { recipe: unknown }).recipe);
+  throw BrowserError.fromFailure(envelope.error);
+}
+
 /** A file runs as its steps, and so does whatever the person names to a browser that they launch. */
 async function load(
   name: string,
   config: Config,
-): Promise<{ recipe: Recipe; action: string; args: object }> {
+  ask: Ask,
+): Promise<{ content: () => Promise<Recipe>; action: string; args: object }> {
   const isId = idSchema.safeParse(name).success;
+  const byId = { action: 'automation.run', args: { id: name } };
+  if (isId && config.browser === 'own' && !new Library(config).has(name)) {
+    return { content: () => recipeInChrome(name, ask), ...byId };
+  }
   const stored = isId ? await new Library(config).get(name) : await readRecipeFile(name);
   assertComplete(stored);
   const recipe = recipeSchema.parse(stored);
   const isInline = !isId || (config.browser === 'launched' && recipe.steps !== undefined);
-  return isInline
-    ? { recipe, action: 'automation.run_recipe', args: recipe }
-    : { recipe, action: 'automation.run', args: { id: name } };
+  return {
+    content: () => Promise.resolve(recipe),
+    ...(isInline ? { action: 'automation.run_recipe', args: recipe } : byId),
+  };
 }
 
 export const run: Command = async (argv, stop) => {
@@ -135,22 +134,26 @@ export const run: Command = async (argv, stop) => {
   const retry = values.retry === undefined ? [] : linesIn('--retry', values.retry);
   const done = values.done === undefined ? [] : linesIn('--done', values.done);
   const removed = readInteger('--removed', values.removed ?? '0', 0, MAX_LINE);
-  const { recipe, action, args } = await load(name, settings.config);
 
   // What a scheduled run reads is of no use to anyone afterwards.
-  const engine =
-    session || values['dry-run']
-      ? undefined
-      : new Engine({ ...settings, config: { ...settings.config, evidence: 'memory' } });
+  let engine: Engine | undefined;
+  const ownEngine = (): Engine =>
+    (engine ??= new Engine({ ...settings, config: { ...settings.config, evidence: 'memory' } }));
   const own = `run ${randomUUID().slice(0, 8)}`;
-  const ask = (what: string, given: object): Promise<Answer> =>
-    engine
-      ? perform(engine, own, { action: what, args: given, isRun: true, cwd: process.cwd() }, stop)
+  const ask: Ask = (what, given) =>
+    session === undefined
+      ? perform(
+          ownEngine(),
+          own,
+          { action: what, args: given, isRun: true, cwd: process.cwd() },
+          stop,
+        )
       : askServer(
-          { session: session ?? '', flags: browserFlagsIn(values) },
+          { session, flags: browserFlagsIn(values) },
           { action: what, args: given, isRun: true },
           stop,
         );
+  const { content, action, args } = await load(name, settings.config, ask);
   const once = (inputs: Inputs): Promise<Answer> => ask(action, { ...args, inputs });
   try {
     let exitCode: number;
@@ -164,7 +167,7 @@ export const run: Command = async (argv, stop) => {
       exitCode = await runTable(
         {
           name: basename(name),
-          recipe,
+          recipe: await content(),
           table,
           encoding: values.encoding,
           report,

@@ -1,6 +1,6 @@
 // The Cordis entry. A default export would hide `inject` from the loader.
 import { isDeepStrictEqual } from 'node:util';
-import { MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
+import { MAX_CALL_MS, MAX_PERSON_MS } from '../../bridge/protocol/messages.ts';
 import { TurnCheck } from '../actions/evidence/turn-check.ts';
 import { readSettings, type Settings, strayKeyFaults } from '../config/config.ts';
 import type { Surface } from '../config/keys.ts';
@@ -56,7 +56,9 @@ function registerTools(ctx: host.HostContext, engine: Engine, chats: Chats): Reg
   warnings.push(...strayPrompts(tools, prompts));
   for (const problem of [...faults, ...warnings]) console.warn(`dsh-chrome-agent: ${problem}`);
   const timeoutMs =
-    config.toolTimeoutMs + config.maxWaitSeconds * 1000 + MAX_PERSON_MS + HOST_TIMEOUT_MARGIN_MS;
+    Math.max(config.toolTimeoutMs + config.maxWaitSeconds * 1000, MAX_CALL_MS) +
+    MAX_PERSON_MS +
+    HOST_TIMEOUT_MARGIN_MS;
   for (const tool of tools) {
     registerTool(ctx, tool, timeoutMs, (args, call) => chats.run(tool, args, call));
   }

@@ -6,11 +6,11 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { MODES } from '../../bridge/protocol/access.ts';
 import { messageOf } from '../../bridge/protocol/errors.ts';
+import { textOf } from '../../bridge/protocol/user-files.ts';
 import { dshHome, stateDirectory } from '../../bridge/state-directory.ts';
 import { isSystemError } from '../../bridge/system-error.ts';
 import { type Config, readSettings } from '../config/config.ts';
 import { readStored, updateStored } from '../files/storage.ts';
-import { textOf } from '../files/user-files.ts';
 import { CARD_KEYS, type CardValues, NAMESPACE } from './web-contract.ts';
 
 const SETTINGS_FILE = 'settings.yaml';

@@ -7,6 +7,7 @@ import type {
   OperationName,
   OperationResult,
 } from '../../bridge/protocol/operations.ts';
+import type { RowMark } from '../../bridge/protocol/recipes/schema.ts';
 import { abortable } from '../../bridge/protocol/waiting.ts';
 import { configFault, type Settings, viewportOf } from '../config/config.ts';
 import type { RateLimiter } from '../policy/rate-limiter.ts';
@@ -26,6 +27,7 @@ export interface CallLimits extends Partial<
   prompt?: Prompt;
   onWait?: (wait: Wait | undefined) => void;
   onNews?: (news: News) => void;
+  onRowMark?: (mark: RowMark) => void;
 }
 
 /** For a call that nobody can cancel, such as one that tidies up. */
@@ -93,6 +95,7 @@ export class BrowserChannel {
         prompt,
         onRateLimit: (rateLimit) => this.rateLimiter.noteRateLimit(rateLimit),
         onWait: limits.onWait,
+        onRowMark: limits.onRowMark,
         onNews: (news) => {
           for (const origin of news.sensitive ?? []) this.sensitiveOrigins.add(origin);
           limits.onNews?.(news);

@@ -1,15 +1,13 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { strictRecipe, upgradedRecipe } from '../../bridge/protocol/recipes/conversion.ts';
-import { inputSpecsOf } from '../../bridge/protocol/recipes/inputs.ts';
-import { invalidRecipe, planOf } from '../../bridge/protocol/recipes/plan.ts';
+import { upgradedRecipe } from '../../bridge/protocol/recipes/conversion.ts';
+import { invalidRecipe, samplePlanOf } from '../../bridge/protocol/recipes/plan.ts';
 import {
   canonicalJson,
   hashOfRecipe,
   type Recipe,
   recipeSchema,
 } from '../../bridge/protocol/recipes/schema.ts';
-import { parseSite } from '../../bridge/protocol/sites.ts';
 import { assertRunsOn, parseUserscript } from '../../bridge/protocol/userscripts.ts';
 import { readSource } from './script-source.ts';
 
@@ -74,34 +72,9 @@ function toFormat2(stored: object): object {
 
 export const ASSET_FORMAT = { schema: assetSchema, upgrades: [toFormat2] };
 
-/** With its port, if it names one. */
-export function hostOf(site: string): string {
-  const [, written = '', anyPort = ''] = /^(.*?)(:\*)?$/s.exec(site.trim()) ?? [];
-  return new URL(parseSite(written.replace(/^(\w+:\/\/)?\*?\./, '$1'))).host + anyPort;
-}
-
-/** The recipe's own fields among what an agent or a file gives, in the form that is stored and run. */
-export function recipeFrom(written: Recipe): Recipe {
-  return strictRecipe(recipeSchema.parse({ ...written, domains: written.domains?.map(hostOf) }));
-}
-
-/** Plans it with stand-ins for its inputs. */
 export function assertValid(recipe: Recipe): void {
-  const { domains = [], source, url } = recipe;
-  if (domains.length === 0) throw invalidRecipe('Name its domains, or give it a url');
-  const whole = JSON.stringify(recipe);
-  const standIns = inputSpecsOf(recipe).map(
-    ({ name, type, enumValues, example }): [string, string | number] => {
-      const isAddress = whole.includes(`"url":"{{${name}}}"`);
-      return [
-        name,
-        enumValues?.[0] ??
-          example ??
-          (isAddress ? `https://${domains[0]?.replace(':*', '')}/` : type === 'number' ? 1 : 'x'),
-      ];
-    },
-  );
-  const plan = planOf(recipe, Object.fromEntries(standIns));
+  const { source, url } = recipe;
+  const plan = samplePlanOf(recipe);
   if (source === undefined) return;
   const { errors } = parseUserscript(source);
   if (errors.length > 0) throw invalidRecipe(errors.join(' '));
@@ -115,12 +88,13 @@ export function assertComplete({ unmapped }: Pick<Asset, 'unmapped'>): void {
   }
 }
 
-export const kindOf = ({ source }: Recipe): 'recipe' | 'userscript' =>
-  source === undefined ? 'recipe' : 'userscript';
+/** Stands in a pass for the digest of its inputs. One rehearsal is enough. */
+export const REHEARSAL = 'rehearsal';
 
-export async function passesOf(asset: Asset): Promise<number> {
+/** The different sets of inputs that have passed. */
+export async function passesOf(asset: Asset): Promise<Set<string>> {
   const hash = await hashOfRecipe(asset);
   return new Set(
     asset.passes?.filter((pass) => pass.hash === hash && !pass.isVoid).map(({ inputs }) => inputs),
-  ).size;
+  );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { draftFrom } from './drafting.ts';
+import { draftFrom } from '../../bridge/protocol/recipes/drafting.ts';
 import { Journal } from './journal.ts';
 
 function draftOf(steps, expectation) {
@@ -53,7 +53,7 @@ test('a button that is named after what was typed leaves the draft incomplete', 
     { seq: 2, step: { type: 'click', locator: { role: 'button', name: 'Refund Alice' } } },
   ];
   expect(draftFrom(entries, {}).unmapped).toEqual([
-    expect.stringContaining('follows {{customer}}'),
+    { seq: 2, what: expect.stringContaining('follows {{customer}}') },
   ]);
 });
 

@@ -1,41 +1,27 @@
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
+import {
+  type JournalEntry,
+  LOOKS_SECRET,
+  withoutSecrets,
+} from '../../bridge/protocol/recipes/entries.ts';
 import type { RecipeStep } from '../../bridge/protocol/recipes/schema.ts';
 import type { Observation, StepReport } from '../../bridge/protocol/results.ts';
-import { holdsMaskedUrl, isSecretLabel, maskText, maskUrl } from '../../bridge/protocol/secrets.ts';
-import { type Step, STEPS } from '../../bridge/protocol/steps.ts';
+import { holdsMaskedUrl, isSecretLabel, maskUrl } from '../../bridge/protocol/secrets.ts';
+import type { Step } from '../../bridge/protocol/steps.ts';
 import { countTargets, type Locator, type Target } from '../../bridge/protocol/targets.ts';
 
-const MAX_ENTRIES = 200;
+const MAX_ENTRIES = 400;
 const MAX_FILLED_FIELDS = 10_000;
 const MAX_KEPT_CHARS = 200;
-const MIN_SECRET_CHARS = 4;
-/** A token, or a card's number. */
-const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
 
 const UNMAPPED: Partial<Record<OperationName, string>> = {
   'page.evaluate': 'a script',
-  'tab.select': 'a change of tab',
-  'tab.history': 'a step in history',
+  'tab.history': 'a step forward in history',
   'tab.restore': 'a restore',
   'file.download': 'a download by its URL',
   'recipe.run': 'another recipe',
 };
-
-export interface JournalEntry {
-  seq: number;
-  /** The page that it left the tab on. */
-  url?: string;
-  /** Absent for what a recipe cannot do, which `unmapped` names. */
-  step?: RecipeStep;
-  unmapped?: string;
-  /** The name of the field that it filled. */
-  field?: string;
-  /** Why its value was not kept. */
-  withheld?: 'secret' | 'long';
-  /** Its value is not to be kept as an example. */
-  isPrivate?: true;
-}
 
 type JournalStep = Omit<JournalEntry, 'seq'>;
 
@@ -52,7 +38,6 @@ function journalStepOf(step: Step, report: StepReport): JournalStep {
   const { ref, at, selector, locator: given, ...rest } = step as Step & Target;
   const to: unknown = 'to' in step ? step.to : undefined;
   if (step.type === 'tool') return { unmapped: "a call of a page's tool" };
-  if (STEPS[step.type].onlyIn === 'batch') return { unmapped: `an ${step.type}` };
   if (step.type === 'goto') return gotoStep(step.url);
   if (typeof to === 'number' || /"(ref|at)":|"within":\d/.test(JSON.stringify(to ?? ''))) {
     return { unmapped: `a ${step.type} to a ref` };
@@ -63,6 +48,8 @@ function journalStepOf(step: Step, report: StepReport): JournalStep {
   if (hasTarget && !locator) return { unmapped: `a ${step.type} on an element that nothing names` };
   const kept = { ...rest, ...(hasTarget && { locator }) } as RecipeStep;
   const field = report.element?.name || undefined;
+  // How many there were is all that is kept, since each becomes an input.
+  if (step.type === 'upload') return { step: { ...kept, files: step.files.length }, field };
   const isSecret = report.isSecret === true || isSecretLabel(field ?? '');
   if (step.type === 'press' && isSecret && [...step.key].length === 1) {
     return { unmapped: 'a key in a secret field' };
@@ -96,6 +83,10 @@ function journalStepsOf(
   }
   if (hasFailed) return [];
   if (operation === 'tab.open') return [gotoStep((args as OperationArgs<'tab.open'>).url)];
+  if (operation === 'tab.reload') return [{ step: { type: 'reload' } }];
+  if (operation === 'tab.history' && (args as OperationArgs<'tab.history'>).delta < 0) {
+    return [{ step: { type: 'back' } }];
+  }
   if (operation === 'page.query') {
     const {
       selector,
@@ -106,7 +97,7 @@ function journalStepsOf(
       mode === 'attr'
         ? { mode: 'attribute', attribute }
         : { mode: mode === 'text' ? mode : 'html' };
-    return [{ step: { type: 'extract', locator: { css: selector }, ...how } }];
+    return [{ step: { type: 'extract', locator: { css: selector }, ...how }, isQuery: true }];
   }
   return UNMAPPED[operation] ? [{ unmapped: UNMAPPED[operation] }] : [];
 }
@@ -119,6 +110,9 @@ export class Journal {
   readonly filledFields = new Set<number>();
   /** Only to know a later step that names one. */
   #secrets: string[] = [];
+  /** The tab of the last entry, and each tab's opener and page as they were last seen. */
+  #tab: string | undefined;
+  readonly #tabs = new Map<string, { opener?: string; url?: string }>();
 
   note(
     operation: OperationName,
@@ -131,25 +125,31 @@ export class Journal {
     const noted = journalStepsOf(operation, args, outcome.steps ?? [], hasFailed);
     const { steps = [] } = args as { steps?: { value?: unknown }[] };
     const typed = noted.flatMap(({ withheld }, index) =>
-      withheld === 'secret' ? [JSON.stringify(steps[index]?.value).slice(1, -1)] : [],
+      withheld === 'secret' ? [String(steps[index]?.value)] : [],
     );
-    this.#secrets = [
-      ...this.#secrets,
-      ...typed.filter(({ length }) => length >= MIN_SECRET_CHARS),
-    ].slice(-MAX_ENTRIES);
+    this.#secrets = [...this.#secrets, ...typed].slice(-MAX_ENTRIES);
+    const moved = noted.length > 0 ? this.#tabChange(operation, outcome.observation) : [];
+    const from = this.#tabs.get(outcome.observation?.tab ?? '')?.url;
     const added = noted
       .map((entry, index) => ({ ...entry, url: outcome.steps?.[index]?.url ?? url }))
       .filter((_entry, index) => !outcome.steps?.[index]?.isRejoined)
 
-      .flatMap((entry) => this.#withoutSecrets(entry))
+      .flatMap((entry) => withoutSecrets(entry, this.#secrets))
       .map((entry): JournalStep =>
         // What is typed on a sensitive site is no example for a file.
         isSensitive && ['fill', 'type'].includes(entry.step?.type ?? '') && !entry.withheld
           ? { ...entry, isPrivate: true }
           : entry,
-      )
-      .map((entry) => ({ url, ...entry, seq: (this.#lastSeq += 1) }));
-    if (added.length > 0) this.entries = [...this.entries, ...added].slice(-MAX_ENTRIES);
+      );
+    const start = added[0]?.step?.type === 'goto' ? undefined : from;
+    const numbered = [...moved, ...added].map((entry, index) => ({
+      url,
+      from: index === 0 ? start : undefined,
+      ...entry,
+      seq: (this.#lastSeq += 1),
+    }));
+    if (numbered.length > 0) this.entries = [...this.entries, ...numbered].slice(-MAX_ENTRIES);
+    if (outcome.observation) this.#notePage(outcome.observation);
   }
 
   noteFields({ source }: Observation): void {
@@ -157,22 +157,20 @@ export class Journal {
     keepNewest(this.filledFields, MAX_FILLED_FIELDS);
   }
 
-  #withoutSecrets(entry: JournalStep): JournalStep[] {
-    const { step } = entry;
-    const holdsSecret = (part: unknown): boolean =>
-      this.#secrets.some((secret) => JSON.stringify(part ?? '').includes(secret));
-    const holdsAddress = (part: unknown): boolean => {
-      const text = JSON.stringify(part ?? '');
-      return holdsMaskedUrl(text) || maskText(text) !== text;
-    };
-    const holdsAny = (part: unknown): boolean => holdsSecret(part) || holdsAddress(part);
-    const hasSecretUrl = typeof step?.url === 'string' && maskUrl(step.url) !== step.url;
-    if (!step || !(hasSecretUrl || holdsAny(Object.values(step)))) return [entry];
-    if (!hasSecretUrl && !holdsAny(Object.values({ ...step, value: undefined }))) {
-      return [{ ...entry, step: { ...step, value: undefined }, withheld: 'secret' }];
-    }
-    return ['assert', 'wait'].includes(step.type)
-      ? []
-      : [{ unmapped: 'a step that names a secret' }];
+  #notePage({ tab, url, openedTabs = [] }: Observation): void {
+    const isWhole = !holdsMaskedUrl(url) && !url.endsWith('…');
+    this.#tabs.set(tab, { ...this.#tabs.get(tab), url: isWhole ? url : undefined });
+    for (const opened of openedTabs) this.#tabs.set(opened, { opener: tab });
+    keepNewest(this.#tabs, MAX_ENTRIES);
+  }
+
+  /** A recipe opens each address in the tab that it is in, so only the other steps need one. */
+  #tabChange(operation: OperationName, observation: Observation | undefined): JournalStep[] {
+    const [from, to] = [this.#tab, observation?.tab ?? this.#tab];
+    this.#tab = to;
+    if (!from || !to || from === to || operation === 'tab.open') return [];
+    if (this.#tabs.get(to)?.opener === from) return [{ step: { type: 'tab', to: 'new' } }];
+    if (this.#tabs.get(from)?.opener === to) return [{ step: { type: 'tab', to: 'opener' } }];
+    return [{ unmapped: 'a change to an unrelated tab' }];
   }
 }

@@ -5,7 +5,6 @@ import { setImmediate } from 'node:timers/promises';
 import { BrowserError, messageOf } from '../../bridge/protocol/errors.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import type { Config } from '../config/config.ts';
-import { cleanFileName } from '../files/file-names.ts';
 import { withLock } from '../files/lock.ts';
 import { readStored, writeStored } from '../files/storage.ts';
 import { type Asset, ASSET_FORMAT, assetSchema, idSchema } from './assets.ts';
@@ -64,17 +63,8 @@ export class Library {
     return { assets, problems };
   }
 
-  freeId(name: string): string {
-    const words = name
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-');
-    const slug = [...(words ?? 'recipe')].slice(0, 40).join('');
-    // Windows keeps some names for devices.
-    const stem = cleanFileName(`${slug}.json`) === `${slug}.json` ? slug : `recipe-${slug}`;
-    let id = stem;
-    for (let count = 2; existsSync(this.pathOf(id)); count += 1) id = `${stem}-${count}`;
-    return id;
+  has(id: string): boolean {
+    return existsSync(this.pathOf(id));
   }
 
   /** No other writer, in any process, runs during `work`. What it reads is therefore still so when it writes. */

@@ -4,31 +4,20 @@ import { z } from 'zod';
 import { messageOf } from '../../bridge/protocol/errors.ts';
 import { upgraded } from '../../bridge/protocol/formats.ts';
 import { decode } from '../../bridge/protocol/messages.ts';
+import { OLD_KEY, type Seal } from '../../bridge/protocol/rows/keys.ts';
+import {
+  CUT_LINE,
+  entrySchema,
+  type NewEntry,
+  type ReportEntry,
+  type RowReport,
+  stamped,
+} from '../../bridge/protocol/rows/report.ts';
 import { shorten } from '../../bridge/protocol/text.ts';
+import { badFile } from '../../bridge/protocol/user-files.ts';
 import { isSystemError } from '../../bridge/system-error.ts';
 import { tryLock, type Unlock } from '../files/lock.ts';
-import { badFile } from '../files/user-files.ts';
-import { OLD_KEY, type Seal } from './keys.ts';
 
-const entrySchema = z.object({
-  format: z.literal(2),
-  recipe: z.string(),
-  key: z.string(),
-  line: z.number(),
-  /** `failed` had no effect, and is tried again. `doubtful` may have had one, and is not. */
-  state: z.enum(['waiting', 'started', 'done', 'failed', 'doubtful']),
-  /** Its inputs, less the secret ones. */
-  row: z.string().optional(),
-  /** The person has confirmed that the table no longer holds it. */
-  isRemoved: z.boolean().optional(),
-  outputs: z.unknown().optional(),
-  error: z.string().optional(),
-  at: z.string(),
-});
-export type ReportEntry = z.infer<typeof entrySchema>;
-export type NewEntry = Omit<ReportEntry, 'format' | 'at'>;
-
-export const CUT_LINE = 'Its line in the report is cut short.';
 const MAX_ROW_CHARS = 200;
 const ENTRY_START = /^\{"format":\d+,/;
 
@@ -36,10 +25,6 @@ const ENTRY_START = /^\{"format":\d+,/;
 function isCut(line: string): boolean {
   const left = line.replaceAll('\0', '');
   return ENTRY_START.test(left + '{"format":1,'.slice(left.length));
-}
-
-function stamped(fields: NewEntry): ReportEntry {
-  return { format: 2, ...fields, at: new Date().toISOString() };
 }
 
 function printed(entries: ReportEntry[]): string {
@@ -52,9 +37,8 @@ function printed(entries: ReportEntry[]): string {
 }
 
 /** Lines before each row and a line after it, each on disk before anything else happens. */
-export class RunReport {
+export class RunReport implements RowReport {
   readonly latest = new Map<string, ReportEntry>();
-  /** Its last line is cut short, and nothing tells which row that was about. */
   hasUnknownCut = false;
   readonly #path: string;
   readonly #unlock: Unlock;
@@ -89,7 +73,6 @@ export class RunReport {
     return this.#entries.at(-1)?.recipe;
   }
 
-  /** Gives entries other keys. Like `note`, it reaches the disk with the next `add`. */
   rename(keys: Map<string, string>): void {
     if (keys.size === 0) return;
     const entries = this.#entries.splice(0);

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { tempFolder, thisTest } from '../../e2e/support/scope.ts';
-import { keyedRows } from './keys.ts';
-import { printLines } from './matching.ts';
+import { keyedRows } from '../../bridge/protocol/rows/keys.ts';
+import { printLines } from '../../bridge/protocol/rows/matching.ts';
 import { runRows } from './run-rows.ts';
 
 const fill = (name) => ({ type: 'fill', selector: `#${name}`, value: `{{${name}}}` });

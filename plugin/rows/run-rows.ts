@@ -1,16 +1,27 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
 import { inputSpecsOf } from '../../bridge/protocol/recipes/inputs.ts';
 import type { Inputs, Recipe } from '../../bridge/protocol/recipes/schema.ts';
-import { badFile } from '../files/user-files.ts';
-import { keyedRows, sealFor } from './keys.ts';
-import { type Answers, matchReport, mayHaveRun } from './matching.ts';
-import { type ReportEntry, RunReport } from './report.ts';
+import { keyedRows, sealFor } from '../../bridge/protocol/rows/keys.ts';
+import { type Answers, matchReport } from '../../bridge/protocol/rows/matching.ts';
+import {
+  dueRows,
+  type Outcome,
+  resultsOf,
+  type RowResult,
+  type RowRunner,
+  runDueRows,
+} from '../../bridge/protocol/rows/run-rows.ts';
+import { badFile } from '../../bridge/protocol/user-files.ts';
+import { stateDirectory } from '../../bridge/state-directory.ts';
+import { updateStored } from '../files/storage.ts';
+import { RunReport } from './report.ts';
 import { readTable } from './table.ts';
 
-export type Outcome = Pick<ReportEntry, 'state' | 'outputs' | 'error'>;
+const KEY_FORMAT = { schema: z.object({ format: z.literal(1), key: z.string().min(32) }) };
 
-export interface RowsJob extends Answers {
-  /** The recipe's id, or its file's name. */
-  name: string;
+export interface RowsJob extends Answers, Omit<RowRunner, 'run'> {
   recipe: Recipe;
   table: string;
   encoding?: string;
@@ -19,15 +30,18 @@ export interface RowsJob extends Answers {
   common: Inputs;
   /** The report may be another recipe's. */
   resume: boolean;
-  /** Absent for a dry run, which writes nothing. `isPrivate` keeps the outputs out of the report. */
-  run?: (inputs: Inputs) => Promise<Outcome & { isPrivate?: boolean }>;
+  /** Absent for a dry run, which writes nothing. */
+  run?: (inputs: Inputs) => ReturnType<RowRunner['run']>;
   onRead?(unusedColumns: string[], skippedRows: number): void;
-  onProgress?(done: number, total: number, line?: number): void;
 }
 
-export interface RowResult extends Outcome {
-  line: number;
-  shown: string;
+async function readRowKey(): Promise<string> {
+  const { key } = await updateStored(
+    join(stateDirectory(), 'row-key.json'),
+    KEY_FORMAT,
+    (stored) => stored ?? { format: 1 as const, key: randomBytes(32).toString('base64url') },
+  );
+  return key;
 }
 
 /** One run for each row that the report does not have yet. It stops at the first that fails. */
@@ -35,7 +49,7 @@ export async function runRows(job: RowsJob, stop: AbortSignal): Promise<RowResul
   const { name, recipe, common, run } = job;
   const columns = inputSpecsOf(recipe).filter((spec) => !Object.hasOwn(common, spec.name));
   const table = await readTable(job.table, columns, job.encoding);
-  const seal = await sealFor(columns);
+  const seal = await sealFor(columns, readRowKey);
   const rows = keyedRows(job.table, table.rows, recipe, common, seal);
   const report = await RunReport.open(job.report, seal);
   try {
@@ -47,37 +61,17 @@ export async function runRows(job: RowsJob, stop: AbortSignal): Promise<RowResul
       );
     }
     matchReport(job.table, report, rows, name, job);
-    const retry = new Set(job.retry);
-    const due = rows.filter(({ key, line }) => {
-      const entry = report.latest.get(key);
-      return !mayHaveRun(entry) || (entry?.state !== 'done' && retry.has(line));
-    });
+    const due = dueRows(rows, report, job.retry);
     job.onRead?.(table.unused, rows.length - due.length);
-
-    const outcomes = new Map<string, Outcome>(
-      run ? [] : due.map(({ key }) => [key, { state: 'waiting' }]),
-    );
-    if (run) await report.add();
-    for (const [index, { key, line, shown, inputs }] of due.entries()) {
-      if (!run || stop.aborted) break;
-      job.onProgress?.(index, due.length, line);
-      const fields = { recipe: name, key, line, row: shown };
-      // Two lines, so that the first still names the row if the second is cut short.
-      await report.add({ ...fields, state: 'waiting' }, { ...fields, state: 'started' });
-      const { isPrivate, ...outcome } = await run({ ...common, ...inputs });
-      outcomes.set(key, outcome);
-      await report.add({ ...fields, ...(isPrivate ? { state: outcome.state } : outcome) });
-      if (outcome.state !== 'done') break;
-      if (index === due.length - 1) job.onProgress?.(due.length, due.length);
-    }
-    return rows.map(({ key, line, shown }) => {
-      const {
-        state = 'waiting',
-        outputs,
-        error,
-      } = outcomes.get(key) ?? report.latest.get(key) ?? {};
-      return { line, shown, state: state === 'started' ? 'doubtful' : state, outputs, error };
-    });
+    const outcomes = run
+      ? await runDueRows(
+          due,
+          report,
+          { ...job, run: (inputs) => run({ ...common, ...inputs }) },
+          stop,
+        )
+      : new Map<string, Outcome>(due.map(({ key }) => [key, { state: 'waiting' }]));
+    return resultsOf(rows, report, outcomes);
   } finally {
     await report.close();
   }

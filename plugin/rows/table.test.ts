@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
 import { tempFolder, thisTest } from '../../e2e/support/scope.ts';
-import { readCsv } from './csv-table.ts';
+import { readCsv } from '../../bridge/protocol/rows/csv-table.ts';
 import { readTable } from './table.ts';
 
 const SPECS = [{ name: 'title' }, { name: 'due_date', required: false }];

@@ -18,7 +18,7 @@ const MAX_DETAIL_CHARS = 400;
 const MAX_ADDRESS_CHARS = 60;
 
 /** The fields of any result that bear on how it went. */
-interface Facts extends Partial<Pick<RecipeReport, 'outputs'>> {
+interface Facts extends Partial<Pick<RecipeReport, 'outputs' | 'loops'>> {
   observation?: Observation;
   downloads?: Download[];
   status?: unknown;
@@ -63,7 +63,15 @@ function ofDownload({ state, code, problem = '' }: Download): Outcome[] {
     : [{ kind: 'partial', detail: `The download is not finished yet. ${problem}` }];
 }
 
-function ofResult({ observation, status, errors, browser, code, timedOut }: Facts): Outcome[] {
+function ofResult({
+  observation,
+  status,
+  errors,
+  browser,
+  code,
+  timedOut,
+  loops,
+}: Facts): Outcome[] {
   const { httpStatus, isNewPage, wall, dialog } = observation ?? {};
   const found: [OutcomeKind, string | 0 | false | undefined][] = [
     // An app that was served as an error page can still work.
@@ -73,6 +81,8 @@ function ofResult({ observation, status, errors, browser, code, timedOut }: Fact
     ['unknown', timedOut && 'It ran out of time.'],
     ['partial', status === 'partial' && 'The result is not whole.'],
     ['partial', Array.isArray(errors) && errors.length && `Failures: ${errors.length}.`],
+    ['partial', loops?.some(({ stoppedBy }) => stoppedBy) && 'A loop stopped at its bound.'],
+    ['unknown', loops?.some(({ doubtful }) => doubtful.length) && 'Some rows may have been done.'],
     ['partial', wall && WALLS[wall]],
     ['partial', dialog && 'A dialog holds the page.'],
   ];

@@ -1,5 +1,6 @@
 import { Deadline } from '../../bridge/protocol/deadline.ts';
 import { BrowserError, cancelled, hasCode } from '../../bridge/protocol/errors.ts';
+import { MAX_CALL_MS } from '../../bridge/protocol/messages.ts';
 import type { Observation } from '../../bridge/protocol/results.ts';
 import type { ActionContext, AskHost } from '../actions/shared/action.ts';
 import type { CallLimits } from '../engine/browser-channel.ts';
@@ -66,6 +67,7 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
   await requireHostApproval(session, action, args, askFirst ?? askHost, signal);
 
   const deadline = Math.min(Date.now() + config.toolTimeoutMs + waitMs, cutoff?.at ?? Infinity);
+  const latest = Math.min(Date.now() + MAX_CALL_MS, cutoff?.at ?? Infinity);
   const prompt = askHost && promptOf(askHost);
   const moving = new Deadline(deadline, personMs);
   const heldStates = session.held.usable(isWhole);
@@ -92,7 +94,9 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
       get deadline() {
         return moving.at;
       },
-      call: (operation, operationArgs) => session.call(operation, operationArgs, limits()),
+      allowMore: (timeMs) => moving.moveOn(timeMs, latest),
+      call: (operation, operationArgs, more) =>
+        session.call(operation, operationArgs, { ...limits(), ...more }),
     })
     .catch((error: unknown) => {
       throw cutoff && Date.now() >= cutoff.at ? cutOff(error, cutoff.reason) : error;

@@ -1,9 +1,10 @@
 // A recipe is converted once, where it enters. Only the strict form is stored, approved and run.
 // Stored approvals hang on what this makes of a format 1 recipe, so that must never change.
 import { isInDomains } from '../hosts.ts';
-import { parseAddress } from '../sites.ts';
+import { parseAddress, parseSite } from '../sites.ts';
 import type { Locator } from '../targets.ts';
 import { addressesIn } from './inputs.ts';
+import { bodyOf } from './loops.ts';
 import { type Recipe, recipeSchema, type RecipeStep } from './schema.ts';
 
 const FIRST_MATCH = { index: 0, indexReason: 'the recipe takes the first match' };
@@ -39,6 +40,9 @@ function strictStep(written: RecipeStep, isLoose: boolean): RecipeStep {
   if (explicitFirst !== undefined) {
     changes.locator = explicitFirst ? { ...named, ...FIRST_MATCH } : named;
   }
+  if (bodyOf(step).length > 0) {
+    changes.steps = bodyOf(step).map((each) => strictStep(each, isLoose));
+  }
   if (isLoose && step.type === 'fill' && step.value === '') changes.allowEmpty = true;
   if (
     step.type === 'scroll' &&
@@ -46,7 +50,7 @@ function strictStep(written: RecipeStep, isLoose: boolean): RecipeStep {
   ) {
     changes.deltaY = 2000;
   }
-  return isLoose && selector !== undefined && locator === undefined
+  return isLoose && step.type !== 'each' && selector !== undefined && locator === undefined
     ? { ...rest, ...changes, locator: { css: selector, ...FIRST_MATCH } }
     : { ...step, ...changes };
 }
@@ -76,6 +80,17 @@ function converted(recipe: Recipe, isLoose: boolean, portFallback: string): Reci
 /** For a recipe that an agent or a file gives now. */
 export function strictRecipe(recipe: Recipe): Recipe {
   return converted(recipe, recipe.schemaVersion === 1, '');
+}
+
+/** With its port, if it names one. */
+export function hostOf(site: string): string {
+  const [, written = '', anyPort = ''] = /^(.*?)(:\*)?$/s.exec(site.trim()) ?? [];
+  return new URL(parseSite(written.replace(/^(\w+:\/\/)?\*?\./, '$1'))).host + anyPort;
+}
+
+/** The recipe's own fields among what an agent or a file gives, in the form that is stored and run. */
+export function recipeFrom(written: Recipe): Recipe {
+  return strictRecipe(recipeSchema.parse({ ...written, domains: written.domains?.map(hostOf) }));
 }
 
 /** For one stored in format 1, where version 1 was the default and a domain covered every port. */

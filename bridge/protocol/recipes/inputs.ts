@@ -1,4 +1,5 @@
 import { BrowserError } from '../errors.ts';
+import { allSteps } from './loops.ts';
 import { hashOfJson, hashOfRecipe, type Inputs, type InputSpec, type Recipe } from './schema.ts';
 
 const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_-]*)\s*\}\}/gu;
@@ -22,6 +23,14 @@ export function isUnfilled(value: unknown, inputs: Map<string, string>): boolean
 /** With no `inputSchema`, each placeholder is a required text. */
 export function inputSpecsOf(recipe: Recipe): InputSpec[] {
   return recipe.inputSchema ?? placeholdersIn(recipe).map((name) => ({ name }));
+}
+
+/** As a search lists them. */
+export function printInputs(recipe: Recipe): string[] {
+  return inputSpecsOf(recipe).map(
+    ({ name, required, enumValues, type }) =>
+      `${name}${required === false ? '?' : ''}${enumValues ? `: ${enumValues.join('|')}` : type === 'file' ? ': file' : ''}`,
+  );
 }
 
 function inputError(problem: string, recipe: Recipe): BrowserError {
@@ -113,9 +122,18 @@ export function withInputs<T>(value: T, inputs: Map<string, string>, key = ''): 
   }) as T;
 }
 
+export function uploadsFiles({ steps }: Recipe): boolean {
+  return allSteps(steps).some(({ type }) => type === 'upload');
+}
+
+/** Whether it opens a page of its own, and does not go on in whatever tab it finds. */
+export function hasStart({ url, steps }: Recipe): boolean {
+  return url !== undefined || steps?.[0]?.type === 'goto';
+}
+
 /** Its start and each `goto`, as they are written. */
-export function addressesIn({ url, steps = [] }: Recipe): string[] {
-  return [url, ...steps.map((step) => step.type === 'goto' && step.url)].filter(
+export function addressesIn({ url, steps }: Recipe): string[] {
+  return [url, ...allSteps(steps).map((step) => step.type === 'goto' && step.url)].filter(
     (each) => typeof each === 'string',
   );
 }

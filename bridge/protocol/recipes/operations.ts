@@ -8,7 +8,8 @@ import {
   inputsSchema,
   recipeReportSchema,
   recipeSchema,
-  recipeStatusSchema,
+  recipeSummarySchema,
+  rowMarkSchema,
 } from './schema.ts';
 
 export const RECIPE_OPERATIONS = {
@@ -25,6 +26,12 @@ export const RECIPE_OPERATIONS = {
       isRelaxed: z.boolean().optional(),
       /** Given for a test, so that a pass puts the recipe before the person. */
       activation: activationRequestSchema.optional(),
+      /** It stops at its first change, and sends nothing. */
+      isRehearsal: z.boolean().optional(),
+      /** For each file that its uploads name, the id under which it was sent ahead. */
+      files: z.array(z.tuple([z.string(), z.uuid()])).optional(),
+      /** What earlier runs have done. Only a launched browser takes its caller's word for that. */
+      rowMarks: z.array(rowMarkSchema).optional(),
       ...pageShape,
     }),
     result: z.object({
@@ -42,6 +49,12 @@ export const RECIPE_OPERATIONS = {
   'recipe.list': operation({
     changing: false,
     args: z.strictObject({}),
-    result: z.object({ standings: z.array(recipeStatusSchema) }),
+    result: z.object({ standings: z.array(recipeSummarySchema) }),
+  }),
+  /** The content of one that is active, or else was. */
+  'recipe.get': operation({
+    changing: true,
+    args: z.strictObject({ id: z.string().max(80) }),
+    result: recipeSummarySchema.extend({ recipe: recipeSchema }),
   }),
 };

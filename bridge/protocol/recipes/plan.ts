@@ -1,23 +1,43 @@
 // Turns a recipe, with the inputs of one run, into the steps that the step runner takes.
-import type { z } from 'zod';
+import { z } from 'zod';
 import { BrowserError } from '../errors.ts';
 import { isRecipeSite } from '../hosts.ts';
 import { parseAddress } from '../sites.ts';
-import { RECIPE_STEP_TYPES, type Step, stepSchemaOf } from '../steps.ts';
-import { checkInputs, isUnfilled, placeholdersIn, withInputs } from './inputs.ts';
-import { type Inputs, MAX_RECIPE_CHARS, type Recipe, type RecipeStep } from './schema.ts';
+import { RECIPE_STEP_TYPES, type Step, STEPS, stepSchemaOf } from '../steps.ts';
+import type { Locator } from '../targets.ts';
+import { inside } from './echoes.ts';
+import { checkInputs, inputSpecsOf, isUnfilled, placeholdersIn, withInputs } from './inputs.ts';
+import { allSteps, bodyOf, loopSchema, type LoopStep, ROW_REF } from './loops.ts';
+import {
+  type Inputs,
+  MAX_RECIPE_CHARS,
+  MAX_RECIPE_STEPS,
+  type Recipe,
+  type RecipeStep,
+} from './schema.ts';
 
 const CHECK_TIMEOUT_MS = 5000;
 
-const stepSchema = stepSchemaOf(RECIPE_STEP_TYPES);
+/** A run waits this long for each optional step whose element never comes. */
+const OPTIONAL_TIMEOUT_MS = 2000;
+
+const stepSchema = stepSchemaOf(RECIPE_STEP_TYPES, () => ({ optional: z.boolean().optional() }));
+const flagsSchema = z.object({ inRow: z.boolean().optional(), sends: z.boolean().optional() });
 
 /** One step of the recipe as it is written. An `assert` becomes waits, and a skipped one has no steps. */
 export interface Planned {
-  /** Counted from 1. */
+  /** Counted from 1, through the steps of loops too. */
   index: number;
   action: string;
   steps: Step[];
   skipped?: true;
+  /** The run fails unless it makes the page send a change. */
+  sends?: boolean;
+  loop?: Loop;
+}
+
+export interface Loop extends Omit<LoopStep, 'steps'> {
+  moves: Planned[];
 }
 
 export interface Plan {
@@ -72,13 +92,15 @@ function checksOf({ locator, text, url, timeoutMs = CHECK_TIMEOUT_MS, ...rest }:
 }
 
 function stepsOf(step: RecipeStep): Step[] {
-  if (/"(ref|at)":|"(within|to)":\d/.test(JSON.stringify(step))) {
-    throw new Error('a ref or a point means nothing in a later run; give a locator');
-  }
-  const fields = { ...step, selector: undefined, locator: locatorIn(step) };
+  const canWait = step.type !== 'screenshot' && step.optional === true;
+  const fields = { ...(canWait && { timeoutMs: OPTIONAL_TIMEOUT_MS }), ...step };
   if (step.type === 'assert') return checksOf(fields);
   const defaults = step.type === 'extract' && { timeoutMs: CHECK_TIMEOUT_MS };
   return actsOf({ ...defaults, ...fields }).map((each) => parsed(stepSchema, each));
+}
+
+export function changesPage({ type }: Step): boolean {
+  return STEPS[type].level === 'act' && !STEPS[type].hasNoEffect;
 }
 
 /**
@@ -93,25 +115,60 @@ function lacksInput(step: RecipeStep, inputs: Map<string, string>): boolean {
       isUnfilled(step, inputs)
     );
   }
-  return isUnfilled(step.value, inputs);
+  return isUnfilled(step.value ?? step.files, inputs);
+}
+
+/** A row's steps can reorder or shorten the list, so a row that they act on must be known by more than its place. */
+function loopOf(step: RecipeStep, moves: Planned[]): Loop {
+  const loop = parsed(loopSchema, step);
+  if (!loop.key && moves.some(({ steps }) => steps.some(changesPage))) {
+    throw new Error('give key, such as {css: "td:first-child"}: the part that tells rows apart');
+  }
+  return { ...loop, moves };
+}
+
+function moveOf(
+  written: RecipeStep,
+  index: number,
+  inputs: Map<string, string>,
+  isInLoop = false,
+): Planned {
+  const place = { index, action: written.type };
+  if (lacksInput(written, inputs)) return { steps: [], ...place, skipped: true };
+  try {
+    if (isUnfilled([written.locator, written.selector], inputs)) {
+      throw new Error('its target needs an input that was not given');
+    }
+    if (/"(ref|at)":|"(within|to)":\d/.test(JSON.stringify({ ...written, steps: undefined }))) {
+      throw new Error('a ref or a point means nothing in a later run; give a locator');
+    }
+    const { inRow, sends } = parsed(flagsSchema, written);
+    const filled = withInputs(written, inputs);
+    const locator = locatorIn(filled) as Locator | undefined;
+    if (inRow && !(isInLoop && locator)) throw new Error('inRow goes with a locator, in a loop');
+    const step = {
+      ...filled,
+      locator: inRow && locator ? inside(locator, ROW_REF) : locator,
+      selector: undefined,
+      inRow: undefined,
+      sends: undefined,
+    };
+    if (step.type !== 'each') return { steps: stepsOf(step), ...place, sends };
+    if (isInLoop) throw new Error('a loop cannot hold another');
+    const body = bodyOf(written).map((each, at) => moveOf(each, index + at + 1, inputs, true));
+    return { steps: [], ...place, loop: loopOf(step, body) };
+  } catch (error) {
+    throw error instanceof BrowserError
+      ? error
+      : invalidRecipe(`Step ${index} (${written.type}): ${(error as Error).message}`);
+  }
 }
 
 function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
   const { steps = [], postconditions = [] } = recipe;
-  const moves = steps.map((written, at): Planned => {
-    const place = { index: at + 1, action: written.type };
-    if (lacksInput(written, inputs)) return { steps: [], ...place, skipped: true };
-    try {
-      if (isUnfilled([written.locator, written.selector], inputs)) {
-        throw new Error('its target needs an input that was not given');
-      }
-      return { steps: stepsOf(withInputs(written, inputs)), ...place };
-    } catch (error) {
-      throw error instanceof BrowserError
-        ? error
-        : invalidRecipe(`Step ${at + 1} (${written.type}): ${(error as Error).message}`);
-    }
-  });
+  const moves = steps.map((step, at) =>
+    moveOf(step, allSteps(steps.slice(0, at)).length + 1, inputs),
+  );
   const checks = withInputs(postconditions, inputs).flatMap(
     ({ selector, text, urlIncludes, output }) =>
       output || !(selector ?? text ?? urlIncludes)?.trim()
@@ -124,7 +181,7 @@ function movesOf(recipe: Recipe, inputs: Map<string, string>): Planned[] {
   );
   const last: Planned = {
     steps: checks,
-    index: steps.length + 1,
+    index: allSteps(steps).length + 1,
     action: 'postcondition',
   };
   return checks.length > 0 ? [...moves, last] : moves;
@@ -143,8 +200,13 @@ function assertWhole(recipe: Recipe): void {
     inputSchema &&
     placeholdersIn(recipe).find((name) => !inputSchema.some((spec) => spec.name === name));
   if (undeclared) throw invalidRecipe(`{{${undeclared}}} is not in inputSchema`);
-  const named = source ? ['result'] : (steps ?? []).flatMap((step) => step.as ?? []);
-  if (new Set(named).size < named.length) throw invalidRecipe('Two steps have the same "as"');
+  if (allSteps(steps).length > MAX_RECIPE_STEPS) {
+    throw invalidRecipe(`A recipe can have ${MAX_RECIPE_STEPS} steps, with those of its loops`);
+  }
+  const namesIn = (list: RecipeStep[] = []): unknown[] => list.flatMap((step) => step.as ?? []);
+  const all = namesIn(allSteps(steps));
+  if (new Set(all).size < all.length) throw invalidRecipe('Two steps have the same "as"');
+  const named = source ? ['result'] : namesIn(steps);
   const unmade = [
     ...outputSchema.map(({ name }) => name),
     ...postconditions.flatMap(({ output }) => output ?? []),
@@ -167,28 +229,61 @@ function addressIn({ domains }: Recipe, written: string): string {
 export function planOf(recipe: Recipe, given: Inputs, startUrl?: string): Plan {
   assertWhole(recipe);
   const inputs = checkInputs(recipe, given);
-  const moves = movesOf(recipe, inputs).map((move) => ({
-    ...move,
-    steps: move.steps.map((step) =>
-      step.type === 'goto' ? { ...step, url: addressIn(recipe, step.url) } : step,
-    ),
-  }));
+  const moves = movesOf(recipe, inputs);
+  for (const step of stepsIn(moves)) {
+    if (step.type === 'goto') step.url = addressIn(recipe, step.url);
+  }
   const url = startUrl ?? withInputs(recipe.url, inputs, 'url');
   return { url: url && addressIn(recipe, url), moves, inputs };
 }
 
-export function hasCheck({ steps = [], postconditions = [] }: Recipe): boolean {
-  return postconditions.length > 0 || steps.some(({ type }) => type === 'assert');
+/** A loop, then its own. */
+export function allMoves(moves: Planned[]): Planned[] {
+  return moves.flatMap((move) => [move, ...(move.loop?.moves ?? [])]);
+}
+
+export function stepsIn(moves: Planned[]): Step[] {
+  return allMoves(moves).flatMap(({ steps }) => steps);
+}
+
+/** What its uploads name: a path, or the name of a file that the person has chosen. */
+export function filesIn({ moves }: Plan): string[] {
+  return [...new Set(stepsIn(moves).flatMap((step) => (step.type === 'upload' ? step.files : [])))];
+}
+
+/** Plans it with stand-ins for its inputs. */
+export function samplePlanOf(recipe: Recipe): Plan {
+  const [domain] = recipe.domains ?? [];
+  if (!domain) throw invalidRecipe('Name its domains, or give it a url');
+  const whole = JSON.stringify(recipe);
+  const standIns = inputSpecsOf(recipe).map(
+    ({ name, type, enumValues, example }): [string, string | number] => {
+      const isAddress = whole.includes(`"url":"{{${name}}}"`);
+      const usual = type === 'number' ? 1 : 'x';
+      return [
+        name,
+        enumValues?.[0] ?? example ?? (isAddress ? `https://${domain.replace(':*', '')}/` : usual),
+      ];
+    },
+  );
+  return planOf(recipe, Object.fromEntries(standIns));
+}
+
+export function hasCheck({ steps, postconditions = [] }: Recipe): boolean {
+  return (
+    postconditions.length > 0 ||
+    allSteps(steps).some(({ type, optional }) => type === 'assert' && !optional)
+  );
 }
 
 export function isCheck({ action }: Pick<Planned, 'action'>): boolean {
   return action === 'assert' || action === 'postcondition';
 }
 
-/** A check whose optional input is missing is skipped, and then shows nothing. */
+/** A check that is optional, or whose optional input is missing, shows nothing. */
 export function isChecked({ postconditions = [] }: Recipe, { moves }: Plan): boolean {
   return (
-    moves.some((move) => isCheck(move) && !move.skipped) ||
+    allMoves(moves).some((move) => isCheck(move) && move.steps.some(({ optional }) => !optional)) ||
     postconditions.some(({ output }) => output)
   );
 }

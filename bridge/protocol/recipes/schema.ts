@@ -7,19 +7,19 @@ import { inputNameSchema, RECIPE_STEP_TYPES } from '../steps.ts';
 import { phrase } from '../targets.ts';
 import { sha256 } from '../text.ts';
 
-export const MAX_RECIPE_STEPS = 25;
-export const MAX_RECIPE_CHARS = 80_000;
+export const MAX_RECIPE_STEPS = 200;
+export const MAX_RECIPE_CHARS = 200_000;
 
 /** Its other fields are those of the step of that type in a batch, and are checked as such. */
-const recipeStepSchema = z.looseObject({
-  type: z.enum([...RECIPE_STEP_TYPES, 'assert']),
+export const recipeStepSchema = z.looseObject({
+  type: z.enum([...RECIPE_STEP_TYPES, 'assert', 'each']),
 });
 export type RecipeStep = z.infer<typeof recipeStepSchema>;
 
 const inputSpecSchema = z
   .strictObject({
     name: inputNameSchema,
-    type: z.enum(['string', 'number', 'enum']).optional(),
+    type: z.enum(['string', 'number', 'enum', 'file']).optional(),
     /** It is, unless this says false. */
     required: z.boolean().optional(),
     enumValues: z.array(phrase).min(1).max(100).optional(),
@@ -94,6 +94,42 @@ export function hashOfRecipe(recipe: Recipe): Promise<string> {
   return hashOfJson(recipeSchema.parse(recipe));
 }
 
+/** What is remembered of a row that a loop is to do only once. With no state, it is forgotten. */
+export const rowMarkSchema = z.object({
+  key: z.string().regex(/^[\da-f]{64}$/),
+  state: z.enum(['begun', 'done']).optional(),
+});
+export type RowMark = z.infer<typeof rowMarkSchema>;
+
+const loopReportSchema = z.object({
+  step: z.number(),
+  rows: z.number(),
+  pages: z.number(),
+  /** Rows that an earlier run has done. */
+  skipped: z.number(),
+  /** The keys of rows that were left out because they may have been done. */
+  doubtful: z.array(z.string()),
+  /** What ended it before the end of its list. */
+  stoppedBy: z.enum(['max', 'maxPages', 'time', 'size']).optional(),
+});
+export type LoopReport = z.infer<typeof loopReportSchema>;
+
+/** The change at which a rehearsal has stopped. It has no method if only its control is known. */
+export const unsentSchema = z.object({
+  control: z.string().optional(),
+  method: z.string().optional(),
+  url: z.string().optional(),
+  fields: z.array(z.object({ name: z.string(), value: z.string() })),
+});
+export type Unsent = z.infer<typeof unsentSchema>;
+
+/** It is empty if the rehearsal has met no change, and so has run to its end. */
+export const rehearsalSchema = z.object({
+  step: z.number().optional(),
+  unsent: unsentSchema.optional(),
+});
+export type Rehearsal = z.infer<typeof rehearsalSchema>;
+
 export const recipeReportSchema = z.object({
   executionStatus: z.enum(['completed', 'failed', 'cancelled', 'outcome_unknown']),
   validationStatus: z.enum(['not_checked', 'passed', 'failed']),
@@ -103,11 +139,11 @@ export const recipeReportSchema = z.object({
       action: z.string(),
       ok: z.literal(true),
       output: z.number().optional(),
-      /** Its optional input was not given. */
+      /** Its optional input was not given, or it is optional and had nothing to act on. */
       skipped: z.literal(true).optional(),
     }),
   ),
-  /** `index` counts from 1. It is 0 for opening the page, and one past the last for a postcondition. */
+  /** `index` counts from 1, through the steps of loops too. It is 0 for opening the page, and one past the last for a postcondition. */
   failedStep: z
     .object({
       index: z.number(),
@@ -115,6 +151,9 @@ export const recipeReportSchema = z.object({
       errorCode: errorCodeSchema,
       message: z.string(),
       candidates: z.array(candidateSchema).optional(),
+      /** The key of the loop's row that it was at. */
+      row: z.string().optional(),
+      needsSignIn: z.boolean().optional(),
     })
     .optional(),
   effects: z.enum(['none', 'observed', 'unknown']),
@@ -127,6 +166,8 @@ export const recipeReportSchema = z.object({
       truncated: z.boolean().optional(),
     }),
   ),
+  loops: z.array(loopReportSchema).optional(),
+  rehearsal: rehearsalSchema.optional(),
 });
 export type RecipeReport = z.infer<typeof recipeReportSchema>;
 
@@ -149,3 +190,33 @@ export const recipeStatusSchema = z.object({
   unattended: z.boolean(),
 });
 export type RecipeStatus = z.infer<typeof recipeStatusSchema>;
+
+/** What an agent is told of a recipe that the person has approved, and whose file it may not have. */
+export const recipeSummarySchema = z.object({
+  ...recipeStatusSchema.shape,
+  name: z.string(),
+  revision: z.number(),
+  /** It was recorded or imported in the panel, so no file of the library stands for it. */
+  isFromPanel: z.boolean().optional(),
+  kind: z.enum(['recipe', 'userscript']),
+  domains: z.array(z.string()),
+  inputs: z.array(z.string()),
+});
+export type RecipeSummary = z.infer<typeof recipeSummarySchema>;
+
+export const kindOf = ({ source }: Recipe): RecipeSummary['kind'] =>
+  source === undefined ? 'recipe' : 'userscript';
+
+/** An id that reads like the name, and that is not taken. */
+export function idFor(name: string, isTaken: (id: string) => boolean): string {
+  const words = name
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join('-');
+  const slug = [...(words ?? 'recipe')].slice(0, 40).join('');
+  // An id names a file, and Windows keeps these names for devices.
+  const stem = /^(con|prn|aux|nul|(com|lpt)[\d¹²³])$/.test(slug) ? `recipe-${slug}` : slug;
+  let id = stem;
+  for (let count = 2; isTaken(id); count += 1) id = `${stem}-${count}`;
+  return id;
+}

@@ -36,6 +36,12 @@ export function nobodyToAsk(remedy: string, what: string): BrowserError {
   );
 }
 
+/** A scheduled run shows no card. It ends instead. */
+export function scheduleRefusal({ session }: SessionScope, what: string): BrowserError | undefined {
+  if (session.record.caller !== 'schedule') return undefined;
+  return new BrowserError('APPROVAL_UNAVAILABLE', `No standing rule allows ${what}.`);
+}
+
 /** Waits until a card that is up has come down, and shows it in the host's own prompt meanwhile. */
 export async function awaitCard(asker: Asker, card: Card, what: string): Promise<void> {
   const { stores, session, receivedAt } = asker;
@@ -73,6 +79,8 @@ export async function askCard(
   const earlier = cards.take(draft, receivedAt);
   if (earlier !== undefined) return earlier;
 
+  const refusal = scheduleRefusal(asker, what);
+  if (refusal) throw refusal;
   const hasPrompt = relayOf(asker.caller)?.tellHost && hostQuestionFor(settings, draft);
   if (settings.launch?.headless && !hasPrompt) throw nobodyToAsk(remedyFor(draft), what);
   const card = cards.show(draft);

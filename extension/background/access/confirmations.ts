@@ -4,6 +4,7 @@ import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { rulesFor } from '../../../bridge/protocol/sites.ts';
 import type { CardBase, ConfirmCard, Consequence } from '../../messages/cards.ts';
+import { RISKS } from '../../messages/changes.ts';
 import { NO_SURROUNDINGS } from '../../messages/content.ts';
 import { gradeOfAddress } from '../../risk/addresses.ts';
 import { readChange } from '../../risk/change.ts';
@@ -13,7 +14,16 @@ import type { Asker } from './call.ts';
 import { askCard, cardBase } from './cards.ts';
 import { showChange } from './change-cards.ts';
 import { drivableSite, modeOn, refusalOf, requireSite } from './grants.ts';
-import { allowedBy, judge, type Judged, passesIn, refusedByUser, verdictOn } from './verdicts.ts';
+import { noteUnsent, RehearsalStop } from './rehearsal.ts';
+import {
+  allowedBy,
+  judge,
+  type Judged,
+  passesIn,
+  recipeChangeOf,
+  refusedByUser,
+  verdictOn,
+} from './verdicts.ts';
 
 export type Confirmation = Omit<ConfirmCard, keyof CardBase | 'kind' | 'picture'>;
 type TakePicture = () => Promise<string | undefined>;
@@ -24,8 +34,14 @@ export function isUnattended(asker: Asker, origin: string): boolean {
   return isRecipeSite(sites, origin) && modeOn(asker, origin) !== 'confirm-all';
 }
 
+/** An app may queue what it could not send, and send it on a later visit. So such a control is not even pressed. */
+function stopsRehearsal({ recipe }: Asker, consequence: Consequence): boolean {
+  return recipe?.isRehearsal === true && RISKS.some((risk) => risk === consequence);
+}
+
 export function isWaived(asker: Asker, origin: string, consequence: Consequence): boolean {
   const { stores, session } = asker;
+  if (stopsRehearsal(asker, consequence)) return false;
   const mode = modeOn(asker, origin);
   if (mode === 'unrestricted' || mode === 'never-confirm' || isUnattended(asker, origin)) {
     return true;
@@ -81,6 +97,10 @@ export async function requireConfirmation(
 ): Promise<boolean> {
   const isAllowed = (): boolean => isWaived(asker, confirmation.origin, confirmation.consequence);
   if (isAllowed()) return false;
+  if (stopsRehearsal(asker, confirmation.consequence)) {
+    noteUnsent(asker, confirmation);
+    throw new RehearsalStop();
+  }
   await ask(asker, confirmation, isAllowed, takePicture);
   return true;
 }
@@ -93,6 +113,7 @@ export async function requireChange(
   takePicture?: TakePicture,
 ): Promise<boolean> {
   const verdict = verdictOn(asker, judged);
+  if (verdict instanceof RehearsalStop) noteUnsent(asker, await show(), recipeChangeOf(judged));
   if (verdict instanceof BrowserError) throw verdict.with({ hadNoEffect: true });
   if (verdict === 'pass' || judged.grade === 'harmless') return false;
   const confirmation = { ...(await show()), origin: judged.kind.site, consequence: judged.grade };
@@ -115,13 +136,13 @@ export async function confirmAddress(
     tab,
     page: newPageTraffic(),
     cause: undefined,
-    recipe: undefined,
+    recipe: asker.recipe?.isRehearsal ? asker.recipe : undefined,
   });
   if (judged.grade === 'harmless') return undefined;
   const facts = { site: origin, path: new URL(maskUrl(url)).pathname, grade: judged.grade };
   await requireSite(asker, url, 'act', tab);
   // The person has seen a recipe's addresses.
-  if (isUnattended(asker, origin)) return { ...facts, allowedBy: 'recipe' };
+  if (!judged.recipe && isUnattended(asker, origin)) return { ...facts, allowedBy: 'recipe' };
   const shown = {
     verb: 'open',
     element: { role: 'site', name: url },

@@ -6,7 +6,7 @@ import type { Card } from '../../messages/cards.ts';
 import type { Call } from './call.ts';
 import { askCard, cardBase } from './cards.ts';
 import { confirmAddress } from './confirmations.ts';
-import { drivableSite, modeOf, requireVisit } from './grants.ts';
+import { drivableSite, modeOf, requireSite, requireVisit } from './grants.ts';
 
 /** No tab has this name, so "Once" holds for this call alone. */
 const NO_TAB = 'elsewhere';
@@ -23,6 +23,14 @@ export async function requireVisits(
   for (const url of urls) session.noteRead(drivableSite(url));
   session.record.grants = session.record.grants.filter(({ tab }) => tab !== NO_TAB);
   return {};
+}
+
+/** For what the extension keeps of a site's pages, such as a recording. */
+export async function requireReading(call: Call, url: string): Promise<void> {
+  const { session } = call;
+  await requireSite(call, url, 'read', NO_TAB);
+  session.noteRead(drivableSite(url));
+  session.record.grants = session.record.grants.filter(({ tab }) => tab !== NO_TAB);
 }
 
 export async function requirePermit(

@@ -6,7 +6,12 @@ import { levelByRules, rulesFor, siteOf } from '../../../bridge/protocol/sites.t
 import type { Grade } from '../../messages/changes.ts';
 import { SECRET_VALUE } from '../../messages/content.ts';
 import { type ChangeKind, keyOfEndpoint, keyOfKind } from '../../messages/kinds.ts';
-import type { RecipeChange } from '../../messages/recipes.ts';
+import {
+  distinctChanges,
+  MAX_RECIPE_CHANGES,
+  type RecipeChange,
+  withoutVariables,
+} from '../../messages/recipes.ts';
 import type { AllowedBy } from '../../messages/tasks.ts';
 import { type Change, endpointOf, type Field, isTechnical } from '../../risk/change.ts';
 import type { Entry } from '../../risk/circumstances.ts';
@@ -16,6 +21,7 @@ import type { Cause, Consent, PageTraffic } from '../stores/causes.ts';
 import type { SessionScope } from './call.ts';
 import { isGranted, modeOn, refusalOf } from './grants.ts';
 import { allowanceOf, allowKind } from './kinds.ts';
+import { RehearsalStop } from './rehearsal.ts';
 
 /** How long after its step's last change a yes still holds. */
 const CONSENT_MS = 10_000;
@@ -135,19 +141,16 @@ export function hasConsent({ cause, grade, change, page }: Judged): boolean {
   );
 }
 
-export function recipeChangeOf({ kind, grade }: Judged, { variables }: RecipeScope): RecipeChange {
-  const { site, method, operation } = kind;
-  const parts = kind.path
-    .split('/')
-    .map((part) => (part !== '' && variables.includes(part) ? '*' : part));
-  return { site, method, path: parts.join('/'), operation, grade };
+export function recipeChangeOf({ kind, grade, recipe }: Judged): RecipeChange {
+  const { site, method, path, operation } = kind;
+  return withoutVariables({ site, method, path, operation, grade }, recipe?.variables ?? []);
 }
 
 function isApprovedForRecipe(judged: Judged): boolean {
   const { recipe, kind } = judged;
   const { sites = [], changes } = recipe?.unattended ?? {};
   if (!recipe || !isRecipeSite(sites, kind.site)) return false;
-  const keys = [kind, recipeChangeOf(judged, recipe)].map(keyOfEndpoint);
+  const keys = [kind, recipeChangeOf(judged)].map(keyOfEndpoint);
   const isIt = (approved: RecipeChange): boolean =>
     approved.site === kind.site &&
     keys.includes(keyOfEndpoint(approved)) &&
@@ -188,6 +191,7 @@ export function verdictOn(scope: SessionScope, judged: Judged): 'pass' | 'ask' |
   if (grade === 'harmless') return 'pass';
   const refusal = ruledOut(scope, judged);
   if (refusal) return refusal;
+  if (judged.recipe?.isRehearsal) return new RehearsalStop();
   if (wasRefused(judged)) {
     return new BrowserError(
       'USER_DENIED',
@@ -224,7 +228,11 @@ export function allowedBy(scope: SessionScope, judged: Judged): AllowedBy {
 export function notePassed(scope: SessionScope, judged: Judged): void {
   const { cause, grade, kind, recipe } = judged;
   if (grade === 'harmless') return;
-  if (recipe) scope.session.changeLog.recipeChanges.push(recipeChangeOf(judged, recipe));
+  const { changeLog } = scope.session;
+  const list = recipe ? 'recipeChanges' : 'sentKinds';
+  changeLog[list] = distinctChanges([...changeLog[list], recipeChangeOf(judged)]).slice(
+    -MAX_RECIPE_CHANGES,
+  );
   const consent = hasConsent(judged) ? cause?.consent : undefined;
   if (!consent) return;
   prolong(consent);

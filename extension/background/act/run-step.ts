@@ -17,8 +17,8 @@ import * as typing from './typing.ts';
 import * as uploading from './upload.ts';
 import * as waiting from './wait.ts';
 
-/** A `goto` needs no page to start from, so the step runner takes it to `navigate` itself. */
-export type PageStep = Exclude<Step, { type: 'goto' }>;
+/** The others are about where the run is, or about an earlier step, so the step runner does them itself. */
+export type PageStep = Exclude<Step, { type: 'goto' | 'reload' | 'back' | 'tab' | 'download' }>;
 
 /** A handler is given the kind of page that its step's declared level stands for. */
 export type StepHandler<T extends StepType> = (

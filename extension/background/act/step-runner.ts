@@ -16,10 +16,12 @@ import { logStep } from '../page/call-log.ts';
 import { shieldFocus } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
 import { failedLoad, type Landing, landingOf } from '../page/landing.ts';
-import { navigate } from '../page/navigation.ts';
+import { type Destination, navigate } from '../page/navigation.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
 import type { UnfinishedCall } from '../sessions/change-log.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import { awaitDownload, tabFor } from './aftermath.ts';
 import { readAnswer } from './page-tool.ts';
 import { ReadBack } from './read-back.ts';
 import { RunChanges } from './run-changes.ts';
@@ -28,13 +30,17 @@ import type { NumberedStep, RanStep, StepOutput } from './step.ts';
 
 /** What a batch and a recipe do differently. A hook stops the run by throwing. */
 export interface RunHooks {
-  beforeGoto(url: string): Promise<void>;
-  afterGoto(landing: Landing, url: string): void;
+  /** A reload and a step back have no `url`. */
+  beforeGoto(url?: string): Promise<void>;
+  afterGoto(landing: Landing, url?: string): void;
   /** The page has taken in the steps so far. */
   afterSettling?(): Promise<void>;
 }
 
 const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] as const;
+
+/** For these, that means that there was no dialog or no tab. For a `select` it would mean a missing option. */
+const EXCUSED_IF_NOT_FOUND = ['dialog', 'tab'];
 
 const TOOL_TIMEOUT_MS = 30_000;
 /** What it takes to tell a tool to stop, before the call's own time is over. */
@@ -48,7 +54,7 @@ export class StepRunner {
   /** The step that is under way or comes next. Absent after the last. */
   next: NumberedStep | undefined;
   readonly #call: Call;
-  readonly #args: PageArgs;
+  #args: PageArgs;
   readonly #hooks: RunHooks;
   readonly #readBack = new ReadBack();
   #page: ReadablePage | undefined;
@@ -58,6 +64,8 @@ export class StepRunner {
   #removeShield: (() => Promise<void>) | undefined;
   #isBusy = false;
   #hasActed = false;
+  /** How many downloads had begun before the last step that could start one. */
+  #downloadsBefore = Infinity;
   /** What came of the first steps, which an earlier call has run. */
   #rejoined: UnfinishedCall['ran'] = [];
 
@@ -92,6 +100,21 @@ export class StepRunner {
   /** A sign-in popup closes itself at its last click. */
   get isTabClosed(): boolean {
     return this.#page?.tab.closed.aborted ?? false;
+  }
+
+  /** It asks for no grant, so a read from it fails where the tab has left its sites. */
+  get lastPage(): ReadablePage | undefined {
+    return this.#page;
+  }
+
+  /** The next steps run in that tab. */
+  async switchTo({ name }: AgentTab): Promise<void> {
+    await this.#unshield();
+    this.#call.session.record.currentTab = name;
+    this.#args = { ...this.#args, tab: name };
+    this.#page = undefined;
+    this.#readBack.forgetLast();
+    await this.page('read');
   }
 
   /** The page that the steps run in, from the gate. */
@@ -202,26 +225,54 @@ export class StepRunner {
     await awaitTurn(this.#call);
     this.#call.session.noteDoing({ deed: step.type });
     try {
-      await (step.type === 'goto' ? this.#goTo(step, number) : this.#runOnPage(step, number));
+      await this.#runByType(step, number);
     } catch (error) {
-      const isExcused =
-        step.optional && hasCode(error, ...EXCUSED_IF_OPTIONAL) && !this.#call.signal.aborted;
-      if (!isExcused) throw error;
+      const isAbsent =
+        hasCode(error, ...EXCUSED_IF_OPTIONAL) ||
+        (hasCode(error, 'NOT_FOUND') && EXCUSED_IF_NOT_FOUND.includes(step.type));
+      if (!step.optional || !isAbsent || this.#call.signal.aborted) throw error;
       this.#call.session.noteDoing(undefined);
     } finally {
       this.#admitted = undefined;
     }
   }
 
-  async #goTo(step: StepOf<'goto'>, number: number): Promise<void> {
-    const { url, timeoutMs = this.#args.timeoutMs } = step;
+  async #runByType(step: Step, number: number): Promise<void> {
+    switch (step.type) {
+      case 'goto':
+        return this.#goTo({ kind: 'url', url: step.url }, step, number);
+      case 'reload':
+        return this.#goTo({ kind: 'reload' }, step, number);
+      case 'back':
+        return this.#goTo({ kind: 'history', delta: -1 }, step, number);
+      case 'tab':
+        await this.switchTo(
+          await tabFor(this.#call, (this.#page ?? (await this.page('read'))).tab, step),
+        );
+        this.noteChange(Date.now());
+        break;
+      case 'download':
+        await awaitDownload(this.#call, this.#downloadsBefore, step);
+        this.#downloadsBefore += 1;
+        break;
+      default:
+        return this.#runOnPage(step, number);
+    }
+    this.ran.push({ step, number, report: { type: step.type } });
+    logStep(this.#call, { type: step.type });
+  }
+
+  async #goTo(
+    to: Destination,
+    step: StepOf<'goto' | 'reload' | 'back'> & Step,
+    number: number,
+  ): Promise<void> {
+    const { timeoutMs = this.#args.timeoutMs } = step;
+    const url = to.kind === 'url' ? to.url : undefined;
+    this.#downloadsBefore = this.#call.session.downloads.begun;
     await this.#unshield();
     await this.#hooks.beforeGoto(url);
-    const { page, isSettled } = await navigate(
-      this.#call,
-      { kind: 'url', url },
-      { ...this.#args, timeoutMs },
-    );
+    const { page, isSettled } = await navigate(this.#call, to, { ...this.#args, timeoutMs });
     this.#page = { ...page, timeoutMs: this.#args.timeoutMs };
     this.#isBusy = !isSettled;
     this.#hasActed = true;
@@ -230,7 +281,7 @@ export class StepRunner {
     this.#hooks.afterGoto(landing, url);
     const report = { type: step.type, url: printUrl(landing.url) };
     this.ran.push({ step, number, report });
-    logStep(page, report, url);
+    logStep(page, report, url ?? landing.url);
   }
 
   async #runOnPage(step: PageStep, number: number): Promise<void> {
@@ -245,6 +296,7 @@ export class StepRunner {
     if (level === 'act' && step.type !== 'dialog' && this.#isHolding(page)) {
       await this.changes.whileWaiting(page, this.ran, () => settle(page, Date.now()));
     }
+    if (level === 'act') this.#downloadsBefore = page.session.downloads.begun;
     if (level === 'act') this.#removeShield ??= await shieldFocus(page);
 
     const since = this.#unsettled?.since ?? Date.now();
@@ -281,7 +333,8 @@ export class StepRunner {
   async #catchUp(): Promise<void> {
     await this.#settle().catch((error: unknown) => {
       // Only a step that needs the page fails for its being gone.
-      if (!this.isTabClosed || (this.next && this.next.step.type !== 'goto')) throw error;
+      const needsPage = this.next && !['goto', 'tab'].includes(this.next.step.type);
+      if (!this.isTabClosed || needsPage) throw error;
     });
     await this.#hooks.afterSettling?.();
   }

@@ -1,5 +1,5 @@
 // What the person does in the panel. Nothing that arrives over the bridge leads here.
-import type { PanelCommand } from '../../messages/panel.ts';
+import type { PanelCommand, RecipeCommand } from '../../messages/panel.ts';
 import type { SessionScope } from '../access/call.ts';
 import { setKind } from '../access/kinds.ts';
 import { removeRule, restoreRule, revoke, setRules } from '../access/rule-changes.ts';
@@ -9,6 +9,7 @@ import { setControl, showTab } from '../tabs/control.ts';
 import { shareTab } from '../tabs/sharing.ts';
 import { handBack } from '../tabs/tabs.ts';
 import { answerCard } from './card-answers.ts';
+import type { RecipeCommands } from './recipe-commands.ts';
 import type { RelayConnection } from './relay-connection.ts';
 
 type SessionCommand = Extract<PanelCommand, { session: string }>;
@@ -37,9 +38,9 @@ async function applyToSession(scope: SessionScope, command: SessionCommand): Pro
 async function apply(
   stores: Stores,
   connection: RelayConnection,
-  command: PanelCommand,
+  command: Exclude<PanelCommand, RecipeCommand>,
 ): Promise<void> {
-  const { storage, settings, sessions, offer, recipeApprovals, tasks, decisions } = stores;
+  const { storage, settings, sessions, offer, tasks, decisions } = stores;
   switch (command.type) {
     case 'answer':
       return answerCard(stores, command);
@@ -67,8 +68,6 @@ async function apply(
       return connection.rename(command.name);
     case 'setPairing':
       return connection.pairByCode(command.pairing);
-    case 'decideRecipe':
-      return recipeApprovals.decide(command);
     case 'deleteSetAside':
       return storage.setAsideKeys.includes(command.key) ? storage.remove(command.key) : undefined;
     case 'deleteTasks':
@@ -87,8 +86,10 @@ async function apply(
 export async function decide(
   stores: Stores,
   connection: RelayConnection,
+  recipes: RecipeCommands,
   command: PanelCommand,
 ): Promise<void> {
+  if (recipes.takes(command)) return recipes.apply(command);
   const enforce = watchAdmitted(stores);
   await apply(stores, connection, command).finally(enforce);
 }

@@ -7,11 +7,14 @@ import {
   type Topic,
   type WorkerFunctions,
 } from '../../messages/panel.ts';
+import { readReceipt } from '../runs/run-parts.ts';
+import { previewTable } from '../runs/tables.ts';
 import type { Stores } from '../stores/stores.ts';
 import { forwardChatCall } from './chat-commands.ts';
 import { CardNotifier } from './notifications.ts';
 import { decide } from './panel-commands.ts';
 import { topicSources, type TopicSources } from './panel-topics.ts';
+import type { RecipeCommands } from './recipe-commands.ts';
 import type { RelayConnection } from './relay-connection.ts';
 
 /** Changes that come together go out as one. */
@@ -27,15 +30,17 @@ interface OpenPanel {
 export class PanelPorts {
   readonly #stores: Stores;
   readonly #connection: RelayConnection;
+  readonly #recipes: RecipeCommands;
   readonly #sources: TopicSources;
   readonly #notifier = new CardNotifier();
   readonly #panels = new Set<OpenPanel>();
   readonly #due = new Set<Topic>();
 
-  constructor(stores: Stores, connection: RelayConnection) {
+  constructor(stores: Stores, connection: RelayConnection, recipes: RecipeCommands) {
+    this.#recipes = recipes;
     this.#stores = stores;
     this.#connection = connection;
-    this.#sources = topicSources(stores, connection);
+    this.#sources = topicSources(stores, connection, recipes.recorder);
     connection.chatHosts.onEvent = (host, event) => {
       for (const { remote } of this.#panels) remote.chatEvent(host, event);
     };
@@ -56,14 +61,16 @@ export class PanelPorts {
     const functions: WorkerFunctions = {
       decide: (command) =>
         ready
-          .then(() => decide(this.#stores, this.#connection, command))
+          .then(() => decide(this.#stores, this.#connection, this.#recipes, command))
           .then(
             () => ({}),
             (error: unknown) => ({ problem: messageOf(error) }),
           ),
       chat: (call) =>
         ready.then(() => forwardChatCall(this.#stores, this.#connection.chatHosts, call)),
-      readTask: (id) => ready.then(() => this.#stores.tasks.all.find((task) => task.id === id)),
+      readTask: (id) => ready.then(() => readReceipt(this.#stores, id)),
+      readRun: (id) => ready.then(() => this.#recipes.readRun(id)),
+      previewTable: (table) => ready.then(() => previewTable(this.#stores, table)),
       subscribe: (topic) => {
         sent.set(topic, '');
         void ready.then(() => this.#publishSoon(topic));

@@ -1,6 +1,7 @@
 import type { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { SessionSummary, Topic, Topics } from '../../messages/panel.ts';
 import { summaryOfTask } from '../../messages/tasks.ts';
+import type { Recorder } from '../recording/recorder.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';
 import type { RelayConnection } from './relay-connection.ts';
@@ -44,7 +45,11 @@ function summaryOf({ tasks }: Stores, session: Session): SessionSummary {
   };
 }
 
-export function topicSources(stores: Stores, connection: RelayConnection): TopicSources {
+export function topicSources(
+  stores: Stores,
+  connection: RelayConnection,
+  recorder: Recorder,
+): TopicSources {
   const { storage, settings, cards, sessions, offer, recipeApprovals, tasks, decisions, panel } =
     stores;
   const isWorthShowing = ({
@@ -98,6 +103,17 @@ export function topicSources(stores: Stores, connection: RelayConnection): Topic
       }),
     },
     recipes: { changes: [recipeApprovals.changes], read: () => recipeApprovals.entries },
+    recording: { changes: [recorder.changes], read: () => recorder.state ?? null },
+    drafts: {
+      changes: [stores.drafts.changes],
+      read: () => stores.drafts.all.sort((a, b) => b.createdAt - a.createdAt),
+    },
+    schedules: { changes: [stores.schedules.changes], read: () => stores.schedules.all },
+    wantedRun: { changes: [panel.changes], read: () => panel.wantedRun ?? null },
+    runs: {
+      changes: [stores.runs.changes],
+      read: () => stores.runs.all.sort((a, b) => b.startedAt - a.startedAt),
+    },
     tasks: { changes: [tasks.changes], read: () => tasks.all.map(summaryOfTask).reverse() },
     decisions: { changes: [decisions.changes], read: () => decisions.entries.toReversed() },
     chatHosts: { changes: [connection.chatHosts.changes], read: () => connection.chatHosts.all },

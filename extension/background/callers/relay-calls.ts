@@ -125,6 +125,7 @@ export class RelayCalls {
         deadline.setWaiting(waits > 0);
         if (wait || waits === 0) running.sender.send({ type: 'wait', id, wait });
       },
+      tellRowMark: (mark) => running.sender.send({ type: 'rowMark', id, mark }),
       tellRateLimit: (rateLimit) => running.sender.send({ type: 'rateLimit', id, rateLimit }),
     };
     const running: Running = { controller, sessionName: session.name, caller, sender };

@@ -63,6 +63,8 @@ export class RelayConnection {
   #toldMarked = '';
   #isReloading = false;
 
+  /** A reload would cut off a recording or a run. */
+  hasOwnWork = (): boolean => false;
   readonly #stores: Stores;
   readonly #calls: RelayCalls;
 
@@ -102,7 +104,7 @@ export class RelayConnection {
   /** Only if nothing would be lost just now. */
   async takeUpNewBuild(): Promise<void> {
     const attempt = await untriedReload(this.#stores);
-    const isIdle = this.#calls.isIdle && this.#stores.cards.all.length === 0;
+    const isIdle = this.#calls.isIdle && this.#stores.cards.all.length === 0 && !this.hasOwnWork();
     if (!attempt || !isIdle || this.#isReloading) return;
     // The link goes first, so that a new call waits for the next worker and is not cut off in this one.
     this.#isReloading = true;

@@ -29,7 +29,8 @@ import { admit } from '../page/admission.ts';
 import { originsOf, readableFrames } from '../page/frames.ts';
 import { handOver } from '../page/handover.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
-import { runRecipe } from '../recipes/run.ts';
+import { getRecipe, listRecipes } from '../recipes/catalogue.ts';
+import { runRecipe } from '../recipes/run-recipe.ts';
 import { evaluate } from '../script/evaluate.ts';
 import { extract } from '../script/extract.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
@@ -108,8 +109,8 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   'page.survey': survey,
 
   'recipe.run': runRecipe,
-  'recipe.list': (_args, { stores }) =>
-    Promise.resolve({ standings: stores.recipeApprovals.standings }),
+  'recipe.list': listRecipes,
+  'recipe.get': getRecipe,
   async 'file.stage'(piece, { session }) {
     await session.staged.add(piece);
     return {};

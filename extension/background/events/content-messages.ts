@@ -2,22 +2,31 @@ import type browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { ChangeMessage } from '../../messages/changes.ts';
 import type { InputReceipt, MessagesNotice, SecretsNotice } from '../../messages/content.ts';
+import type { RecorderMessage } from '../../messages/recording.ts';
 import { findTab } from '../access/call.ts';
 import { onChangeMessage } from '../guard/held-requests.ts';
 import { notePageMessages } from '../observe/page-messages.ts';
+import type { Recorder } from '../recording/recorder.ts';
 import type { Stores } from '../stores/stores.ts';
 
 type ContentMessage =
-  InputReceipt | SecretsNotice | MessagesNotice | (ChangeMessage & { touchedAt: number });
+  | RecorderMessage
+  | InputReceipt
+  | SecretsNotice
+  | MessagesNotice
+  | (ChangeMessage & { touchedAt: number });
 
 /** What a page's scripts report unasked. A promise is the reply. */
 export function onContentMessage(
   stores: Stores,
+  recorder: Recorder,
   ready: Promise<void>,
   given: unknown,
-  { tab, origin }: browser.Runtime.MessageSender & { origin?: string },
+  sender: browser.Runtime.MessageSender & { origin?: string },
 ): Promise<unknown> | undefined {
   const message = given as ContentMessage;
+  const { tab, origin } = sender;
+  if ('recorded' in message) return ready.then(() => recorder.onMessage(message.recorded, sender));
   const site = siteOf(origin ?? '') ?? '';
   if ('change' in message) return ready.then(() => onChangeMessage(stores, message, tab?.id, site));
   if ('shown' in message) {

@@ -63,6 +63,7 @@ async function adopt(opener: TabScope, tabId: number, url: string): Promise<Agen
   await keepInBackground(opener, tabId);
   assertRoomForTab(opener.session);
   const popup = await adoptTab(opener.session, tabId);
+  popup.openerName = opener.tab.name;
   opener.tab.openedTabs.push(popup.name);
   // Attaching while a script's popup is on its way to its first page can crash the process that it
   // shares with its opener. A link's tab has one of its own, and may be a PDF, which needs the debugger.

@@ -96,6 +96,7 @@ async function follow(
   const signal = AbortSignal.any([over.signal, tracked.signal, scope.session.stopSignal]);
   const maxBytes = scope.session.maxDownloadBytes ?? DEFAULT_MAX_DOWNLOAD_BYTES;
   const shown = (url: string): string => (url.startsWith('data:') ? 'data:' : printUrl(url));
+  const isRehearsal = scope.tab.use?.call.recipe?.isRehearsal;
   let isApproved = false;
   const approval = approve(scope, item, name ?? shown(item.finalUrl), signal).then(() => {
     isApproved = true;
@@ -125,8 +126,11 @@ async function follow(
       name: name ?? filename.split(/[\\/]/).at(-1),
       bytes: fileSize,
     });
-    // The plugin then moves the file, and Chrome's list would show it as deleted.
-    tracked.onReported = () => void browser.downloads.erase({ id: item.id });
+    if (isRehearsal) await discard(item.id);
+    else if (!scope.session.record.caller) {
+      // The plugin then moves the file, and Chrome's list would show it as deleted.
+      tracked.onReported = () => void browser.downloads.erase({ id: item.id });
+    }
     update({
       state: 'complete',
       path: filename,

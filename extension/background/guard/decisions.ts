@@ -5,20 +5,24 @@ import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { Outgoing } from '../../messages/changes.ts';
+import { NO_SURROUNDINGS } from '../../messages/content.ts';
 import { keyOfKind } from '../../messages/kinds.ts';
 import type { WithheldBy } from '../../messages/tasks.ts';
 import { learn } from '../../risk/background.ts';
 import { readChange } from '../../risk/change.ts';
 import { carriesInput, isSocketUpkeep } from '../../risk/harmless.ts';
-import { nobodyToAsk, remedyForConsequence } from '../access/cards.ts';
+import { nobodyToAsk, remedyForConsequence, scheduleRefusal } from '../access/cards.ts';
+import { showChange } from '../access/change-cards.ts';
 import { wordConsequence } from '../access/confirmations.ts';
 import { isGranted } from '../access/grants.ts';
+import { noteUnsent, RehearsalStop } from '../access/rehearsal.ts';
 import {
   allowedBy,
   consentTo,
   judge,
   type Judged,
   noteSent,
+  recipeChangeOf,
   siteOfChange,
   verdictOn,
   wasRefused,
@@ -79,10 +83,7 @@ function logChange(
   const url = new URL(
     maskUrl(change.url.replace(/^ws/, 'http'), (text) => scope.session.fieldSecrets.has(text)),
   );
-  // Of a frame that is not granted, the agent learns only that it has sent something.
-  const isReadable = [sender, url.origin].some(
-    (origin) => origin !== '' && isGranted(scope, { origin, level: 'read', tab }),
-  );
+  const isShown = isReadable(scope, judged);
   const host = url.origin === kind.site ? '' : url.host;
   return scope.session.changeLog.add({
     id,
@@ -92,8 +93,8 @@ function logChange(
     grade: judged.grade,
     control: judged.cause?.deed.element.name,
     method: change.method.slice(0, 20),
-    path: shorten(isReadable ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
-    operation: isReadable && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
+    path: shorten(isShown ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
+    operation: isShown && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
     purpose: change.method === 'PUT' ? change.place : change.digest,
     maySignOut: judged.grade !== 'ordinary' && !['pay', 'send', 'publish'].includes(judged.grade),
     ...facts,
@@ -110,7 +111,10 @@ function unsent(
     APPROVAL_UNAVAILABLE: ['nobody could be asked', 'nobodyToAsk'],
     STOPPED_BY_USER: ['the agent was stopped', 'stop'],
   };
-  const [problem, withheldBy] = problems[error.code] ?? [];
+  const [problem, withheldBy] =
+    error instanceof RehearsalStop
+      ? (['it was a rehearsal', 'rehearsal'] as const)
+      : (problems[error.code] ?? []);
   const reason = problem ? error.message : `It had to wait for the user, and ${error.message}.`;
   const message = `${reason} The input landed, but ${what} was not sent, and the page may show otherwise.`;
   return {
@@ -185,8 +189,19 @@ function verdictNow(scope: TrafficScope, judged: Judged): ReturnType<typeof verd
   const verdict = session.record.stopped ? stoppedByUser() : verdictOn(scope, judged);
   if (verdict !== 'ask' || grade === 'harmless') return verdict;
   if (takeLateYes(scope, judged)) return 'pass';
-  if (!stores.settings.launch?.headless || session.hasHostPrompt) return 'ask';
-  return nobodyToAsk(remedyForConsequence(grade, kind.site), wordConsequence(grade, kind.site));
+  const what = wordConsequence(grade, kind.site);
+  const canAsk = !stores.settings.launch?.headless || session.hasHostPrompt;
+  return (
+    scheduleRefusal(scope, what) ??
+    (canAsk ? 'ask' : nobodyToAsk(remedyForConsequence(grade, kind.site), what))
+  );
+}
+
+/** Of a frame that is not granted, the agent learns only that it has sent something. */
+function isReadable(scope: TrafficScope, { change, sender, tab }: Judged): boolean {
+  return [sender, siteOfChange(change)].some(
+    (origin) => origin !== '' && isGranted(scope, { origin, level: 'read', tab }),
+  );
 }
 
 export async function decide(scope: TrafficScope, caught: Caught): Promise<Decision> {
@@ -207,6 +222,10 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
   }
 
   const verdict = verdictNow(scope, judged);
+  if (verdict instanceof RehearsalStop) {
+    const shown = isReadable(scope, judged) && showChange(scope, judged, NO_SURROUNDINGS);
+    noteUnsent(scope, { element: cause?.deed.element, ...shown }, recipeChangeOf(judged));
+  }
   const refusedBy = page.refusals.find(({ digest }) => digest === change.digest)?.kind;
   const isExcused =
     wasRefused(judged) && (cause?.hasSent === true || refusedBy !== keyOfKind(judged.kind));

@@ -66,7 +66,10 @@ export async function frameAt(page: ReadablePage, path: string[]): Promise<Frame
 }
 
 /** Where to look: inside an element, inside one frame, or in every readable frame. */
-async function scopesOf(page: ReadablePage, { within, framePath }: Locator): Promise<PagePart[]> {
+export async function scopesOf(
+  page: ReadablePage,
+  { within, framePath }: Locator,
+): Promise<PagePart[]> {
   if (within !== undefined) {
     const container = await findOnce(
       page,

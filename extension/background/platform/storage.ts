@@ -54,16 +54,19 @@ export class LocalStorage {
   }
 
   async write(key: string, value: { format: number } & Record<string, unknown>): Promise<void> {
-    const before = this.problem;
     try {
       await this.#area.set({ [key]: value });
-      this.problem = undefined;
+      this.noteProblem(undefined);
     } catch (error) {
-      this.problem = messageOf(error);
+      this.noteProblem(messageOf(error));
       throw error;
-    } finally {
-      if (this.problem !== before) this.changes.notify();
     }
+  }
+
+  noteProblem(problem: string | undefined): void {
+    if (problem === this.problem) return;
+    this.problem = problem;
+    this.changes.notify();
   }
 
   /** For after an action, whose result must not depend on it. The panel shows a failure. */

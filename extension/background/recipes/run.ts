@@ -1,51 +1,50 @@
-// It runs here, and not in the plugin, so that what the person approved is known to be what runs.
+// One run of a recipe, from its first page to its report.
+import { REFUSAL_CODES } from '../../../bridge/protocol/error-codes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Download } from '../../../bridge/protocol/files.ts';
 import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
-import {
-  addressesIn,
-  digestOfInputs,
-  inputSpecsOf,
-  withInputs,
-} from '../../../bridge/protocol/recipes/inputs.ts';
+import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
+import { allSteps } from '../../../bridge/protocol/recipes/loops.ts';
 import { finishOutputs } from '../../../bridge/protocol/recipes/outputs.ts';
-import { isCheck, isChecked, type Plan, planOf } from '../../../bridge/protocol/recipes/plan.ts';
 import {
-  hashOfRecipe,
-  type Inputs,
-  type Recipe,
-  type RecipeReport,
-} from '../../../bridge/protocol/recipes/schema.ts';
-import { parseAddress, siteOf } from '../../../bridge/protocol/sites.ts';
+  allMoves,
+  changesPage,
+  isCheck,
+  isChecked,
+  type Loop,
+  type Plan,
+  type Planned,
+} from '../../../bridge/protocol/recipes/plan.ts';
+import type { Inputs, RecipeReport } from '../../../bridge/protocol/recipes/schema.ts';
+import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { gradeOfAddress } from '../../risk/addresses.ts';
 import type { Call } from '../access/call.ts';
+import { RehearsalStop } from '../access/rehearsal.ts';
 import { type RunHooks, StepRunner } from '../act/step-runner.ts';
 import type { NumberedStep } from '../act/step.ts';
 import { runScript } from '../input/run-script.ts';
 import { logFailure, logStep } from '../page/call-log.ts';
 import { framesOf } from '../page/frames.ts';
 import { type Landing, landingOf } from '../page/landing.ts';
-import type { RecipeScope } from '../sessions/call-state.ts';
-import {
-  changesPage,
-  completedSteps,
-  noteFailure,
-  outputsOf,
-  type Place,
-  type StepFile,
-} from './report.ts';
+import { LoopRun } from './loop.ts';
+import { completedSteps, noteFailure, outputsOf, type Place, type StepFile } from './report.ts';
+import type { RowMarks } from './row-marks.ts';
+import { asksToSignIn } from './sign-in.ts';
 
-type Args = OperationArgs<'recipe.run'>;
-type Result = OperationResult<'recipe.run'>;
+export type RunArgs = OperationArgs<'recipe.run'>;
+export type RunResult = OperationResult<'recipe.run'>;
+
+const numbered = (moves: Planned[]): NumberedStep[] =>
+  moves.flatMap(({ steps, index }) => steps.map((step) => ({ step, number: index })));
 
 const OPENING: Place = { index: 0, action: 'open' };
 const USERSCRIPT: Place = { index: 1, action: 'userscript' };
 
-class RecipeRun implements RunHooks {
-  readonly #args: Args;
+export class RecipeRun implements RunHooks {
+  readonly #args: RunArgs;
   readonly #call: Call;
   readonly #plan: Plan;
   readonly #runner: StepRunner;
@@ -56,7 +55,14 @@ class RecipeRun implements RunHooks {
     effects: 'none',
     outputs: [],
   };
+  readonly #moves: Planned[];
+  readonly #marks: RowMarks | undefined;
   readonly #files: StepFile[] = [];
+  readonly #loops: LoopRun[] = [];
+  /** For each step that is to send a change, how many there had been before it. */
+  readonly #dueChanges = new Map<Planned, number>();
+  /** The loop that is under way. */
+  #loop: LoopRun | undefined;
   /** How many downloads the session had begun before. */
   readonly #begunBefore: number;
   /** Set while no step of the plan is at work. */
@@ -65,7 +71,10 @@ class RecipeRun implements RunHooks {
   /** The site that it started on. */
   #home: string | undefined;
   #openedAt = 0;
-  constructor(args: Args, call: Call, plan: Plan) {
+
+  constructor(args: RunArgs, call: Call, plan: Plan, marks: RowMarks | undefined) {
+    this.#moves = allMoves(plan.moves);
+    this.#marks = marks;
     this.#args = args;
     this.#call = call;
     this.#plan = plan;
@@ -75,25 +84,38 @@ class RecipeRun implements RunHooks {
     this.#runner = new StepRunner(call, { tab }, this);
   }
 
-  async run(): Promise<Result> {
+  async run(): Promise<RunResult> {
     const runner = this.#runner;
     const report = this.#report;
-    let ending: Pick<Result, 'observation' | 'hint' | 'isHeld'>;
+    const { isRehearsal } = this.#args;
+    const { changeLog } = this.#call.session;
+    // Only an agent looks at the page afterwards.
+    const isWatched = this.#call.caller.kind === 'relay';
+    let ending: Pick<RunResult, 'observation' | 'hint' | 'isHeld'> = {};
+    changeLog.unsent = undefined;
     try {
       await this.#runSteps();
+      if (isRehearsal) report.rehearsal = {};
       // Every step has run, so a page that cannot be shown is no failure.
-      ending = { observation: await runner.observe().catch(() => undefined) };
+      else if (isWatched) ending = { observation: await runner.observe().catch(() => undefined) };
     } catch (thrown) {
-      const error = this.#fail(BrowserError.from(thrown));
-      ending = {
-        observation: await runner.observeAfter(error),
-        hint: error.details.hint,
-        isHeld: error.details.isHeld,
-      };
+      if (isRehearsal && changeLog.unsent) this.#stopRehearsal();
+      else {
+        const error = this.#fail(BrowserError.from(thrown));
+        await this.#noteSignIn(error);
+        ending = {
+          observation: isWatched ? await runner.observeAfter(error) : undefined,
+          hint: error.details.hint,
+          isHeld: error.details.isHeld && this.#canRejoin,
+        };
+      }
     }
+    changeLog.unsent = undefined;
     if (report.effects === 'none' && runner.ran.some(({ step }) => changesPage(step))) {
       report.effects = 'observed';
     }
+    if (isRehearsal) report.effects = 'none';
+    if (this.#loops.length > 0) report.loops = this.#loops.map((loop) => loop.report);
     report.completedSteps = this.#scriptResult
       ? [{ step: 1, action: 'userscript', ok: true, output: 0 }]
       : completedSteps(this.#plan, runner.ran, report);
@@ -103,8 +125,8 @@ class RecipeRun implements RunHooks {
     return { report, shots, files: this.#files.map(({ download }) => download), ...ending };
   }
 
-  async beforeGoto(url: string): Promise<void> {
-    if (this.#home) this.#assertAtHome(url);
+  async beforeGoto(url?: string): Promise<void> {
+    if (url && this.#home) this.#assertAtHome(url);
     await this.#awaitChanges();
     await sleep(this.#openedAt + (this.#args.paceMs ?? 0) - Date.now(), this.#call.signal);
     this.#openedAt = Date.now();
@@ -116,7 +138,7 @@ class RecipeRun implements RunHooks {
     }
   }
 
-  afterGoto({ url, httpStatus }: Landing, askedUrl: string): void {
+  afterGoto({ url, httpStatus }: Landing, askedUrl = url): void {
     if (isRateLimited(httpStatus)) {
       throw new BrowserError('LIMIT_EXCEEDED', `The site answered HTTP ${httpStatus}.`, {
         hint: 'Run it again later.',
@@ -130,9 +152,11 @@ class RecipeRun implements RunHooks {
   async afterSettling(): Promise<void> {
     await this.#runner.assertLoaded();
     // A check could pass on what the page shows of a save that has failed.
-    const next = this.#plan.moves.find(({ index }) => index === this.#runner.next?.number);
+    const next = this.#moves.find(({ index }) => index === this.#runner.next?.number);
     if (next && isCheck(next)) await this.#awaitChanges();
-    const { downloads } = this.#call.session;
+    const { downloads, changeLog } = this.#call.session;
+    if (changeLog.unsent) throw new RehearsalStop();
+    if (next?.sends) this.#dueChanges.set(next, changeLog.count);
     if (downloads.begun === this.#begunBefore) return;
     const isOver = await downloads.waitForEnd(this.#call, this.#begunBefore);
     const failed = this.#takeDownloads().find(({ state }) => state === 'failed');
@@ -152,30 +176,87 @@ class RecipeRun implements RunHooks {
     this.#runner.changes.assertSucceeded();
   }
 
+  /** A later call can go on from a held change only if the steps so far are the same in each run. */
+  get #canRejoin(): boolean {
+    const varies = ({ loop, action, steps }: Planned): boolean =>
+      loop !== undefined || action === 'tab' || steps.some(({ optional }) => optional);
+    return !this.#args.recipe.source && !this.#args.isRehearsal && !this.#moves.some(varies);
+  }
+
   async #runSteps(): Promise<void> {
     const { url, moves } = this.#plan;
     const { recipe } = this.#args;
     const opening: NumberedStep[] = url
       ? [{ step: { type: 'goto', url }, number: OPENING.index }]
       : [];
-    const rest = moves.flatMap(({ steps, index }) =>
-      steps.map((step) => ({ step, number: index })),
-    );
     const isRejoined =
-      !recipe.source && this.#runner.rejoin([...opening, ...rest].map(({ step }) => step));
+      this.#canRejoin &&
+      this.#runner.rejoin([...opening, ...numbered(moves)].map(({ step }) => step));
     if (!isRejoined) this.#call.session.changeLog.recipeChanges = [];
     if (url) await this.#runner.run(opening);
-    if (!url || isRejoined) {
+    if (isRejoined || (!url && (moves[0]?.action !== 'goto' || this.#call.session.currentTab))) {
       this.#assertAtHome(url ?? (await landingOf(await this.#runner.page('read'))).url);
     }
     if (recipe.source) await this.#runScript(recipe.source);
     else this.#place = undefined;
-    await this.#runner.run(rest);
-    await this.#awaitChanges();
+    await this.#runMoves(moves);
 
-    this.#place = { index: (recipe.steps?.length ?? 1) + 1, action: 'postcondition' };
+    this.#place = { index: (allSteps(recipe.steps).length || 1) + 1, action: 'postcondition' };
     finishOutputs(recipe, this.#gatherOutputs());
     if (isChecked(recipe, this.#plan)) this.#report.validationStatus = 'passed';
+  }
+
+  /** With `prepare`, each move is aimed just before it runs. */
+  async #runMoves(moves: Planned[], prepare?: (move: Planned) => Promise<Planned>): Promise<void> {
+    let due: Planned[] = [];
+    for (const move of moves) {
+      if (move.loop || prepare) await this.#runner.run(numbered(due));
+      if (move.loop || prepare) due = [];
+      if (move.loop) await this.#runLoop(move.index, move.loop);
+      else due.push((await prepare?.(move)) ?? move);
+    }
+    await this.#runner.run(numbered(due));
+    await this.#awaitChanges();
+    this.#assertSent(moves);
+  }
+
+  /** A form that the page finds fault with sends nothing, and may still show the text that a check looks for. */
+  #assertSent(moves: Planned[]): void {
+    const { changeLog } = this.#call.session;
+    if (changeLog.unsent) throw new RehearsalStop();
+    for (const move of moves) {
+      const countBefore = this.#dueChanges.get(move);
+      this.#dueChanges.delete(move);
+      if (countBefore !== changeLog.count || move.steps.some(({ optional }) => optional)) continue;
+      throw new BrowserError('VALIDATION_FAILED', 'The page sent no change, as it should have.', {
+        failedStep: move.index,
+      });
+    }
+  }
+
+  async #runLoop(index: number, loop: Loop): Promise<void> {
+    await this.#awaitChanges();
+    const { recipe, paceMs = 0 } = this.#args;
+    const telling = inputSpecsOf(recipe).filter(({ secret, type }) => !secret && type !== 'file');
+    const run = new LoopRun(
+      {
+        call: this.#call,
+        runner: this.#runner,
+        marks: loop.onlyNew ? this.#marks : undefined,
+        markScope: [
+          this.#moves.filter((move) => move.loop?.onlyNew && move.index < index).length,
+          telling.map(({ name }) => this.#plan.inputs.get(name)),
+        ],
+        sendsNothing: this.#call.recipe?.unattended?.changes?.length === 0,
+        paceMs,
+        runMoves: (...args) => this.#runMoves(...args),
+      },
+      index,
+      loop,
+    );
+    this.#loops.push((this.#loop = run));
+    await run.run();
+    this.#loop = undefined;
   }
 
   async #runScript(source: string): Promise<void> {
@@ -221,7 +302,9 @@ class RecipeRun implements RunHooks {
     const downloads = this.#call.session.downloads.report(this.#begunBefore);
     const { index: number } = this.#placeOf(undefined);
     for (const download of downloads) {
-      if (download.state === 'complete') this.#files.push({ number, download });
+      if (download.state === 'complete' && !this.#args.isRehearsal) {
+        this.#files.push({ number, download });
+      }
     }
     return downloads;
   }
@@ -230,13 +313,46 @@ class RecipeRun implements RunHooks {
     const fromScript = this.#scriptResult
       ? [{ step: 1, action: 'userscript', name: 'result', ...this.#scriptResult }]
       : [];
-    return (this.#report.outputs = [...fromScript, ...outputsOf(this.#runner.ran, this.#files)]);
+    return (this.#report.outputs = [
+      ...fromScript,
+      ...outputsOf(this.#plan, this.#runner.ran, this.#files, this.#loops),
+    ]);
   }
 
   /** With no number, the step that is under way, or else the one that ran last. */
   #placeOf(number: number | undefined): Place {
-    const index = number ?? (this.#runner.current ?? this.#runner.ran.at(-1))?.number;
-    return this.#place ?? this.#plan.moves.find((move) => move.index === index) ?? OPENING;
+    const betweenRows = this.#loop?.row === undefined ? this.#loop?.report.step : undefined;
+    const index =
+      number ?? betweenRows ?? (this.#runner.current ?? this.#runner.ran.at(-1))?.number;
+    return this.#place ?? this.#moves.find((move) => move.index === index) ?? OPENING;
+  }
+
+  #stopRehearsal(): void {
+    const { current, ran } = this.#runner;
+    const sender = [...ran, ...(current ? [current] : [])].findLast(
+      ({ step }) => changesPage(step) || step.type === 'goto',
+    );
+    this.#report.rehearsal = {
+      step: sender?.number ?? 0,
+      unsent: this.#call.session.changeLog.unsent,
+    };
+    this.#call.session.noteDoing(undefined);
+    this.#gatherOutputs();
+  }
+
+  /** A site that sends its visitor elsewhere as it opens is nearly always sending them to sign in. */
+  async #noteSignIn(error: BrowserError): Promise<void> {
+    const { failedStep } = this.#report;
+    const page = this.#runner.lastPage;
+    const { session, id } = this.#call;
+    const hasAsked = session.tabs.some(({ use }) => use?.call.id === id);
+    if (!failedStep || this.#call.signal.aborted) return;
+    const wasSentOn =
+      failedStep.index === 0 && hasAsked && hasCode(error, 'POLICY_DENIED', 'APPROVAL_UNAVAILABLE');
+    const hasPassword = inputSpecsOf(this.#args.recipe).some(({ secret }) => secret);
+    const isShown =
+      page && !hasPassword && !hasCode(error, ...REFUSAL_CODES) && (await asksToSignIn(page));
+    if (wasSentOn || isShown) failedStep.needsSignIn = true;
   }
 
   #fail(thrown: BrowserError): BrowserError {
@@ -252,54 +368,11 @@ class RecipeRun implements RunHooks {
     const secrets = inputSpecsOf(recipe).flatMap(
       ({ name, secret }) => (secret && String(inputs[name] ?? '')) || [],
     );
-    noteFailure(this.#report, place, error, secrets);
+    noteFailure(this.#report, { ...place, row: this.#loop?.row }, error, secrets);
     logFailure(this.#call, error, this.#runner.lastTried);
     this.#takeDownloads();
     this.#gatherOutputs();
     this.#call.session.downloads.cancel(error, this.#begunBefore);
     return error;
   }
-}
-
-/** An input must not make a command of an address that the person approved as a page. */
-function keepsItsAddresses(recipe: Recipe, { inputs }: Plan): boolean {
-  const neutral = new Map([...inputs.keys()].map((name) => [name, '0']));
-  const consequenceWith = (values: Plan['inputs'], address: string): unknown =>
-    gradeOfAddress(parseAddress(withInputs(address, values, 'url'))?.href ?? '');
-  return addressesIn(recipe).every(
-    (each) => consequenceWith(inputs, each) === consequenceWith(neutral, each),
-  );
-}
-
-export async function runRecipe(args: Args, call: Call): Promise<Result> {
-  const { recipe, inputs, url, activation } = args;
-  const { recipeApprovals } = call.stores;
-  const plan = planOf(recipe, inputs, url);
-  const hash = await hashOfRecipe(recipe);
-  const isAsApproved = (url === undefined || url === recipe.url) && keepsItsAddresses(recipe, plan);
-  const approval = isAsApproved ? recipeApprovals.unattendedEntry(hash) : undefined;
-  const scope: RecipeScope = {
-    variables: inputSpecsOf(recipe).flatMap(({ name, secret }) =>
-      secret ? [] : (plan.inputs.get(name) ?? []),
-    ),
-    isRelaxed:
-      args.isRelaxed && call.stores.settings.launch !== undefined && !call.session.requestedMode,
-    unattended: approval && { sites: recipe.domains ?? [], changes: approval.changes },
-  };
-  const name = recipeApprovals.entries.find((entry) => entry.hash === hash)?.name;
-  call.stores.tasks.addStep(call.session, { deed: 'recipe', subject: name ?? activation?.name });
-  const result = await new RecipeRun(args, { ...call, recipe: scope }, plan).run();
-  if (activation) {
-    const isPass = !result.report.failedStep && (!recipe.steps || isChecked(recipe, plan));
-    await recipeApprovals.noteTest(
-      activation,
-      recipe,
-      hash,
-      isPass ? await digestOfInputs(recipe, inputs) : undefined,
-    );
-  }
-  if (!result.report.failedStep) {
-    await recipeApprovals.noteChanges(hash, call.session.changeLog.recipeChanges);
-  }
-  return result;
 }

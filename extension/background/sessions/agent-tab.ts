@@ -25,6 +25,8 @@ export class AgentTab {
   readonly frameOwners = new Map<string, Handle>();
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
+  /** The tab whose page opened this one. */
+  openerName: string | undefined;
   /** The alerts and errors that its pages have shown since the last view. */
   readonly messages = new Map<string, { origin: string; text: string }>();
   /** Absent between calls. */

@@ -1,5 +1,6 @@
 import type { Deadline } from '../../../bridge/protocol/deadline.ts';
 import type { RateLimitNotice, Wait } from '../../../bridge/protocol/messages.ts';
+import type { RowMark } from '../../../bridge/protocol/recipes/schema.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
 
 /** How long a call waits for the person before it says so, unless they have the panel open. */
@@ -15,10 +16,18 @@ export interface RelayCaller {
   tellHost?: (card: string, text?: string) => void;
   tellWait: (wait?: Wait) => void;
   tellRateLimit: (notice: RateLimitNotice) => void;
+  tellRowMark: (mark: RowMark) => void;
+}
+
+/** The person, who has started a recipe in the panel or scheduled it. */
+export interface OwnCaller {
+  kind: 'panel' | 'schedule';
+  /** The changes that they were shown as they did. */
+  changes: RecipeChange[];
 }
 
 /** Who made a call. The sessions of one kind of caller are out of every other kind's reach. */
-export type Caller = RelayCaller | { kind: 'panel' | 'schedule' };
+export type Caller = RelayCaller | OwnCaller;
 
 export function relayOf(caller: Caller | undefined): RelayCaller | undefined {
   return caller?.kind === 'relay' ? caller : undefined;
@@ -30,6 +39,8 @@ export interface RecipeScope {
   variables: string[];
   /** Its ordinary changes pass where the mode is `standard`. */
   isRelaxed?: boolean;
+  /** No change may leave, whatever the mode and whatever the person has allowed. */
+  isRehearsal?: boolean;
   /** Present if the person has approved it for unattended runs. With no `changes`, it may send any. */
   unattended?: { sites: string[]; changes?: RecipeChange[] };
 }

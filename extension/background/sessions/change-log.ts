@@ -1,5 +1,6 @@
 import { type ChangeReport, wentWell } from '../../../bridge/protocol/changes.ts';
 import type { Failure } from '../../../bridge/protocol/errors.ts';
+import type { Unsent } from '../../../bridge/protocol/recipes/schema.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
@@ -88,6 +89,10 @@ export class ChangeLog {
   unfinished: UnfinishedCall | undefined;
   /** What the recipe that is running has been allowed to send. */
   recipeChanges: RecipeChange[] = [];
+  /** The kinds that its other steps have sent, for a recipe that is drafted from those. */
+  sentKinds: RecipeChange[] = [];
+  /** The change at which the rehearsal that is running has stopped. */
+  unsent: Unsent | undefined;
   readonly #key: string;
   readonly #storage: SessionStorage;
   readonly #onChange: (change: TaskChange) => void;

@@ -42,6 +42,13 @@ export class StagedFiles {
     }
   }
 
+  /** For a file that the person has chosen in the panel. Returns its id. */
+  put(name: string, content: Blob): string {
+    const id = crypto.randomUUID();
+    this.#files.set(id, { name, mediaType: content.type, content, digest: id });
+    return id;
+  }
+
   get(id: string): StagedFile {
     const file = this.#files.get(id);
     if (!file) throw lost();

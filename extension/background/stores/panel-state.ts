@@ -8,6 +8,8 @@ export class PanelState {
   isOpen = false;
   /** What the person has chosen "Ask about this" on, until a panel has put it in its composer. */
   quote: PageQuote | undefined;
+  /** The run whose notification the person has clicked, until a panel has shown it. */
+  wantedRun: string | undefined;
   /** The tabs that go with the messages now on their way to the chat's host, by message. */
   readonly sentTabs = new Map<string, { chat: string; tabId: number; url: string }>();
 
@@ -15,7 +17,7 @@ export class PanelState {
     this.changes = changes;
   }
 
-  update(change: Partial<Pick<PanelState, 'isOpen' | 'quote'>>): void {
+  update(change: Partial<Pick<PanelState, 'isOpen' | 'quote' | 'wantedRun'>>): void {
     Object.assign(this, change);
     this.changes.notify();
   }

@@ -2,18 +2,21 @@ import { z } from 'zod';
 import { upgradedRecipe } from '../../../bridge/protocol/recipes/conversion.ts';
 import {
   type ActivationRequest,
-  canonicalJson,
   hashOfRecipe,
+  idFor,
   type Recipe,
   type RecipeStatus,
-  recipeStatusSchema,
+  type Rehearsal,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import type { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { PanelCommand } from '../../messages/panel.ts';
 import {
   canRunUnattended,
+  distinctChanges,
+  familyOf,
   hasRoomToActivate,
   isProven,
+  MAX_RECIPE_CHANGES,
   type RecipeApproval,
   recipeApprovalSchema,
   type RecipeChange,
@@ -23,11 +26,10 @@ import type { LocalStorage } from '../platform/storage.ts';
 import type { DecisionLog } from './decision-log.ts';
 
 const KEY = 'recipes';
-/** So that an agent's tests cannot fill the storage, or push out what the person has decided on. */
+/** So that an agent's tests cannot fill the storage. One from the panel has no file, and stays until it is deleted. */
 const MAX_UNDECIDED = 20;
 const MAX_ARCHIVED = 50;
 const MAX_PASSES = 5;
-const MAX_CHANGES = 50;
 
 const entriesSchema = z.object({ entries: z.array(z.unknown()) });
 
@@ -70,37 +72,62 @@ export class RecipeApprovals {
     await this.#save();
   }
 
-  get standings(): RecipeStatus[] {
-    return this.entries.map((entry) => recipeStatusSchema.parse(entry));
+  get active(): RecipeApproval[] {
+    return this.entries.filter(({ state }) => state === 'active');
   }
 
-  unattendedEntry(hash: string): RecipeApproval | undefined {
-    return this.entries.find(
-      (entry) => entry.hash === hash && entry.state === 'active' && entry.unattended,
-    );
+  activeIn(family: string): RecipeApproval | undefined {
+    return this.active.find((entry) => familyOf(entry) === family);
   }
 
-  /** `pass` is the digest of the inputs, or undefined for a failure, which voids the earlier passes. */
+  /** The one of that id that is active, or else the last that was. */
+  approvedAs(id: string | undefined): RecipeApproval | undefined {
+    const approved = this.entries.filter((entry) => entry.id === id && entry.state !== 'tested');
+    return approved.find(({ state }) => state === 'active') ?? approved.at(-1);
+  }
+
+  /** `pass` is the digest of a test's inputs, or a rehearsal. It is undefined for a failure, which voids the earlier passes. */
   async noteTest(
     activation: ActivationRequest,
-    recipe: Recipe,
-    hash: string,
-    pass: string | undefined,
+    content: Pick<RecipeApproval, 'recipe' | 'hash' | 'form'>,
+    pass: string | Rehearsal | undefined,
   ): Promise<void> {
-    const known = this.#find(activation.id, hash);
-    if (known && known.state !== 'tested') return;
-    const passes =
-      pass === undefined ? [] : [...new Set([...(known?.passes ?? []), pass])].slice(-MAX_PASSES);
-    if (known) known.passes = passes;
-    else if (pass !== undefined) {
-      const others = this.entries.filter(
-        ({ id, state }) => id !== activation.id || state !== 'tested',
-      );
-      this.entries = [
-        ...others,
-        { ...activation, recipe, hash, state: 'tested', unattended: false, passes, changes: [] },
-      ];
-    }
+    const entry =
+      this.#find(activation.id, content.hash) ??
+      (pass ? this.#addTested(activation, content) : undefined);
+    if (entry?.state !== 'tested') return;
+    if (typeof pass === 'string') {
+      entry.passes = [...new Set([...entry.passes, pass])].slice(-MAX_PASSES);
+    } else if (pass) entry.rehearsal = pass;
+    else Object.assign(entry, { passes: [], rehearsal: undefined });
+    await this.#save();
+  }
+
+  /** For one that the person has reviewed and rehearsed in the panel. It is active at once. */
+  async add(name: string, recipe: Recipe, changes: RecipeChange[]): Promise<RecipeApproval> {
+    const hash = await hashOfRecipe(recipe);
+    const known = this.active.find((each) => each.hash === hash && each.name === name);
+    if (known) return known;
+    const id = idFor(name, (each) =>
+      this.entries.some((entry) => [entry.id, entry.replaces, entry.family].includes(each)),
+    );
+    const entry: RecipeApproval = {
+      ...{ id, name, revision: 1, minInputSets: 1, maxActive: Number.MAX_SAFE_INTEGER },
+      ...{ recipe, hash, changes, passes: [], rehearsal: {} },
+      state: 'active',
+      unattended: false,
+      isFromPanel: true,
+    };
+    this.entries.push(entry);
+    this.#decisions.add({ deed: 'active', subject: name });
+    await this.#save();
+    return entry;
+  }
+
+  /** An active one has to be archived first. */
+  async remove(id: string, hash: string): Promise<void> {
+    const entry = this.#find(id, hash);
+    this.entries = this.entries.filter((each) => each !== entry || each.state === 'active');
     await this.#save();
   }
 
@@ -112,9 +139,7 @@ export class RecipeApprovals {
     const before = JSON.stringify(open.map(({ changes }) => changes));
     for (const entry of open) {
       const all = [...(entry.changes ?? []), ...sent];
-      entry.changes = [...new Map(all.map((each) => [canonicalJson(each), each])).values()].slice(
-        -MAX_CHANGES,
-      );
+      entry.changes = distinctChanges(all).slice(-MAX_RECIPE_CHANGES);
     }
     if (JSON.stringify(open.map(({ changes }) => changes)) !== before) await this.#save();
   }
@@ -136,8 +161,10 @@ export class RecipeApprovals {
     }
     for (const other of state === 'active' ? rivalsOf(this.entries, entry) : []) {
       Object.assign(other, { state: 'archived', unattended: false });
+      entry.family = familyOf(other);
     }
     entry.state = state;
+    delete entry.rehearsal?.unsent;
     entry.unattended = unattended && state === 'active' && canRunUnattended(entry.recipe);
     if (entry.unattended) entry.changes = changes;
     this.#decisions.add({
@@ -147,13 +174,33 @@ export class RecipeApprovals {
     await this.#save();
   }
 
+  /** A fork starts from what its original sends, since a rehearsal can show only the first change. */
+  #addTested(
+    activation: ActivationRequest,
+    content: Pick<RecipeApproval, 'recipe' | 'hash' | 'form'>,
+  ): RecipeApproval {
+    const original = this.approvedAs(activation.replaces) ?? this.approvedAs(activation.id);
+    const entry: RecipeApproval = {
+      ...activation,
+      ...content,
+      state: 'tested',
+      unattended: false,
+      passes: [],
+      changes: [...(original?.changes ?? [])],
+      family: original && familyOf(original),
+    };
+    const others = this.entries.filter(({ id, state }) => id !== entry.id || state !== 'tested');
+    this.entries = [...others, entry];
+    return entry;
+  }
+
   #find(id: string, hash: string): RecipeApproval | undefined {
     return this.entries.find((entry) => entry.id === id && entry.hash === hash);
   }
 
   async #save(): Promise<void> {
     const surplus = (state: RecipeStatus['state'], max: number): RecipeApproval[] =>
-      this.entries.filter((entry) => entry.state === state).slice(0, -max);
+      this.entries.filter((entry) => entry.state === state && !entry.isFromPanel).slice(0, -max);
     const dropped = new Set([
       ...surplus('tested', MAX_UNDECIDED),
       ...surplus('archived', MAX_ARCHIVED),

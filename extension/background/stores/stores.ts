@@ -1,5 +1,10 @@
+import { messageOf } from '../../../bridge/protocol/errors.ts';
 import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
+import { type Draft, draftSchema } from '../../messages/drafts.ts';
+import { type Run, runSchema } from '../../messages/runs.ts';
+import { type Schedule, scheduleSchema } from '../../messages/schedules.ts';
+import { Database, type Table } from '../platform/database.ts';
 import type { NetworkRuleSet } from '../platform/network-rule-set.ts';
 import type { Offscreen } from '../platform/offscreen.ts';
 import type { PageScripts } from '../platform/page-scripts.ts';
@@ -15,6 +20,7 @@ import { KindRules } from './kind-rules.ts';
 import { PanelState } from './panel-state.ts';
 import { Popups } from './popups.ts';
 import { RecipeApprovals } from './recipe-approvals.ts';
+import { RecordList } from './record-list.ts';
 import { TabOffer } from './tab-offer.ts';
 import { TaskLog } from './task-log.ts';
 import { Traffic } from './traffic.ts';
@@ -23,6 +29,7 @@ import { Traffic } from './traffic.ts';
 export interface Platform {
   localArea: StorageArea;
   sessionArea: StorageArea;
+  table: Table;
   offscreen: Offscreen;
   networkRules: NetworkRuleSet;
   pageScripts: PageScripts;
@@ -34,6 +41,7 @@ export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules' | 'p
   changes: Changes;
   storage: LocalStorage;
   sessionStorage: SessionStorage;
+  database: Database;
   settings: AccessSettings;
   kinds: KindRules;
   traffic: Traffic;
@@ -42,6 +50,9 @@ export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules' | 'p
   decisions: DecisionLog;
   panel: PanelState;
   recipeApprovals: RecipeApprovals;
+  drafts: RecordList<Draft>;
+  runs: RecordList<Run>;
+  schedules: RecordList<Schedule>;
   sessions: Sessions;
   offer: TabOffer;
   popups: Popups;
@@ -52,10 +63,11 @@ export interface Stores extends Pick<Platform, 'offscreen' | 'networkRules' | 'p
   activeTabs: Map<number, { tabId: number; previous?: number }>;
 }
 
-export function createStores({ localArea, sessionArea, ...services }: Platform): Stores {
+export function createStores({ localArea, sessionArea, table, ...services }: Platform): Stores {
   const changes = new Changes();
   const storage = new LocalStorage(localArea, new Changes(changes));
   const sessionStorage = new SessionStorage(sessionArea);
+  const database = new Database(table, storage);
   const settings = new AccessSettings(storage, sessionStorage, new Changes(changes));
   const tasks = new TaskLog(storage, settings, new Changes(changes));
   const decisions = new DecisionLog(storage, new Changes(changes));
@@ -72,6 +84,7 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
     changes,
     storage,
     sessionStorage,
+    database,
     settings,
     tasks,
     decisions,
@@ -81,6 +94,9 @@ export function createStores({ localArea, sessionArea, ...services }: Platform):
     traffic: new Traffic(sessionStorage),
     cards: new CardList(sessionStorage, new Changes(changes)),
     recipeApprovals: new RecipeApprovals(storage, decisions, new Changes(changes)),
+    drafts: new RecordList(database, 'draft', { schema: draftSchema }, new Changes()),
+    runs: new RecordList(database, 'run', { schema: runSchema }, new Changes()),
+    schedules: new RecordList(database, 'schedule', { schema: scheduleSchema }, new Changes()),
     offer: new TabOffer(sessionStorage, sessions.changes),
     popups: new Popups(),
     receipts: new InputReceipts(),
@@ -99,4 +115,8 @@ export async function loadStores(stores: Stores, launch: LaunchPreset | undefine
   if (!(await kinds.load())) await settings.noteDamage();
   await Promise.all([traffic, tasks, recipeApprovals, offer, cards].map((store) => store.load()));
   await stores.decisions.load(tasks);
+  // The agents' work needs none of these, so it goes on if Chrome cannot open the database.
+  await Promise.all(
+    [stores.drafts, stores.runs, stores.schedules].map((list) => list.load()),
+  ).catch((error: unknown) => storage.noteProblem(messageOf(error)));
 }

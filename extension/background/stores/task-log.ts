@@ -16,7 +16,7 @@ import { loggedEntry, loggedPath, loggedText, type NewEntry } from './log-text.t
 const KEY_PREFIX = 'task:';
 const MAX_TASKS = 200;
 const MAX_PER_LIST = 1000;
-/** Chrome gives an extension 10 MB, and the rules must always find room. */
+/** The worker reads them all at each start. */
 const MAX_ITEMS = 12_000;
 /** Where a host does not say when a turn ends, a pause this long starts the next task. */
 const GAP_MS = 5 * 60_000;

@@ -40,7 +40,7 @@ function onLeavingIn(scope: TabScope): OnLeaving {
   const isAsked = scope.stores.kinds.all.some(
     ({ site, answer }) => site === cause?.site && answer === 'ask',
   );
-  if (!cause || isAsked || page.refusals.length > 0) return 'nothing';
+  if (!cause || cause.recipe?.isRehearsal || isAsked || page.refusals.length > 0) return 'nothing';
   const mode = modeOn(scope, cause.site);
   if (passesIn(mode, 'pay')) return 'all';
   return passesIn(mode, 'ordinary') ? 'ordinary' : 'nothing';

@@ -130,7 +130,8 @@ export async function sweepSessions(
 ): Promise<void> {
   for (const session of stores.sessions.live()) {
     const { lastUsed, owner, hold, grants, waivers, kinds } = session.record;
-    if (session.isBusy) continue;
+    // The extension ends its own runs' sessions itself.
+    if (session.isBusy || session.record.caller) continue;
     const isIdle = Date.now() - lastUsed > IDLE_LIMIT_MS;
     const unused = unusedSharedTabs({ stores, session });
     if ((isIdle && !hold) || (owner !== undefined && isGone(owner))) {

@@ -58,7 +58,7 @@ function changeRules(scope: TabScope): NetworkRule[] {
     !cause ||
     debuggerOf(tab).isOn ||
     traffic.isTouched ||
-    passesIn(modeOn(scope, cause.site), 'pay')
+    (passesIn(modeOn(scope, cause.site), 'pay') && !cause.recipe?.isRehearsal)
   ) {
     return [];
   }

@@ -157,6 +157,22 @@ export async function closeTab(scope: TabScope, signal: AbortSignal): Promise<vo
   await releaseTab(scope);
 }
 
+/** For a recipe's own tab. Its "Leave site?" would come to the front, and ask the person about nothing of theirs. */
+export async function closeUnasked(scope: TabScope): Promise<void> {
+  const { id, record } = scope.tab;
+  const tab = await browser.tabs.get(id).catch(() => undefined);
+  if (!tab || record.isShared) return releaseTab(scope);
+  const driver = debuggerOf(scope.tab);
+  const close = async (): Promise<void> => {
+    await driver.tryAttach();
+    await driver.send('Target.closeTarget', { targetId: await driver.mainFrameId() });
+  };
+  await Promise.race([close().catch(() => undefined), sleep(ATTACH_WAIT_MS)]);
+  // The guard stays on for as long as the page can still send something.
+  await sleep(ATTACH_WAIT_MS, scope.tab.closed).catch(() => undefined);
+  if (!scope.tab.closed.aborted) await handBack(scope, 'close');
+}
+
 /** For a tab that has shown no page, and so cannot ask "Leave site?". */
 export async function discardTab(scope: TabScope): Promise<void> {
   await browser.tabs.remove(scope.tab.id).catch(() => undefined);

@@ -1,4 +1,5 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
+import { PASSING_TIME } from '../../view/words.ts';
 import { isEditingHost, isField } from './roles.ts';
 import { DIALOGS, ROWS, TABLE_ROWS } from './selectors.ts';
 import { nodesUnder, selfAndAncestors } from './tree.ts';
@@ -6,8 +7,6 @@ import { nodesUnder, selfAndAncestors } from './tree.ts';
 /** What comes and goes inside a row while it still stands for the same thing. */
 const NOT_IDENTIFYING =
   'script, style, time, relative-time, ul, ol, table, [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status], [role=timer], [aria-live]';
-const PASSING_TIME =
-  /\b(\d+|an?) ?(s|m|h|secs?|seconds?|mins?|minutes?|hours?) ago\b|\bjust now\b|\b\d\d?:\d\d:\d\d\b|\d+ ?(秒|分钟|小时)前|刚刚/gi;
 const MAX_ROW_CHARS = 600;
 const MAX_CLIMB = 8;
 

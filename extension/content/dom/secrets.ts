@@ -82,6 +82,14 @@ export function secretValues(): string[] {
     .flatMap((field) => (isSecret(field) ? [field.value] : []));
 }
 
+/** A form that changes a password has more than one such field. */
+export function asksToSignIn(): boolean {
+  const shown = [...document.querySelectorAll('input')].filter((field) => field.checkVisibility());
+  const passwords = shown.filter(({ type }) => type === 'password');
+  const isFirstStep = shown.some(({ autocomplete }) => /\busername\b/.test(autocomplete));
+  return passwords.length === 1 ? passwords[0]?.value === '' : isFirstStep && shown.length <= 2;
+}
+
 /** What the person types is gone from the page once it is sent, and must be masked in that request. */
 export function reportSecretsAsTheyLeave(): void {
   const report = (event: Event): void => {

@@ -17,7 +17,7 @@ export interface ListShape {
 }
 
 /** The first class is what rows share. Later ones mark a row as odd, unread or selected. */
-function kindOf(element: Element): string {
+export function kindOf(element: Element): string {
   const firstClass = /^(odd|even|active|selected)$/.test(element.classList[0] ?? '')
     ? ''
     : element.classList[0];
@@ -48,7 +48,7 @@ function rate(parent: Element): { sample: Element; score: number } | undefined {
   return { sample, score: Math.min(area, innerWidth * innerHeight) * Math.min(lines, ENOUGH_ROWS) };
 }
 
-function isHeader(row: Element): boolean {
+export function isHeader(row: Element): boolean {
   const cells = [...row.children];
   if (cells.length > 0 && cells.every((cell) => cell.localName === 'th')) return true;
   return row.matches(HEADER_CELLS) || row.querySelector('[role=columnheader]') !== null;

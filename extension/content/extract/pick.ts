@@ -1,6 +1,10 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import { SECRET_VALUE } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
+import { isField } from '../dom/roles.ts';
+import { isSecret } from '../dom/secrets.ts';
+import { rawValueOf } from '../snapshot/controls.ts';
 import { cleanCopy } from './html.ts';
 
 function linksIn(element: Element): HTMLAnchorElement[] {
@@ -11,6 +15,7 @@ function linksIn(element: Element): HTMLAnchorElement[] {
 
 function partOf(element: Element, { mode, attribute, limit }: ContentArgs<'pick'>): string {
   if (mode === 'text') {
+    if (isField(element)) return isSecret(element) ? SECRET_VALUE : rawValueOf(element);
     return element instanceof HTMLElement ? element.innerText : element.textContent;
   }
   if (mode === 'html') return cleanCopy(element).innerHTML;

@@ -1,6 +1,7 @@
 // Finds the repeated items of a page, and turns them into rows.
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
+import { ColumnNames } from '../../view/column-names.ts';
 import { isField } from '../dom/roles.ts';
 import {
   childrenOf,
@@ -54,7 +55,7 @@ function nameOf(element: Element): string {
 }
 
 /** Each part of an item, by its path in it, so that a missing part shifts no other. */
-function fieldsOf(item: Element): Map<string, { name: string; value: string }> {
+export function fieldsOf(item: Element): Map<string, { name: string; value: string }> {
   const fields = new Map<string, { name: string; value: string }>();
   const add = (path: string, name: string, value: string): void => {
     let key = path;
@@ -168,21 +169,8 @@ export function recordsOf(anchor?: Element): Row[] {
   const table = items[0] instanceof HTMLTableRowElement && items[0].closest('table');
   if (table) return readTable(table, { withLinks: true });
 
-  const columns = new Map<string, string>();
-  const counts = new Map<string, number>();
-  const columnOf = (path: string, name: string): string => {
-    if (!columns.has(path)) {
-      const count = (counts.get(name) ?? 0) + 1;
-      counts.set(name, count);
-      columns.set(path, count > 1 ? `${name} ${count}` : name);
-    }
-    return columns.get(path) ?? name;
-  };
+  const columns = new ColumnNames();
   return items
     .filter((item) => shownText(item) !== '')
-    .map((item) =>
-      Object.fromEntries(
-        [...fieldsOf(item)].map(([path, { name, value }]) => [columnOf(path, name), value]),
-      ),
-    );
+    .map((item) => columns.rowOf([...fieldsOf(item)]));
 }

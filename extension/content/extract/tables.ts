@@ -46,7 +46,8 @@ function gridOf(table: Element, rows: Element[]): Cell[][] {
   return grid;
 }
 
-export function readTable(table: Element, { withLinks = false } = {}): Row[] {
+/** Each row under the header, by its element. */
+export function rowsOfTable(table: Element, { withLinks = false } = {}): Map<Element, Row> {
   const rows = ownParts(table, table, TABLE_ROWS);
   const isHeader = (row: Element, index: number): boolean => {
     if (row.parentElement?.localName === 'thead') return true;
@@ -77,9 +78,14 @@ export function readTable(table: Element, { withLinks = false } = {}): Row[] {
           [`${name} url`, maskUrl(link)],
         ]
       : [[name, text]];
-  return grid
-    .filter((line) => line.some((cell) => cell.text !== ''))
-    .map((line) =>
-      Object.fromEntries(names.flatMap((name, column) => fieldsOf(name, line[column]))),
-    );
+  const body = rows.slice(headers.length).flatMap((row, at): [Element, Row][] => {
+    const line = grid[at] ?? [];
+    const fields = names.flatMap((name, column) => fieldsOf(name, line[column]));
+    return line.some((cell) => cell.text !== '') ? [[row, Object.fromEntries(fields)]] : [];
+  });
+  return new Map(body);
+}
+
+export function readTable(...args: Parameters<typeof rowsOfTable>): Row[] {
+  return [...rowsOfTable(...args).values()];
 }

@@ -10,9 +10,10 @@ import { contains, isRendered, nodesUnder, selfAndAncestors } from '../dom/tree.
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { isDisabled, rawValueOf } from '../snapshot/controls.ts';
 
-const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
+export const OPTIONS =
+  '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
 /** What stands for an option in a list that gives its entries no role. */
-const ENTRIES = 'a, button, li, [data-value]';
+export const ENTRIES = 'a, button, li, [data-value]';
 const CHOSEN = '[aria-selected=true], [aria-checked=true]';
 const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
 const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
@@ -29,7 +30,7 @@ function shownOptions(): Element[] {
   );
 }
 
-function listsNamedBy(element: Element): Element[] {
+export function listsNamedBy(element: Element): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = LIST_ATTRIBUTES.flatMap((name) => element.getAttribute(name)?.split(/\s+/) ?? []);
   return ids.flatMap((id) => root.getElementById(id) ?? []);
@@ -44,7 +45,7 @@ function shownEntries(lists: Element[]): Element[] {
 }
 
 /** An option's name may go on with a description. */
-function firstTextOf(option: Element): string {
+export function firstTextOf(option: Element): string {
   const texts = nodesUnder(option, isRendered).map((node) =>
     node instanceof Text ? collapse(node.data) : '',
   );
@@ -52,7 +53,7 @@ function firstTextOf(option: Element): string {
 }
 
 /** The whole widget: a dropdown often shows its choice beside the element that has the role. */
-function widgetOf(dropdown: Element): Element {
+export function widgetOf(dropdown: Element): Element {
   let widget = dropdown;
   for (const outer of selfAndAncestors(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
     const others = [...outer.querySelectorAll(OTHER_FIELDS)].filter(
@@ -64,7 +65,7 @@ function widgetOf(dropdown: Element): Element {
   return widget;
 }
 
-function shownParts(dropdown: Element): string[] {
+export function shownParts(dropdown: Element): string[] {
   const enter = (each: Element): boolean =>
     isRendered(each) && !each.matches(NOT_THE_CHOICE) && !offeredEntries.has(each);
   const parts = nodesUnder(widgetOf(dropdown), enter).map((node) => {

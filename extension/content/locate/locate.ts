@@ -74,6 +74,7 @@ export function holdersByText(): Map<string, Element[]> {
 }
 
 export function byCss(root: Element, selector: string): Element[] {
+  if (selector === ':scope') return [root];
   const shadows = [root, ...elementsUnder(root, true)].flatMap(
     (element) => shadowRootOf(element) ?? [],
   );
@@ -102,7 +103,7 @@ function hasRole(element: Element, role: string | undefined): boolean {
   return isKnownClickable(element) && !isControl(element, roleOf(element));
 }
 
-function find(root: Element, query: ElementQuery): Element[] {
+function byStrategy(root: Element, query: ElementQuery): Element[] {
   const { role, name, label, text, testId, css, exact, includeHidden } = query;
   if (css !== undefined) return probesSecret(css) ? [] : byCss(root, css);
   if (testId !== undefined) return byCss(root, `[data-testid="${CSS.escape(testId)}"]`);
@@ -124,17 +125,41 @@ function find(root: Element, query: ElementQuery): Element[] {
   });
 }
 
+/** Case is left out of it, since the text is often an input that a person has typed. */
+function holds(element: Element, text: string, exact: boolean | undefined): boolean {
+  if (isSecret(element)) return false;
+  const whole = isField(element) ? collapse(element.value) : drawnText(element, MAX_TEXT_CHARS);
+  if (!exact) return phraseMatcher(text)(whole);
+  const wanted = collapse(text).toLowerCase();
+  if (whole.toLowerCase() === wanted) return true;
+  const isIt = (node: Node): boolean =>
+    (node instanceof Element
+      ? drawnText(node, MAX_TEXT_CHARS)
+      : collapse(node.nodeValue ?? '')
+    ).toLowerCase() === wanted;
+  return whole.toLowerCase().includes(wanted) && nodesUnder(element, isRendered).some(isIt);
+}
+
+/** Throws for a selector that is not valid. */
+export function findAll(root: Element, query: ElementQuery): Element[] {
+  const { has, exact, includeHidden } = query;
+  return [...new Set(byStrategy(root, query))].filter(
+    (each) => (includeHidden || isVisible(each)) && (has === undefined || holds(each, has, exact)),
+  );
+}
+
+export function isBadSelector(error: unknown): boolean {
+  return error instanceof DOMException && error.name === 'SyntaxError';
+}
+
 export function locate(query: ElementQuery): ContentResult<'locate'> {
   const root = resolveRoot(query.within);
   try {
-    const all = [...new Set(root ? find(root, query) : [])];
-    const found = query.includeHidden ? all : all.filter(isVisible);
+    const found = root ? findAll(root, query) : [];
     const { skip = 0 } = query;
     return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
   } catch (error) {
-    if (error instanceof DOMException && error.name === 'SyntaxError') {
-      return { badSelector: query.css ?? '' };
-    }
+    if (isBadSelector(error)) return { badSelector: query.css ?? '' };
     throw error;
   }
 }

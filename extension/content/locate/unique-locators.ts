@@ -10,7 +10,7 @@ const MAX_NAME_CHARS = 120;
 const MAX_ROW_CHARS = 300;
 
 /** Frameworks count these up anew on each load. */
-const GENERATED_ID = /^[:«_]|\d{3,}|^(radix|mui|headlessui|react|ember)/;
+export const GENERATED_ID = /^[:«_]|\d{3,}|^(radix|mui|headlessui|react|ember)/;
 const INDEX_REASON = 'nothing else tells them apart';
 
 export function cssLocators(element: Element): Locator[] {

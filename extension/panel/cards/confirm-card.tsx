@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { stripInvisible } from '../../../bridge/protocol/text.ts';
 import { type ConfirmCard, isWaivable, type PermitCard } from '../../messages/cards.ts';
 import { TOOL_METHOD } from '../../messages/page-tools.ts';
-import { Fields, Sent } from './card-fields.tsx';
+import { Fields } from '../parts/fields.tsx';
+import { Sent } from './card-fields.tsx';
 import { AnswerButton, CardFrame, SensitiveWarning } from './card-parts.tsx';
 import { t, wordRole } from '../parts/words.ts';
 

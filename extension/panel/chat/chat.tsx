@@ -53,6 +53,9 @@ function useConversation(host: string, chat: string, greeting: string | undefine
   return conversation;
 }
 
+/** A message that another view has written, for the person to send in a new chat. */
+export type ChatRequest = Parameters<Reuse>[0];
+
 interface ChatProps {
   choice: HostChoice;
   sessions: SessionSummary[];
@@ -60,6 +63,8 @@ interface ChatProps {
   isShown: boolean;
   onShow: () => void;
   onReceipt: (id: string) => void;
+  onDraft: (id: string) => void;
+  request: ChatRequest | undefined;
 }
 
 export function Chat({
@@ -69,6 +74,8 @@ export function Chat({
   isShown,
   onShow,
   onReceipt,
+  onDraft,
+  request,
 }: ChatProps): JSX.Element {
   const { draft, latest, edit } = useDraft();
   const [{ chat }, host, greeting] = [draft, choice.id ?? '', choice.linked?.greeting];
@@ -125,6 +132,13 @@ export function Chat({
     setListing(false);
     focusField();
   };
+  useEffect(() => {
+    if (!request) return;
+    open(crypto.randomUUID());
+    edit({ withoutPage: true });
+    reuse(request);
+    onShow();
+  }, [request]);
   const submit = (): void => {
     const { text, selection } = latest();
     const { tab, obstacle, isOn } = offer;
@@ -163,7 +177,7 @@ export function Chat({
     return (
       <Transcript
         key={`${chat} ${conversation.isLoaded}`}
-        {...{ conversation, outbox, unconfirmed, isRunning, onReceipt }}
+        {...{ conversation, outbox, unconfirmed, isRunning, onReceipt, onDraft }}
         onReuse={reuse}
       />
     );

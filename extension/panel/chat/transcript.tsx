@@ -2,6 +2,7 @@ import { LoaderCircle, ReceiptText } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChatItem, ItemOf } from '../../../bridge/protocol/chat.ts';
+import { STEPS } from '../../../bridge/protocol/steps.ts';
 import type { TaskSummary } from '../../messages/tasks.ts';
 import { Detail } from '../parts/detail.tsx';
 import { wordCounts } from '../parts/task-counts.ts';
@@ -12,10 +13,16 @@ import { Bubble, Item } from './items.tsx';
 import type { Outbox, Outgoing } from './outbox.ts';
 import { Question } from './question.tsx';
 import { placeReceipts } from './receipt-places.ts';
+import { SaveRecipe } from './save-recipe.tsx';
 
 /** A long chat opens with its last items, and gets more as it is scrolled back. */
 const FIRST_ITEMS = 30;
 const MORE_ITEMS = 10;
+
+/** A chat that has only opened and read pages has done nothing that a recipe could repeat. */
+const INPUT_LABELS = new Set<string>(
+  Object.values(STEPS).flatMap(({ level, label }) => (level === 'act' ? label.en : [])),
+);
 
 export type Reuse = (message: Pick<ItemOf<'prompt'>, 'text' | 'selection'>) => void;
 
@@ -93,6 +100,7 @@ interface TranscriptProps {
   isRunning: boolean;
   onReuse: Reuse;
   onReceipt: (id: string) => void;
+  onDraft: (id: string) => void;
 }
 
 export function Transcript({
@@ -102,6 +110,7 @@ export function Transcript({
   isRunning,
   onReuse,
   onReceipt,
+  onDraft,
 }: TranscriptProps): JSX.Element {
   const items = [...conversation.items.values()];
   const { asking } = conversation.state;
@@ -112,6 +121,9 @@ export function Transcript({
   const scroller = useRef<HTMLDivElement>(null);
   const lastSent = unconfirmed.at(-1)?.id;
   useLayoutEffect(() => void (lastSent && scroller.current?.scrollTo({ top: 0 })), [lastSent]);
+  const hasActed = items.some(
+    (item) => item.kind === 'step' && item.parts.some(({ label }) => INPUT_LABELS.has(label.en)),
+  );
   const last = items.findLast((item) => item.kind !== 'prompt' || item.state !== 'queued');
   const showsProgress =
     last?.kind === 'answer'
@@ -137,6 +149,9 @@ export function Transcript({
           ))}
           {isRunning && asking && <Question key={asking.id} {...asking} />}
         </div>
+        {!isRunning && hasActed && (
+          <SaveRecipe name={conversation.state.title ?? ''} onDraft={onDraft} />
+        )}
         {isRunning && !asking && !showsProgress && (
           <p class="step quiet">
             <LoaderCircle class="turning" /> {t('thinking')}

@@ -13,6 +13,7 @@ import type {
   Topics,
   WorkerFunctions,
 } from '../../messages/panel.ts';
+import type { RunDetails, TablePreview, TableRequest } from '../../messages/runs.ts';
 import type { Task } from '../../messages/tasks.ts';
 import type { Word } from './words.ts';
 
@@ -100,8 +101,23 @@ async function deliver(command: PanelCommand): Promise<string | undefined> {
   }
 }
 
+/** Resolves with whether it has worked. The panel says why if it has not. */
+export async function request(command: PanelCommand): Promise<boolean> {
+  const problem = problemOf(await deliver(command));
+  onProblem(problem);
+  return problem === undefined;
+}
+
 export function send(command: PanelCommand): void {
-  void deliver(command).then(problemOf).then(onProblem);
+  void request(command);
+}
+
+export function readRun(id: string): Promise<RunDetails> {
+  return worker().readRun(id);
+}
+
+export function previewTable(table: TableRequest): Promise<TablePreview> {
+  return worker().previewTable(table);
 }
 
 export function readTask(id: string): Promise<Task | undefined> {

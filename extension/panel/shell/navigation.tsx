@@ -22,12 +22,12 @@ const ICONS: Record<View, LucideIcon> = {
 interface NavigationProps {
   views: View[];
   shown: View;
-  /** An agent is at work, or waits to be resumed. */
-  isBusy: boolean;
+  /** Those in which something is under way, or waits to be resumed. */
+  busy: Partial<Record<View, boolean>>;
   onShow: (view: View) => void;
 }
 
-export function Navigation({ views, shown, isBusy, onShow }: NavigationProps): JSX.Element {
+export function Navigation({ views, shown, busy, onShow }: NavigationProps): JSX.Element {
   const move = (event: KeyboardEvent): void => {
     const at = views.indexOf(shown);
     const places: Record<string, number> = {
@@ -50,7 +50,7 @@ export function Navigation({ views, shown, isBusy, onShow }: NavigationProps): J
             key={view}
             id={`tab-${view}`}
             role="tab"
-            class={view === 'tasks' && isBusy ? 'busy' : undefined}
+            class={busy[view] ? 'busy' : undefined}
             aria-selected={view === shown}
             aria-controls={`view-${view}`}
             tabIndex={view === shown ? 0 : -1}

@@ -21,6 +21,10 @@ function SetAside({ storageKey }: { storageKey: string }): JSX.Element {
   const words: Record<string, Word> = {
     access: 'sites',
     recipes: 'recipes',
+    draft: 'recipes',
+    schedule: 'schedule',
+    run: 'runs',
+    part: 'runs',
     activity: 'decisions',
     task: 'receipts',
     session: 'sessions',

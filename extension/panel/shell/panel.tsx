@@ -2,12 +2,13 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Topics } from '../../messages/panel.ts';
 import { Cards } from '../cards/cards.tsx';
-import { Chat } from '../chat/chat.tsx';
+import { Chat, type ChatRequest } from '../chat/chat.tsx';
 import { useChatHost } from '../chat/hosts.tsx';
 import { TabsContext, useBrowserTabs } from '../parts/browser-tabs.ts';
 import { t } from '../parts/words.ts';
-import { type Problem, useTopic, watchProblems } from '../parts/worker-port.ts';
-import { Recipes } from '../recipes/recipes.tsx';
+import { type Problem, send, useTopic, watchProblems } from '../parts/worker-port.ts';
+import { ChatOpener } from '../recipes/failure.tsx';
+import { type Place, Recipes } from '../recipes/recipes.tsx';
 import { Settings } from '../settings/settings.tsx';
 import { Sites } from '../sites/sites.tsx';
 import { Tasks } from '../tasks/tasks.tsx';
@@ -19,7 +20,10 @@ const VIEWS: View[] = ['chat', 'tasks', 'recipes', 'sites', 'settings'];
 /** A launched browser has no chat, and nobody to approve a recipe. */
 const LAUNCHED_VIEWS: View[] = ['tasks', 'sites', 'settings'];
 
-type PageProps = Pick<Topics, 'status' | 'access' | 'cards' | 'sessions' | 'chatHosts'>;
+type PageProps = Pick<
+  Topics,
+  'status' | 'access' | 'cards' | 'sessions' | 'chatHosts' | 'recording'
+>;
 
 function Page({
   status,
@@ -27,12 +31,13 @@ function Page({
   cards,
   sessions: { sessions, offeredTab },
   chatHosts,
+  recording,
 }: PageProps): JSX.Element {
   const tabs = useBrowserTabs(sessions, access);
   const choice = useChatHost(chatHosts);
   const [problem, setProblem] = useState<Problem>();
   useEffect(() => watchProblems(setProblem), []);
-  const [chosen, setChosen] = useState<View>();
+  const [chosen, setChosen] = useState<View | undefined>(recording ? 'recipes' : undefined);
   const [receipt, setReceipt] = useState<{ id: string }>();
   const views = access.launched ? LAUNCHED_VIEWS : VIEWS;
   // Whoever has never had a chat here uses another agent, and comes for the tasks.
@@ -43,6 +48,18 @@ function Page({
     setReceipt({ id });
     setChosen('tasks');
   };
+  const [place, setPlace] = useState<Place>();
+  const showInRecipes = (wanted: Place): void => {
+    setPlace(wanted);
+    setChosen('recipes');
+  };
+  const wantedRun = useTopic('wantedRun');
+  useEffect(() => {
+    if (!wantedRun) return;
+    showInRecipes({ run: wantedRun });
+    send({ type: 'dropWantedRun' });
+  }, [wantedRun]);
+  const [chatRequest, setChatRequest] = useState<ChatRequest>();
   const isFirstRun = status.isNew && [cards, access.rules, sessions].flat().length === 0;
 
   const content: Record<View, () => JSX.Element> = {
@@ -54,10 +71,16 @@ function Page({
         isShown={shown === 'chat'}
         onShow={() => setChosen('chat')}
         onReceipt={showReceipt}
+        onDraft={(draft) => showInRecipes({ draft })}
+        request={chatRequest}
       />
     ),
     tasks: () => <Tasks {...{ sessions, offeredTab, isFirstRun }} wanted={receipt} />,
-    recipes: () => <Recipes />,
+    recipes: () => (
+      <ChatOpener.Provider value={setChatRequest}>
+        <Recipes wanted={place} />
+      </ChatOpener.Provider>
+    ),
     sites: () => <Sites {...access} sessions={sessions} />,
     settings: () => <Settings {...status} {...access} />,
   };
@@ -67,7 +90,10 @@ function Page({
       <Navigation
         views={views}
         shown={shown}
-        isBusy={sessions.some(({ isAtWork, control }) => isAtWork || control !== 'running')}
+        busy={{
+          tasks: sessions.some(({ isAtWork, control }) => isAtWork || control !== 'running'),
+          recipes: recording !== null,
+        }}
         onShow={setChosen}
       />
       <TabsContext.Provider value={tabs}>
@@ -98,6 +124,9 @@ export function Panel(): JSX.Element | null {
   const cards = useTopic('cards');
   const sessions = useTopic('sessions');
   const chatHosts = useTopic('chatHosts');
-  if (!status || !access || !cards || !sessions || !chatHosts) return null;
-  return <Page {...{ status, access, cards, sessions, chatHosts }} />;
+  const recording = useTopic('recording');
+  if (!status || !access || !cards || !sessions || !chatHosts || recording === undefined) {
+    return null;
+  }
+  return <Page {...{ status, access, cards, sessions, chatHosts, recording }} />;
 }

@@ -1,10 +1,10 @@
 import { render } from 'preact';
 import type { Task } from '../../messages/tasks.ts';
 import base from '../parts/base.css?inline';
+import style from '../parts/receipt.css?inline';
+import { Receipt } from '../parts/receipt.tsx';
 import { saveFile } from '../parts/save-file.ts';
 import { t } from '../parts/words.ts';
-import style from './receipt.css?inline';
-import { Receipt } from './receipt.tsx';
 
 /** One file, which loads nothing and runs nothing. It is built as a document, so each text stays text. */
 export function exportReceipts(tasks: Task[]): void {

@@ -1,14 +1,15 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Topics } from '../../messages/panel.ts';
-import type { Task, TaskSummary } from '../../messages/tasks.ts';
+import type { TaskSummary } from '../../messages/tasks.ts';
 import { ConfirmButton } from '../parts/confirm-button.tsx';
+import { Entries, Receipt } from '../parts/receipt.tsx';
 import { wordCounts } from '../parts/task-counts.ts';
+import { useLoaded } from '../parts/use-loaded.ts';
 import { t, wordTime } from '../parts/words.ts';
 import { problemOf, readTask, reportProblem, send, useTopic } from '../parts/worker-port.ts';
 import { exportReceipts } from './export.tsx';
-import { Entries, Receipt } from './receipt.tsx';
 import { Sessions } from './sessions.tsx';
 
 const PAGE_SIZE = 20;
@@ -27,8 +28,7 @@ function Welcome(): JSX.Element {
 }
 
 function OpenReceipt({ id, lastAt }: TaskSummary): JSX.Element | null {
-  const [task, setTask] = useState<Task>();
-  useEffect(() => void readTask(id).then(setTask, () => undefined), [id, lastAt]);
+  const task = useLoaded(() => readTask(id), [id, lastAt], { keepsLast: true });
   if (!task) return null;
   return (
     <>

@@ -7,7 +7,7 @@ import { recipesToMention } from '../automation/status.ts';
 import type { ActionContext } from '../shared/action.ts';
 import { address } from '../shared/address.ts';
 import { awaitCoolSite } from '../shared/cooling.ts';
-import { withFilesSent } from './uploads.ts';
+import { withFilesSent } from '../shared/uploads.ts';
 
 export const batchArgs = OPERATIONS['page.act'].args.extend({
   steps: z

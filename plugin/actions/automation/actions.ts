@@ -2,23 +2,19 @@ import { z } from 'zod';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { pageShape } from '../../../bridge/protocol/operations.ts';
-import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
-import {
-  inputsSchema,
-  type Recipe,
-  recipeSchema,
-} from '../../../bridge/protocol/recipes/schema.ts';
+import { hostOf, recipeFrom } from '../../../bridge/protocol/recipes/conversion.ts';
+import { withOurNames } from '../../../bridge/protocol/recipes/other-names.ts';
+import { inputsSchema, recipeSchema } from '../../../bridge/protocol/recipes/schema.ts';
 import { ranked } from '../../evidence/search.ts';
-import { hostOf, idSchema, kindOf, recipeFrom } from '../../recipes/assets.ts';
+import { idSchema } from '../../recipes/assets.ts';
 import { Library } from '../../recipes/library.ts';
-import { withOurNames } from '../../recipes/other-names.ts';
 import { defineAction } from '../shared/action.ts';
 import { address } from '../shared/address.ts';
 import { enterProfile, launchedShape } from '../shared/auth-profile.ts';
 import { untrustedText } from '../shared/observation-text.ts';
 import { develop, developArgs, developmentSchema } from './develop.ts';
 import { runRecipe, runSchema } from './running.ts';
-import { statusesOf, statusOf } from './status.ts';
+import { allStatuses, assetInChrome, type Status, statusOf } from './status.ts';
 import { wordDevelopment, wordRun } from './text.ts';
 
 const CHARS_PER_TOKEN = 3;
@@ -42,27 +38,20 @@ const runShape = {
 };
 
 /** A search that names no port finds the recipes for any. */
-function runsOn({ domains = [] }: Recipe, host: string): boolean {
+function runsOn({ domains }: Status, host: string): boolean {
   const wanted = /:\d+$/.test(host)
     ? domains
     : domains.map((each) => each.replace(/:(\d+|\*)$/, ''));
   return isRecipeSite(wanted, `https://${host}`);
 }
 
-function inputsOf(recipe: Recipe): string[] {
-  return inputSpecsOf(recipe).map(
-    ({ name, required, enumValues }) =>
-      `${name}${required === false ? '?' : ''}${enumValues ? `: ${enumValues.join('|')}` : ''}`,
-  );
-}
-
 export const AUTOMATION_ACTIONS = [
   defineAction({
     name: 'automation.run_recipe',
     label: { en: 'Run a recipe', zh: '运行配方' },
-    summary: 'Run up to 25 steps with inputs, outputs and checks, and get a report.',
+    summary: 'Run up to 200 steps with inputs, loops, outputs and checks, and get a report.',
     notes:
-      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url} and screenshot. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
+      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url}, screenshot, reload, back, tab {to: new|opener}, download (waits for the one that the step before starts) and each. each {locator, key?: {css}, next?, max?, maxPages?, onlyNew?, as?, steps?} goes through the rows that locator matches, clicking next for further pages. With no steps it collects their cells. A step with inRow: true looks inside the row, and one that acts needs key, the part that tells rows apart. onlyNew skips rows that an earlier run did. Any step can be optional: true. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
     effect: 'input',
     args: z.strictObject({ ...recipeSchema.shape, ...runShape }).omit({ source: true }),
     translate: withOurNames,
@@ -79,9 +68,10 @@ export const AUTOMATION_ACTIONS = [
   defineAction({
     name: 'automation.develop',
     label: { en: 'Work on a recipe', zh: '编辑配方' },
-    summary: 'Turn what you have done into a recipe that runs again with no model, and test it.',
+    summary:
+      'Turn what you have done into a recipe that runs again with no model, and rehearse it.',
     notes:
-      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. test {id, inputSets} really runs it, and needs two different sets if it has inputs. get, validate, fork and delete take id. Only the user activates.',
+      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. rehearse {id, inputs} runs it up to its first change and sends nothing, which is enough for the user to activate it. test {id, inputSets} really runs it. To mend an active one, fork {id, steps?} and rehearse the fork. get, validate and delete take id. Only the user activates.',
     effect: 'input',
     args: developArgs,
     translate: withOurNames,
@@ -108,25 +98,18 @@ export const AUTOMATION_ACTIONS = [
     }),
     async run({ query, domain, status: wanted = 'active', kind }, context) {
       const { config } = context.session.settings;
-      const { assets, problems } = await new Library(config).list();
-      const fitting = assets.filter(
-        (asset) => (!kind || kindOf(asset) === kind) && (!domain || runsOn(asset, hostOf(domain))),
+      const { statuses, problems } = await allStatuses(context);
+      const fitting = statuses.filter(
+        (each) => (!kind || each.kind === kind) && (!domain || runsOn(each, hostOf(domain))),
       );
       const found = query
         ? ranked(fitting, query, ({ id, name, description, tags, domains }) =>
             [id, name, description, tags, domains].join(' '),
           )
         : fitting;
-      const all = (await statusesOf(found, context))
+      const all = found
         .filter(({ status }) => wanted === 'all' || status === wanted)
-        .map(({ asset, recipe, ...standing }) =>
-          itemSchema.parse({
-            ...asset,
-            ...standing,
-            kind: kindOf(recipe),
-            inputs: inputsOf(recipe),
-          }),
-        );
+        .map((each) => itemSchema.parse(each));
       const { retrievalTopK, catalogTokenBudget } = config.automationAssets;
       const items = all.slice(0, retrievalTopK);
       while (
@@ -159,13 +142,15 @@ export const AUTOMATION_ACTIONS = [
     async run({ id, url, inputs = {}, tab, authProfile }, context) {
       await enterProfile({ authProfile }, context);
       const { config } = context.session.settings;
-      const { status, recipe } = await statusOf(await new Library(config).get(id), context);
-      if (status === 'active') return runRecipe({ recipe, inputs, url, tab }, context);
+      const library = new Library(config);
+      const asset = (await assetInChrome(id, library, context)) ?? (await library.get(id));
+      const { status, recipe } = await statusOf(asset, context);
+      if (status === 'active' && recipe) return runRecipe({ recipe, inputs, url, tab }, context);
       throw new BrowserError(
         'POLICY_DENIED',
         `${id} is ${status === 'draft' ? 'a draft, or has been edited since it was activated' : status}.`,
         {
-          hint: `Test it with automation.develop.${config.browser === 'own' ? " Then the user activates it in Chrome's side panel." : ''}`,
+          hint: `Rehearse it with automation.develop.${config.browser === 'own' ? " Then the user activates it in Chrome's side panel." : ''}`,
         },
       );
     },

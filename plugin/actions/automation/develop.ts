@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
-import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
+import { recipeFrom } from '../../../bridge/protocol/recipes/conversion.ts';
+import { draftFrom, draftingShape } from '../../../bridge/protocol/recipes/drafting.ts';
+import { hasStart, inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
+import { allSteps } from '../../../bridge/protocol/recipes/loops.ts';
 import { hasCheck } from '../../../bridge/protocol/recipes/plan.ts';
 import {
   hashOfRecipe,
   inputsSchema,
+  kindOf,
   recipeSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
@@ -13,16 +17,14 @@ import {
   assertValid,
   type Asset,
   idSchema,
-  kindOf,
   passesOf,
-  recipeFrom,
+  REHEARSAL,
 } from '../../recipes/assets.ts';
-import { draftFrom, draftingShape } from '../../recipes/drafting.ts';
 import { Library } from '../../recipes/library.ts';
 import type { ActionContext } from '../shared/action.ts';
 import { deleteAsset, type Workshop, writeRevision } from './revisions.ts';
 import { runSchema } from './running.ts';
-import { passesNeeded } from './status.ts';
+import { assetInChrome, passesNeeded } from './status.ts';
 import { testAsset } from './testing.ts';
 
 export const developArgs = z.strictObject({
@@ -32,6 +34,7 @@ export const developArgs = z.strictObject({
     'save',
     'get',
     'validate',
+    'rehearse',
     'test',
     'fork',
     'delete',
@@ -77,10 +80,14 @@ function needed<T>(value: T | undefined, name: string, { action }: Args): T {
   return value;
 }
 
+/** Any field of a recipe that is given takes the place of the original's. */
 function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
+  const edits = recipeSchema.parse(args);
   return writeRevision(
     undefined,
-    recipeSchema.parse(source),
+    Object.keys(edits).length > 0
+      ? recipeFrom({ ...source, ...edits })
+      : recipeSchema.parse(source),
     {
       ...source,
       name: args.name ?? source.name,
@@ -93,7 +100,7 @@ function copy(source: Asset, args: Args, workshop: Workshop): Promise<Asset> {
 
 /** Its test passes as long as that row is on the page, whatever the inputs. */
 function fixedRowNotes(asset: Asset): string[] {
-  const fixed = (asset.steps ?? []).flatMap(({ locator }, at) => {
+  const fixed = allSteps(asset.steps).flatMap(({ locator }, at) => {
     const row = (locator as Locator | undefined)?.within;
     return row && !JSON.stringify(row).includes('{{') ? [at + 1] : [];
   });
@@ -108,25 +115,33 @@ async function nextStepFor(asset: Asset, { context }: Workshop): Promise<string>
   const { config } = context.session.settings;
   const [passes, wanted] = [await passesOf(asset), passesNeeded(asset, config)];
   if (asset.unmapped) return 'It is incomplete. Add what it lacks, and save it.';
-  if (asset.steps && !hasCheck(asset)) {
-    return 'It needs postconditions or an assert step before it can be tested.';
+  if (asset.steps && !hasCheck(asset) && passes.size === 0) {
+    return 'It needs postconditions or an assert step before it can be rehearsed or tested.';
   }
-  if (passes > 0 && config.browser === 'launched') {
+  if (passes.size > 0 && config.browser === 'launched') {
     return 'It has passed, and automation.run runs it.';
   }
-  if (passes >= wanted) {
+  if (passes.has(REHEARSAL) || passes.size >= wanted) {
     return "It has passed. The user activates it under Recipes in Chrome's side panel.";
   }
-  return `Test it, with ${wanted - passes} more sets of inputs. A test really runs its steps.`;
+  if (asset.steps && hasStart(asset)) return 'Rehearse it, which sends nothing.';
+  return `Test it, with ${wanted - passes.size} more sets of inputs. A test really runs its steps.`;
 }
 
-function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
+async function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   const { action, id, name, description, tags } = args;
   if (action === 'save') {
     return writeRevision(id, recipeFrom(args), { name, description, tags }, workshop);
   }
-  if (action !== 'draft_from_journal') return workshop.library.get(needed(id, 'id', args));
-  const { recipe, unmapped } = draftFrom(workshop.context.session.journal.entries, args);
+  if (action !== 'draft_from_journal') {
+    const [{ library, context }, wanted] = [workshop, needed(id, 'id', args)];
+    const mayBeInChrome = action === 'fork' || (action === 'get' && !library.has(wanted));
+    return (
+      (mayBeInChrome && (await assetInChrome(wanted, library, context))) || library.get(wanted)
+    );
+  }
+  const { recipe, unmapped: lacks } = draftFrom(workshop.context.session.journal.entries, args);
+  const unmapped = lacks.map(({ seq, what }) => `${seq}: ${what}`);
   const { postconditions, outputSchema, domains } = args;
   const drafted = recipeFrom({
     ...recipe,
@@ -140,7 +155,7 @@ function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
 export async function develop(args: Args, context: ActionContext): Promise<Development> {
   const { action } = args;
   const { settings, journal } = context.session;
-  if (!settings.config.automationAssets.modelDevelopmentEnabled) {
+  if (!settings.config.automationAssets.modelDevelopmentEnabled && !context.isRun) {
     throw new BrowserError('POLICY_DENIED', 'The config lets no agent develop recipes.');
   }
   if (action === 'journal') {
@@ -159,9 +174,12 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
   if (action === 'fork') asset = await copy(asset, args, workshop);
   if (action === 'validate') assertValid(recipeSchema.parse(asset));
   const { notes = [], ...tested } =
-    action === 'test' ? await testAsset(asset, args, workshop.library, context) : {};
-  const pending = (asset.steps ?? []).flatMap((step, at) =>
-    /"index":/.test(JSON.stringify(step)) ? [at + 1] : [],
+    action === 'test' || action === 'rehearse'
+      ? await testAsset(asset, args, workshop.library, context)
+      : {};
+  const isInFile = workshop.library.has(asset.id);
+  const pending = allSteps(asset.steps).flatMap((step, at) =>
+    /"index":/.test(JSON.stringify({ ...step, steps: undefined })) ? [at + 1] : [],
   );
   return {
     action,
@@ -169,12 +187,18 @@ export async function develop(args: Args, context: ActionContext): Promise<Devel
     kind: kindOf(asset),
     revision: asset.revision,
     contentHash: await hashOfRecipe(asset),
-    path: workshop.library.pathOf(asset.id),
-    recipe: ['save', 'validate', 'test'].includes(action) ? undefined : recipeSchema.parse(asset),
+    path: isInFile ? workshop.library.pathOf(asset.id) : undefined,
+    recipe: ['save', 'validate', 'rehearse', 'test'].includes(action)
+      ? undefined
+      : recipeSchema.parse(asset),
     unmapped: asset.unmapped,
     pendingDisambiguation: pending.length > 0 ? pending : undefined,
-    testStatus: (await passesOf(asset)) > 0 ? 'passed' : 'untested',
+    testStatus: !isInFile || (await passesOf(asset)).size > 0 ? 'passed' : 'untested',
     ...tested,
-    notes: [...notes, ...fixedRowNotes(asset), await nextStepFor(asset, workshop)],
+    notes: [
+      ...notes,
+      ...fixedRowNotes(asset),
+      isInFile ? await nextStepFor(asset, workshop) : 'To change it, fork it.',
+    ],
   };
 }

@@ -1,6 +1,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import {
   hashOfRecipe,
+  idFor,
   type Recipe,
   recipeSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
@@ -8,7 +9,7 @@ import { parseAddress } from '../../../bridge/protocol/sites.ts';
 import { assertValid, type Asset } from '../../recipes/assets.ts';
 import type { Library } from '../../recipes/library.ts';
 import type { ActionContext } from '../shared/action.ts';
-import { statusOf } from './status.ts';
+import { standingsOf, statusOf } from './status.ts';
 
 const MAX_EARLIER_REVISIONS = 5;
 
@@ -62,7 +63,7 @@ async function assertRoom(
     throw new BrowserError(
       'LIMIT_EXCEEDED',
       `There are ${maxDrafts} untested drafts: ${drafts.map(({ id }) => id).join(', ')}.`,
-      { hint: 'Test or delete one.' },
+      { hint: 'Rehearse or delete one.' },
     );
   }
 }
@@ -75,6 +76,14 @@ export function writeRevision(
   workshop: Workshop,
 ): Promise<Asset> {
   return workshop.library.exclusively(() => writeNext(id, recipe, about, workshop));
+}
+
+/** A draft can be saved while Chrome is closed. */
+async function freeId(name: string, { library, context }: Workshop): Promise<string> {
+  const inChrome = context.session.source.current?.browser ? await standingsOf(context) : [];
+  const isApproved = (id: string): boolean =>
+    inChrome.some((each) => each.id === id && each.state !== 'tested');
+  return idFor(name, (id) => library.has(id) || isApproved(id));
 }
 
 async function writeNext(
@@ -97,7 +106,7 @@ async function writeNext(
     : [];
   const asset: Asset = {
     format: 2,
-    id: id ?? library.freeId(name),
+    id: id ?? (await freeId(name, workshop)),
     name,
     description: about.description ?? old?.description,
     tags: about.tags ?? old?.tags,

@@ -2,14 +2,29 @@ import { z } from 'zod';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Download } from '../../../bridge/protocol/files.ts';
 import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
-import { planOf } from '../../../bridge/protocol/recipes/plan.ts';
-import { type RecipeReport, recipeReportSchema } from '../../../bridge/protocol/recipes/schema.ts';
+import {
+  allMoves,
+  filesIn,
+  type Plan,
+  planOf,
+  stepsIn,
+} from '../../../bridge/protocol/recipes/plan.ts';
+import {
+  type RecipeReport,
+  recipeReportSchema,
+  type RowMark,
+} from '../../../bridge/protocol/recipes/schema.ts';
 import { observationSchema } from '../../../bridge/protocol/results.ts';
 import { saveExport, saveTemporary } from '../../files/output.ts';
 import { policyOf } from '../../policy/overrides.ts';
+import { withRowMarks } from '../../recipes/row-marks.ts';
 import { readSource } from '../../recipes/script-source.ts';
 import type { ActionContext } from '../shared/action.ts';
+import { sendFiles } from '../shared/uploads.ts';
 import { isPreviewed } from './outputs.ts';
+
+/** The usual deadline suits a few steps. A recipe gets this much more for each that it may run. */
+const STEP_ALLOWANCE_MS = 5000;
 
 export const runSchema = recipeReportSchema.extend({
   observation: observationSchema.optional(),
@@ -17,6 +32,11 @@ export const runSchema = recipeReportSchema.extend({
   path: z.string().optional(),
 });
 export type RunResult = z.infer<typeof runSchema>;
+
+function allowanceFor({ moves }: Plan): number {
+  const counts = moves.map(({ loop }) => (loop ? loop.max * loop.moves.length + loop.maxPages : 1));
+  return counts.reduce((sum, count) => sum + count, 0) * STEP_ALLOWANCE_MS;
+}
 
 function hintAfter(
   { effects, failedStep }: RecipeReport,
@@ -42,16 +62,24 @@ export async function runRecipe(
   const { recipe, inputs, url } = args;
   const { config } = session.settings;
   const plan = planOf(recipe, inputs, url);
-  const start =
-    plan.url ?? plan.moves.flatMap(({ steps }) => steps).find((step) => step.type === 'goto')?.url;
+  const start = plan.url ?? stepsIn(plan.moves).find((step) => step.type === 'goto')?.url;
   const form = recipe.source === undefined ? undefined : readSource(recipe.source).form;
-  const send = (): Promise<OperationResult<'recipe.run'>> =>
-    call('recipe.run', {
-      ...args,
-      form,
-      isRelaxed: context.isRun,
-      paceMs: policyOf(config).usagePolicy.minDelayMs,
-    });
+  context.allowMore(allowanceFor(plan));
+  const sent = {
+    ...args,
+    form,
+    files: [...(await sendFiles(filesIn(plan), context))],
+    isRelaxed: context.isRun,
+    paceMs: policyOf(config).usagePolicy.minDelayMs,
+  };
+  const run = (
+    rowMarks?: RowMark[],
+    onRowMark?: (mark: RowMark) => void,
+  ): Promise<OperationResult<'recipe.run'>> =>
+    call('recipe.run', { ...sent, rowMarks }, { onRowMark });
+  const keepsMarks =
+    config.browser !== 'own' && allMoves(plan.moves).some(({ loop }) => loop?.onlyNew);
+  const send = (): ReturnType<typeof run> => (keepsMarks ? withRowMarks(recipe, run) : run());
   const { report, shots, files, hint, isHeld, observation } = await (start
     ? session.rateLimiter.paced(start, context, send)
     : send());
@@ -84,17 +112,22 @@ export async function runRecipe(
       : undefined;
     return { ...report, observation, path };
   }
-  const { index, action, errorCode, message, candidates } = failedStep;
+  const { index, action, errorCode, message, candidates, needsSignIn, row } = failedStep;
   const place = ['open', 'postcondition'].includes(action)
     ? `At its ${action === 'open' ? 'start' : action}`
     : `Step ${index} (${action})`;
-  throw new BrowserError(errorCode, `${place}: ${message}`, {
-    report,
-    candidates,
-    observation,
-    failedStep: index,
-    outcomeUnknown: effects === 'unknown',
-    isHeld,
-    hint: isHeld ? hint : hintAfter(report, hint),
-  });
+  throw new BrowserError(
+    errorCode,
+    `${place}: ${message}${needsSignIn ? ' The site seems to want a sign-in.' : ''}`,
+    {
+      pageSays: row === undefined ? undefined : `Row: ${row}`,
+      report,
+      candidates,
+      observation,
+      failedStep: index,
+      outcomeUnknown: effects === 'unknown',
+      isHeld,
+      hint: isHeld ? hint : hintAfter(report, hint),
+    },
+  );
 }

@@ -6,7 +6,7 @@ import {
   type Inputs,
   recipeSchema,
 } from '../../../bridge/protocol/recipes/schema.ts';
-import { assertComplete, type Asset } from '../../recipes/assets.ts';
+import { assertComplete, type Asset, REHEARSAL } from '../../recipes/assets.ts';
 import type { Library } from '../../recipes/library.ts';
 import type { ActionContext } from '../shared/action.ts';
 import { runRecipe, type RunResult } from './running.ts';
@@ -16,10 +16,10 @@ const MAX_PASSES = 5;
 
 type Pass = NonNullable<Asset['passes']>[number];
 
-/** It really runs, so a recipe that submits does submit. */
+/** A test really runs, so a recipe that submits does submit. A rehearsal stops before that. */
 export async function testAsset(
   asset: Asset,
-  args: { url?: string; inputs?: Inputs; inputSets?: Inputs[] },
+  args: { action: string; url?: string; inputs?: Inputs; inputSets?: Inputs[] },
   library: Library,
   context: ActionContext,
 ): Promise<{ runs: RunResult[]; observation: RunResult['observation']; notes: string[] }> {
@@ -27,12 +27,13 @@ export async function testAsset(
   const { id, name, revision, sourceAssetId: replaces } = asset;
   const recipe = recipeSchema.parse(asset);
   assertComplete(asset);
+  const isRehearsal = args.action === 'rehearse' || undefined;
   const sets = args.inputSets ?? [args.inputs ?? {}];
   const plans = sets.map((inputs) => planOf(recipe, inputs, args.url));
   if (recipe.steps && !plans.every((plan) => isChecked(recipe, plan))) {
     throw new BrowserError(
       'VALIDATION_MISSING',
-      'With these inputs it has no assert and no postcondition, so a test would show nothing. It was not run.',
+      'With these inputs it has no assert and no postcondition, so nothing would show that a run has worked. It was not run.',
     );
   }
 
@@ -51,13 +52,16 @@ export async function testAsset(
   let hasFailed = false;
   try {
     for (const inputs of sets) {
-      const run = await runRecipe({ recipe, inputs, url: args.url, activation }, context);
+      const run = await runRecipe(
+        { recipe, inputs, url: args.url, activation, isRehearsal },
+        context,
+      );
       observation = run.observation;
       runs.push({ ...run, observation: undefined });
 
       passes.push({
         hash,
-        inputs: await digestOfInputs(recipe, inputs),
+        inputs: isRehearsal ? REHEARSAL : await digestOfInputs(recipe, inputs),
         at: new Date().toISOString(),
       });
     }

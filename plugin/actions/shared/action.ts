@@ -7,6 +7,7 @@ import type {
 } from '../../../bridge/protocol/operations.ts';
 import type { Label } from '../../../bridge/protocol/steps.ts';
 import type { AgentSession } from '../../engine/agent-session.ts';
+import type { CallLimits } from '../../engine/browser-channel.ts';
 
 /** `read` leaves the browser as it is, `navigate` moves or closes tabs, `input` acts on a page. */
 export type Effect = 'read' | 'navigate' | 'input';
@@ -27,6 +28,8 @@ export interface ActionContext {
   signal: AbortSignal;
   /** It moves on while a call waits for the person. */
   readonly deadline: number;
+  /** Moves the deadline on, as far as the host lets a call last. */
+  allowMore: (timeMs: number) => void;
   askHost?: AskHost;
   onProgress?: OnProgress;
   showImages?: ShowImages;
@@ -39,6 +42,7 @@ export interface ActionContext {
   call: <N extends OperationName>(
     operation: N,
     args: OperationArgs<N>,
+    more?: Pick<CallLimits, 'onRowMark'>,
   ) => Promise<OperationResult<N>>;
 }
 

@@ -159,6 +159,11 @@ export class PanelChats {
       return checkQuote(await this.#chats.archiveOf(session), url, quote, selections);
     },
 
+    journal: (_host, { chat }, browserId) => {
+      const { entries = [] } = this.#chats.sessionOf(sessionIdOf(browserId, chat))?.journal ?? {};
+      return Promise.resolve({ entries });
+    },
+
     openFile: async (host, { chat, path, isFolder }, browserId) => {
       const { transcript } = await this.open.open(host, sessionIdOf(browserId, chat));
       const isSaved = [...transcript.items.values()].some(

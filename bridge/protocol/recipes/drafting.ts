@@ -1,0 +1,282 @@
+import { z } from 'zod';
+import { BrowserError } from '../errors.ts';
+import { EXTRACT_MODES, inputNameSchema } from '../steps.ts';
+import type { Locator } from '../targets.ts';
+import { followingRow, type Given, lastingPartOf, stillNames, withEchoes } from './echoes.ts';
+import { type EntryRow, isTyped, type JournalEntry, valueOf } from './entries.ts';
+import { allSteps, MAX_LOOP_ROWS } from './loops.ts';
+import { nameFor } from './names.ts';
+import { invalidRecipe } from './plan.ts';
+import {
+  canonicalJson,
+  type InputSpec,
+  MAX_RECIPE_STEPS,
+  type Recipe,
+  type RecipeStep,
+} from './schema.ts';
+
+const MAX_EXAMPLE_CHARS = 200;
+const seq = z.int().positive();
+
+export const draftingShape = {
+  fromSeq: seq.optional(),
+  toSeq: seq.optional(),
+  exclude: z.array(seq).max(200).optional(),
+  parameters: z
+    .array(
+      z.strictObject({
+        seq,
+        name: inputNameSchema,
+        type: z.enum(['string', 'number']).optional(),
+        field: z.string().optional(),
+      }),
+    )
+    .max(MAX_RECIPE_STEPS)
+    .optional(),
+  extract: z
+    .array(
+      z.strictObject({
+        seq,
+        as: inputNameSchema,
+        mode: z.enum(EXTRACT_MODES).optional(),
+        dedupe: z.boolean().optional(),
+      }),
+    )
+    .max(MAX_RECIPE_STEPS)
+    .optional(),
+};
+
+export const choicesSchema = z.object({
+  ...draftingShape,
+  optional: z.array(seq).optional(),
+  /** Those entries are repeated for each row of the list that the first one was in. */
+  loop: z
+    .object({
+      fromSeq: seq,
+      toSeq: seq,
+      acrossPages: z.boolean(),
+      onlyNew: z.boolean(),
+      max: z.int().min(1).max(MAX_LOOP_ROWS),
+    })
+    .optional(),
+});
+export type Choices = z.infer<typeof choicesSchema>;
+
+export interface Drafted {
+  recipe: Recipe;
+  /** What it lacks, each with the seq of its entry. */
+  unmapped: { seq: number; what: string }[];
+  /** What each entry has become, by its seq. */
+  steps: Map<number, RecipeStep>;
+  /** Each input's value in the run that is drafted, where that was kept. */
+  given: Given[];
+}
+
+function chosen(
+  entries: JournalEntry[],
+  { fromSeq = 1, toSeq = Infinity, exclude = [], parameters = [], extract = [] }: Choices,
+): JournalEntry[] {
+  const slice = entries.filter(
+    (entry) => entry.seq >= fromSeq && entry.seq <= toSeq && !exclude.includes(entry.seq),
+  );
+  const takesInput = (entry: JournalEntry): boolean =>
+    entry.step !== undefined &&
+    (Boolean(valueOf(entry) ?? entry.withheld) ||
+      ['goto', 'upload', 'select'].includes(entry.step.type));
+  const stray = [
+    ...parameters.filter(
+      (each) => !slice.some((entry) => entry.seq === each.seq && takesInput(entry)),
+    ),
+    ...extract.filter(
+      (each) => !slice.some(({ seq: own, step }) => own === each.seq && step?.type === 'extract'),
+    ),
+  ][0];
+  if (stray || slice.length === 0) {
+    throw new BrowserError(
+      'NOT_FOUND',
+      stray
+        ? `Entry ${stray.seq} of the journal is no step of that kind in the draft.`
+        : 'The journal has no steps there.',
+      {
+        hint: 'Do the job once, and see its steps with action "journal". extract takes the seq of an observe.query.',
+      },
+    );
+  }
+  return slice;
+}
+
+/** The inputs of a draft, as its steps come to need them. */
+class InputList {
+  readonly specs: InputSpec[];
+  readonly given: Given[] = [];
+  readonly #parameters: Choices['parameters'];
+  readonly #secretNames = new Map<number, string>();
+
+  constructor(parameters: Choices['parameters'], known: InputSpec[]) {
+    this.#parameters = parameters;
+    this.specs = [...known];
+  }
+
+  /** The step, with an input in the place of its value if it is to have one. One value typed twice is one input. */
+  apply(entry: JournalEntry, step: RecipeStep): RecipeStep {
+    const { seq: own, field, withheld, twinOf = own, choice, isPrivate } = entry;
+    const parameter = this.#parameters?.find((each) => each.seq === own);
+    if (step.type === 'upload' && typeof step.files === 'number') {
+      const files = Array.from({ length: step.files }, () => {
+        const name = nameFor(parameter?.name ?? 'file', this.specs);
+        this.specs.push({ name, type: 'file' });
+        return `{{${name}}}`;
+      });
+      return { ...step, files };
+    }
+    const value = valueOf(entry) ?? (step.type === 'goto' ? (step.url as string) : undefined);
+    if (!(parameter ?? withheld ?? (!this.#parameters && value && isTyped(entry)))) return step;
+    const name =
+      this.#secretNames.get(twinOf) ??
+      parameter?.name ??
+      this.given.find((each) => each.value === value)?.name ??
+      nameFor(field, this.specs);
+    if (withheld) this.#secretNames.set(own, name);
+    if (!this.specs.some((spec) => spec.name === name)) {
+      this.specs.push({
+        name,
+        type: parameter?.type ?? 'string',
+        example: isPrivate ? undefined : value?.slice(0, MAX_EXAMPLE_CHARS),
+        secret: withheld === 'secret' || undefined,
+      });
+      if (value !== undefined) this.given.push({ name, value });
+    }
+    return withInput(step, `{{${name}}}`, value === choice ? choice : undefined);
+  }
+}
+
+function withInput(step: RecipeStep, input: string, choice: string | undefined): RecipeStep {
+  if (step.type === 'goto') {
+    const url = step.url as string;
+    const at = choice === undefined ? -1 : (url.split('?')[0] ?? '').lastIndexOf(`/${choice}`) + 1;
+    return {
+      ...step,
+      url: at > 0 ? url.slice(0, at) + input + url.slice(at + (choice?.length ?? 0)) : input,
+    };
+  }
+  if (choice === undefined) return { ...step, [step.type === 'dialog' ? 'text' : 'value']: input };
+  const locator = step.locator as Locator;
+  const key = (['name', 'text'] as const).find((each) => locator[each] === choice);
+  return key ? { ...step, locator: { ...locator, [key]: input } } : step;
+}
+
+const isSameRow = (row: EntryRow | undefined, other: EntryRow): row is EntryRow =>
+  row?.keyText === other.keyText && canonicalJson(row.rows) === canonicalJson(other.rows);
+
+/** `loopRow` is the row that it was done for, if it is to be repeated for the others. */
+function stepOf(
+  entry: JournalEntry,
+  written: RecipeStep,
+  inputs: InputList,
+  loopRow: EntryRow | undefined,
+): RecipeStep {
+  const { row, isPointed } = entry;
+  const earlier = [...inputs.given];
+  if (loopRow && isSameRow(row, loopRow)) {
+    const step = { ...written, locator: row.target, inRow: true };
+    return entry.choice === undefined ? inputs.apply(entry, step) : step;
+  }
+  const step = inputs.apply(
+    entry,
+    written.type === 'dialog' ? written : withEchoes(written, earlier),
+  );
+  const locator = row && followingRow(row, entry.choice === undefined ? earlier : inputs.given);
+  if (locator) return { ...step, locator };
+  return isPointed ? { ...step, text: lastingPartOf(step.text as string, loopRow?.keyText) } : step;
+}
+
+function loopStep(
+  { rows, key, next }: EntryRow,
+  loop: NonNullable<Choices['loop']>,
+  steps: RecipeStep[],
+): RecipeStep {
+  const { acrossPages, onlyNew, max } = loop;
+  return {
+    type: 'each',
+    locator: rows,
+    key,
+    next: acrossPages ? next : undefined,
+    max,
+    onlyNew: onlyNew || undefined,
+    steps,
+  };
+}
+
+/** The first page, as a `goto`, where the job began on one that was open already. */
+function startOf([first]: JournalEntry[]): RecipeStep[] {
+  return first?.from && first.step?.type !== 'goto' ? [{ type: 'goto', url: first.from }] : [];
+}
+
+/**
+ * Unless `parameters` says which, every typed value becomes an input. One that was not kept always does.
+ * `known` are the inputs that the steps have already.
+ */
+export function draftFrom(
+  entries: JournalEntry[],
+  choices: Choices,
+  known: InputSpec[] = [],
+): Drafted {
+  const { extract = [], optional = [], loop } = choices;
+  const slice = chosen(entries, choices);
+  const inputs = new InputList(choices.parameters, known);
+  const listed = slice.find((entry) => entry.seq === loop?.fromSeq)?.row;
+  const [steps, body, bySeq] = [startOf(slice), [] as RecipeStep[], new Map<number, RecipeStep>()];
+  const unmapped: Drafted['unmapped'] = [];
+  for (const entry of slice) {
+    const { seq: own, step: written } = entry;
+    const output = extract.find((each) => each.seq === own);
+    if (entry.unmapped) unmapped.push({ seq: own, what: entry.unmapped });
+    if (!written || (entry.isQuery && !output)) continue;
+    const loopRow = loop && own >= loop.fromSeq && own <= loop.toSeq ? listed : undefined;
+    const earlier = [...inputs.given];
+    const step: RecipeStep = {
+      ...stepOf(entry, written, inputs, loopRow),
+      ...(output && { as: output.as, mode: output.mode ?? written.mode, dedupe: output.dedupe }),
+      ...(optional.includes(own) && { optional: true }),
+    };
+    const named = earlier.find(({ value }) => stillNames(step, value));
+    if (named) {
+      const what = `a ${step.type} that follows {{${named.name}}}, since its target names what was typed`;
+      unmapped.push({ seq: own, what });
+    } else if (
+      loopRow &&
+      !('inRow' in step) &&
+      JSON.stringify(step.locator ?? step.url ?? '').includes(loopRow.keyText)
+    ) {
+      unmapped.push({ seq: own, what: `a ${step.type} for every row, since its target names one` });
+    }
+    bySeq.set(own, step);
+    if (loop && loopRow && body.length === 0) steps.push(loopStep(loopRow, loop, body));
+    (loopRow ? body : steps).push(step);
+  }
+  const url = steps[0]?.type === 'goto' ? (steps.shift()?.url as string) : undefined;
+  const { length } = allSteps(steps);
+  if (length === 0 || length > MAX_RECIPE_STEPS) {
+    throw invalidRecipe(
+      `That makes ${length} steps, and a recipe has 1 to ${MAX_RECIPE_STEPS}`,
+    ).with({
+      hint: 'Choose others with fromSeq, toSeq and exclude.',
+    });
+  }
+  const addresses = slice.flatMap(({ from, url: after, step }) => [
+    from,
+    after,
+    step?.type === 'goto' && step.url,
+  ]);
+  const hosts = addresses.flatMap(
+    (each) => (typeof each === 'string' && URL.parse(each)?.host) || [],
+  );
+  const recipe = {
+    schemaVersion: 2 as const,
+    url,
+    domains: [...new Set(hosts)],
+    inputSchema: inputs.specs,
+    steps,
+  };
+  return { recipe, unmapped, steps: bySeq, given: inputs.given };
+}

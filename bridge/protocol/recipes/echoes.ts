@@ -1,0 +1,97 @@
+// A later step may look for what an earlier one has typed. It must then follow the input.
+import type { Locator } from '../targets.ts';
+import { collapse } from '../text.ts';
+import type { EntryRow } from './entries.ts';
+import type { RecipeStep } from './schema.ts';
+
+/** A shorter value would turn up in other texts by chance. */
+const MIN_ECHO_CHARS = 3;
+
+/** An input, with what it was in the run that is drafted. */
+export interface Given {
+  name: string;
+  value: string;
+}
+
+/** Where the text holds the value, as whole words and in any case. */
+function echoIn(text: string, value: string): RegExp | undefined {
+  const escaped = value.trim().replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const pattern = new RegExp(`(?<![a-z\\d]|\\{\\{)${escaped}(?![a-z\\d])`, 'i');
+  return escaped && pattern.test(text) ? pattern : undefined;
+}
+
+const isLong = (value: string): boolean => value.length >= MIN_ECHO_CHARS;
+/** A short value or a number may be a price or a count. */
+const isTelling = (value: string): boolean => isLong(value) && !/^[\d.,]+$/.test(value);
+const isSame = (a: string, b: string): boolean =>
+  collapse(a).toLowerCase() === collapse(b).toLowerCase();
+
+function textWithEchoes(text: string, inputs: Given[], isRow: boolean): string {
+  let result = text;
+  for (const { name, value } of inputs.toSorted((a, b) => b.value.length - a.value.length)) {
+    const echo = echoIn(result, value);
+    if (!echo || !(isRow ? isTelling(value) || text.search(echo) === 0 : isLong(value))) continue;
+    // The rest of a row's text is that row's own, and would match no other.
+    if (isRow) return `{{${name}}}`;
+    result = result.replace(echo, () => `{{${name}}}`);
+  }
+  return result;
+}
+
+export function withEchoes<T extends object>(part: T, inputs: Given[], isRow = false): T {
+  // An input must never choose which button is pressed.
+  const isButton = 'role' in part && part.role === 'button';
+  const fields = Object.entries(part).map(([key, field]: [string, unknown]) => {
+    if (typeof field === 'string' && ['text', 'name'].includes(key) && !isButton) {
+      return [key, textWithEchoes(field, inputs, isRow && !('exact' in part))];
+    }
+    const isPart = typeof field === 'object' && field !== null && !Array.isArray(field);
+    return [key, isPart ? withEchoes(field, inputs, key === 'within') : field];
+  });
+  return Object.fromEntries(fields) as T;
+}
+
+/** The same locator, looked for inside the container. */
+export function inside(locator: Locator, container: number | Locator): Locator {
+  const { within } = locator;
+  return { ...locator, within: typeof within === 'object' ? inside(within, container) : container };
+}
+
+/** The element in the row that has this text. */
+export function inRowWith(
+  { rows, target }: Pick<EntryRow, 'rows' | 'target'>,
+  has: string,
+  isWhole = true,
+): Locator {
+  const row = { ...rows, has, ...(isWhole && { exact: true }) };
+  return target.css === ':scope' ? row : inside(target, row);
+}
+
+/** Undefined if no input names the row. */
+export function followingRow(row: EntryRow, inputs: Given[]): Locator | undefined {
+  const telling = inputs.filter(({ value }) => isTelling(value));
+  const whole =
+    inputs.findLast(({ value }) => isSame(value, row.keyText)) ??
+    telling.find(({ value }) => row.texts.some((text) => isSame(value, text)));
+  const input = whole ?? telling.find(({ value }) => row.texts.some((text) => echoIn(text, value)));
+  return input && inRowWith(row, `{{${input.name}}}`, whole !== undefined);
+}
+
+/** As "Refund Alice" does. Such a step would act on the recorded row whatever the value. */
+export function stillNames({ locator }: RecipeStep, value: string): boolean {
+  const { name = '', css = '', testId = '' } = (locator ?? {}) as Locator;
+  const fixed = [name, css, testId].join(' ').replace(/\{\{.*?\}\}/g, '');
+  return isLong(value) && name !== value && echoIn(fixed, value) !== undefined;
+}
+
+/** "Ticket 31 was saved" would fail the next run after its change. So only the longest stretch with no figure is kept. */
+export function lastingPartOf(text: string, passing = ''): string {
+  const echo = passing && echoIn(text, passing);
+  const marked = (echo ? text.replace(echo, '0') : text).replace(
+    /(\{\{.*?\}\})|[#$€£¥]?\d[\d.,:/-]*/g,
+    (_all, input?: string) => input ?? '\n',
+  );
+  const parts = marked.split('\n').map((part) => part.replace(/^[\s”"'’).,:]+|[\s“"'‘(,:]+$/g, ''));
+  const [longest = ''] = parts.sort((a, b) => b.length - a.length);
+  return /\p{L}{2}|\{\{/u.test(longest) ? longest : text;
+}

@@ -1,0 +1,89 @@
+// What has been done once, by an agent or by the person, and can become a recipe.
+import { z } from 'zod';
+import { holdsMaskedUrl, maskText, maskUrl } from '../secrets.ts';
+import { locatorSchema } from '../targets.ts';
+import { recipeStepSchema } from './schema.ts';
+
+const MIN_SECRET_CHARS = 4;
+/** A token, or a card's number. */
+export const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
+
+/** The row of a list that a step's element stood in. */
+const entryRowSchema = z.object({
+  /** It matches every row of that list. */
+  rows: locatorSchema,
+  /** The part that tells its rows apart, and what that reads in this one. */
+  key: z.object({ css: z.string() }),
+  keyText: z.string(),
+  /** What each of its parts reads. */
+  texts: z.array(z.string()),
+  /** The element inside the row, by nothing that is this row's own. */
+  target: locatorSchema,
+  next: locatorSchema.optional(),
+});
+export type EntryRow = z.infer<typeof entryRowSchema>;
+
+export const entrySchema = z.object({
+  seq: z.int(),
+  /** The page that it left the tab on, and the one that it began on. */
+  url: z.string().optional(),
+  from: z.string().optional(),
+  /** Absent for what a recipe cannot do, which `unmapped` names. */
+  step: recipeStepSchema.optional(),
+  unmapped: z.string().optional(),
+  /** The name of its element. */
+  field: z.string().optional(),
+  /** Why its value was not kept. */
+  withheld: z.enum(['secret', 'long']).optional(),
+  /** The earlier entry that had the same secret. */
+  twinOf: z.int().optional(),
+  /** Its value is not to be kept as an example. */
+  isPrivate: z.literal(true).optional(),
+  /** An agent has only looked something up. It is a step if the draft gives it a name. */
+  isQuery: z.literal(true).optional(),
+  row: entryRowSchema.optional(),
+  /** Nothing was typed, but this text in it could differ from run to run: a row's key, an option, or an id in an address. */
+  choice: z.string().optional(),
+  /** It is a check for a text as the page once showed it, with that run's own figures. */
+  isPointed: z.literal(true).optional(),
+  /** What the person should know of how it will be repeated. */
+  caution: z.enum(['byPosition', 'formatting']).optional(),
+});
+export type JournalEntry = z.infer<typeof entrySchema>;
+
+/** The text in it that can become an input. */
+export function valueOf({ step, choice }: JournalEntry): string | undefined {
+  const value = step?.type === 'dialog' ? step.text : step?.value;
+  return typeof value === 'string' && value !== '' && !value.includes('{{') ? value : choice;
+}
+
+export const isTyped = ({ step }: JournalEntry): boolean =>
+  ['fill', 'type', 'dialog'].includes(step?.type ?? '');
+
+/** The entry as it may be kept, once those secrets have been typed. A check for one is dropped. */
+export function withoutSecrets(
+  given: Omit<JournalEntry, 'seq'>,
+  secrets: string[],
+): Omit<JournalEntry, 'seq'>[] {
+  const known = secrets
+    .filter(({ length }) => length >= MIN_SECRET_CHARS)
+    .map((each) => JSON.stringify(each).slice(1, -1));
+  const holdsAny = (part: unknown): boolean => {
+    const text = JSON.stringify(part ?? '');
+    return (
+      known.some((secret) => text.includes(secret)) ||
+      holdsMaskedUrl(text) ||
+      maskText(text) !== text
+    );
+  };
+  const { step, row, choice, field } = given;
+  const entry = holdsAny([row && Object.values(row), choice, field])
+    ? { ...given, row: undefined, choice: undefined, field: undefined }
+    : given;
+  const hasSecretUrl = typeof step?.url === 'string' && maskUrl(step.url) !== step.url;
+  if (!step || !(hasSecretUrl || holdsAny(Object.values(step)))) return [entry];
+  if (!hasSecretUrl && !holdsAny(Object.values({ ...step, value: undefined }))) {
+    return [{ ...entry, step: { ...step, value: undefined }, withheld: 'secret' }];
+  }
+  return ['assert', 'wait'].includes(step.type) ? [] : [{ unmapped: 'a step that names a secret' }];
+}

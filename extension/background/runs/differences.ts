@@ -1,0 +1,102 @@
+// How the outputs of a scheduled run differ from those of the one before.
+import { collapse } from '../../../bridge/protocol/text.ts';
+import {
+  baseNameOf,
+  type Difference,
+  isRowList,
+  type OutputRow,
+  type Outputs,
+} from '../../messages/runs.ts';
+import { PASSING_TIME } from '../../view/words.ts';
+
+const AGE =
+  /\b(\d+|an?) (days?|weeks?|months?|years?) ago\b|\b(yesterday|last (week|month|year))\b|\d+ ?(天|周|个月|年)前|昨天/gi;
+
+/** "3 minutes ago" changes by itself. */
+const meaningOf = (text = ''): string => collapse(text.replace(PASSING_TIME, '').replace(AGE, ''));
+
+const textOf = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value ?? null);
+
+/** Addresses come last, since they say least to a reader. */
+function cellsOf(row: OutputRow): [string, string][] {
+  const isAddress = ([, value]: [string, string]): number => Number(/^https?:/.test(value));
+  return Object.entries(row).sort((a, b) => isAddress(a) - isAddress(b));
+}
+
+const lineOf = (row: OutputRow): string =>
+  cellsOf(row)
+    .map(([, value]) => value)
+    .filter(Boolean)
+    .join(' · ');
+
+/** The rows of the first that the second lacks, counting those that are alike. */
+function without(rows: OutputRow[], others: OutputRow[]): OutputRow[] {
+  const keyOf = (row: OutputRow): string =>
+    JSON.stringify(Object.values(row).map(meaningOf).filter(Boolean));
+  const left = Map.groupBy(others, keyOf);
+  return rows.filter((row) => left.get(keyOf(row))?.pop() === undefined);
+}
+
+/** A column that names each row, and by which the most rows that differ are found again. */
+function keyColumn(
+  before: OutputRow[],
+  after: OutputRow[],
+  gone: OutputRow[],
+  come: OutputRow[],
+): string | undefined {
+  const isUnique = (rows: OutputRow[], column: string): boolean =>
+    rows.every((row) => row[column]) &&
+    new Set(rows.map((row) => row[column])).size === rows.length;
+  const paired = (column: string): number =>
+    new Set(gone.map((row) => row[column])).intersection(new Set(come.map((row) => row[column])))
+      .size;
+  const columns = cellsOf(after[0] ?? {}).map(([column]) => column);
+  return columns
+    .filter((each) => isUnique(before, each) && isUnique(after, each))
+    .sort((a, b) => paired(b) - paired(a))[0];
+}
+
+function ofRows(before: OutputRow[], after: OutputRow[]): Difference[] {
+  const [gone, come] = [without(before, after), without(after, before)];
+  const key = keyColumn(before, after, gone, come);
+  const unpaired = new Map(gone.map((row, at) => [key === undefined ? at : row[key], row]));
+  const changed = come.flatMap((row): Difference[] => {
+    const earlier = key === undefined ? undefined : unpaired.get(row[key]);
+    if (key === undefined || !earlier) return [{ label: '', after: lineOf(row) }];
+    unpaired.delete(row[key]);
+    return Object.keys({ ...earlier, ...row })
+      .filter((column) => meaningOf(earlier[column]) !== meaningOf(row[column]))
+      .map((column) => ({
+        label: `${row[key]} · ${column}`,
+        before: earlier[column] ?? '',
+        after: row[column] ?? '',
+      }));
+  });
+  return [...changed, ...unpaired.values().map((row) => ({ label: '', before: lineOf(row) }))];
+}
+
+/**
+ * With no `before` it is the first run, which has nothing to differ from. `isOnlyNew` tells of a step
+ * that skips what earlier runs have done, so that all that it brings is news.
+ */
+export function differencesOf(
+  before: Outputs | undefined,
+  after: Outputs,
+  isOnlyNew: (step: number) => boolean,
+): Difference[] {
+  return after.flatMap(({ step, action, name, value }): Difference[] => {
+    if (action === 'screenshot') return [];
+    if (action === 'download') {
+      return isOnlyNew(step) ? [{ label: '', after: baseNameOf(textOf(value)) }] : [];
+    }
+    if (isOnlyNew(step) && isRowList(value)) return ofRows([], value);
+    if (!before) return [];
+    const earlier = before.find(
+      (each) => each.action === action && (name ? each.name === name : each.step === step),
+    );
+    if (isRowList(value)) return ofRows(isRowList(earlier?.value) ? earlier.value : [], value);
+    const [was, is] = [earlier && textOf(earlier.value), textOf(value)];
+    return meaningOf(was) === meaningOf(is) ? [] : [{ label: name ?? '', before: was, after: is }];
+  });
+}

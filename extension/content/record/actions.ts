@@ -1,0 +1,106 @@
+// Turns an element into the part of an action that finds it again, and tells the worker of actions.
+import { inRowWith } from '../../../bridge/protocol/recipes/echoes.ts';
+import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
+import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { isObstacle } from '../../messages/content.ts';
+import type {
+  Action,
+  RecorderEvent,
+  RecorderMessage,
+  Unrecordable,
+} from '../../messages/recording.ts';
+import { describe, idOf } from '../dom/handles.ts';
+import { isField } from '../dom/roles.ts';
+import { tellWorker } from '../dom/tell-worker.ts';
+import { contains } from '../dom/tree.ts';
+import { inspect } from '../input/inspect.ts';
+import { byName, findsOnly, type Found, lastingLocator } from './locators.ts';
+import { rowAround } from './rows.ts';
+
+const MAX_RECENT = 30;
+const CHOICE_ROLES = /^(option|radio|menuitemradio)$/;
+
+/** Taken before the page reacts, since it may then rename the element, or take it away. */
+export interface Spot extends Pick<
+  Action,
+  'element' | 'at' | 'field' | 'row' | 'choice' | 'caution' | 'control'
+> {
+  node: Element;
+  locator: Locator | undefined;
+}
+
+/** The elements of the last actions. */
+const recent: Element[] = [];
+let told: Promise<unknown> = Promise.resolve();
+
+export function spotOf(node: Element, { isValue = false } = {}): Spot {
+  const { handle, name, role } = describe(node);
+  const control = inspect({ handle });
+  const [ownName] = isValue ? [] : byName(node).filter((each) => findsOnly(each, node));
+  const isLabelled = ownName !== undefined && isField(node) && Boolean(node.labels?.length);
+  const { isKey, isRecord, ...inRow } =
+    (isLabelled ? undefined : rowAround(node, { isValue })) ?? {};
+  const row = 'rows' in inRow ? inRow : undefined;
+  const goesByRow = row && (isKey ? !ownName : isRecord || !ownName);
+  const found: Found | undefined = goesByRow
+    ? { locator: inRowWith(row, row.keyText) }
+    : lastingLocator(node, { isValue });
+  const isChoice = CHOICE_ROLES.test(role) && found?.locator.name !== undefined && !row;
+  return {
+    node,
+    element: idOf(node),
+    at: Date.now(),
+    locator: found?.locator,
+    field: name || undefined,
+    row: goesByRow || isKey ? row : undefined,
+    choice: goesByRow || isKey ? row?.keyText : isChoice ? found.locator.name : undefined,
+    caution: found?.isByPosition ? 'byPosition' : undefined,
+    control: isObstacle(control) ? undefined : control,
+  };
+}
+
+export function tell(recorded: RecorderEvent): void {
+  told = tellWorker({ recorded } satisfies RecorderMessage);
+}
+
+export function allTold(): Promise<unknown> {
+  return told;
+}
+
+/** Its place among its parent's frames, which even a frame of another site can see. */
+function framePlace(): number | undefined {
+  const place = Array.from({ length: parent.length }, (_each, at) => parent[at]).indexOf(window);
+  return place < 0 ? undefined : place;
+}
+
+export function tellAction(action: Action): void {
+  tell({ type: 'action', action, hasFrames: window.length > 0, framePlace: framePlace() });
+}
+
+export function record(
+  { node, locator, ...spot }: Spot,
+  step: RecipeStep,
+  more: Partial<Action> = {},
+): void {
+  if (recent.push(node) > MAX_RECENT) recent.shift();
+  const content = locator
+    ? { step: { locator, ...step } }
+    : { unmapped: 'unnamed' satisfies Unrecordable };
+  tellAction({ ...spot, ...content, ...more });
+}
+
+export function recordUnmapped(
+  node: Element,
+  unmapped: Unrecordable,
+  more: Partial<Action> = {},
+): void {
+  tellAction({ element: idOf(node), at: Date.now(), unmapped, ...more });
+}
+
+export function recentIn(...containers: Element[]): string[] {
+  return recent
+    .filter((node) => containers.some((container) => contains(container, node)))
+    .map(idOf);
+}
+
+export const lastElement = (): Element | undefined => recent.at(-1);

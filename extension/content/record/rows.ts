@@ -1,0 +1,199 @@
+// The list that an element stands in, and what tells its row from the others.
+import type { EntryRow } from '../../../bridge/protocol/recipes/entries.ts';
+import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { shorten } from '../../../bridge/protocol/text.ts';
+import { PASSING_TIME } from '../../view/words.ts';
+import { drawnText } from '../dom/names.ts';
+import { isControl, isField, roleOf } from '../dom/roles.ts';
+import { ROWS, TABLE_ROWS } from '../dom/selectors.ts';
+import { isRendered, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
+import { isVisible } from '../dom/visibility.ts';
+import { isHeader, kindOf } from '../extract/list-shape.ts';
+import { findAll } from '../locate/locate.ts';
+import { byMarkup, byName, findsOnly } from './locators.ts';
+import { nextPageOf } from './next-page.ts';
+import { classesOf, pathFrom, selectorsOf, tagOf, uniqueSelectorOf } from './selectors.ts';
+
+const MAX_CLIMB = 10;
+const MAX_COMPARED = 60;
+const MAX_PARTS = 20;
+const MAX_PART_CHARS = 200;
+const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+/** A date or a sum may be the only one of its kind today, and not tomorrow. */
+const FIGURE = /^[^\p{L}]*[-/.,:\p{Sc}][^\p{L}]*$|\b(19|20)\d\d$|^\d{4}年/u;
+
+export interface List {
+  row: Element;
+  /** The row itself first. */
+  all: Element[];
+  locator: Locator;
+}
+
+const isAlike = (a: Element, b: Element): boolean =>
+  a.localName === b.localName &&
+  (kindOf(a) === kindOf(b) || classesOf(a).some((name) => b.matches(name)));
+
+function listOf(row: Element): List | undefined {
+  const parent = row.parentElement;
+  if (!parent || row.matches(CELLS) || isHeader(row) || row === document.body) return undefined;
+  const others = [...parent.children].filter(
+    (each) =>
+      each !== row &&
+      isAlike(row, each) &&
+      !isHeader(each) &&
+      isVisible(each) &&
+      each.textContent.trim(),
+  );
+  if (others.length === 0 && !row.matches(ROWS)) return undefined;
+  const shared = row.matches(ROWS)
+    ? undefined
+    : classesOf(row).find((name) => others.every((each) => each.matches(name)));
+  const own = row.getAttribute('role') === 'row' ? '[role=row]' : tagOf(row) + (shared ?? '');
+  return {
+    row,
+    all: [row, ...others.slice(0, MAX_COMPARED)],
+    locator: { css: `${uniqueSelectorOf(parent)} > ${own}` },
+  };
+}
+
+/** The nearest first. */
+export function listsAround(element: Element): IteratorObject<List> {
+  return selfAndAncestors(element)
+    .take(MAX_CLIMB)
+    .flatMap((each) => [listOf(each) ?? []].flat());
+}
+
+/** The elements that hold its words. */
+function partsOf(row: Element): Element[] {
+  const enter = (each: Element): boolean => isRendered(each) && !isField(each);
+  const holders = nodesUnder(row, enter).flatMap((node) =>
+    node instanceof Text && node.data.trim() ? [parentOf(node) ?? []].flat() : [],
+  );
+  return [...new Set(holders.take(MAX_PARTS * 3))].slice(0, MAX_PARTS);
+}
+
+const placeIn = (row: Element, part: Element): string =>
+  part === row ? ':scope' : `:scope > ${pathFrom(row, part)}`;
+
+function textAt(row: Element, css: string): string {
+  const [part] = findAll(row, { css });
+  return part ? drawnText(part) : '';
+}
+
+/** Lower is better. Undefined if those texts do not tell the rows apart. */
+function rankAsKey(part: Element, texts: string[]): number | undefined {
+  const filled = texts.filter(Boolean);
+  const [own = ''] = texts;
+  const isPassing =
+    own.search(PASSING_TIME) >= 0 || part.closest('time, relative-time, button') !== null;
+  if (!own || own.length > MAX_PART_CHARS || isPassing) return undefined;
+  if (
+    new Set(filled).size < filled.length ||
+    filled.length < texts.length - 2 ||
+    filled.length * 2 <= texts.length
+  ) {
+    return undefined;
+  }
+  const numbers = texts.slice(1).map((text) => Number(text.replace(/^#|\.$/g, '')));
+  const isCount =
+    /^#?\d{1,3}\.?$/.test(own) &&
+    numbers.every((number, at) => at === 0 || number > (numbers[at - 1] ?? 0));
+  if (isCount || FIGURE.test(own)) return 3;
+  return part.closest('a[href], h1, h2, h3, h4, th') &&
+    !/^(download|view|open|edit|下载|查看)$/i.test(own)
+    ? 1
+    : 2;
+}
+
+function keyOf({ row, all }: List): { css: string; part: Element } | undefined {
+  const rated = partsOf(row).flatMap((part) => {
+    const css = [...selectorsOf(part), placeIn(row, part)].find(
+      (each) =>
+        findAll(row, { css: each })[0] === part &&
+        rankAsKey(
+          part,
+          all.map((other) => textAt(other, each)),
+        ),
+    );
+    const rank =
+      css &&
+      rankAsKey(
+        part,
+        all.map((other) => textAt(other, css)),
+      );
+    return css && rank ? { css, part, rank } : [];
+  });
+  return rated.sort((a, b) => a.rank - b.rank)[0];
+}
+
+/** By what it has in common with its like in another row. In a lone row, by what does not name that row. */
+function targetIn(
+  { row, all }: List,
+  element: Element,
+  keyText: string,
+  isValue: boolean,
+): Locator | undefined {
+  if (element === row) return { css: ':scope' };
+  const role = roleOf(element);
+  const candidates = [
+    ...(isValue ? [] : byName(element)),
+    ...(isControl(element, role) && role !== 'button' && role ? [{ role }] : []),
+    ...byMarkup(element),
+    { css: placeIn(row, element) },
+  ].filter(
+    (each) =>
+      !JSON.stringify(each).includes(JSON.stringify(keyText).slice(1, -1)) || keyText.length < 3,
+  );
+  const [, ...others] = all;
+  const isCommon = (locator: Locator): boolean =>
+    others.length === 0 ||
+    others.some(
+      (other) =>
+        findAll(other, { ...locator, within: undefined, includeHidden: true }).length === 1,
+    );
+  // A button that only this row has still goes by its words, and never by the place of another row's.
+  const isOwnButton = (locator: Locator): boolean => locator.role === 'button' && row.matches(ROWS);
+  return candidates.find(
+    (each) => findsOnly(each, element, row) && (isCommon(each) || isOwnButton(each)),
+  );
+}
+
+export interface RowFound extends EntryRow {
+  /** The element is the row's name, or holds it. */
+  isKey: boolean;
+  /** The row says what the element acts on. A lone item of a menu does not. */
+  isRecord: boolean;
+}
+
+export function rowAround(element: Element, { isValue = false } = {}): RowFound | undefined {
+  for (const list of listsAround(element)) {
+    const { row, all, locator } = list;
+    const isDeclared = row.matches(ROWS) || row.matches('[role=option], [role=treeitem]');
+    const key = keyOf(list);
+    if (!key) continue;
+    const keyText = drawnText(key.part);
+    const isKey = element.contains(key.part) || key.part === element;
+    const target = targetIn(list, element, keyText, isValue);
+    // Boxes that merely stand side by side are a list only if each has the same control, or there are several.
+    const isList = isDeclared || (target?.name ?? target?.text) !== undefined || all.length > 2;
+    if (
+      !target ||
+      !isList ||
+      (isValue && isKey) ||
+      (all.length === 1 && !row.matches(TABLE_ROWS) && partsOf(row).length < 2)
+    ) {
+      continue;
+    }
+    return {
+      rows: locator,
+      key: { css: key.css },
+      keyText,
+      texts: partsOf(row).map((part) => shorten(drawnText(part), MAX_PART_CHARS)),
+      target,
+      next: nextPageOf(row),
+      isKey,
+      isRecord: isDeclared || (target.name ?? target.text) !== undefined,
+    };
+  }
+  return undefined;
+}

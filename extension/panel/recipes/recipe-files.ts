@@ -1,0 +1,49 @@
+// A recipe as a file, which `dsh-chrome run` takes too.
+import { MEBIBYTE } from '../../../bridge/protocol/bytes.ts';
+import { recipeFrom, upgradedRecipe } from '../../../bridge/protocol/recipes/conversion.ts';
+import { hasStart } from '../../../bridge/protocol/recipes/inputs.ts';
+import { samplePlanOf } from '../../../bridge/protocol/recipes/plan.ts';
+import { recipeFileSchema } from '../../../bridge/protocol/recipes/recipe-file.ts';
+import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
+import { parseAddress } from '../../../bridge/protocol/sites.ts';
+import { assertSize, badFile, parseJson, textOf } from '../../../bridge/protocol/user-files.ts';
+import type { NewDraft } from '../../messages/drafts.ts';
+import type { RecipeApproval } from '../../messages/recipes.ts';
+import { saveFile } from '../parts/save-file.ts';
+
+export function exportRecipe({ id, name, recipe }: RecipeApproval): void {
+  saveFile(id, 'json', `${JSON.stringify({ name, ...recipe }, null, 2)}\n`);
+}
+
+/** No approval comes with a file. */
+export async function draftOfFile(file: File): Promise<NewDraft> {
+  assertSize(file.name, file.size, MEBIBYTE);
+  const written = parseJson(
+    file.name,
+    textOf(file.name, new Uint8Array(await file.arrayBuffer())),
+    recipeFileSchema,
+  );
+  const { name, format, unmapped } = written as Record<string, unknown>;
+  const { url, steps, ...rest } = format === 1 ? upgradedRecipe(written) : recipeFrom(written);
+  if (unmapped) throw badFile(file.name, 'it is a draft that still lacks some steps.');
+  if (!steps) {
+    throw badFile(file.name, 'it has no steps.', 'Ask the agent to save and test a userscript.');
+  }
+  if (!hasStart({ url, steps })) throw badFile(file.name, 'it has no url to start from.');
+  const all: RecipeStep[] = [...(url ? [{ type: 'goto', url } as const] : []), ...steps];
+  const imported = {
+    ...rest,
+    domains: rest.domains ?? [parseAddress(String(all[0]?.url))?.host ?? []].flat(),
+  };
+  const { inputs } = samplePlanOf({ ...imported, url, steps });
+  return {
+    id: crypto.randomUUID(),
+    name: typeof name === 'string' ? name : file.name.replace(/\.json$/i, ''),
+    entries: all.map((step, at) => ({ seq: at + 1, step })),
+    changes: [],
+    imported: {
+      ...imported,
+      inputSchema: imported.inputSchema ?? [...inputs.keys()].map((each) => ({ name: each })),
+    },
+  };
+}
