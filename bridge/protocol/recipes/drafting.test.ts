@@ -1,0 +1,135 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { draftFrom } from './drafting.ts';
+import { lastingPartOf } from './echoes.ts';
+
+const [ROWS, EDIT, NEXT] = [
+  { css: 'tbody > tr' },
+  { role: 'link', name: 'Edit' },
+  { css: '.next' },
+];
+const row = {
+  rows: ROWS,
+  key: { css: 'th' },
+  keyText: 'Alice Smith',
+  texts: ['Alice Smith', '120'],
+  target: EDIT,
+  next: NEXT,
+};
+const fill = (field, value, more = {}) => ({
+  step: { type: 'fill', locator: { label: field }, value },
+  field,
+  ...more,
+});
+const click = (name) => ({ step: { type: 'click', locator: { role: 'button', name } } });
+const IN_ROW = {
+  step: { type: 'click', locator: { css: 'tr:nth-child(3) a' } },
+  row,
+  choice: row.keyText,
+};
+const success = (text) => ({ step: { type: 'assert', text }, isPointed: true });
+const draftOf = (entries, choices = {}) =>
+  draftFrom(
+    entries.map((entry, at) => ({ ...entry, seq: at + 1 })),
+    choices,
+  );
+const loopOver = (fromSeq, toSeq, more = {}) => ({
+  loop: { fromSeq, toSeq, acrossPages: false, onlyNew: false, max: 50, ...more },
+});
+
+test('each value is one input, however often and in whichever fields it is typed', () => {
+  const typings = fc.tuple(
+    fc.constantFrom('Name', 'Name 2', '名称', '#'),
+    fc.constantFrom('Bob', 'Rome', '7'),
+  );
+  fc.assert(
+    fc.property(fc.array(typings, { minLength: 1 }), (typed) => {
+      const { inputSchema, steps } = draftOf(
+        typed.map(([field, value]) => fill(field, value)),
+      ).recipe;
+      const values = typed.map(([, value]) => value);
+      const examples = new Map(inputSchema.map(({ name, example }) => [`{{${name}}}`, example]));
+      expect(inputSchema).toHaveLength(new Set(values).size);
+      expect(steps.map(({ value }) => examples.get(value))).toEqual(values);
+    }),
+  );
+});
+
+test('a secret that is typed twice is one input, and another secret is another', () => {
+  const secret = (field, twinOf) => fill(field, undefined, { withheld: 'secret', twinOf });
+  const { steps } = draftOf([secret('Old'), secret('New'), secret('Again', 2)]).recipe;
+  expect(steps.map(({ value }) => value)).toEqual(['{{old}}', '{{new}}', '{{new}}']);
+});
+
+test('a value that is not chosen as an input stays as it was typed', () => {
+  const parameters = [{ seq: 2, name: 'town' }];
+  const { steps } = draftOf([fill('Name', 'Bob'), fill('City', 'Rome')], { parameters }).recipe;
+  expect(steps.map(({ value }) => value)).toEqual(['Bob', '{{town}}']);
+});
+
+test.each([
+  ['Alice Smith', { ...EDIT, within: { ...ROWS, has: '{{search}}', exact: true } }],
+  ['smith', { ...EDIT, within: { ...ROWS, has: '{{search}}' } }],
+  ['120', IN_ROW.step.locator],
+  ['Bob', IN_ROW.step.locator],
+])('after a search for %j, a row follows the input only if that names it', (value, locator) => {
+  expect(draftOf([fill('Search', value), IN_ROW]).recipe.steps[1].locator).toEqual(locator);
+});
+
+test('a row that was only clicked can be chosen by an input', () => {
+  const { recipe } = draftOf([IN_ROW], { parameters: [{ seq: 1, name: 'who' }] });
+  expect(recipe.inputSchema).toMatchObject([{ name: 'who', example: 'Alice Smith' }]);
+  expect(recipe.steps[0].locator.within).toEqual({ ...ROWS, has: '{{who}}', exact: true });
+});
+
+test('a loop holds its steps, and nothing of the recorded row', () => {
+  const entries = [
+    click('Open'),
+    IN_ROW,
+    click('Save'),
+    success('Alice Smith was saved'),
+    click('Close'),
+  ];
+  const { recipe, unmapped } = draftOf(entries, loopOver(2, 4));
+  const steps = [
+    { type: 'click', locator: EDIT, inRow: true },
+    click('Save').step,
+    { type: 'assert', text: 'was saved' },
+  ];
+  expect([unmapped, ...recipe.steps]).toEqual([
+    [],
+    click('Open').step,
+    { type: 'each', locator: ROWS, key: row.key, max: 50, steps },
+    click('Close').step,
+  ]);
+});
+
+test('a loop can go across pages, and skip what is done', () => {
+  const { steps } = draftOf([IN_ROW], loopOver(1, 1, { acrossPages: true, onlyNew: true })).recipe;
+  expect(steps).toMatchObject([{ next: NEXT, onlyNew: true }]);
+});
+
+test('a step in a loop that names the recorded row leaves the draft incomplete', () => {
+  const { unmapped } = draftOf([IN_ROW, click('Delete Alice Smith')], loopOver(1, 2));
+  expect(unmapped).toEqual([{ seq: 2, what: expect.stringContaining('every row') }]);
+});
+
+test('a deleted step takes its input along, and only a chosen step is optional', () => {
+  const entries = [fill('Name', 'Bob'), click('Accept'), click('Save')];
+  const { inputSchema, steps } = draftOf(entries, { exclude: [1], optional: [2] }).recipe;
+  expect([inputSchema, steps]).toEqual([
+    [],
+    [{ ...click('Accept').step, optional: true }, click('Save').step],
+  ]);
+});
+
+test.each([
+  ['Your changes were saved', 'Your changes were saved'],
+  ['Ticket #31 was created', 'was created'],
+  ['Payment received: $1,200.50', 'Payment received'],
+  ['Saved {{line_2}} at 2027-06-01 09:30', 'Saved {{line_2}} at'],
+  ['工单 31 已成功创建', '已成功创建'],
+  ['200', '200'],
+])('what lasts of %j is %j', (text, lasting) => {
+  expect(lastingPartOf(text)).toBe(lasting);
+});
