@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ensureApps } from './apps.js';
+import { ensureApps, ensureHeldOutApps } from './apps.js';
 import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
 import { ensureOldestNode } from './oldest-node.js';
 import { ROOT, run } from './run.js';
@@ -20,6 +20,9 @@ if (lane !== 'unit') {
   ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', git: 'git' });
 }
 if (PROJECTS[lane].includes('e2e')) ensureOldestNode();
-if (lane === 'apps') ensureApps();
+if (lane === 'apps') {
+  ensureApps();
+  ensureHeldOutApps();
+}
 const projects = PROJECTS[lane].map((name) => `--project=${name}`);
 run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...projects, ...filters], { env });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { actingAgent } from '../support/acting.ts';
-import { widget } from '../support/packages.ts';
+import { MONACO_PAGE, widget } from '../support/packages.ts';
 
 const stage = actingAgent();
 const { show, told, act } = stage;
@@ -166,15 +166,7 @@ describe.each([
     () => `<link rel="stylesheet" href="/quill/dist/quill.core.css"><script src="/quill/dist/quill.js"></script><div id="root">Old text</div>
    <script>const quill = new Quill(root); paragraphs = () => quill.getText().slice(0, -1).split('\\n')</script>`,
   ],
-  [
-    'Monaco',
-    () => `<div id="root" style="height: 300px"></div><script src="/monaco-editor/min/vs/loader.js"></script><script>
-   require.config({ paths: { vs: '/monaco-editor/min/vs' } });
-   require(['vs/editor/editor.main'], () => {
-     const editor = monaco.editor.create(root, { value: 'Old text', language: 'javascript' });
-     paragraphs = () => editor.getModel().getLinesContent();
-   })</script>`,
-  ],
+  ['Monaco', () => MONACO_PAGE],
 ])('the model of %s', (name, page) => {
   const enter = async (type, value) => {
     const result = await act({ type, locator: { role: 'textbox' }, value }, REPORT);

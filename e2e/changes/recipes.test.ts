@@ -42,7 +42,7 @@ test('an unattended recipe may send only the kinds of change that were listed wi
   const entry = stage.panel.locator('.recipe', { hasText: 'Note' });
   await entry.locator('summary').click();
   expect(await entry.innerText()).toMatch(
-    /have sent these changes:\s+POST \/notes\/\* http:\/\/b.test/,
+    /It sends these changes:\s+POST \/notes\/\* http:\/\/b.test/,
   );
   await entry.getByRole('button', { name: 'Activate' }).click();
   await entry.getByText('Run unattended').click({ delay: 600 });

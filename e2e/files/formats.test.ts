@@ -121,7 +121,7 @@ test('all that format 1 stored opens whole', async () => {
     inputs: { note: 'n', password: 'word' },
   });
   expect(await panel.locator('.recipe', { hasText: /^Move/ }).textContent()).toContain(
-    'have sent these changes:POST /moved',
+    'It sends these changes:POST /moved',
   );
   const run = (id, table) =>
     cli(['run', id, '--inputs', join(work, table), '--json'], home.env).finished;

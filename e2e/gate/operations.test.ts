@@ -79,6 +79,7 @@ const SAMPLES = {
     ...RECIPE_STEPS.map((type) => () => ({ recipe: { steps: [{ type }] }, inputs: {} })),
   ],
   'recipe.list': [() => ({})],
+  'recipe.get': [() => ({ id: 'none' })],
   'page.query': [() => ({ selector: 'p' }), () => ({ selector: 'p', source: 'cache' })],
   'page.act': Object.entries(STEP_SAMPLES).map(([type, args]) => (url) => ({
     steps: [{ type, ...args, ...(args.url && { url }) }],

@@ -78,6 +78,8 @@ test('rows that read alike, that load later, or that a script pages through are 
   expect(await count(more, { ...collect, next: { text: 'More' } })).toBe(6);
   const carousel = `<ul id="list"><li>Coffee<li>0</ul><button onclick="list.lastChild.textContent = (+list.lastChild.textContent + 1) % 3">Next</button>`;
   expect(await count(carousel, { ...collect, next: { text: 'Next' } })).toBe(6);
+  const pages = `<ul id="list"><li>Tea</ul><button onclick="list.innerHTML = ['<li>Jam', '<li>Tea<li>Jam'][value++]; disabled = value > 1" value="0">Next, or all</button>`;
+  expect(await count(pages, { ...collect, next: { css: 'button' } })).toBe(2);
   const feed = `<style>li { height: 400px }</style><ul id="list"></ul><script>
     const add = () => { for (let n = 0; n < 4 && list.children.length < 10; n++) list.innerHTML += '<li>Post ' + list.children.length };
     add(); onscrollend = () => setTimeout(add, 200)</script>`;
@@ -214,6 +216,11 @@ describe('whatever the mode, a rehearsal sends nothing by', () => {
       `<script>socket = new WebSocket('/live')</script><button onclick="socket.send('{&quot;type&quot;:&quot;update&quot;}')">Keep</button>`,
       /WebSocket/,
     ],
+    [
+      'a tab that it opens',
+      '<a href="/popup" target="_blank"><button>Keep</button></a>',
+      /would have sent/,
+    ],
     ['an address', `<a href="/items/7/delete"><button>Keep</button></a>`, /GET .*\/delete/],
     [
       'a queue for later',
@@ -234,7 +241,11 @@ describe('whatever the mode, a rehearsal sends nothing by', () => {
     const worker = (_request, response) =>
       response.writeHead(200, { 'content-type': 'text/javascript' }).end(post);
     const [site, agent] = [
-      await stage.newSite({ '/': html, '/worker.js': worker }),
+      await stage.newSite({
+        '/': html,
+        '/worker.js': worker,
+        '/popup': "<script>fetch('/items/7/delete', { method: 'POST' })</script>",
+      }),
       await stage.newAgent(),
     ];
     await setMode(stage.panel, 'autonomous');

@@ -4,7 +4,7 @@ import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
 import { startAgent } from '../support/agent.ts';
 import { violationsIn } from '../support/axe.ts';
-import { addRule, answerCard, cardsIn } from '../support/chrome.ts';
+import { addRule, answerCard, cardsIn, showView } from '../support/chrome.ts';
 import { cli } from '../support/processes.ts';
 import { recipesInChrome } from '../support/recipe-panel.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
@@ -91,6 +91,90 @@ test('a table that is saved anew, renamed or in another encoding repeats no row,
   expect(await own.outcomeOf(() => own.press('Run rows (1)'))).toContain('3 of 3 rows');
   expect(shop.notes).toEqual(['007', 'José', '=new']);
   expect(await own.saved(own.button('Save as CSV'))).toContain("2,Done,'=new");
+});
+
+test('a table repeats no row that any earlier table has run, and a paused one none that has run since', async () => {
+  const [{ own }, shop] = [stage, await serveShop(thisTest)];
+  await own.add(shop.noteRecipe('Months'), { title: 'Trial' });
+  const run = async (name, rows, due) => {
+    await own.chooseTable(name, ['title', ...rows].join('\n'));
+    return own.outcomeOf(() => own.press(`Run rows (${due})`));
+  };
+  await run('jan.csv', ['Jan'], 1);
+  await run('feb.csv', ['Feb'], 1);
+  expect(await run('all.csv', ['Jan', 'Feb', 'Mar'], 1)).toContain('3 of 3 rows');
+
+  shop.onNote = (title) => title === 'Apr' && own.press('Pause');
+  await run('spring.csv', ['Apr', 'May', 'Jun'], 3);
+  await run('may.csv', ['May'], 1);
+  await own.open('Months');
+  const paused = own.view.locator('.run', { hasText: 'spring.csv' });
+  await paused.locator('summary').first().click();
+  await own.outcomeOf(() => own.press('Go on with the rest (2)'));
+  expect(await paused.innerText()).toContain('3 of 3 rows');
+  expect(shop.notes).toEqual(['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun']);
+});
+
+test('what a sensitive site has shown to a run is not stored to be read, and is gone with Chrome', async () => {
+  const [{ own }, shop] = [stage, await serveShop(thisTest)];
+  const steps = [{ type: 'extract', selector: '#total', as: 'balance' }];
+  await own.add({ name: 'Balance', url: `${shop.origin}/order?id={{id}}`, steps }, { id: 'A-1' });
+  const stored = async () => JSON.stringify(await own.stored(''));
+  shop.orders[1].price = 'canary before';
+  shop.orders[2].price = 'canary after';
+  await own.run({ id: 'A-2' });
+  expect(await stored()).toContain('canary before');
+  await addRule(own.panel, shop.origin, 'act');
+  await showView(own.panel, 'Sites');
+  await own.panel.getByRole('button', { name: `More settings for ${shop.origin}` }).click();
+  await own.panel.getByText('Sensitive', { exact: true }).click();
+  await own.open('Balance');
+  await expect.poll(stored).not.toContain('canary');
+  await own.run({ id: 'A-3' });
+  await own.chooseTable('ids.csv', 'id\nA-3');
+  await own.outcomeOf(() => own.press('Run rows (1)'));
+  expect(await stored()).not.toContain('canary');
+
+  await own.chrome.stopWorker();
+  await own.open('Balance');
+  await own.lastRun().getByText('canary after').waitFor();
+  await own.restart();
+  await own.open('Balance');
+  await own.lastRun().getByText('was not kept').waitFor();
+  expect(await own.lastRun().innerText()).toMatch(/^(?![^]*canary)[^]*Done\s+A-3/);
+});
+
+test('a rehearsal shows all of a long form, less its secret inputs', async () => {
+  const { own } = stage;
+  const fields = titles(12).map((name) => `<input name="${name}" value="As it was">`);
+  const site = await serveSite(thisTest, 'a.test', {
+    '/': `<form method="post"><input name="word">${fields.join('')}<button>Keep</button></form>`,
+  });
+  const steps = [
+    { type: 'fill', selector: '[name=word]', value: '{{word}}' },
+    { type: 'click', selector: 'button' },
+  ];
+  await own.importFile({ url: site.origin, inputSchema: [{ name: 'word', secret: true }], steps });
+  expect(await own.rehearse({ word: 'canary' })).toContain('Note 12');
+  expect(JSON.stringify(await own.stored(''))).not.toContain('canary');
+  await own.activate('Long form');
+});
+
+test('the new rows of a watched list are not lost when the worker stops half-way', async () => {
+  const [{ own }, shop] = [stage, await serveShop(thisTest)];
+  const steps = [{ ...EACH_ORDER, onlyNew: true }];
+  await own.add({ name: 'News', url: `${shop.origin}/orders`, steps });
+  const first = await (
+    await fetch(`${shop.origin.replace('shop.test', '127.0.0.1')}/orders`)
+  ).text();
+  shop.routes['/orders'] = (request, response) =>
+    request.url.includes('page=2')
+      ? own.chrome.stopWorker().then(() => response.end())
+      : response.writeHead(200, { 'content-type': 'text/html' }).end(first);
+  expect(await own.run()).toContain('Cut off');
+  delete shop.routes['/orders'];
+  expect(await own.run()).toContain('Rows: 6.');
+  expect(await own.run()).toContain('Rows: 0.');
 });
 
 test("each row uploads the file that it names, and a table's secrets are not stored", async () => {
@@ -261,12 +345,13 @@ test("a recipe of the panel's runs for an agent and from the command line, and i
 
   const agent = await startAgent(thisTest, { env: own.home.env });
   expect(await agent.call('automation.search', { query: 'shared' })).toContain(
-    'shared-note {title} · active',
+    'shared-note {…} · active',
   );
   const reading = agent.call('automation.develop', { action: 'get', id: 'shared-note' });
   await answerCard(own.panel, 'Deny');
   expect(await reading).toMatch(/^USER_DENIED/);
   await addRule(own.panel, shop.origin, 'act');
+  expect(await agent.call('automation.search', { query: 'shared' })).toContain('{title}');
   // The person's own Run lets its changes pass. An agent's run does not.
   const running = agent.call('automation.run', {
     id: 'shared-note',

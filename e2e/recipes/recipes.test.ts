@@ -102,7 +102,7 @@ test('a journal becomes a recipe, which the person activates, trusts, and rolls 
 
   await inPanel('Send a note').locator('summary').click();
   expect(await inPanel('Send a note').innerText()).toContain(
-    'Click role "button" · name "Send it"',
+    'Click “Send it”\nrole "button" · name "Send it"',
   );
   await stage.press('Activate');
   await stage.panel.getByText('Run unattended').waitFor();

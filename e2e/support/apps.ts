@@ -207,7 +207,7 @@ export async function startNodeRed(scope) {
 }
 
 /** MediaWiki in Russian, with a second user and a few pages. */
-export async function startMediaWiki(scope, publicOrigin) {
+export async function startMediaWiki(scope, publicOrigin = undefined) {
   const [data, port] = [await tempFolder(scope), await freePort()];
   const [origin, cwd] = [
     `http://127.0.0.1:${port}`,
@@ -217,7 +217,7 @@ export async function startMediaWiki(scope, publicOrigin) {
   const options = { cwd, env: { MW_CONFIG_FILE: config } };
   const maintain = (script, ...args) =>
     mustRun('php', [join('maintenance', `${script}.php`), ...args], options);
-  const flags = `--dbtype=sqlite --lang=ru --scriptpath= --server=${publicOrigin} --pass=${WIKI_PASSWORD} --skins=Vector`;
+  const flags = `--dbtype=sqlite --lang=ru --scriptpath= --server=${publicOrigin ?? origin} --pass=${WIKI_PASSWORD} --skins=Vector`;
   await maintain(
     'install',
     ...flags.split(' '),
@@ -277,4 +277,12 @@ function loaded(chrome, urlStart) {
 export async function signIn(chrome, app) {
   await chrome.inPage(app.signInUrl, `window.isOld = true; ${app.signIn}`);
   await loaded(chrome, app.origin);
+}
+
+/** For a browser that Playwright is attached to. */
+export async function signInAt(context, app) {
+  const page = await context.newPage();
+  await page.goto(app.signInUrl);
+  await Promise.all([page.waitForEvent('load'), page.evaluate(app.signIn)]);
+  await page.close();
 }

@@ -30,6 +30,13 @@ export const AG_GRID_PAGE = `<title>Grid</title><div id="grid" style="height: 90
       ({ id: at + 1, name: 'Customer ' + (at + 1), amount: (at * 7) % 100 })),
   })</script>`;
 
+export const MONACO_PAGE = `<div id="root" style="height: 300px"></div><script src="/monaco-editor/min/vs/loader.js"></script><script>
+  require.config({ paths: { vs: '/monaco-editor/min/vs' } });
+  require(['vs/editor/editor.main'], () => {
+    const editor = monaco.editor.create(root, { value: 'Old text', language: 'javascript' });
+    paragraphs = () => editor.getModel().getLinesContent();
+  })</script>`;
+
 export const SHOELACE_PAGE = `<title>Settings</title>
   <link rel="stylesheet" href="/@shoelace-style/shoelace/cdn/themes/light.css">
   <script type="module" src="/@shoelace-style/shoelace/cdn/shoelace.js"></script>

@@ -155,7 +155,7 @@ export class RecipePanel {
   }
 
   /** Resolves with the text of the run that `start` brings about, once that has ended. */
-  async outcomeOf(start, timeout = 60_000) {
+  async outcomeOf(start, timeout = 30_000) {
     const before = await this.#runs();
     await start();
     await eventually(async () => {
@@ -224,6 +224,13 @@ export class RecipePanel {
       assert(id !== before?.id && state === 'complete');
       return readFile(filename, 'utf8');
     });
+  }
+
+  async exported(name) {
+    await this.showList();
+    const card = this.view.locator('.recipe', { hasText: name });
+    await card.locator('summary').first().click();
+    return this.saved(card.getByRole('button', { name: 'Export' }));
   }
 
   /** Chrome does not tell what a notification says, so this notes each as the worker makes it. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { choicesSchema, type Drafted, draftFrom } from '../../bridge/protocol/recipes/drafting.ts';
 import {
   entrySchema,
+  isChoice,
   isTyped,
   type JournalEntry,
   valueOf,
@@ -35,6 +36,14 @@ export type NewDraft = Omit<Draft, 'format' | 'createdAt' | 'choices'>;
 
 type Parameters = NonNullable<Draft['choices']['parameters']>;
 
+/** What its input is named after. */
+function subjectOf(entry: JournalEntry): string | undefined {
+  const { step, row, field } = entry;
+  if (step?.type === 'upload') return 'file';
+  if (!isChoice(entry) || step?.type === 'goto') return field;
+  return row ? 'row' : 'choice';
+}
+
 /** Every entry with that value takes the input, so that one value typed twice is one input. */
 export function withInputFor(
   { entries, imported }: Pick<Draft, 'entries' | 'imported'>,
@@ -53,20 +62,8 @@ export function withInputFor(
     ({ seq }) =>
       value !== undefined && entries.some((each) => each.seq === seq && valueOf(each) === value),
   );
-  const field =
-    entry.step?.type === 'upload'
-      ? 'file'
-      : entry.row
-        ? 'row'
-        : entry.choice && entry.step?.type !== 'goto'
-          ? 'choice'
-          : entry.field;
   const name =
-    twin?.name ??
-    nameFor(entry.row && isTyped(entry) ? entry.field : field, [
-      ...parameters,
-      ...(imported?.inputSchema ?? []),
-    ]);
+    twin?.name ?? nameFor(subjectOf(entry), [...parameters, ...(imported?.inputSchema ?? [])]);
   return [...parameters, ...alike.map(({ seq }) => ({ seq, name }))];
 }
 

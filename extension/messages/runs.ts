@@ -28,6 +28,10 @@ export const runSchema = z.object({
   family: z.string(),
   hash: z.string(),
   name: z.string(),
+  sites: z.array(z.string()),
+  /** One of its sites is sensitive. Once Chrome has closed, what that showed `isGone`. */
+  isPrivate: z.boolean().optional(),
+  isGone: z.boolean().optional(),
   kind: z.enum(['once', 'table', 'schedule', 'rehearsal']),
   /** One is `interrupted` if Chrome or the extension's worker stopped during it. */
   state: z.enum(['running', 'pausing', 'paused', 'done', 'failed', 'interrupted']),
@@ -54,6 +58,20 @@ export const runSchema = z.object({
   differences: z.object({ count: z.int(), first: z.array(differenceSchema) }).optional(),
 });
 export type Run = z.infer<typeof runSchema>;
+
+/** What a private run leaves once Chrome has closed. */
+export function lastingRun(run: Run): Run | undefined {
+  if (!run.isPrivate) return undefined;
+  const { failure, loops, rehearsal, differences } = run;
+  return {
+    ...run,
+    isGone: true,
+    failure: failure && { ...failure, message: '', candidates: undefined, row: undefined },
+    loops: loops?.map((loop) => ({ ...loop, doubtful: loop.doubtful.map(() => '…') })),
+    rehearsal: rehearsal && { step: rehearsal.step },
+    differences: differences && { count: differences.count, first: [] },
+  };
+}
 
 export const isUnderWay = ({ state }: Run): boolean => state === 'running' || state === 'pausing';
 

@@ -1,6 +1,6 @@
 import type { Inputs, RecipeReport } from '../../bridge/protocol/recipes/schema.ts';
 import { printLines } from '../../bridge/protocol/rows/matching.ts';
-import type { Outcome, RowResult } from '../../bridge/protocol/rows/run-rows.ts';
+import { doubtOfLoops, type Outcome, type RowResult } from '../../bridge/protocol/rows/run-rows.ts';
 import { revealInvisible } from '../../bridge/protocol/text.ts';
 import { type RowsJob, runRows } from '../rows/run-rows.ts';
 import type { Envelope } from '../tools/envelope.ts';
@@ -17,7 +17,9 @@ function outcomeOf({ envelope, exitCode, text }: Answer): Outcome & { isPrivate?
   const result = envelope as Envelope | undefined;
   const isPrivate = result?.sensitive;
   if (result?.ok) {
-    return { state: 'done', outputs: (result.result as RecipeReport).outputs, isPrivate };
+    const { outputs, loops } = result.result as RecipeReport;
+    const error = doubtOfLoops(loops);
+    return { state: error ? 'doubtful' : 'done', outputs, error, isPrivate };
   }
   const { report, code = text } = result?.error ?? {};
   const isHarmless =

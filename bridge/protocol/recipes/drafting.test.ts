@@ -109,10 +109,20 @@ test('a loop can go across pages, and skip what is done', () => {
   expect(steps).toMatchObject([{ next: NEXT, onlyNew: true }]);
 });
 
-test('a step in a loop that names the recorded row leaves the draft incomplete', () => {
-  const { unmapped } = draftOf([IN_ROW, click('Delete Alice Smith')], loopOver(1, 2));
-  expect(unmapped).toEqual([{ seq: 2, what: expect.stringContaining('every row') }]);
-});
+test.each([
+  ['Alice Smith', click('Delete Alice Smith'), true],
+  ['Bob "B" Smith', click('Delete Bob "B" Smith'), true],
+  ['Alice Smith', { step: { type: 'goto', url: 'https://a.example/u/Alice%20Smith' } }, true],
+  ['1', { step: { type: 'click', locator: { css: 'h1 button' } } }, false],
+])(
+  'a step in a loop that names the row %j leaves the draft incomplete',
+  (keyText, entry, isNamed) => {
+    const { unmapped } = draftOf([{ ...IN_ROW, row: { ...row, keyText } }, entry], loopOver(1, 2));
+    expect(unmapped).toEqual(
+      isNamed ? [{ seq: 2, what: expect.stringContaining('every row') }] : [],
+    );
+  },
+);
 
 test('a deleted step takes its input along, and only a chosen step is optional', () => {
   const entries = [fill('Name', 'Bob'), click('Accept'), click('Save')];
@@ -129,6 +139,11 @@ test.each([
   ['Payment received: $1,200.50', 'Payment received'],
   ['Saved {{line_2}} at 2027-06-01 09:30', 'Saved {{line_2}} at'],
   ['工单 31 已成功创建', '已成功创建'],
+  ['Booking X7KQ is confirmed', 'is confirmed'],
+  ['Order a3f9c2e created', 'created'],
+  ['Your report was saved on March 3, 2027', 'Your report was saved on'],
+  ['3 March: all is paid', 'all is paid'],
+  ['Your declared 3', 'Your declared'],
   ['200', '200'],
 ])('what lasts of %j is %j', (text, lasting) => {
   expect(lastingPartOf(text)).toBe(lasting);

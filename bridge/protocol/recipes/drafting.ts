@@ -2,8 +2,15 @@ import { z } from 'zod';
 import { BrowserError } from '../errors.ts';
 import { EXTRACT_MODES, inputNameSchema } from '../steps.ts';
 import type { Locator } from '../targets.ts';
-import { followingRow, type Given, lastingPartOf, stillNames, withEchoes } from './echoes.ts';
-import { type EntryRow, isTyped, type JournalEntry, valueOf } from './entries.ts';
+import {
+  aimsAt,
+  followingRow,
+  type Given,
+  lastingPartOf,
+  stillNames,
+  withEchoes,
+} from './echoes.ts';
+import { type EntryRow, isChoice, isTyped, type JournalEntry, valueOf } from './entries.ts';
 import { allSteps, MAX_LOOP_ROWS } from './loops.ts';
 import { nameFor } from './names.ts';
 import { invalidRecipe } from './plan.ts';
@@ -146,7 +153,7 @@ class InputList {
       });
       if (value !== undefined) this.given.push({ name, value });
     }
-    return withInput(step, `{{${name}}}`, value === choice ? choice : undefined);
+    return withInput(step, `{{${name}}}`, isChoice(entry) ? choice : undefined);
   }
 }
 
@@ -179,13 +186,13 @@ function stepOf(
   const earlier = [...inputs.given];
   if (loopRow && isSameRow(row, loopRow)) {
     const step = { ...written, locator: row.target, inRow: true };
-    return entry.choice === undefined ? inputs.apply(entry, step) : step;
+    return isChoice(entry) ? step : inputs.apply(entry, step);
   }
   const step = inputs.apply(
     entry,
     written.type === 'dialog' ? written : withEchoes(written, earlier),
   );
-  const locator = row && followingRow(row, entry.choice === undefined ? earlier : inputs.given);
+  const locator = row && followingRow(row, isChoice(entry) ? inputs.given : earlier);
   if (locator) return { ...step, locator };
   return isPointed ? { ...step, text: lastingPartOf(step.text as string, loopRow?.keyText) } : step;
 }
@@ -243,11 +250,7 @@ export function draftFrom(
     if (named) {
       const what = `a ${step.type} that follows {{${named.name}}}, since its target names what was typed`;
       unmapped.push({ seq: own, what });
-    } else if (
-      loopRow &&
-      !('inRow' in step) &&
-      JSON.stringify(step.locator ?? step.url ?? '').includes(loopRow.keyText)
-    ) {
+    } else if (loopRow && !('inRow' in step) && aimsAt(step, loopRow.keyText)) {
       unmapped.push({ seq: own, what: `a ${step.type} for every row, since its target names one` });
     }
     bySeq.set(own, step);

@@ -1,11 +1,15 @@
 // A later step may look for what an earlier one has typed. It must then follow the input.
 import type { Locator } from '../targets.ts';
 import { collapse } from '../text.ts';
-import type { EntryRow } from './entries.ts';
+import { type EntryRow, spellingsOf } from './entries.ts';
 import type { RecipeStep } from './schema.ts';
 
 /** A shorter value would turn up in other texts by chance. */
 const MIN_ECHO_CHARS = 3;
+
+/** An input, which stays; or else a date's month, or a figure with the letters of its id. */
+const PASSING_PART =
+  /(\{\{.*?\}\})|(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? )?[#$€£¥]?[a-z]*\d[a-z\d.,:/-]*(?: (?:january|february|march|april|june|july|august|september|october|november|december|[ap]m)\b)?/gi;
 
 /** An input, with what it was in the run that is drafted. */
 export interface Given {
@@ -84,11 +88,17 @@ export function stillNames({ locator }: RecipeStep, value: string): boolean {
   return isLong(value) && name !== value && echoIn(fixed, value) !== undefined;
 }
 
+/** Its target or its address holds that text, as whole words. */
+export function aimsAt({ locator, url }: RecipeStep, text: string): boolean {
+  const aim = JSON.stringify(locator ?? url ?? '');
+  return spellingsOf(text).some((each) => echoIn(aim, each));
+}
+
 /** "Ticket 31 was saved" would fail the next run after its change. So only the longest stretch with no figure is kept. */
 export function lastingPartOf(text: string, passing = ''): string {
   const echo = passing && echoIn(text, passing);
   const marked = (echo ? text.replace(echo, '0') : text).replace(
-    /(\{\{.*?\}\})|[#$€£¥]?\d[\d.,:/-]*/g,
+    PASSING_PART,
     (_all, input?: string) => input ?? '\n',
   );
   const parts = marked.split('\n').map((part) => part.replace(/^[\s”"'’).,:]+|[\s“"'‘(,:]+$/g, ''));

@@ -57,21 +57,36 @@ export function valueOf({ step, choice }: JournalEntry): string | undefined {
   return typeof value === 'string' && value !== '' && !value.includes('{{') ? value : choice;
 }
 
+/** Its value says which element it is, and is not what it enters there. */
+export const isChoice = (entry: JournalEntry): boolean =>
+  entry.choice !== undefined &&
+  !entry.withheld &&
+  valueOf({ ...entry, choice: undefined }) === undefined;
+
 export const isTyped = ({ step }: JournalEntry): boolean =>
   ['fill', 'type', 'dialog'].includes(step?.type ?? '');
+
+/** How a text can stand in a step's JSON, in lower case: as it is, or in an address. */
+export function spellingsOf(text: string): string[] {
+  const whole = text.toWellFormed();
+  return [
+    JSON.stringify(text).slice(1, -1),
+    encodeURIComponent(whole),
+    encodeURI(whole),
+    String(new URLSearchParams({ '': whole })).slice(1),
+  ].map((each) => each.toLowerCase());
+}
 
 /** The entry as it may be kept, once those secrets have been typed. A check for one is dropped. */
 export function withoutSecrets(
   given: Omit<JournalEntry, 'seq'>,
   secrets: string[],
 ): Omit<JournalEntry, 'seq'>[] {
-  const known = secrets
-    .filter(({ length }) => length >= MIN_SECRET_CHARS)
-    .map((each) => JSON.stringify(each).slice(1, -1));
+  const known = secrets.filter(({ length }) => length >= MIN_SECRET_CHARS).flatMap(spellingsOf);
   const holdsAny = (part: unknown): boolean => {
     const text = JSON.stringify(part ?? '');
     return (
-      known.some((secret) => text.includes(secret)) ||
+      known.some((secret) => text.toLowerCase().includes(secret)) ||
       holdsMaskedUrl(text) ||
       maskText(text) !== text
     );

@@ -4,7 +4,7 @@ import { recipeSchema } from './schema.ts';
 
 /** What the library, an export or an editor adds to a recipe's file. Any other key is likely a typo, which could drop a check. */
 const OTHER_KEYS = [
-  ...['$schema', 'format', 'id', 'name', 'description', 'tags', 'revision'],
+  ...['$schema', 'format', 'id', 'name', 'description', 'tags', 'revision', 'changes'],
   ...['sourceAssetId', 'sourceRevision', 'unmapped', 'passes', 'passedInOwnChrome', 'earlier'],
 ];
 

@@ -120,6 +120,8 @@ export const unsentSchema = z.object({
   method: z.string().optional(),
   url: z.string().optional(),
   fields: z.array(z.object({ name: z.string(), value: z.string() })),
+  /** It holds more than the fields show. */
+  isCut: z.literal(true).optional(),
 });
 export type Unsent = z.infer<typeof unsentSchema>;
 

@@ -1,5 +1,5 @@
 // Runs each row of a table at most once, for the command line and for the panel alike.
-import type { Inputs } from '../recipes/schema.ts';
+import type { Inputs, LoopReport } from '../recipes/schema.ts';
 import type { KeyedRow } from './keys.ts';
 import { mayHaveRun } from './matching.ts';
 import type { ReportEntry, RowReport } from './report.ts';
@@ -17,6 +17,14 @@ export interface RowRunner {
 export interface RowResult extends Outcome {
   line: number;
   shown: string;
+}
+
+/** Why a row is not done whole, although its run has ended well. A bound that the recipe sets is no such reason. */
+export function doubtOfLoops(loops: LoopReport[] = []): string | undefined {
+  const keys = loops.flatMap(({ doubtful }) => doubtful);
+  if (keys.length > 0) return `Its loop left out what may have been done: ${keys.join(', ')}`;
+  const isCut = loops.some(({ stoppedBy }) => stoppedBy === 'time' || stoppedBy === 'size');
+  return isCut ? 'Its loop reached the limit of a run before the end of its list.' : undefined;
 }
 
 /** `retry` names the lines that are to run although they may have had an effect. */

@@ -1,5 +1,6 @@
 // A rehearsal runs a recipe up to its first change, and keeps what that would have been.
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { WITHHELD } from '../../../bridge/protocol/secrets.ts';
 import type { ConfirmCard } from '../../messages/cards.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
 import type { SessionScope } from './call.ts';
@@ -12,7 +13,7 @@ export class RehearsalStop extends BrowserError {
 
 /** Only the first counts. `shown` is what a card would have said. */
 export function noteUnsent(
-  { session: { changeLog } }: SessionScope,
+  { session: { changeLog, fieldSecrets } }: SessionScope,
   shown: Partial<Pick<ConfirmCard, 'element' | 'fields' | 'pageFields' | 'change'>>,
   kind?: RecipeChange,
 ): void {
@@ -22,7 +23,13 @@ export function noteUnsent(
     control: element?.name || undefined,
     method: change?.method,
     url: change?.url,
-    fields: [...fields, ...pageFields].map(({ name, value }) => ({ name, value })),
+    fields: [...fields, ...(change?.otherFields ?? []), ...pageFields].map(({ name, value }) => ({
+      name,
+      value: fieldSecrets
+        .values()
+        .reduce((text, secret) => text.replaceAll(secret, WITHHELD), value),
+    })),
+    isCut: change?.isCut || undefined,
   };
   if (kind) changeLog.recipeChanges.push(kind);
 }

@@ -39,7 +39,7 @@ export class RecipeCommands {
         void (when === undefined
           ? browser.alarms.clear(ALARM)
           : browser.alarms.create(ALARM, { when })),
-      notify: (run) => notifyOfRun(stores, run),
+      notify: notifyOfRun,
     });
   }
 
@@ -52,9 +52,10 @@ export class RecipeCommands {
     await this.recorder.load();
     for (const run of await this.#runs.recover()) {
       if (run.table) await recount(this.#stores, run.id);
-      if (run.kind === 'table' || run.kind === 'once') notifyOfRun(this.#stores, run);
+      if (run.kind === 'table' || run.kind === 'once') notifyOfRun(run);
     }
     await this.scheduler.start();
+    this.#stores.settings.changes.subscribe(() => void this.#runs.hideSensitive());
   }
 
   takes(command: { type: string }): command is RecipeCommand {
@@ -88,9 +89,7 @@ export class RecipeCommands {
 
   /** The person may have shut the panel meanwhile. */
   #follow({ ending }: Started): void {
-    void ending.then(
-      (run: Run) => run.failure && !this.#stores.panel.isOpen && notifyOfRun(this.#stores, run),
-    );
+    void ending.then((run: Run) => run.failure && !this.#stores.panel.isOpen && notifyOfRun(run));
   }
 
   async #deleteDraft(id: string): Promise<void> {
@@ -131,13 +130,15 @@ export class RecipeCommands {
     endRecording: ({ keeps }) => this.recorder.finish(keeps),
 
     addDraft: ({ draft, chat = '' }) => {
-      const hosts = draft.entries.flatMap(({ url = '' }) => URL.parse(url)?.host ?? []);
+      const hosts =
+        draft.imported?.domains ??
+        draft.entries.flatMap(({ url = '' }) => URL.parse(url)?.host ?? []);
       const sent = this.#stores.sessions
         .ofChat(chat)
         .flatMap(({ changeLog }) => changeLog.sentKinds);
       return addDraft(this.#stores, {
         ...draft,
-        changes: sent.filter(({ site }) => isRecipeSite(hosts, site)),
+        changes: [...draft.changes, ...sent].filter(({ site }) => isRecipeSite(hosts, site)),
       });
     },
     editDraft: ({ id, name, choices }) => this.#stores.drafts.update(id, { name, choices }),

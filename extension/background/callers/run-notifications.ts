@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
-import { sitesOf } from '../../messages/recipes.ts';
 import type { Difference, Run } from '../../messages/runs.ts';
 import type { Stores } from '../stores/stores.ts';
 
@@ -22,16 +21,11 @@ function lineOf({ label, before, after }: Difference): string {
 }
 
 /** A notification can show on a locked screen, so it holds no words of a sensitive site. */
-function messageFor(
-  { settings, recipeApprovals }: Stores,
-  { family, state, failure, differences }: Run,
-): string {
+function messageFor({ state, failure, differences, isPrivate }: Run): string {
   if (failure?.needsSignIn) return t('noticeSignIn');
   if (failure) return t(failure.effect === 'sent' ? 'noticeMayHaveSent' : 'noticeFailed');
   if (state === 'interrupted' || state === 'running') return t('noticeInterrupted');
   if (!differences) return t('noticeLook');
-  const recipe = recipeApprovals.activeIn(family)?.recipe;
-  const isPrivate = !recipe || sitesOf(recipe).some((site) => settings.isSensitive(site));
   const lines = isPrivate ? [] : differences.first.slice(0, MAX_LINES).map(lineOf);
   return [
     ...lines,
@@ -41,12 +35,12 @@ function messageFor(
   ].join('\n');
 }
 
-export function notifyOfRun(stores: Stores, run: Run): void {
+export function notifyOfRun(run: Run): void {
   void browser.notifications.create(PREFIX + run.id, {
     type: 'basic',
     iconUrl: browser.runtime.getURL('icons/128.png'),
     title: run.name,
-    message: messageFor(stores, run),
+    message: messageFor(run),
   });
 }
 

@@ -27,8 +27,10 @@ import {
   verdictOn,
   wasRefused,
 } from '../access/verdicts.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { RecipeScope } from '../sessions/call-state.ts';
 import type { LoggedChange } from '../sessions/change-log.ts';
-import { stoppedByUser } from '../sessions/session.ts';
+import { type Session, stoppedByUser } from '../sessions/session.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
 import { STOPPED } from '../tabs/holding.ts';
 import { askPerson } from './questions.ts';
@@ -204,13 +206,21 @@ function isReadable(scope: TrafficScope, { change, sender, tab }: Judged): boole
   );
 }
 
+/** A rehearsal must hold what a tab sends that it has opened, before any step has gone there. */
+function recipeAtWork(session: Session, tab: AgentTab | undefined): RecipeScope | undefined {
+  if (!tab || tab.use) return tab?.use?.call.recipe;
+  const opener = session.tabs.find(({ name }) => name === tab.openerName);
+  const inherited = recipeAtWork(session, opener);
+  return inherited?.isRehearsal ? inherited : undefined;
+}
+
 export async function decide(scope: TrafficScope, caught: Caught): Promise<Decision> {
   const { session, traffic } = scope;
   const { page, cause, state } = traffic;
   const { id, outgoing } = caught;
   const change = await readChange(outgoing);
   const sender = caught.sender || (cause?.site ?? siteOfChange(change));
-  const recipe = cause?.recipe ?? agentTabOf(scope)?.use?.call.recipe;
+  const recipe = cause?.recipe ?? recipeAtWork(session, agentTabOf(scope));
   const judged = judge(scope, { change, sender, tab: state.tab, page, cause, recipe });
   if (!caught.wasHeld && (session.control === 'takenOver' || isPersonsOwn(scope, judged))) {
     return { verdict: 'send' };

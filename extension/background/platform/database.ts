@@ -1,5 +1,6 @@
 import { messageOf } from '../../../bridge/protocol/errors.ts';
 import { type Format, upgraded } from '../../../bridge/protocol/formats.ts';
+import type { Cipher, Encrypted } from './cipher.ts';
 import type { LocalStorage } from './storage.ts';
 
 /** Values by key. A write is on disk when it resolves. */
@@ -14,13 +15,18 @@ export interface Table {
 }
 
 type Stored = { format: number } & Record<string, unknown>;
+/** With `lasting`, the value itself is kept only until Chrome closes, and reads as that afterwards. */
+type Write = [key: string, value: Stored, lasting?: Stored];
 
 /** For what is large, or is read a piece at a time: runs, their rows, schedules and drafts. */
 export class Database {
   readonly #table: Table;
   readonly #storage: LocalStorage;
+  readonly #cipher: Cipher;
+  #lastChange = Promise.resolve();
 
-  constructor(table: Table, storage: LocalStorage) {
+  constructor(table: Table, storage: LocalStorage, cipher: Cipher) {
+    this.#cipher = cipher;
     this.#table = table;
     this.#storage = storage;
   }
@@ -41,7 +47,8 @@ export class Database {
 
   /** For what says that something has been done. To go on without it could do that again, so this throws instead. */
   async readAllOrFail<T>(prefix: string, format: Format<T>): Promise<T[]> {
-    return (await this.#table.list(prefix)).map(([, stored]) => {
+    const all = await this.#table.list(prefix);
+    return (await Promise.all(all.map(([, stored]) => this.#decrypted(stored)))).map((stored) => {
       try {
         return upgraded(stored, format);
       } catch (error) {
@@ -50,25 +57,41 @@ export class Database {
     });
   }
 
-  write(key: string, value: Stored): Promise<void> {
-    return this.#table.put([[key, value]]);
+  write(...write: Write): Promise<void> {
+    return this.writeAll([write]);
   }
 
-  writeAll(entries: [key: string, value: Stored][]): Promise<void> {
-    return this.#table.put(entries);
+  writeAll(writes: Write[]): Promise<void> {
+    const entries = Promise.all(
+      writes.map(async ([key, value, lasting]): Promise<[string, Stored]> => [
+        key,
+        lasting ? { ...lasting, encrypted: await this.#cipher.encrypt(value) } : value,
+      ]),
+    );
+    return this.#inOrder(async () => this.#table.put(await entries));
   }
 
   remove(key: string): Promise<void> {
-    return this.#table.remove(key);
+    return this.#inOrder(() => this.#table.remove(key));
   }
 
   removeAll(prefix: string): Promise<void> {
-    return this.#table.removeAll(prefix);
+    return this.#inOrder(() => this.#table.removeAll(prefix));
+  }
+
+  /** A write that is still being encrypted must not land after a later one. */
+  #inOrder(change: () => Promise<void>): Promise<void> {
+    return (this.#lastChange = this.#lastChange.then(change, change));
+  }
+
+  async #decrypted(stored: unknown): Promise<unknown> {
+    const { encrypted } = (stored ?? {}) as { encrypted?: Encrypted };
+    return (encrypted && (await this.#cipher.decrypt(encrypted))) ?? stored;
   }
 
   async #checked<T>(key: string, stored: unknown, format: Format<T>): Promise<T | undefined> {
     try {
-      return stored === undefined ? undefined : upgraded(stored, format);
+      return stored === undefined ? undefined : upgraded(await this.#decrypted(stored), format);
     } catch {
       await this.#storage.setAside(key, stored);
       await this.#table.remove(key);

@@ -5,7 +5,7 @@ import { printInputs } from '../../../bridge/protocol/recipes/inputs.ts';
 import { kindOf, type RecipeSummary } from '../../../bridge/protocol/recipes/schema.ts';
 import { type RecipeApproval, sitesOf } from '../../messages/recipes.ts';
 import type { Call } from '../access/call.ts';
-import { refusalOf } from '../access/grants.ts';
+import { isGranted, refusalOf } from '../access/grants.ts';
 import { requireReading } from '../access/permits.ts';
 
 function summaryOf(entry: RecipeApproval): RecipeSummary {
@@ -19,11 +19,18 @@ function summaryOf(entry: RecipeApproval): RecipeSummary {
 }
 
 export function listRecipes(_args: object, call: Call): Promise<OperationResult<'recipe.list'>> {
-  const isKeptOut = ({ isFromPanel, recipe }: RecipeApproval): boolean =>
-    isFromPanel === true &&
-    sitesOf(recipe).some((origin) => refusalOf(call, { origin, level: 'read' }));
-  const standings = call.stores.recipeApprovals.entries.filter((entry) => !isKeptOut(entry));
-  return Promise.resolve({ standings: standings.map(summaryOf) });
+  const { recipeApprovals, settings } = call.stores;
+  const isKeptOut = (origin: string): boolean =>
+    settings.isSensitive(origin) || refusalOf(call, { origin, level: 'read' }) !== undefined;
+  const standings = recipeApprovals.entries.flatMap((entry) => {
+    const unread = (entry.isFromPanel ? sitesOf(entry.recipe) : []).filter(
+      (origin) => !isGranted(call, { origin, level: 'read', tab: call.session.nextTabName }),
+    );
+    if (unread.some(isKeptOut)) return [];
+    // A recording's inputs are named after the fields of its pages.
+    return unread.length > 0 ? { ...summaryOf(entry), inputs: ['…'] } : summaryOf(entry);
+  });
+  return Promise.resolve({ standings });
 }
 
 /** A recording holds the words of its site's pages, and what the person typed there. So it needs that site's grant. */

@@ -33,8 +33,8 @@ export interface LoopHost {
   marks: RowMarks | undefined;
   /** The same key stands for another row under other inputs. */
   markScope: unknown;
-  /** The person's approval lists no change, so a row that was cut off can simply be done again. */
-  sendsNothing: boolean;
+  /** The person's approval of the recipe names nothing that it sends. */
+  listsNoChange: boolean;
   paceMs: number;
   /** Runs the moves, and waits until all that they have sent is answered. */
   runMoves(moves: Planned[], prepare?: (move: Planned) => Promise<Planned>): Promise<void>;
@@ -91,6 +91,18 @@ export class LoopRun {
     return this.#host.call.recipe?.isRehearsal === true;
   }
 
+  get #onlyReads(): boolean {
+    return !stepsIn(this.#loop.moves).some(changesPage);
+  }
+
+  /** A row that only reads or downloads can simply be done again if it was cut off. */
+  get #canRepeat(): boolean {
+    const steps = stepsIn(this.#loop.moves);
+    const isHarmless = (step: Step, at: number): boolean =>
+      !changesPage(step) || steps[at + 1]?.type === 'download';
+    return this.#onlyReads || (this.#host.listsNoChange && steps.every(isHarmless));
+  }
+
   /** Those that show now, as they come and go. False if a bound has ended the loop. */
   async #goThroughRows(): Promise<boolean> {
     for (let rows; rows !== this.#list.rows;) {
@@ -111,7 +123,7 @@ export class LoopRun {
 
   #noteRows(rows: Row[]): void {
     for (const { id } of rows) this.#met.add(id);
-    const mustDiffer = this.#loop.onlyNew || stepsIn(this.#loop.moves).some(changesPage);
+    const mustDiffer = this.#loop.onlyNew || !this.#onlyReads;
     const twin = mustDiffer && rows.find(({ id }) => !id.startsWith('1 '));
     if (!twin) return;
     const key = JSON.stringify(shorten(twin.key, MAX_KEY_CHARS));
@@ -155,11 +167,13 @@ export class LoopRun {
     this.#chars += JSON.stringify(record).length;
     this.#handled.add(row.id);
     this.report.rows += 1;
-    await this.#mark(row, 'done');
+    // What it has read would be lost with the worker, so the row is done only when the run has ended.
+    if (this.#onlyReads) this.#host.marks?.setAtEnd(await this.#markKey(row));
+    else await this.#mark(row, 'done');
   }
 
   async #workOn(row: Row): Promise<void> {
-    const { call, runner, sendsNothing } = this.#host;
+    const { call, runner } = this.#host;
     const [list, startedAt] = [this.#list, Date.now()];
     const before = list.rows;
     if ((await list.current(row))?.key !== row.key) {
@@ -172,7 +186,7 @@ export class LoopRun {
     const [ranBefore, sentBefore] = [runner.ran.length, changeLog.count];
     this.row = shorten(row.key, MAX_KEY_CHARS);
     call.recipe?.variables.push(row.key);
-    if (!sendsNothing) await this.#mark(row, 'begun');
+    if (!this.#canRepeat) await this.#mark(row, 'begun');
     try {
       await this.#host.runMoves(this.#loop.moves, (move) => this.#aimedAt(row, before, move));
     } catch (error) {
@@ -316,10 +330,14 @@ export class LoopRun {
     await sleep(paceMs, call.signal);
     await this.#run(step);
     if (!(await list.awaitNextPage()) || this.#turned.has(signatureOf(list.rows))) return false;
+    const beginsWith = (rows: Row[]): boolean =>
+      rows.every(({ id }, at) => list.rows[at]?.id === id);
+    const hasGrown = beginsWith(before);
+    // After the last page's number, a pager may have a link that shows all the rows again.
+    if (!this.#loop.key && !hasGrown && beginsWith(this.#firstPage)) return false;
     this.#pageNumber += 1;
     this.report.pages = Math.max(this.report.pages, this.#pageNumber);
     // With no key, a row that reads like one of an earlier page is another row, as two equal payments are.
-    const hasGrown = before.every(({ id }, at) => list.rows[at]?.id === id);
     if (!this.#loop.key && !hasGrown) this.#handled.clear();
     return true;
   }

@@ -7,6 +7,8 @@ import { relayOf } from '../sessions/call-state.ts';
 
 const FORMAT = { schema: rowMarkSchema.extend({ format: z.literal(1) }) };
 
+type Store = (marks: RowMark[]) => Promise<void> | void;
+
 const prefixOf = (scope: string): string => `done:${scope}:`;
 
 export function forgetRows(database: Database, scope: string): Promise<void> {
@@ -15,10 +17,11 @@ export function forgetRows(database: Database, scope: string): Promise<void> {
 
 export class RowMarks {
   readonly #states: Map<string, RowMark['state']>;
-  readonly #store: (mark: RowMark) => Promise<void> | void;
+  readonly #store: Store;
+  readonly #atEnd: string[] = [];
 
-  private constructor(marks: RowMark[], store: (mark: RowMark) => Promise<void> | void) {
-    this.#states = new Map(marks.map(({ key, state }) => [key, state]));
+  private constructor(marks: RowMark[], store: Store) {
+    this.#states = new Map(marks.flatMap(({ key, state }) => (state ? [[key, state]] : [])));
     this.#store = store;
   }
 
@@ -26,15 +29,17 @@ export class RowMarks {
   static async open(call: Call, scopes: string[], given: RowMark[] = []): Promise<RowMarks> {
     const { database, settings } = call.stores;
     if (settings.launch) {
-      return new RowMarks(given, (mark) => relayOf(call.caller)?.tellRowMark(mark));
+      return new RowMarks(given, (all) =>
+        all.forEach((mark) => relayOf(call.caller)?.tellRowMark(mark)),
+      );
     }
     const marks = await Promise.all(
       scopes.map((scope) => database.readAllOrFail(prefixOf(scope), FORMAT)),
     );
-    return new RowMarks(marks.flat(), (mark) => {
-      const key = prefixOf(scopes[0] ?? '') + mark.key;
-      return mark.state ? database.write(key, { format: 1, ...mark }) : database.remove(key);
-    });
+    const keyOf = ({ key }: RowMark): string => prefixOf(scopes[0] ?? '') + key;
+    return new RowMarks(marks.reverse().flat(), (all) =>
+      database.writeAll(all.map((mark) => [keyOf(mark), { format: 1, ...mark }])),
+    );
   }
 
   get(key: string): RowMark['state'] {
@@ -42,7 +47,15 @@ export class RowMarks {
   }
 
   async set(key: string, state: RowMark['state']): Promise<void> {
-    await this.#store({ key, state });
+    await this.#store([{ key, state }]);
     this.#states.set(key, state);
+  }
+
+  setAtEnd(key: string): void {
+    this.#atEnd.push(key);
+  }
+
+  async end(): Promise<void> {
+    await this.#store(this.#atEnd.splice(0).map((key) => ({ key, state: 'done' })));
   }
 }

@@ -17,8 +17,14 @@ import {
   stepsIn,
 } from '../../../bridge/protocol/recipes/plan.ts';
 import { hashOfRecipe, type Recipe } from '../../../bridge/protocol/recipes/schema.ts';
+import { isSecret } from '../../../bridge/protocol/rows/keys.ts';
 import { parseAddress } from '../../../bridge/protocol/sites.ts';
-import { familyOf, type RecipeApproval, withoutVariables } from '../../messages/recipes.ts';
+import {
+  familyOf,
+  type RecipeApproval,
+  sitesOf,
+  withoutVariables,
+} from '../../messages/recipes.ts';
 import { gradeOfAddress } from '../../risk/addresses.ts';
 import type { Call } from '../access/call.ts';
 import type { RecipeScope } from '../sessions/call-state.ts';
@@ -105,12 +111,22 @@ function withRowMarks(
     recipeApprovals.entries.find((entry) => entry.hash === hash && entry.family) ??
     recipeApprovals.approvedAs(activation?.replaces ?? activation?.id);
   const family = original ? [familyOf(original)] : [];
-  const scopes = active ? [...family, hash] : [hash, ...family];
+  // What the test of an approved content has done is under its hash.
+  const approved = recipeApprovals.entries.flatMap((entry) =>
+    entry.state !== 'tested' && familyOf(entry) === family[0] ? entry.hash : [],
+  );
+  const scopes = [...new Set([...(active ? [] : [hash]), ...family, ...approved])];
   return navigator.locks.request(
     `rows ${family[0] ?? hash}`,
     { ifAvailable: true },
     async (lock) => {
-      if (lock) return run(await RowMarks.open(call, scopes, rowMarks));
+      if (lock) {
+        const marks = await RowMarks.open(call, scopes, rowMarks);
+        const result = await run(marks);
+        // Nobody may get the outputs of a call that was cancelled.
+        if (!call.signal.aborted) await marks.end();
+        return result;
+      }
       throw new BrowserError(
         'LIMIT_EXCEEDED',
         'Another run of this recipe is under way. Nothing was done.',
@@ -129,11 +145,14 @@ async function noteOutcome(
   plan: Plan,
   { report }: RunResult,
 ): Promise<void> {
-  const { recipe, inputs, form, activation } = args;
-  const { recipeApprovals } = call.stores;
+  const { recipe, inputs, form, activation, url = recipe.url, isRehearsal } = args;
+  const { recipeApprovals, settings } = call.stores;
   if (activation) {
     const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
-    const pass = report.rehearsal ?? (isPass ? await digestOfInputs(recipe, inputs) : undefined);
+    const isPrivate = sitesOf(recipe).some((site) => settings.isSensitive(site));
+    const rehearsal =
+      report.rehearsal && (isPrivate ? { step: report.rehearsal.step } : report.rehearsal);
+    const pass = rehearsal ?? (isPass ? await digestOfInputs(recipe, inputs) : undefined);
     await recipeApprovals.noteTest(activation, { recipe, hash, form }, pass);
   }
   if (report.failedStep) return;
@@ -142,10 +161,10 @@ async function noteOutcome(
   const drafted = report.rehearsal?.unsent && !activation?.replaces ? sentKinds : [];
   const examples = inputSpecsOf(recipe).map(({ example = '' }) => String(example));
   const own = drafted.filter(({ site }) => isRecipeSite(recipe.domains ?? [], site));
-  await recipeApprovals.noteChanges(hash, [
-    ...recipeChanges,
-    ...own.map((each) => withoutVariables(each, examples)),
-  ]);
+  const sent = [...recipeChanges, ...own.map((each) => withoutVariables(each, examples))];
+  await recipeApprovals.noteChanges(hash, sent, {
+    isTrial: isRehearsal === true || url !== recipe.url,
+  });
 }
 
 export async function runRecipe(args: RunArgs, given: Call): Promise<RunResult> {
@@ -157,9 +176,9 @@ export async function runRecipe(args: RunArgs, given: Call): Promise<RunResult> 
   const known = stores.recipeApprovals.entries.filter((entry) => entry.hash === hash);
   const active = known.filter(({ state }) => state === 'active');
   const call = { ...given, recipe: scopeOf(args, given, plan, active) };
-  for (const { name, secret } of inputSpecsOf(recipe)) {
+  for (const { name } of inputSpecsOf(recipe).filter(isSecret)) {
     const value = plan.inputs.get(name);
-    if (secret && value) session.noteSecret(value);
+    if (value) session.noteSecret(value);
   }
   stores.tasks.addStep(session, { deed: 'recipe', subject: known[0]?.name ?? activation?.name });
 

@@ -71,6 +71,8 @@ export class RecipeRun implements RunHooks {
   /** The site that it started on. */
   #home: string | undefined;
   #openedAt = 0;
+  /** It is opening an address that reads like a command, which the site may have had although no page comes. */
+  #isCommanding = false;
 
   constructor(args: RunArgs, call: Call, plan: Plan, marks: RowMarks | undefined) {
     this.#moves = allMoves(plan.moves);
@@ -136,6 +138,7 @@ export class RecipeRun implements RunHooks {
         "The recipe's tab was closed, or taken back by the user.",
       );
     }
+    this.#isCommanding = url !== undefined && gradeOfAddress(url) !== undefined;
   }
 
   afterGoto({ url, httpStatus }: Landing, askedUrl = url): void {
@@ -145,6 +148,7 @@ export class RecipeRun implements RunHooks {
       });
     }
     if (gradeOfAddress(askedUrl)) this.#report.effects = 'observed';
+    this.#isCommanding = false;
     this.#assertAtHome(url);
   }
 
@@ -236,7 +240,7 @@ export class RecipeRun implements RunHooks {
 
   async #runLoop(index: number, loop: Loop): Promise<void> {
     await this.#awaitChanges();
-    const { recipe, paceMs = 0 } = this.#args;
+    const { recipe, url, paceMs = 0 } = this.#args;
     const telling = inputSpecsOf(recipe).filter(({ secret, type }) => !secret && type !== 'file');
     const run = new LoopRun(
       {
@@ -245,9 +249,13 @@ export class RecipeRun implements RunHooks {
         marks: loop.onlyNew ? this.#marks : undefined,
         markScope: [
           this.#moves.filter((move) => move.loop?.onlyNew && move.index < index).length,
-          telling.map(({ name }) => this.#plan.inputs.get(name)),
+          // By name, so that a mended recipe with one more input still knows its rows.
+          Object.fromEntries(
+            telling.map(({ name }) => [name, this.#plan.inputs.get(name) || undefined]),
+          ),
+          ...(url === undefined || url === recipe.url ? [] : [url]),
         ],
-        sendsNothing: this.#call.recipe?.unattended?.changes?.length === 0,
+        listsNoChange: this.#call.recipe?.unattended?.changes?.length === 0,
         paceMs,
         runMoves: (...args) => this.#runMoves(...args),
       },
@@ -364,6 +372,9 @@ export class RecipeRun implements RunHooks {
     // Such an error comes from a step that had begun, and may have had a part of its effect.
     if (current && changesPage(current.step) && error.code === 'ACTION_FAILED') {
       this.#report.effects = 'observed';
+    }
+    if (this.#isCommanding && hasCode(error, 'DEADLINE', 'NAVIGATION_FAILED', 'CANCELLED')) {
+      this.#report.effects = 'unknown';
     }
     const secrets = inputSpecsOf(recipe).flatMap(
       ({ name, secret }) => (secret && String(inputs[name] ?? '')) || [],

@@ -124,6 +124,7 @@ test('no secret survives, wherever it turns up, and the other steps do', () => {
       (text) => act('list', { type: 'select', value: [text] }),
       (text) => act('toast', { type: 'assert', text }),
       (text) => act('address', { type: 'goto', url: `${SITE}/?q=${text}` }),
+      (text) => act('address', { type: 'goto', url: `${SITE}/?q=${encodeURIComponent(text)}` }),
     ],
     { minLength: 1 },
   );

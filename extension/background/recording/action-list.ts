@@ -2,12 +2,14 @@
 import {
   type JournalEntry,
   LOOKS_SECRET,
+  valueOf,
   withoutSecrets,
 } from '../../../bridge/protocol/recipes/entries.ts';
 import { nameFor } from '../../../bridge/protocol/recipes/names.ts';
 import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
 import { isSecretLabel } from '../../../bridge/protocol/secrets.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { collapse } from '../../../bridge/protocol/text.ts';
 import type { RecipeChange } from '../../messages/recipes.ts';
 import type { Action } from '../../messages/recording.ts';
 import type { ControlReading, Entry } from '../../risk/circumstances.ts';
@@ -118,9 +120,14 @@ export function entriesOf(
     ({ step, sent }) =>
       SENDERS.includes(step?.type ?? '') && sent?.some(({ afterMs }) => afterMs < SENT_WITHIN_MS),
   );
+  const values = actions.flatMap((action) => valueOf({ ...action, seq: 0 }) ?? []);
+  const holdsValue = (text: string): boolean =>
+    values.some((value) => text.toLowerCase().includes(collapse(value).toLowerCase()));
   const outputs: { name: string }[] = [];
   const entries = actions.flatMap((action, at) => {
-    const { from, url, unmapped, field, row, choice, caution, isPointed, isPrivate } = action;
+    const { from, url, unmapped, field, choice, caution, isPointed, isPrivate } = action;
+    // The rest of what its row shows is the site's data, and no step needs it.
+    const row = action.row && { ...action.row, texts: action.row.texts.filter(holdsValue) };
     const secret = secrets[at];
     const step: RecipeStep | undefined = action.step && {
       ...action.step,

@@ -69,10 +69,10 @@ export class Recorder {
   }
 
   async start(id: string, tabId: number): Promise<void> {
-    const { url = '', title = '' } = await browser.tabs.get(tabId);
+    const { url = '' } = await browser.tabs.get(tabId);
     if (this.#recording) return;
     if (!this.#mayRecord(siteOf(url))) throw new Error('This page cannot be recorded.');
-    this.#recording = newRecording(id, tabId, url, title);
+    this.#recording = newRecording(id, tabId, url);
     // An agent's input could not be told from theirs.
     const agents = findTab(this.#stores, tabId);
     if (agents) await handBack(agents, 'keep');
@@ -96,14 +96,14 @@ export class Recorder {
     await sleep(CLICK_LAG_MS);
     await this.#inOrder(async () => {
       if (this.#recording !== recording) return;
-      const { id, title, actions, secrets } = recording;
+      const { id, actions, secrets } = recording;
       const isSensitive = actions.some(({ url = '' }) => this.#stores.settings.isSensitive(url));
       const { entries, changes } = entriesOf(
         actions.map((each) => ({ ...each, isPrivate: isSensitive || undefined })),
         secrets,
       );
       if (keeps) {
-        await addDraft(this.#stores, { id, name: isSensitive ? '' : title, entries, changes });
+        await addDraft(this.#stores, { id, name: '', entries, changes });
       }
       this.#stopListening();
       this.#recording = undefined;

@@ -22,7 +22,6 @@ interface RecordedTab extends RecordedPage {
 /** It is plain data, so that it outlives the worker in Chrome's memory. */
 export interface Recording {
   id: string;
-  title: string;
   tabs: RecordedTab[];
   /** The tab of the last action. */
   current: number;
@@ -55,9 +54,9 @@ function opening(url: string, at: number): Kept {
   };
 }
 
-export function newRecording(id: string, tabId: number, url: string, title: string): Recording {
+export function newRecording(id: string, tabId: number, url: string): Recording {
   const tabs = [{ ...newTab(tabId), history: [url] }];
-  return { id, title, tabs, current: tabId, actions: [opening(url, Date.now())], secrets: [] };
+  return { id, tabs, current: tabId, actions: [opening(url, Date.now())], secrets: [] };
 }
 
 /** Something has come of the last action before that time. */

@@ -30,6 +30,25 @@ test.each([
   expect(between(before, after)).toEqual(differences);
 });
 
+test('a sum that moves, a time of day and an output that has gone are differences', () => {
+  const [due, paid] = [
+    { name: 'A', due: '40', paid: '' },
+    { name: 'A', due: '', paid: '40' },
+  ];
+  expect(between([due], [paid]).map(({ label }) => label)).toEqual(['A · due', 'A · paid']);
+  expect(between('Departs 09:30:00', 'Departs 11:45:00')).toHaveLength(1);
+  expect(differencesOf(output('Sale'), [], () => false)).toEqual([
+    { label: 'price', before: 'Sale' },
+  ]);
+});
+
+test('two rows are not one because they cost the same', () => {
+  expect(between([TEA, JAM], [TEA, { ...JAM, name: 'Oil' }])).toEqual([
+    { label: '', after: 'Oil · 4' },
+    { label: '', before: 'Jam · 4' },
+  ]);
+});
+
 test('one changed cell is named by its row, in whatever order the rows come', () => {
   const lists = fc
     .array(fc.nat(20), { minLength: 1, maxLength: 30 })

@@ -12,8 +12,9 @@ import { PASSING_TIME } from '../../view/words.ts';
 const AGE =
   /\b(\d+|an?) (days?|weeks?|months?|years?) ago\b|\b(yesterday|last (week|month|year))\b|\d+ ?(天|周|个月|年)前|昨天/gi;
 
-/** "3 minutes ago" changes by itself. */
-const meaningOf = (text = ''): string => collapse(text.replace(PASSING_TIME, '').replace(AGE, ''));
+/** "3 minutes ago" changes by itself. A time of day may be just what is watched. */
+const meaningOf = (text = ''): string =>
+  collapse(text.replace(PASSING_TIME, (time) => (time.includes(':') ? time : '')).replace(AGE, ''));
 
 const textOf = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value ?? null);
@@ -33,7 +34,11 @@ const lineOf = (row: OutputRow): string =>
 /** The rows of the first that the second lacks, counting those that are alike. */
 function without(rows: OutputRow[], others: OutputRow[]): OutputRow[] {
   const keyOf = (row: OutputRow): string =>
-    JSON.stringify(Object.values(row).map(meaningOf).filter(Boolean));
+    JSON.stringify(
+      Object.entries(row).flatMap(([column, value]) =>
+        meaningOf(value) ? [column, meaningOf(value)] : [],
+      ),
+    );
   const left = Map.groupBy(others, keyOf);
   return rows.filter((row) => left.get(keyOf(row))?.pop() === undefined);
 }
@@ -51,7 +56,10 @@ function keyColumn(
   const paired = (column: string): number =>
     new Set(gone.map((row) => row[column])).intersection(new Set(come.map((row) => row[column])))
       .size;
-  const columns = cellsOf(after[0] ?? {}).map(([column]) => column);
+  // Two rows are not one because they cost the same.
+  const columns = cellsOf(after[0] ?? {}).flatMap(([column, value], at) =>
+    at === 0 || /\p{L}{2}|^[\p{L}#-]+\d/u.test(value) ? column : [],
+  );
   return columns
     .filter((each) => isUnique(before, each) && isUnique(after, each))
     .sort((a, b) => paired(b) - paired(a))[0];
@@ -85,18 +93,26 @@ export function differencesOf(
   after: Outputs,
   isOnlyNew: (step: number) => boolean,
 ): Difference[] {
-  return after.flatMap(({ step, action, name, value }): Difference[] => {
+  const isSame = (a: Outputs[number], b: Outputs[number]): boolean =>
+    a.action === b.action && (a.name ? a.name === b.name : a.step === b.step);
+  const gone = (before ?? []).flatMap((output): Difference[] => {
+    const { step, action, name = '', value } = output;
+    const isKept = after.some((each) => isSame(each, output));
+    if (isKept || isOnlyNew(step) || ['screenshot', 'download'].includes(action)) return [];
+    return isRowList(value) ? ofRows(value, []) : [{ label: name, before: textOf(value) }];
+  });
+  const changed = after.flatMap((output): Difference[] => {
+    const { step, action, name, value } = output;
     if (action === 'screenshot') return [];
     if (action === 'download') {
       return isOnlyNew(step) ? [{ label: '', after: baseNameOf(textOf(value)) }] : [];
     }
     if (isOnlyNew(step) && isRowList(value)) return ofRows([], value);
     if (!before) return [];
-    const earlier = before.find(
-      (each) => each.action === action && (name ? each.name === name : each.step === step),
-    );
+    const earlier = before.find((each) => isSame(output, each));
     if (isRowList(value)) return ofRows(isRowList(earlier?.value) ? earlier.value : [], value);
     const [was, is] = [earlier && textOf(earlier.value), textOf(value)];
     return meaningOf(was) === meaningOf(is) ? [] : [{ label: name ?? '', before: was, after: is }];
   });
+  return [...changed, ...gone];
 }

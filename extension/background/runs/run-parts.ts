@@ -40,8 +40,18 @@ export function splitSecrets<T>(
 }
 
 /** A schedule has one too: that of its last run that went well. */
-export function writeResult({ database }: Stores, id: string, result: Result): Promise<void> {
-  return database.write(partKey(id, 'result'), { format: 1, ...result });
+export function writeResult(
+  { database }: Stores,
+  id: string,
+  result: Result,
+  isPrivate: boolean | undefined,
+): Promise<void> {
+  const stored = { format: 1, ...result };
+  return database.write(
+    partKey(id, 'result'),
+    stored,
+    isPrivate ? { ...stored, outputs: [] } : undefined,
+  );
 }
 
 export function readResult({ database }: Stores, id: string): Promise<Result | undefined> {

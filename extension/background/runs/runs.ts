@@ -1,9 +1,11 @@
 // Starts, follows and ends the extension's own runs. A recipe has one at a time.
 import { cancelled, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Inputs } from '../../../bridge/protocol/recipes/schema.ts';
+import { sitesOf } from '../../messages/recipes.ts';
 import { type ChosenFile, isUnderWay, type Run } from '../../messages/runs.ts';
 import type { Stores } from '../stores/stores.ts';
 import { closeSession, type Content, type Ended, OwnSession } from './own-session.ts';
+import { hasSensitive, hideSensitiveRuns } from './private-runs.ts';
 import { dropFiles, fileReceipts, keepFiles, splitSecrets, writeResult } from './run-parts.ts';
 
 /** Of each kind, for each recipe. */
@@ -75,12 +77,15 @@ export class Runs {
     if (this.isBusy(family)) throw new Error('Another run of this recipe is under way.');
     const [pause, stop] = [new AbortController(), new AbortController()];
     this.#byFamily.set(family, { id, pause, stop });
-    const now = Date.now();
+    const [now, sites] = [Date.now(), sitesOf(content.recipe)];
     const run: Run = {
       format: 1,
       startedAt: now,
       receipts: [],
       ...facts,
+      sites,
+      isPrivate: hasSensitive(this.#stores, sites) || facts.isPrivate,
+      isGone: undefined,
       state: 'running',
       changedAt: now,
       failure: undefined,
@@ -120,10 +125,15 @@ export class Runs {
       async ({ session, stop }) => {
         const ended = await session.run(inputs, stop);
         const { outputs, failure, loops, rehearsal } = ended;
-        await writeResult(stores, facts.id, {
-          inputs: splitSecrets(content.recipe, inputs)[0],
-          outputs,
-        });
+        await writeResult(
+          stores,
+          facts.id,
+          {
+            inputs: splitSecrets(content.recipe, inputs)[0],
+            outputs,
+          },
+          stores.runs.find(facts.id)?.isPrivate,
+        );
         const changes = rehearsal && session.session.changeLog.recipeChanges;
         return {
           state: failure ? 'failed' : 'done',
@@ -135,6 +145,10 @@ export class Runs {
         };
       },
     );
+  }
+
+  hideSensitive(): Promise<void> {
+    return hideSensitiveRuns(this.#stores, (family) => this.isBusy(family));
   }
 
   async pause(id: string): Promise<void> {
@@ -181,6 +195,7 @@ export class Runs {
         .sort((a, b) => b.startedAt - a.startedAt)
         .slice(kind === 'rehearsal' ? 1 : MAX_KEPT);
       await this.remove((each) => surplus.includes(each));
+      await this.hideSensitive();
     };
     await tidy().catch(noteProblem);
     return ended;

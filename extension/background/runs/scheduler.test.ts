@@ -44,7 +44,14 @@ async function startWorker(storage, endings = []) {
   const runs = {
     isBusy: () => seen.isBusy,
     async startOnce(facts, content, _given, conclude) {
-      const run = { format: 1, ...facts, startedAt: Date.now(), changedAt: 0, receipts: [] };
+      const run = {
+        format: 1,
+        ...facts,
+        sites: [],
+        startedAt: Date.now(),
+        changedAt: 0,
+        receipts: [],
+      };
       await stores.runs.put({ ...run, state: 'running' });
       seen.times.push(local(Date.now()));
       seen.contents.push(content);

@@ -8,14 +8,16 @@ import {
 } from '../../../bridge/protocol/recipes/plan.ts';
 import { canonicalJson } from '../../../bridge/protocol/recipes/schema.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
-import type { RecipeApproval, RecipeChange } from '../../messages/recipes.ts';
+import { type RecipeApproval, type RecipeChange, sitesOf } from '../../messages/recipes.ts';
 import type { Difference, Run, RunFailure } from '../../messages/runs.ts';
 import { obstacleToScheduling, type Schedule, timingSchema } from '../../messages/schedules.ts';
+import { gradeOfAddress } from '../../risk/addresses.ts';
 import { partKey } from '../stores/record-list.ts';
 import type { Stores } from '../stores/stores.ts';
 import { intervalOf, localZone, nextDue } from './calendar.ts';
 import { differencesOf } from './differences.ts';
 import type { Ended } from './own-session.ts';
+import { hasSensitive } from './private-runs.ts';
 import { readResult, writeResult } from './run-parts.ts';
 import type { Runs } from './runs.ts';
 
@@ -46,9 +48,14 @@ function planFor(
 }
 
 /** A recipe that was approved as sending nothing, and was seen to send nothing, has only looked around. */
-function pauseAfter({ effect }: RunFailure, { changes }: Schedule): Schedule['pausedBy'] {
+function pauseAfter({ effect }: RunFailure, isSender: boolean): Schedule['pausedBy'] {
   if (effect === 'sent') return 'sent';
-  return effect === 'unseen' && changes.length > 0 ? 'partWay' : undefined;
+  return effect === 'unseen' && isSender ? 'partWay' : undefined;
+}
+
+function maySend({ changes }: Schedule, { url, moves }: Plan): boolean {
+  const addresses = [url, ...stepsIn(moves).map((step) => step.type === 'goto' && step.url)];
+  return changes.length > 0 || addresses.some((each) => each && gradeOfAddress(each));
 }
 
 function shortened({ label, before, after }: Difference): Difference {
@@ -81,7 +88,7 @@ export class Scheduler {
       const onlyReads =
         plan &&
         !entry.recipe.source &&
-        schedule.changes.length === 0 &&
+        !maySend(schedule, plan) &&
         !stepsIn(plan.moves).some(changesPage);
       await schedules.update(schedule.id, {
         isBegun: false,
@@ -205,7 +212,7 @@ export class Scheduler {
     } as const;
     const started = await this.#runs
       .startOnce(facts, { ...entry, changes }, { inputs }, (ended) =>
-        this.#compare(schedule, plan, ended),
+        this.#compare(schedule, plan, ended, hasSensitive(this.#stores, sitesOf(entry.recipe))),
       )
       .catch(async (error: unknown) => {
         // Nothing has run, so it is still due.
@@ -215,7 +222,7 @@ export class Scheduler {
         });
         throw error;
       });
-    await this.#conclude(id, await started.ending);
+    await this.#conclude(id, await started.ending, maySend(schedule, plan));
   }
 
   #following({ timing, nextAt }: Schedule): Pick<Schedule, 'nextAt' | 'timeZone'> {
@@ -227,6 +234,7 @@ export class Scheduler {
     { id, inputs }: Schedule,
     { moves }: Plan,
     { outputs, failure }: Ended,
+    isPrivate: boolean,
   ): Promise<Partial<Run>> {
     const loopOf = (step: number): Plan['moves'][number] | undefined =>
       moves.find((move) => allMoves([move]).some(({ index }) => index === step));
@@ -237,7 +245,7 @@ export class Scheduler {
       (step) => loopOf(step)?.loop?.onlyNew === true,
     );
     if (!failure && this.#stores.schedules.find(id)) {
-      await writeResult(this.#stores, id, { inputs, outputs });
+      await writeResult(this.#stores, id, { inputs, outputs }, isPrivate);
     }
     return {
       differences:
@@ -247,7 +255,7 @@ export class Scheduler {
     };
   }
 
-  async #conclude(id: string, run: Run): Promise<void> {
+  async #conclude(id: string, run: Run, isSender: boolean): Promise<void> {
     const { schedules } = this.#stores;
     const schedule = schedules.find(id);
     if (!schedule) return;
@@ -267,7 +275,7 @@ export class Scheduler {
         nextAt: Math.min(nextAt, Date.now() + retryMs),
       });
     }
-    const pausedBy = state === 'interrupted' ? 'sent' : failure && pauseAfter(failure, schedule);
+    const pausedBy = state === 'interrupted' ? 'sent' : failure && pauseAfter(failure, isSender);
     // A site that is down for a day is one piece of news.
     const toldOf =
       failure && JSON.stringify([failure.index, failure.errorCode, failure.needsSignIn]);

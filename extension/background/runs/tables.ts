@@ -7,6 +7,7 @@ import { type Inputs, inputsSchema, type Recipe } from '../../../bridge/protocol
 import { type KeyedRow, keyedRows, sealFor } from '../../../bridge/protocol/rows/keys.ts';
 import { matchReport, mayHaveRun, UnmatchedError } from '../../../bridge/protocol/rows/matching.ts';
 import {
+  doubtOfLoops,
   dueRows,
   resultsOf,
   type RowRunner,
@@ -56,6 +57,36 @@ function readTable({ database }: Stores, id: string): Promise<Table | undefined>
   return database.read(partKey(id, 'table'), { schema: tableSchema });
 }
 
+function reportOf({ database, runs }: Stores, id: string): Promise<StoredReport> {
+  return StoredReport.open(database, runs.find(id) ?? { id });
+}
+
+/**
+ * Notes those of the rows that another table of the recipe has run. For a row that `run` had already,
+ * only what has happened since counts, because the person may have chosen to run it anew.
+ */
+async function addOtherRuns(
+  stores: Stores,
+  { family, id, startedAt }: Pick<Run, 'family' | 'id' | 'startedAt'>,
+  rows: KeyedRow[],
+  report: StoredReport,
+): Promise<void> {
+  const had = new Set((await readTable(stores, id))?.rows.map(({ key }) => key));
+  const others = stores.runs.all.filter(
+    (run) => run.family === family && run.table && run.id !== id,
+  );
+  for (const other of others) {
+    const { latest } = await reportOf(stores, other.id);
+    for (const { key, line } of rows) {
+      const [own, entry] = [report.latest.get(key), latest.get(key)];
+      const since = own ? Date.parse(own.at) : had.has(key) ? startedAt : 0;
+      if (entry && mayHaveRun(entry) && own?.state !== 'done' && Date.parse(entry.at) > since) {
+        report.note({ ...entry, line, outputs: undefined });
+      }
+    }
+  }
+}
+
 async function readRowKey({ storage }: Stores): Promise<string> {
   const { key = crypto.randomUUID() } = (await storage.read('rowKey', KEY_FORMAT)) ?? {};
   await storage.write('rowKey', { format: 1, key });
@@ -99,15 +130,16 @@ async function findEarlier(
     (run) => run.family === family && run.table && (!isAnew || run.id === id),
   );
   for (const earlier of tables.sort((a, b) => b.changedAt - a.changedAt)) {
-    const report = await StoredReport.open(stores.database, earlier.id);
+    const report = await reportOf(stores, earlier.id);
     if (
       earlier.table?.name === name ||
       rows.some(({ key }) => mayHaveRun(report.latest.get(key)))
     ) {
+      if (!isAnew) await addOtherRuns(stores, earlier, rows, report);
       return { rows, earlier, report };
     }
   }
-  return { rows, report: await StoredReport.open(stores.database, id) };
+  return { rows, report: await reportOf(stores, id) };
 }
 
 export async function previewTable(stores: Stores, request: TableRequest): Promise<TablePreview> {
@@ -145,10 +177,7 @@ async function runRows(
   name: string,
   { session, pause, stop }: Work,
 ): Promise<Partial<Run>> {
-  const [table, report] = [
-    await readTable(stores, id),
-    await StoredReport.open(stores.database, id),
-  ];
+  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
   const secrets = await stores.sessionStorage.get<Secrets>(secretsKey(id));
   const rows = (table?.rows ?? []).map((row, at) => ({
     ...row,
@@ -167,8 +196,10 @@ async function runRows(
       const ended = await session.run({ ...table?.common, ...secrets?.common, ...inputs }, stop);
       ({ failure } = ended);
       if ((count += 1) % ROWS_PER_RECEIPT === 0) await fileReceipts(stores, id);
-      const state = !failure ? 'done' : failure.effect === 'none' ? 'failed' : 'doubtful';
-      return { state, outputs: ended.outputs, error: failure?.message };
+      const doubt = doubtOfLoops(ended.loops);
+      const state =
+        failure?.effect === 'none' && !doubt ? 'failed' : (failure ?? doubt) ? 'doubtful' : 'done';
+      return { state, outputs: ended.outputs, error: failure?.message ?? doubt };
     },
   };
   await runDueRows(dueRows(rows, report), report, runner, pause);
@@ -244,6 +275,9 @@ export function resumeTable(
     if (!table || (await lacksSecrets(stores, run.id, table))) {
       throw new Error('Choose its file again.');
     }
+    const report = await reportOf(stores, run.id);
+    await addOtherRuns(stores, run, table.rows, report);
+    await report.add();
   };
   return runs.start(run, content, prepare, (work) =>
     runRows(stores, run, run.table?.name ?? '', work),
@@ -252,10 +286,7 @@ export function resumeTable(
 
 /** Brings the counts of a table that is at rest up to date with its report. */
 export async function recount(stores: Stores, id: string): Promise<void> {
-  const [table, report] = [
-    await readTable(stores, id),
-    await StoredReport.open(stores.database, id),
-  ];
+  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
   const run = stores.runs.find(id);
   if (!table || !run?.table) return;
   const counts = countsOf(table.rows, report);
@@ -272,7 +303,7 @@ export async function settleRow(
   runs: Runs,
   { id, key, at, wasDone }: { id: string; key: string; at?: string; wasDone: boolean },
 ): Promise<void> {
-  const report = await StoredReport.open(stores.database, id);
+  const report = await reportOf(stores, id);
   const [entry, run] = [report.latest.get(key), stores.runs.find(id)];
   if (!run || runs.isBusy(run.family) || !entry || entry.at !== at || entry.state === 'done') {
     return;
@@ -282,10 +313,7 @@ export async function settleRow(
 }
 
 export async function readTableRun(stores: Stores, id: string): Promise<RunDetails> {
-  const [table, report] = [
-    await readTable(stores, id),
-    await StoredReport.open(stores.database, id),
-  ];
+  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
   const rows = (table?.rows ?? []).map(({ line, key, inputs }): RowOutcome => {
     const { state = 'waiting', at, error, outputs } = report.latest.get(key) ?? {};
     return { line, key, inputs, state, at, error, outputs: outputs as Outputs | undefined };

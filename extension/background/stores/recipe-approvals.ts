@@ -131,11 +131,14 @@ export class RecipeApprovals {
     await this.#save();
   }
 
-  /** Adds what a whole run has sent. Once the person has approved a list, it stays as they saw it. */
-  async noteChanges(hash: string, sent: RecipeChange[]): Promise<void> {
-    const open = this.entries.filter(
-      (entry) => entry.hash === hash && !(entry.unattended && entry.changes),
-    );
+  /**
+   * Adds what a whole run has sent. Once the person has approved a list for unattended runs, it stays as they
+   * saw it. A trial, such as a rehearsal, adds only to a list that they have yet to decide on.
+   */
+  async noteChanges(hash: string, sent: RecipeChange[], { isTrial = false } = {}): Promise<void> {
+    const isOpen = ({ state, unattended, changes }: RecipeApproval): boolean =>
+      isTrial ? state === 'tested' : !(unattended && changes);
+    const open = this.entries.filter((entry) => entry.hash === hash && isOpen(entry));
     const before = JSON.stringify(open.map(({ changes }) => changes));
     for (const entry of open) {
       const all = [...(entry.changes ?? []), ...sent];

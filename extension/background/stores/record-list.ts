@@ -9,8 +9,17 @@ export class RecordList<T extends { format: number; id: string }> {
   readonly #database: Database;
   readonly #name: string;
   readonly #format: Format<T>;
+  readonly #lastingOf: ((record: T) => T | undefined) | undefined;
 
-  constructor(database: Database, name: string, format: Format<T>, changes: Changes) {
+  /** `lastingOf` gives what is kept of a record that must not outlive Chrome whole. */
+  constructor(
+    database: Database,
+    name: string,
+    format: Format<T>,
+    changes: Changes,
+    lastingOf?: (record: T) => T | undefined,
+  ) {
+    this.#lastingOf = lastingOf;
     this.#database = database;
     this.#name = name;
     this.#format = format;
@@ -35,7 +44,7 @@ export class RecordList<T extends { format: number; id: string }> {
   async put(record: T): Promise<void> {
     this.#byId.set(record.id, record);
     this.changes.notify();
-    await this.#database.write(`${this.#name}:${record.id}`, record);
+    await this.#database.write(`${this.#name}:${record.id}`, record, this.#lastingOf?.(record));
   }
 
   /** Does nothing for one that has been removed. */

@@ -2,8 +2,9 @@ import { messageOf } from '../../../bridge/protocol/errors.ts';
 import type { LaunchPreset } from '../../../bridge/protocol/installation.ts';
 import { Changes } from '../../../bridge/protocol/waiting.ts';
 import { type Draft, draftSchema } from '../../messages/drafts.ts';
-import { type Run, runSchema } from '../../messages/runs.ts';
+import { lastingRun, type Run, runSchema } from '../../messages/runs.ts';
 import { type Schedule, scheduleSchema } from '../../messages/schedules.ts';
+import { Cipher } from '../platform/cipher.ts';
 import { Database, type Table } from '../platform/database.ts';
 import type { NetworkRuleSet } from '../platform/network-rule-set.ts';
 import type { Offscreen } from '../platform/offscreen.ts';
@@ -67,7 +68,7 @@ export function createStores({ localArea, sessionArea, table, ...services }: Pla
   const changes = new Changes();
   const storage = new LocalStorage(localArea, new Changes(changes));
   const sessionStorage = new SessionStorage(sessionArea);
-  const database = new Database(table, storage);
+  const database = new Database(table, storage, new Cipher(sessionStorage));
   const settings = new AccessSettings(storage, sessionStorage, new Changes(changes));
   const tasks = new TaskLog(storage, settings, new Changes(changes));
   const decisions = new DecisionLog(storage, new Changes(changes));
@@ -95,7 +96,7 @@ export function createStores({ localArea, sessionArea, table, ...services }: Pla
     cards: new CardList(sessionStorage, new Changes(changes)),
     recipeApprovals: new RecipeApprovals(storage, decisions, new Changes(changes)),
     drafts: new RecordList(database, 'draft', { schema: draftSchema }, new Changes()),
-    runs: new RecordList(database, 'run', { schema: runSchema }, new Changes()),
+    runs: new RecordList(database, 'run', { schema: runSchema }, new Changes(), lastingRun),
     schedules: new RecordList(database, 'schedule', { schema: scheduleSchema }, new Changes()),
     offer: new TabOffer(sessionStorage, sessions.changes),
     popups: new Popups(),

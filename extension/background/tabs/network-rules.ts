@@ -107,7 +107,9 @@ async function popupRules({ popups }: Stores, tabs: TabScope[]): Promise<Network
     session.nextTabName,
     ...session.tabs.filter(({ id }) => popups.openers.has(id)).map(({ name }) => name),
   ];
-  const openings = [...new Set(sites)].filter((origin) =>
+  // A rehearsal's popup is loaded only once the debugger is on it, since its page may send as it loads.
+  const isRehearsing = openers.some(({ tab }) => tab.use?.call.recipe?.isRehearsal);
+  const openings = [...new Set(isRehearsing ? [] : sites)].filter((origin) =>
     openers.every((opener) => namesOf(opener).some((name) => mayVisit(opener, origin, name))),
   );
   return blockingRules({ initiatorDomains, excludedTabIds: [...popups.spared] }, openings);

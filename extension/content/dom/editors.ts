@@ -47,6 +47,8 @@ export function readEditor(container: HTMLElement, written: string): FieldState 
 export function pasteText(element: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
+  // Without this list, which is only a comment, Monaco reads the system's clipboard too, and waits for the person to allow that.
+  clipboardData.setData('text/uri-list', '#');
   return !element.dispatchEvent(
     new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
   );

@@ -57,7 +57,7 @@ export function widgetOf(dropdown: Element): Element {
   let widget = dropdown;
   for (const outer of selfAndAncestors(dropdown).drop(1).take(MAX_WIDGET_CLIMB)) {
     const others = [...outer.querySelectorAll(OTHER_FIELDS)].filter(
-      (each) => !contains(widget, each),
+      (each) => !contains(widget, each) && each.ariaHidden !== 'true',
     );
     if (outer === document.body || others.some(isVisible)) break;
     widget = outer;

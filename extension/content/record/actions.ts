@@ -51,7 +51,7 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
     element: idOf(node),
     at: Date.now(),
     locator: found?.locator,
-    field: name || undefined,
+    field: name || (role === 'combobox' ? row?.keyText : undefined),
     row: goesByRow || isKey ? row : undefined,
     choice: goesByRow || isKey ? row?.keyText : isChoice ? found.locator.name : undefined,
     caution: found?.isByPosition ? 'byPosition' : undefined,

@@ -5,7 +5,7 @@ import { editorContainer } from '../dom/editors.ts';
 import { isEditingHost } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
-import { record, recordUnmapped, type Spot, spotOf } from './actions.ts';
+import { recentIn, record, recordUnmapped, type Spot, spotOf } from './actions.ts';
 
 /** An editor takes a key first, and draws its text a little later. */
 const READ_AFTER_MS = 120;
@@ -128,7 +128,8 @@ function tellEdit(): void {
   edit.told = value;
   edit.isAppending &&= value.startsWith(before);
   const step = stepFor(edit, value);
-  const more = { isCorrectable: true, isUndone: value === before, supersedes: [spot.element] };
+  const supersedes = [spot.element, ...recentIn(editorContainer(node) ?? node)];
+  const more = { isCorrectable: true, isUndone: value === before, supersedes };
   if (!step) return recordUnmapped(node, 'editor', more);
   const isFormatted =
     isEditingHost(node) && step.type === 'fill' && node.querySelector(FORMATTING) !== null;

@@ -3,10 +3,10 @@ import type { EntryRow } from '../../../bridge/protocol/recipes/entries.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { PASSING_TIME } from '../../view/words.ts';
-import { drawnText } from '../dom/names.ts';
+import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { ROWS, TABLE_ROWS } from '../dom/selectors.ts';
-import { isRendered, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
+import { contains, isRendered, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isHeader, kindOf } from '../extract/list-shape.ts';
 import { findAll } from '../locate/locate.ts';
@@ -72,6 +72,10 @@ function partsOf(row: Element): Element[] {
   return [...new Set(holders.take(MAX_PARTS * 3))].slice(0, MAX_PARTS);
 }
 
+/** The items of a submenu do not name the item that it hangs from. */
+const ownPartsOf = (row: Element): Element[] =>
+  partsOf(row).filter((part) => !row.matches('li') || part.closest('li') === row);
+
 const placeIn = (row: Element, part: Element): string =>
   part === row ? ':scope' : `:scope > ${pathFrom(row, part)}`;
 
@@ -106,7 +110,7 @@ function rankAsKey(part: Element, texts: string[]): number | undefined {
 }
 
 function keyOf({ row, all }: List): { css: string; part: Element } | undefined {
-  const rated = partsOf(row).flatMap((part) => {
+  const rated = ownPartsOf(row).flatMap((part) => {
     const css = [...selectorsOf(part), placeIn(row, part)].find(
       (each) =>
         findAll(row, { css: each })[0] === part &&
@@ -158,6 +162,13 @@ function targetIn(
   );
 }
 
+/** As "Select invoice 12" does. A field's label only repeats the words beside it. */
+function namesRow(element: Element, keyText: string): boolean {
+  const role = roleOf(element);
+  const name = nameOf(element, role);
+  return role !== 'textbox' && name !== keyText && name.includes(keyText);
+}
+
 export interface RowFound extends EntryRow {
   /** The element is the row's name, or holds it. */
   isKey: boolean;
@@ -176,23 +187,23 @@ export function rowAround(element: Element, { isValue = false } = {}): RowFound 
     const target = targetIn(list, element, keyText, isValue);
     // Boxes that merely stand side by side are a list only if each has the same control, or there are several.
     const isList = isDeclared || (target?.name ?? target?.text) !== undefined || all.length > 2;
-    if (
-      !target ||
-      !isList ||
-      (isValue && isKey) ||
-      (all.length === 1 && !row.matches(TABLE_ROWS) && partsOf(row).length < 2)
-    ) {
-      continue;
-    }
+    const isMenuItem = all.length === 1 && !row.matches(TABLE_ROWS) && ownPartsOf(row).length < 2;
+    if (!target || !isList || (isValue && isKey) || isMenuItem) continue;
     return {
       rows: locator,
       key: { css: key.css },
       keyText,
-      texts: partsOf(row).map((part) => shorten(drawnText(part), MAX_PART_CHARS)),
+      // A dropdown's options say nothing of its row.
+      texts: partsOf(row)
+        .filter(
+          (part) => (isKey && part === key.part) || element === row || !contains(element, part),
+        )
+        .map((part) => shorten(drawnText(part), MAX_PART_CHARS)),
       target,
       next: nextPageOf(row),
       isKey,
-      isRecord: isDeclared || (target.name ?? target.text) !== undefined,
+      isRecord:
+        isDeclared || (target.name ?? target.text) !== undefined || namesRow(element, keyText),
     };
   }
   return undefined;

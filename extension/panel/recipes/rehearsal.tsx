@@ -17,6 +17,7 @@ export function Rehearsed({ step, unsent }: Rehearsal): JSX.Element {
         </p>
       )}
       <Fields fields={fields} />
+      {unsent?.isCut && <p class="warning">{t('sendsMore')}</p>}
     </div>
   );
 }

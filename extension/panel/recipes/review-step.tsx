@@ -2,7 +2,7 @@
 import { Trash2, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Choices } from '../../../bridge/protocol/recipes/drafting.ts';
-import { type JournalEntry, valueOf } from '../../../bridge/protocol/recipes/entries.ts';
+import { isChoice, type JournalEntry, valueOf } from '../../../bridge/protocol/recipes/entries.ts';
 import {
   bodyOf,
   DEFAULT_LOOP_ROWS,
@@ -54,7 +54,7 @@ function Tick({
 function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element | false {
   const { parameters = [] } = draft.choices;
   const own = parameters.find(({ seq }) => seq === entry.seq);
-  const followsLoop = reviewed?.steps.get(entry.seq)?.inRow === true && entry.choice !== undefined;
+  const followsLoop = reviewed?.steps.get(entry.seq)?.inRow === true && isChoice(entry);
   const isFixed = entry.withheld !== undefined || entry.step?.type === 'upload';
   const others = parameters.filter(({ name }) => name !== own?.name);
   const rename = (written: string): void => {

@@ -75,6 +75,9 @@ function TableRows({
         ]),
       ),
       ...(row.error && { [t('columnProblem')]: row.error }),
+      ...(row.outputs?.some(({ truncated }) => truncated) && {
+        [t('columnProblem')]: t('rowIsPart'),
+      }),
     })),
   );
   return (
@@ -174,6 +177,7 @@ export function RunView({ run, recipe, active }: RunViewProps): JSX.Element {
           )}
         </p>
       )}
+      {run.isPrivate && <p class="quiet">{t(run.isGone ? 'privateRunGone' : 'privateRun')}</p>}
       {failure && (
         <Failure
           failure={failure}

@@ -43,6 +43,7 @@ function wordTarget(
         ? t('role_other')
         : quoted(css ?? testId);
   if (inRow) return css === ':scope' ? t('theRow') : t('inEachRow', own);
+  if (row !== undefined && row === field && role === 'combobox') return quoted(row);
   if (row) return t('inRowOf', own, quoted(row));
   return has && !field ? t('rowOf', quoted(has)) : own;
 }

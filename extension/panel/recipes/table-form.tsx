@@ -148,7 +148,9 @@ export function TableForm({ entry, file, isBusy, onClose }: TableFormProps): JSX
   }));
   return (
     <form class="box" aria-label={file.name} onSubmit={run}>
-      <h4>{file.name}</h4>
+      <p>
+        <strong>{file.name}</strong>
+      </p>
       {(read?.needsEncoding || encoding) && (
         <label class="field">
           <span>{t('askEncoding')}</span>

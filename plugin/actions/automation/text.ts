@@ -29,13 +29,14 @@ function wordLoop({ step, rows, pages, skipped, doubtful, stoppedBy }: LoopRepor
 
 function wordRehearsal({ step, unsent }: Rehearsal): string[] {
   if (!unsent) return ['The rehearsal met no change, and ran to its end.'];
-  const { control, method, url, fields } = unsent;
+  const { control, method, url, fields, isCut } = unsent;
   return [
     `The rehearsal stopped at step ${step}, and sent nothing. ${method ? 'It would have sent' : 'It would have pressed'}:`,
     ...untrustedText(
       method ? `${method} ${url}` : (control ?? ''),
       ...fields.map(({ name, value }) => `${name}: ${shorten(value, MAX_FIELD_CHARS)}`),
     ),
+    ...(isCut ? ['It holds more than that.'] : []),
   ];
 }
 

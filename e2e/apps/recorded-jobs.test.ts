@@ -1,0 +1,109 @@
+// Each job is recorded in one profile, and its file is run in another with other inputs.
+import { beforeAll, describe, expect, test } from 'vitest';
+import { django } from '../recordings/django.ts';
+import { gitea } from '../recordings/gitea.ts';
+import { personAt } from '../recordings/person.ts';
+import { jupyter, mediawiki, nodeRed } from '../recordings/tools.ts';
+import { widgets } from '../recordings/widgets.ts';
+import { signInAt } from '../support/apps.ts';
+import { recipesInChrome } from '../support/recipe-panel.ts';
+import { sharedScope } from '../support/scope.ts';
+
+const [first, second] = [recipesInChrome(), recipesInChrome()];
+const FILE = { name: 'second.txt', mimeType: 'text/plain', buffer: Buffer.from('Second') };
+
+/** Makes an input of each value that is to differ, and returns the other values by the inputs' names. */
+async function chooseInputs(own, { others = {}, secret }) {
+  const valuesNow = () =>
+    own.view
+      .getByRole('form', { name: 'Rehearsal' })
+      .locator('.field')
+      .evaluateAll((fields) =>
+        fields.map((field) => {
+          const { value, type } = field.querySelector('input, textarea');
+          return { name: field.firstChild.textContent, value, type };
+        }),
+      );
+  for (const value of Object.keys(others)) {
+    if ((await valuesNow()).some((field) => field.value === value)) continue;
+    await own
+      .step(value)
+      .filter({ has: own.panel.getByLabel('Input', { exact: true }) })
+      .first()
+      .getByLabel('Input', { exact: true })
+      .check({ timeout: 2000 });
+    await expect.poll(valuesNow).toContainEqual(expect.objectContaining({ value }));
+  }
+  return Object.fromEntries(
+    (await valuesNow()).map(({ name, value, type }) => [
+      name,
+      { password: secret, file: FILE }[type] ?? others[value] ?? value,
+    ]),
+  );
+}
+
+describe.each(Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widgets }))(
+  '%s',
+  (_name, { start, read, jobs }) => {
+    const scope = sharedScope();
+    let app;
+    beforeAll(async () => {
+      app = await start(scope);
+      for (const { own } of app.signIn ? [first, second] : []) await signInAt(own.context, app);
+    });
+
+    test.each(Object.entries(jobs))('%s', async (name, job) => {
+      const { path, record, gains = [], loses = [], says = /Done/, rows } = job;
+      await first.own.record(
+        app.origin + path,
+        (page) =>
+          record(personAt(page, first.own)).catch(async (e) => {
+            await page.screenshot({ path: `/tmp/shot-${name.replace(/\W/g, '_')}.png` });
+            throw e;
+          }),
+        { hasCheck: false },
+      );
+      const before = await read(app);
+      console.log('RECORDED', name, await first.own.steps());
+      const inputs = await chooseInputs(first.own, job);
+      await first.own.activate(name, inputs).catch(async (e) => {
+        console.log(
+          JSON.stringify(
+            (await first.own.stored('draft:'))
+              .find((d) => d.name === name)
+              ?.entries.map((e) => e.step),
+          ),
+          JSON.stringify(
+            (await first.own.stored('run:')).sort((a, b) => b.changedAt - a.changedAt)[0].failure,
+          ),
+        );
+        throw e;
+      });
+      await second.own.importFile(await first.own.exported(name));
+      await second.own.activate(name, inputs);
+      expect(await read(app)).toEqual(before);
+
+      const said = await second.own.run(inputs).catch(async (e) => {
+        console.log(await second.own.panel.locator('body').innerText());
+        await second.own.press('Stop');
+        throw e;
+      });
+      const after = await read(app);
+      expect({
+        said,
+        gains: after.filter((line) => !before.includes(line)),
+        loses: before.filter((line) => !after.includes(line)),
+      }).toEqual({ said: expect.stringMatching(/Done/), gains, loses });
+      expect(said).toMatch(says);
+      if (rows) {
+        const csv = await second.own.saved(
+          second.own.lastRun().getByRole('button', { name: /CSV/ }),
+        );
+        expect([csv.trim().split('\r\n').length - 1, csv]).toEqual([
+          rows[0],
+          expect.stringMatching(rows[1]),
+        ]);
+      }
+    });
+  },
+);
