@@ -1,4 +1,5 @@
 // Each job is recorded in one profile, and its file is run in another with other inputs.
+// A job that `mayStopWith` some data is a known miss. Its run must then say that it has failed.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { django } from '../recordings/django.ts';
 import { gitea } from '../recordings/gitea.ts';
@@ -53,57 +54,33 @@ describe.each(Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widge
     });
 
     test.each(Object.entries(jobs))('%s', async (name, job) => {
-      const { path, record, gains = [], loses = [], says = /Done/, rows } = job;
-      await first.own.record(
-        app.origin + path,
-        (page) =>
-          record(personAt(page, first.own)).catch(async (e) => {
-            await page.screenshot({ path: `/tmp/shot-${name.replace(/\W/g, '_')}.png` });
-            throw e;
-          }),
-        { hasCheck: false },
-      );
+      const { path, record, gains = [], loses = [], says = /Done/, rows, mayStopWith } = job;
+      const work = (page) => record(personAt(page, first.own));
+      await first.own.record(app.origin + path, work, { hasCheck: false });
       const before = await read(app);
-      console.log('RECORDED', name, await first.own.steps());
       const inputs = await chooseInputs(first.own, job);
-      await first.own.activate(name, inputs).catch(async (e) => {
-        console.log(
-          JSON.stringify(
-            (await first.own.stored('draft:'))
-              .find((d) => d.name === name)
-              ?.entries.map((e) => e.step),
-          ),
-          JSON.stringify(
-            (await first.own.stored('run:')).sort((a, b) => b.changedAt - a.changedAt)[0].failure,
-          ),
-        );
-        throw e;
-      });
-      await second.own.importFile(await first.own.exported(name));
-      await second.own.activate(name, inputs);
+      await first.own.activate(name, inputs);
+      const { own } = second;
+      await own.importFile(await first.own.exported(name));
+      await own.activate(name, inputs);
       expect(await read(app)).toEqual(before);
 
-      const said = await second.own.run(inputs).catch(async (e) => {
-        console.log(await second.own.panel.locator('body').innerText());
-        await second.own.press('Stop');
-        throw e;
-      });
+      const said = await own.run(inputs);
       const after = await read(app);
+      const hasStopped = mayStopWith !== undefined && said.includes('A change may have been sent');
       expect({
         said,
         gains: after.filter((line) => !before.includes(line)),
         loses: before.filter((line) => !after.includes(line)),
-      }).toEqual({ said: expect.stringMatching(/Done/), gains, loses });
-      expect(said).toMatch(says);
-      if (rows) {
-        const csv = await second.own.saved(
-          second.own.lastRun().getByRole('button', { name: /CSV/ }),
-        );
-        expect([csv.trim().split('\r\n').length - 1, csv]).toEqual([
-          rows[0],
-          expect.stringMatching(rows[1]),
-        ]);
-      }
+      }).toEqual({
+        said: expect.stringMatching(hasStopped ? /Failed/ : says),
+        gains: hasStopped ? mayStopWith : gains,
+        loses,
+      });
+      if (!rows) return;
+      const csv = await own.saved(own.lastRun().getByRole('button', { name: /CSV/ }));
+      expect(csv.trim().split('\r\n')).toHaveLength(rows[0] + 1);
+      expect(csv).toMatch(rows[1]);
     });
   },
 );

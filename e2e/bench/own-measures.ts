@@ -6,6 +6,7 @@ import { createLabelledIssue } from '../support/jobs.ts';
 import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
 import { chat } from './chat.ts';
+import { rows } from './rows.ts';
 import { context } from './context.ts';
 import { load, SLOW_ANSWER } from './measures.ts';
 import { median, tokensIn } from './report.ts';
@@ -103,6 +104,7 @@ export const ALONE = {
 
   context,
   chat,
+  rows,
 
   resident() {
     const sizes = ['core', 'indexed'].map((toolSurface) => {

@@ -9,7 +9,9 @@ import { startAgent } from '../support/agent.ts';
 import { eventually, OwnChrome, showView } from '../support/chrome.ts';
 import { configFile, pairedHome } from '../support/home.ts';
 import { cli } from '../support/processes.ts';
+import { RecipePanel } from '../support/recipe-panel.ts';
 import { tempFolder, thisTest } from '../support/scope.ts';
+import { serveShop } from '../support/shop.ts';
 import { serveSite } from '../support/site.ts';
 
 const SAMPLES = join(import.meta.dirname, '..', 'formats', '1');
@@ -182,6 +184,37 @@ test('receipts in their first format open whole', async () => {
   expect(await panel.locator('.receipt').first().innerText()).toMatch(
     /shop\.test[^]*“Place order”[^]*POST \/order[^]*HTTP 200[^]*You allowed it on a card/,
   );
+});
+
+test('runs, schedules, drafts and done rows in their first format open whole, and nothing is done again', async () => {
+  const [home, shop] = [await pairedHome(thisTest), await serveShop(thisTest)];
+  const own = await RecipePanel.start(thisTest, home, { args: onUsualPort(shop) });
+  await own.panel.evaluate(`(async () => {
+    await chrome.storage.local.set(${JSON.stringify(sample('..', 'runs-1', 'extension-storage.json'))});
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const writing = (await done(indexedDB.open('dsh-chrome-agent'))).transaction('records', 'readwrite');
+    for (const [key, value] of Object.entries(${JSON.stringify(sample('..', 'runs-1', 'database.json'))})) {
+      writing.objectStore('records').put(key.startsWith('schedule:') ? { ...value, nextAt: 0 } : value, key);
+    }
+    await new Promise((resolve) => (writing.oncomplete = resolve));
+  })()`);
+  shop.addOrder(7);
+  await own.restart();
+
+  await own.open('News');
+  await own.lastRun().getByText('Rows: 1. Pages: 3. Rows that were done before: 6.').waitFor();
+  expect(await own.view.locator('.run').count()).toBe(2);
+  await own.open('Notes');
+  await own.press('It was done');
+  expect(await own.outcomeOf(() => own.press('Go on with the rest (1)'))).toContain('3 of 3 rows');
+  expect(shop.notes).toEqual(['Three']);
+  await own.showList();
+  await own.view
+    .locator('.draft')
+    .getByRole('button', { name: /Review/ })
+    .click();
+  await expect.poll(own.steps).toContain('Click an element in the row');
+  expect(await own.panel.getByRole('alert').count()).toBe(0);
 });
 
 test('one unreadable recipe costs no other its approval, and is named', async () => {

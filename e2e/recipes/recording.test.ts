@@ -42,16 +42,18 @@ test('a form is recorded without its slips and its secret, rehearsed with nothin
   await page.keyboard.type('ann@a.test');
   await page.getByLabel('Email', { exact: true }).dblclick();
   await page.keyboard.press('End');
-  for (const key of ['Backspace', 'Backspace', 'Backspace', 'e', 's', 't'])
+  for (const key of ['Backspace', 'Backspace', 'Backspace', 'e', 's', 't']) {
     await page.keyboard.press(key);
+  }
   await page.getByLabel('City').click();
   const ime = await own.context.newCDPSession(page);
-  for (const text of ['bei', 'beijing'])
+  for (const text of ['bei', 'beijing']) {
     await ime.send('Input.imeSetComposition', {
       text,
       selectionStart: text.length,
       selectionEnd: text.length,
     });
+  }
   await ime.send('Input.insertText', { text: '北京' });
   await page.keyboard.press('Tab');
   await page.keyboard.type('x');

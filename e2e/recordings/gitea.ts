@@ -45,7 +45,7 @@ export const gitea = {
     },
     'file an issue with a label': {
       path: '/demo/shop/issues',
-      async record({ page, click, enter, link, button, point, text }) {
+      async record({ page, click, enter, link, button, point }) {
         await click(link('New Issue'));
         await enter('#issue_title', 'The card is refused');
         await enter(COMMENT, 'At the last step.');

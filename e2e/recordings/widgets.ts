@@ -100,7 +100,7 @@ export const widgets = {
         await point('A value', page.getByRole('gridcell', { name: '70', exact: true }));
       },
       others: { 'Customer 4711': 'Customer 3210' },
-      says: /\s63\b/,
+      says: /Done[^]*\s63\b/,
     },
     'write two paragraphs in Lexical': {
       path: '/lexical',

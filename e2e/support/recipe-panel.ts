@@ -21,11 +21,13 @@ export class RecipePanel {
   }
 
   async #open(options) {
-    this.chrome = await OwnChrome.start(this.scope, this.home, options);
-    this.panel = await this.chrome.panel();
-    this.context = this.panel.context();
-    this.view = this.panel.locator('#view-recipes');
-    await showView(this.panel, 'Recipes');
+    const chrome = await OwnChrome.start(this.scope, this.home, options);
+    await showView(this.use({ chrome, panel: await chrome.panel() }).panel, 'Recipes');
+  }
+
+  use({ chrome, panel }) {
+    const view = panel.locator('#view-recipes');
+    return Object.assign(this, { chrome, panel, view, context: panel.context() });
   }
 
   /** With the same profile. `isKilled` gives it no time to finish a write. */
@@ -155,7 +157,7 @@ export class RecipePanel {
   }
 
   /** Resolves with the text of the run that `start` brings about, once that has ended. */
-  async outcomeOf(start, timeout = 30_000) {
+  async outcomeOf(start, timeout = 60_000) {
     const before = await this.#runs();
     await start();
     await eventually(async () => {

@@ -44,11 +44,12 @@ export async function serveShop(scope, { count = 6, perPage = 3 } = {}) {
     const sent = new URLSearchParams(body);
     const found = shop.orders.find(({ id }) => id === (query.get('id') ?? sent.get('id')));
     const redirect = (location) => response.writeHead(303, { location }).end();
-    if (!shop.isSignedIn)
+    if (!shop.isSignedIn) {
       return html(
         response,
         '<form><input name="user"><input type="password"><button>Sign in</button></form>',
       );
+    }
     switch (`${request.method} ${pathname}`) {
       case 'GET /orders':
         return html(response, list(query));

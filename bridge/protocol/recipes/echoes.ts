@@ -20,7 +20,8 @@ export interface Given {
 /** Where the text holds the value, as whole words and in any case. */
 function echoIn(text: string, value: string): RegExp | undefined {
   const escaped = value.trim().replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const pattern = new RegExp(`(?<![a-z\\d]|\\{\\{)${escaped}(?![a-z\\d])`, 'i');
+  const edge = '(?:(?<![a-z\\d])|(?![a-z\\d]))';
+  const pattern = new RegExp(`(?<!\\{\\{)${edge}${escaped}${edge}`, 'i');
   return escaped && pattern.test(text) ? pattern : undefined;
 }
 

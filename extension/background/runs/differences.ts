@@ -19,17 +19,16 @@ const meaningOf = (text = ''): string =>
 const textOf = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value ?? null);
 
-/** Addresses come last, since they say least to a reader. */
-function cellsOf(row: OutputRow): [string, string][] {
-  const isAddress = ([, value]: [string, string]): number => Number(/^https?:/.test(value));
-  return Object.entries(row).sort((a, b) => isAddress(a) - isAddress(b));
-}
+const isAddress = (value: string): boolean => /^https?:/.test(value);
 
-const lineOf = (row: OutputRow): string =>
-  cellsOf(row)
-    .map(([, value]) => value)
-    .filter(Boolean)
-    .join(' · ');
+/** Addresses come last, since they say least to a reader. */
+const cellsOf = (row: OutputRow): [string, string][] =>
+  Object.entries(row).sort(([, a], [, b]) => Number(isAddress(a)) - Number(isAddress(b)));
+
+function lineOf(row: OutputRow): string {
+  const values = Object.values(row).filter(Boolean);
+  return values.filter((value) => !isAddress(value)).join(' · ') || values.join(' · ');
+}
 
 /** The rows of the first that the second lacks, counting those that are alike. */
 function without(rows: OutputRow[], others: OutputRow[]): OutputRow[] {

@@ -18,6 +18,8 @@ import { byName, findsOnly, type Found, lastingLocator } from './locators.ts';
 import { rowAround } from './rows.ts';
 
 const MAX_RECENT = 30;
+/** To choose one twice does no harm, and a double-click on one may open its settings. */
+export const TABS = '[role=tab], li > a[href^="#"]:not([href="#"], [href="#!"])';
 const CHOICE_ROLES = /^(option|radio|menuitemradio)$/;
 
 /** Taken before the page reacts, since it may then rename the element, or take it away. */
@@ -41,11 +43,13 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
   const { isKey, isRecord, ...inRow } =
     (isLabelled ? undefined : rowAround(node, { isValue })) ?? {};
   const row = 'rows' in inRow ? inRow : undefined;
-  const goesByRow = row && (isKey ? !ownName : isRecord || !ownName);
+  // A file's name may come to stand elsewhere too, as on its tab.
+  const goesByRow = row && (isKey ? !ownName?.role : isRecord || !ownName);
   const found: Found | undefined = goesByRow
     ? { locator: inRowWith(row, row.keyText) }
     : lastingLocator(node, { isValue });
-  const isChoice = CHOICE_ROLES.test(role) && found?.locator.name !== undefined && !row;
+  const isChoice =
+    (CHOICE_ROLES.test(role) || node.matches(TABS)) && found?.locator.name !== undefined && !row;
   return {
     node,
     element: idOf(node),

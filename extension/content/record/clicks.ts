@@ -5,7 +5,7 @@ import { isControl, isNativeToggle, roleOf } from '../dom/roles.ts';
 import { contains, elementAt, parentOf, selfAndAncestors } from '../dom/tree.ts';
 import { widgetOf } from '../input/dropdowns.ts';
 import { isChecked, isDisabled } from '../snapshot/controls.ts';
-import { record, recordUnmapped, type Spot, spotOf, tellAction } from './actions.ts';
+import { record, recordUnmapped, type Spot, spotOf, TABS, tellAction } from './actions.ts';
 import { fieldAt, forgetOriginals, noteOriginal } from './edits.ts';
 import { hadEffect, watchForEffect } from './effects.ts';
 import { hoversFor } from './hovers.ts';
@@ -94,10 +94,8 @@ function isPlainAtMiddle(element: Element): boolean {
 
 /** A click beside an open list shuts it, and some pages save only then. */
 function dismissing(element: Element, dropdown: Element): Completion {
-  const spot =
-    element.firstElementChild || !isPlainAtMiddle(element)
-      ? undefined
-      : spotOf(element, { isValue: true });
+  const isText = !element.firstElementChild || element.matches('h1, h2, h3, h4');
+  const spot = isText && isPlainAtMiddle(element) ? spotOf(element, { isValue: true }) : undefined;
   return () => {
     if (spot?.locator && !spot.caution && !spot.row) record(spot, { type: 'click' });
     else {
@@ -127,9 +125,9 @@ function mayBeStray(spot: Spot, press: Press, ignoresStyle = false): Completion 
 function clicking(control: Element, press: Press): Completion {
   const hovers = hoversFor(control).map(({ node, isGuess }) => ({ spot: spotOf(node), isGuess }));
   const spot = spotOf(control);
-  const isCommand = control.matches(
-    'a[href], button, input, summary, [role=button], [role=menuitem], [role=tab]',
-  );
+  const isCommand =
+    control.matches('a[href], button, input, summary, [role=button], [role=menuitem]') &&
+    !control.matches(TABS);
   const opens =
     control.ariaExpanded !== null && control.matches('[aria-haspopup], [role=combobox]');
   const isUndone = opens && control.ariaExpanded === 'true';

@@ -1,5 +1,5 @@
 // Some menus show only while the pointer is on something else. A run has to point there first.
-import { contains, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
+import { contains, elementAt, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isPopup } from './options.ts';
 
@@ -55,7 +55,13 @@ function byStyle(element: Element): Element[] {
       const words = nodesUnder(hovered, (each) => isOutside(each) && isVisible(each)).find(
         (node) => node instanceof Text && node.data.trim() !== '',
       );
-      return (words && parentOf(words)) ?? hovered;
+      const label = (words && parentOf(words)) ?? hovered;
+      // A control that cannot be seen may lie over the words.
+      const { x, y, width, height } = label.getBoundingClientRect();
+      const top = elementAt(x + width / 2, y + height / 2);
+      return top && contains(hovered, top) && !contains(label, top) && !contains(box, top)
+        ? top
+        : label;
     });
 }
 

@@ -41,8 +41,9 @@ export async function draftOfFile(file: File): Promise<NewDraft> {
     domains: rest.domains ?? [parseAddress(String(all[0]?.url))?.host ?? []].flat(),
   };
   const sent = z.array(recipeChangeSchema).max(MAX_RECIPE_CHANGES).safeParse(changes).data;
-  if (!sent)
+  if (!sent) {
     throw badFile(file.name, 'its list of changes is damaged.', 'Delete the key "changes".');
+  }
   const { inputs } = samplePlanOf({ ...imported, url, steps });
   return {
     id: crypto.randomUUID(),

@@ -155,7 +155,7 @@ function ScheduleRow({
           </button>
         )}
         <button class="link" onClick={onEdit}>
-          {t('edit')}
+          {t('editSchedule')}
         </button>
         <ConfirmButton
           name={t('delete')}

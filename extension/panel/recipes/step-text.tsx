@@ -44,6 +44,7 @@ function wordTarget(
         : quoted(css ?? testId);
   if (inRow) return css === ':scope' ? t('theRow') : t('inEachRow', own);
   if (row !== undefined && row === field && role === 'combobox') return quoted(row);
+  if (row !== undefined && row === field) return t('rowOf', quoted(row));
   if (row) return t('inRowOf', own, quoted(row));
   return has && !field ? t('rowOf', quoted(has)) : own;
 }
