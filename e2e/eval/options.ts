@@ -2,8 +2,8 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { PACKAGE_ROOT } from '../../bridge/package-info.ts';
+import { parseJson } from '../../bridge/protocol/user-files.ts';
 import { readInteger } from '../../plugin/cli/command.ts';
-import { parseJson } from '../../plugin/files/user-files.ts';
 import { providersFrom } from './provider.ts';
 
 const TEXTS =

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { parseJson, readBytes, readJsonFile, textOf } from '../../plugin/files/user-files.ts';
+import { parseJson, textOf } from '../../bridge/protocol/user-files.ts';
+import { readBytes, readJsonFile } from '../../plugin/files/user-files.ts';
 
 const MAX_BYTES = 20_000_000;
 

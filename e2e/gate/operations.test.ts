@@ -38,7 +38,14 @@ const STEP_SAMPLES = {
   goto: { url: 'URL' },
 };
 /** Only a recipe can hold these. */
-const RECIPE_STEPS = ['extract', 'screenshot'];
+const RECIPE_STEPS = {
+  extract: {},
+  screenshot: {},
+  reload: {},
+  back: {},
+  tab: { to: 'new', timeoutMs: 100 },
+  download: { timeoutMs: 100 },
+};
 
 /** Arguments that would reach the page of the current tab, if the gate let them. */
 const SAMPLES = {
@@ -76,7 +83,10 @@ const SAMPLES = {
       recipe: { url, steps: [{ type: 'click', selector: 'button' }, { type: 'extract' }] },
       inputs: {},
     }),
-    ...RECIPE_STEPS.map((type) => () => ({ recipe: { steps: [{ type }] }, inputs: {} })),
+    ...Object.entries(RECIPE_STEPS).map(([type, args]) => () => ({
+      recipe: { steps: [{ type, ...args }] },
+      inputs: {},
+    })),
   ],
   'recipe.list': [() => ({})],
   'recipe.get': [() => ({ id: 'none' })],
@@ -100,14 +110,15 @@ const ASKING = {
   'session.permit': ['Deny', 'USER_DENIED'],
   'session.visit': [undefined, 'POLICY_DENIED'],
   'file.read': [undefined, 'POLICY_DENIED'],
+  'recipe.get': [undefined, 'NOT_FOUND'],
   'tab.handover': ['Done', 'POLICY_DENIED'],
 };
 
 // Stated here, and not read from the declarations, so that a wrong declaration fails.
 const REACHES_NO_PAGE =
-  /^(session\.|file\.(stage|list|read)|recipe\.list|tab\.(list|close|request|accept|handover))/;
+  /^(session\.|file\.(stage|list|read)|recipe\.(list|get)|tab\.(list|close|request|accept|handover))/;
 const NEEDS_MORE_THAN_READING =
-  /^(page\.evaluate|file\.download|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot)/;
+  /^(page\.evaluate|file\.download|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot|reload|back|tab|download)/;
 
 const cases = Object.entries(SAMPLES).flatMap(([name, samples]) =>
   samples.map((sample) => ({ name, sample, shown: JSON.stringify(sample('http://a.test/')) })),
@@ -170,7 +181,9 @@ async function expectNothingGotThrough(call, outcome) {
 
 test('every operation and every step has a sample here', () => {
   expect(Object.keys(SAMPLES).sort()).toEqual(Object.keys(OPERATIONS).sort());
-  expect([...Object.keys(STEP_SAMPLES), ...RECIPE_STEPS].sort()).toEqual(Object.keys(STEPS).sort());
+  expect(Object.keys({ ...STEP_SAMPLES, ...RECIPE_STEPS }).sort()).toEqual(
+    Object.keys(STEPS).sort(),
+  );
 });
 
 describe('on a blocked site', () => {

@@ -87,7 +87,7 @@ test('sites are imported, searched and exported, and a bad list adds none', asyn
   const { panel } = stage;
   const importText = (text) =>
     panel
-      .locator('[type=file]')
+      .locator('#view-sites [type=file]')
       .setInputFiles({ name: 'sites.txt', mimeType: 'text/plain', buffer: Buffer.from(text) });
   await showView(panel, 'Sites');
   await addRule(panel, 'https://shop5.example', 'blocked');
@@ -131,7 +131,7 @@ test('a site is found by a pasted address, crossed with a few keys, and changed 
   const many = Array.from({ length: 60 }, (_, at) => `site${at}.many.test`);
   const buffer = Buffer.from(['*.keys.test=act', ...many].join('\n'));
   await panel
-    .locator('[type=file]')
+    .locator('#view-sites [type=file]')
     .setInputFiles({ name: 'sites.txt', mimeType: 'text/plain', buffer });
   await press('Apply');
   await expect.poll(() => panel.locator('.site').count()).toBeGreaterThan(60);

@@ -7,9 +7,13 @@ import type { RecipeStep } from './schema.ts';
 /** A shorter value would turn up in other texts by chance. */
 const MIN_ECHO_CHARS = 3;
 
+const MONTH =
+  'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';
 /** An input, which stays; or else a date's month, or a figure with the letters of its id. */
-const PASSING_PART =
-  /(\{\{.*?\}\})|(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? )?[#$€£¥]?[a-z]*\d[a-z\d.,:/-]*(?: (?:january|february|march|april|june|july|august|september|october|november|december|[ap]m)\b)?/gi;
+const PASSING_PART = new RegExp(
+  String.raw`(\{\{.*?\}\})|(?:\b(?:${MONTH})\.? )?[#$€£¥]?[a-z]*\d[a-z\d.,:/-]*(?: (?:${MONTH}|[ap]m)\b)?`,
+  'gi',
+);
 
 /** An input, with what it was in the run that is drafted. */
 export interface Given {
