@@ -279,10 +279,12 @@ export async function signIn(chrome, app) {
   await loaded(chrome, app.origin);
 }
 
-/** For a browser that Playwright is attached to. */
+/** For a browser that Playwright is attached to, unless it is signed in already. */
 export async function signInAt(context, app) {
   const page = await context.newPage();
   await page.goto(app.signInUrl);
-  await Promise.all([page.waitForEvent('load'), page.evaluate(app.signIn)]);
+  if (await page.locator('[type=password]').isVisible()) {
+    await Promise.all([page.waitForEvent('load'), page.evaluate(app.signIn)]);
+  }
   await page.close();
 }
