@@ -79,6 +79,10 @@ export const isUnderWay = ({ state }: Run): boolean => state === 'running' || st
 export const outputsSchema = outputs;
 export type Outputs = z.infer<typeof outputsSchema>;
 
+/** Of an output's value. */
+export const textOf = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value ?? null);
+
 export interface RowOutcome extends Row, Pick<ReportEntry, 'state' | 'error'> {
   key: string;
   /** When that was noted. */

@@ -48,6 +48,9 @@ export class LoopRun {
   readonly #host: LoopHost;
   readonly #loop: Loop;
   readonly #list: PagedList;
+  readonly #onlyReads: boolean;
+  /** A row that only reads or downloads can simply be done again if it was cut off. */
+  readonly #canRepeat: boolean;
   readonly #columns = new ColumnNames();
   /** The ids of the rows that need nothing more, and of all that have shown. */
   readonly #handled = new Set<string>();
@@ -63,7 +66,12 @@ export class LoopRun {
   constructor(host: LoopHost, index: number, loop: Loop) {
     this.#host = host;
     this.#loop = loop;
-    const extracts = stepsIn(loop.moves).some(({ type }) => type === 'extract');
+    const steps = stepsIn(loop.moves);
+    const isHarmless = (step: Step, at: number): boolean =>
+      !changesPage(step) || steps[at + 1]?.type === 'download';
+    this.#onlyReads = !steps.some(changesPage);
+    this.#canRepeat = this.#onlyReads || (host.listsNoChange && steps.every(isHarmless));
+    const extracts = steps.some(({ type }) => type === 'extract');
     const collectsRows = !extracts && (loop.as !== undefined || loop.moves.length === 0);
     this.#list = new PagedList(host.runner, loop, collectsRows);
     this.report = { step: index, rows: 0, pages: 1, skipped: 0, doubtful: [] };
@@ -89,18 +97,6 @@ export class LoopRun {
 
   get #isRehearsal(): boolean {
     return this.#host.call.recipe?.isRehearsal === true;
-  }
-
-  get #onlyReads(): boolean {
-    return !stepsIn(this.#loop.moves).some(changesPage);
-  }
-
-  /** A row that only reads or downloads can simply be done again if it was cut off. */
-  get #canRepeat(): boolean {
-    const steps = stepsIn(this.#loop.moves);
-    const isHarmless = (step: Step, at: number): boolean =>
-      !changesPage(step) || steps[at + 1]?.type === 'download';
-    return this.#onlyReads || (this.#host.listsNoChange && steps.every(isHarmless));
   }
 
   /** Those that show now, as they come and go. False if a bound has ended the loop. */

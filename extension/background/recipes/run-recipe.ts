@@ -149,7 +149,7 @@ async function noteOutcome(
   const { recipeApprovals, settings } = call.stores;
   if (activation) {
     const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
-    const isPrivate = sitesOf(recipe).some((site) => settings.isSensitive(site));
+    const isPrivate = settings.hasSensitive(sitesOf(recipe));
     const rehearsal =
       report.rehearsal && (isPrivate ? { step: report.rehearsal.step } : report.rehearsal);
     const pass = rehearsal ?? (isPass ? await digestOfInputs(recipe, inputs) : undefined);

@@ -6,6 +6,7 @@ import {
   isRowList,
   type OutputRow,
   type Outputs,
+  textOf,
 } from '../../messages/runs.ts';
 import { PASSING_TIME } from '../../view/words.ts';
 
@@ -15,9 +16,6 @@ const AGE =
 /** "3 minutes ago" changes by itself. A time of day may be just what is watched. */
 const meaningOf = (text = ''): string =>
   collapse(text.replace(PASSING_TIME, (time) => (time.includes(':') ? time : '')).replace(AGE, ''));
-
-const textOf = (value: unknown): string =>
-  typeof value === 'string' ? value : JSON.stringify(value ?? null);
 
 const isAddress = (value: string): boolean => /^https?:/.test(value);
 

@@ -5,7 +5,7 @@ import { sitesOf } from '../../messages/recipes.ts';
 import { type ChosenFile, isUnderWay, type Run } from '../../messages/runs.ts';
 import type { Stores } from '../stores/stores.ts';
 import { closeSession, type Content, type Ended, OwnSession } from './own-session.ts';
-import { hasSensitive, hideSensitiveRuns } from './private-runs.ts';
+import { hideSensitiveRuns } from './private-runs.ts';
 import { dropFiles, fileReceipts, keepFiles, splitSecrets, writeResult } from './run-parts.ts';
 
 /** Of each kind, for each recipe. */
@@ -84,7 +84,7 @@ export class Runs {
       receipts: [],
       ...facts,
       sites,
-      isPrivate: hasSensitive(this.#stores, sites) || facts.isPrivate,
+      isPrivate: this.#stores.settings.hasSensitive(sites) || facts.isPrivate,
       isGone: undefined,
       state: 'running',
       changedAt: now,

@@ -17,7 +17,6 @@ import type { Stores } from '../stores/stores.ts';
 import { intervalOf, localZone, nextDue } from './calendar.ts';
 import { differencesOf } from './differences.ts';
 import type { Ended } from './own-session.ts';
-import { hasSensitive } from './private-runs.ts';
 import { readResult, writeResult } from './run-parts.ts';
 import type { Runs } from './runs.ts';
 
@@ -197,7 +196,7 @@ export class Scheduler {
   }
 
   async #run(schedule: Schedule): Promise<void> {
-    const { schedules, recipeApprovals } = this.#stores;
+    const { schedules, recipeApprovals, settings } = this.#stores;
     const { id, family, hash, changes, inputs } = schedule;
     const entry = recipeApprovals.activeIn(family);
     const plan = entry?.hash === hash && planFor(entry, schedule);
@@ -212,7 +211,7 @@ export class Scheduler {
     } as const;
     const started = await this.#runs
       .startOnce(facts, { ...entry, changes }, { inputs }, (ended) =>
-        this.#compare(schedule, plan, ended, hasSensitive(this.#stores, sitesOf(entry.recipe))),
+        this.#compare(schedule, plan, ended, settings.hasSensitive(sitesOf(entry.recipe))),
       )
       .catch(async (error: unknown) => {
         // Nothing has run, so it is still due.

@@ -110,6 +110,10 @@ export class AccessSettings {
     return this.rules.some(({ site, sensitive }) => sensitive && siteMatches(site, origin));
   }
 
+  hasSensitive(origins: string[]): boolean {
+    return origins.some((origin) => this.isSensitive(origin));
+  }
+
   async #update(change: Partial<StoredSettings>): Promise<void> {
     this.#stored = { ...this.#stored, ...change };
     this.changes.notify();

@@ -9,13 +9,12 @@ import {
   type OutputRow,
   type Outputs,
   type Run,
+  textOf,
 } from '../../messages/runs.ts';
 import { t } from '../parts/words.ts';
 import { reportProblem } from '../parts/worker-port.ts';
 import { DataTable } from './data-table.tsx';
 
-const textOf = (value: unknown): string =>
-  typeof value === 'string' ? value : JSON.stringify(value ?? null);
 const nameOf = ({ name, step }: Outputs[number]): string => name ?? t('stepNumber', String(step));
 const isValue = ({ action }: Outputs[number]): boolean =>
   !['each', 'download', 'screenshot'].includes(action);
