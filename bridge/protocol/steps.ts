@@ -387,6 +387,8 @@ export type StepOf<T extends StepType> = { type: T } & z.infer<(typeof STEPS)[T]
 export type Step = { [T in StepType]: StepOf<T> }[StepType] & {
   /** It is passed over if its element does not show or cannot be used. A rule pack or a recipe sets this. */
   optional?: boolean;
+  /** Its field acts on the value and then resets itself, so it is not read back. Only a recipe sets this. */
+  resets?: boolean;
 };
 
 /** `changesTo` gives the fields that a kind of step gains, or checks differently, in this schema. */

@@ -12,6 +12,8 @@ export interface Locator {
   css?: string;
   /** A text inside the element. With `exact`, it is the whole text of one of its parts, such as a cell. */
   has?: string;
+  /** CSS for the part of the element that must have that text. */
+  hasIn?: string;
   exact?: boolean;
   within?: number | Locator;
   framePath?: string[];
@@ -30,6 +32,7 @@ export const locatorSchema: z.ZodType<Locator, Locator> = z
     testId: phrase.optional(),
     css: phrase.optional(),
     has: phrase.optional(),
+    hasIn: phrase.optional(),
     exact: z.boolean().optional(),
     get within() {
       return z.union([refSchema, locatorSchema]).optional();
@@ -42,6 +45,7 @@ export const locatorSchema: z.ZodType<Locator, Locator> = z
     (locator) => STRATEGIES.filter((key) => locator[key] !== undefined).length === 1,
     `give exactly one of ${STRATEGIES.join(', ')}`,
   )
+  .refine((locator) => locator.hasIn === undefined || locator.has, 'hasIn goes with has')
   .refine((locator) => locator.name === undefined || locator.role, 'name goes with role')
   .refine(
     (locator) => locator.index === undefined || locator.indexReason,

@@ -1,5 +1,4 @@
 // Each job is recorded in one profile, and its file is run in another with other inputs.
-// A job that `mayStopWith` some data is a known miss. Its run must then say that it has failed.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { django } from '../recordings/django.ts';
 import { gitea } from '../recordings/gitea.ts';
@@ -54,7 +53,7 @@ describe.each(Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widge
     });
 
     test.each(Object.entries(jobs))('%s', async (name, job) => {
-      const { path, record, gains = [], loses = [], says = /Done/, rows, mayStopWith } = job;
+      const { path, record, gains = [], loses = [], says = /Done/, rows } = job;
       const work = (page) => record(personAt(page, first.own));
       await first.own.record(app.origin + path, work, { hasCheck: false });
       const before = await read(app);
@@ -67,14 +66,13 @@ describe.each(Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widge
 
       const said = await own.run(inputs);
       const after = await read(app);
-      const hasStopped = mayStopWith !== undefined && said.includes('A change may have been sent');
       expect({
         said,
         gains: after.filter((line) => !before.includes(line)),
         loses: before.filter((line) => !after.includes(line)),
       }).toEqual({
-        said: expect.stringMatching(hasStopped ? /Failed/ : says),
-        gains: hasStopped ? mayStopWith : gains,
+        said: expect.stringMatching(says),
+        gains,
         loses,
       });
       if (!rows) return;

@@ -244,7 +244,13 @@ describe('whatever the mode, a rehearsal sends nothing by', () => {
       await stage.newSite({
         '/': html,
         '/worker.js': worker,
-        '/popup': "<script>fetch('/items/7/delete', { method: 'POST' })</script>",
+        // It comes later than a step waits for a new tab.
+        '/popup': async (_request, response) => {
+          await sleep(2000);
+          response
+            .writeHead(200, { 'content-type': 'text/html' })
+            .end("<script>fetch('/items/7/delete', { method: 'POST' })</script>");
+        },
       }),
       await stage.newAgent(),
     ];

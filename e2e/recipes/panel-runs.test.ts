@@ -58,6 +58,7 @@ test('a table goes on after a pause, a stopped worker and a killed Chrome, with 
   await own.view.getByText('Line 10 was begun').waitFor();
   expect(shop.notes).toEqual(titles(6));
   await own.press('It was not done');
+  await own.button('Go on with the rest (3)').waitFor();
   expect(await own.outcomeOf(() => own.press('Go on with the rest (3)'))).toContain(
     'Done · 9 of 9 rows',
   );

@@ -83,7 +83,7 @@ test('a form is recorded without its slips and its secret, rehearsed with nothin
     'Choose “Pro” in “Plan”',
     'Tick “Terms”',
     'Click “Join”',
-    'Check that the page shows “has joined as {email}”',
+    'Check that the page shows “Member … has joined as {email}”',
   ]);
   expect(await own.button('Activate').count()).toBe(0);
   await own.step('Choose').getByLabel('Input').check();

@@ -56,8 +56,6 @@ export const mediawiki = {
       },
       others: { 'Без молока': 'Со льдом', Совет: 'Лето' },
       gains: [APPENDED],
-      // The page is saved, but the wiki has refused a draft that it sent on the way.
-      mayStopWith: [APPENDED],
       loses: ['Кофе|Чай и сахар. См. [[Кофе]].\nБез молока'],
     },
     'move a page that a form asks for': {
@@ -121,8 +119,6 @@ export const jupyter = {
       },
       others: { letters: 'bills' },
       gains: ['bills'],
-      // The run does not find the field for the new folder's name.
-      mayStopWith: ['Untitled Folder'],
     },
     'rewrite a text file, and save it by a key': {
       path: '/lab',

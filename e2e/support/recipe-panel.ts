@@ -182,7 +182,9 @@ export class RecipePanel {
   }
 
   async run(inputs = {}) {
-    await this.fillIn(this.view.getByRole('form', { name: 'Run', exact: true }), inputs);
+    const form = this.view.getByRole('form', { name: 'Run', exact: true });
+    await this.fillIn(form, inputs);
+    assert(await form.evaluate((each) => each.checkValidity()), await form.innerText());
     return this.outcomeOf(() => this.press('Run'));
   }
 

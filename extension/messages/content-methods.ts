@@ -70,6 +70,8 @@ export interface ReadMethods {
   reveal(request: { handle: Handle }): Obstacle | null;
   /** `ofContent` waits only for nodes and text, not for styles and transitions. */
   quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  /** Resolves once a new document has added nothing and loaded nothing for a while. */
+  startedUp(request: object): Promise<null>;
   /** When the last timer that an input has set runs out. */
   timersDue(request: object): number;
   /** Resolves at the document's next change, or at the cap. */

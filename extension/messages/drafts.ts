@@ -8,6 +8,7 @@ import {
   type JournalEntry,
   valueOf,
 } from '../../bridge/protocol/recipes/entries.ts';
+import { isDistinctive } from '../../bridge/protocol/recipes/echoes.ts';
 import { placeholdersIn } from '../../bridge/protocol/recipes/inputs.ts';
 import { nameFor } from '../../bridge/protocol/recipes/names.ts';
 import { samplePlanOf } from '../../bridge/protocol/recipes/plan.ts';
@@ -44,13 +45,18 @@ function subjectOf(entry: JournalEntry): string | undefined {
   return row ? 'row' : 'choice';
 }
 
-/** Every entry with that value takes the input, so that one value typed twice is one input. */
+/**
+ * Every entry with that value takes the input, so that one value typed twice is one input. With
+ * `isSeparate` it gets one of its own, even if another typed value has one.
+ */
 export function withInputFor(
   { entries, imported }: Pick<Draft, 'entries' | 'imported'>,
   parameters: Parameters,
   entry: JournalEntry,
+  { isSeparate = false } = {},
 ): Parameters {
-  const value = valueOf(entry);
+  const own = valueOf(entry);
+  const value = own !== undefined && isDistinctive(own) ? own : undefined;
   const isAlike = (each: JournalEntry): boolean =>
     value === undefined
       ? [each.seq, each.twinOf].includes(entry.seq)
@@ -58,9 +64,12 @@ export function withInputFor(
   const alike = entries.filter(
     (each) => isAlike(each) && !parameters.some(({ seq }) => seq === each.seq),
   );
+  if (alike.length === 0) return parameters;
   const twin = parameters.find(
     ({ seq }) =>
-      value !== undefined && entries.some((each) => each.seq === seq && valueOf(each) === value),
+      value !== undefined &&
+      !isSeparate &&
+      entries.some((each) => each.seq === seq && valueOf(each) === value),
   );
   const name =
     twin?.name ?? nameFor(subjectOf(entry), [...parameters, ...(imported?.inputSchema ?? [])]);

@@ -23,6 +23,8 @@ export interface Action extends Omit<JournalEntry, 'seq'> {
   isTentative?: boolean;
   /** A later value for the same element takes its place. */
   isCorrectable?: boolean;
+  /** It follows a click on the same control so closely that the two may be a double-click. */
+  isRepeat?: boolean;
   /** It has put its element back as it was. */
   isUndone?: boolean;
   /** The last actions on those elements have only led up to it. */
@@ -35,6 +37,8 @@ export type RecorderEvent =
   | { type: 'action'; action: Action; hasFrames: boolean; framePlace?: number }
   /** Something has come of the tentative action. */
   | { type: 'confirm'; element: string }
+  /** The page has taken a field's value, and has reset the field. */
+  | { type: 'used'; element: string }
   /** A dropdown no longer shows an option that was chosen in it. */
   | { type: 'unchoose'; element: string; value: string }
   | { type: 'next'; locator: NonNullable<JournalEntry['row']>['rows'] }

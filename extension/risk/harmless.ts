@@ -40,13 +40,18 @@ const isAboutSomething = (change: Change): boolean =>
   segmentsOf(new URL(change.url)).some(isId) ||
   phrasesOf(change).some((phrase) => SETTINGS.test(phrase));
 
-/** Whether it holds a text that the agent has typed or chosen. */
-export function carriesInput({ fields }: Change, entries: Entry[]): boolean {
-  return entries.some(({ value }) =>
+/** The entries whose text it holds. */
+export function inputsIn({ fields }: Change, entries: Entry[]): Entry[] {
+  return entries.filter(({ value }) =>
     fields.some((field) =>
       value.length > 3 ? field.value.includes(value) : value !== '' && field.value === value,
     ),
   );
+}
+
+/** Whether it holds a text that the agent has typed or chosen. */
+export function carriesInput(change: Change, entries: Entry[]): boolean {
+  return inputsIn(change, entries).length > 0;
 }
 
 function namesRead(phrase: string): boolean {

@@ -10,15 +10,20 @@ function isInsideWord(text: string, at: number): boolean {
   return LETTER.test(before) && LETTER.test(after) && !startsAnew;
 }
 
+/** What an ellipsis in a check stands for: a figure, a date or a name. */
+const GAP = '[^]{1,80}?';
+
 /**
  * Looks for a phrase whatever its case and spacing, but as whole words: "Archive" is not in
  * "Unarchive", nor "Invoice 1" in "Invoice 12". One that ends in "…" may stop inside a word.
  */
-export function phraseMatcher(phrase: string): (text: string) => boolean {
+export function phraseMatcher(phrase: string, { hasGaps = false } = {}): (text: string) => boolean {
   const isCut = /.…$/.test(phrase.trim());
   const characters = [...collapse(phrase).replaceAll(' ', '')].slice(0, isCut ? -1 : undefined);
   if (characters.length === 0) return () => true;
-  const escaped = characters.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
+  const escaped = characters.map((each) =>
+    hasGaps && each === '…' ? GAP : each.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'),
+  );
   const pattern = new RegExp(escaped.join('[\\s\\p{Cf}]*'), 'giu');
   return (text) => {
     pattern.lastIndex = 0;

@@ -1,8 +1,9 @@
 import { keepNewest } from '../../bridge/protocol/bounded.ts';
 import type { OperationArgs, OperationName } from '../../bridge/protocol/operations.ts';
 import {
+  bracesIn,
   type JournalEntry,
-  LOOKS_SECRET,
+  looksSecret,
   withoutSecrets,
 } from '../../bridge/protocol/recipes/entries.ts';
 import type { RecipeStep } from '../../bridge/protocol/recipes/schema.ts';
@@ -60,12 +61,10 @@ function journalStepOf(step: Step, report: StepReport): JournalStep {
   }
   const text = String(step.value);
   const withheld =
-    isSecret || LOOKS_SECRET.test(text)
-      ? 'secret'
-      : text.length > MAX_KEPT_CHARS
-        ? 'long'
-        : undefined;
-  return { step: withheld ? { ...kept, value: undefined } : kept, field, withheld };
+    isSecret || looksSecret(text) ? 'secret' : text.length > MAX_KEPT_CHARS ? 'long' : undefined;
+  return withheld
+    ? { step: { ...kept, value: undefined }, field, withheld }
+    : { step: kept, field, ...bracesIn(kept) };
 }
 
 function journalStepsOf(

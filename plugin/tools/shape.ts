@@ -5,7 +5,7 @@ import { targetShape } from '../../bridge/protocol/targets.ts';
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export const TARGET_LEGEND =
-  'TARGET is one of ref: number (from an observation), selector: CSS, at: {x, y} (pixels of the latest screenshot), or locator: {role, name?} | {label} | {text} | {testId} | {css}, each with optional exact, within (a ref or a locator), framePath (CSS of each frame), and index (from 0) with indexReason. Without exact, whole words of a name match, in any case.';
+  'TARGET is one of ref: number (from an observation), selector: CSS, at: {x, y} (pixels of the latest screenshot), or locator: {role, name?} | {label} | {text} | {testId} | {css}, each with optional exact, has (text inside it), within (a ref or a locator), framePath (CSS of each frame), and index (from 0) with indexReason. Without exact, whole words of a name match, in any case.';
 export const PAGE_LEGEND =
   'Page actions also take tab (default: the current one), timeoutMs, and since (the stateId to diff against).';
 

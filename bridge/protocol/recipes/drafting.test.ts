@@ -40,7 +40,7 @@ const loopOver = (fromSeq, toSeq, more = {}) => ({
 test('each value is one input, however often and in whichever fields it is typed', () => {
   const typings = fc.tuple(
     fc.constantFrom('Name', 'Name 2', '名称', '#'),
-    fc.constantFrom('Bob', 'Rome', '7'),
+    fc.constantFrom('Bob', 'Rome', '70125'),
   );
   fc.assert(
     fc.property(fc.array(typings, { minLength: 1 }), (typed) => {
@@ -53,6 +53,19 @@ test('each value is one input, however often and in whichever fields it is typed
       expect(steps.map(({ value }) => examples.get(value))).toEqual(values);
     }),
   );
+});
+
+test('two short numbers are two inputs, although they are equal', () => {
+  const { steps } = draftOf([fill('Adults', '2'), fill('Rooms', '2')]).recipe;
+  expect(steps.map(({ value }) => value)).toEqual(['{{adults}}', '{{rooms}}']);
+});
+
+test('braces that were typed stay text, even if the value is no input by choice', () => {
+  const entries = [fill('Name', 'Bob'), fill('Letter', 'Hi {{name}}', { hasBraces: true })];
+  const { steps, inputSchema } = draftOf(entries, {
+    parameters: [{ seq: 1, name: 'name' }],
+  }).recipe;
+  expect([steps[1].value, inputSchema[1].example]).toEqual(['{{letter}}', 'Hi {{name}}']);
 });
 
 test('a secret that is typed twice is one input, and another secret is another', () => {
@@ -68,7 +81,7 @@ test('a value that is not chosen as an input stays as it was typed', () => {
 });
 
 test.each([
-  ['Alice Smith', { ...EDIT, within: { ...ROWS, has: '{{search}}', exact: true } }],
+  ['Alice Smith', { ...EDIT, within: { ...ROWS, has: '{{search}}', hasIn: 'th', exact: true } }],
   ['smith', { ...EDIT, within: { ...ROWS, has: '{{search}}' } }],
   ['120', IN_ROW.step.locator],
   ['Bob', IN_ROW.step.locator],
@@ -79,7 +92,35 @@ test.each([
 test('a row that was only clicked can be chosen by an input', () => {
   const { recipe } = draftOf([IN_ROW], { parameters: [{ seq: 1, name: 'who' }] });
   expect(recipe.inputSchema).toMatchObject([{ name: 'who', example: 'Alice Smith' }]);
-  expect(recipe.steps[0].locator.within).toEqual({ ...ROWS, has: '{{who}}', exact: true });
+  expect(recipe.steps[0].locator.within).toEqual({
+    ...ROWS,
+    has: '{{who}}',
+    hasIn: 'th',
+    exact: true,
+  });
+});
+
+test('all the steps in a row follow the input that chooses it, and keep their guard', () => {
+  const locator = { css: 'textarea', has: 'Old text', exact: true };
+  const edit = {
+    step: { type: 'fill', locator, value: 'New text' },
+    row: { ...row, target: { css: 'textarea' } },
+  };
+  const { steps } = draftOf([edit, IN_ROW], { parameters: [{ seq: 2, name: 'who' }] }).recipe;
+  expect(steps.map((step) => step.locator.within.has)).toEqual(['{{who}}', '{{who}}']);
+  expect(steps[0].locator).toMatchObject(locator);
+});
+
+test('a target that names what was typed follows it or is a fault, until the person fixes it', () => {
+  const link = { step: { type: 'click', locator: { role: 'link', name: 'Admin' } } };
+  const entries = [fill('User', 'Admin'), link, click('Admin')];
+  const [free, fixed] = [draftOf(entries), draftOf(entries, { fixed: [2, 3] })];
+  expect([free.following, free.recipe.steps[1].locator.name, free.unmapped.length]).toEqual([
+    [2, 3],
+    '{{user}}',
+    1,
+  ]);
+  expect([fixed.recipe.steps[1], fixed.unmapped]).toEqual([link.step, []]);
 });
 
 test('a loop holds its steps, and nothing of the recorded row', () => {
@@ -135,12 +176,15 @@ test('a deleted step takes its input along, and only a chosen step is optional',
 
 test.each([
   ['Your changes were saved', 'Your changes were saved'],
-  ['Ticket #31 was created', 'was created'],
+  ['Ticket #31 was created', 'Ticket … was created'],
+  ['Invoice 1042 saved', 'Invoice … saved'],
+  ['Imported 12 rows, 0 failed', 'Imported … rows, 0 failed'],
+  ['The user “7” was added.', 'The user … was added'],
   ['Payment received: $1,200.50', 'Payment received'],
   ['Saved {{line_2}} at 2027-06-01 09:30', 'Saved {{line_2}} at'],
-  ['工单 31 已成功创建', '已成功创建'],
-  ['Booking X7KQ is confirmed', 'is confirmed'],
-  ['Order a3f9c2e created', 'created'],
+  ['工单 31 已成功创建', '工单 … 已成功创建'],
+  ['Booking X7KQ is confirmed', 'Booking … is confirmed'],
+  ['Order a3f9c2e created', 'Order … created'],
   ['Your report was saved on March 3, 2027', 'Your report was saved on'],
   ['3 March: all is paid', 'all is paid'],
   ['Your declared 3', 'Your declared'],

@@ -6,6 +6,7 @@ import {
   aimsAt,
   followingRow,
   type Given,
+  isDistinctive,
   lastingPartOf,
   stillNames,
   withEchoes,
@@ -56,6 +57,8 @@ export const draftingShape = {
 export const choicesSchema = z.object({
   ...draftingShape,
   optional: z.array(seq).optional(),
+  /** Those keep the target that they had, although it names what was typed. */
+  fixed: z.array(seq).optional(),
   /** Those entries are repeated for each row of the list that the first one was in. */
   loop: z
     .object({
@@ -75,6 +78,8 @@ export interface Drafted {
   unmapped: { seq: number; what: string }[];
   /** What each entry has become, by its seq. */
   steps: Map<number, RecipeStep>;
+  /** The entries whose target follows an input, or would have to. */
+  following: number[];
   /** Each input's value in the run that is drafted, where that was kept. */
   given: Given[];
 }
@@ -124,6 +129,12 @@ class InputList {
     this.specs = [...known];
   }
 
+  /** The input that chooses its row or its option. */
+  givenFor(entry: JournalEntry): Given[] {
+    const { name } = this.#parameters?.find((each) => each.seq === entry.seq) ?? {};
+    return name && isChoice(entry) ? [{ name, value: entry.choice ?? '' }] : [];
+  }
+
   /** The step, with an input in the place of its value if it is to have one. One value typed twice is one input. */
   apply(entry: JournalEntry, step: RecipeStep): RecipeStep {
     const { seq: own, field, withheld, twinOf = own, choice, isPrivate } = entry;
@@ -137,11 +148,17 @@ class InputList {
       return { ...step, files };
     }
     const value = valueOf(entry) ?? (step.type === 'goto' ? (step.url as string) : undefined);
-    if (!(parameter ?? withheld ?? (!this.#parameters && value && isTyped(entry)))) return step;
+    if (!(
+      parameter ??
+      withheld ??
+      entry.hasBraces ??
+      (!this.#parameters && value && isTyped(entry))
+    ))
+      return step;
     const name =
       this.#secretNames.get(twinOf) ??
       parameter?.name ??
-      this.given.find((each) => each.value === value)?.name ??
+      this.given.find((each) => each.value === value && isDistinctive(value))?.name ??
       nameFor(field, this.specs);
     if (withheld) this.#secretNames.set(own, name);
     if (!this.specs.some((spec) => spec.name === name)) {
@@ -181,19 +198,22 @@ function stepOf(
   written: RecipeStep,
   inputs: InputList,
   loopRow: EntryRow | undefined,
+  earlier: Given[],
 ): RecipeStep {
   const { row, isPointed } = entry;
-  const earlier = [...inputs.given];
+  // An edit of a long text finds its field only while that holds the old one, in any row.
+  const has = written.type === 'fill' ? (written.locator as Locator | undefined)?.has : undefined;
+  const guard = has !== undefined && { has, exact: true };
   if (loopRow && isSameRow(row, loopRow)) {
-    const step = { ...written, locator: row.target, inRow: true };
+    const step = { ...written, locator: { ...row.target, ...guard }, inRow: true };
     return isChoice(entry) ? step : inputs.apply(entry, step);
   }
   const step = inputs.apply(
     entry,
     written.type === 'dialog' ? written : withEchoes(written, earlier),
   );
-  const locator = row && followingRow(row, isChoice(entry) ? inputs.given : earlier);
-  if (locator) return { ...step, locator };
+  const locator = row && followingRow(row, [...earlier, ...inputs.givenFor(entry)]);
+  if (locator) return { ...step, locator: { ...locator, ...guard } };
   return isPointed ? { ...step, text: lastingPartOf(step.text as string, loopRow?.keyText) } : step;
 }
 
@@ -228,25 +248,36 @@ export function draftFrom(
   choices: Choices,
   known: InputSpec[] = [],
 ): Drafted {
-  const { extract = [], optional = [], loop } = choices;
+  const { extract = [], optional = [], fixed = [], loop } = choices;
   const slice = chosen(entries, choices);
   const inputs = new InputList(choices.parameters, known);
   const listed = slice.find((entry) => entry.seq === loop?.fromSeq)?.row;
   const [steps, body, bySeq] = [startOf(slice), [] as RecipeStep[], new Map<number, RecipeStep>()];
   const unmapped: Drafted['unmapped'] = [];
+  const following: number[] = [];
   for (const entry of slice) {
     const { seq: own, step: written } = entry;
     const output = extract.find((each) => each.seq === own);
     if (entry.unmapped) unmapped.push({ seq: own, what: entry.unmapped });
     if (!written || (entry.isQuery && !output)) continue;
     const loopRow = loop && own >= loop.fromSeq && own <= loop.toSeq ? listed : undefined;
-    const earlier = [...inputs.given];
+    // All that is done in one row is done in the row that an input chooses, even before that step.
+    const { row } = entry;
+    const ofRow = slice.flatMap((other) =>
+      row && other !== entry && isSameRow(other.row, row) ? inputs.givenFor(other) : [],
+    );
+    const earlier = fixed.includes(own) ? [] : [...inputs.given, ...ofRow];
     const step: RecipeStep = {
-      ...stepOf(entry, written, inputs, loopRow),
+      ...stepOf(entry, written, inputs, loopRow, earlier),
       ...(output && { as: output.as, mode: output.mode ?? written.mode, dedupe: output.dedupe }),
       ...(optional.includes(own) && { optional: true }),
     };
     const named = earlier.find(({ value }) => stillNames(step, value));
+    const aim = JSON.stringify(step.locator ?? '');
+    const isOwnInput = inputs.givenFor(entry).length > 0;
+    if (named ?? (!isOwnInput && earlier.some(({ name }) => aim.includes(`{{${name}}}`)))) {
+      following.push(own);
+    }
     if (named) {
       const what = `a ${step.type} that follows {{${named.name}}}, since its target names what was typed`;
       unmapped.push({ seq: own, what });
@@ -281,5 +312,5 @@ export function draftFrom(
     inputSchema: inputs.specs,
     steps,
   };
-  return { recipe, unmapped, steps: bySeq, given: inputs.given };
+  return { recipe, unmapped, steps: bySeq, following, given: inputs.given };
 }

@@ -32,6 +32,9 @@ function echoIn(text: string, value: string): RegExp | undefined {
 const isLong = (value: string): boolean => value.length >= MIN_ECHO_CHARS;
 /** A short value or a number may be a price or a count. */
 const isTelling = (value: string): boolean => isLong(value) && !/^[\d.,]+$/.test(value);
+/** Two adults and two rooms are not one value. */
+export const isDistinctive = (value: string): boolean =>
+  isLong(value) && !/^[\d.,]{1,4}$/.test(value);
 const isSame = (a: string, b: string): boolean =>
   collapse(a).toLowerCase() === collapse(b).toLowerCase();
 
@@ -66,31 +69,36 @@ export function inside(locator: Locator, container: number | Locator): Locator {
   return { ...locator, within: typeof within === 'object' ? inside(within, container) : container };
 }
 
-/** The element in the row that has this text. */
+/** The element in the row that has this text: as its name, as another of its parts, or among its words. */
 export function inRowWith(
-  { rows, target }: Pick<EntryRow, 'rows' | 'target'>,
+  { rows, key, target }: Pick<EntryRow, 'rows' | 'key' | 'target'>,
   has: string,
-  isWhole = true,
+  as: 'key' | 'part' | 'words' = 'key',
 ): Locator {
-  const row = { ...rows, has, ...(isWhole && { exact: true }) };
+  const row = {
+    ...rows,
+    has,
+    ...(as === 'key' && { hasIn: key.css }),
+    ...(as !== 'words' && { exact: true }),
+  };
   return target.css === ':scope' ? row : inside(target, row);
 }
 
 /** Undefined if no input names the row. */
 export function followingRow(row: EntryRow, inputs: Given[]): Locator | undefined {
   const telling = inputs.filter(({ value }) => isTelling(value));
-  const whole =
-    inputs.findLast(({ value }) => isSame(value, row.keyText)) ??
-    telling.find(({ value }) => row.texts.some((text) => isSame(value, text)));
-  const input = whole ?? telling.find(({ value }) => row.texts.some((text) => echoIn(text, value)));
-  return input && inRowWith(row, `{{${input.name}}}`, whole !== undefined);
+  const key = inputs.findLast(({ value }) => isSame(value, row.keyText));
+  const part = telling.find(({ value }) => row.texts.some((text) => isSame(value, text)));
+  const input =
+    key ?? part ?? telling.find(({ value }) => row.texts.some((text) => echoIn(text, value)));
+  return input && inRowWith(row, `{{${input.name}}}`, key ? 'key' : part ? 'part' : 'words');
 }
 
 /** As "Refund Alice" does. Such a step would act on the recorded row whatever the value. */
 export function stillNames({ locator }: RecipeStep, value: string): boolean {
   const { name = '', css = '', testId = '' } = (locator ?? {}) as Locator;
   const fixed = [name, css, testId].join(' ').replace(/\{\{.*?\}\}/g, '');
-  return isLong(value) && name !== value && echoIn(fixed, value) !== undefined;
+  return isLong(value) && echoIn(fixed, value) !== undefined;
 }
 
 /** Its target or its address holds that text, as whole words. */
@@ -99,14 +107,15 @@ export function aimsAt({ locator, url }: RecipeStep, text: string): boolean {
   return spellingsOf(text).some((each) => echoIn(aim, each));
 }
 
-/** "Ticket 31 was saved" would fail the next run after its change. So only the longest stretch with no figure is kept. */
+/**
+ * "Ticket 31 was saved" would fail the next run after its change, so each figure becomes a gap. The
+ * zero of "0 failed" is what the message says.
+ */
 export function lastingPartOf(text: string, passing = ''): string {
   const echo = passing && echoIn(text, passing);
-  const marked = (echo ? text.replace(echo, '0') : text).replace(
-    PASSING_PART,
-    (_all, input?: string) => input ?? '\n',
-  );
-  const parts = marked.split('\n').map((part) => part.replace(/^[\s”"'’).,:]+|[\s“"'‘(,:]+$/g, ''));
-  const [longest = ''] = parts.sort((a, b) => b.length - a.length);
-  return /\p{L}{2}|\{\{/u.test(longest) ? longest : text;
+  const lasting = (echo ? text.replace(echo, '…') : text)
+    .replace(PASSING_PART, (all, input?: string) => input ?? (all === '0' ? all : '…'))
+    .replace(/[“"'‘(]?…([\s”"'’).,:]*…)*[”"'’)]?/g, '…')
+    .replace(/^[\s….,:]+|[\s….,:]+$/g, '');
+  return /\p{L}{2}|\{\{/u.test(lasting) ? lasting : text;
 }

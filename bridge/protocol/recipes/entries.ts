@@ -4,9 +4,36 @@ import { holdsMaskedUrl, maskText, maskUrl } from '../secrets.ts';
 import { locatorSchema } from '../targets.ts';
 import { recipeStepSchema } from './schema.ts';
 
-const MIN_SECRET_CHARS = 4;
-/** A token, or a card's number. */
-export const LOOKS_SECRET = /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$|^(\d[ -]?){13,19}$/i;
+export const MIN_SECRET_CHARS = 4;
+/** Stricter than for a typed value, since ids and file names stand all over a page. */
+const SHOWN_TOKEN = /[\w-]{20,}/g;
+
+function passesLuhn(digits: string): boolean {
+  const sum = [...digits].reverse().reduce((total, digit, at) => {
+    const value = Number(digit) * ((at % 2) + 1);
+    return total + (value > 9 ? value - 9 : value);
+  }, 0);
+  return sum % 10 === 0;
+}
+
+/** A token, or a card's number. A file's name is made of whole words and whole numbers. */
+export function looksSecret(text: string): boolean {
+  if (/^[2-6]([ -]?\d){12,18}$/.test(text)) return passesLuhn(text.replace(/\D/g, ''));
+  return (
+    /^[\w.+/=-]{24,}$/.test(text) &&
+    /[a-z]\d+[a-z]|\d[a-z]+\d|[a-z\d]{20}/i.test(text) &&
+    /\d/.test(text) &&
+    /[a-z]/i.test(text)
+  );
+}
+
+/** The keys and tokens that stand in a page's text. */
+export function tokensIn(text: string): string[] {
+  const isToken = (run: string): boolean =>
+    /^[\da-f]{32,}$/i.test(run) ||
+    (run.length >= 20 && [/[a-z]/, /[A-Z]/, /\d[a-z]/i].every((kind) => kind.test(run)));
+  return (text.match(SHOWN_TOKEN) ?? []).filter((word) => word.split(/[_-]/).some(isToken));
+}
 
 /** The row of a list that a step's element stood in. */
 const entryRowSchema = z.object({
@@ -37,6 +64,8 @@ export const entrySchema = z.object({
   withheld: z.enum(['secret', 'long']).optional(),
   /** The earlier entry that had the same secret. */
   twinOf: z.int().optional(),
+  /** Its value reads like an input, so only as one does it stay what was typed. */
+  hasBraces: z.literal(true).optional(),
   /** Its value is not to be kept as an example. */
   isPrivate: z.literal(true).optional(),
   /** An agent has only looked something up. It is a step if the draft gives it a name. */
@@ -52,9 +81,17 @@ export const entrySchema = z.object({
 export type JournalEntry = z.infer<typeof entrySchema>;
 
 /** The text in it that can become an input. */
-export function valueOf({ step, choice }: JournalEntry): string | undefined {
+export function valueOf({ step, choice, hasBraces }: JournalEntry): string | undefined {
   const value = step?.type === 'dialog' ? step.text : step?.value;
-  return typeof value === 'string' && value !== '' && !value.includes('{{') ? value : choice;
+  return typeof value === 'string' && value !== '' && (hasBraces ?? !value.includes('{{'))
+    ? value
+    : choice;
+}
+
+/** For a step that was done, and not written: there, braces are the text's own. */
+export function bracesIn(step: JournalEntry['step']): Pick<JournalEntry, 'hasBraces'> {
+  const value = step?.type === 'dialog' ? step.text : step?.value;
+  return typeof value === 'string' && value.includes('{{') ? { hasBraces: true } : {};
 }
 
 /** Its value says which element it is, and is not what it enters there. */

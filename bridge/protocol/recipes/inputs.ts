@@ -111,7 +111,7 @@ export function withInputs<T>(value: T, inputs: Map<string, string>, key = ''): 
     return Object.fromEntries(entries) as T;
   }
   if (typeof value !== 'string') return value;
-  const isCss = ['selector', 'css', 'framePath'].includes(key);
+  const isCss = ['selector', 'css', 'hasIn', 'framePath'].includes(key);
   // An address that is nothing but an input is a whole one, which the domains confine.
   const isUrlPart = key === 'url' && value.replace(PLACEHOLDER, '') !== '';
   return value.replace(PLACEHOLDER, (whole, name: string) => {

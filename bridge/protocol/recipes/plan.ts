@@ -21,7 +21,10 @@ const CHECK_TIMEOUT_MS = 5000;
 /** A run waits this long for each optional step whose element never comes. */
 const OPTIONAL_TIMEOUT_MS = 2000;
 
-const stepSchema = stepSchemaOf(RECIPE_STEP_TYPES, () => ({ optional: z.boolean().optional() }));
+const stepSchema = stepSchemaOf(RECIPE_STEP_TYPES, (type) => ({
+  optional: z.boolean().optional(),
+  ...(type === 'select' && { resets: z.boolean().optional() }),
+}));
 const flagsSchema = z.object({ inRow: z.boolean().optional(), sends: z.boolean().optional() });
 
 /** One step of the recipe as it is written. An `assert` becomes waits, and a skipped one has no steps. */

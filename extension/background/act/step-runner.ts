@@ -6,7 +6,7 @@ import type { PageArgs } from '../../../bridge/protocol/operation.ts';
 import type { Observation, StepReport } from '../../../bridge/protocol/results.ts';
 import { type Step, type StepOf, STEPS } from '../../../bridge/protocol/steps.ts';
 import { printUrl } from '../../view/header.ts';
-import type { Call } from '../access/call.ts';
+import { type Call, trafficOf } from '../access/call.ts';
 import { awaitTurn } from '../access/turn.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
 import { observe } from '../observe/observe.ts';
@@ -35,6 +35,8 @@ export interface RunHooks {
   afterGoto(landing: Landing, url?: string): void;
   /** The page has taken in the steps so far. */
   afterSettling?(): Promise<void>;
+  /** The document has had no input yet. */
+  beforeFirstInput?(page: ReadablePage): Promise<void>;
 }
 
 const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] as const;
@@ -131,7 +133,7 @@ export class StepRunner {
   /** Runs the steps in order, and stops at the first failure. */
   async run(steps: NumberedStep[]): Promise<void> {
     const setsValue = (at: number): boolean =>
-      STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true;
+      STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true && !steps[at]?.step.resets;
     try {
       for (const [index, each] of steps.entries()) {
         if (await this.#skip(each)) continue;
@@ -296,6 +298,9 @@ export class StepRunner {
     if (level === 'act' && step.type !== 'dialog' && this.#isHolding(page)) {
       await this.changes.whileWaiting(page, this.ran, () => settle(page, Date.now()));
     }
+    if (level === 'act' && !tab.activity.dialog && !trafficOf(page).page.cause) {
+      await this.#hooks.beforeFirstInput?.(page);
+    }
     if (level === 'act') this.#downloadsBefore = page.session.downloads.begun;
     if (level === 'act') this.#removeShield ??= await shieldFocus(page);
 
@@ -327,6 +332,7 @@ export class StepRunner {
       this.#readBack.forgetLast();
     }
     if (writes.length > 0 || step.type === 'upload') tab.record.hasInput = true;
+    if ((step as Step).resets) return;
     for (const write of writes) this.#readBack.add({ ...write, report, step: number });
   }
 

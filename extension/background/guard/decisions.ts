@@ -10,7 +10,7 @@ import { keyOfKind } from '../../messages/kinds.ts';
 import type { WithheldBy } from '../../messages/tasks.ts';
 import { learn } from '../../risk/background.ts';
 import { readChange } from '../../risk/change.ts';
-import { carriesInput, isSocketUpkeep } from '../../risk/harmless.ts';
+import { carriesInput, inputsIn, isSocketUpkeep } from '../../risk/harmless.ts';
 import { nobodyToAsk, remedyForConsequence, scheduleRefusal } from '../access/cards.ts';
 import { showChange } from '../access/change-cards.ts';
 import { wordConsequence } from '../access/confirmations.ts';
@@ -32,6 +32,7 @@ import type { RecipeScope } from '../sessions/call-state.ts';
 import type { LoggedChange } from '../sessions/change-log.ts';
 import { type Session, stoppedByUser } from '../sessions/session.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
+import { setsField } from '../stores/causes.ts';
 import { STOPPED } from '../tabs/holding.ts';
 import { askPerson } from './questions.ts';
 import { agentTabOf, isPersonsPage, type TrafficScope } from './scope.ts';
@@ -98,6 +99,8 @@ function logChange(
     path: shorten(isShown ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
     operation: isShown && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
     purpose: change.method === 'PUT' ? change.place : change.digest,
+    typed: inputsIn(change, judged.page.entries).map(({ label, name }) => `${label} ${name}`),
+    isDraft: judged.cause && setsField(judged.cause),
     maySignOut: judged.grade !== 'ordinary' && !['pay', 'send', 'publish'].includes(judged.grade),
     ...facts,
   });

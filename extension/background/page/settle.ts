@@ -2,6 +2,7 @@ import { hasCode } from '../../../bridge/protocol/errors.ts';
 import { trafficOf } from '../access/call.ts';
 import { waitUntilSettled } from '../debugger/settling.ts';
 import { awaitHeldChanges } from './changes.ts';
+import type { Frame } from './frame.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
 import type { ReadablePage } from './page.ts';
 
@@ -10,14 +11,16 @@ const QUIET_CAP_MS = 400;
 /** A change that has been let go starts the wait anew. A page that never stops sending does so this often. */
 const MAX_ROUNDS = 3;
 
-async function waitForQuiet(page: ReadablePage, frameId: number): Promise<void> {
+async function waitInFrames(
+  page: ReadablePage,
+  frameId: number,
+  wait: (frame: Frame) => Promise<unknown>,
+): Promise<void> {
   try {
     const frames = (await readableFrames(page)).filter(
       (frame) => frame.isReadable && [0, frameId].includes(frame.frameId),
     );
-    await Promise.all(
-      frames.map((frame) => ignoreStale(frame.ask('quiet', { capMs: QUIET_CAP_MS }))),
-    );
+    await Promise.all(frames.map((frame) => ignoreStale(wait(frame))));
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN', 'TARGET_STALE')) throw error;
   }
@@ -43,10 +46,20 @@ export async function settle(page: ReadablePage, since: number, frameId = 0): Pr
   const { tab, signal, timeoutMs } = page;
   const wait = { activity: tab.activity, signal, timeoutMs };
   for (let round = 1; ; round += 1) {
-    const isSettled = await waitUntilSettled(wait, since, () => waitForQuiet(page, frameId));
+    const isSettled = await waitUntilSettled(wait, since, () =>
+      waitInFrames(page, frameId, (frame) => frame.ask('quiet', { capMs: QUIET_CAP_MS })),
+    );
     const hasSent = await awaitHeldChanges(page, since);
     if (hasSent && round < MAX_ROUNDS) continue;
     await noteAnswerPage(page, since);
     return isSettled;
   }
+}
+
+/** An application may draw its controls before it has finished starting, and then undo what they did. */
+export async function awaitStartUp(page: ReadablePage): Promise<void> {
+  const { tab, signal, timeoutMs } = page;
+  await waitUntilSettled({ activity: tab.activity, signal, timeoutMs }, Date.now(), () =>
+    waitInFrames(page, 0, (frame) => frame.ask('startedUp', {})),
+  );
 }

@@ -29,8 +29,9 @@ import { gradeOfAddress } from '../../risk/addresses.ts';
 import type { Call } from '../access/call.ts';
 import type { RecipeScope } from '../sessions/call-state.ts';
 import { closeUnasked } from '../tabs/tabs.ts';
+import type { RunArgs, RunResult } from './outcome.ts';
 import { RowMarks } from './row-marks.ts';
-import { RecipeRun, type RunArgs, type RunResult } from './run.ts';
+import { RecipeRun } from './run.ts';
 
 /** An input must not make a command of an address that the person approved as a page. */
 function keepsItsAddresses(recipe: Recipe, { inputs }: Plan): boolean {

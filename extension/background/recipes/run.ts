@@ -1,41 +1,38 @@
 // One run of a recipe, from its first page to its report.
-import { REFUSAL_CODES } from '../../../bridge/protocol/error-codes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import type { Download } from '../../../bridge/protocol/files.ts';
 import { isRecipeSite } from '../../../bridge/protocol/hosts.ts';
 import { isRateLimited } from '../../../bridge/protocol/messages.ts';
-import type { OperationArgs, OperationResult } from '../../../bridge/protocol/operations.ts';
 import { inputSpecsOf } from '../../../bridge/protocol/recipes/inputs.ts';
 import { allSteps } from '../../../bridge/protocol/recipes/loops.ts';
 import { finishOutputs } from '../../../bridge/protocol/recipes/outputs.ts';
 import {
   allMoves,
-  changesPage,
   isCheck,
   isChecked,
   type Loop,
   type Plan,
   type Planned,
 } from '../../../bridge/protocol/recipes/plan.ts';
-import type { Inputs, RecipeReport } from '../../../bridge/protocol/recipes/schema.ts';
+import type { Inputs } from '../../../bridge/protocol/recipes/schema.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { gradeOfAddress } from '../../risk/addresses.ts';
 import type { Call } from '../access/call.ts';
 import { RehearsalStop } from '../access/rehearsal.ts';
+import { awaitOpenedTabs } from '../act/aftermath.ts';
 import { type RunHooks, StepRunner } from '../act/step-runner.ts';
 import type { NumberedStep } from '../act/step.ts';
 import { runScript } from '../input/run-script.ts';
-import { logFailure, logStep } from '../page/call-log.ts';
+import { logStep } from '../page/call-log.ts';
 import { framesOf } from '../page/frames.ts';
 import { type Landing, landingOf } from '../page/landing.ts';
+import { awaitStartUp } from '../page/settle.ts';
+import type { ReadablePage } from '../page/page.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import { LoopRun } from './loop.ts';
-import { completedSteps, noteFailure, outputsOf, type Place, type StepFile } from './report.ts';
+import { type RunArgs, RunOutcome, type RunResult } from './outcome.ts';
+import type { Place } from './report.ts';
 import type { RowMarks } from './row-marks.ts';
-import { asksToSignIn } from './sign-in.ts';
-
-export type RunArgs = OperationArgs<'recipe.run'>;
-export type RunResult = OperationResult<'recipe.run'>;
 
 const numbered = (moves: Planned[]): NumberedStep[] =>
   moves.flatMap(({ steps, index }) => steps.map((step) => ({ step, number: index })));
@@ -48,31 +45,19 @@ export class RecipeRun implements RunHooks {
   readonly #call: Call;
   readonly #plan: Plan;
   readonly #runner: StepRunner;
-  readonly #report: RecipeReport = {
-    executionStatus: 'completed',
-    validationStatus: 'not_checked',
-    completedSteps: [],
-    effects: 'none',
-    outputs: [],
-  };
+  readonly #outcome: RunOutcome;
   readonly #moves: Planned[];
+  readonly #tabsBefore: AgentTab[];
   readonly #marks: RowMarks | undefined;
-  readonly #files: StepFile[] = [];
-  readonly #loops: LoopRun[] = [];
   /** For each step that is to send a change, how many there had been before it. */
   readonly #dueChanges = new Map<Planned, number>();
   /** The loop that is under way. */
   #loop: LoopRun | undefined;
-  /** How many downloads the session had begun before. */
-  readonly #begunBefore: number;
   /** Set while no step of the plan is at work. */
   #place: Place | undefined = OPENING;
-  #scriptResult: { value: unknown } | undefined;
   /** The site that it started on. */
   #home: string | undefined;
   #openedAt = 0;
-  /** It is opening an address that reads like a command, which the site may have had although no page comes. */
-  #isCommanding = false;
 
   constructor(args: RunArgs, call: Call, plan: Plan, marks: RowMarks | undefined) {
     this.#moves = allMoves(plan.moves);
@@ -80,15 +65,16 @@ export class RecipeRun implements RunHooks {
     this.#args = args;
     this.#call = call;
     this.#plan = plan;
-    this.#begunBefore = call.session.downloads.begun;
     // With no URL of its own, it stays in the tab that it finds, even one that the person has shared.
     const tab = args.tab ?? (plan.url ? undefined : call.session.currentTab?.name);
     this.#runner = new StepRunner(call, { tab }, this);
+    this.#outcome = new RunOutcome(args, call, plan, this.#runner);
+    this.#tabsBefore = [...call.session.tabs];
   }
 
   async run(): Promise<RunResult> {
     const runner = this.#runner;
-    const report = this.#report;
+    const outcome = this.#outcome;
     const { isRehearsal } = this.#args;
     const { changeLog } = this.#call.session;
     // Only an agent looks at the page afterwards.
@@ -97,14 +83,15 @@ export class RecipeRun implements RunHooks {
     changeLog.unsent = undefined;
     try {
       await this.#runSteps();
-      if (isRehearsal) report.rehearsal = {};
+      if (isRehearsal) outcome.report.rehearsal = {};
       // Every step has run, so a page that cannot be shown is no failure.
       else if (isWatched) ending = { observation: await runner.observe().catch(() => undefined) };
     } catch (thrown) {
-      if (isRehearsal && changeLog.unsent) this.#stopRehearsal();
+      if (isRehearsal && changeLog.unsent) outcome.stopRehearsal();
       else {
-        const error = this.#fail(BrowserError.from(thrown));
-        await this.#noteSignIn(error);
+        const cause = BrowserError.from(thrown);
+        const place = { ...this.#placeOf(cause.details.failedStep), row: this.#loop?.row };
+        const error = await outcome.fail(cause, place, this.#placeOf().index);
         ending = {
           observation: isWatched ? await runner.observeAfter(error) : undefined,
           hint: error.details.hint,
@@ -113,18 +100,7 @@ export class RecipeRun implements RunHooks {
       }
     }
     changeLog.unsent = undefined;
-    if (report.effects === 'none' && runner.ran.some(({ step }) => changesPage(step))) {
-      report.effects = 'observed';
-    }
-    if (isRehearsal) report.effects = 'none';
-    if (this.#loops.length > 0) report.loops = this.#loops.map((loop) => loop.report);
-    report.completedSteps = this.#scriptResult
-      ? [{ step: 1, action: 'userscript', ok: true, output: 0 }]
-      : completedSteps(this.#plan, runner.ran, report);
-    const shots = runner.ran.flatMap(({ output }) =>
-      output && 'shot' in output ? [output.shot] : [],
-    );
-    return { report, shots, files: this.#files.map(({ download }) => download), ...ending };
+    return { ...outcome.finish(), ...ending };
   }
 
   async beforeGoto(url?: string): Promise<void> {
@@ -138,7 +114,7 @@ export class RecipeRun implements RunHooks {
         "The recipe's tab was closed, or taken back by the user.",
       );
     }
-    this.#isCommanding = url !== undefined && gradeOfAddress(url) !== undefined;
+    this.#outcome.isCommanding = url !== undefined && gradeOfAddress(url) !== undefined;
   }
 
   afterGoto({ url, httpStatus }: Landing, askedUrl = url): void {
@@ -147,8 +123,8 @@ export class RecipeRun implements RunHooks {
         hint: 'Run it again later.',
       });
     }
-    if (gradeOfAddress(askedUrl)) this.#report.effects = 'observed';
-    this.#isCommanding = false;
+    if (gradeOfAddress(askedUrl)) this.#outcome.report.effects = 'observed';
+    this.#outcome.isCommanding = false;
     this.#assertAtHome(url);
   }
 
@@ -161,9 +137,11 @@ export class RecipeRun implements RunHooks {
     const { downloads, changeLog } = this.#call.session;
     if (changeLog.unsent) throw new RehearsalStop();
     if (next?.sends) this.#dueChanges.set(next, changeLog.count);
-    if (downloads.begun === this.#begunBefore) return;
-    const isOver = await downloads.waitForEnd(this.#call, this.#begunBefore);
-    const failed = this.#takeDownloads().find(({ state }) => state === 'failed');
+    if (downloads.begun === this.#outcome.begunBefore) return;
+    const isOver = await downloads.waitForEnd(this.#call, this.#outcome.begunBefore);
+    const failed = this.#outcome
+      .takeDownloads(this.#placeOf().index)
+      .find(({ state }) => state === 'failed');
     if (failed) {
       throw new BrowserError(
         failed.code ?? 'ACTION_FAILED',
@@ -175,7 +153,16 @@ export class RecipeRun implements RunHooks {
     }
   }
 
+  beforeFirstInput(page: ReadablePage): Promise<void> {
+    return awaitStartUp(page);
+  }
+
   async #awaitChanges(): Promise<void> {
+    const { tabs } = this.#call.session;
+    await awaitOpenedTabs(
+      this.#call,
+      tabs.filter((tab) => !this.#tabsBefore.includes(tab)),
+    );
     await this.#runner.awaitChanges(Infinity);
     this.#runner.changes.assertSucceeded();
   }
@@ -206,8 +193,8 @@ export class RecipeRun implements RunHooks {
     await this.#runMoves(moves);
 
     this.#place = { index: (allSteps(recipe.steps).length || 1) + 1, action: 'postcondition' };
-    finishOutputs(recipe, this.#gatherOutputs());
-    if (isChecked(recipe, this.#plan)) this.#report.validationStatus = 'passed';
+    finishOutputs(recipe, this.#outcome.gatherOutputs());
+    if (isChecked(recipe, this.#plan)) this.#outcome.report.validationStatus = 'passed';
   }
 
   /** With `prepare`, each move is aimed just before it runs. */
@@ -262,7 +249,7 @@ export class RecipeRun implements RunHooks {
       index,
       loop,
     );
-    this.#loops.push((this.#loop = run));
+    this.#outcome.loops.push((this.#loop = run));
     await run.run();
     this.#loop = undefined;
   }
@@ -286,13 +273,14 @@ export class RecipeRun implements RunHooks {
     const [main] = await framesOf(page);
     const { json = 'null', startedAt } = await runScript(page, main, script).catch(
       (error: unknown) => {
-        if (hasCode(error, 'ACTION_FAILED', 'LIMIT_EXCEEDED')) this.#report.effects = 'unknown';
+        if (hasCode(error, 'ACTION_FAILED', 'LIMIT_EXCEEDED'))
+          this.#outcome.report.effects = 'unknown';
         throw error;
       },
     );
     logStep(page, { type: 'script' }, main.url);
-    this.#report.effects = 'observed';
-    this.#scriptResult = { value: JSON.parse(json) };
+    this.#outcome.report.effects = 'observed';
+    this.#outcome.scriptResult = { value: JSON.parse(json) };
     this.#runner.noteChange(startedAt);
     await this.#runner.run([]);
   }
@@ -306,84 +294,11 @@ export class RecipeRun implements RunHooks {
     });
   }
 
-  #takeDownloads(): Download[] {
-    const downloads = this.#call.session.downloads.report(this.#begunBefore);
-    const { index: number } = this.#placeOf(undefined);
-    for (const download of downloads) {
-      if (download.state === 'complete' && !this.#args.isRehearsal) {
-        this.#files.push({ number, download });
-      }
-    }
-    return downloads;
-  }
-
-  #gatherOutputs(): RecipeReport['outputs'] {
-    const fromScript = this.#scriptResult
-      ? [{ step: 1, action: 'userscript', name: 'result', ...this.#scriptResult }]
-      : [];
-    return (this.#report.outputs = [
-      ...fromScript,
-      ...outputsOf(this.#plan, this.#runner.ran, this.#files, this.#loops),
-    ]);
-  }
-
   /** With no number, the step that is under way, or else the one that ran last. */
-  #placeOf(number: number | undefined): Place {
+  #placeOf(number?: number): Place {
     const betweenRows = this.#loop?.row === undefined ? this.#loop?.report.step : undefined;
     const index =
       number ?? betweenRows ?? (this.#runner.current ?? this.#runner.ran.at(-1))?.number;
     return this.#place ?? this.#moves.find((move) => move.index === index) ?? OPENING;
-  }
-
-  #stopRehearsal(): void {
-    const { current, ran } = this.#runner;
-    const sender = [...ran, ...(current ? [current] : [])].findLast(
-      ({ step }) => changesPage(step) || step.type === 'goto',
-    );
-    this.#report.rehearsal = {
-      step: sender?.number ?? 0,
-      unsent: this.#call.session.changeLog.unsent,
-    };
-    this.#call.session.noteDoing(undefined);
-    this.#gatherOutputs();
-  }
-
-  /** A site that sends its visitor elsewhere as it opens is nearly always sending them to sign in. */
-  async #noteSignIn(error: BrowserError): Promise<void> {
-    const { failedStep } = this.#report;
-    const page = this.#runner.lastPage;
-    const { session, id } = this.#call;
-    const hasAsked = session.tabs.some(({ use }) => use?.call.id === id);
-    if (!failedStep || this.#call.signal.aborted) return;
-    const wasSentOn =
-      failedStep.index === 0 && hasAsked && hasCode(error, 'POLICY_DENIED', 'APPROVAL_UNAVAILABLE');
-    const hasPassword = inputSpecsOf(this.#args.recipe).some(({ secret }) => secret);
-    const isShown =
-      page && !hasPassword && !hasCode(error, ...REFUSAL_CODES) && (await asksToSignIn(page));
-    if (wasSentOn || isShown) failedStep.needsSignIn = true;
-  }
-
-  #fail(thrown: BrowserError): BrowserError {
-    const { recipe, inputs } = this.#args;
-    const place = this.#placeOf(thrown.details.failedStep);
-    const isUnmet = isCheck(place) && thrown.code === 'DEADLINE' && !this.#call.signal.aborted;
-    const error = isUnmet ? new BrowserError('VALIDATION_FAILED', thrown.message) : thrown;
-    const { current } = this.#runner;
-    // Such an error comes from a step that had begun, and may have had a part of its effect.
-    if (current && changesPage(current.step) && error.code === 'ACTION_FAILED') {
-      this.#report.effects = 'observed';
-    }
-    if (this.#isCommanding && hasCode(error, 'DEADLINE', 'NAVIGATION_FAILED', 'CANCELLED')) {
-      this.#report.effects = 'unknown';
-    }
-    const secrets = inputSpecsOf(recipe).flatMap(
-      ({ name, secret }) => (secret && String(inputs[name] ?? '')) || [],
-    );
-    noteFailure(this.#report, { ...place, row: this.#loop?.row }, error, secrets);
-    logFailure(this.#call, error, this.#runner.lastTried);
-    this.#takeDownloads();
-    this.#gatherOutputs();
-    this.#call.session.downloads.cancel(error, this.#begunBefore);
-    return error;
   }
 }

@@ -48,6 +48,11 @@ test.each([
     [fill('a', 'tea', { hasLed: true }), fill('a', 'jam')],
     'tea jam',
   ],
+  [
+    'spares a filter under which a box was ticked',
+    [fill('a', 'Ann'), act('box', { type: 'check' }, { isCorrectable: true }), fill('a', 'Bob')],
+    'Ann box Bob',
+  ],
 ])('a correction %s', (_what, actions, steps) => {
   expect(recorded(actions)).toBe(steps);
 });
@@ -66,6 +71,12 @@ test.each([
   ],
   ['that has sent a change stays', [click('a', { sent }), fill('a', 'Bob')], 'a Bob'],
   ['that is repeated stays', [click('more'), click('more')], 'more more'],
+  [
+    'that is repeated at once stays',
+    [click('line'), click('line', { isRepeat: true })],
+    'line line',
+  ],
+  ['that is doubled sends once', [click('save'), click('save', { isRepeat: true, sent })], 'save'],
 ])('a click %s', (_what, actions, steps) => {
   expect(recorded(actions)).toBe(steps);
 });
@@ -78,16 +89,17 @@ test('opening a drawn dropdown, searching it and choosing are one step', () => {
 });
 
 test.each([
-  ['at once drops the wrong turn', [click('link', { hasLed: true })], 'start'],
+  ['at once drops the wrong turn', [click('link', { hasLed: true, isLink: true })], 'start'],
   [
     'after a stray click drops it too',
-    [click('link', { hasLed: true }), click('gap', { isTentative: true })],
+    [click('link', { hasLed: true, isLink: true }), click('gap', { isTentative: true })],
     'start',
   ],
+  ['after a button is a step', [click('add', { hasLed: true })], 'start add back'],
   ['after a change is a step', [click('save', { hasLed: true, sent })], 'start save back'],
   [
     'after work on that page is a step',
-    [click('link', { hasLed: true }), click('star')],
+    [click('link', { hasLed: true, isLink: true }), click('star')],
     'start link star back',
   ],
 ])('going back %s', (_what, actions, steps) => {
@@ -104,6 +116,37 @@ test('a password that is typed twice is withheld as one', () => {
     ['secret', undefined],
     ['secret', undefined],
     ['secret', 2],
+  ]);
+});
+
+test.each([
+  ['Login code', '481482', true],
+  ['Card', '4242 4242 4242 4242', true],
+  ['Value', 'sk_live_51HxT9bQ2mZr7Kd0aVw3', true],
+  ['Postal code', '100101', false],
+  ['ISBN', '9780306406157', false],
+  ['File', 'invoice-2027-03-final-version.pdf', false],
+])('%s with %j is a secret: %s', (field, value, isSecret) => {
+  const [{ withheld }] = entriesOf([fill('a', value, { field })], []).entries;
+  expect(withheld === 'secret').toBe(isSecret);
+});
+
+test('the boxes of a code are as many inputs, whatever their digits', () => {
+  const boxes = [...'4848'].map((digit, at) => fill(`box${at}`, digit, { isSecret: true }));
+  expect(entriesOf(boxes, []).entries.filter(({ twinOf }) => twinOf)).toEqual([]);
+});
+
+test('a token that the page shows is kept in no step, and its check stays', () => {
+  const token = 'ghp_16C7e42F292c6912E7710c838347Ae178B4a';
+  const check = act(
+    'toast',
+    { type: 'assert', text: `Your key ${token} is ready` },
+    { isPointed: true },
+  );
+  const revoke = act('link', { type: 'click', locator: { role: 'link', name: `Revoke ${token}` } });
+  expect(entriesOf([check, revoke], []).entries).toMatchObject([
+    { step: { text: 'Your key … is ready' } },
+    { unmapped: 'a step that names a secret' },
   ]);
 });
 

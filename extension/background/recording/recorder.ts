@@ -10,7 +10,7 @@ import { addDraft } from '../stores/drafts.ts';
 import type { Stores } from '../stores/stores.ts';
 import { stopHolding } from '../tabs/holding.ts';
 import { handBack } from '../tabs/tabs.ts';
-import { entriesOf, lacksCheck, setNextPage, unchoose } from './action-list.ts';
+import { entriesOf, lacksCheck, noteUsed, setNextPage, unchoose } from './action-list.ts';
 import { framePathOf, startIn, stopIn } from './injection.ts';
 import {
   type Navigation,
@@ -50,14 +50,14 @@ export class Recorder {
   get state(): RecordingState | undefined {
     if (!this.#recording) return undefined;
     const { id, tabs, actions, secrets, pointing, hasMissed } = this.#recording;
-    const { entries } = entriesOf(actions, secrets);
+    const kept = entriesOf(actions, secrets);
     return {
       id,
       tabIds: tabs.map((tab) => tab.id),
-      entries,
+      entries: kept.entries,
       pointing,
       hasMissed,
-      lacksCheck: lacksCheck(actions),
+      lacksCheck: lacksCheck(kept),
     };
   }
 
@@ -162,6 +162,8 @@ export class Recorder {
       case 'confirm':
         if (last?.element === event.element) last.isTentative = false;
         return;
+      case 'used':
+        return noteUsed(actions, event.element);
       case 'unchoose':
         return unchoose(actions, event.element, event.value);
       case 'next':

@@ -60,9 +60,9 @@ export function newRecording(id: string, tabId: number, url: string): Recording 
 }
 
 /** Something has come of the last action before that time. */
-export function noteLeading({ actions }: Recording, at = Infinity): void {
+export function noteLeading({ actions }: Recording, at: number): void {
   const cause = actions.findLast((action) => action.at <= at);
-  if (cause && (!cause.isTentative || Math.min(at, Date.now()) - cause.at < OWN_DOING_MS)) {
+  if (cause && (!cause.isTentative || at - cause.at < OWN_DOING_MS)) {
     Object.assign(cause, { isTentative: false, hasLed: true });
   }
 }

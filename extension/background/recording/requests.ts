@@ -35,12 +35,13 @@ function readingOf(
 export function circumstancesOf(
   action: Action,
   earlier: Kept | undefined,
-): Pick<Kept, 'reading' | 'entered'> {
+): Pick<Kept, 'reading' | 'entered' | 'isLink'> {
   const { step, control, isSecret } = action;
   const value = typeof step?.value === 'string' && !isSecret ? step.value : '';
   const enters = control && ['fill', 'type', 'select', 'check'].includes(step?.type ?? '');
   return {
     reading: readingOf(action, earlier),
+    isLink: control?.link && true,
     entered: enters
       ? {
           label: control.name,

@@ -13,7 +13,7 @@ import { type RecipeApproval, type RecipeChange, sitesOf } from '../../messages/
 import type { Outputs, Run, RunFailure } from '../../messages/runs.ts';
 import type { SessionScope } from '../access/call.ts';
 import { dispatch } from '../calls/dispatch.ts';
-import type { RunArgs, RunResult } from '../recipes/run.ts';
+import type { RunArgs, RunResult } from '../recipes/outcome.ts';
 import type { OwnCaller } from '../sessions/call-state.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Stores } from '../stores/stores.ts';

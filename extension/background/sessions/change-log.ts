@@ -20,6 +20,10 @@ export interface LoggedChange
   at: number;
   /** The same for a change that does its work in its stead, as a retry or a later PUT does. */
   purpose: string;
+  /** The fields whose typed text it holds. */
+  typed?: string[];
+  /** Filling in a field has caused it, and no control that saves. */
+  isDraft?: boolean;
   /** The debugger's id for it, once it has left. */
   networkId?: string;
   /** It has been let go, and has not been seen to leave yet. */
@@ -55,9 +59,19 @@ interface Stored {
   unfinished?: UnfinishedCall;
 }
 
-export function isMadeGood({ number, purpose }: LoggedChange, entries: LoggedChange[]): boolean {
+/** A draft is also made good by a later save of all that was typed into it. */
+export function isMadeGood(entry: LoggedChange, entries: LoggedChange[]): boolean {
+  const { number, purpose, tab, site, isDraft, typed = [] } = entry;
+  const savesIt = (later: LoggedChange): boolean =>
+    isDraft === true &&
+    typed.length > 0 &&
+    !later.isDraft &&
+    later.tab === tab &&
+    later.site === site &&
+    typed.every((field) => later.typed?.includes(field));
   return entries.some(
-    (later) => later.number > number && later.purpose === purpose && wentWell(later),
+    (later) =>
+      later.number > number && wentWell(later) && (later.purpose === purpose || savesIt(later)),
   );
 }
 

@@ -61,3 +61,7 @@ export interface PageTraffic {
 export function newPageTraffic(documentId?: string): PageTraffic {
   return { documentId, entries: [], background: [], refusals: [] };
 }
+
+export function setsField({ deed: { verb, element } }: Cause): boolean {
+  return verb === 'fill' || verb === 'select' || /^(checkbox|radio)$/.test(element.role);
+}

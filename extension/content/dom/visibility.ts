@@ -44,5 +44,5 @@ export function hasText({ text }: { text: string }): boolean {
       parts.push(node.data);
     }
   }
-  return phraseMatcher(text)(parts.join(' '));
+  return phraseMatcher(text, { hasGaps: true })(parts.join(' '));
 }

@@ -6,6 +6,11 @@ import { messenger } from './person.ts';
 
 const QUIET_MS = 30;
 const HEARING_CAP_MS = 5000;
+/** A page that was done this soon after its answer has no start-up to speak of. */
+const QUICK_START_MS = 400;
+const MAX_START_UP_MS = 10_000;
+const MAX_PAUSE_MS = 1000;
+const START_UP_CAP_MS = 5000;
 
 export function timersDue(): number {
   return messenger()?.dueAt ?? 0;
@@ -58,6 +63,35 @@ export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise
   );
   observer.disconnect();
   removeEventListener('scroll', notice, { capture: true });
+  return null;
+}
+
+/** The longer a page has taken to start, the longer are the pauses in its work. */
+export async function startedUp(): Promise<null> {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const ageMs = (): number => performance.now() - (navigation?.responseEnd ?? 0);
+  if (ageMs() < QUICK_START_MS || ageMs() > MAX_START_UP_MS) return null;
+  const end = performance.now() + START_UP_CAP_MS;
+  const changes = new Changes();
+  let changed: boolean;
+  const notice = (): void => {
+    changed = true;
+    changes.notify();
+  };
+  const drawing = new MutationObserver((records) => {
+    const nodes = records.flatMap(({ addedNodes }) => [...addedNodes]);
+    if (nodes.some((node) => node instanceof Element)) notice();
+  });
+  const loading = new PerformanceObserver(notice);
+  drawing.observe(document, { subtree: true, childList: true });
+  loading.observe({ type: 'resource' });
+  do changed = false;
+  while (
+    (await changes.until(() => changed, Math.min(ageMs() / 2, MAX_PAUSE_MS))) &&
+    performance.now() < end
+  );
+  drawing.disconnect();
+  loading.disconnect();
   return null;
 }
 

@@ -142,9 +142,13 @@ function holds(element: Element, text: string, exact: boolean | undefined): bool
 
 /** Throws for a selector that is not valid. */
 export function findAll(root: Element, query: ElementQuery): Element[] {
-  const { has, exact, includeHidden } = query;
+  const { has, hasIn, exact, includeHidden } = query;
+  const partsOf = (each: Element): Element[] =>
+    hasIn === undefined ? [each] : byStrategy(each, { css: hasIn }).slice(0, 1);
   return [...new Set(byStrategy(root, query))].filter(
-    (each) => (includeHidden || isVisible(each)) && (has === undefined || holds(each, has, exact)),
+    (each) =>
+      (includeHidden || isVisible(each)) &&
+      (has === undefined || partsOf(each).some((part) => holds(part, has, exact))),
   );
 }
 
@@ -159,7 +163,8 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
     const { skip = 0 } = query;
     return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
   } catch (error) {
-    if (isBadSelector(error)) return { badSelector: query.css ?? '' };
+    if (isBadSelector(error))
+      return { badSelector: [query.css, query.hasIn].filter(Boolean).join(' or ') };
     throw error;
   }
 }

@@ -15,7 +15,7 @@ import { tellWorker } from '../dom/tell-worker.ts';
 import { contains } from '../dom/tree.ts';
 import { inspect } from '../input/inspect.ts';
 import { byName, findsOnly, type Found, lastingLocator } from './locators.ts';
-import { rowAround } from './rows.ts';
+import { CELLS, isDay, rowAround } from './rows.ts';
 
 const MAX_RECENT = 30;
 /** To choose one twice does no harm, and a double-click on one may open its settings. */
@@ -46,10 +46,20 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
   // A file's name may come to stand elsewhere too, as on its tab.
   const goesByRow = row && (isKey ? !ownName?.role : isRecord || !ownName);
   const found: Found | undefined = goesByRow
-    ? { locator: inRowWith(row, row.keyText) }
+    ? {
+        locator: inRowWith(row, row.keyText),
+        // A cell's place is its column, which lasts.
+        isByPosition:
+          !isValue &&
+          !isKey &&
+          !isField(node) &&
+          /:nth-[^>]*$/.test(row.target.css ?? '') &&
+          !node.matches(CELLS),
+      }
     : lastingLocator(node, { isValue });
+  const words = found?.locator.name ?? (isDay(node) ? found?.locator.text : undefined);
   const isChoice =
-    (CHOICE_ROLES.test(role) || node.matches(TABS)) && found?.locator.name !== undefined && !row;
+    (CHOICE_ROLES.test(role) || node.matches(TABS) || isDay(node)) && words !== undefined && !row;
   return {
     node,
     element: idOf(node),
@@ -57,7 +67,7 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
     locator: found?.locator,
     field: name || (role === 'combobox' ? row?.keyText : undefined),
     row: goesByRow || isKey ? row : undefined,
-    choice: goesByRow || isKey ? row?.keyText : isChoice ? found.locator.name : undefined,
+    choice: goesByRow || isKey ? row?.keyText : isChoice ? words : undefined,
     caution: found?.isByPosition ? 'byPosition' : undefined,
     control: isObstacle(control) ? undefined : control,
   };
@@ -81,12 +91,16 @@ export function tellAction(action: Action): void {
   tell({ type: 'action', action, hasFrames: window.length > 0, framePlace: framePlace() });
 }
 
+export function noteRecent(node: Element): void {
+  if (recent.push(node) > MAX_RECENT) recent.shift();
+}
+
 export function record(
   { node, locator, ...spot }: Spot,
   step: RecipeStep,
   more: Partial<Action> = {},
 ): void {
-  if (recent.push(node) > MAX_RECENT) recent.shift();
+  noteRecent(node);
   const content = locator
     ? { step: { locator, ...step } }
     : { unmapped: 'unnamed' satisfies Unrecordable };
@@ -101,10 +115,8 @@ export function recordUnmapped(
   tellAction({ element: idOf(node), at: Date.now(), unmapped, ...more });
 }
 
-export function recentIn(...containers: Element[]): string[] {
-  return recent
-    .filter((node) => containers.some((container) => contains(container, node)))
-    .map(idOf);
+export function recentIn(...containers: Element[]): Element[] {
+  return recent.filter((node) => containers.some((container) => contains(container, node)));
 }
 
 export const lastElement = (): Element | undefined => recent.at(-1);

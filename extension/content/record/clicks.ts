@@ -1,6 +1,7 @@
 // What a press on an element means: a click, a tick, a choice, or nothing.
 import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
 import { idOf } from '../dom/handles.ts';
+import { nameOf } from '../dom/names.ts';
 import { isControl, isNativeToggle, roleOf } from '../dom/roles.ts';
 import { contains, elementAt, parentOf, selfAndAncestors } from '../dom/tree.ts';
 import { widgetOf } from '../input/dropdowns.ts';
@@ -13,13 +14,16 @@ import { choiceAt, openDropdowns, recordChoice } from './options.ts';
 
 const MAX_CLIMB = 8;
 const TOGGLES = '[role=checkbox], [role=switch], [role=radio]';
+/** Each of several quick clicks on such a control is meant. */
+const STEPPER =
+  /^[-+−–‹›<>«»←→]$|^(next|prev(ious)?)( (month|year|week|day))?$|^(in|de)cre(ase|ment)\b|^(plus|minus)$|^[上下]个?月$|^(增加|减少)/i;
 
 type Press = Pick<MouseEvent, 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'> & {
   type: string;
   button?: number;
 };
-/** Records what the press has done, once it is complete. */
-export type Completion = (count: number) => void;
+/** Records what the press has done, once it is complete. A later press of a series gives what it was on. */
+export type Completion = (count: number, pressed?: Element) => void;
 
 /** What each box was before the ticks that can still be corrected. */
 let wasChecked = new WeakMap<Element, boolean>();
@@ -131,9 +135,15 @@ function clicking(control: Element, press: Press): Completion {
   const opens =
     control.ariaExpanded !== null && control.matches('[aria-haspopup], [role=combobox]');
   const isUndone = opens && control.ariaExpanded === 'true';
-  return (count) => {
-    // Some people double-click everything. A run that did so could send a form twice.
-    if (count > 1 && isCommand) return;
+  const name = nameOf(control, roleOf(control));
+  const isStepper = STEPPER.test(name);
+  return (count, pressed) => {
+    if (count > 1 && (isCommand || isStepper)) {
+      // The page may have drawn the control anew, or put another in its place.
+      const again = pressed && controlAt(pressed);
+      if (again !== control && (!again || nameOf(again, roleOf(again)) !== name)) return;
+      return record(spot, clickStep(press, 1), { at: Date.now(), isRepeat: !isStepper });
+    }
     beginStep();
     for (const { spot: hovered, isGuess } of count > 1 ? [] : hovers) {
       record(hovered, { type: 'hover', optional: isGuess || undefined }, { at: spot.at });

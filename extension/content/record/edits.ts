@@ -2,13 +2,16 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
 import { editorContainer } from '../dom/editors.ts';
+import { idOf } from '../dom/handles.ts';
 import { isEditingHost } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
-import { recentIn, record, recordUnmapped, type Spot, spotOf } from './actions.ts';
+import { recentIn, record, recordUnmapped, type Spot, spotOf, tell } from './actions.ts';
 
 /** An editor takes a key first, and draws its text a little later. */
 const READ_AFTER_MS = 120;
+const RESET_WITHIN_MS = 300;
+const MIN_CODE_BOXES = 4;
 const MAX_PHRASE_CHARS = 2000;
 /** With this much of the old text left, the person has edited it, and not replaced it. */
 const MIN_KEPT_CHARS = 20;
@@ -93,6 +96,17 @@ function keptChars(before: string, now: string): number {
   return Math.max(common([...before], [...now]), common([...before].reverse(), [...now].reverse()));
 }
 
+/** One of a row of boxes that each take a character of a one-time code. */
+function isCodeBox(field: Element): boolean {
+  const box = 'input[maxlength="1"]';
+  return (
+    field.matches(box) &&
+    selfAndAncestors(field)
+      .take(4)
+      .some((each) => each.querySelectorAll(box).length >= MIN_CODE_BOXES)
+  );
+}
+
 /** Undefined for an edit that no step can repeat. */
 function stepFor(
   { spot: { node, locator }, before, isAppending }: Edit,
@@ -128,22 +142,43 @@ function tellEdit(): void {
   edit.told = value;
   edit.isAppending &&= value.startsWith(before);
   const step = stepFor(edit, value);
-  const supersedes = [spot.element, ...recentIn(editorContainer(node) ?? node)];
+  const supersedes = [spot.element, ...recentIn(editorContainer(node) ?? node).map(idOf)];
   const more = { isCorrectable: true, isUndone: value === before, supersedes };
   if (!step) return recordUnmapped(node, 'editor', more);
   const isFormatted =
     isEditingHost(node) && step.type === 'fill' && node.querySelector(FORMATTING) !== null;
   record(spot, step, {
     ...more,
-    isSecret: isSecret(node),
+    isSecret: isSecret(node) || isCodeBox(node),
     ...(isFormatted && { caution: 'formatting' }),
   });
+  // A list such as "Add a label" acts on a choice, and goes back to its heading.
+  if (step.type !== 'select') return;
+  setTimeout(() => {
+    if (node.isConnected && valueIn(node) === before && edit?.told === value) {
+      edit = undefined;
+      tell({ type: 'used', element: spot.element });
+    }
+  }, RESET_WITHIN_MS);
 }
 
 /** Before any other action, which must come after it. */
 export function endEdit(): void {
   tellEdit();
   edit = undefined;
+}
+
+/** A field of tags makes one of its text at such a key, and empties itself. */
+export function watchForTag(field: HTMLInputElement, key: string): void {
+  const [spot, value] = [edit?.spot, field.value];
+  if (spot?.node !== field || value === '') return;
+  setTimeout(() => {
+    if (field.value !== '' || !field.isConnected) return;
+    if (edit?.spot === spot) edit = undefined;
+    record(spot, { type: 'fill', value }, { isCorrectable: true, supersedes: [spot.element] });
+    record(spot, { type: 'press', key });
+    forgetOriginals();
+  });
 }
 
 /** After an action that the page may act on, a field's new value corrects nothing. */

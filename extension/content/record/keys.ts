@@ -1,11 +1,12 @@
 import { parseChord } from '../../../bridge/protocol/keys.ts';
 import { editorContainer } from '../dom/editors.ts';
 import { idOf } from '../dom/handles.ts';
-import { isNativeToggle, roleOf } from '../dom/roles.ts';
+import { isControl, isNativeToggle, roleOf } from '../dom/roles.ts';
+import { focusedElement } from '../dom/tree.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { record, recordUnmapped, spotOf, tellAction } from './actions.ts';
+import { noteRecent, record, recordUnmapped, spotOf, tellAction } from './actions.ts';
 import { beginPress, beginStep } from './clicks.ts';
-import { endEdit, fieldAt, noteEdit, valueIn } from './edits.ts';
+import { endEdit, fieldAt, noteEdit, valueIn, watchForTag } from './edits.ts';
 import { watchForEffect } from './effects.ts';
 import { activeChoice, recordChoice } from './options.ts';
 
@@ -15,6 +16,10 @@ const EDITING = /^([abcivxyzu]|Backspace|Delete|Home|End|Arrow\w+)$/i;
 const BROWSERS = /^([acdfhjlnprtw0-9+=-]|Tab|Page(Up|Down))$/i;
 const SCROLLING = /^(Page(Up|Down)|Home|End|F\d+)$/;
 const SENT_WITHIN_MS = 400;
+const ENDS_TAG = /^([,;]|Space|Tab)$/;
+
+/** Tab is no step, so a key that follows it has to name where it goes. */
+let tabbedTo: Element | undefined;
 
 function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string | undefined {
   const isCommand = ctrlKey || metaKey;
@@ -33,9 +38,12 @@ function press(focused: Element, key: string, isTentative = false): void {
   else beginStep();
   const step = { type: 'press', key } as const;
   // An arrow moves the focus, so a later key goes wherever that has led.
-  const needsTarget = fieldAt(focused) !== undefined && !editorContainer(focused);
-  if (needsTarget) record(spotOf(focused), step, { isTentative });
-  else tellAction({ element: idOf(focused), at: Date.now(), step, isTentative });
+  const needsTarget = fieldAt(focused)
+    ? !editorContainer(focused)
+    : focused === tabbedTo && isControl(focused, roleOf(focused));
+  if (needsTarget) return record(spotOf(focused), step, { isTentative });
+  noteRecent(focused);
+  tellAction({ element: idOf(focused), at: Date.now(), step, isTentative });
 }
 
 /** In a chat's box Enter sends the text. Elsewhere it is part of it. */
@@ -55,13 +63,17 @@ function enterInText(field: Element): void {
 function inField(field: Element, event: KeyboardEvent, chord: string): void {
   const { key, ctrlKey, metaKey } = event;
   const isCommand = (ctrlKey || metaKey) && !event.getModifierState('AltGraph');
+  const isLine = field instanceof HTMLInputElement && /^(text|search|email)$/.test(field.type);
+  if (isLine && ENDS_TAG.test(chord)) watchForTag(field, chord);
   if (isCommand && !EDITING.test(key)) {
     if (!BROWSERS.test(key) && !isSecret(field)) press(field, chord);
   } else if (field instanceof HTMLSelectElement) {
     // Its keys only choose, and the value that comes of them is the step.
   } else if (key === 'Enter' && field instanceof HTMLInputElement) press(field, chord);
   else if (chord === 'Enter') enterInText(field);
-  else if (key === 'Escape') press(field, chord, true);
+  // An arrow may move through suggestions that have no role.
+  else if (key === 'Escape' || (isLine && /^Arrow(Down|Up)$/.test(chord)))
+    press(field, chord, true);
   else if (key === 'Tab' && field instanceof HTMLInputElement) tabOut(field, chord);
   else noteEdit(field, false);
 }
@@ -80,6 +92,7 @@ export function onKey(event: KeyboardEvent, focused: Element): boolean {
   const [field, chord] = [fieldAt(focused), chordOf(event)];
   if (field && (isComposing || key === 'Process')) noteEdit(field, false);
   if (!chord || isComposing) return false;
+  if (key === 'Tab') setTimeout(() => (tabbedTo = focusedElement()));
   const choice = chord === 'Enter' ? activeChoice(focused) : undefined;
   if (choice) {
     endEdit();

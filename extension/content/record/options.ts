@@ -105,7 +105,20 @@ export function activeChoice(field: Element): Choice | undefined {
 
 export function recordChoice({ spot, value, parts }: Choice): void {
   const { node } = spot;
-  record(spot, { type: 'select', value }, { supersedes: recentIn(...parts) });
+  const [, ...lists] = parts;
+  // The box around a lone dropdown may hold other controls too.
+  const isOther = (each: Element): boolean =>
+    !contains(node, each) &&
+    !contains(each, node) &&
+    !lists.some((list) => contains(list, each)) &&
+    (each.matches('textarea, [contenteditable]') ||
+      (each.matches('a, button, [role=button]') &&
+        !each.matches('[aria-haspopup], [aria-expanded]') &&
+        /\p{L}/u.test(each.textContent)));
+  const supersedes = recentIn(...parts)
+    .filter((each) => !isOther(each))
+    .map(idOf);
+  record(spot, { type: 'select', value }, { supersedes });
   const chosen = chosenIn.get(node) ?? new Set<string>();
   chosenIn.set(node, chosen.add(value));
   setTimeout(() => {

@@ -1,5 +1,5 @@
 // The list that an element stands in, and what tells its row from the others.
-import type { EntryRow } from '../../../bridge/protocol/recipes/entries.ts';
+import { type EntryRow, tokensIn } from '../../../bridge/protocol/recipes/entries.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import { PASSING_TIME } from '../../view/words.ts';
@@ -18,7 +18,8 @@ const MAX_CLIMB = 10;
 const MAX_COMPARED = 60;
 const MAX_PARTS = 20;
 const MAX_PART_CHARS = 200;
-const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+const MAX_CALENDAR_PARTS = 200;
+export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 /** A date or a sum may be the only one of its kind today, and not tomorrow. */
 const FIGURE = /^[^\p{L}]*[-/.,:\p{Sc}][^\p{L}]*$|\b(19|20)\d\d$|^\d{4}年/u;
 
@@ -90,7 +91,8 @@ function rankAsKey(part: Element, texts: string[]): number | undefined {
   const [own = ''] = texts;
   const isPassing =
     own.search(PASSING_TIME) >= 0 || part.closest('time, relative-time, button') !== null;
-  if (!own || own.length > MAX_PART_CHARS || isPassing) return undefined;
+  if (!own || own.length > MAX_PART_CHARS || isPassing || tokensIn(own).length > 0)
+    return undefined;
   if (
     new Set(filled).size < filled.length ||
     filled.length < texts.length - 2 ||
@@ -111,23 +113,35 @@ function rankAsKey(part: Element, texts: string[]): number | undefined {
 
 function keyOf({ row, all }: List): { css: string; part: Element } | undefined {
   const rated = ownPartsOf(row).flatMap((part) => {
-    const css = [...selectorsOf(part), placeIn(row, part)].find(
-      (each) =>
-        findAll(row, { css: each })[0] === part &&
-        rankAsKey(
-          part,
-          all.map((other) => textAt(other, each)),
-        ),
-    );
-    const rank =
-      css &&
-      rankAsKey(
+    // With no other row to try it on, an attribute could be this row's own.
+    const selectors = selectorsOf(part).filter((css) => all.length > 1 || !/^#|=/.test(css));
+    for (const css of [...selectors, placeIn(row, part)]) {
+      if (findAll(row, { css })[0] !== part) continue;
+      const rank = rankAsKey(
         part,
         all.map((other) => textAt(other, css)),
       );
-    return css && rank ? { css, part, rank } : [];
+      if (rank) return { css, part, rank };
+    }
+    return [];
   });
   return rated.sort((a, b) => a.rank - b.rank)[0];
+}
+
+/** It stands in a calendar, whose weeks are no records. */
+export function isDay(element: Element): boolean {
+  const isNumber = (each: Element): boolean => /^\d{1,2}$/.test(each.textContent.trim());
+  const grid =
+    isNumber(element) &&
+    element.closest(`${CELLS}, [class*=day]`)?.closest('tbody, [role=grid], [class*=days]');
+  if (!grid) return false;
+  const leaves = [...grid.querySelectorAll(':not(:has(*))')].slice(0, MAX_CALENDAR_PARTS);
+  const numbers = new Set(leaves.filter(isNumber).map(({ textContent }) => Number(textContent)));
+  const words = leaves.filter((each) => !isNumber(each) && each.textContent.trim());
+  return (
+    words.length < 14 &&
+    Array.from({ length: 28 }, (_each, at) => at + 1).every((day) => numbers.has(day))
+  );
 }
 
 /** By what it has in common with its like in another row. In a lone row, by what does not name that row. */
@@ -169,6 +183,12 @@ function namesRow(element: Element, keyText: string): boolean {
   return role !== 'textbox' && name !== keyText && name.includes(keyText);
 }
 
+/** As a status is. Such a text does not say which row is meant. */
+function isShared({ row, all: [, ...others] }: List, part: Element): boolean {
+  const [css, text] = [placeIn(row, part), drawnText(part)];
+  return others.some((other) => textAt(other, css) === text);
+}
+
 export interface RowFound extends EntryRow {
   /** The element is the row's name, or holds it. */
   isKey: boolean;
@@ -177,6 +197,7 @@ export interface RowFound extends EntryRow {
 }
 
 export function rowAround(element: Element, { isValue = false } = {}): RowFound | undefined {
+  if (isDay(element)) return undefined;
   for (const list of listsAround(element)) {
     const { row, all, locator } = list;
     const isDeclared = row.matches(ROWS) || row.matches('[role=option], [role=treeitem]');
@@ -198,6 +219,7 @@ export function rowAround(element: Element, { isValue = false } = {}): RowFound 
         .filter(
           (part) => (isKey && part === key.part) || element === row || !contains(element, part),
         )
+        .filter((part) => !isShared(list, part))
         .map((part) => shorten(drawnText(part), MAX_PART_CHARS)),
       target,
       next: nextPageOf(row),

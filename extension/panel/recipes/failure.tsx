@@ -28,9 +28,11 @@ interface FailureProps {
   /** Given if the agent can fork it. */
   id?: string;
   inputs?: Inputs;
+  /** Its site is sensitive, so nothing that the page has shown goes to the agent. */
+  isPrivate?: boolean;
 }
 
-export function Failure({ failure, recipe, id, inputs }: FailureProps): JSX.Element {
+export function Failure({ failure, recipe, id, inputs, isPrivate }: FailureProps): JSX.Element {
   const { index, action, errorCode, message, row, needsSignIn, effect, candidates = [] } = failure;
   const openChat = useContext(ChatOpener);
   const lines = recipe ? linesOf(recipe) : [];
@@ -43,14 +45,12 @@ export function Failure({ failure, recipe, id, inputs }: FailureProps): JSX.Elem
         ? t('failedAtEnd')
         : t('failedAtStep', String(index));
   // The page's words go as a quote, which the agent takes for data and not for the person's wish.
+  const nearest = candidates.map(({ role, name }) => `${role} ${name}`);
   const facts = JSON.stringify({
     step: index,
     action,
     errorCode,
-    message,
-    row,
-    inputs,
-    nearest: candidates.map(({ role, name }) => `${role} ${name}`),
+    ...(!isPrivate && { message, row, inputs, nearest }),
   });
   const repair = (): void =>
     openChat({

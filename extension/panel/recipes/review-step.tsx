@@ -2,7 +2,12 @@
 import { Trash2, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Choices } from '../../../bridge/protocol/recipes/drafting.ts';
-import { isChoice, type JournalEntry, valueOf } from '../../../bridge/protocol/recipes/entries.ts';
+import {
+  isChoice,
+  isTyped,
+  type JournalEntry,
+  valueOf,
+} from '../../../bridge/protocol/recipes/entries.ts';
 import {
   bodyOf,
   DEFAULT_LOOP_ROWS,
@@ -55,7 +60,8 @@ function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element
   const { parameters = [] } = draft.choices;
   const own = parameters.find(({ seq }) => seq === entry.seq);
   const followsLoop = reviewed?.steps.get(entry.seq)?.inRow === true && isChoice(entry);
-  const isFixed = entry.withheld !== undefined || entry.step?.type === 'upload';
+  const isFixed =
+    entry.withheld !== undefined || entry.hasBraces === true || entry.step?.type === 'upload';
   const others = parameters.filter(({ name }) => name !== own?.name);
   const rename = (written: string): void => {
     const name = nameFor(written, [...others, ...(draft.imported?.inputSchema ?? [])]);
@@ -66,7 +72,7 @@ function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element
   const pick = (isOn: boolean): void =>
     choose({
       parameters: isOn
-        ? withInputFor(draft, parameters, entry)
+        ? withInputFor(draft, parameters, entry, { isSeparate: isTyped(entry) })
         : parameters.filter((each) => each !== own),
     });
   return (
@@ -153,7 +159,7 @@ function LoopChoices({
 export function ReviewStep(props: StepProps & { number: number | undefined }): JSX.Element {
   const { draft, entry, reviewed, choose, number } = props;
   const { seq, row, step } = entry;
-  const { exclude = [], optional = [], loop } = draft.choices;
+  const { exclude = [], optional = [], fixed = [], loop } = draft.choices;
   const isDeleted = exclude.includes(seq);
   const isInLoop = loop !== undefined && seq >= loop.fromSeq && seq <= loop.toSeq;
   const remove = (): void =>
@@ -195,6 +201,13 @@ export function ReviewStep(props: StepProps & { number: number | undefined }): J
         {step && !isDeleted && (
           <div class="ticks">
             <InputChoice {...props} />
+            {(fixed.includes(seq) || reviewed?.following.includes(seq)) && (
+              <Tick
+                label={t('isFixed')}
+                checked={fixed.includes(seq)}
+                onPick={(isOn) => choose({ fixed: toggled(fixed, seq, isOn) })}
+              />
+            )}
             {!NEVER_OPTIONAL.includes(step.type) && step.optional !== true && (
               <Tick
                 label={t('isOptional')}

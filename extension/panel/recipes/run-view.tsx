@@ -184,6 +184,7 @@ export function RunView({ run, recipe, active }: RunViewProps): JSX.Element {
           recipe={recipe}
           id={active?.hash === run.hash ? active.id : undefined}
           inputs={inputs}
+          isPrivate={run.isPrivate}
         />
       )}
       {rehearsal && <Rehearsed {...rehearsal} />}

@@ -15,7 +15,7 @@ function quoted(value: unknown): string {
 }
 
 function wordTarget(
-  { locator, selector, inRow }: Partial<RecipeStep>,
+  { type, locator, selector, inRow }: Partial<RecipeStep>,
   field: string | undefined,
 ): string {
   const {
@@ -41,7 +41,9 @@ function wordTarget(
       ? wordRole(role)
       : isPerRow
         ? t('role_other')
-        : quoted(css ?? testId);
+        : type === 'fill' || type === 'type' || type === 'clear'
+          ? t('role_textbox')
+          : quoted(css ?? testId);
   if (inRow) return css === ':scope' ? t('theRow') : t('inEachRow', own);
   if (row !== undefined && row === field && role === 'combobox') return quoted(row);
   if (row !== undefined && row === field) return t('rowOf', quoted(row));
