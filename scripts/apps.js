@@ -7,7 +7,13 @@ import { ROOT, run, npm } from './run.js';
 
 const APPS = join(ROOT, '.cache', 'apps');
 
-const DJANGO = ['python3-django', 'python3-asgiref', 'python3-sqlparse', 'python3-tz'];
+const DJANGO = [
+  'python3-django',
+  'python3-asgiref',
+  'python3-sqlparse',
+  'python3-tz',
+  'libjs-jquery',
+];
 
 function ensureFromConda(name, program, packages) {
   const prefix = join(APPS, name);
@@ -31,10 +37,10 @@ function ensureFromConda(name, program, packages) {
   writeFileSync(join(prefix, 'package.json'), '{}');
 }
 
-/** They are only unpacked, so the system is left as it is. */
-function ensureFromDebian(name, what, packagesOf) {
+/** They are only unpacked, so the system is left as it is. `lastPart` is a folder that shows them to be all there. */
+function ensureFromDebian(name, what, lastPart, packagesOf) {
   const root = join(APPS, name);
-  if (existsSync(root)) return;
+  if (existsSync(join(root, 'usr', 'share', lastPart))) return;
   if (!has('apt-get')) giveUp(`Run this on Debian or Ubuntu, whose packages give it ${what}.`);
   console.log(`Unpacking ${what} from Debian's packages.`);
   refreshApt();
@@ -43,6 +49,7 @@ function ensureFromDebian(name, what, packagesOf) {
   mkdirSync(cwd, { recursive: true });
   run('apt-get', ['download', '-qq', '-o', 'APT::Sandbox::User=root', ...packagesOf()], { cwd });
   for (const file of readdirSync(cwd)) run('dpkg-deb', ['-x', file, 'root'], { cwd });
+  rmSync(root, { recursive: true, force: true });
   renameSync(join(cwd, 'root'), root);
   rmSync(cwd, { recursive: true });
 }
@@ -72,13 +79,16 @@ export function ensureApps() {
   ensureLinuxPrograms({ python3: 'python3', git: 'git' });
   ensureFromConda('gitea', 'gitea', ['gitea=1.25']);
   ensureFromConda('jupyter', 'jupyter-lab', ['python=3.12', 'jupyterlab=4.6']);
-  ensureFromDebian('debian', "Django and Python's docs", () => [pythonDocsPackage(), ...DJANGO]);
+  ensureFromDebian('debian', "Django and Python's docs", 'javascript/jquery', () => [
+    pythonDocsPackage(),
+    ...DJANGO,
+  ]);
   ensureFromNpm('opencli', '@jackwener/opencli', '1.8.7');
 }
 
 /** Those on which the gate is measured, and which it was not tuned on. */
 export function ensureHeldOutApps() {
   ensureLinuxPrograms({ php: 'php-cli php-intl php-mbstring php-sqlite3 php-xml' });
-  ensureFromDebian('mediawiki', 'MediaWiki', () => ['mediawiki', 'mediawiki-classes']);
+  ensureFromDebian('mediawiki', 'MediaWiki', 'mediawiki', () => ['mediawiki', 'mediawiki-classes']);
   ensureFromNpm('node-red', 'node-red', '5.0.7');
 }

@@ -1,6 +1,7 @@
 // Each job is recorded in one profile, and its file is run in another with other inputs.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { django } from '../recordings/django.ts';
+import * as further from '../recordings/further/index.ts';
 import { gitea } from '../recordings/gitea.ts';
 import { personAt } from '../recordings/person.ts';
 import { jupyter, mediawiki, nodeRed } from '../recordings/tools.ts';
@@ -26,12 +27,8 @@ async function chooseInputs(own, { others = {}, secret }) {
       );
   for (const value of Object.keys(others)) {
     if ((await valuesNow()).some((field) => field.value === value)) continue;
-    await own
-      .step(value)
-      .filter({ has: own.panel.getByLabel('Input', { exact: true }) })
-      .first()
-      .getByLabel('Input', { exact: true })
-      .check({ timeout: 2000 });
+    const tick = { name: /^(Input|The row is an input)$/, checked: false };
+    await own.step(value).getByRole('checkbox', tick).first().click({ timeout: 2000 });
     await expect.poll(valuesNow).toContainEqual(expect.objectContaining({ value }));
   }
   return Object.fromEntries(
@@ -42,43 +39,43 @@ async function chooseInputs(own, { others = {}, secret }) {
   );
 }
 
-describe.each(Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widgets }))(
-  '%s',
-  (_name, { start, read, jobs }) => {
-    const scope = sharedScope();
-    let app;
-    beforeAll(async () => {
-      app = await start(scope);
-      for (const { own } of app.signIn ? [first, second] : []) await signInAt(own.context, app);
-    });
+describe.each([
+  ...Object.entries({ gitea, django, mediawiki, jupyter, nodeRed, widgets }),
+  ...Object.entries(further).map(([name, app]) => [`further ${name}`, app]),
+])('%s', (_name, { start, read, jobs }) => {
+  const scope = sharedScope();
+  let app;
+  beforeAll(async () => {
+    app = await start(scope);
+    for (const { own } of app.signIn ? [first, second] : []) await signInAt(own.context, app);
+  });
 
-    test.each(Object.entries(jobs))('%s', async (name, job) => {
-      const { path, record, gains = [], loses = [], says = /Done/, rows } = job;
-      const work = (page) => record(personAt(page, first.own));
-      await first.own.record(app.origin + path, work, { hasCheck: false });
-      const before = await read(app);
-      const inputs = await chooseInputs(first.own, job);
-      await first.own.activate(name, inputs);
-      const { own } = second;
-      await own.importFile(await first.own.exported(name));
-      await own.activate(name, inputs);
-      expect(await read(app)).toEqual(before);
+  test.each(Object.entries(jobs))('%s', async (name, job) => {
+    const { path, record, gains = [], loses = [], says = /Done/, rows } = job;
+    const work = (page) => record(personAt(page, first.own));
+    await first.own.record(app.origin + path, work, { hasCheck: false });
+    const before = await read(app);
+    const inputs = await chooseInputs(first.own, job);
+    await first.own.activate(name, inputs);
+    const { own } = second;
+    await own.importFile(await first.own.exported(name));
+    await own.activate(name, inputs);
+    expect(await read(app)).toEqual(before);
 
-      const said = await own.run(inputs);
-      const after = await read(app);
-      expect({
-        said,
-        gains: after.filter((line) => !before.includes(line)),
-        loses: before.filter((line) => !after.includes(line)),
-      }).toEqual({
-        said: expect.stringMatching(says),
-        gains,
-        loses,
-      });
-      if (!rows) return;
-      const csv = await own.saved(own.lastRun().getByRole('button', { name: /CSV/ }));
-      expect(csv.trim().split('\r\n')).toHaveLength(rows[0] + 1);
-      expect(csv).toMatch(rows[1]);
+    const said = await own.run(inputs);
+    const after = await read(app);
+    expect({
+      said,
+      gains: after.filter((line) => !before.includes(line)),
+      loses: before.filter((line) => !after.includes(line)),
+    }).toEqual({
+      said: expect.stringMatching(says),
+      gains,
+      loses,
     });
-  },
-);
+    if (!rows) return;
+    const csv = await own.saved(own.lastRun().getByRole('button', { name: /CSV/ }));
+    expect(csv.trim().split('\r\n')).toHaveLength(rows[0] + 1);
+    expect(csv).toMatch(rows[1]);
+  });
+});

@@ -53,8 +53,9 @@ const CASES = {
       <button onclick="mine = true">Assign to me</button>${FRUIT}</div>${saving('[note.textContent, window.mine, fruit.textContent]')}`,
     async work({ enter, click, text, button }) {
       await enter('#note', 'Ripe');
-      for (const each of [button('Assign to me'), '#fruit', text('Apple'), button('Save')])
+      for (const each of [button('Assign to me'), '#fruit', text('Apple'), button('Save')]) {
         await click(each);
+      }
     },
     inputs: { note: 'Raw' },
     told: ['Raw,true,Apple'],
@@ -117,6 +118,18 @@ const CASES = {
     review: (own) => own.step('Save').getByLabel('Input').check(),
     inputs: { row: 'Bob', value: '7' },
     told: ['Bob,7'],
+  },
+  'a value goes into the row that an input names': {
+    html:
+      table(['Tea', 'Jam'].map((name) => [name, `<input name="${name}">`])) +
+      saving(`[...document.querySelectorAll('input')].map(({ value }) => value)`),
+    async work({ enter, click, button }) {
+      await enter('input', '40');
+      await click(button('Save'));
+    },
+    review: (own) => own.step('Tea').getByLabel('The row is an input').check(),
+    inputs: { row: 'Jam', tea: '7' },
+    told: [',7'],
   },
   'a target that names a typed value by chance can be fixed': {
     html: `<input aria-label="User" id="user"><a href="#" onclick="tell([user.value, 'as admin'])">Admin</a>`,

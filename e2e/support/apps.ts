@@ -108,17 +108,26 @@ export async function startGitea(scope, publicOrigin = undefined) {
 }
 
 /** The admin site, with 150 users. */
-export async function startDjango(scope) {
+/** With `store`, it has an application of that name, made of its `files` and filled by its `seed`. */
+export async function startDjango(scope, store = undefined) {
   const [cwd, port] = [await tempFolder(scope), await freePort()];
   const origin = `http://127.0.0.1:${port}`;
   const env = { PYTHONPATH: join(DEBIAN, 'lib', 'python3', 'dist-packages') };
   const python = (...args) => ['python3', args, { cwd, env }];
   const shell = async (code) => {
-    const script = `from django.contrib.auth.models import User\n${code}`;
+    const script = `from django.contrib.auth.models import User\n${store ? 'from store.models import *' : ''}\n${code}`;
     return (await mustRun(...python('manage.py', 'shell', '-c', script))).stdout.trim();
   };
   await mustRun(...python('-m', 'django', 'startproject', 'shop', '.'));
-  await mustRun(...python('manage.py', 'migrate'));
+  if (store) {
+    await mkdir(join(cwd, 'store'));
+    for (const [name, code] of Object.entries(store.files)) {
+      await writeFile(join(cwd, 'store', name), code);
+    }
+    await appendFile(join(cwd, 'shop', 'settings.py'), "\nINSTALLED_APPS += ['store']\n");
+  }
+  await mustRun(...python('manage.py', 'migrate', '--run-syncdb'));
+  if (store) await shell(store.seed);
   await shell(`User.objects.create_superuser('${USER}', '', '${PASSWORD}')
 User.objects.bulk_create(User(username=f'user{n:03}', email=f'u{n}@example.test') for n in range(150))`);
   await serve(

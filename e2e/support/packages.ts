@@ -55,8 +55,8 @@ export const SHOELACE_PAGE = `<title>Settings</title>
   <sl-details summary="Advanced">Folded away</sl-details><sl-dialog label="Sure?">Closed</sl-dialog>
   <sl-button variant="primary">Save</sl-button><sl-tag removable>Beta</sl-tag><sl-badge>New</sl-badge>`;
 
-/** Serves a script of `e2e/widgets` with the libraries that it imports, and returns its markup. */
-export async function widget(site, name) {
+/** A script of `e2e/widgets`, with the libraries that it imports. */
+export async function bundle(name) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'error',
@@ -72,6 +72,12 @@ export async function widget(site, name) {
       },
     },
   });
-  const url = site.page((_request, response) => response.end(output[0].code));
+  return output[0].code;
+}
+
+/** Serves such a script, and returns its markup. */
+export async function widget(site, name) {
+  const code = await bundle(name);
+  const url = site.page((_request, response) => response.end(code));
   return `<div id="root"></div><script src="${url}"></script>`;
 }

@@ -45,16 +45,22 @@ function subjectOf(entry: JournalEntry): string | undefined {
   return row ? 'row' : 'choice';
 }
 
+/** Those whose names a parameter must not take. */
+export function otherInputsOf({ choices, imported }: Partial<Draft>): { name: string }[] {
+  return [...(choices?.rowInputs ?? []), ...(imported?.inputSchema ?? [])];
+}
+
 /**
  * Every entry with that value takes the input, so that one value typed twice is one input. With
  * `isSeparate` it gets one of its own, even if another typed value has one.
  */
 export function withInputFor(
-  { entries, imported }: Pick<Draft, 'entries' | 'imported'>,
+  draft: NewDraft & Partial<Draft>,
   parameters: Parameters,
   entry: JournalEntry,
   { isSeparate = false } = {},
 ): Parameters {
+  const { entries } = draft;
   const own = valueOf(entry);
   const value = own !== undefined && isDistinctive(own) ? own : undefined;
   const isAlike = (each: JournalEntry): boolean =>
@@ -71,8 +77,7 @@ export function withInputFor(
       !isSeparate &&
       entries.some((each) => each.seq === seq && valueOf(each) === value),
   );
-  const name =
-    twin?.name ?? nameFor(subjectOf(entry), [...parameters, ...(imported?.inputSchema ?? [])]);
+  const name = twin?.name ?? nameFor(subjectOf(entry), [...parameters, ...otherInputsOf(draft)]);
   return [...parameters, ...alike.map(({ seq }) => ({ seq, name }))];
 }
 

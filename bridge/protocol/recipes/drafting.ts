@@ -57,6 +57,8 @@ export const draftingShape = {
 export const choicesSchema = z.object({
   ...draftingShape,
   optional: z.array(seq).optional(),
+  /** Those enter a value in a row, and an input of that name says which row. */
+  rowInputs: z.array(z.object({ seq, name: inputNameSchema })).optional(),
   /** Those keep the target that they had, although it names what was typed. */
   fixed: z.array(seq).optional(),
   /** Those entries are repeated for each row of the list that the first one was in. */
@@ -122,17 +124,27 @@ class InputList {
   readonly specs: InputSpec[];
   readonly given: Given[] = [];
   readonly #parameters: Choices['parameters'];
+  readonly #rowInputs: Choices['rowInputs'];
   readonly #secretNames = new Map<number, string>();
 
-  constructor(parameters: Choices['parameters'], known: InputSpec[]) {
+  constructor({ parameters, rowInputs }: Choices, known: InputSpec[]) {
     this.#parameters = parameters;
+    this.#rowInputs = rowInputs;
     this.specs = [...known];
   }
 
   /** The input that chooses its row or its option. */
   givenFor(entry: JournalEntry): Given[] {
-    const { name } = this.#parameters?.find((each) => each.seq === entry.seq) ?? {};
-    return name && isChoice(entry) ? [{ name, value: entry.choice ?? '' }] : [];
+    const inputs = isChoice(entry) ? this.#parameters : this.#rowInputs;
+    const { name } = inputs?.find((each) => each.seq === entry.seq) ?? {};
+    return name && entry.choice !== undefined ? [{ name, value: entry.choice }] : [];
+  }
+
+  addRowInput(entry: JournalEntry): void {
+    for (const { name, value } of isChoice(entry) ? [] : this.givenFor(entry)) {
+      this.specs.push({ name, type: 'string', example: entry.isPrivate ? undefined : value });
+      this.given.push({ name, value });
+    }
   }
 
   /** The step, with an input in the place of its value if it is to have one. One value typed twice is one input. */
@@ -153,8 +165,9 @@ class InputList {
       withheld ??
       entry.hasBraces ??
       (!this.#parameters && value && isTyped(entry))
-    ))
+    )) {
       return step;
+    }
     const name =
       this.#secretNames.get(twinOf) ??
       parameter?.name ??
@@ -208,6 +221,7 @@ function stepOf(
     const step = { ...written, locator: { ...row.target, ...guard }, inRow: true };
     return isChoice(entry) ? step : inputs.apply(entry, step);
   }
+  inputs.addRowInput(entry);
   const step = inputs.apply(
     entry,
     written.type === 'dialog' ? written : withEchoes(written, earlier),
@@ -250,7 +264,7 @@ export function draftFrom(
 ): Drafted {
   const { extract = [], optional = [], fixed = [], loop } = choices;
   const slice = chosen(entries, choices);
-  const inputs = new InputList(choices.parameters, known);
+  const inputs = new InputList(choices, known);
   const listed = slice.find((entry) => entry.seq === loop?.fromSeq)?.row;
   const [steps, body, bySeq] = [startOf(slice), [] as RecipeStep[], new Map<number, RecipeStep>()];
   const unmapped: Drafted['unmapped'] = [];
@@ -273,7 +287,7 @@ export function draftFrom(
       ...(optional.includes(own) && { optional: true }),
     };
     const named = earlier.find(({ value }) => stillNames(step, value));
-    const aim = JSON.stringify(step.locator ?? '');
+    const aim = JSON.stringify(step.locator ?? (entry.isPointed ? step.text : ''));
     const isOwnInput = inputs.givenFor(entry).length > 0;
     if (named ?? (!isOwnInput && earlier.some(({ name }) => aim.includes(`{{${name}}}`)))) {
       following.push(own);

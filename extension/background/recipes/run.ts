@@ -273,8 +273,9 @@ export class RecipeRun implements RunHooks {
     const [main] = await framesOf(page);
     const { json = 'null', startedAt } = await runScript(page, main, script).catch(
       (error: unknown) => {
-        if (hasCode(error, 'ACTION_FAILED', 'LIMIT_EXCEEDED'))
+        if (hasCode(error, 'ACTION_FAILED', 'LIMIT_EXCEEDED')) {
           this.#outcome.report.effects = 'unknown';
+        }
         throw error;
       },
     );

@@ -27,8 +27,13 @@ export async function needsSignIn(
 ): Promise<boolean> {
   if (signal.aborted) return false;
   const hasAsked = session.tabs.some(({ use }) => use?.call.id === id);
-  if (failedStep.index === 0 && hasAsked && hasCode(error, 'POLICY_DENIED', 'APPROVAL_UNAVAILABLE'))
+  if (
+    failedStep.index === 0 &&
+    hasAsked &&
+    hasCode(error, 'POLICY_DENIED', 'APPROVAL_UNAVAILABLE')
+  ) {
     return true;
+  }
   const hasPassword = inputSpecsOf(recipe).some(({ secret }) => secret);
   return (
     page !== undefined && !hasPassword && !hasCode(error, ...REFUSAL_CODES) && asksToSignIn(page)

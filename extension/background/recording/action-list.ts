@@ -104,8 +104,9 @@ export function unchoose(actions: Kept[], element: string, value: string): void 
 /** The page has taken the field's value, and is ready for another. */
 export function noteUsed(actions: Kept[], element: string): void {
   const action = actions.findLast((each) => each.element === element);
-  if (action?.step)
+  if (action?.step) {
     Object.assign(action, { isCorrectable: false, step: { ...action.step, resets: true } });
+  }
 }
 
 /** For the list that was collected or worked in last. */

@@ -163,8 +163,9 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
     const { skip = 0 } = query;
     return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
   } catch (error) {
-    if (isBadSelector(error))
+    if (isBadSelector(error)) {
       return { badSelector: [query.css, query.hasIn].filter(Boolean).join(' or ') };
+    }
     throw error;
   }
 }

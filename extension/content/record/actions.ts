@@ -20,7 +20,7 @@ import { CELLS, isDay, rowAround } from './rows.ts';
 const MAX_RECENT = 30;
 /** To choose one twice does no harm, and a double-click on one may open its settings. */
 export const TABS = '[role=tab], li > a[href^="#"]:not([href="#"], [href="#!"])';
-const CHOICE_ROLES = /^(option|radio|menuitemradio)$/;
+const CHOICE_ROLES = /^(option|radio|menuitemradio|link|treeitem)$/;
 
 /** Taken before the page reacts, since it may then rename the element, or take it away. */
 export interface Spot extends Pick<
@@ -57,9 +57,13 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
           !node.matches(CELLS),
       }
     : lastingLocator(node, { isValue });
-  const words = found?.locator.name ?? (isDay(node) ? found?.locator.text : undefined);
-  const isChoice =
-    (CHOICE_ROLES.test(role) || node.matches(TABS) || isDay(node)) && words !== undefined && !row;
+  // An input must never choose which button is pressed.
+  const isOneOfMany =
+    CHOICE_ROLES.test(role) ||
+    node.matches(TABS) ||
+    isDay(node) ||
+    found?.locator.text !== undefined;
+  const words = isOneOfMany && !row ? (found?.locator.name ?? found?.locator.text) : undefined;
   return {
     node,
     element: idOf(node),
@@ -67,7 +71,7 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
     locator: found?.locator,
     field: name || (role === 'combobox' ? row?.keyText : undefined),
     row: goesByRow || isKey ? row : undefined,
-    choice: goesByRow || isKey ? row?.keyText : isChoice ? words : undefined,
+    choice: goesByRow || isKey ? row?.keyText : words,
     caution: found?.isByPosition ? 'byPosition' : undefined,
     control: isObstacle(control) ? undefined : control,
   };

@@ -76,8 +76,9 @@ function onPointerUp({ clientX, clientY, target }: PointerEvent): void {
   const control = controlAt(element);
   const isOnControl =
     control?.matches('a, button') && target instanceof Node && control.contains(target);
-  if (Math.hypot(clientX - x, clientY - y) < DRAG_PX || isOnControl)
+  if (Math.hypot(clientX - x, clientY - y) < DRAG_PX || isOnControl) {
     return complete?.(count, element);
+  }
   if (fieldAt(control ?? element) || getSelection()?.isCollapsed === false) return;
   const isScrollbar =
     x > element.getBoundingClientRect().left + element.clientWidth && element.clientWidth > 0;

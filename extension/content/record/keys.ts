@@ -72,9 +72,9 @@ function inField(field: Element, event: KeyboardEvent, chord: string): void {
   } else if (key === 'Enter' && field instanceof HTMLInputElement) press(field, chord);
   else if (chord === 'Enter') enterInText(field);
   // An arrow may move through suggestions that have no role.
-  else if (key === 'Escape' || (isLine && /^Arrow(Down|Up)$/.test(chord)))
+  else if (key === 'Escape' || (isLine && /^Arrow(Down|Up)$/.test(chord))) {
     press(field, chord, true);
-  else if (key === 'Tab' && field instanceof HTMLInputElement) tabOut(field, chord);
+  } else if (key === 'Tab' && field instanceof HTMLInputElement) tabOut(field, chord);
   else noteEdit(field, false);
 }
 

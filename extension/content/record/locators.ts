@@ -6,7 +6,7 @@ import { drawnText } from '../dom/names.ts';
 import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
 import { contains, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
-import { widgetOf } from '../input/dropdowns.ts';
+import { firstTextOf, widgetOf } from '../input/dropdowns.ts';
 import { findAll, locatorName } from '../locate/locate.ts';
 import { quoted, selectorsOf, tagOf, uniqueSelectorOf } from './selectors.ts';
 
@@ -50,7 +50,8 @@ export function byName(element: Element): Locator[] {
     ? collapse(locatorName(element, role))
     : drawnText(element, MAX_NAME_CHARS + 1);
   if (!name || name.length > MAX_NAME_CHARS) return [];
-  const bare = withoutBadge(element, name);
+  // A branch of a tree is named with all that hangs from it.
+  const bare = role === 'treeitem' ? firstTextOf(element) || name : withoutBadge(element, name);
   const named = (text: string): Locator => (hasRole ? { role, name: text } : { text });
   return [...(bare === name ? [] : [named(bare)]), { ...named(name), exact: true }];
 }

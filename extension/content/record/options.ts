@@ -65,10 +65,17 @@ function ownersOf(option: Element): Element[] {
   );
 }
 
+/** As `Create "summer"` does. It is there only once that has been typed. */
+function offersTyped({ textContent }: Element): boolean {
+  const field = focusedElement();
+  const typed = field instanceof HTMLInputElement ? field.value : '';
+  return typed !== '' && /["“«'‘](.+)["”»'’]/.exec(textContent)?.[1] === typed;
+}
+
 /** Undefined unless a `select` would find just that option, and click it. */
 export function choiceAt(element: Element): Choice | undefined {
   const option = closest(element, '[role=option]') ?? closest(element, ENTRIES);
-  if (!option) return undefined;
+  if (!option || offersTyped(option)) return undefined;
   for (const dropdown of new Set(ownersOf(option))) {
     const { handle } = describe(dropdown);
     const value = [firstTextOf(option), nameOf(option, 'option')].find((label) => {

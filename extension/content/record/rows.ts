@@ -1,7 +1,7 @@
 // The list that an element stands in, and what tells its row from the others.
 import { type EntryRow, tokensIn } from '../../../bridge/protocol/recipes/entries.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
-import { shorten } from '../../../bridge/protocol/text.ts';
+import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import { PASSING_TIME } from '../../view/words.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
@@ -91,8 +91,9 @@ function rankAsKey(part: Element, texts: string[]): number | undefined {
   const [own = ''] = texts;
   const isPassing =
     own.search(PASSING_TIME) >= 0 || part.closest('time, relative-time, button') !== null;
-  if (!own || own.length > MAX_PART_CHARS || isPassing || tokensIn(own).length > 0)
+  if (!own || own.length > MAX_PART_CHARS || isPassing || tokensIn(own).length > 0) {
     return undefined;
+  }
   if (
     new Set(filled).size < filled.length ||
     filled.length < texts.length - 2 ||
@@ -153,8 +154,16 @@ function targetIn(
 ): Locator | undefined {
   if (element === row) return { css: ':scope' };
   const role = roleOf(element);
+  const named = isValue ? [] : byName(element);
+  // "Remove draft" is "Remove" in every row.
+  const verb = named
+    .at(-1)
+    ?.name?.split(keyText)
+    .map(collapse)
+    .find((part) => /\p{L}{2}/u.test(part));
   const candidates = [
-    ...(isValue ? [] : byName(element)),
+    ...named,
+    ...(verb && namesRow(element, keyText) ? [{ role, name: verb }] : []),
     ...(isControl(element, role) && role !== 'button' && role ? [{ role }] : []),
     ...byMarkup(element),
     { css: placeIn(row, element) },

@@ -14,7 +14,7 @@ import {
   MAX_LOOP_ROWS,
 } from '../../../bridge/protocol/recipes/loops.ts';
 import { nameFor } from '../../../bridge/protocol/recipes/names.ts';
-import { type Draft, type Reviewed, withInputFor } from '../../messages/drafts.ts';
+import { type Draft, otherInputsOf, type Reviewed, withInputFor } from '../../messages/drafts.ts';
 import { IconButton } from '../parts/icon-button.tsx';
 import { t } from '../parts/words.ts';
 import { RecordedStep } from './entry-text.tsx';
@@ -59,12 +59,14 @@ function Tick({
 function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element | false {
   const { parameters = [] } = draft.choices;
   const own = parameters.find(({ seq }) => seq === entry.seq);
-  const followsLoop = reviewed?.steps.get(entry.seq)?.inRow === true && isChoice(entry);
+  const isLed =
+    reviewed?.steps.get(entry.seq)?.inRow === true ||
+    reviewed?.following.includes(entry.seq) === true;
   const isFixed =
     entry.withheld !== undefined || entry.hasBraces === true || entry.step?.type === 'upload';
   const others = parameters.filter(({ name }) => name !== own?.name);
   const rename = (written: string): void => {
-    const name = nameFor(written, [...others, ...(draft.imported?.inputSchema ?? [])]);
+    const name = nameFor(written, [...others, ...otherInputsOf(draft)]);
     choose({
       parameters: parameters.map((each) => (each.name === own?.name ? { ...each, name } : each)),
     });
@@ -76,7 +78,7 @@ function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element
         : parameters.filter((each) => each !== own),
     });
   return (
-    !followsLoop && (
+    !(isLed && isChoice(entry)) && (
       <>
         {!isFixed && valueOf(entry) !== undefined && (
           <Tick label={t('isInput')} checked={own !== undefined} onPick={pick} />
@@ -91,6 +93,28 @@ function InputChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element
           />
         )}
       </>
+    )
+  );
+}
+
+/** For a step that enters a value, whose own input is that value. */
+function RowChoice({ draft, entry, reviewed, choose }: StepProps): JSX.Element | false {
+  const { seq, row, choice } = entry;
+  const { rowInputs = [], parameters = [] } = draft.choices;
+  const others = rowInputs.filter((each) => each.seq !== seq);
+  const isLed =
+    reviewed?.steps.get(seq)?.inRow === true || reviewed?.following.includes(seq) === true;
+  const name = nameFor('row', [...parameters, ...otherInputsOf(draft)]);
+  return (
+    row !== undefined &&
+    choice !== undefined &&
+    !isChoice(entry) &&
+    !isLed && (
+      <Tick
+        label={t('rowIsInput')}
+        checked={others.length < rowInputs.length}
+        onPick={(isOn) => choose({ rowInputs: isOn ? [...others, { seq, name }] : others })}
+      />
     )
   );
 }
@@ -201,6 +225,7 @@ export function ReviewStep(props: StepProps & { number: number | undefined }): J
         {step && !isDeleted && (
           <div class="ticks">
             <InputChoice {...props} />
+            <RowChoice {...props} />
             {(fixed.includes(seq) || reviewed?.following.includes(seq)) && (
               <Tick
                 label={t('isFixed')}

@@ -35,15 +35,15 @@ function wordTarget(
   const isPerRow = inRow === true || row !== undefined;
   // What an element was called in the recorded row need not hold for another.
   const words = name ?? label ?? text ?? (isPerRow ? undefined : field);
+  const isField = type === 'fill' || type === 'type' || type === 'clear';
+  const kind = isField ? 'textbox' : role;
   const own = words
     ? quoted(words)
-    : role
-      ? wordRole(role)
+    : kind
+      ? wordRole(kind)
       : isPerRow
         ? t('role_other')
-        : type === 'fill' || type === 'type' || type === 'clear'
-          ? t('role_textbox')
-          : quoted(css ?? testId);
+        : quoted(css ?? testId);
   if (inRow) return css === ':scope' ? t('theRow') : t('inEachRow', own);
   if (row !== undefined && row === field && role === 'combobox') return quoted(row);
   if (row !== undefined && row === field) return t('rowOf', quoted(row));
