@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { readPairing } from '../../bridge/pairing.ts';
 import { stateDirectory } from '../../bridge/state-directory.ts';
 import { parseSiteList } from '../../extension/panel/sites/site-list.ts';
-import { startAgent } from '../support/agent.ts';
+import { LAUNCH_FLAGS, startAgent } from '../support/agent.ts';
 import { eventually, OwnChrome, showView } from '../support/chrome.ts';
 import { configFile, pairedHome } from '../support/home.ts';
 import { cli } from '../support/processes.ts';
@@ -215,6 +215,28 @@ test('runs, schedules, drafts and done rows in their first format open whole, an
     .click();
   await expect.poll(own.steps).toContain('Click an element in the row');
   expect(await own.panel.getByRole('alert').count()).toBe(0);
+});
+
+test('the rows that a launched browser has done, in their first format, are not done again', async () => {
+  const [home, shop] = [await tempFolder(thisTest), await serveShop(thisTest, { count: 3 })];
+  const sample = join(import.meta.dirname, '..', 'formats', 'done-rows-1');
+  const state = stateDirectory(home);
+  cpSync(join(sample, 'state'), state, { recursive: true });
+  shop.addOrder(4);
+  const flags = onUsualPort(shop).map((arg) => `--browser-arg=${arg}`);
+  const { stdout } = await cli(
+    [
+      'run',
+      join(sample, 'recipe.json'),
+      '--json',
+      ...LAUNCH_FLAGS,
+      ...flags,
+      '--allow',
+      'http://shop.test=act',
+    ],
+    { DSH_HOME: home },
+  ).finished;
+  expect(JSON.parse(stdout).result.outputs[0].value).toMatchObject([{ Order: 'A-4' }]);
 });
 
 test('one unreadable recipe costs no other its approval, and is named', async () => {

@@ -244,3 +244,26 @@ test('a table that was edited, saved anew or has a cut report repeats no row', a
   ).toContain('line 5: from="José" to="E"\n1 of 4');
   expect(stage.a.posts('/row')).toEqual(['from=007&to=B', 'from=B&to=007', 'from=C&to=D']);
 });
+
+test.each([
+  ['is made good by the save of its text', 'words.value', /Checks: passed/],
+  ['fails a run that saves something else', "'other'", /^ACTION_FAILED[^]*POST \/draft/],
+])('a draft that the site refuses %s', async (_what, saved, said) => {
+  const post = (path, text) =>
+    `fetch('${path}', { method: 'POST', body: new URLSearchParams({ text: ${text} }) })`;
+  const site = await newSite(
+    {
+      '/': `<input id="words" oninput="${post('/draft', 'value')}"><button onclick="${post('/keep', saved)}">Keep</button>`,
+      '/draft': (_request, response) => response.writeHead(500).end(),
+    },
+    'act',
+  );
+  const steps = [
+    { type: 'fill', selector: 'input', value: 'Dear Ann' },
+    { type: 'click', selector: 'button' },
+    { type: 'assert', text: 'Keep' },
+  ];
+  expect(
+    await (await newAgent()).call('automation.run_recipe', { url: site.origin, steps }),
+  ).toMatch(said);
+});

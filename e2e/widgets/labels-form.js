@@ -1,3 +1,4 @@
+/* global document, window */
 import { createElement as h, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import Creatable from 'react-select/creatable';

@@ -86,7 +86,7 @@ export const mediawiki = {
     },
     'block a user for good, with a reason': {
       path: '/index.php?title=Special:Block',
-      async record({ page, click, enter, point, text }) {
+      async record({ page, click, enter, point }) {
         await page.locator('#mw-input-wpExpiry .oo-ui-dropdownWidget-handle').waitFor();
         await enter('#mw-bi-target input', 'Spammer');
         await click(page.getByRole('option', { name: 'Spammer' }));

@@ -61,6 +61,13 @@ function reportOf({ database, runs }: Stores, id: string): Promise<StoredReport>
   return StoredReport.open(database, runs.find(id) ?? { id });
 }
 
+async function openTable(
+  stores: Stores,
+  id: string,
+): Promise<{ table?: Table; report: StoredReport }> {
+  return { table: await readTable(stores, id), report: await reportOf(stores, id) };
+}
+
 /**
  * Notes those of the rows that another table of the recipe has run. For a row that `run` had already,
  * only what has happened since counts, because the person may have chosen to run it anew.
@@ -177,7 +184,7 @@ async function runRows(
   name: string,
   { session, pause, stop }: Work,
 ): Promise<Partial<Run>> {
-  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
+  const { table, report } = await openTable(stores, id);
   const secrets = await stores.sessionStorage.get<Secrets>(secretsKey(id));
   const rows = (table?.rows ?? []).map((row, at) => ({
     ...row,
@@ -271,11 +278,10 @@ export function resumeTable(
   content: Content,
 ): Promise<Started> {
   const prepare = async (): Promise<void> => {
-    const table = await readTable(stores, run.id);
+    const { table, report } = await openTable(stores, run.id);
     if (!table || (await lacksSecrets(stores, run.id, table))) {
       throw new Error('Choose its file again.');
     }
-    const report = await reportOf(stores, run.id);
     await addOtherRuns(stores, run, table.rows, report);
     await report.add();
   };
@@ -286,7 +292,7 @@ export function resumeTable(
 
 /** Brings the counts of a table that is at rest up to date with its report. */
 export async function recount(stores: Stores, id: string): Promise<void> {
-  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
+  const { table, report } = await openTable(stores, id);
   const run = stores.runs.find(id);
   if (!table || !run?.table) return;
   const counts = countsOf(table.rows, report);
@@ -313,7 +319,7 @@ export async function settleRow(
 }
 
 export async function readTableRun(stores: Stores, id: string): Promise<RunDetails> {
-  const [table, report] = [await readTable(stores, id), await reportOf(stores, id)];
+  const { table, report } = await openTable(stores, id);
   const rows = (table?.rows ?? []).map(({ line, key, inputs }): RowOutcome => {
     const { state = 'waiting', at, error, outputs } = report.latest.get(key) ?? {};
     return { line, key, inputs, state, at, error, outputs: outputs as Outputs | undefined };

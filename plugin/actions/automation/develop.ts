@@ -135,10 +135,18 @@ async function assetFor(args: Args, workshop: Workshop): Promise<Asset> {
   }
   if (action !== 'draft_from_journal') {
     const [{ library, context }, wanted] = [workshop, needed(id, 'id', args)];
-    const mayBeInChrome = action === 'fork' || (action === 'get' && !library.has(wanted));
-    return (
-      (mayBeInChrome && (await assetInChrome(wanted, library, context))) || library.get(wanted)
-    );
+    const mayBeInChrome = action === 'fork' || !library.has(wanted);
+    const inChrome = mayBeInChrome && (await assetInChrome(wanted, library, context));
+    if (inChrome && action !== 'fork' && action !== 'get') {
+      throw new BrowserError(
+        'POLICY_DENIED',
+        `The user keeps ${wanted} in Chrome, so it can only be read, run or forked.`,
+        {
+          hint: 'Fork it, and work on the fork.',
+        },
+      );
+    }
+    return inChrome || library.get(wanted);
   }
   const { recipe, unmapped: lacks } = draftFrom(workshop.context.session.journal.entries, args);
   const unmapped = lacks.map(({ seq, what }) => `${seq}: ${what}`);
