@@ -149,6 +149,14 @@ test('dsh-chrome run downloads only the new files of a list, in a browser that i
   expect(await saved()).toEqual(['A-5.txt: Invoice A-5']);
 });
 
+test('a loop that collects is its own check, and its rehearsal says what it has tried', async () => {
+  const { shop, agent } = await shopWithAgent();
+  const develop = (action, args) => agent.call('automation.develop', { action, ...args });
+  await develop('save', { name: 'Orders', url: `${shop.origin}/orders`, steps: [EACH_ORDER] });
+  expect(await develop('rehearse', { id: 'orders' })).toMatch(/tried on 6 rows[^]*It has passed/);
+  await develop('delete', { id: 'orders' });
+});
+
 test('a recipe of many steps outlasts the time of one call', async () => {
   const agent = await stage.newAgent(['--config', await configFile({ toolTimeoutMs: 1000 })]);
   const steps = Array.from({ length: 60 }, () => ({ type: 'wait', seconds: 0.03 }));

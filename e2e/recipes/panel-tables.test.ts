@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { writeXlsx } from 'hucre';
 import { expect, test } from 'vitest';
 import { violationsIn } from '../support/axe.ts';

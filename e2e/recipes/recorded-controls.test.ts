@@ -137,7 +137,7 @@ const CASES = {
       await enter('#user', 'admin');
       await click(link('Admin'));
     },
-    review: (own) => own.step('Click').getByLabel('Always this one').check(),
+    review: (own) => own.step('Click').getByLabel('Always as recorded').check(),
     inputs: { user: 'kim' },
     told: ['kim,as admin'],
   },

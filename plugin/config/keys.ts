@@ -49,7 +49,7 @@ const assetLimitsSchema = z.strictObject({
   modelDevelopmentEnabled: z.boolean().default(true),
   maxDrafts: count(10, 1000),
   maxActiveAssets: count(50, 50),
-  maxModelDraftWritesPerSession: count(3, 1000),
+  maxModelDraftWritesPerSession: count(20, 1000),
   minInputSetsForActivation: count(2, 5),
   retrievalTopK: count(5, 50),
   catalogTokenBudget: count(800, 10_000),

@@ -272,9 +272,23 @@ export function samplePlanOf(recipe: Recipe): Plan {
   return planOf(recipe, Object.fromEntries(standIns));
 }
 
+/** It only collects rows or downloads, and fails if it gets nothing. That would say nothing of a change. */
+function checksItself(written: RecipeStep[] | undefined): boolean {
+  const steps = allSteps(written);
+  const gets = (step: RecipeStep): boolean =>
+    !step.optional && (step.type === 'download' || (step.type === 'each' && !bodyOf(step).length));
+  const onlyReads = ({ type }: RecipeStep, at: number): boolean =>
+    type === 'each' ||
+    type === 'assert' ||
+    !changesPage({ type } as Step) ||
+    steps[at + 1]?.type === 'download';
+  return steps.some(gets) && steps.every(onlyReads);
+}
+
 export function hasCheck({ steps, postconditions = [] }: Recipe): boolean {
   return (
     postconditions.length > 0 ||
+    checksItself(steps) ||
     allSteps(steps).some(({ type, optional }) => type === 'assert' && !optional)
   );
 }
@@ -284,9 +298,10 @@ export function isCheck({ action }: Pick<Planned, 'action'>): boolean {
 }
 
 /** A check that is optional, or whose optional input is missing, shows nothing. */
-export function isChecked({ postconditions = [] }: Recipe, { moves }: Plan): boolean {
+export function isChecked({ steps, postconditions = [] }: Recipe, { moves }: Plan): boolean {
   return (
     allMoves(moves).some((move) => isCheck(move) && move.steps.some(({ optional }) => !optional)) ||
-    postconditions.some(({ output }) => output)
+    postconditions.some(({ output }) => output) ||
+    checksItself(steps)
   );
 }

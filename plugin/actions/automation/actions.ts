@@ -51,7 +51,7 @@ export const AUTOMATION_ACTIONS = [
     label: { en: 'Run a recipe', zh: '运行配方' },
     summary: 'Run up to 200 steps with inputs, loops, outputs and checks, and get a report.',
     notes:
-      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url}, screenshot, reload, back, tab {to: new|opener}, download (waits for the one that the step before starts) and each. each {locator, key?: {css}, next?, max?, maxPages?, onlyNew?, as?, steps?} goes through the rows that locator matches, clicking next for further pages. With no steps it collects their cells. A step with inRow: true looks inside the row, and one that acts needs key, the part that tells rows apart. onlyNew skips rows that an earlier run did. Any step can be optional: true. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
+      'Steps are those of act.batch by locator, and goto {url}, extract {locator?, mode: text|html|links|attribute, as?}, assert {locator | text | url}, screenshot, reload, back, tab {to: new|opener}, download (waits for the one that the step before starts) and each. each {locator, key?: {css}, next?: locator, max?, maxPages?, onlyNew?, as?, steps?} goes through the rows that locator matches, clicking next for further pages. With no steps it collects their cells. A step with inRow: true looks inside the row, and one that acts needs key, the part that tells rows apart. onlyNew skips rows that an earlier run did. Any step can be optional: true. {{name}} is an input. A selector must match once; with schemaVersion 1 it takes the first match. A step whose optional input is missing is skipped.',
     effect: 'input',
     args: z.strictObject({ ...recipeSchema.shape, ...runShape }).omit({ source: true }),
     translate: withOurNames,
@@ -71,7 +71,7 @@ export const AUTOMATION_ACTIONS = [
     summary:
       'Turn what you have done into a recipe that runs again with no model, and rehearse it.',
     notes:
-      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source} writes a whole draft. rehearse {id, inputs} runs it up to its first change and sends nothing, which is enough for the user to activate it. test {id, inputSets} really runs it. To mend an active one, fork {id, steps?} and rehearse the fork. get, validate and delete take id. Only the user activates.',
+      'journal lists your steps with their seq. draft_from_journal {name, fromSeq?, postconditions} drafts them: typed values become inputs, or only those that parameters names. save {id?, name, url, steps or source, postconditions?} writes a whole draft. It needs an assert or a postcondition, unless it only collects rows or downloads. rehearse {id, inputs} runs it up to its first change and sends nothing, which is enough for the user to activate it. test {id, inputSets} really runs it. To mend an active one, fork {id, steps?} and rehearse the fork. get, validate and delete take id. Only the user activates.',
     effect: 'input',
     args: developArgs,
     translate: withOurNames,

@@ -50,9 +50,13 @@ async function assertRoom(
   const { maxDrafts, maxModelDraftWritesPerSession: maxWrites } =
     session.settings.config.automationAssets;
   if (session.draftWrites >= maxWrites) {
-    throw new BrowserError('LIMIT_EXCEEDED', `A session can write ${maxWrites} drafts.`, {
-      hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
-    });
+    throw new BrowserError(
+      'LIMIT_EXCEEDED',
+      `A session can save or fork a draft ${maxWrites} times.`,
+      {
+        hint: 'Try steps with automation.run_recipe. The user can edit the file, or raise automationAssets.maxModelDraftWritesPerSession.',
+      },
+    );
   }
   const drafts = isNew
     ? (await library.list()).assets.filter(({ passes = [] }) =>

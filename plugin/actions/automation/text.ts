@@ -27,6 +27,10 @@ function wordLoop({ step, rows, pages, skipped, doubtful, stoppedBy }: LoopRepor
   return [facts.filter(Boolean).join(' '), ...untrustedText(...doubtful)];
 }
 
+function wordRehearsedLoop({ step, rows }: LoopReport): string[] {
+  return rows > 0 ? [`Step ${step} was tried on ${rows} rows, and none is noted as done.`] : [];
+}
+
 function wordRehearsal({ step, unsent }: Rehearsal): string[] {
   if (!unsent) return ['The rehearsal met no change, and ran to its end.'];
   const { control, method, url, fields, isCut } = unsent;
@@ -58,7 +62,8 @@ export function wordReport({
   );
   return [
     `Steps that ran: ${ran}. Effects: ${effects}. Checks: ${validationStatus.replace('_', ' ')}.`,
-    ...(rehearsal ? wordRehearsal(rehearsal) : loops.flatMap(wordLoop)),
+    ...(rehearsal ? wordRehearsal(rehearsal) : []),
+    ...loops.flatMap(rehearsal ? wordRehearsedLoop : wordLoop),
     ...untrustedText(...lines),
   ];
 }
