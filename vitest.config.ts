@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These are long for their size, and one that started last would leave a core idle. */
-const LONG = /(plain-browser|package|connection|popups|faults)\.test\.ts$/;
+const LONG = /(plain-browser|package|connection|popups|faults|recorded-\w+)\.test\.ts$/;
 
 class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -190,3 +190,31 @@ test('a success text is checked whole, with any figure in the place of its own',
   site.routes['/saved'] = answer('The date is missing');
   expect(await own.run()).toContain('Failed');
 });
+
+const items = (tag, names) =>
+  names.map((name) => `<${tag}><b>${name}</b> <i>of ${name}</i></${tag}>`).join('');
+
+test.each([
+  [
+    'is cut into days',
+    `<main>${[['Tea', 'Jam'], ['Egg']].map((day) => `<section><h2>Day</h2><ul>${items('li', day)}</ul></section>`).join('')}</main>`,
+  ],
+  [
+    'has a body for each group',
+    `<table>${[['Tea', 'Jam'], ['Egg']].map((group) => `<tbody>${group.map((name) => `<tr><td><b>${name}</b><td>1`).join('')}`).join('')}</table>`,
+  ],
+  [
+    'has rows with no box',
+    `<style>main { display: grid; grid-template-columns: 1fr 1fr } p { display: contents }</style><main>${items('p', ['Tea', 'Jam', 'Egg'])}</main>`,
+  ],
+  [
+    'stands beside another',
+    `<main style="display: flex">${[['Tea', 'Jam', 'Egg'], ['Ham']].map((column) => `<ul>${items('li', column)}</ul>`).join('')}</main>`,
+  ],
+])('a list that %s is collected whole, and no more', async (name, html) => {
+  const { own } = stage;
+  const site = await serveSite(thisTest, 'a.test', { '/': html });
+  await own.record(site.origin, (page) => own.point('A list', page.locator('b').first()));
+  await own.activate(name);
+  expect(await own.run()).toMatch(/Rows: 3\.[^]*Tea[^]*Jam[^]*Egg/);
+});

@@ -96,6 +96,9 @@ function inFrame({ step, row, ...action }: Action, framePath: string[] | undefin
     step: step && {
       ...step,
       ...(step.locator !== undefined && { locator: placed(step.locator as Locator) }),
+      ...(step.type === 'drag' && {
+        to: { locator: placed((step.to as { locator: Locator }).locator) },
+      }),
       ...(step.next !== undefined && { next: placed(step.next as Locator) }),
     },
     row: row && { ...row, rows: placed(row.rows), next: row.next && placed(row.next) },

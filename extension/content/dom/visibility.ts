@@ -17,6 +17,14 @@ export function isVisible(element: Element): boolean {
   return labels.some((label) => label.checkVisibility() && hasArea(label.getBoundingClientRect()));
 }
 
+/** A row that a style lays out as a grid has no box of its own. */
+export function isShown(element: Element): boolean {
+  return (
+    isVisible(element) ||
+    (getComputedStyle(element).display === 'contents' && [...element.children].some(isShown))
+  );
+}
+
 export function elementsUnder(root: Element, includeHidden = false): Element[] {
   const nodes = nodesUnder(
     root,

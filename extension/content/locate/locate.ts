@@ -15,7 +15,7 @@ import {
   selfAndAncestors,
   shadowRootOf,
 } from '../dom/tree.ts';
-import { elementsUnder, isVisible } from '../dom/visibility.ts';
+import { elementsUnder, isShown, isVisible } from '../dom/visibility.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
@@ -147,7 +147,7 @@ export function findAll(root: Element, query: ElementQuery): Element[] {
     hasIn === undefined ? [each] : byStrategy(each, { css: hasIn }).slice(0, 1);
   return [...new Set(byStrategy(root, query))].filter(
     (each) =>
-      (includeHidden || isVisible(each)) &&
+      (includeHidden || isShown(each)) &&
       (has === undefined || partsOf(each).some((part) => holds(part, has, exact))),
   );
 }

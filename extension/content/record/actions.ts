@@ -14,8 +14,10 @@ import { isField } from '../dom/roles.ts';
 import { tellWorker } from '../dom/tell-worker.ts';
 import { contains } from '../dom/tree.ts';
 import { inspect } from '../input/inspect.ts';
+import { CELLS } from './lists.ts';
 import { byName, findsOnly, type Found, lastingLocator } from './locators.ts';
-import { CELLS, isDay, rowAround } from './rows.ts';
+import { inNewRow } from './new-rows.ts';
+import { isDay, rowAround } from './rows.ts';
 
 const MAX_RECENT = 30;
 /** To choose one twice does no harm, and a double-click on one may open its settings. */
@@ -40,8 +42,9 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
   const control = inspect({ handle });
   const [ownName] = isValue ? [] : byName(node).filter((each) => findsOnly(each, node));
   const isLabelled = ownName !== undefined && isField(node) && Boolean(node.labels?.length);
+  const ofNewRow = isValue ? undefined : inNewRow(node);
   const { isKey, isRecord, ...inRow } =
-    (isLabelled ? undefined : rowAround(node, { isValue })) ?? {};
+    (isLabelled || ofNewRow ? undefined : rowAround(node, { isValue })) ?? {};
   const row = 'rows' in inRow ? inRow : undefined;
   // A file's name may come to stand elsewhere too, as on its tab.
   const goesByRow = row && (isKey ? !ownName?.role : isRecord || !ownName);
@@ -56,7 +59,9 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
           /:nth-[^>]*$/.test(row.target.css ?? '') &&
           !node.matches(CELLS),
       }
-    : lastingLocator(node, { isValue });
+    : ofNewRow
+      ? { locator: ofNewRow }
+      : lastingLocator(node, { isValue });
   // An input must never choose which button is pressed.
   const isOneOfMany =
     CHOICE_ROLES.test(role) ||

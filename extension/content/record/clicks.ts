@@ -10,6 +10,7 @@ import { record, recordUnmapped, type Spot, spotOf, TABS, tellAction } from './a
 import { fieldAt, forgetOriginals, noteOriginal } from './edits.ts';
 import { hadEffect, watchForEffect } from './effects.ts';
 import { hoversFor } from './hovers.ts';
+import { watchForNewRow } from './new-rows.ts';
 import { choiceAt, openDropdowns, recordChoice } from './options.ts';
 
 const MAX_CLIMB = 8;
@@ -137,6 +138,7 @@ function clicking(control: Element, press: Press): Completion {
   const isUndone = opens && control.ariaExpanded === 'true';
   const name = nameOf(control, roleOf(control));
   const isStepper = STEPPER.test(name);
+  watchForNewRow(name);
   return (count, pressed) => {
     if (count > 1 && (isCommand || isStepper)) {
       // The page may have drawn the control anew, or put another in its place.

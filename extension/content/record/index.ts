@@ -15,7 +15,13 @@ import { noteInput, notePointerOn } from './hovers.ts';
 import { onKey } from './keys.ts';
 import { pointAt, showOutline } from './pointing.ts';
 import { quoted, selectorsOf, tagOf } from './selectors.ts';
-import { noteDragStart, notePicker, recordDrop, recordPicked } from './transfers.ts';
+import {
+  beginPointerDrag,
+  noteDragStart,
+  notePicker,
+  recordDrop,
+  recordPicked,
+} from './transfers.ts';
 
 const DRAG_PX = 12;
 const DOUBLE_CLICK_MS = 500;
@@ -37,6 +43,8 @@ let isSwallowing = false;
 let press:
   | { x: number; y: number; element: Element; complete?: Completion; count: number; at: number }
   | undefined;
+/** Set once the pointer has moved with its button down. It returns whether it has recorded a drop. */
+let endDrag: ReturnType<typeof beginPointerDrag> | undefined;
 let handledAt = 0;
 
 const targetOf = (event: Event): Element =>
@@ -66,7 +74,15 @@ function onPointerDown(event: PointerEvent): void {
     (press?.element !== element || !controlAt(element)?.matches('input, [aria-checked]'));
   const complete = isSame ? press?.complete : beginPress(element, event);
   press = { x, y, element, complete, count, at: Date.now() };
+  endDrag = undefined;
   noteInput();
+}
+
+function onPointerMove({ buttons, clientX, clientY }: PointerEvent): void {
+  if (!press || buttons !== 1 || isSwallowing || (clientX === press.x && clientY === press.y)) {
+    return;
+  }
+  endDrag ??= beginPointerDrag(press.element);
 }
 
 function onPointerUp({ clientX, clientY, target }: PointerEvent): void {
@@ -82,7 +98,7 @@ function onPointerUp({ clientX, clientY, target }: PointerEvent): void {
   if (fieldAt(control ?? element) || getSelection()?.isCollapsed === false) return;
   const isScrollbar =
     x > element.getBoundingClientRect().left + element.clientWidth && element.clientWidth > 0;
-  if (isScrollbar || element === document.documentElement) return;
+  if (isScrollbar || element === document.documentElement || endDrag?.(clientX, clientY)) return;
   recordUnmapped(element, element instanceof HTMLCanvasElement ? 'canvas' : 'drag', {
     isTentative: !hadEffect.has(element) && !(element instanceof HTMLCanvasElement),
   });
@@ -145,6 +161,7 @@ function listen(signal: AbortSignal): void {
       signal,
     });
   on('pointerdown', onPointerDown);
+  on('pointermove', onPointerMove);
   on('pointerup', onPointerUp);
   on('click', onClick);
   for (const type of [

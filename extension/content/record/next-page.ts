@@ -1,15 +1,18 @@
 // Finds what leads to a list's next page.
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { nameOf } from '../dom/names.ts';
-import { roleOf } from '../dom/roles.ts';
+import { roleOf, TABLES } from '../dom/roles.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
+import type { List } from './lists.ts';
 import { byMarkup, byName } from './locators.ts';
 import { tagOf, uniqueSelectorOf } from './selectors.ts';
 
 const CONTROLS = 'a, button, [role=button], [role=link]';
 const NEXT =
-  /^\W*(next( page)?|older( \w+)?|(load|show) more( \w+)?|go to next page|weiter|suivante?|siguiente|下一页|加载更多|次へ)\W*$|^[›>→]$/i;
+  /^\W*(next( page)?|older( \w+)?|(load|show) more( \w+)?|go to next page|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxima|successiva|следующ\S+( \S+)?|далее|下一页|加载更多|次へ)\W*$|^[›>→]$/i;
+const MARKED_NEXT =
+  '[rel~=next], :is([class*=pagin], [class*=pager]) :is(.next, [class$=-next], .next > *, [class$=-next] > *)';
 const CURRENT = /current|active|selected|this-page/;
 const MAX_CLIMB = 6;
 const MAX_CONTROLS = 3000;
@@ -47,18 +50,17 @@ export function nextLocatorOf(control: Element): Locator | undefined {
   return [...byName(control), ...byMarkup(control)][0];
 }
 
-export function nextPageOf(row: Element): Locator | undefined {
-  for (const around of selfAndAncestors(row.parentElement).take(MAX_CLIMB)) {
+/** A grid has many wrappers of its own, which are not counted. */
+export function nextPageOf({ holder, locator: rows }: List): Locator | undefined {
+  for (const around of selfAndAncestors(holder.closest(TABLES) ?? holder).take(MAX_CLIMB)) {
     const controls = [...around.querySelectorAll(CONTROLS)]
       .slice(-MAX_CONTROLS)
       .filter(
         (each) =>
-          !row.parentElement?.contains(each) &&
-          each.textContent.trim().length < 30 &&
-          isVisible(each),
+          !each.closest(rows.css ?? '') && each.textContent.trim().length < 30 && isVisible(each),
       );
     const named = controls.find(
-      (each) => each.matches('[rel~=next]') || NEXT.test(nameOf(each, roleOf(each))),
+      (each) => each.matches(MARKED_NEXT) || NEXT.test(nameOf(each, roleOf(each))),
     );
     const locator = named
       ? nextLocatorOf(named)

@@ -11,8 +11,8 @@ import { findList } from '../extract/list-shape.ts';
 import { headingOf } from '../input/surroundings.ts';
 import { record, spotOf, tell, tellAction } from './actions.ts';
 import { controlAt } from './clicks.ts';
+import { acrossGroups, type List, listsAround } from './lists.ts';
 import { nextLocatorOf, nextPageOf } from './next-page.ts';
-import { type List, listsAround } from './rows.ts';
 
 const MAX_CHECK_CHARS = 200;
 const MAX_LABEL_CHARS = 40;
@@ -28,7 +28,9 @@ function listAt(element: Element): List | undefined {
     table &&
     !closest(element, 'tbody > tr, [role=row]:has([role=gridcell], [role=cell])') &&
     findList(table)?.sample;
-  const lists = listsAround(inTable || element).toArray();
+  const lists = listsAround(inTable || element)
+    .map(acrossGroups)
+    .toArray();
   const isRich = ({ row }: List): boolean => row.matches(ROWS) || row.children.length > 0;
   const sample = lists.length === 0 ? findList(element)?.sample : undefined;
   return (
@@ -50,7 +52,7 @@ function messageAt(element: Element): Element {
 }
 
 function targetAt(pointing: Pointing, element: Element): Element | undefined {
-  if (pointing === 'list') return listAt(element)?.row.parentElement ?? undefined;
+  if (pointing === 'list') return listAt(element)?.holder;
   if (pointing === 'next') return controlAt(element);
   const target = pointing === 'success' ? messageAt(element) : element;
   const hasText = isField(target)
@@ -92,11 +94,11 @@ function recordPointed(pointing: Pointing, element: Element, target: Element): b
         : whole;
     tellAction({ ...base, step: { type: 'assert', text }, isPointed: true });
   } else if (pointing === 'list') {
-    const { row, locator } = listAt(element) as List;
+    const list = listAt(element) as List;
     tellAction({
       ...base,
-      field: headingOf(row),
-      step: { type: 'each', locator, next: nextPageOf(row), as: 'rows' },
+      field: headingOf(list.row),
+      step: { type: 'each', locator: list.locator, next: nextPageOf(list), as: 'rows' },
     });
   } else {
     const locator = nextLocatorOf(target);

@@ -1,4 +1,4 @@
-// The list that an element stands in, and what tells its row from the others.
+// What tells the row that an element stands in from the others.
 import { type EntryRow, tokensIn } from '../../../bridge/protocol/recipes/entries.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
@@ -6,63 +6,18 @@ import { PASSING_TIME } from '../../view/words.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { ROWS, TABLE_ROWS } from '../dom/selectors.ts';
-import { contains, isRendered, nodesUnder, parentOf, selfAndAncestors } from '../dom/tree.ts';
-import { isVisible } from '../dom/visibility.ts';
-import { isHeader, kindOf } from '../extract/list-shape.ts';
+import { contains, isRendered, nodesUnder, parentOf } from '../dom/tree.ts';
 import { findAll } from '../locate/locate.ts';
+import { CELLS, type List, listsAround } from './lists.ts';
 import { byMarkup, byName, findsOnly } from './locators.ts';
 import { nextPageOf } from './next-page.ts';
-import { classesOf, pathFrom, selectorsOf, tagOf, uniqueSelectorOf } from './selectors.ts';
+import { pathFrom, selectorsOf } from './selectors.ts';
 
-const MAX_CLIMB = 10;
-const MAX_COMPARED = 60;
 const MAX_PARTS = 20;
 const MAX_PART_CHARS = 200;
 const MAX_CALENDAR_PARTS = 200;
-export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 /** A date or a sum may be the only one of its kind today, and not tomorrow. */
 const FIGURE = /^[^\p{L}]*[-/.,:\p{Sc}][^\p{L}]*$|\b(19|20)\d\d$|^\d{4}年/u;
-
-export interface List {
-  row: Element;
-  /** The row itself first. */
-  all: Element[];
-  locator: Locator;
-}
-
-const isAlike = (a: Element, b: Element): boolean =>
-  a.localName === b.localName &&
-  (kindOf(a) === kindOf(b) || classesOf(a).some((name) => b.matches(name)));
-
-function listOf(row: Element): List | undefined {
-  const parent = row.parentElement;
-  if (!parent || row.matches(CELLS) || isHeader(row) || row === document.body) return undefined;
-  const others = [...parent.children].filter(
-    (each) =>
-      each !== row &&
-      isAlike(row, each) &&
-      !isHeader(each) &&
-      isVisible(each) &&
-      each.textContent.trim(),
-  );
-  if (others.length === 0 && !row.matches(ROWS)) return undefined;
-  const shared = row.matches(ROWS)
-    ? undefined
-    : classesOf(row).find((name) => others.every((each) => each.matches(name)));
-  const own = row.getAttribute('role') === 'row' ? '[role=row]' : tagOf(row) + (shared ?? '');
-  return {
-    row,
-    all: [row, ...others.slice(0, MAX_COMPARED)],
-    locator: { css: `${uniqueSelectorOf(parent)} > ${own}` },
-  };
-}
-
-/** The nearest first. */
-export function listsAround(element: Element): IteratorObject<List> {
-  return selfAndAncestors(element)
-    .take(MAX_CLIMB)
-    .flatMap((each) => [listOf(each) ?? []].flat());
-}
 
 /** The elements that hold its words. */
 function partsOf(row: Element): Element[] {
@@ -231,7 +186,7 @@ export function rowAround(element: Element, { isValue = false } = {}): RowFound 
         .filter((part) => !isShared(list, part))
         .map((part) => shorten(drawnText(part), MAX_PART_CHARS)),
       target,
-      next: nextPageOf(row),
+      next: nextPageOf(list),
       isKey,
       isRecord:
         isDeclared || (target.name ?? target.text) !== undefined || namesRow(element, keyText),

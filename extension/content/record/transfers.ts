@@ -31,6 +31,26 @@ export function noteDragStart(element: Element): void {
   dragged = source ? spotOf(source) : undefined;
 }
 
+/** A page that follows the pointer itself gives no drag events. Only a row's move onto another is understood. */
+export function beginPointerDrag(element: Element): (x: number, y: number) => boolean {
+  const [source, before] = [
+    spotOf(controlAt(element) ?? element),
+    new WeakSet(document.body.children),
+  ];
+  return (x, y) => {
+    // What the page has added since is its picture of the drag.
+    const isOld = (each: Element): boolean => before.has(each.closest('body > *') ?? each);
+    const under = document.elementsFromPoint(x, y).find(isOld);
+    const to = under && spotOf(controlAt(under) ?? under);
+    if (!source.row || !to?.row || !to.locator || to.row.keyText === source.row.keyText) {
+      return false;
+    }
+    beginStep();
+    record(source, { type: 'drag', to: { locator: to.locator } });
+    return true;
+  };
+}
+
 export function recordDrop(element: Element, files: number): void {
   const [source, field] = [dragged, fieldAt(element)];
   dragged = undefined;

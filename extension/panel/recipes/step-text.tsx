@@ -116,7 +116,7 @@ export function wordStep(step: RecipeStep, field?: string): string {
     case 'each': {
       const word = Array.isArray(steps) && steps.length > 0 ? 'stepEach' : 'stepCollectRows';
       const notes = [
-        step.next !== undefined && t('acrossPages'),
+        t(step.next === undefined ? 'onOnePage' : 'acrossPages'),
         step.onlyNew === true && t('onlyNewRows'),
         typeof step.max === 'number' && t('atMostRows', String(step.max)),
       ];
