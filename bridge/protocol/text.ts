@@ -71,3 +71,7 @@ export function revealInvisible(text: string): string {
       : `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 }
+
+/** The source of a pattern for a month's name. */
+export const MONTH =
+  'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';

@@ -197,7 +197,7 @@ const items = (tag, names) =>
 test.each([
   [
     'is cut into days',
-    `<main>${[['Tea', 'Jam'], ['Egg']].map((day) => `<section><h2>Day</h2><ul>${items('li', day)}</ul></section>`).join('')}</main>`,
+    `<main>${[['Tea', 'Jam'], ['Egg']].map((day, at) => `<section><h2>${at + 1} March</h2><ul>${items('li', day)}</ul></section>`).join('')}</main>`,
   ],
   [
     'has a body for each group',
@@ -206,6 +206,10 @@ test.each([
   [
     'has rows with no box',
     `<style>main { display: grid; grid-template-columns: 1fr 1fr } p { display: contents }</style><main>${items('p', ['Tea', 'Jam', 'Egg'])}</main>`,
+  ],
+  [
+    'stands above another',
+    `<section><h2>Unpaid</h2><ul>${items('li', ['Tea', 'Jam', 'Egg'])}</ul></section><section><h2>Paid</h2><ul>${items('li', ['Ham'])}</ul></section>`,
   ],
   [
     'stands beside another',

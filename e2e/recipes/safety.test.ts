@@ -246,15 +246,16 @@ test('a table that was edited, saved anew or has a cut report repeats no row', a
 });
 
 test.each([
-  ['is made good by the save of its text', 'words.value', /Checks: passed/],
-  ['fails a run that saves something else', "'other'", /^ACTION_FAILED[^]*POST \/draft/],
-])('a draft that the site refuses %s', async (_what, saved, said) => {
+  ['is made good by the save of its text', '/draft', 'words.value', /Checks: passed/],
+  ['is no draft if its address does not say so', '/items/1', 'words.value', /^ACTION_FAILED/],
+  ['fails a run that saves something else', '/draft', "'other'", /^ACTION_FAILED[^]*POST \/draft/],
+])('a draft that the site refuses %s', async (_what, draft, saved, said) => {
   const post = (path, text) =>
     `fetch('${path}', { method: 'POST', body: new URLSearchParams({ text: ${text} }) })`;
   const site = await newSite(
     {
-      '/': `<input id="words" oninput="${post('/draft', 'value')}"><button onclick="${post('/keep', saved)}">Keep</button>`,
-      '/draft': (_request, response) => response.writeHead(500).end(),
+      '/': `<input id="words" oninput="${post(draft, 'value')}"><button onclick="${post('/keep', saved)}">Keep</button>`,
+      [draft]: (_request, response) => response.writeHead(500).end(),
     },
     'act',
   );

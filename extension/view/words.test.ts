@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { phraseMatcher } from './words.ts';
+import { matchesWithFigures, phraseMatcher } from './words.ts';
 
 test.each([
   ['archive', 'Archive this mail', true],
@@ -25,4 +25,18 @@ test('any phrase is found between spaces', () => {
       phraseMatcher(phrase)(`${before} ${phrase} ${after}`),
     ),
   );
+});
+
+test.each([
+  ['Order … saved', 'Order #32 saved', true],
+  ['Paid on … in full', 'Paid on 3 March 2027, 9:30 pm in full', true],
+  ['工单 … 已创建', '工单32已创建', true],
+  ['Wait … please', 'Wait… please', true],
+  ['Order … saved', 'Order 32 could not be saved', false],
+  ['Ticket … was saved', 'Ticket list. Nothing was saved', false],
+  ['Imported … of … rows', 'Imported 0 of 5 rows', false],
+  ['工单 … 创建', '工单32未能创建', false],
+  ['of … of … of … of … of … of zzz', '1 of 2 '.repeat(3000), false],
+])('with figures, %j is in a text: case %#', (phrase, text, isIn) => {
+  expect(matchesWithFigures(phrase, text)).toBe(isIn);
 });

@@ -123,6 +123,15 @@ test('a target that names what was typed follows it or is a fault, until the per
   expect([fixed.recipe.steps[1], fixed.unmapped]).toEqual([link.step, []]);
 });
 
+test('a drop on the row of what was typed follows the input', () => {
+  const to = { locator: { ...ROWS, has: 'Alice', exact: true } };
+  const { recipe, following } = draftOf([
+    fill('Who', 'Alice'),
+    { step: { type: 'drag', locator: EDIT, to } },
+  ]);
+  expect([recipe.steps[1].to.locator.has, following]).toEqual(['{{who}}', [2]]);
+});
+
 test('a loop holds its steps, and nothing of the recorded row', () => {
   const entries = [
     click('Open'),

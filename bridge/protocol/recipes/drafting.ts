@@ -287,7 +287,7 @@ export function draftFrom(
       ...(optional.includes(own) && { optional: true }),
     };
     const named = earlier.find(({ value }) => stillNames(step, value));
-    const aim = JSON.stringify(step.locator ?? (entry.isPointed ? step.text : ''));
+    const aim = JSON.stringify([step.locator, step.to, entry.isPointed && step.text]);
     const isOwnInput = inputs.givenFor(entry).length > 0;
     if (named ?? (!isOwnInput && earlier.some(({ name }) => aim.includes(`{{${name}}}`)))) {
       following.push(own);

@@ -1,14 +1,12 @@
 // A later step may look for what an earlier one has typed. It must then follow the input.
 import type { Locator } from '../targets.ts';
-import { collapse } from '../text.ts';
+import { collapse, MONTH } from '../text.ts';
 import { type EntryRow, spellingsOf } from './entries.ts';
 import type { RecipeStep } from './schema.ts';
 
 /** A shorter value would turn up in other texts by chance. */
 const MIN_ECHO_CHARS = 3;
 
-const MONTH =
-  'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';
 /** An input, which stays; or else a date's month, or a figure with the letters of its id. */
 const PASSING_PART = new RegExp(
   String.raw`(\{\{.*?\}\})|(?:\b(?:${MONTH})\.? )?[#$€£¥]?[a-z]*\d[a-z\d.,:/-]*(?: (?:${MONTH}|[ap]m)\b)?`,
@@ -57,6 +55,10 @@ export function withEchoes<T extends object>(part: T, inputs: Given[], isRow = f
     if (typeof field === 'string' && ['text', 'name'].includes(key) && !isButton) {
       return [key, textWithEchoes(field, inputs, isRow && !('exact' in part))];
     }
+    const whole =
+      key === 'has' &&
+      inputs.find(({ value }) => isTelling(value) && isSame(value, field as string));
+    if (whole) return [key, `{{${whole.name}}}`];
     const isPart = typeof field === 'object' && field !== null && !Array.isArray(field);
     return [key, isPart ? withEchoes(field, inputs, key === 'within') : field];
   });
@@ -109,13 +111,16 @@ export function aimsAt({ locator, url }: RecipeStep, text: string): boolean {
 
 /**
  * "Ticket 31 was saved" would fail the next run after its change, so each figure becomes a gap. The
- * zero of "0 failed" is what the message says.
+ * zero of "0 failed" is what the message says. Of the words around a row's name, the longer side is kept.
  */
 export function lastingPartOf(text: string, passing = ''): string {
   const echo = passing && echoIn(text, passing);
-  const lasting = (echo ? text.replace(echo, '…') : text)
-    .replace(PASSING_PART, (all, input?: string) => input ?? (all === '0' ? all : '…'))
-    .replace(/[“"'‘(]?…([\s”"'’).,:]*…)*[”"'’)]?/g, '…')
-    .replace(/^[\s….,:]+|[\s….,:]+$/g, '');
+  const parts = (echo ? text.split(echo) : [text]).map((part) =>
+    part
+      .replace(PASSING_PART, (all, input?: string) => input ?? (/[1-9]/.test(all) ? '…' : all))
+      .replace(/[“"'‘(]?…([\s”"'’).,:]*…)*[”"'’)]?/g, '…')
+      .replace(/^[\s…”"'’).,:]+|[\s…“"'‘(.,:]+$/g, ''),
+  );
+  const [lasting = ''] = parts.sort((a, b) => b.length - a.length);
   return /\p{L}{2}|\{\{/u.test(lasting) ? lasting : text;
 }

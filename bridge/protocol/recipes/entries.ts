@@ -16,15 +16,13 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
-/** A token, or a card's number. A file's name is made of whole words and whole numbers. */
-export function looksSecret(text: string): boolean {
-  if (/^[2-6]([ -]?\d){12,18}$/.test(text)) return passesLuhn(text.replace(/\D/g, ''));
-  return (
-    /^[\w.+/=-]{24,}$/.test(text) &&
-    /[a-z]\d+[a-z]|\d[a-z]+\d|[a-z\d]{20}/i.test(text) &&
-    /\d/.test(text) &&
-    /[a-z]/i.test(text)
-  );
+/** A token, or the number of a card or a person. A barcode is shorter, and a file's name has an ending. */
+export function looksSecret(given: string): boolean {
+  const text = given.trim();
+  const digits = /^(\d[ -]?){13,19}$/.test(text) && text.replace(/\D/g, '');
+  if (digits) return digits.length > 14 || passesLuhn(digits);
+  const isFileName = /^(([a-z]+|\d+)[-_.])*([a-z]+|\d+)\.[a-z]{2,4}$/i.test(text);
+  return /^(?=\S*\d)(?=\S*[a-z])[\w.+/=-]{24,}$/i.test(text) && !isFileName;
 }
 
 /** The keys and tokens that stand in a page's text. */

@@ -285,10 +285,10 @@ function checksItself(written: RecipeStep[] | undefined): boolean {
   return steps.some(gets) && steps.every(onlyReads);
 }
 
-export function hasCheck({ steps, postconditions = [] }: Recipe): boolean {
+export function hasCheck({ steps, postconditions = [] }: Recipe, { sends = false } = {}): boolean {
   return (
     postconditions.length > 0 ||
-    checksItself(steps) ||
+    (!sends && checksItself(steps)) ||
     allSteps(steps).some(({ type, optional }) => type === 'assert' && !optional)
   );
 }
@@ -298,10 +298,14 @@ export function isCheck({ action }: Pick<Planned, 'action'>): boolean {
 }
 
 /** A check that is optional, or whose optional input is missing, shows nothing. */
-export function isChecked({ steps, postconditions = [] }: Recipe, { moves }: Plan): boolean {
+export function isChecked(
+  { steps, postconditions = [] }: Recipe,
+  { moves }: Plan,
+  { sends = false } = {},
+): boolean {
   return (
     allMoves(moves).some((move) => isCheck(move) && move.steps.some(({ optional }) => !optional)) ||
     postconditions.some(({ output }) => output) ||
-    checksItself(steps)
+    (!sends && checksItself(steps))
   );
 }

@@ -38,6 +38,7 @@ import { askPerson } from './questions.ts';
 import { agentTabOf, isPersonsPage, type TrafficScope } from './scope.ts';
 
 const MAX_PATH_CHARS = 100;
+const DRAFT = /draft|stash|autosave|preview/i;
 const LATE_YES_MS = 5 * 60_000;
 /** In an agent's tab, what follows the person's own click or key this closely is theirs. */
 const PERSONS_TURN_MS = 2000;
@@ -99,8 +100,10 @@ function logChange(
     path: shorten(isShown ? host + url.pathname : `${url.host}/…`, MAX_PATH_CHARS),
     operation: isShown && kind.operation ? shorten(kind.operation, MAX_PATH_CHARS) : undefined,
     purpose: change.method === 'PUT' ? change.place : change.digest,
-    typed: inputsIn(change, judged.page.entries).map(({ label, name }) => `${label} ${name}`),
-    isDraft: judged.cause && setsField(judged.cause),
+    typed: inputsIn(change, judged.page.entries).map(
+      ({ label, name, value }) => `${label} ${name} ${shorten(value, MAX_PATH_CHARS)}`,
+    ),
+    isDraft: judged.cause && setsField(judged.cause) && DRAFT.test(printEndpoint(kind)),
     maySignOut: judged.grade !== 'ordinary' && !['pay', 'send', 'publish'].includes(judged.grade),
     ...facts,
   });

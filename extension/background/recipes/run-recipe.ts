@@ -11,7 +11,6 @@ import {
 import {
   allMoves,
   invalidRecipe,
-  isChecked,
   type Plan,
   planOf,
   stepsIn,
@@ -143,13 +142,12 @@ async function noteOutcome(
   args: RunArgs,
   call: Call,
   hash: string,
-  plan: Plan,
   { report }: RunResult,
 ): Promise<void> {
   const { recipe, inputs, form, activation, url = recipe.url, isRehearsal } = args;
   const { recipeApprovals, settings } = call.stores;
   if (activation) {
-    const isPass = !report.failedStep && (!recipe.steps || isChecked(recipe, plan));
+    const isPass = !report.failedStep && (!recipe.steps || report.validationStatus === 'passed');
     const isPrivate = settings.hasSensitive(sitesOf(recipe));
     const rehearsal =
       report.rehearsal && (isPrivate ? { step: report.rehearsal.step } : report.rehearsal);
@@ -192,7 +190,7 @@ export async function runRecipe(args: RunArgs, given: Call): Promise<RunResult> 
       : hasMemory
         ? withRowMarks(args, call, hash, run)
         : run());
-    await noteOutcome(args, call, hash, plan, result);
+    await noteOutcome(args, call, hash, result);
     return result;
   } finally {
     session.staged.drop(files.map(([, id]) => id));

@@ -194,7 +194,8 @@ export class RecipeRun implements RunHooks {
 
     this.#place = { index: (allSteps(recipe.steps).length || 1) + 1, action: 'postcondition' };
     finishOutputs(recipe, this.#outcome.gatherOutputs());
-    if (isChecked(recipe, this.#plan)) this.#outcome.report.validationStatus = 'passed';
+    const sends = this.#call.session.changeLog.recipeChanges.length > 0;
+    if (isChecked(recipe, this.#plan, { sends })) this.#outcome.report.validationStatus = 'passed';
   }
 
   /** With `prepare`, each move is aimed just before it runs. */

@@ -194,7 +194,7 @@ export function entriesOf(
     if (step && secret !== undefined) step[step.type === 'dialog' ? 'text' : 'value'] = undefined;
     if (step && isPointed) {
       const rest = hidden
-        .filter(({ length }) => length >= MIN_SECRET_CHARS)
+        .filter((each) => each.length >= MIN_SECRET_CHARS && /\d/.test(each))
         .reduce((text, each) => text.replaceAll(each, '…'), step.text as string);
       if (/\p{L}{2}/u.test(rest)) step.text = rest;
     }

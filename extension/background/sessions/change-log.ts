@@ -20,9 +20,9 @@ export interface LoggedChange
   at: number;
   /** The same for a change that does its work in its stead, as a retry or a later PUT does. */
   purpose: string;
-  /** The fields whose typed text it holds. */
+  /** The typed texts that it holds, each with its field. */
   typed?: string[];
-  /** Filling in a field has caused it, and no control that saves. */
+  /** It calls itself a draft, and filling in a field has caused it. */
   isDraft?: boolean;
   /** The debugger's id for it, once it has left. */
   networkId?: string;
@@ -64,6 +64,7 @@ export function isMadeGood(entry: LoggedChange, entries: LoggedChange[]): boolea
   const { number, purpose, tab, site, isDraft, typed = [] } = entry;
   const savesIt = (later: LoggedChange): boolean =>
     isDraft === true &&
+    entry.state === 'failed' &&
     typed.length > 0 &&
     !later.isDraft &&
     later.tab === tab &&

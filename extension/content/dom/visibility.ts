@@ -1,5 +1,5 @@
 import type { ContentResult } from '../../messages/content-methods.ts';
-import { phraseMatcher } from '../../view/words.ts';
+import { matchesWithFigures } from '../../view/words.ts';
 import { editorContainer, isHelperField } from './editors.ts';
 import { hasArea } from './geometry.ts';
 import { elementOf } from './handles.ts';
@@ -52,5 +52,5 @@ export function hasText({ text }: { text: string }): boolean {
       parts.push(node.data);
     }
   }
-  return phraseMatcher(text, { hasGaps: true })(parts.join(' '));
+  return matchesWithFigures(text, parts.join(' '));
 }

@@ -144,7 +144,11 @@ function holds(element: Element, text: string, exact: boolean | undefined): bool
 export function findAll(root: Element, query: ElementQuery): Element[] {
   const { has, hasIn, exact, includeHidden } = query;
   const partsOf = (each: Element): Element[] =>
-    hasIn === undefined ? [each] : byStrategy(each, { css: hasIn }).slice(0, 1);
+    hasIn === undefined
+      ? [each]
+      : byStrategy(each, { css: hasIn })
+          .filter((part) => includeHidden || isShown(part))
+          .slice(0, 1);
   return [...new Set(byStrategy(root, query))].filter(
     (each) =>
       (includeHidden || isShown(each)) &&

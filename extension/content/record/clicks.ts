@@ -15,9 +15,9 @@ import { choiceAt, openDropdowns, recordChoice } from './options.ts';
 
 const MAX_CLIMB = 8;
 const TOGGLES = '[role=checkbox], [role=switch], [role=radio]';
-/** Each of several quick clicks on such a control is meant. */
-const STEPPER =
-  /^[-+−–‹›<>«»←→]$|^(next|prev(ious)?)( (month|year|week|day))?$|^(in|de)cre(ase|ment)\b|^(plus|minus)$|^[上下]个?月$|^(增加|减少)/i;
+/** Each of several quick clicks on a counter is meant, even if it sends something. */
+const COUNTER = /^[-+−–]$|^(in|de)cre(ase|ment)\b|^(plus|minus)$|^(增加|减少)/i;
+const PAGER = /^[‹›<>«»←→]$|^(next|prev(ious)?)( (month|year|week|day))?$|^[上下]个?月$/i;
 
 type Press = Pick<MouseEvent, 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'> & {
   type: string;
@@ -137,14 +137,15 @@ function clicking(control: Element, press: Press): Completion {
     control.ariaExpanded !== null && control.matches('[aria-haspopup], [role=combobox]');
   const isUndone = opens && control.ariaExpanded === 'true';
   const name = nameOf(control, roleOf(control));
-  const isStepper = STEPPER.test(name);
+  const isCounter = COUNTER.test(name);
   watchForNewRow(name);
   return (count, pressed) => {
-    if (count > 1 && (isCommand || isStepper)) {
+    if (count > 1 && (isCommand || isCounter || PAGER.test(name))) {
       // The page may have drawn the control anew, or put another in its place.
       const again = pressed && controlAt(pressed);
-      if (again !== control && (!again || nameOf(again, roleOf(again)) !== name)) return;
-      return record(spot, clickStep(press, 1), { at: Date.now(), isRepeat: !isStepper });
+      if (!again || isDisabled(again)) return;
+      if (again !== control && nameOf(again, roleOf(again)) !== name) return;
+      return record(spot, clickStep(press, 1), { at: Date.now(), isRepeat: !isCounter });
     }
     beginStep();
     for (const { spot: hovered, isGuess } of count > 1 ? [] : hovers) {

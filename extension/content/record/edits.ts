@@ -153,9 +153,14 @@ function tellEdit(): void {
     ...(isFormatted && { caution: 'formatting' }),
   });
   // A list such as "Add a label" acts on a choice, and goes back to its heading.
-  if (step.type !== 'select') return;
+  if (!(node instanceof HTMLSelectElement) || value === before) return;
   setTimeout(() => {
-    if (node.isConnected && valueIn(node) === before && edit?.told === value) {
+    if (
+      node.isConnected &&
+      node.selectedIndex === 0 &&
+      valueIn(node) === before &&
+      edit?.told === value
+    ) {
       edit = undefined;
       tell({ type: 'used', element: spot.element });
     }
@@ -175,7 +180,11 @@ export function watchForTag(field: HTMLInputElement, key: string): void {
   setTimeout(() => {
     if (field.value !== '' || !field.isConnected) return;
     if (edit?.spot === spot) edit = undefined;
-    record(spot, { type: 'fill', value }, { isCorrectable: true, supersedes: [spot.element] });
+    record(
+      spot,
+      { type: 'fill', value },
+      { isCorrectable: true, isSecret: isSecret(field), supersedes: [spot.element] },
+    );
     record(spot, { type: 'press', key });
     forgetOriginals();
   });

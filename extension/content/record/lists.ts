@@ -1,15 +1,20 @@
 // The lists that an element stands in.
 import type { Locator } from '../../../bridge/protocol/targets.ts';
+import { MONTH } from '../../../bridge/protocol/text.ts';
 import { TABLES } from '../dom/roles.ts';
 import { ROWS } from '../dom/selectors.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { isShown } from '../dom/visibility.ts';
 import { isHeader, kindOf } from '../extract/list-shape.ts';
+import { headingOf } from '../input/surroundings.ts';
 import { classesOf, tagOf, uniqueSelectorOf } from './selectors.ts';
 
 const MAX_CLIMB = 10;
 const MAX_GROUP_CLIMB = 3;
 const MAX_COMPARED = 60;
+/** A date or a letter. "Paid" and "Unpaid" head two lists. */
+const GROUP_NAME = /\b\d{4}\b|\d[./-]\d|\d月|^.{0,1}$|day\b|[今昨]天/iu;
+const MONTH_NAME = new RegExp(`\\b(${MONTH})\\b`, 'i');
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 
 export interface List {
@@ -75,6 +80,7 @@ export function listsAround(element: Element): IteratorObject<List> {
 
 /** A list may be cut into groups, by day or by letter, which stand one below another or in columns of text. */
 export function acrossGroups(list: List): List {
+  if (!list.row.matches(ROWS)) return list;
   let path = list.own;
   for (const group of selfAndAncestors(list.holder).take(MAX_GROUP_CLIMB)) {
     const holder = group.parentElement;
@@ -86,6 +92,13 @@ export function acrossGroups(list: List): List {
     if (rows.every((each) => group.contains(each))) continue;
     // Boxes that a style sets side by side are lists of their own, as a board's columns are.
     if (/flex|grid/.test(getComputedStyle(holder).display) && isOnOneLine([...holder.children])) {
+      break;
+    }
+    const headings = [list.row, ...rows.slice(0, MAX_COMPARED)].map(headingOf);
+    if (
+      new Set(headings).size > 1 &&
+      !headings.every((each = '') => GROUP_NAME.test(each) || MONTH_NAME.test(each))
+    ) {
       break;
     }
     const all = [list.row, ...rows.slice(0, MAX_COMPARED)];

@@ -88,7 +88,7 @@ function Rehearsing({
       {run?.rehearsal && !obstacle && (
         <>
           <MaySend changes={changes} />
-          {!hasCheck(recipe) && (changes.length > 0 || run.rehearsal.unsent) && (
+          {!hasCheck(recipe, { sends: true }) && (changes.length > 0 || run.rehearsal.unsent) && (
             <p class="caution">{t('hasNoCheck')}</p>
           )}
           {name.trim() === '' && <p class="warning">{t('needsName')}</p>}
