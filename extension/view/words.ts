@@ -12,13 +12,12 @@ function isInsideWord(text: string, at: number): boolean {
 
 type Span = [start: number, end: number];
 
-function spansOf(phrase: string): (text: string) => Generator<Span> {
+function spansOf(phrase: string): (text: string) => Generator<Span, void> {
   const isCut = /.…$/.test(phrase.trim());
   const characters = [...collapse(phrase).replaceAll(' ', '')].slice(0, isCut ? -1 : undefined);
   const escaped = characters.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
   const pattern = new RegExp(escaped.join('[\\s\\p{Cf}]*'), 'giu');
   return function* (text) {
-    if (characters.length === 0) return yield [0, 0];
     pattern.lastIndex = 0;
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const endsWell = isCut || !isInsideWord(text, pattern.lastIndex);
@@ -33,6 +32,7 @@ function spansOf(phrase: string): (text: string) => Generator<Span> {
  * "Unarchive", nor "Invoice 1" in "Invoice 12". One that ends in "…" may stop inside a word.
  */
 export function phraseMatcher(phrase: string): (text: string) => boolean {
+  if (collapse(phrase) === '') return () => true;
   const spansIn = spansOf(phrase);
   return (text) => !spansIn(text).next().done;
 }
@@ -51,7 +51,9 @@ function isFigure(text: string): boolean {
 /** As a phrase does, where each "…" inside it may also stand for a figure other than 0. */
 export function matchesWithFigures(phrase: string, text: string): boolean {
   if (phraseMatcher(phrase)(text)) return true;
-  const [first = '', ...rest] = phrase.split(/(?<=\S\s*)…(?=\s*\S)/);
+  const [first = '', ...rest] = collapse(phrase)
+    .split(/(?<=.)…(?=.)/)
+    .filter((piece) => piece.trim());
   if (rest.length === 0) return false;
   let ends = new Set(spansOf(first)(text).map(([, end]) => end));
   for (const piece of rest) {
