@@ -154,7 +154,6 @@ test('a loop that collects is its own check, and its rehearsal says what it has 
   const develop = (action, args) => agent.call('automation.develop', { action, ...args });
   await develop('save', { name: 'Orders', url: `${shop.origin}/orders`, steps: [EACH_ORDER] });
   expect(await develop('rehearse', { id: 'orders' })).toMatch(/tried on 6 rows[^]*It has passed/);
-  await develop('delete', { id: 'orders' });
 });
 
 test('a recipe of many steps outlasts the time of one call', async () => {
@@ -193,8 +192,9 @@ test("an agent's upload and change of tab are drafted, and a rehearsal is enough
     /stopped at step 4, and sent nothing[^]*b\.txt/,
   );
   await showView(stage.panel, 'Recipes');
-  await stage.panel.locator('.recipe summary').click();
-  await stage.press('Activate');
+  const card = stage.panel.locator('.recipe', { hasText: 'Hand in' });
+  await card.locator('summary').click();
+  await card.getByRole('button', { name: 'Activate' }).click();
   await stage.panel.getByText('Run unattended').waitFor();
   expect(await stage.allowing(agent.call('automation.run', { id: 'hand-in', inputs }))).toContain(
     'Checks: passed',

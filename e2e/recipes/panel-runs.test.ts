@@ -12,6 +12,13 @@ import { serveSite } from '../support/site.ts';
 const stage = recipesInChrome();
 const titles = (count) => Array.from({ length: count }, (_each, at) => `Note ${at + 1}`);
 
+async function markSensitive(panel, origin, level) {
+  await addRule(panel, origin, level);
+  await showView(panel, 'Sites');
+  await panel.getByRole('button', { name: `More settings for ${origin}` }).click();
+  await panel.locator('strong', { hasText: /^Sensitive$/ }).click();
+}
+
 test('what a sensitive site has shown to a run is not stored to be read, and is gone with Chrome', async () => {
   const [{ own }, shop] = [stage, await serveShop(thisTest)];
   const steps = [{ type: 'extract', selector: '#total', as: 'balance' }];
@@ -21,10 +28,7 @@ test('what a sensitive site has shown to a run is not stored to be read, and is 
   shop.orders[2].price = 'canary after';
   await own.run({ id: 'A-2' });
   expect(await stored()).toContain('canary before');
-  await addRule(own.panel, shop.origin, 'act');
-  await showView(own.panel, 'Sites');
-  await own.panel.getByRole('button', { name: `More settings for ${shop.origin}` }).click();
-  await own.panel.getByText('Sensitive', { exact: true }).click();
+  await markSensitive(own.panel, shop.origin, 'act');
   await own.open('Balance');
   await expect.poll(stored).not.toContain('canary');
   await own.run({ id: 'A-3' });
@@ -131,10 +135,7 @@ test('a recipe on a sensitive site is not listed for an agent that has no grant 
   const agent = await startAgent(thisTest, { env: own.home.env });
   const search = () => agent.call('automation.search', { query: 'bank' });
   expect(await search()).toContain('bank-note');
-  await addRule(own.panel, shop.origin, 'ask');
-  await showView(own.panel, 'Sites');
-  await own.panel.getByRole('button', { name: `More settings for ${shop.origin}` }).click();
-  await own.panel.getByText('Sensitive', { exact: true }).click();
+  await markSensitive(own.panel, shop.origin, 'ask');
   await expect.poll(search).toMatch(/^0 of 0/);
 });
 

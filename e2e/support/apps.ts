@@ -80,9 +80,9 @@ export async function startGitea(scope, publicOrigin = undefined) {
   );
   await serve(scope, origin, ...gitea('web'));
 
-  const api = async (path, body = undefined) => {
+  const api = async (path, body = undefined, method = body ? 'POST' : 'GET') => {
     const response = await fetch(`${origin}/api/v1${path}`, {
-      method: body ? 'POST' : 'GET',
+      method,
       headers: { authorization: `token ${stdout.trim()}`, 'content-type': 'application/json' },
       body: JSON.stringify(body),
     });
@@ -109,7 +109,7 @@ export async function startGitea(scope, publicOrigin = undefined) {
 
 /** The admin site, with 150 users. */
 /** With `store`, it has an application of that name, made of its `files` and filled by its `seed`. */
-export async function startDjango(scope, store = undefined) {
+export async function startDjango(scope, { store = undefined } = {}) {
   const [cwd, port] = [await tempFolder(scope), await freePort()];
   const origin = `http://127.0.0.1:${port}`;
   const env = { PYTHONPATH: join(DEBIAN, 'lib', 'python3', 'dist-packages') };

@@ -42,7 +42,7 @@ for o in Order.objects.all(): print(f'order {o}|{o.customer}|{o.status}|' + ','.
 
 function start(scope) {
   const files = { '__init__.py': '', 'models.py': MODELS, 'admin.py': ADMIN };
-  return startDjango(scope, { files, seed: SEED });
+  return startDjango(scope, { store: { files, seed: SEED } });
 }
 
 export const django = {

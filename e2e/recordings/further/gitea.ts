@@ -31,6 +31,9 @@ async function start(scope) {
   }
   for (const name of ['old-prices', 'old-photos', 'handbook']) {
     await api('/user/repos', { name, auto_init: true, readme: 'Default' });
+    // With fewer tabs, Settings fits into the window.
+    const tabs = { has_wiki: false, has_projects: false, has_packages: false, has_actions: false };
+    await api(`/repos/demo/${name}`, tabs, 'PATCH');
   }
   return app;
 }
@@ -125,8 +128,7 @@ export const gitea = {
         await enter('input[name=q]', 'old-prices');
         await press('Enter');
         await click(link('old-prices'));
-        await click('.secondary-nav .overflow-menu-button');
-        await click(page.locator('.tippy-box').getByText('Settings'));
+        await click(page.locator('.secondary-nav').getByRole('link', { name: 'Settings' }));
         await click(button('Archive Repo'));
         await click(
           page

@@ -47,7 +47,7 @@ for i in Invoice.objects.order_by('id'): print(f'invoice {i}|{i.sent}')`;
 
 function start(scope) {
   const files = { '__init__.py': '', 'models.py': MODELS, 'admin.py': ADMIN };
-  return startDjango(scope, { files, seed: SEED });
+  return startDjango(scope, { store: { files, seed: SEED } });
 }
 
 export const django = {
