@@ -108,7 +108,7 @@ export async function startGitea(scope, publicOrigin = undefined) {
 }
 
 /** The admin site, with 150 users. */
-/** With `store`, it has an application of that name, made of its `files` and filled by its `seed`. */
+/** With `store`, it has an application of that name, made of its `models` and `admin`, and filled by its `seed`. */
 export async function startDjango(scope, { store = undefined } = {}) {
   const [cwd, port] = [await tempFolder(scope), await freePort()];
   const origin = `http://127.0.0.1:${port}`;
@@ -121,8 +121,12 @@ export async function startDjango(scope, { store = undefined } = {}) {
   await mustRun(...python('-m', 'django', 'startproject', 'shop', '.'));
   if (store) {
     await mkdir(join(cwd, 'store'));
-    for (const [name, code] of Object.entries(store.files)) {
-      await writeFile(join(cwd, 'store', name), code);
+    for (const [name, code] of Object.entries({
+      __init__: '',
+      models: store.models,
+      admin: store.admin,
+    })) {
+      await writeFile(join(cwd, 'store', `${name}.py`), code);
     }
     await appendFile(join(cwd, 'shop', 'settings.py'), "\nINSTALLED_APPS += ['store']\n");
   }

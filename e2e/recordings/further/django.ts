@@ -40,13 +40,8 @@ const DUMP = `for s in Supplier.objects.all(): print(f'supplier {s}')
 for p in Product.objects.all(): print(f'product {p}|{p.price}|{p.supplier}')
 for o in Order.objects.all(): print(f'order {o}|{o.customer}|{o.status}|' + ','.join(f'{l.quantity} {l.product}' for l in o.line_set.all()))`;
 
-function start(scope) {
-  const files = { '__init__.py': '', 'models.py': MODELS, 'admin.py': ADMIN };
-  return startDjango(scope, { store: { files, seed: SEED } });
-}
-
 export const django = {
-  start,
+  start: (scope) => startDjango(scope, { store: { models: MODELS, admin: ADMIN, seed: SEED } }),
   read: async ({ shell }) => (await shell(DUMP)).split('\n'),
   jobs: {
     'enter an order with a line': {

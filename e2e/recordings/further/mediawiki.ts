@@ -37,11 +37,9 @@ async function start(scope) {
     lgtoken: await token('login'),
   });
   const csrf = await token('csrf');
-  for (const [title, text] of Object.entries(PAGES)) {
-    await api({ action: 'edit', title, text, token: csrf });
-  }
-  for (const username of ['Spammer', 'Prankster']) {
-    await api({
+  const edit = (title, text) => api({ action: 'edit', title, text, token: csrf });
+  const addUser = async (username) =>
+    api({
       action: 'createaccount',
       username,
       password: WIKI_PASSWORD,
@@ -49,8 +47,9 @@ async function start(scope) {
       createreturnurl: app.origin,
       createtoken: await token('createaccount'),
     });
-  }
-  return { ...app, api };
+  for (const [title, text] of Object.entries(PAGES)) await edit(title, text);
+  for (const username of ['Spammer', 'Prankster']) await addUser(username);
+  return { ...app, api, edit, addUser };
 }
 
 export const mediawiki = {

@@ -45,13 +45,8 @@ const DUMP = `for c in Course.objects.order_by('id'): print(f'course {c}|{c.star
 for b in Booking.objects.order_by('id'): print(f'booking {b.course}|{b}')
 for i in Invoice.objects.order_by('id'): print(f'invoice {i}|{i.sent}')`;
 
-function start(scope) {
-  const files = { '__init__.py': '', 'models.py': MODELS, 'admin.py': ADMIN };
-  return startDjango(scope, { store: { files, seed: SEED } });
-}
-
 export const django = {
-  start,
+  start: (scope) => startDjango(scope, { store: { models: MODELS, admin: ADMIN, seed: SEED } }),
   read: async ({ shell }) => (await shell(DUMP)).split('\n'),
   jobs: {
     'copy a course with "Save as new"': {

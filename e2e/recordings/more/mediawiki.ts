@@ -1,5 +1,4 @@
 import { mediawiki as seeded } from '../further/mediawiki.ts';
-import { WIKI_PASSWORD } from '../../support/apps.ts';
 
 const CATEGORIES = {
   Супы: ['Борщ', 'Щи', 'Уха'],
@@ -8,25 +7,12 @@ const CATEGORIES = {
 
 async function start(scope) {
   const app = await seeded.start(scope);
-  const { api } = app;
-  const token = async (type) =>
-    (await api({ action: 'query', meta: 'tokens', type })).query.tokens[`${type}token`];
-  const csrf = await token('csrf');
-  const edit = (title, text) => api({ action: 'edit', title, text, token: csrf });
+  const { edit, addUser } = app;
   for (const [category, titles] of Object.entries(CATEGORIES)) {
     await edit(`Категория:${category}`, 'Рецепты.');
     for (const title of titles) await edit(title, `Рецепт. [[Категория:${category}]]`);
   }
-  for (const username of ['Marina', 'Pavel']) {
-    await api({
-      action: 'createaccount',
-      username,
-      password: WIKI_PASSWORD,
-      retype: WIKI_PASSWORD,
-      createreturnurl: app.origin,
-      createtoken: await token('createaccount'),
-    });
-  }
+  for (const username of ['Marina', 'Pavel']) await addUser(username);
   return app;
 }
 

@@ -1,5 +1,6 @@
 // Turns an element into the part of an action that finds it again, and tells the worker of actions.
 import { inRowWith } from '../../../bridge/protocol/recipes/echoes.ts';
+import type { EntryRow } from '../../../bridge/protocol/recipes/entries.ts';
 import type { RecipeStep } from '../../../bridge/protocol/recipes/schema.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { isObstacle } from '../../messages/content.ts';
@@ -37,6 +38,15 @@ export interface Spot extends Pick<
 const recent: Element[] = [];
 let told: Promise<unknown> = Promise.resolve();
 
+/** A cell's place is its column, which lasts. A control's place among others does not. */
+function foundInRow(row: EntryRow, node: Element, isControl: boolean): Found {
+  const isPlaced = /:nth-[^>]*$/.test(row.target.css ?? '');
+  return {
+    locator: inRowWith(row, row.keyText),
+    isByPosition: isControl && isPlaced && !isField(node) && !node.matches(CELLS),
+  };
+}
+
 export function spotOf(node: Element, { isValue = false } = {}): Spot {
   const { handle, name, role } = describe(node);
   const control = inspect({ handle });
@@ -48,20 +58,9 @@ export function spotOf(node: Element, { isValue = false } = {}): Spot {
   const row = 'rows' in inRow ? inRow : undefined;
   // A file's name may come to stand elsewhere too, as on its tab.
   const goesByRow = row && (isKey ? !ownName?.role : isRecord || !ownName);
-  const found: Found | undefined = goesByRow
-    ? {
-        locator: inRowWith(row, row.keyText),
-        // A cell's place is its column, which lasts.
-        isByPosition:
-          !isValue &&
-          !isKey &&
-          !isField(node) &&
-          /:nth-[^>]*$/.test(row.target.css ?? '') &&
-          !node.matches(CELLS),
-      }
-    : ofNewRow
-      ? { locator: ofNewRow }
-      : lastingLocator(node, { isValue });
+  const found = goesByRow
+    ? foundInRow(row, node, !isValue && !isKey)
+    : ((ofNewRow && { locator: ofNewRow }) ?? lastingLocator(node, { isValue }));
   // An input must never choose which button is pressed.
   const isOneOfMany =
     CHOICE_ROLES.test(role) ||

@@ -78,6 +78,17 @@ export function listsAround(element: Element): IteratorObject<List> {
     .flatMap((each) => [listOf(each) ?? []].flat());
 }
 
+/** They stand side by side, as a board's columns do, or each has a name of its own. */
+function areSeparateLists(holder: Element, rows: Element[]): boolean {
+  if (/flex|grid/.test(getComputedStyle(holder).display) && isOnOneLine([...holder.children])) {
+    return true;
+  }
+  const headings = [...new Set(rows.map(headingOf))];
+  const namesGroup = (heading = ''): boolean =>
+    GROUP_NAME.test(heading) || MONTH_NAME.test(heading);
+  return headings.length > 1 && !headings.every(namesGroup);
+}
+
 /** A list may be cut into groups, by day or by letter, which stand one below another or in columns of text. */
 export function acrossGroups(list: List): List {
   if (!list.row.matches(ROWS)) return list;
@@ -90,18 +101,8 @@ export function acrossGroups(list: List): List {
       (each) => each !== list.row && !isHeader(each) && isShown(each),
     );
     if (rows.every((each) => group.contains(each))) continue;
-    // Boxes that a style sets side by side are lists of their own, as a board's columns are.
-    if (/flex|grid/.test(getComputedStyle(holder).display) && isOnOneLine([...holder.children])) {
-      break;
-    }
-    const headings = [list.row, ...rows.slice(0, MAX_COMPARED)].map(headingOf);
-    if (
-      new Set(headings).size > 1 &&
-      !headings.every((each = '') => GROUP_NAME.test(each) || MONTH_NAME.test(each))
-    ) {
-      break;
-    }
     const all = [list.row, ...rows.slice(0, MAX_COMPARED)];
+    if (areSeparateLists(holder, all)) break;
     return { ...list, holder, all, locator: { css: `${uniqueSelectorOf(holder)} > ${path}` } };
   }
   return list;
