@@ -13,8 +13,8 @@ import {
   locatorSchema,
   ONE_TARGET,
   phrase,
+  positionSchema,
   refSchema,
-  targetSchema,
   targetShape,
 } from './targets.ts';
 
@@ -22,10 +22,13 @@ export const MAX_STEPS = 50;
 export const MAX_WAIT_SECONDS = 300;
 const MAX_VALUE_CHARS = 200_000;
 const MAX_TYPED_CHARS = 2000;
+const MAX_PATH_POINTS = 100;
 
 export const timeoutSchema = z.int().min(1).max(120_000);
 
 const common = { ...targetShape, timeoutMs: timeoutSchema.optional() };
+
+const pointed = { ...common, position: positionSchema.optional() };
 
 const timeoutOnly = z.strictObject({ timeoutMs: timeoutSchema.optional() });
 const targetOnly = z.strictObject(common).refine(hasOneTarget, ONE_TARGET);
@@ -36,7 +39,7 @@ const modifier = z
 
 const click = z
   .strictObject({
-    ...common,
+    ...pointed,
     button: z.enum(['left', 'right', 'middle']).optional(),
     count: z.int().min(1).max(3).optional(),
     modifiers: z.array(modifier).max(4).optional(),
@@ -59,15 +62,32 @@ const refInDigits = z
   .regex(/^[1-9]\d{0,11}$/)
   .transform(Number);
 
+const pixels = z.number().min(-10_000).max(10_000);
+const shift = z.strictObject({ x: pixels.optional(), y: pixels.optional() });
+
 const drag = z
   .strictObject({
-    ...common,
-    to: z.union(
-      [refSchema, refInDigits, targetSchema],
-      'give a ref, or a target such as {locator: {text: "Done"}}',
-    ),
+    ...pointed,
+    to: z
+      .union(
+        [
+          refSchema,
+          refInDigits,
+          z
+            .strictObject({ ...targetShape, position: pointed.position })
+            .refine(hasOneTarget, ONE_TARGET),
+        ],
+        'give a ref, or a target such as {locator: {text: "Done"}}',
+      )
+      .optional(),
+    by: shift.optional(),
+    path: z.array(shift).min(1).max(MAX_PATH_POINTS).optional(),
   })
-  .refine(hasOneTarget, ONE_TARGET);
+  .refine(hasOneTarget, ONE_TARGET)
+  .refine(
+    ({ to, by, path }) => countGiven(to, by) === 1 || (path && countGiven(to, by) === 0),
+    'give to, by or path, and not both to and by',
+  );
 
 /** The caller gives paths. On the wire they are the ids of files that were sent ahead. */
 const upload = z
@@ -75,7 +95,11 @@ const upload = z
   .refine(hasOneTarget, ONE_TARGET);
 
 const fill = z
-  .strictObject({ ...common, value: z.string().max(MAX_VALUE_CHARS) })
+  .strictObject({
+    ...common,
+    value: z.string().max(MAX_VALUE_CHARS),
+    replace: z.string().min(1).max(MAX_VALUE_CHARS).optional(),
+  })
   .refine(hasOneTarget, ONE_TARGET);
 
 const select = z
@@ -209,7 +233,7 @@ const DECLARED = {
     action: {
       summary: 'Click an element.',
       notes:
-        'count: 2 is a double click. modifiers are Shift, Alt, Control, Meta and ControlOrMeta.',
+        'count: 2 is a double click. modifiers are Shift, Alt, Control, Meta and ControlOrMeta. position is a point in the element: pixels from its top left, or shares such as "90%".',
     },
   },
   fill: {
@@ -222,7 +246,7 @@ const DECLARED = {
     action: {
       summary: "Replace a field's value, and read it back.",
       notes:
-        'It works in rich editors too. Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
+        'With replace, only that piece of the text gives way to value. It works in editors and sliders too. Dates are written 2026-03-14, times 09:30 and colours #33aaff.',
     },
   },
   type: {
@@ -231,7 +255,8 @@ const DECLARED = {
     label: { en: 'Type in', zh: '输入' },
     action: {
       summary: 'Type key by key, after what a field holds, for a page that reacts to each key.',
-      notes: 'With no target it types where the focus is. It never presses Enter.',
+      notes:
+        'With no target it types where the focus is. On a cell of a grid it opens the editor. It never presses Enter.',
     },
   },
   clear: {
@@ -275,7 +300,7 @@ const DECLARED = {
     },
   },
   hover: {
-    args: targetOnly,
+    args: z.strictObject(pointed).refine(hasOneTarget, ONE_TARGET),
     level: 'act',
     hasNoEffect: true,
     label: { en: 'Point at', zh: '悬停' },
@@ -286,8 +311,9 @@ const DECLARED = {
     level: 'act',
     label: { en: 'Drag', zh: '拖动' },
     action: {
-      summary: 'Drag an element onto another.',
-      notes: 'to is a ref, or a target such as {locator: {text: "Done"}} or {at: {x, y}}.',
+      summary: 'Drag an element onto another, by some pixels, or along a path.',
+      notes:
+        'to is a ref, or a target such as {locator: {text: "Done"}} or {at: {x, y}}. position, here or in to, is a point in the element: pixels from its top left, or shares such as "90%". by, and each point of path, is in pixels from where the drag starts.',
     },
   },
   upload: {

@@ -62,6 +62,14 @@ export const targetShape = {
 };
 export type Target = z.infer<z.ZodObject<typeof targetShape>>;
 
+const along = z.union(
+  [z.number().min(0).max(100_000), z.string().regex(/^(100|\d\d?(\.\d+)?)%$/)],
+  'give pixels, or a share such as "50%"',
+);
+/** From the top left corner of an element. */
+export const positionSchema = z.strictObject({ x: along, y: along });
+export type Position = z.infer<typeof positionSchema>;
+
 export function countGiven(...values: unknown[]): number {
   return values.filter((value) => value !== undefined).length;
 }
@@ -74,5 +82,3 @@ export const ONE_TARGET = 'give exactly one of ref, locator, selector, at';
 export const AT_MOST_ONE_TARGET = 'give at most one of ref, locator, selector, at';
 export const hasOneTarget = (args: Target): boolean => countTargets(args) === 1;
 export const hasAtMostOneTarget = (args: Target): boolean => countTargets(args) <= 1;
-
-export const targetSchema = z.strictObject(targetShape).refine(hasOneTarget, ONE_TARGET);

@@ -33,6 +33,16 @@ export function quote(text: string): string {
   return escapeText(JSON.stringify(text.replace(/[^\n]+/g, collapse)));
 }
 
+/** Without what would hide or reorder it, but with each space, tab and line break. */
+export function exactText(text: string): string {
+  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/[^\t\n]+/g, stripInvisible);
+}
+
+/** For a field's value, in which white space counts. */
+export function quoteExactly(text: string): string {
+  return escapeText(JSON.stringify(exactText(text)));
+}
+
 /** A line that is ours, not the page's. */
 export function note(text: string): string {
   return `» ${text}`;

@@ -5,6 +5,7 @@ import * as measure from './capture/measure.ts';
 import * as points from './capture/points.ts';
 import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
 import { describe, INSTANCE } from './dom/handles.ts';
+import { useProbeEvent } from './dom/probes.ts';
 import {
   asksToSignIn,
   reportSecretsAsTheyLeave,
@@ -24,6 +25,7 @@ import * as aim from './input/aim.ts';
 import * as checkpoints from './input/checkpoints.ts';
 import * as drags from './input/drags.ts';
 import * as dropdowns from './input/dropdowns.ts';
+import { takeEffects } from './input/effects.ts';
 import * as fields from './input/fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
@@ -31,12 +33,14 @@ import * as inspect from './input/inspect.ts';
 import * as pageTools from './input/page-tools.ts';
 import * as quiet from './input/quiet.ts';
 import * as readBack from './input/read-back.ts';
+import * as replacing from './input/replacing.ts';
 import { surroundings } from './input/surroundings.ts';
 import * as uploads from './input/uploads.ts';
 import * as locate from './locate/locate.ts';
 import * as collect from './snapshot/collect.ts';
 import { reportMessages, stillShown, watchForMessages } from './snapshot/page-messages.ts';
 import * as scrolling from './snapshot/scrolling.ts';
+import * as wheel from './snapshot/wheel.ts';
 
 /** A method is a function of the same name in one of these files. The type fails if one is missing. */
 const api: ContentApi = {
@@ -61,23 +65,27 @@ const api: ContentApi = {
   ...pageTools,
   ...quiet,
   ...readBack,
+  ...replacing,
   ...uploads,
   ...locate,
   ...collect,
   ...scrolling,
+  ...wheel,
   ...visibility,
   announce,
   asksToSignIn,
   frameOwners,
   secretValues,
   surroundings,
+  takeEffects,
   reportMessages,
   stillShown,
   focused: () => describe(focusedElement()),
   nextFrame: () => nextFrame().then(() => null),
 };
 
-const entry: ContentEntry = async (method, args) => {
+const entry: ContentEntry = async (method, args, probeEvent) => {
+  useProbeEvent(probeEvent);
   try {
     if (method === 'quiet' || method === 'collect' || method === 'inspect') watchForMessages();
     return JSON.stringify({ instance: INSTANCE, value: await api[method](args as never) });

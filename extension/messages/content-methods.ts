@@ -1,6 +1,7 @@
 // What the worker can ask of the content script in one frame. A method's level is the interface that it stands in.
 import type { Builtin } from '../../bridge/protocol/scripts.ts';
 import { EXTRACT_MODES } from '../../bridge/protocol/steps.ts';
+import type { Position } from '../../bridge/protocol/targets.ts';
 import type { Survey, SurveyArgs } from '../../bridge/protocol/unattended-operations.ts';
 import type { Box, Collected, Handle } from '../view/nodes.ts';
 import type { Selected, Selection } from '../view/selection.ts';
@@ -19,8 +20,10 @@ import type {
   PageField,
   Point,
   Reading,
+  Replacement,
   ScrollRequest,
   Surroundings,
+  WheelTurn,
 } from './content.ts';
 import type { Difference, PageState } from './page-state.ts';
 import type { ToolDefinition, ToolOutcome } from './page-tools.ts';
@@ -46,13 +49,18 @@ export interface ReadMethods {
   /** For a frame, the point is in that frame's own viewport. */
   elementAtPoint(request: {
     point: Point;
+    isFromScreenshot: boolean;
   }): { handle: Handle; isFrame: boolean; point: Point } | Obstacle;
+  /** With `size`, the position lies outside the element. */
+  pointIn(request: { handle: Handle; position: Position }): Point | { size: string } | Obstacle;
   /** From now on, scrolling makes points stale. */
   noteScreenshot(request: object): null;
   throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
   watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
   /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
-  dragHadEffect(request: object): { hasMoved: boolean; droppedOn?: string };
+  dragHadEffect(request: object): { move?: string; droppedOn?: string; changes: string[] };
+  /** What the last click has changed, in words. */
+  takeEffects(request: object): string[];
   nextFrame(request: object): Promise<null>;
   /** The file input that the element is, labels or holds. */
   fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
@@ -66,7 +74,13 @@ export interface ReadMethods {
     isChosen: boolean;
   };
   readBack(request: { handle: Handle; written: string; reading?: Reading }): FieldState | Obstacle;
-  scroll(request: ScrollRequest): { moved: boolean } | Obstacle;
+  sliderValue(request: { handle: Handle }): number | Obstacle;
+  /** A `WheelTurn` is for a part that only the wheel moves. */
+  scroll(request: ScrollRequest): { moved: boolean } | WheelTurn | Obstacle;
+  /** Until `wheelHadEffect`, the wheel scrolls nothing but by the page's own listeners. */
+  expectWheel(request: { handle: Handle }): null;
+  /** Whether the element's content has changed since then. */
+  wheelHadEffect(request: object): Promise<boolean>;
   reveal(request: { handle: Handle }): Obstacle | null;
   /** `ofContent` waits only for nodes and text, not for styles and transitions. */
   quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
@@ -74,13 +88,17 @@ export interface ReadMethods {
   startedUp(request: object): Promise<null>;
   /** When the last timer that an input has set runs out. */
   timersDue(request: object): number;
-  /** Resolves at the document's next change, or at the cap. */
-  nextChange(request: { capMs: number }): Promise<null>;
-  /** Picks the list that the next two calls work on. False when there is none. */
-  startList(request: { handle?: Handle; isUpward: boolean; fromHere: boolean }): boolean | Obstacle;
-  lookAtList(request: object): ListLook;
+  /** Picks the list that the next two calls work on. With none, it may name the canvas that fills its place. */
+  startList(request: {
+    handle?: Handle;
+    isUpward: boolean;
+    fromHere: boolean;
+  }): Promise<
+    { found: true; toStart?: WheelTurn } | { found: false; canvas?: Described } | Obstacle
+  >;
+  lookAtList(request: object): Promise<ListLook>;
   /** Scrolls on from the rows last looked at. False when nothing moved. */
-  advanceList(request: object): boolean;
+  advanceList(request: object): boolean | WheelTurn;
   /** `key` is a selector for the part of a row that tells it from the others. */
   listRows(request: {
     query: ElementQuery;
@@ -147,10 +165,10 @@ export interface ActMethods {
     point?: Point;
     mayBeDisabled?: boolean;
   }): Promise<Point | Obstacle>;
-  /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
+  /** `replace` selects all that the field holds, and `append` puts the caret at its end. `opened` is for a field that a key has just opened. */
   focus(request: {
     handle: Handle;
-    purpose: 'keys' | 'replace' | 'append' | 'continue';
+    purpose: 'keys' | 'replace' | 'append' | 'continue' | 'opened';
   }): Obstacle | null;
   /** Takes the focus from a field that was written to, and returns whether there was one. */
   leaveField(request: object): boolean;
@@ -160,6 +178,8 @@ export interface ActMethods {
   expectText(request: InputGuard & { token: string; handle: Handle }): Obstacle | null;
   /** Untrusted events that stand in for a click, or with `text` for its entry. */
   imitate(request: { handle: Handle; text?: string }): Obstacle | null;
+  /** `text` is what is to take the piece's place. */
+  selectPiece(request: { handle: Handle; piece: string; text: string }): Replacement | Obstacle;
   paste(request: { handle: Handle; text: string }): boolean | Obstacle;
   /** Adds a piece to the file at `index`. The first piece of the first file starts a new set. */
   receivePiece(request: {
@@ -190,6 +210,7 @@ export interface ScriptMethods {
 export interface GateMethods {
   /** With no handle, any such gesture in this frame is a miss. */
   expectGesture(request: InputGuard & { token: string; handle?: Handle }): null;
+  stopExpecting(request: object): null;
   /** Stops expecting. `lost` is certain: this frame was sent no such event. */
   concludeGesture(request: { token: string }): Promise<'hit' | 'missed' | 'lost' | 'unknown'>;
 
@@ -213,4 +234,8 @@ export type ContentResult<M extends ContentMethod> = Awaited<ReturnType<ContentA
 export type ContentReply<M extends ContentMethod> = { instance: string } & (
   { value: ContentResult<M> } | { error: string }
 );
-export type ContentEntry = (method: ContentMethod, args: unknown) => Promise<string>;
+export type ContentEntry = (
+  method: ContentMethod,
+  args: unknown,
+  probeEvent?: string,
+) => Promise<string>;

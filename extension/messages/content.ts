@@ -1,6 +1,6 @@
 import type { Locator } from '../../bridge/protocol/targets.ts';
 import type { ItemFields } from '../view/column-names.ts';
-import type { Box, Handle, PageNode } from '../view/nodes.ts';
+import type { Box, ControlNode, Handle, PageNode } from '../view/nodes.ts';
 
 /** Where the content script keeps its entry point, in its isolated world. */
 export const CONTENT_ENTRY = 'dshChromeAgent';
@@ -14,9 +14,12 @@ export interface Described {
   handle: Handle;
   role: string;
   name: string;
+  nameFrom?: ControlNode['nameFrom'];
   /** The text of the row that it stands in. */
   row?: string;
   href?: string;
+  /** Where in the page it is. Only a locator's matches have it, when there are several. */
+  place?: string;
 }
 
 /** What the worker needs in order to choose how to act, and whether to ask first. */
@@ -27,12 +30,20 @@ export interface Inspected extends Described {
   hasListPopup: boolean;
   isOneLine: boolean;
   isEmpty: boolean;
+  /** For one of the boxes that a code is split over, how many more characters it takes. */
+  room?: number;
+  /** A cell of a grid, or the grid itself, where the first key may open an editor. */
+  isCell: boolean;
+  /** For a slider that the page draws itself. */
+  range?: { now: number; min: number; max: number };
+  /** What Chrome would show outside the page, under the pointer. */
+  title?: string;
   isSecret: boolean;
   locator?: Locator;
   /** The values of the document's secret fields, to be masked in the requests that input may start. */
   secrets: string[];
   /** It keeps a document and a selection of its own, which the DOM only mirrors. */
-  editor?: 'rich' | 'lexical' | 'code';
+  editor?: 'rich' | 'lexical' | 'code' | 'terminal';
   /** Nothing is left to press after a choice in it, so the choice itself may act. */
   actsOnChange: boolean;
   /** Everything that labels it, seen or not. */
@@ -113,6 +124,8 @@ export interface InputGuard {
   /** The key or the text that is sent, and whether the person may be using the tab too. */
   sent?: string;
   isShared?: boolean;
+  /** The keys that follow, each of which is then expected with no further word. */
+  following?: { token: string; sent: string }[];
 }
 
 /** Sent by the content script at the first trusted event of an expected gesture, and at its last. */
@@ -123,16 +136,31 @@ export interface InputReceipt {
   clickCompleted?: boolean;
 }
 
-/** How a field is compared with what was written: as its whole value, as a part, or as a choice. */
-export type Reading = 'whole' | 'typed' | 'chosen';
+/** How a field is compared with what was written: as its whole value, as a part, as a choice, or as a slider's number. */
+export type Reading = 'whole' | 'typed' | 'chosen' | 'number';
 
 export interface FieldState {
   /** Absent for a secret field. */
   value?: string;
-  /** Against what was last written: the same, the same but for punctuation or case, or not. */
-  match: 'same' | 'reformatted' | 'different' | 'unreadable';
+  /** Against what was last written: the same, the same but for punctuation or case, or not. With `passedOn` it keeps no text. */
+  match: 'same' | 'reformatted' | 'different' | 'unreadable' | 'passedOn';
   /** A dropdown's list is still showing. */
   isOpen?: boolean;
+}
+
+export type Replacement =
+  /** `whole` is what the field is to hold afterwards. Unless the piece is selected, all of that has to be written. */
+  { whole: string; isSelected: boolean } | { count: number };
+
+/** Past the end of any list. */
+export const FAR_PX = 10_000_000;
+
+/** Where the wheel is to be turned, in this frame's viewport. */
+export interface WheelTurn {
+  handle: Handle;
+  point: Point;
+  deltaX: number;
+  deltaY: number;
 }
 
 export interface ScrollRequest {
@@ -148,8 +176,8 @@ export interface CollectRequest {
   root?: Handle;
   /** The part of this frame that its parent shows. */
   window?: Box;
-  /** The event by which the page's own world says whether an element has a click listener. */
-  probeEvent?: string;
+  /** Only the words are wanted, so the page is not asked what can be clicked. */
+  isPlain?: boolean;
   withLocators?: boolean;
 }
 
@@ -191,6 +219,8 @@ export interface ListLook {
   mayBeWaiting: boolean;
   /** The pixels that the list's pane shows. */
   view: number;
+  /** The wheel has moved its rows since the last look. */
+  isShifted: boolean;
 }
 
 export interface Layout {

@@ -155,7 +155,7 @@ export function readKey(element: Inspected, key: string, modifiers: string[]): C
   }
   if (key === ' ' || (key === 'Enter' && inputKind === 'none')) return readClick(element);
   if (key !== 'Enter') return readEntry(element);
-  if (element.editor === 'code' && modifiers.length > 0) {
+  if (element.editor === 'terminal' || (element.editor === 'code' && modifiers.length > 0)) {
     return { risk: 'run', hasRiskyLabel: true };
   }
   const submitting = form

@@ -1,8 +1,9 @@
-import { collapse, stripInvisible } from '../../bridge/protocol/text.ts';
+import { collapse, exactText } from '../../bridge/protocol/text.ts';
 import {
   type BlockNode,
   type ControlNode,
   descendants,
+  type EditorText,
   type PageNode,
   type RegionNode,
 } from './nodes.ts';
@@ -11,17 +12,22 @@ import {
 export type Part = string | ControlNode | RegionNode | { kind: 'mark'; text: string };
 
 export interface Line {
-  kind: 'text' | 'heading' | 'item' | 'code' | 'row' | 'rule' | 'region';
+  kind: 'text' | 'heading' | 'item' | 'code' | 'row' | 'rule' | 'region' | 'editor';
   depth: number;
   /** The Markdown mark that it starts with. */
   prefix: string;
   parts: Part[];
   /** For a row or a rule, the table that it belongs to. */
   table?: BlockNode;
+  /** How many a row has. */
+  cells?: number;
+  /** For a line of an editor, that editor and the line's number there. */
+  place?: { editor: ControlNode; number: number };
 }
 
 const MAX_JOINED_CHARS = 320;
 const MAX_CELL_LINES = 30;
+const MAX_INLINE_CHARS = 200;
 
 const mark = (text: string): Part => ({ kind: 'mark', text });
 
@@ -34,6 +40,9 @@ export function wordsOf(part: Part): string {
   if (part.kind === 'mark') return part.text;
   return part.kind === 'control' && part.value ? `${part.name} ${part.value}` : part.name;
 }
+
+export const isControl = (part: Part | undefined): part is ControlNode =>
+  typeof part === 'object' && part.kind === 'control';
 
 const isText = (part: Part | undefined): part is string => typeof part === 'string';
 const indent = (lines: Line[]): Line[] => lines.map((each) => ({ ...each, depth: each.depth + 1 }));
@@ -76,7 +85,7 @@ function layoutCode(block: BlockNode): Line[] {
     if (node.kind !== 'text') continue;
     node.text.split('\n').forEach((text, index) => {
       if (index > 0) rows.push([]);
-      if (text) rows.at(-1)?.push(stripInvisible(text.replaceAll('\t', '  ')).replace(/\s/g, ' '));
+      if (text) rows.at(-1)?.push(exactText(text).replace(/[^\S\t]/g, ' '));
     });
   }
   const lines = rows
@@ -84,6 +93,30 @@ function layoutCode(block: BlockNode): Line[] {
     .map((parts) => line('code', parts));
   const fence = line('code', [mark('```')]);
   return lines.length > 0 ? [fence, ...lines, fence] : [];
+}
+
+/** A short text reads better as the field's value. */
+function asValue(node: ControlNode): ControlNode | undefined {
+  const { editor } = node;
+  const value = editor?.lines.join('\n') ?? '';
+  const isWhole =
+    editor?.first === 1 && editor.lines.length === editor.count && !editor.isDrawnOnly;
+  return isWhole && value.length <= MAX_INLINE_CHARS
+    ? { ...node, value, editor: undefined }
+    : undefined;
+}
+
+function layoutEditor(editor: ControlNode, { first, lines }: EditorText): Line[] {
+  const longest = lines.reduce(
+    (most, text) => Math.max(most, /^\s*(`*)/.exec(text)?.[1]?.length ?? 0),
+    2,
+  );
+  const fence = line('code', [mark('`'.repeat(longest + 1))]);
+  const code = lines.map((text, at) => ({
+    ...line('code', [exactText(text).replaceAll('\n', ' ')]),
+    place: { editor, number: first + at },
+  }));
+  return [line('editor', [editor]), ...(lines.length > 0 ? [fence, ...code, fence] : [])];
 }
 
 function cellsOf(nodes: PageNode[]): PageNode[] {
@@ -96,15 +129,29 @@ function cellsOf(nodes: PageNode[]): PageNode[] {
 
 function layoutRow(row: BlockNode): Line[] {
   const cells = cellsOf(row.children);
+  // The row's own ref is no column.
+  const [first, second] = cells;
+  const lead =
+    first?.kind === 'control' && second?.kind === 'block' ? layout(cells.splice(0, 1)) : [];
   const contents = cells.map((cell) => layout([cell]));
-  if (contents.every((lines) => lines.length === 0)) return [];
+  const isCut = (at: number): boolean =>
+    contents[at]?.length === 0 && (cells[at] as BlockNode).isCut === true;
+  const own = contents.filter((_lines, at) => !(cells[at] as BlockNode).isRepeat).flat();
+  if (own.length + lead.length === 0) return [];
   const isPageLayout = contents.some(
-    (lines) => lines.length > MAX_CELL_LINES || lines.some(({ kind }) => kind === 'row'),
+    (lines) =>
+      lines.length > MAX_CELL_LINES ||
+      lines.some(({ kind }) => kind === 'row' || kind === 'editor'),
   );
-  if (isPageLayout) return contents.flat();
+  if (isPageLayout) return [...lead, ...own];
 
-  const parts = contents.flatMap((lines) => [mark('| '), ...join(lines), mark(' ')]);
-  const printed = line('row', [...parts, mark('|')]);
+  contents[0]?.unshift(...lead);
+  const parts = contents.flatMap((lines, at) => [
+    mark(isCut(at) ? '| …' : '| '),
+    ...join(lines),
+    mark(' '),
+  ]);
+  const printed = { ...line('row', [...parts, mark('|')]), cells: cells.length };
   const isHeader = cells.some((cell) => cell.kind === 'block' && cell.isHeader);
   return isHeader ? [printed, line('rule', [mark(`${'|-'.repeat(cells.length)}|`)])] : [printed];
 }
@@ -155,8 +202,13 @@ export function layout(nodes: PageNode[]): Line[] {
     if (node.kind === 'block') endLine(layoutBlock(node));
     if (node.kind === 'region') endLine([line('region', [node]), ...indent(layout(node.children))]);
     if (node.kind !== 'control') continue;
+    const short = asValue(node);
+    if (node.editor && !short) {
+      endLine(layoutEditor(node, node.editor));
+      continue;
+    }
 
-    add(node);
+    add(short ?? node);
     const inside = joinLeading(layout(node.children));
     const [only] = inside;
     if (inside.length === 1 && only?.kind === 'text') [...only.parts, ' '].forEach(add);

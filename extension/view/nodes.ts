@@ -10,13 +10,30 @@ export interface TextNode {
   covered?: boolean;
 }
 
+/** Some lines of a code editor or a terminal, or all of them. */
+export interface EditorText {
+  /** The number of the first one. */
+  first: number;
+  lines: string[];
+  count?: number;
+  /** The others cannot be read until they are drawn, and `count` is an estimate. */
+  isDrawnOnly?: boolean;
+  /** It is drawn as a picture. */
+  isUnread?: boolean;
+}
+
 export interface ControlNode {
   kind: 'control';
   handle: Handle;
   role: string;
   name: string;
+  /** The name is nothing that a person reads there. A `hint` is what the markup calls an icon. */
+  nameFrom?: 'hint' | 'hidden text';
+  /** How a shape or a canvas looks. */
+  looks?: string;
   states: string[];
   value?: string;
+  editor?: EditorText;
   placeholder?: string;
   isEmptyPassword?: true;
   /** The browser's or the page's message about an invalid value. */
@@ -49,8 +66,13 @@ export interface BlockNode {
   rank?: number;
   /** A cell that heads a column. */
   isHeader?: boolean;
+  /** A cell that stands for one which spans it. */
+  isRepeat?: boolean;
+  /** A cell whose text may lie off the screen. */
+  isCut?: boolean;
   /** How many rows a table says it has, counting those that it has not drawn. */
   rowCount?: number;
+  columnCount?: number;
   /** Signs of more rows: a pager, or room kept for rows that are not drawn. */
   missing?: 'paged' | 'undrawn';
   children: PageNode[];
@@ -99,6 +121,8 @@ export interface Collected {
   screen: { index: number; count: number; seen?: string };
   above?: Beyond;
   below?: Beyond;
+  left?: Beyond;
+  right?: Beyond;
   /** The names of the tools that it offers by WebMCP, if it has any. */
   tools?: string[];
 }

@@ -4,6 +4,8 @@ import { type BlockNode, type ControlNode, descendants, type PageNode } from './
 /** A longer name is the control's whole content, which reads better as the text that it is. */
 export const MAX_NAME_CHARS = 150;
 
+const MAX_LABEL_CHARS = 40;
+
 type Pass = (node: PageNode) => PageNode[];
 
 /** Children first, so that each pass sees what is left of them. */
@@ -24,6 +26,11 @@ function controlsIn(nodes: PageNode[]): ControlNode[] {
   return [...descendants(nodes)].filter((node) => node.kind === 'control');
 }
 
+/** The text that is in no control. */
+function ownText(nodes: PageNode[]): string {
+  return textOf(apply((child) => (child.kind === 'control' ? [] : [child]), nodes));
+}
+
 /** Under a modal nothing is of use. Under a banner, a control is still worth knowing of. */
 function dropCovered(modal: boolean): Pass {
   return (node) => {
@@ -37,13 +44,27 @@ function dropCovered(modal: boolean): Pass {
 /** A clickable with no role and no text of its own is only a wrapper around real controls. */
 const unwrapWeakControls: Pass = (node) => {
   if (node.kind !== 'control' || node.role !== 'clickable') return [node];
-  const withoutControls = apply(
-    (child) => (child.kind === 'control' ? [] : [child]),
-    node.children,
-  );
   const holdsControls = controlsIn(node.children).some(({ role }) => role !== 'img');
-  if (holdsControls) return textOf(withoutControls) ? [{ ...node, name: '' }] : node.children;
-  return [node];
+  if (!holdsControls) return [node];
+  const text = squeeze(ownText(node.children));
+  if (!text) return node.looks ? [{ ...node, name: '' }] : node.children;
+  const isShortName = text === squeeze(node.name) && node.name.length <= MAX_LABEL_CHARS;
+  return isShortName ? [node] : [{ ...node, name: '' }];
+};
+
+/** A cell or a row that holds nothing but a control needs no ref beside that one's. */
+const dropSpareRefs: Pass = (node) => {
+  if (node.kind !== 'block' || (node.role !== 'cell' && node.role !== 'row')) return [node];
+  const [lead, ...rest] = node.children;
+  if (
+    lead?.kind !== 'control' ||
+    lead.role !== 'clickable' ||
+    lead.children.length > 0 ||
+    lead.name
+  )
+    return [node];
+  const inside = controlsIn(rest).filter(({ role }) => role !== 'img');
+  return inside.length === 1 && !ownText(rest) ? [{ ...node, children: rest }] : [node];
 };
 
 const dropRepeatedNames: Pass = (node) => {
@@ -103,6 +124,7 @@ export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
   const passes = [
     dropCovered(modal),
     unwrapWeakControls,
+    dropSpareRefs,
     liftHeadings,
     dropRepeatedNames,
     dropEmptyRegions,

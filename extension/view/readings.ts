@@ -1,7 +1,7 @@
 import type { Section } from '../../bridge/protocol/operations.ts';
 import { maskUrl } from '../../bridge/protocol/secrets.ts';
 import { collapse, escapeText, note, shorten } from '../../bridge/protocol/text.ts';
-import { type Line, type Part, wordsOf } from './layout.ts';
+import { isControl, type Line, type Part, wordsOf } from './layout.ts';
 import type { BlockNode, ControlNode } from './nodes.ts';
 import { printControl, printLine, type RefOf } from './print.ts';
 
@@ -10,7 +10,7 @@ const MAX_MATCH_CHARS = 500;
 type Reading = (lines: Line[], refOf: RefOf) => string[];
 
 function controlsOf({ parts }: Line): ControlNode[] {
-  return parts.filter((part) => typeof part !== 'string' && part.kind === 'control');
+  return parts.filter(isControl);
 }
 
 function withRefs(line: Line, refOf: RefOf, whole = false): string {
@@ -21,7 +21,8 @@ const page: Reading = (lines, refOf) => lines.map((line) => withRefs(line, refOf
 
 const content: Reading = (lines, refOf) =>
   lines.flatMap((line) => {
-    if (line.kind !== 'region') return printLine(line).trim() ? [printLine(line)] : [];
+    if (line.kind !== 'region')
+      return (line.place ?? printLine(line).trim()) ? [printLine(line)] : [];
     const [region] = line.parts;
     const isFrame =
       typeof region === 'object' && region.kind === 'region' && region.role === 'frame';
@@ -45,13 +46,15 @@ const links: Reading = (lines, refOf) =>
       node.href ? [`${printControl(node, refOf)} ${escapeText(maskUrl(node.href))}`] : [],
     );
 
-function extentOf({ rowCount = 0, missing }: BlockNode, lines: Line[]): string {
+function extentOf({ rowCount = 0, columnCount = 0, missing }: BlockNode, lines: Line[]): string {
   const headers = lines.filter(({ kind }) => kind === 'rule').length;
   const present = lines.length - 2 * headers;
   const stated = rowCount - headers;
-  const rows = stated > present ? `${present} of ${stated} rows` : `${present} rows`;
+  const width = lines.reduce((most, { cells = 0 }) => Math.max(most, cells), 0);
+  const columns = columnCount > width ? `, ${width} of ${columnCount} columns` : '';
+  const rows = `${present}${stated > present ? ` of ${stated}` : ''} rows${columns}`;
   if (missing === 'paged') return `${rows}; more rows are on other pages of its pager`;
-  const isPartial = missing === 'undrawn' || stated > present || rowCount < 0;
+  const isPartial = missing === 'undrawn' || stated > present || rowCount < 0 || columns;
   return isPartial ? `${rows}; the rest are not drawn, and observe.collect reads them` : rows;
 }
 
@@ -80,20 +83,24 @@ export function printSections(lines: Line[], sections: Section[], refOf: RefOf):
 function aroundMatch(line: Line, sought: string): Line {
   const lengths = line.parts.map((part) => wordsOf(part).length);
   if (lengths.reduce((sum, length) => sum + length, 0) <= MAX_MATCH_CHARS) return line;
-  const found = line.parts
-    .map(wordsOf)
-    .join('')
-    .toLowerCase()
-    .indexOf(sought.split(' ')[0] ?? '');
+  const text = line.parts.map(wordsOf).join('').toLowerCase();
+  const found = text.includes(sought)
+    ? text.indexOf(sought)
+    : text.indexOf(sought.split(' ')[0] ?? '');
   const [from, to] = [found - MAX_MATCH_CHARS / 2, found + MAX_MATCH_CHARS / 2];
   let end = 0;
   const parts = line.parts.flatMap((part, index): Part[] => {
     const start = end;
     end += lengths[index] ?? 0;
     if (end <= from || start >= to) return [];
-    if (typeof part !== 'string') return [part];
-    const kept = part.slice(Math.max(0, from - start), to - start).toWellFormed();
-    return [`${start < from ? '…' : ''}${kept}${end > to ? '…' : ''}`];
+    const cut = (text: string, at: number): string => {
+      const kept = text.slice(Math.max(0, from - at), Math.max(0, to - at)).toWellFormed();
+      return `${at < from ? '…' : ''}${kept}${end > to ? '…' : ''}`;
+    };
+    if (typeof part === 'string') return [cut(part, start)];
+    return isControl(part) && part.value
+      ? [{ ...part, options: undefined, value: cut(part.value, end - part.value.length) }]
+      : [part];
   });
   return { ...line, parts };
 }
@@ -106,6 +113,7 @@ export function printMatches(lines: Line[], query: string, refOf: RefOf): string
   let count = 0;
   let heading: Line | undefined;
   let header: Line | undefined;
+  let editor: ControlNode | undefined;
 
   lines.forEach((line, index) => {
     if (line.kind === 'heading') heading = line;
@@ -124,7 +132,22 @@ export function printMatches(lines: Line[], query: string, refOf: RefOf): string
     }
     heading = undefined;
     if (header?.table === line.table) header = undefined;
-    printed.push(withRefs({ ...aroundMatch(line, sought), depth: 0 }, refOf));
+    const { place } = line;
+    if (place && place.editor !== editor) printed.push(printControl(place.editor, refOf));
+    editor = place?.editor;
+    const match = {
+      ...aroundMatch(line, sought),
+      depth: 0,
+      prefix: place ? `${place.number}: ` : line.prefix,
+    };
+    printed.push(
+      printLine(match, (node) => printControl(node, refOf, !('options' in node && node.options))),
+    );
   });
-  return [note(`${count} matching ${count === 1 ? 'line' : 'lines'}`), ...printed];
+  const unsearched = lines.flatMap(controlsOf).filter((node) => node.editor?.isDrawnOnly);
+  return [
+    note(`${count} matching ${count === 1 ? 'line' : 'lines'}`),
+    ...printed,
+    ...unsearched.map((node) => note(`searched only in part: ${printControl(node, refOf)}`)),
+  ];
 }

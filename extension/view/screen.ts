@@ -1,5 +1,5 @@
 import { note, quote, shorten } from '../../bridge/protocol/text.ts';
-import { layout, type Line, type Part } from './layout.ts';
+import { layout, type Line, type Part, wordsOf } from './layout.ts';
 import type { Collected } from './nodes.ts';
 import { printBeyond, printControl, printLine, type RefOf } from './print.ts';
 
@@ -10,7 +10,8 @@ const MAX_TOOL_NAMES = 6;
 
 function isBlank(part: Part): boolean {
   if (typeof part === 'string' || part.kind !== 'control') return false;
-  return part.role === 'clickable' && !part.name && !part.value && part.states.length === 0;
+  const hasName = part.name && part.nameFrom !== 'hint';
+  return part.role === 'clickable' && !hasName && !part.value && part.states.length === 0;
 }
 
 /** The cells of a heat map or a chart would fill the view with refs that tell nothing. */
@@ -18,7 +19,9 @@ function printFolded(line: Line, refOf: RefOf): string[] {
   const print = (parts: Part[]): string =>
     printLine({ ...line, parts }, (node) => printControl(node, refOf));
   const { parts } = line;
-  if (parts.length <= MAX_BLANKS || !parts.every(isBlank)) return [print(parts)];
+  const hints = new Set(parts.map(wordsOf));
+  if (parts.length <= MAX_BLANKS || !parts.every(isBlank) || hints.size > BLANKS_KEPT)
+    return [print(parts)];
   const rest = `${parts.length - BLANKS_KEPT} more with no name: sections ["controls"] lists them`;
   return [print(parts.slice(0, BLANKS_KEPT)), note(rest)];
 }
@@ -43,6 +46,8 @@ export function printScreen(page: Collected, refOf: RefOf): string[] {
   return [
     ...printBeyond('above', above, refOf),
     ...body(),
+    ...printBeyond('to the left', page.left, refOf),
+    ...printBeyond('to the right', page.right, refOf),
     ...printBeyond('below', below, refOf),
     ...printTools(page),
   ];

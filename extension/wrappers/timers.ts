@@ -1,4 +1,5 @@
 import { emit } from '../messages/changes.ts';
+import { wrapShortTimers } from './short-timers.ts';
 import { wrap } from './wrap.ts';
 
 /** A page that saves after a pause sets its timer within this time of the input. */
@@ -8,6 +9,7 @@ const MAX_DELAY_MS = 5000;
 
 /** Tells when the timers that an input sets run out, so that a check can wait for a save that comes late. */
 export function wrapTimers(): void {
+  wrapShortTimers();
   let inputAt = -Infinity;
   for (const type of ['click', 'keydown', 'input', 'change', 'drop', 'pointerup']) {
     addEventListener(type, () => (inputAt = Date.now()), { capture: true, passive: true });

@@ -56,8 +56,22 @@ function journalStepOf(step: Step, report: StepReport): JournalStep {
     return { unmapped: 'a key in a secret field' };
   }
   if (step.type === 'dialog' && step.text) return { unmapped: "an answer to the page's prompt" };
+  if (
+    step.type === 'fill' &&
+    step.replace &&
+    (looksSecret(step.replace) || step.replace.length > MAX_KEPT_CHARS)
+  ) {
+    return { unmapped: 'a replacement of a long or secret text' };
+  }
   if (!('value' in step) || step.value === '') {
-    return { step: step.type === 'fill' ? { type: 'clear', locator } : kept };
+    return {
+      step:
+        step.type !== 'fill'
+          ? kept
+          : step.replace
+            ? { ...kept, allowEmpty: true }
+            : { type: 'clear', locator },
+    };
   }
   const text = String(step.value);
   const withheld =

@@ -57,8 +57,8 @@ function coreTools(prefix: string): Tool[] {
     shortcut(
       `${prefix}_act`,
       'act.batch',
-      'steps type ref locator value checked key direction to files accept text seconds expect url',
-      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); drag takes to (a ref); upload takes files (paths); goto takes url. expect checks that a text or URL then shows.',
+      'steps type ref locator value replace checked key direction to files accept text seconds expect url',
+      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); fill with replace swaps only that text; drag takes to (a ref) or by {x, y}; upload takes files (paths); goto takes url. expect checks that a text or URL then shows.',
     ),
   ];
 }

@@ -1,6 +1,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { type Modifier, parseModifier } from '../../../bridge/protocol/keys.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
+import { quote } from '../../../bridge/protocol/text.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { pointOf } from '../input/aim.ts';
 import type { Delivered } from '../input/delivery.ts';
@@ -11,8 +12,6 @@ import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { type ActingStep, named, type StepOutcome, whenReady, withTarget } from './step.ts';
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-/** Menus and tooltips open after a delay, to tell a hover from a pointer that passes by. */
-const HOVER_INTENT_MS = 400;
 /** Chrome tells nothing of a link's download until the server has answered. */
 const DOWNLOAD_START_MS = 3000;
 
@@ -107,9 +106,8 @@ export function hover(page: ActingStep, step: StepOf<'hover'>): Promise<StepOutc
       if (isObstacle(point)) return point;
       return input.mouseOn(target, { gesture: 'hover' }, point, [{ type: 'mouseMoved' }]);
     });
-    await target.frame
-      .ask('nextChange', { capMs: HOVER_INTENT_MS })
-      .catch(() => page.signal.throwIfAborted());
-    return { target, report: named(page, target) };
+    const { title, name } = target.info;
+    const detail = title && title !== name ? `its tooltip is ${quote(title)}` : undefined;
+    return { target, report: { ...named(page, target), detail } };
   });
 }

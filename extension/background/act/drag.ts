@@ -8,7 +8,9 @@ import type { Input, MouseStroke } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { boxesInTab } from '../page/boxes.ts';
+import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
+import { elementAtPoint, elementAtPosition } from '../page/points.ts';
 import { findTarget } from '../page/targets.ts';
 import {
   type ActingStep,
@@ -25,6 +27,7 @@ const LIFT_PX = 12;
 const WAYPOINTS = 5;
 /** Libraries that imitate a drag look at the pointer's place on a timer. */
 const FRAMES_AT_REST = 6;
+const DROP_SETTLING_MS = 400;
 
 const PRESS: MouseStroke = { type: 'mousePressed', button: 'left', buttons: 1, clickCount: 1 };
 const MOVE: MouseStroke = { type: 'mouseMoved', button: 'left', buttons: 1 };
@@ -61,10 +64,12 @@ class Grip {
     }
   }
 
-  async carryTo(end: Point): Promise<void> {
+  async carryTo(end: Point, path: Point[]): Promise<void> {
     // Data goes straight there, so that no frame on the way is shown it.
+    for (const point of path) if (!this.#input.record.dragged) await this.#moveTo(point);
+    const from = path.at(-1) ?? this.#start;
     for (let count = 1; count < WAYPOINTS && !this.#input.record.dragged; count += 1) {
-      await this.#moveTo(between(this.#start, end, count / WAYPOINTS));
+      await this.#moveTo(between(from, end, count / WAYPOINTS));
     }
     await this.#moveTo(end);
     for (let count = 0; count < FRAMES_AT_REST; count += 1) {
@@ -134,20 +139,28 @@ async function centreOf(
   throw obstacleError(page, label, { obstacle: 'hidden' });
 }
 
+const shifted = (start: Point, { x = 0, y = 0 }: Partial<Point>): Point => ({
+  x: start.x + x,
+  y: start.y + y,
+});
+
 async function dragBetween(
   page: ActingStep,
   input: Input,
   source: ResolvedTarget,
   destination: ResolvedTarget,
+  { by, path = [], to }: StepOf<'drag'>,
 ): Promise<void> {
   const aimed = await whenReady(page, destination, (attempt) =>
-    pointOf(page, destination, attempt),
+    pointOf(page, destination, attempt, { mayBeDisabled: !to }),
   );
-  const grip = new Grip(page, input, source, await pressOn(page, input, source));
+  const start = await pressOn(page, input, source);
+  const grip = new Grip(page, input, source, start);
+  const through = path.slice(0, (to ?? by) ? undefined : -1).map((shift) => shifted(start, shift));
   const carry = async (): Promise<Point> => {
-    await grip.lift(aimed);
+    await grip.lift(through[0] ?? aimed);
     const end = destination.point ? aimed : await centreOf(page, destination);
-    await grip.carryTo(end);
+    await grip.carryTo(end, through);
     destination.frame.assertGranted('act');
     return end;
   };
@@ -164,30 +177,46 @@ async function effectOf(
   page: ActingStep,
   ends: ResolvedTarget[],
 ): Promise<Pick<StepReport, 'verified' | 'detail'>> {
-  const looks = [...new Set(ends.map(({ frame }) => frame))].map(async (frame) => {
-    await frame.ask('nextFrame', {});
+  const frames = new Map(ends.map(({ frame }) => [frame.documentId, frame]));
+  const looks = [...frames.values()].map(async (frame) => {
+    await frame.ask('quiet', { capMs: DROP_SETTLING_MS });
     return frame.ask('dragHadEffect', {});
   });
-  const info = await Promise.all(looks).catch(() => page.signal.throwIfAborted());
-  const droppedOn = info?.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
+  const effects = await Promise.all(looks).catch(() => page.signal.throwIfAborted());
+  if (!effects) return { detail: 'the page has moved on' };
+  const droppedOn = effects.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
   const part = droppedOn ? `dropped on its part ${quote(droppedOn)}` : undefined;
-  if (info?.some(({ hasMoved }) => hasMoved)) return { verified: true, detail: part };
-  return {
-    detail: droppedOn === undefined ? 'neither a move nor a drop was seen' : (part ?? 'dropped'),
-  };
+  const move = effects.find((effect) => effect.move)?.move;
+  const changes = effects.flatMap((effect) => effect.changes);
+  const facts = move
+    ? [move, part]
+    : [droppedOn === undefined ? undefined : (part ?? 'dropped'), ...changes];
+  const detail = facts.filter(Boolean).join(', ') || 'neither a move nor a drop was seen';
+  return { verified: move ? true : undefined, detail };
+}
+
+async function destinationOf(
+  page: ActingStep,
+  { to, by, path }: StepOf<'drag'>,
+  start: Point,
+): Promise<PageElement> {
+  if (to === undefined) return elementAtPoint(page, shifted(start, by ?? path?.at(-1) ?? {}));
+  const target = typeof to === 'number' ? { ref: to, position: undefined } : to;
+  return elementAtPosition(page, await findTarget(page, target, page.timeoutMs), target.position);
 }
 
 export function drag(page: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {
-  const to = typeof step.to === 'number' ? { ref: step.to } : step.to;
   return withTarget(page, step, async (source) => {
     // First, so that a scroll to the source makes a destination in pixels stale.
-    await whenReady(page, source, (attempt) => pointOf(page, source, attempt));
-    const destination = await resolveTarget(page, await findTarget(page, to, page.timeoutMs));
+    const start = await whenReady(page, source, (attempt) => pointOf(page, source, attempt));
+    // Every point on the way must be on the screen, and on a granted site.
+    for (const shift of step.path ?? []) await elementAtPoint(page, shifted(start, shift));
+    const destination = await resolveTarget(page, await destinationOf(page, step, start));
     const input = await requestInput(page, { kind: 'drop', target: destination, source });
     await destination.frame.ask('watchDrag', { handle: destination.handle, end: 'destination' });
     await source.frame.ask('watchDrag', { handle: source.handle, end: 'source' });
 
-    await input.withDragsIntercepted(() => dragBetween(page, input, source, destination));
+    await input.withDragsIntercepted(() => dragBetween(page, input, source, destination, step));
     const effect = await effectOf(page, [source, destination]);
     return { target: source, report: { ...named(page, source), ...effect } };
   });

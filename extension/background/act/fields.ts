@@ -5,8 +5,18 @@ import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { clickOn } from './click.ts';
-import { type ActingStep, named, type StepOutcome, whenReady, withTarget } from './step.ts';
-import { replaceText } from './text-entry.ts';
+import { setSlider } from './slider.ts';
+import {
+  type ActingStep,
+  named,
+  type StepOutcome,
+  whenReady,
+  withTarget,
+  type Write,
+} from './step.ts';
+import { replacePiece, replaceText } from './text-entry.ts';
+
+type Filling = Target & { value: string; replace?: string };
 
 const STEP_FOR_KIND = {
   text: 'Use fill.',
@@ -19,7 +29,9 @@ const STEP_FOR_KIND = {
 
 export function wrongKind({ label, info }: ResolvedTarget, wanted: string): BrowserError {
   return new BrowserError('NOT_ACTIONABLE', `${label} is not ${wanted}.`, {
-    hint: STEP_FOR_KIND[info.inputKind],
+    hint: info.isCell
+      ? 'Use type on a cell, or double-click it to open its editor.'
+      : STEP_FOR_KIND[info.inputKind],
   });
 }
 
@@ -47,22 +59,54 @@ async function setPreset(page: ActingStep, target: ResolvedTarget, value: string
   });
 }
 
-export function fill(page: ActingStep, step: Target & { value: string }): Promise<StepOutcome> {
-  const { value } = step;
+/** Whether a guess is found would spell a secret out. */
+function assertHasPieces({ info, label }: ResolvedTarget): void {
+  if (info.inputKind === 'text' && !info.isSecret) return;
+  throw new BrowserError('INVALID_ARGS', `${label} takes only a whole value.`, {
+    hint: 'Leave replace out.',
+    hadNoEffect: true,
+  });
+}
+
+async function write(
+  page: ActingStep,
+  target: ResolvedTarget,
+  { value, replace }: Filling,
+): Promise<Write> {
+  const { info, label } = target;
+  if (replace !== undefined) assertHasPieces(target);
+  if (info.range) return setSlider(page, target, info.range, value);
+  if (info.inputKind === 'preset') {
+    await setPreset(page, target, value);
+    return { target, written: value };
+  }
+  if (info.inputKind !== 'text') throw wrongKind(target, 'a text field');
+  if (info.editor === 'terminal') {
+    throw new BrowserError(
+      'NOT_ACTIONABLE',
+      `${label} is a terminal, and has no value to replace.`,
+      {
+        hint: 'Use type, and then press Enter.',
+      },
+    );
+  }
+  assertFits(target, value);
+  const input = await requestInput(page, { kind: 'fill', target, text: value });
+  if (replace !== undefined)
+    return { target, written: await replacePiece(page, input, target, replace, value) };
+  // Backspace in an empty field takes away the tag or the recipient before it.
+  if (value !== '' || !info.isEmpty) await replaceText(page, input, target, value);
+  return { target, written: value };
+}
+
+export function fill(page: ActingStep, step: Filling): Promise<StepOutcome> {
   return withTarget(page, step, async (target) => {
-    const { info } = target;
-    if (info.inputKind === 'text') {
-      assertFits(target, value);
-      const input = await requestInput(page, { kind: 'fill', target, text: value });
-      // Backspace in an empty field takes away the tag or the recipient before it.
-      if (value !== '' || !info.isEmpty) await replaceText(page, input, target, value);
-    } else if (info.inputKind === 'preset') {
-      await setPreset(page, target, value);
-    } else {
-      throw wrongKind(target, 'a text field');
-    }
-    const report = { ...named(page, target), isInEditor: info.editor && true };
-    return { target, writes: [{ target, written: value }], report };
+    const writes = [await write(page, target, step)];
+    return {
+      target,
+      writes,
+      report: { ...named(page, target), isInEditor: target.info.editor && true },
+    };
   });
 }
 

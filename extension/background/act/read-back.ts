@@ -1,6 +1,6 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
-import { quote, shorten } from '../../../bridge/protocol/text.ts';
+import { quoteExactly, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ContentResult } from '../../messages/content-methods.ts';
 import { isObstacle } from '../../messages/content.ts';
@@ -79,9 +79,17 @@ async function verifyOne(
     addDetail(report, 'the page has moved on, so it was not read back');
     return undefined;
   }
-  const held = state.value === undefined ? 'another value' : quote(shorten(state.value, 200));
+  if (state.match === 'passedOn') {
+    addDetail(report, 'the keys were delivered, and the field itself keeps no text');
+    return undefined;
+  }
+  const held =
+    state.value === undefined ? 'another value' : quoteExactly(shorten(state.value, 200));
   if (state.match === 'unreadable') {
-    const sign = target.info.editor === 'code' ? 'its end shows in the editor, ' : '';
+    const sign =
+      target.info.editor === 'code' && state.value === undefined
+        ? 'its end shows in the editor, '
+        : '';
     const shown = state.value === undefined ? `${sign}not read back whole` : `it now shows ${held}`;
     addDetail(report, state.isOpen ? STILL_OPEN : shown);
     report.verified = false;

@@ -45,7 +45,7 @@ const HANDLERS: { [T in PageStep['type']]: StepHandler<T> } = {
 function canBeSynthetic(step: Step): boolean {
   if (step.type !== 'click') return STEPS[step.type].canBeSynthetic === true;
   const { button = 'left', count = 1, modifiers = [] } = step;
-  return button === 'left' && count === 1 && modifiers.length === 0 && !step.at;
+  return button === 'left' && count === 1 && modifiers.length === 0 && !step.at && !step.position;
 }
 
 /** The page must have been admitted at the step's level. */

@@ -5,7 +5,14 @@ import { isObstacle } from '../../messages/content.ts';
 import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget, insideOf, matchesOf } from '../page/targets.ts';
+import { turnWheel } from '../page/wheel.ts';
 import type { ReadingStep, StepOutcome } from './step.ts';
+
+const AFTER_WHEEL = {
+  moved: undefined,
+  still: 'the wheel was turned, and nothing was seen to move',
+  midway: 'it has not reached that end yet',
+};
 
 async function reveal(page: ReadingStep, { frame, handle }: PageElement): Promise<StepOutcome> {
   const obstacle = await frame.ask('reveal', { handle });
@@ -39,6 +46,8 @@ export async function scroll(page: ReadingStep, step: StepOf<'scroll'>): Promise
   const { frame, handle } = await insideOf(page, step);
   const result = await frame.ask('scroll', { handle, direction, edge, page: screen, deltaY });
   if (isObstacle(result)) throw obstacleError(page, 'The scroll target', result);
+  if (!('moved' in result))
+    return { report: { detail: AFTER_WHEEL[await turnWheel(page, frame, result)] } };
   return {
     report: {
       detail: result.moved ? undefined : 'nothing moved: it is at that end already',

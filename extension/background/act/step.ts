@@ -2,13 +2,14 @@ import type { Screenshot } from '../../../bridge/protocol/captures.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { Step } from '../../../bridge/protocol/steps.ts';
-import { countTargets, type Target } from '../../../bridge/protocol/targets.ts';
+import { countTargets, type Position, type Target } from '../../../bridge/protocol/targets.ts';
 import { isObstacle, type Obstacle, type Reading } from '../../messages/content.ts';
 import { trafficOf } from '../access/call.ts';
 import { awaitTurn } from '../access/turn.ts';
 import { type InputPage, type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import type { ReadablePage } from '../page/page.ts';
+import { elementAtPosition } from '../page/points.ts';
 import { poll } from '../page/polling.ts';
 import { findTarget, focusedTarget } from '../page/targets.ts';
 
@@ -122,7 +123,7 @@ function assertOwnFocus(page: ActingStep): void {
 /** With no target, it is the focused element. A locator whose element is replaced looks again. */
 export async function withTarget<T>(
   page: ActingStep,
-  target: Target,
+  target: Target & { position?: Position },
   act: (target: ResolvedTarget) => Promise<T>,
   { mayBeHidden = false } = {},
 ): Promise<T> {
@@ -133,7 +134,10 @@ export async function withTarget<T>(
       const element = isFocused
         ? await focusedTarget(page)
         : await findTarget(page, target, end - Date.now(), mayBeHidden);
-      const resolved = await resolveTarget(page, element);
+      const resolved = await resolveTarget(
+        page,
+        await elementAtPosition(page, element, target.position),
+      );
       if (isFocused) assertOwnFocus(page);
       return await act(resolved);
     } catch (error) {

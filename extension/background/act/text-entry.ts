@@ -1,4 +1,5 @@
-import { isObstacle } from '../../messages/content.ts';
+import { BrowserError } from '../../../bridge/protocol/errors.ts';
+import { isObstacle, type Obstacle } from '../../messages/content.ts';
 import type { Attempt, Input } from '../input/input.ts';
 import type { ResolvedTarget } from '../input/target.ts';
 import { type ActingStep, whenReady, withoutRetry } from './step.ts';
@@ -20,10 +21,25 @@ async function addParagraphs(
   target: ResolvedTarget,
   lines: string[],
 ): Promise<void> {
-  for (const line of lines) {
-    await whenReady(page, target, () => input.startParagraph(target));
-    if (line) await whenReady(page, target, () => input.insertText(target, line));
-  }
+  const adding = async (): Promise<void> => {
+    for (const line of lines) {
+      await whenReady(page, target, () => input.startParagraph(target));
+      if (line) await whenReady(page, target, () => input.insertText(target, line));
+    }
+  };
+  await withoutRetry(() => 'Only part of the text was entered.', adding());
+}
+
+/** Lexical keeps all of one insertion in one paragraph. */
+function paragraphsOf(page: ActingStep, { info }: ResolvedTarget, text: string): string[] {
+  return info.editor === 'lexical' && !page.isSynthetic ? text.split(/\r\n?|\n/) : [text];
+}
+
+async function selectAll(input: Input, target: ResolvedTarget): Promise<Obstacle | undefined> {
+  const selection = await input.pressKey(target, { modifiers: ['ControlOrMeta'], key: 'a' });
+  if (isObstacle(selection)) return selection;
+  await target.frame.ask('nextFrame', {});
+  return undefined;
 }
 
 export async function replaceText(
@@ -33,24 +49,58 @@ export async function replaceText(
   text: string,
 ): Promise<void> {
   const { frame, handle, info } = target;
-  // Lexical keeps all of one insertion in one paragraph.
-  const [first = '', ...rest] =
-    info.editor === 'lexical' && !page.isSynthetic ? text.split(/\r\n?|\n/) : [text];
+  const [first = '', ...rest] = paragraphsOf(page, target, text);
   const isPlain = !info.editor && !page.isSynthetic && text !== '';
   await whenReady(page, target, async () => {
     if (isPlain) return input.insertText(target, text, { replaces: true });
     const obstacle = await input.ask(frame, 'focus', { handle, purpose: 'replace' });
     if (obstacle) return obstacle;
     if (page.isSynthetic) return input.change(frame, 'imitate', { handle, text }, null);
-    if (info.editor) {
-      const selection = await input.pressKey(target, { modifiers: ['ControlOrMeta'], key: 'a' });
-      if (isObstacle(selection)) return selection;
-      await frame.ask('nextFrame', {});
-    }
-    return putText(input, target, first);
+    return (info.editor && (await selectAll(input, target))) ?? putText(input, target, first);
   });
-  await withoutRetry(
-    () => 'Only part of the text was entered.',
-    addParagraphs(page, input, target, rest),
-  );
+  await addParagraphs(page, input, target, rest);
+}
+
+function pieceError({ label }: ResolvedTarget, count: number): BrowserError {
+  return count === 0
+    ? new BrowserError('NOT_FOUND', `${label} does not hold the text to replace.`, {
+        hint: 'Read the field by its ref, and copy the piece exactly.',
+        hadNoEffect: true,
+      })
+    : new BrowserError('LOCATOR_AMBIGUOUS', `${label} holds the text to replace ${count} times.`, {
+        hint: 'Give more of the text around it, in both replace and value.',
+        hadNoEffect: true,
+      });
+}
+
+/** Returns all that the field should now hold. */
+export async function replacePiece(
+  page: ActingStep,
+  input: Input,
+  target: ResolvedTarget,
+  piece: string,
+  text: string,
+): Promise<string> {
+  const { frame, handle, info } = target;
+  const [first = '', ...rest] = paragraphsOf(page, target, text);
+  const { whole, isSelected } = await whenReady(page, target, async () => {
+    const obstacle =
+      (await input.ask(frame, 'focus', { handle, purpose: 'continue' })) ??
+      (info.editor === 'code' && !page.isSynthetic ? await selectAll(input, target) : undefined);
+    if (obstacle) return obstacle;
+    const found = await input.ask(frame, 'selectPiece', { handle, piece, text });
+    if (isObstacle(found)) return found;
+    if ('count' in found) throw pieceError(target, found.count);
+    if (!found.isSelected) return found;
+    // An editor hears of a new selection a moment later.
+    if (info.editor) await frame.ask('nextFrame', {});
+    const put = await (page.isSynthetic
+      ? input.change(frame, 'imitate', { handle, text }, null)
+      : putText(input, target, first));
+    return isObstacle(put) ? put : found;
+  });
+  await (isSelected
+    ? addParagraphs(page, input, target, rest)
+    : replaceText(page, input, target, whole));
+  return whole;
 }

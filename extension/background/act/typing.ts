@@ -1,10 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
-import type { Attempt, Input } from '../input/input.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import { isObstacle, type Obstacle } from '../../messages/content.ts';
+import type { Input } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
+import { poll } from '../page/polling.ts';
 import { focusedTarget } from '../page/targets.ts';
+import { clickOn } from './click.ts';
 import { assertFits, wrongKind } from './fields.ts';
 import {
   type ActingStep,
@@ -18,6 +22,9 @@ import {
 
 /** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
 const MAX_BOX_CHARS = 6;
+/** How long a full box may take to pass the focus on, or a cell to open its editor. */
+const FOCUS_WAIT_MS = 400;
+const MAX_RUN_KEYS = 100;
 
 function charactersOf(text: string): string[] {
   const segments = new Intl.Segmenter().segment(text.replace(/\r\n?/g, '\n'));
@@ -25,69 +32,184 @@ function charactersOf(text: string): string[] {
 }
 
 /** Enter could send a message and Tab leave the field, so those go in as text, as emoji do. */
-function enter(input: Input, target: ResolvedTarget, character: string): Attempt {
-  const isKey = character.length === 1 && !/\p{Cc}/u.test(character);
-  return isKey
-    ? input.pressKey(target, { modifiers: [], key: character })
-    : input.insertText(target, character);
+const isKey = (character: string): boolean => character.length === 1 && !/\p{Cc}/u.test(character);
+
+/** The element that has taken the focus from the target, in the same document. */
+async function nextFocus(
+  page: ActingStep,
+  target: ResolvedTarget,
+  waitMs: number,
+): Promise<ResolvedTarget | undefined> {
+  const moved = await poll(page, waitMs, async () => {
+    const focused = await focusedTarget(page);
+    return focused.handle === target.handle ? undefined : focused;
+  });
+  if (!moved || moved.frame.documentId === target.frame.documentId)
+    return moved && resolveTarget(page, moved);
+  throw focusLeft(target);
 }
 
-/** Where the focus is now, if typing may go on there. */
-async function nextBox(page: ActingStep, { target, written }: Write): Promise<ResolvedTarget> {
-  const { frame, handle } = await focusedTarget(page);
-  if (handle === target.handle) return target;
-  if (
-    frame.documentId === target.frame.documentId &&
-    target.info.isOneLine &&
-    written.length <= MAX_BOX_CHARS
-  ) {
-    const next = await resolveTarget(page, { frame, handle });
-    if (next.info.inputKind === 'text' && next.info.isOneLine && next.info.isEmpty) return next;
+function focusLeft({ label }: ResolvedTarget): BrowserError {
+  return new BrowserError('ACTION_FAILED', `The focus left ${label}.`);
+}
+
+/** One step's keys, which may go on from one field into the next. */
+class Typing {
+  readonly writes: Write[] = [];
+  typed = 0;
+  readonly #page: ActingStep;
+  readonly #input: Input;
+  readonly #characters: string[];
+  #write: Write;
+
+  constructor(page: ActingStep, input: Input, target: ResolvedTarget, characters: string[]) {
+    this.#page = page;
+    this.#input = input;
+    this.#characters = characters;
+    this.writes.push((this.#write = { target, written: '', reading: 'typed' }));
   }
-  throw new BrowserError('ACTION_FAILED', `The focus left ${target.label}.`);
+
+  async focus(purpose: ContentArgs<'focus'>['purpose']): Promise<void> {
+    const { target } = this.#write;
+    const { frame, handle } = target;
+    await whenReady(this.#page, target, () => this.#input.ask(frame, 'focus', { handle, purpose }));
+  }
+
+  /** For a cell that has had the first key. Its editor need not have taken that key in. */
+  async goOnInEditor(isEmpty: boolean): Promise<void> {
+    this.typed = isEmpty ? 0 : 1;
+    this.#write.written = this.#characters.slice(0, this.typed).join('');
+    await this.focus('opened');
+  }
+
+  async typeMore(): Promise<void> {
+    const { target, written } = this.#write;
+    if (written.length === target.info.room) await this.#followFocus(FOCUS_WAIT_MS);
+    await whenReady(this.#page, target, async (attempt) => {
+      if (attempt > 0) await (this.typed === 0 ? this.focus('continue') : this.#followFocus(0));
+      const sent = await this.#send();
+      if (isObstacle(sent)) return sent;
+      this.#write.written += this.#characters.slice(this.typed, this.typed + sent).join('');
+      this.typed += sent;
+      return null;
+    });
+  }
+
+  /** Returns how many characters have gone in. */
+  async #send(): Promise<number | Obstacle> {
+    const { target, written } = this.#write;
+    const room = (target.info.room ?? Infinity) - written.length;
+    const next = this.#characters.slice(
+      this.typed,
+      this.typed + Math.min(MAX_RUN_KEYS, room > 0 ? room : Infinity),
+    );
+    const [first = ''] = next;
+    if (isKey(first)) {
+      const end = next.findIndex((character) => !isKey(character));
+      return this.#input.typeKeys(target, end === -1 ? next : next.slice(0, end));
+    }
+    const inserted = await this.#input.insertText(target, first);
+    return isObstacle(inserted) ? inserted : 1;
+  }
+
+  async #followFocus(waitMs: number): Promise<void> {
+    const { target, written } = this.#write;
+    const next = await nextFocus(this.#page, target, waitMs);
+    if (!next) return;
+    const { inputKind, isOneLine, isEmpty } = next.info;
+    const isNextBox =
+      target.info.isOneLine && written.length <= MAX_BOX_CHARS && isOneLine && isEmpty;
+    if (inputKind !== 'text' || !isNextBox) throw focusLeft(target);
+    this.writes.push((this.#write = { target: next, written: '', reading: 'typed' }));
+    await this.focus('continue');
+  }
+}
+
+/** Only one key goes to the cell itself, since a page may take each for a command. Returns the editor that it opens. */
+async function openEditor(
+  page: ActingStep,
+  cell: ResolvedTarget,
+  key: string,
+): Promise<ResolvedTarget> {
+  const { frame, handle, label } = cell;
+  const input = await requestInput(page, {
+    kind: 'press',
+    target: cell,
+    chord: { modifiers: [], key },
+    key,
+  });
+  await whenReady(
+    page,
+    cell,
+    async () =>
+      (await input.ask(frame, 'focus', { handle, purpose: 'keys' })) ??
+      input.pressKey(cell, { modifiers: [], key }),
+  );
+  const opening = async (): Promise<ResolvedTarget> => {
+    const editor = await nextFocus(page, cell, FOCUS_WAIT_MS);
+    if (editor?.info.inputKind === 'text') return editor;
+    throw new BrowserError('ACTION_FAILED', `${label} opened no editor.`, {
+      hint: 'Double-click it or press Enter on it, then type or fill.',
+    });
+  };
+  return withoutRetry(() => 'The first key was pressed.', opening());
+}
+
+function assertTakes(target: ResolvedTarget, text: string): void {
+  if (target.info.inputKind !== 'text') throw wrongKind(target, 'a text field');
+  assertFits(target, text);
+  // An editor takes a lone line break for Enter, however it comes.
+  if (target.info.editor && /[\r\n]/.test(text)) {
+    throw new BrowserError(
+      'INVALID_ARGS',
+      `In ${target.label} a typed line break could send the text.`,
+      {
+        hint: 'Use fill for several lines, or a step that presses Enter.',
+      },
+    );
+  }
+}
+
+/** A grid learns which cell is meant from a click, and then puts the focus where it wants the keys. */
+async function selectCell(page: ActingStep, cell: ResolvedTarget): Promise<ResolvedTarget> {
+  await clickOn(page, cell);
+  await cell.frame.ask('nextFrame', {});
+  const focused = await resolveTarget(page, await focusedTarget(page));
+  const isBody = focused.info.role === 'generic';
+  return isBody
+    ? { ...focused, label: cell.label, info: { ...focused.info, isCell: true } }
+    : focused;
 }
 
 export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
   const characters = charactersOf(step.value);
-  return withTarget(page, step, async (target) => {
-    if (target.info.inputKind !== 'text') throw wrongKind(target, 'a text field');
-    assertFits(target, step.value);
-    // An editor takes a lone line break for Enter, however it comes.
-    if (target.info.editor && characters.includes('\n')) {
-      throw new BrowserError(
-        'INVALID_ARGS',
-        `In ${target.label} a typed line break could send the text.`,
-        { hint: 'Use fill for several lines, or a step that presses Enter.' },
-      );
-    }
+  const hasTarget = countTargets(step) > 0;
+  return withTarget(page, step, async (given) => {
+    const [first = ''] = characters;
+    const isCell = given.info.isCell && isKey(first);
+    if (isCell) assertFits({ ...given, info: { ...given.info, isOneLine: true } }, step.value);
+    const selected = isCell && hasTarget ? await selectCell(page, given) : given;
+    const opens = isCell && selected.info.isCell;
+    const target = opens ? await openEditor(page, selected, first) : selected;
+    assertTakes(target, step.value);
     const input = await requestInput(page, { kind: 'fill', target, text: step.value });
-    let write: Write = { target, written: '', reading: 'typed' };
-    const writes = [write];
+    const typing = new Typing(page, input, target, characters);
+    if (opens) await typing.goOnInEditor(target.info.isEmpty);
+    else await typing.focus(hasTarget && !isCell ? 'append' : 'continue');
 
-    const typeOne = async (character: string): Promise<void> => {
-      await whenReady(page, write.target, async (attempt) => {
-        if (write.written === '') {
-          const obstacle = await input.ask(target.frame, 'focus', {
-            handle: write.target.handle,
-            purpose: countTargets(step) > 0 ? 'append' : 'continue',
-          });
-          if (obstacle) return obstacle;
-        } else if (attempt > 0) {
-          const next = await nextBox(page, write);
-          if (next !== write.target) {
-            writes.push((write = { target: next, written: '', reading: 'typed' }));
-          }
-        }
-        return enter(input, write.target, character);
-      });
-      write.written += character;
-    };
-    for (const [index, character] of characters.entries()) {
-      const progress = (): string => `${index} of ${characters.length} characters were typed.`;
-      await (index === 0 ? typeOne(character) : withoutRetry(progress, typeOne(character)));
+    const progress = (): string => `${typing.typed} of ${characters.length} characters were typed.`;
+    while (typing.typed < characters.length) {
+      await (typing.typed === 0 && !opens
+        ? typing.typeMore()
+        : withoutRetry(progress, typing.typeMore()));
     }
-    const detail = writes.length > 1 ? `over ${writes.length} fields` : undefined;
+    const { writes } = typing;
+    const detail = isCell
+      ? 'its editor is still open'
+      : writes.length > 1
+        ? `over ${writes.length} fields`
+        : undefined;
     const isInEditor = target.info.editor && true;
-    return { target, writes, report: { ...named(page, target), detail, isInEditor } };
+    return { target: given, writes, report: { ...named(page, given), detail, isInEditor } };
   });
 }

@@ -1,13 +1,16 @@
+import { installEditorProbe } from './editor-probe.ts';
+
 /** Runs in the page's own world, so it may use nothing from this module. */
 function installProbe(eventName: string): void {
   const listen = Reflect.get(EventTarget.prototype, 'addEventListener');
   const pressing = /^(click|dblclick|(mouse|pointer)(down|up))$/;
+  const wheelEvent = `${eventName}:wheel`;
 
   const confirm = (event: Event): void => {
-    const element = event.currentTarget;
-    if (!element || event.composedPath()[0] !== element) return;
+    const target = event.currentTarget;
+    if (!target || event.composedPath()[0] !== target) return;
     // React listens for everything at its root.
-    const isRoot = Object.keys(element).some((key) =>
+    const isRoot = Object.keys(target).some((key) =>
       /^(_reactListening|__reactContainer)/.test(key),
     );
     if (!isRoot) event.preventDefault();
@@ -16,29 +19,42 @@ function installProbe(eventName: string): void {
   // Chrome lists listeners only for a whole document at once, at a cost that follows its size.
   EventTarget.prototype.addEventListener = new Proxy(listen, {
     apply(original, target: unknown, args: unknown[]): unknown {
-      const isPressable =
-        target instanceof Element && typeof args[0] === 'string' && pressing.test(args[0]);
-      if (isPressable) listen.call(target, eventName, confirm);
+      const [type] = args;
+      if (target instanceof Element && typeof type === 'string' && pressing.test(type)) {
+        listen.call(target, eventName, confirm);
+      } else if (type === 'wheel' || type === 'mousewheel') {
+        listen.call(target ?? window, wheelEvent, confirm);
+      }
       return Reflect.apply(original, target, args) as unknown;
     },
   });
 
   const confirmByProperty = (event: Event): void => {
-    const [element] = event.composedPath();
-    if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
-    const propsKey = Object.keys(element).find((key) => key.startsWith('__reactProps$'));
-    const props = propsKey ? (Reflect.get(element, propsKey) as Record<string, unknown>) : {};
+    const target = event.composedPath()[0] as unknown as Record<string, unknown>;
+    const propsKey = Object.keys(target).find((key) => key.startsWith('__reactProps$'));
+    const props = propsKey && (target[propsKey] as Record<string, unknown>);
+    const names =
+      event.type === wheelEvent
+        ? ['onWheel']
+        : ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown'];
+    const hasOwn = names.some((name) =>
+      props ? props[name] : target[name.toLowerCase().replace('double', 'dbl')],
+    );
     // Svelte and Solid keep a delegated handler on its element.
-    const delegated = ['__click', '$$click'].some((key) => Object.hasOwn(element, key));
-    const own = propsKey
-      ? (props.onClick ?? props.onMouseDown)
-      : (element.onclick ?? element.onmousedown);
-    if (own || delegated) event.preventDefault();
+    const isDelegated =
+      event.type === eventName && ['__click', '$$click'].some((key) => Object.hasOwn(target, key));
+    if (hasOwn || isDelegated) event.preventDefault();
   };
-  listen.call(window, eventName, confirmByProperty, { capture: true });
+  for (const type of [eventName, wheelEvent]) {
+    listen.call(window, type, confirmByProperty, { capture: true });
+  }
+  // The listeners that the page has added so far are not known, and any may be for the wheel.
+  if (document.readyState !== 'loading') listen.call(window, wheelEvent, confirm);
 }
 
-/** A script that tells the content script, which cannot see them, which elements have click handlers. */
+/** A script that tells the content script what it cannot see: the page's listeners, and its editors' text. */
 export function listenerProbeSource(eventName: string): string {
-  return `(${installProbe.toString()})(${JSON.stringify(eventName)})`;
+  return [installProbe, installEditorProbe]
+    .map((install) => `(${install.toString()})(${JSON.stringify(eventName)})`)
+    .join(';\n');
 }

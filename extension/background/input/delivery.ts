@@ -9,6 +9,8 @@ import type { ResolvedTarget } from './target.ts';
 /** The content script's word races the debugger's acknowledgement, and may come second. */
 const RECEIPT_WAIT_MS = 100;
 
+/** With `isExpected`, the page has been told of it as one of the keys that follow another. */
+export type Guard = InputGuard & { token?: string; isExpected?: boolean };
 export type Delivered = Pick<InputReceipt, 'clickCompleted'>;
 
 async function sendAndVerify(
@@ -56,23 +58,26 @@ async function sendAndVerify(
 export async function deliver(
   page: ReadablePage,
   target: ResolvedTarget,
-  guard: InputGuard,
+  { token = crypto.randomUUID(), isExpected, ...guard }: Guard,
   send: () => Promise<unknown>,
 ): Promise<Obstacle | Delivered> {
   const { frame, handle } = target;
   const { receipts } = page.stores;
-  const token = crypto.randomUUID();
   const { isShared } = page.tab.record;
   const expected = { ...guard, token, isShared, sent: isShared ? guard.sent : undefined };
-  await attachDebugger(page);
+  if (!isExpected) await attachDebugger(page);
   frame.assertGranted('act');
   // Input meant for a frame can be routed to a document around it, which must then swallow it.
-  const [obstacle] = await Promise.all([
-    guard.replaces
-      ? callContent(frame, 'act', 'expectText', { ...expected, handle })
-      : callContent(frame, 'read', 'expectGesture', { ...expected, handle }),
-    ...frame.ancestors.map((outer) => callContent(outer, 'read', 'expectGesture', expected)),
-  ]);
+  const [obstacle] = isExpected
+    ? []
+    : await Promise.all([
+        guard.replaces
+          ? callContent(frame, 'act', 'expectText', { ...expected, handle })
+          : callContent(frame, 'read', 'expectGesture', { ...expected, handle }),
+        ...frame.ancestors.map((outer) =>
+          callContent(outer, 'read', 'expectGesture', { ...expected, following: undefined }),
+        ),
+      ]);
   frame.assertGranted('act');
   receipts.expect(token);
   try {
@@ -84,7 +89,7 @@ export async function deliver(
     throw BrowserError.from(error).with({ outcomeUnknown: true });
   } finally {
     receipts.remove(token);
-    for (const outer of frame.ancestors) {
+    for (const outer of isExpected || guard.following ? [] : frame.ancestors) {
       callContent(outer, 'read', 'concludeGesture', { token }).catch(() => undefined);
     }
   }

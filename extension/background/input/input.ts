@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
 import type { Chord, Modifier } from '../../../bridge/protocol/keys.ts';
 import type { ActMethods, ContentArgs, ContentResult } from '../../messages/content-methods.ts';
-import type { InputGuard, Obstacle, Point } from '../../messages/content.ts';
+import { type InputGuard, isObstacle, type Obstacle, type Point } from '../../messages/content.ts';
 import { AGENT_TWIST } from '../../messages/persons-input.ts';
 import { trafficOf } from '../access/call.ts';
 import { consentFor, prolong } from '../access/verdicts.ts';
@@ -15,7 +15,7 @@ import type { Cause } from '../stores/causes.ts';
 import { startHolding } from '../tabs/holding.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { beginCause } from './causes.ts';
-import { deliver, type Delivered } from './delivery.ts';
+import { deliver, type Delivered, type Guard } from './delivery.ts';
 import { bitsOf, keyEvents } from './key-events.ts';
 import type { ResolvedTarget } from './target.ts';
 
@@ -31,6 +31,9 @@ const TAKE_FILES_FROM_EVENT = `function (type) {
     for (const name of ['input', 'change']) this.dispatchEvent(new Event(name, { bubbles: true }));
   }, { once: true });
 }`;
+
+/** Well within the time for which a page expects a gesture. */
+const MAX_RUN_MS = 2000;
 
 const isMac = browser.runtime.getPlatformInfo().then(({ os }) => os === 'mac');
 
@@ -105,6 +108,39 @@ export class Input {
     return this.#keys(target, keyEvents(chord, await isMac));
   }
 
+  /** The page is told of them all at once. Returns how many arrived, before a pause or one that went astray. */
+  async typeKeys(target: ResolvedTarget, keys: string[]): Promise<number | Obstacle> {
+    const run = keys.map((sent) => ({ token: crypto.randomUUID(), sent }));
+    const endsBy = Date.now() + MAX_RUN_MS;
+    let count = 0;
+    try {
+      for (const { token, sent } of run) {
+        const guard =
+          count === 0 ? { token, following: run.slice(1) } : { token, isExpected: true };
+        const outcome = await this.#keys(
+          target,
+          keyEvents({ modifiers: [], key: sent }, await isMac),
+          guard,
+        );
+        if (isObstacle(outcome)) return count || outcome;
+        count += 1;
+        const { session, tab } = this.#page;
+        if (
+          session.record.hold ||
+          tab.activity.dialog ||
+          tab.activity.navigation ||
+          Date.now() > endsBy
+        )
+          break;
+      }
+      return count;
+    } finally {
+      for (const frame of [target.frame, ...target.frame.ancestors]) {
+        await callContent(frame, 'read', 'stopExpecting', {}).catch(() => undefined);
+      }
+    }
+  }
+
   /** By the editing command and not by Enter, which in a chat box sends the message. */
   startParagraph(target: ResolvedTarget): Attempt {
     return this.#keys(target, [
@@ -155,15 +191,19 @@ export class Input {
     return this.#driver.send('Page.handleJavaScriptDialog', { accept, promptText });
   }
 
-  #keys(target: ResolvedTarget, events: Protocol.Input.DispatchKeyEventRequest[]): Attempt {
-    return this.#deliver(target, { gesture: 'key', sent: events[0]?.key }, () =>
+  #keys(
+    target: ResolvedTarget,
+    events: Protocol.Input.DispatchKeyEventRequest[],
+    more: Partial<Guard> = {},
+  ): Attempt {
+    return this.#deliver(target, { gesture: 'key', sent: events[0]?.key, ...more }, () =>
       this.#real(
         Promise.all(events.map((event) => this.#driver.send('Input.dispatchKeyEvent', event))),
       ),
     );
   }
 
-  async #deliver(target: ResolvedTarget, guard: InputGuard, send: () => Promise<unknown>): Attempt {
+  async #deliver(target: ResolvedTarget, guard: Guard, send: () => Promise<unknown>): Attempt {
     // First the slow part, if there is one, so that the page is not left to expect the gesture meanwhile.
     await this.#reclaim();
     return deliver(this.#page, target, guard, () => this.#reclaim().then(send));

@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import { type Collection, DEFAULT_MAX_ITEMS } from '../../../bridge/protocol/captures.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { OperationArgs } from '../../../bridge/protocol/operations.ts';
-import { isObstacle, type ListLook, type ListRow } from '../../messages/content.ts';
+import { type Described, isObstacle, type ListLook, type ListRow } from '../../messages/content.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import type { PageNode } from '../../view/nodes.ts';
@@ -11,11 +11,12 @@ import { prune } from '../../view/prune.ts';
 import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
 import type { Frame } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
-import { obstacleError } from '../page/obstacles.ts';
+import { labelOf, obstacleError } from '../page/obstacles.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
+import { turnWheel } from '../page/wheel.ts';
 import { firstPage } from './pages.ts';
 
 const DEFAULT_BUDGET_MS = 90_000;
@@ -51,6 +52,7 @@ class Pass {
   header: string[] = [];
   total: number | undefined;
   chars = 0;
+  #isShifted = false;
   readonly #page: ReadablePage;
   readonly #frame: Frame;
 
@@ -79,13 +81,14 @@ class Pass {
   async readOn(since: number): Promise<boolean> {
     const before = this.merger.count;
     const grew = await poll(this.#page, LATE_ROWS_MS, async (tries) => {
-      const { header, rows, total, view } = await this.#look(since, tries === 0);
+      const { header, rows, total, view, isShifted } = await this.#look(since, tries === 0);
       const [look, known] = [seenRows(rows), this.merger.count];
       this.merger.add(look, view);
       const added = look.slice(Math.max(0, look.length - (this.merger.count - known)));
       this.chars += added.reduce((sum, { text }) => sum + text.length, 0);
       this.header = linesOf(header);
       this.total = total;
+      this.#isShifted = isShifted;
       return this.merger.count > before || undefined;
     });
     return grew ?? false;
@@ -99,13 +102,27 @@ class Pass {
       if (this.chars > MAX_CHARS) return 'size';
       if (Date.now() > end) return 'time';
       const since = Date.now();
-      const moved = await this.#frame.ask('advanceList', {});
+      const advance = await this.#frame.ask('advanceList', {});
+      if (typeof advance === 'object') await turnWheel(this.#page, this.#frame, advance);
       const grew = await this.readOn(since);
-      if (!grew && !moved) break;
+      if (!grew && advance !== true && !this.#isShifted) break;
       barren = grew ? 0 : barren + 1;
     }
     return this.merger.count > maxItems ? 'maxItems' : undefined;
   }
+}
+
+function noList(page: ReadablePage, canvas: Described | undefined): BrowserError {
+  const hint =
+    'Give the ref of the list or of its frame, or read the page with sections: ["content"].';
+  if (!canvas) return new BrowserError('NOT_FOUND', 'No list of rows was found there.', { hint });
+  return new BrowserError(
+    'NOT_FOUND',
+    `No list of rows was found there: the content is drawn on ${labelOf(page, canvas)}.`,
+    {
+      hint: 'Read it with observe.screenshot and scroll it by its ref, or look for an export. For another list, give its ref.',
+    },
+  );
 }
 
 export async function collectRows(
@@ -122,18 +139,15 @@ export async function collectRows(
   const { frame, handle } = await insideOf(page, args);
   const started = await frame.ask('startList', { handle, isUpward, fromHere });
   if (isObstacle(started)) throw obstacleError(page, 'The list', started);
-  if (!started) {
-    throw new BrowserError('NOT_FOUND', 'No list of rows was found there.', {
-      hint: 'Give the ref of the list or of its frame, or read the page with sections: ["content"].',
-    });
-  }
+  if (!started.found) throw noList(page, started.canvas);
+  const isMidway = started.toStart && (await turnWheel(page, frame, started.toStart)) === 'midway';
 
   const pass = new Pass(page, frame);
   const limit = await pass.run(maxItems, end);
   const { merger, header, total } = pass;
   const rows = merger.texts(isUpward).slice(0, maxItems);
   if (isUpward) rows.reverse();
-  const lacksRows = merger.hasGap || (!fromHere && rows.length < (total ?? 0));
+  const lacksRows = isMidway || merger.hasGap || (!fromHere && rows.length < (total ?? 0));
   const reason = limit ?? (lacksRows ? 'gaps' : undefined);
 
   const { title = '', url = '' } = await browser.tabs.get(tab.id);

@@ -18,10 +18,7 @@ export async function stitch(
   request: CollectRequest,
   tape?: FrameTape,
 ): Promise<Stitched | undefined> {
-  const collected = await frame.ask('collect', {
-    ...request,
-    probeEvent: page.tab.probeEvent,
-  });
+  const collected = await frame.ask('collect', request);
   if (isObstacle(collected)) return undefined;
   if (tape) tape.collected = structuredClone(collected);
   const nodes = prune(collected.nodes, collected.modal);

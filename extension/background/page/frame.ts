@@ -28,9 +28,15 @@ export interface FrameFacts {
 }
 
 /** Runs in the content script's world, so it may use nothing from this module. */
-function invoke(name: string, method: ContentMethod, args: string): Promise<string> | 'absent' {
+function invoke(
+  name: string,
+  method: ContentMethod,
+  args: string,
+  probeEvent: string,
+): Promise<string> | 'absent' {
   const entry: unknown = Reflect.get(globalThis, name);
-  return typeof entry === 'function' ? (entry as ContentEntry)(method, JSON.parse(args)) : 'absent';
+  if (typeof entry !== 'function') return 'absent';
+  return (entry as ContentEntry)(method, JSON.parse(args), probeEvent);
 }
 
 const SEND = Symbol('send');
@@ -113,7 +119,7 @@ export class Frame {
       const [outcome] = await browser.scripting.executeScript({
         ...injection,
         func: invoke,
-        args: [CONTENT_ENTRY, method, args],
+        args: [CONTENT_ENTRY, method, args, this.#call.tab.probeEvent],
       });
       return outcome?.result;
     };

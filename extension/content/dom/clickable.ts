@@ -1,44 +1,48 @@
 import type { Box } from '../../view/nodes.ts';
 import { areaOf, viewportBox } from './geometry.ts';
+import { hasClickListener } from './probes.ts';
 
 /** A listener on anything larger is there for what happens inside it. */
 const MAX_LISTENER_SHARE = 0.4;
-
-/** Only the page's own world sees its listeners. It answers by cancelling the event. */
-function hasListener(element: Element, probeEvent: string): boolean {
-  // An event that leaves a closed root would seem to come from its host.
-  const composed = (element.getRootNode() as Partial<ShadowRoot>).mode !== 'closed';
-  return !element.dispatchEvent(new Event(probeEvent, { composed, cancelable: true }));
-}
+const DRAG_CURSOR = /^(move|grab|all-scroll)$|-resize$/;
 
 export interface ClickEvidence {
   style: CSSStyleDeclaration;
   box: Box;
   parentCursor: string;
-  probeEvent?: string;
+  /** Whether the page may be asked for its listeners. */
+  asksPage: boolean;
 }
 
-function hasSignOfClicks(
+/** The cursor is inherited, so only the element that sets it counts. */
+function setsCursor({ style: { cursor }, parentCursor }: ClickEvidence): boolean {
+  return cursor !== parentCursor && (cursor === 'pointer' || DRAG_CURSOR.test(cursor));
+}
+
+/** For an element with no control's role: whether presses go to it, or only to something inside it. */
+export function pressesOn(
   element: Element,
-  { style, box, parentCursor, probeEvent }: ClickEvidence,
-): boolean {
+  evidence: ClickEvidence,
+): 'self' | 'inside' | undefined {
   if (element.matches('html, body') || (element instanceof HTMLLabelElement && element.control)) {
-    return false;
+    return undefined;
   }
-  // The cursor is inherited, so only the element that sets it counts.
-  if (style.cursor === 'pointer' && parentCursor !== 'pointer') return true;
-  if (areaOf(box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE) return false;
-  if (element.matches('[onclick], [onmousedown], [draggable=true]:not(img)')) return true;
-  return probeEvent !== undefined && hasListener(element, probeEvent);
+  if (setsCursor(evidence)) return 'self';
+  const isHandled =
+    element.matches('[onclick], [onmousedown], [draggable=true]:not(img)') ||
+    (evidence.asksPage && hasClickListener(element));
+  if (!isHandled) return undefined;
+  return areaOf(evidence.box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE ? 'inside' : 'self';
+}
+
+export function looksDraggable(element: Element): boolean {
+  return element.matches('[draggable=true]') || DRAG_CURSOR.test(getComputedStyle(element).cursor);
 }
 
 const seenClickable = new WeakSet<Element>();
 
-/** Whether an element with no control's role is there to be clicked. */
-export function looksClickable(element: Element, evidence: ClickEvidence): boolean {
-  const isClickable = hasSignOfClicks(element, evidence);
-  if (isClickable) seenClickable.add(element);
-  return isClickable;
+export function noteClickable(element: Element): void {
+  seenClickable.add(element);
 }
 
 export function isKnownClickable(element: Element): boolean {

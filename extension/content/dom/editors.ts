@@ -1,11 +1,85 @@
-// A code editor draws its text itself, and takes keys through a sliver of a field at the caret.
-import type { FieldState, Inspected } from '../../messages/content.ts';
+// A code editor or a terminal draws its text itself, and most take keys through a sliver of a field at the caret.
+import type { Inspected } from '../../messages/content.ts';
 import { isEditingHost } from './roles.ts';
 import { selfAndAncestors } from './tree.ts';
 
 const MAX_SLIVER_PX = 2;
 const MIN_EDITOR_PX = 20;
-const CHECKED_CHARS = 20;
+
+/** The parts of a library's editor, as selectors. */
+interface Library {
+  field: string;
+  /** What draws the text, its numbers and its scroll bars. The rest holds tooltips and panels. */
+  drawing: string;
+  line: string;
+  lineNumber?: string;
+  /** It is as high as all the lines, drawn or not. */
+  sizer?: string;
+  isTerminal?: true;
+}
+
+/** By the class of the editor's outermost element. */
+const LIBRARIES: Record<string, Library> = {
+  'monaco-editor': {
+    field: '.native-edit-context, textarea.inputarea',
+    drawing: '.editor-scrollable, .margin, .minimap, .sticky-widget',
+    line: '.view-line',
+    lineNumber: '.line-numbers',
+    sizer: '.view-lines',
+  },
+  'cm-editor': {
+    field: '.cm-content',
+    drawing: '.cm-scroller',
+    line: '.cm-line',
+    lineNumber: '.cm-lineNumbers .cm-gutterElement',
+    sizer: '.cm-content',
+  },
+  CodeMirror: {
+    field: 'div:not([class]) > textarea, .CodeMirror-code[contenteditable=true]',
+    drawing: '.CodeMirror-scroll, .CodeMirror-vscrollbar, .CodeMirror-hscrollbar',
+    line: '.CodeMirror-code .CodeMirror-line',
+    lineNumber: '.CodeMirror-code .CodeMirror-linenumber',
+    sizer: '.CodeMirror-sizer',
+  },
+  ace_editor: {
+    field: '.ace_text-input',
+    drawing: '.ace_scroller, .ace_gutter, .ace_scrollbar',
+    line: '.ace_line',
+    lineNumber: '.ace_gutter-cell',
+    sizer: '.ace_scrollbar-v > *',
+  },
+  xterm: {
+    field: '.xterm-helper-textarea',
+    drawing: '.xterm-screen, .xterm-viewport, .xterm-scrollable-element, .xterm-accessibility',
+    line: '.xterm-rows > div, .xterm:not(:has(.xterm-rows)) .xterm-accessibility-tree > div',
+    isTerminal: true,
+  },
+};
+const CLASSES = Object.keys(LIBRARIES);
+const CONTAINERS = CLASSES.map((name) => `.${name}`).join();
+
+export interface Editor {
+  library: Library;
+  container: HTMLElement;
+  field: HTMLElement;
+}
+
+/** The editor whose outermost element this is. */
+export function editorIn(container: Element): Editor | undefined {
+  if (container.localName !== 'div' && container.localName !== 'pre') return undefined;
+  const library = LIBRARIES[CLASSES.find((name) => container.classList.contains(name)) ?? ''];
+  const field = library && container.querySelector<HTMLElement>(library.field);
+  return field?.closest(CONTAINERS) === container
+    ? { library: library as Library, container: container as HTMLElement, field }
+    : undefined;
+}
+
+/** The editor whose keys this element takes. */
+export function editorOf(field: Element): Editor | undefined {
+  const container = (field.localName === 'textarea' || field.role) && field.closest(CONTAINERS);
+  const editor = container ? editorIn(container) : undefined;
+  return editor?.field === field ? editor : undefined;
+}
 
 /** Where the editor wraps its lines, the sliver is wide and flat. */
 const thinnestOf = ({ clientWidth, clientHeight }: Element): number =>
@@ -13,11 +87,12 @@ const thinnestOf = ({ clientWidth, clientHeight }: Element): number =>
 
 /** For such a sliver, the element that a person sees as the editor. */
 export function editorContainer(element: Element): HTMLElement | undefined {
-  if (element.role !== 'textbox' || thinnestOf(element) > MAX_SLIVER_PX) return undefined;
   const takesKeys =
     element instanceof HTMLTextAreaElement ||
-    (isEditingHost(element) && !element.isContentEditable);
+    (element.role === 'textbox' && isEditingHost(element) && !element.isContentEditable);
   if (!takesKeys || !element.checkVisibility({ visibilityProperty: true })) return undefined;
+  const known = editorOf(element)?.container;
+  if (known || element.role !== 'textbox' || thinnestOf(element) > MAX_SLIVER_PX) return known;
   const container = selfAndAncestors(element).find((each) => thinnestOf(each) > MIN_EDITOR_PX);
   return container instanceof HTMLElement ? container : undefined;
 }
@@ -31,16 +106,11 @@ export function isHelperField(element: Element): boolean {
 }
 
 export function editorKindOf(element: Element): Inspected['editor'] {
-  if (editorContainer(element)) return 'code';
+  const editor = editorOf(element);
+  if (editor?.library.isTerminal) return 'terminal';
+  if (editor ?? editorContainer(element)) return 'code';
   if (!isEditingHost(element)) return undefined;
   return element.hasAttribute('data-lexical-editor') ? 'lexical' : 'rich';
-}
-
-/** It draws only the lines around the caret, so the end of the text is all that can be checked. */
-export function readEditor(container: HTMLElement, written: string): FieldState {
-  const bare = (text: string): string => text.replace(/[\s\u200b-\u200d]/g, '');
-  const end = bare(written.trimEnd().split('\n').at(-1) ?? '').slice(-CHECKED_CHARS);
-  return { match: bare(container.innerText).includes(end) ? 'unreadable' : 'different' };
 }
 
 /** True when the editor took it. The system's clipboard has no part in this. */

@@ -1,9 +1,11 @@
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { Described } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
+import { editorOf } from './editors.ts';
 import { nameOf } from './names.ts';
 import { isControl, isVisual, roleOf } from './roles.ts';
 import { identifyingText, rowOf } from './rows.ts';
+import { shownNameOf } from './shown-names.ts';
 import { contains } from './tree.ts';
 
 /** Tells this script's handles from those of any other document, or of an earlier injection. */
@@ -47,8 +49,8 @@ function fingerprintOf(
   name: string,
   row: Element | undefined,
 ): string {
-  // A container is the same one whatever it holds, and a dropdown whatever it shows.
-  const ownName = CONTAINER_ROLES.test(role) ? '' : name;
+  // A container is the same one whatever it holds, and a dropdown whatever it shows. An editor's name may follow its caret.
+  const ownName = CONTAINER_ROLES.test(role) || editorOf(element) ? '' : name;
   const keys = [element, row].map(
     (each) => each?.getAttribute('data-id') ?? each?.getAttribute('data-key'),
   );
@@ -117,10 +119,12 @@ export function describe(element: Element): Described {
   const name = nameOf(element, role);
   const handle = handleOf(element, role, name);
   const row = byElement.get(element)?.row?.deref() ?? rowOf(element);
+  const shown = shownNameOf(element, role, name);
   return {
     handle,
     role: role === 'clickable' && ownRole ? ownRole : role,
-    name: shorten(name, 150),
+    name: shorten(shown.name, 150),
+    nameFrom: shown.nameFrom,
     row: row && shorten(identifyingText(row, element), 150),
     href: element instanceof HTMLAnchorElement && destinationOf(element) ? element.href : undefined,
   };

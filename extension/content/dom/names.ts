@@ -1,12 +1,13 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
+import { iconIn } from '../../view/icon-words.ts';
+import { editorOf } from './editors.ts';
 import { isControl, isEditingHost, isField } from './roles.ts';
 import { isSecret } from './secrets.ts';
 import { isFrame, isRendered, nodesUnder } from './tree.ts';
 
 const MAX_TEXT_CHARS = 2000;
-const ICON_CLASS =
-  /\b(?:fa[srb]?|bi|mdi|icon|glyphicon|octicon|lucide|ti|ri|ph|codicon)-(?!solid|regular|fw|lg|sm|button)([a-z][a-z-]+)/;
+const MAX_ICON_PARTS = 12;
 const HIDDEN_STYLE = {
   display: 'none',
   getPropertyValue: (name: string) => (name === 'display' ? 'none' : ''),
@@ -40,18 +41,24 @@ export function drawnText(element: Element, maxChars = MAX_TEXT_CHARS): string {
   return collapse(text);
 }
 
-/** For a control with no words: what its icon, picture or id is called. */
-function hintOf(element: Element): string {
-  for (const node of [element, ...nodesUnder(element).take(12)]) {
-    if (!(node instanceof Element)) continue;
-    const hint =
-      node.getAttribute('title') ??
-      node.getAttribute('alt') ??
-      node.getAttribute('data-tooltip-content') ??
-      node.getAttribute('data-icon') ??
-      ICON_CLASS.exec(node.getAttribute('class') ?? '')?.[1] ??
-      (node.localName === 'use' ? node.getAttribute('href')?.split('#')[1] : undefined);
-    if (hint) return hint;
+/** An element with no words, and the first few inside it. */
+export function partsOfIcon(element: Element): Element[] {
+  return [element, ...nodesUnder(element).take(MAX_ICON_PARTS)].filter(
+    (node) => node instanceof Element,
+  );
+}
+
+/** For a control with no words: what its icon or picture is called. */
+export function iconNameOf(element: Element): string {
+  for (const part of partsOfIcon(element)) {
+    const name =
+      part.getAttribute('title') ??
+      part.getAttribute('alt') ??
+      part.getAttribute('data-tooltip-content') ??
+      part.getAttribute('data-icon') ??
+      iconIn(part.classList) ??
+      (part instanceof SVGUseElement ? part.href.baseVal.split('#')[1] : undefined);
+    if (name) return name;
   }
   return element.getAttribute('name') ?? '';
 }
@@ -80,11 +87,21 @@ function captionOf({ previousSibling }: Element): string | undefined {
   return /^.{1,40}[:：]$/.test(text) ? text : undefined;
 }
 
+/** Private-use characters are icon-font glyphs. */
+export function clean(text: string): string {
+  return shorten(collapse(text.replace(/\p{Co}/gu, '')), MAX_TEXT_CHARS);
+}
+
+/** An editor often stands in for a hidden text area, which still has the label. */
+function replacedBy(field: Element): Element | undefined {
+  const before = editorOf(field)?.container.previousElementSibling;
+  return before instanceof HTMLTextAreaElement && !before.checkVisibility() ? before : undefined;
+}
+
+/** All that names it, seen or not. It is the same however the element is styled at the moment. */
 export function nameOf(element: Element, role: string): string {
-  // Private-use characters are icon-font glyphs.
-  const clean = (text: string): string =>
-    shorten(collapse(text.replace(/\p{Co}/gu, '')), MAX_TEXT_CHARS);
-  const name = clean(accessibleName(element));
+  const { labels, name: fieldName } = (replacedBy(element) ?? {}) as Partial<HTMLTextAreaElement>;
+  const name = clean(labels?.[0]?.textContent ?? accessibleName(element)) || (fieldName ?? '');
   if (name || isFrame(element)) return name;
   if (isField(element) || isEditingHost(element) || role === 'combobox') {
     const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder']
@@ -93,5 +110,5 @@ export function nameOf(element: Element, role: string): string {
     return clean(placeholder ?? captionOf(element) ?? element.getAttribute('name') ?? '');
   }
   if (role !== 'clickable' && !isControl(element, role)) return '';
-  return clean(drawnText(element)) || clean(hintOf(element));
+  return clean(drawnText(element)) || clean(iconNameOf(element));
 }

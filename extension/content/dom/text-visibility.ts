@@ -1,4 +1,5 @@
 // Whether text leaves a mark that a person could see.
+import { selfAndAncestors } from './tree.ts';
 
 /** Fainter than this, text is there only for machines. */
 const MIN_VISIBLE_ALPHA = 0.05;
@@ -37,6 +38,15 @@ export function backgroundOf(
   const mayLayer = style.position !== 'static' || style.display === 'grid';
   if (alpha === 1) return mayLayer ? undefined : style.backgroundColor;
   return alpha > 0 || mayLayer || style.marginTop.startsWith('-') ? undefined : outer;
+}
+
+/** The same, for an element that no walk has come down to. */
+export function backgroundBehind(element: Element): string | undefined {
+  for (const each of selfAndAncestors(element)) {
+    const colour = backgroundOf(each, getComputedStyle(each), 'outer');
+    if (colour !== 'outer') return colour;
+  }
+  return canvasColour();
 }
 
 export function isTextVisible(style: CSSStyleDeclaration, background: string | undefined): boolean {

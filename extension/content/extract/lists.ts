@@ -1,15 +1,21 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
-import type { ListLook, ListRow } from '../../messages/content.ts';
+import { FAR_PX, type ListLook, type ListRow } from '../../messages/content.ts';
 import type { PageNode } from '../../view/nodes.ts';
-import { hasArea } from '../dom/geometry.ts';
-import { idOf, resolve } from '../dom/handles.ts';
-import { selfAndAncestors } from '../dom/tree.ts';
+import { areaOf, hasArea, intersect, viewportBox } from '../dom/geometry.ts';
+import { describe, idOf, resolve } from '../dom/handles.ts';
+import { hasWheelListener } from '../dom/probes.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
+import { closest, selfAndAncestors } from '../dom/tree.ts';
+import { byCss } from '../locate/locate.ts';
 import { offsetFromStart, rootScroller, scrolls, viewOf } from '../snapshot/scrolling.ts';
 import { Walk } from '../snapshot/walk.ts';
+import { hearsWheel, isWheelPane, turnOver } from '../snapshot/wheel.ts';
+import { cellsOf, drawsColumnsLate, sweep, WideRow } from './columns.ts';
 import { findList, type ListShape } from './list-shape.ts';
 
 const MAX_ROWS_PER_LOOK = 400;
 const STEP_SHARE = 0.8;
+const MIN_CANVAS_SHARE = 0.25;
 
 interface Reading {
   shape: ListShape;
@@ -17,6 +23,12 @@ interface Reading {
   isUpward: boolean;
   /** How far to scroll so that the next look starts at a row of the last one. */
   step: number;
+  /** How far the wheel has moved the rows, beyond what the scroll position tells. */
+  drift: number;
+  /** Where the rows were before the last step, if that was a turn of the wheel. */
+  beforeWheel?: { ahead: Map<string, number>; passed: number };
+  /** The pane that draws more columns as it is scrolled sideways. */
+  sideways?: Element;
 }
 
 /** A drawn row, with its distance ahead of where the view starts. */
@@ -29,7 +41,7 @@ interface Placed {
 let reading: Reading | undefined;
 
 function nodesOf(root: Element): PageNode[] {
-  return new Walk({ scope: 'page' }).run(root);
+  return new Walk({ scope: 'page', isPlain: true }).run(root);
 }
 
 function indexOf(row: Element): number | undefined {
@@ -42,24 +54,49 @@ function current(): Reading {
   return reading;
 }
 
-export function startList({
+/** What a canvas draws is no list, and the menus around it must not pass for its rows. */
+function canvasInPlaceOf(target: Element, shape: ListShape | undefined): Element | undefined {
+  const shownArea = (element: Element): number =>
+    areaOf(intersect(element.getBoundingClientRect(), viewportBox()));
+  if (target.matches('canvas')) return target;
+  const [canvas] = byCss(target, 'canvas').sort((a, b) => shownArea(b) - shownArea(a));
+  if (!canvas || shownArea(canvas) < shownArea(target) * MIN_CANVAS_SHARE) return undefined;
+  const rows = shape?.rows() ?? [];
+  const rowsArea = rows.reduce((sum, row) => sum + areaOf(row.getBoundingClientRect()), 0);
+  const isData = rows[0]?.matches(TABLE_ROWS) && !closest(rows[0], '[role=menu], [role=toolbar]');
+  return isData || rowsArea * 2 > shownArea(canvas) ? undefined : canvas;
+}
+
+export async function startList({
   handle,
   isUpward,
   fromHere,
-}: ContentArgs<'startList'>): ContentResult<'startList'> {
+}: ContentArgs<'startList'>): Promise<ContentResult<'startList'>> {
   const target = handle === undefined ? document.body : resolve(handle);
   if (!target) return { obstacle: 'stale' };
+  const inside = findList(target);
+  const canvas = canvasInPlaceOf(target, inside?.shape);
+  if (canvas) return { found: false, canvas: describe(canvas) };
   // A target that is a row, or in one, stands for the list around it.
-  const list = selfAndAncestors(target).map(findList).find(Boolean);
-  if (!list) return false;
-  const scroller =
-    selfAndAncestors(list.sample)
-      .drop(1)
-      .find((each) => scrolls(each, 'y')) ?? rootScroller();
-  reading = { shape: list.shape, scroller, isUpward, step: 0 };
-  const top = isUpward ? scroller.scrollHeight : -scroller.scrollHeight;
-  if (!fromHere) scroller.scrollTo({ top, behavior: 'instant' });
-  return true;
+  const list = inside ?? selfAndAncestors(target).drop(1).map(findList).find(Boolean);
+  if (!list) return { found: false };
+  const { shape, sample } = list;
+  const around = [...selfAndAncestors(sample).drop(1)];
+  const scroller = around.find((each) => scrolls(each, 'y') || isWheelPane(each)) ?? rootScroller();
+  const pane = around.find((each) => scrolls(each, 'x'));
+  const isWide = pane && (await drawsColumnsLate(pane, () => textOfRows(shape)));
+  reading = { shape, scroller, isUpward, step: 0, drift: 0, sideways: isWide ? pane : undefined };
+  if (fromHere) return { found: true };
+  const top = isUpward ? FAR_PX : -FAR_PX;
+  if (isWheelPane(scroller)) return { found: true, toStart: turnOver(scroller, 0, top) };
+  scroller.scrollTo({ top, behavior: 'instant' });
+  return { found: true };
+}
+
+function textOfRows(shape: ListShape): string {
+  return [...shape.headers(), ...shape.rows().slice(0, 3), ...shape.rows().slice(-3)]
+    .map((row) => row.textContent)
+    .join();
 }
 
 function rowsAhead({ shape, scroller, isUpward }: Reading): Placed[] {
@@ -93,14 +130,80 @@ function takeReady(rows: Placed[], view: number): Placed[] {
   return end === -1 ? rows : rows.slice(0, end);
 }
 
-export function lookAtList(): ListLook {
-  const { shape, scroller, isUpward } = current();
-  const { clientHeight: view, scrollHeight } = scroller;
-  const placed = takeReady(rowsAhead(current()), view);
+/** The wheel moves rows and no scroll bar, so how far is read off a row that both looks have. */
+function shiftSince(before: Map<string, number>, placed: Placed[]): number | undefined {
+  const shifts = [...aheadByText(placed)].flatMap(([text, ahead]) =>
+    before.has(text) ? (before.get(text) ?? 0) - ahead : [],
+  );
+  return shifts.sort((a, b) => a - b)[shifts.length >> 1];
+}
+
+function aheadByText(placed: Placed[]): Map<string, number> {
+  const groups = [...Map.groupBy(placed, ({ element }) => element.textContent)];
+  return new Map(
+    groups.flatMap(([text, [only, ...others]]) =>
+      only && others.length === 0 ? [[text, only.ahead]] : [],
+    ),
+  );
+}
+
+/** The rows with every column. Some grids have no rows, and place each cell by itself. */
+async function wideRows(
+  state: Reading,
+  pane: Element,
+  rows: ListRow[],
+): Promise<Pick<ListLook, 'header' | 'rows'>> {
+  const { shape, scroller } = state;
+  const [headers, body] = [new Map<number, WideRow>(), new Map<number, WideRow>()];
+  const lines = Map.groupBy(rows, ({ along }) => Math.round(along));
+  const hasNoRows = [...lines.values()].some((line) => line.length > 3);
+  const add = (into: Map<number, WideRow>, key: number, row: Element): void => {
+    const wide = into.get(key) ?? new WideRow();
+    into.set(key, wide);
+    for (const cell of hasNoRows ? [row] : cellsOf(row)) wide.add(cell, pane, nodesOf);
+  };
+  await sweep(
+    pane,
+    () => textOfRows(shape),
+    () => {
+      for (const row of shape.headers())
+        add(headers, Math.round(row.getBoundingClientRect().top), row);
+      const passed = passedIn(state, scroller);
+      for (const { element, ahead } of rowsAhead(state)) {
+        if (lines.has(Math.round(passed + ahead))) add(body, Math.round(passed + ahead), element);
+      }
+    },
+  );
+  return {
+    header: [
+      { kind: 'block', role: 'table', children: [...headers.values()].map(({ node }) => node) },
+    ],
+    rows: [...lines].flatMap(([key, [first]]) => {
+      const node = body.get(key)?.node;
+      return first && node ? [{ ...first, across: 0, nodes: [node] }] : [];
+    }),
+  };
+}
+
+function passedIn({ isUpward, drift }: Reading, scroller: Element): number {
   const offset = offsetFromStart(scroller, 'y');
-  const passed = isUpward ? scrollHeight - view - offset : offset;
+  return drift + (isUpward ? scroller.scrollHeight - scroller.clientHeight - offset : offset);
+}
+
+export async function lookAtList(): Promise<ListLook> {
+  const state = current();
+  const { shape, scroller, sideways, beforeWheel } = state;
+  const { clientHeight: view } = scroller;
+  const placed = takeReady(rowsAhead(state), view);
+  if (beforeWheel) {
+    // With no row in common, some may have gone by unseen.
+    const shift = shiftSince(beforeWheel.ahead, placed) ?? state.step + view * 2;
+    state.drift += beforeWheel.passed + shift - passedIn(state, scroller);
+  }
+  const passed = passedIn(state, scroller);
+  const isShifted = beforeWheel !== undefined && Math.abs(passed - beforeWheel.passed) > 1;
   const rows = placed.map(({ element, ahead, box }): ListRow => ({
-    nodes: nodesOf(element),
+    nodes: sideways ? [] : nodesOf(element),
     id: `${idOf(element)} ${element.textContent}`,
     along: passed + ahead,
     across: box.left,
@@ -108,7 +211,7 @@ export function lookAtList(): ListLook {
     index: indexOf(element),
   }));
   const last = placed.findLast(({ element }) => element.textContent.trim())?.ahead ?? 0;
-  current().step = last > 1 ? last : view * STEP_SHARE;
+  state.step = last > 1 ? last : view * STEP_SHARE;
 
   const texts = placed.map(({ element }) => element.textContent.trim());
   const headers = shape.headers();
@@ -116,15 +219,33 @@ export function lookAtList(): ListLook {
   return {
     header: [{ kind: 'block', role: 'table', children: headers.flatMap(nodesOf) }],
     rows,
+    ...(sideways && (await wideRows(state, sideways, rows))),
     total: total > 0 ? total : undefined,
     mayBeWaiting: texts.some((text, at) => !text || text === texts[at - 1]),
     view,
+    isShifted,
   };
 }
 
-export function advanceList(): boolean {
-  const { scroller, isUpward, step } = current();
-  const before = scroller.scrollTop;
-  scroller.scrollBy({ top: isUpward ? -step : step, behavior: 'instant' });
-  return scroller.scrollTop !== before;
+export function advanceList(): ContentResult<'advanceList'> {
+  const state = current();
+  const { scroller, isUpward, step } = state;
+  const [before, way] = [scroller.scrollTop, isUpward ? -1 : 1];
+  state.beforeWheel = undefined;
+  if (!isWheelPane(scroller)) scroller.scrollBy({ top: way * step, behavior: 'instant' });
+  if (scroller.scrollTop !== before) return true;
+  const row = state.shape.rows()[0];
+  // A shorter step, since a page may make more of it.
+  const deltaY = way * Math.max(step - scroller.clientHeight / 2, scroller.clientHeight / 3);
+  const holder =
+    scroller === rootScroller()
+      ? (selfAndAncestors(row ?? null)
+          .drop(1)
+          .find(hasWheelListener) ?? scroller)
+      : scroller;
+  const turn = row && hearsWheel(row) && turnOver(holder, 0, deltaY);
+  if (!turn) return false;
+  const ahead = aheadByText(rowsAhead(state));
+  if (ahead.size > 0) state.beforeWheel = { ahead, passed: passedIn(state, scroller) };
+  return turn;
 }

@@ -1,24 +1,14 @@
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import { drawnText } from '../dom/names.ts';
-import { TABLES } from '../dom/roles.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
-import { isRendered } from '../dom/tree.ts';
+import { CELLS, gridOf, ownParts } from '../dom/table-grid.ts';
 
 export type Row = Record<string, string>;
 
 const MAX_CELL_CHARS = 10_000;
-const MAX_SPAN = 100;
-
-const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 
 export function shownText(element: Element): string {
   return drawnText(element, MAX_CELL_CHARS);
-}
-
-function ownParts(table: Element, holder: Element, selector: string): Element[] {
-  return [...holder.querySelectorAll(selector)].filter(
-    (part) => part.parentElement?.closest(TABLES) === table && isRendered(part),
-  );
 }
 
 interface Cell {
@@ -26,24 +16,11 @@ interface Cell {
   link?: string;
 }
 
-/** A cell that spans several rows or columns is in each of them. */
-function gridOf(table: Element, rows: Element[]): Cell[][] {
-  const grid = rows.map((): Cell[] => []);
-  for (const [top, row] of rows.entries()) {
-    let left = 0;
-    for (const cell of ownParts(table, row, CELLS)) {
-      while (grid[top]?.[left] !== undefined) left += 1;
-      const { colSpan = 1, rowSpan = 1 } = cell as Partial<HTMLTableCellElement>;
-      const link = cell.querySelector<HTMLAnchorElement>('a[href]')?.href;
-      const text = shownText(cell) || (cell.querySelector('img')?.alt ?? '');
-      for (const line of grid.slice(top, top + Math.max(1, rowSpan))) {
-        for (let across = 0; across < Math.min(colSpan, MAX_SPAN); across += 1) {
-          line[left + across] = { text, link };
-        }
-      }
-    }
-  }
-  return grid;
+function readCell(cell: Element | undefined): Cell {
+  return {
+    text: cell ? shownText(cell) || (cell.querySelector('img')?.alt ?? '') : '',
+    link: cell?.querySelector<HTMLAnchorElement>('a[href]')?.href,
+  };
 }
 
 /** Each row under the header, by its element. */
@@ -61,7 +38,7 @@ export function rowsOfTable(table: Element, { withLinks = false } = {}): Map<Ele
     );
   };
   const firstBody = rows.findIndex((row, index) => !isHeader(row, index));
-  const grid = gridOf(table, rows);
+  const grid = gridOf(table, rows).map((line) => Array.from(line, readCell));
   const headers = grid.splice(0, firstBody < 0 ? rows.length : firstBody);
   const names: string[] = [];
   const width = grid.reduce((most, line) => Math.max(most, line.length), 0);

@@ -3,6 +3,7 @@ import type { Obstacle, Point } from '../../messages/content.ts';
 import { TARGET_MARK } from '../../messages/persons-input.ts';
 import type { Box } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
+import { groupNamedBy } from '../dom/drawings.ts';
 import { editorContainer } from '../dom/editors.ts';
 import { frameSpace, hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
 import { describe, resolve } from '../dom/handles.ts';
@@ -21,8 +22,11 @@ function surfacesOf(element: Element): Element[] {
   const isSliver = element.matches('input[role=combobox]') && element.clientWidth < MIN_FIELD_PX;
   const box = isSliver
     ? selfAndAncestors(element).find((each) => each.clientWidth >= MIN_FIELD_PX)
-    : editorContainer(element);
-  return [...(box ? [box] : []), element, ...labels];
+    : (editorContainer(element) ??
+      (element instanceof SVGElement || element.closest('foreignObject')
+        ? groupNamedBy(element)
+        : undefined));
+  return box instanceof SVGElement ? [element, box] : [...(box ? [box] : []), element, ...labels];
 }
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */

@@ -1,27 +1,55 @@
+import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { elementOf } from '../dom/handles.ts';
 import { drawnText } from '../dom/names.ts';
-import { contains, elementAt } from '../dom/tree.ts';
+import { seenText } from '../dom/seen-text.ts';
+import { contains, elementAt, selfAndAncestors } from '../dom/tree.ts';
+import { takeEffects, watchEffects } from './effects.ts';
 
 const MAX_NAME_CHARS = 60;
 
-let hasMoved = (): boolean => false;
+let wordMove = (): string | undefined => undefined;
 let droppedOn: string | undefined;
 let watching = new AbortController();
 
-/** Its place in the tree and in its parent, neither of which scrolling changes. */
-function placeOf(element: Element): unknown[] {
-  const { isConnected, parentNode, previousElementSibling } = element;
-  const box = element.getBoundingClientRect();
-  const outer = element.parentElement?.getBoundingClientRect() ?? box;
-  const offset = [box.x - outer.x, box.y - outer.y].map(Math.round);
-  return [
-    isConnected,
-    parentNode,
-    previousElementSibling,
-    ...offset,
-    Reflect.get(element, 'value'),
-  ];
+/** Its box as if nothing around it were scrolled. */
+function placeOf(element: Element): DOMRect {
+  const box = DOMRect.fromRect(element.getBoundingClientRect());
+  for (const { scrollLeft, scrollTop } of selfAndAncestors(element).drop(1)) {
+    box.x += scrollLeft;
+    box.y += scrollTop;
+  }
+  return box;
+}
+
+/** Returns the function that says how the element has moved since, if it has. */
+function watchPlace(element: Element): () => string | undefined {
+  const valueOf = (): unknown => Reflect.get(element, 'value') ?? element.ariaValueNow;
+  const { parentNode, previousElementSibling } = element;
+  const [before, value] = [placeOf(element), valueOf()];
+  return () => {
+    if (!element.isConnected) return 'it has left its place';
+    if (
+      element.parentNode !== parentNode ||
+      element.previousElementSibling !== previousElementSibling
+    ) {
+      const after = element.previousElementSibling && seenText(element.previousElementSibling).seen;
+      const place = after
+        ? `after ${quote(shorten(after, MAX_NAME_CHARS))}`
+        : element.previousElementSibling
+          ? 'elsewhere'
+          : 'first';
+      if (!(element instanceof SVGElement)) return `it now stands ${place}`;
+    }
+    if (valueOf() !== value) return 'its value has changed';
+    const now = placeOf(element);
+    const [x, y] = [now.x - before.x, now.y - before.y].map(Math.round);
+    if (x || y) return `it moved by ${x}, ${y}`;
+    const [width, height] = [now.width, now.height].map(Math.round);
+    const isResized =
+      Math.abs(now.width - before.width) + Math.abs(now.height - before.height) >= 1;
+    return isResized ? `it is now ${width}×${height}` : undefined;
+  };
 }
 
 export function watchDrag({ handle, end }: ContentArgs<'watchDrag'>): null {
@@ -29,13 +57,14 @@ export function watchDrag({ handle, end }: ContentArgs<'watchDrag'>): null {
   if (!element) return null;
 
   if (end === 'source') {
-    const before = placeOf(element);
-    hasMoved = () => placeOf(element).some((part, at) => part !== before[at]);
+    wordMove = watchPlace(element);
+    watchEffects(element);
     return null;
   }
   // The destination is watched first, and starts a new drag.
-  hasMoved = () => false;
+  wordMove = () => undefined;
   droppedOn = undefined;
+  watchEffects(element);
   const onDrop = (event: DragEvent): void => {
     const hit = elementAt(event.clientX, event.clientY);
     if (!event.isTrusted || !hit || !contains(element, hit)) return;
@@ -51,7 +80,7 @@ export function watchDrag({ handle, end }: ContentArgs<'watchDrag'>): null {
 
 export function dragHadEffect(): ContentResult<'dragHadEffect'> {
   watching.abort();
-  const effect = { hasMoved: hasMoved(), droppedOn };
-  [hasMoved, droppedOn] = [() => false, undefined];
+  const effect = { move: wordMove(), droppedOn, changes: takeEffects() };
+  [wordMove, droppedOn] = [() => undefined, undefined];
   return effect;
 }

@@ -2,8 +2,10 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { Obstacle, OptionMatch } from '../../messages/content.ts';
 import { compareValues } from '../../view/values.ts';
-import { editorContainer, pasteText } from '../dom/editors.ts';
+import { wholeTextOf } from '../dom/editor-text.ts';
+import { editorContainer, editorOf, pasteText } from '../dom/editors.ts';
 import { resolve } from '../dom/handles.ts';
+import { askEditor } from '../dom/probes.ts';
 import { isField } from '../dom/roles.ts';
 import { contains, focusedElement } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
@@ -32,6 +34,10 @@ export function usable(handle: string, writing: boolean): HTMLElement | Obstacle
 }
 
 function placeCaretAtEnd(element: HTMLElement): void {
+  const editor = editorOf(element);
+  const end = wholeTextOf(element)?.length;
+  if (editor && end !== undefined) return void askEditor(editor.container, { select: [end, end] });
+  if (editorContainer(element)) return;
   if (!isField(element)) getSelection()?.selectAllChildren(element);
   // Unlike setSelectionRange, this works in email and number fields too.
   getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -47,13 +53,13 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
   // Only now, since a field may open for writing when it gets the focus.
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
-  if (editorContainer(element)) return null;
-
-  if (purpose !== 'keys') written.add(element);
+  const isDrawn = editorContainer(element) !== undefined;
+  if (purpose !== 'keys' && !isDrawn) written.add(element);
+  if (purpose === 'opened') noteValueBefore(element, '');
   if (purpose === 'append' || purpose === 'continue') {
     noteValueBefore(element, rawValueOf(element));
     if (purpose === 'append') placeCaretAtEnd(element);
-  } else if (purpose === 'replace') {
+  } else if (purpose === 'replace' && !isDrawn) {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
       element.select();
     } else getSelection()?.selectAllChildren(element);

@@ -12,11 +12,22 @@ export function fieldsOf(form: HTMLFormElement): Element[] {
   return [...Reflect.get(HTMLFormElement.prototype, 'elements', form)];
 }
 
+/** A window gives its frames by their names, even to another site. For any other name it throws. */
+function holdsFrame(parent: Window, name: string): boolean {
+  const children = Array.from({ length: parent.length }, (_each, at) => parent[at] as Window);
+  try {
+    if (children.includes(Reflect.get(parent, name) as Window) || parent.name === name) return true;
+  } catch {
+    // It has no such frame.
+  }
+  return children.some((child) => holdsFrame(child, name));
+}
+
 /** Whether a link or a form with this `target` shows its page in another tab. */
 export function opensTab(target: string | null): boolean {
   const name = target || document.querySelector('base')?.target;
   if (!name || /^_(self|parent|top)$/i.test(name) || name === window.name) return false;
-  return !document.querySelector(`:is(iframe, frame, object)[name="${CSS.escape(name)}"]`);
+  return !holdsFrame(top ?? window, name);
 }
 
 function summarise(form: HTMLFormElement, submitter: Element | undefined): FormSummary {

@@ -4,6 +4,7 @@ import { resolve } from '../dom/handles.ts';
 import { tellWorker } from '../dom/tell-worker.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
+import { watchEffects } from './effects.ts';
 import { focus } from './fields.ts';
 import { agentsEvents, messenger, wasJustInterrupted } from './person.ts';
 
@@ -38,6 +39,8 @@ interface Expected {
 }
 
 let expected: Expected | undefined;
+/** The tokens of a run's keys that have arrived. */
+const landedKeys = new Set<string>();
 
 /** Chrome counts events even when a page's earlier listener keeps them from ours. */
 const countOf = (type: string): number | undefined => performance.eventCounts.get(type);
@@ -82,7 +85,13 @@ function watcherFor(
       current.hit = isOnTarget(event, element) && !wasJustInterrupted();
       isSwallowing = !current.hit;
       tell({ token, hit: current.hit });
+      if (current.hit && element && clicks) watchEffects(element);
       if (current.hit && !clicks) current.stop.abort();
+      const [next, ...following] = request.following ?? [];
+      if (current.hit && next) {
+        landedKeys.add(token);
+        expectGesture({ ...request, ...next, following }, true);
+      }
     } else if (!isSwallowing && event.type === 'pointerdown' && !isOnTarget(event, element)) {
       // The first click of a double click may have brought another element under the pointer.
       isSwallowing = true;
@@ -98,7 +107,7 @@ function watcherFor(
   };
 }
 
-export function expectGesture(request: ContentArgs<'expectGesture'>): null {
+export function expectGesture(request: ContentArgs<'expectGesture'>, followsKey = false): null {
   const { token, gesture, opensMenu } = request;
   expected?.stop.abort();
   const [firstEvent] = EVENTS[gesture];
@@ -118,14 +127,23 @@ export function expectGesture(request: ContentArgs<'expectGesture'>): null {
   }
 
   const watcher = watcherFor(current, request);
+  const fromItsStart = (event: Event): void => {
+    if (!followsKey || current.hit !== undefined || event.type === firstEvent) watcher(event);
+  };
   for (const type of EVENTS[gesture]) {
-    addEventListener(type, watcher, { capture: true, signal: current.stop.signal });
+    addEventListener(type, fromItsStart, { capture: true, signal: current.stop.signal });
   }
   // On Windows the menu comes after the release, when the gesture is over.
   if (opensMenu) {
     const signal = AbortSignal.timeout(EXPIRY_MS);
     addEventListener('contextmenu', keepChromesMenuShut, { capture: true, signal });
   }
+  return null;
+}
+
+export function stopExpecting(): null {
+  expected?.stop.abort();
+  landedKeys.clear();
   return null;
 }
 
@@ -138,7 +156,7 @@ export async function concludeGesture({
   token,
 }: ContentArgs<'concludeGesture'>): Promise<ContentResult<'concludeGesture'>> {
   const current = expected;
-  if (current?.token !== token) return 'unknown';
+  if (current?.token !== token) return landedKeys.has(token) ? 'hit' : 'unknown';
   // The count is updated when the frame after the event is shown.
   for (let frames = 0; frames < 4 && current.hit === undefined; frames += 1) await nextFrame();
   const expired = current.stop.signal.aborted;

@@ -1,10 +1,18 @@
-import { collapse } from '../../../bridge/protocol/text.ts';
+import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { Inspected, Obstacle } from '../../messages/content.ts';
 import { editorKindOf } from '../dom/editors.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
-import { isEditingHost, isField, isNativeToggle, PRESET_INPUTS, roleOf } from '../dom/roles.ts';
+import {
+  isControl,
+  isEditingHost,
+  isField,
+  isNativeToggle,
+  isVisual,
+  PRESET_INPUTS,
+  roleOf,
+} from '../dom/roles.ts';
 import { isSecret, secretValues } from '../dom/secrets.ts';
 import { DIALOGS } from '../dom/selectors.ts';
 import { closest } from '../dom/tree.ts';
@@ -17,7 +25,35 @@ const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link],
 
 const SCRIPTED_LINKS =
   '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';
+const SHEETS =
+  'td, canvas, [role=gridcell], [role=cell], [role=grid], [role=treegrid], [role=application], [class*=cell i], [class*=grid i][tabindex], [class*=sheet i][tabindex]';
 const MAX_QUESTION_CHARS = 300;
+const MAX_BOX_CHARS = 6;
+const MAX_BOX_PX = 70;
+const MIN_BOXES = 4;
+
+/** A code or a card number may be split over boxes, which pass the focus on. */
+function roomIn(field: Element): number | undefined {
+  if (!(field instanceof HTMLInputElement)) return undefined;
+  const { maxLength, value, clientWidth } = field;
+  if (maxLength > 0)
+    return maxLength <= MAX_BOX_CHARS ? Math.max(1, maxLength - value.length) : undefined;
+  if (clientWidth > MAX_BOX_PX) return undefined;
+  const around = [...(field.parentElement?.parentElement?.querySelectorAll('input') ?? [])];
+  return around.filter((each) => each.clientWidth === clientWidth).length >= MIN_BOXES
+    ? 1
+    : undefined;
+}
+
+function rangeOf(element: Element): Inspected['range'] {
+  const { role, ariaValueNow, ariaValueMin, ariaValueMax } = element;
+  if (role !== 'slider' || isField(element) || ariaValueNow === null) return undefined;
+  return {
+    now: Number(ariaValueNow),
+    min: Number(ariaValueMin ?? 0),
+    max: Number(ariaValueMax ?? 100),
+  };
+}
 
 function inputKindOf(element: Element): Inspected['inputKind'] {
   if (element instanceof HTMLSelectElement) return 'options';
@@ -50,6 +86,12 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
   const element = resolve(handle);
   if (!element) return { obstacle: 'stale' };
   const described = describe(element);
+  const role =
+    isControl(element, described.role) || isVisual(described.role) ? described.role : 'clickable';
+  const name = shorten(
+    described.role === 'generic' && !described.name ? '' : nameOf(element, role),
+    150,
+  );
   // A click on an icon or a label acts on the control that it belongs to.
   const holder = closest(element, ACTIVATED) ?? element;
   const activated = (holder instanceof HTMLLabelElement ? holder.control : null) ?? holder;
@@ -59,6 +101,7 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
   const dialog = closest(element, DIALOGS);
   const labels = [
     described.name,
+    name,
     nameOf(activated, roleOf(activated)),
     drawnText(activated, 150),
     activated.getAttribute('title'),
@@ -71,8 +114,19 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
       : isChecked(element),
     expanded: element.ariaExpanded === 'true',
     hasListPopup: /^(listbox|menu|true)$/.test(element.ariaHasPopup ?? ''),
-    isOneLine: element instanceof HTMLInputElement,
+    isOneLine: element instanceof HTMLInputElement || editor === 'terminal',
     isEmpty: !editor && isField(element) && element.value === '',
+    room: roomIn(element),
+    isCell:
+      inputKind === 'none' &&
+      !isControl(element, roleOf(element)) &&
+      closest(element, SHEETS) !== undefined,
+    range: rangeOf(element),
+    title:
+      shorten(
+        collapse(closest(element, '[title]')?.getAttribute('title') ?? ''),
+        MAX_QUESTION_CHARS,
+      ) || undefined,
     isSecret: isSecret(element),
     secrets: secretValues(),
     editor,
@@ -82,7 +136,7 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
     isInForm: closest(activated, 'form') !== undefined,
     heading: skipsForm && inputKind === 'text' ? undefined : headingOf(activated),
     purpose: purposeOf(activated),
-    commonName: commonNameOf(element, described),
+    commonName: commonNameOf(element, { ...described, name }),
     fieldName: activated.getAttribute('name') ?? activated.id,
     link: linkOf(activated),
     locator: durableLocator(element),

@@ -1,10 +1,12 @@
-import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import { TARGET_MARK } from '../../messages/persons-input.ts';
+import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
 import { messenger } from './person.ts';
 
 const QUIET_MS = 30;
+const TIMERS_CAP_MS = 1300;
 const HEARING_CAP_MS = 5000;
 /** A page that was done this soon after its answer has no start-up to speak of. */
 const QUICK_START_MS = 400;
@@ -28,9 +30,20 @@ function isTransitioning(): boolean {
   });
 }
 
+/** For those that typing or pointing has set. Returns whether there were any. */
+async function awaitShortTimers(end: number): Promise<boolean> {
+  const isPending = (): boolean =>
+    performance.now() < end && !dispatchEvent(new Event(TIMER_QUESTION, { cancelable: true }));
+  if (!isPending()) return false;
+  do await nextFrame();
+  while (isPending());
+  return true;
+}
+
 /** Resolves once the document has stopped changing and short transitions are over, or at the cap. */
 export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise<null> {
-  const end = performance.now() + capMs;
+  let end = performance.now() + capMs;
+  const timersEnd = performance.now() + TIMERS_CAP_MS;
   const changes = new Changes();
   let changed: boolean;
   const notice = (): void => {
@@ -51,6 +64,7 @@ export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise
   const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < QUIET_MS;
   do {
     await nextFrame();
+    if (await awaitShortTimers(timersEnd)) end = performance.now() + capMs;
     changed = false;
     await changes.until(() => changed, QUIET_MS);
   } while (
@@ -92,14 +106,5 @@ export async function startedUp(): Promise<null> {
   );
   drawing.disconnect();
   loading.disconnect();
-  return null;
-}
-
-export async function nextChange({ capMs }: ContentArgs<'nextChange'>): Promise<null> {
-  const changed = Promise.withResolvers<unknown>();
-  const observer = new MutationObserver(changed.resolve);
-  observer.observe(document, { subtree: true, childList: true, attributes: true });
-  await Promise.race([changed.promise, sleep(capMs)]);
-  observer.disconnect();
   return null;
 }

@@ -1,18 +1,49 @@
+import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { FieldState } from '../../messages/content.ts';
 import { compareValues, holdsPart } from '../../view/values.ts';
-import { editorContainer, readEditor } from '../dom/editors.ts';
+import { wholeTextOf } from '../dom/editor-text.ts';
+import { editorContainer, editorKindOf } from '../dom/editors.ts';
 import { elementOf } from '../dom/handles.ts';
-import { isEditingHost, isField, isNativeToggle } from '../dom/roles.ts';
+import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isChecked, rawValueOf } from '../snapshot/controls.ts';
 import { readChoice } from './dropdowns.ts';
 
+const CHECKED_CHARS = 20;
+const MAX_UNSEEN_PX = 4;
+
 const valuesBefore = new WeakMap<Element, string>();
+let pageTextBefore = '';
 
 /** What is typed may have been in the field already, and then finding it there proves nothing. */
 export function noteValueBefore(element: Element, value: string): void {
   valuesBefore.set(element, value);
+  pageTextBefore = document.documentElement.textContent;
+}
+
+/** A terminal or a sheet takes keys through a field that nobody sees, or writes them elsewhere and empties it. */
+function passesKeysOn(field: Element, typed: string): boolean {
+  if (!isField(field) || field.value !== '') return false;
+  const { width, height, right, bottom } = field.getBoundingClientRect();
+  const isUnseen =
+    Math.min(width, height) <= MAX_UNSEEN_PX ||
+    Math.min(right + scrollX, bottom + scrollY) < 0 ||
+    !field.checkVisibility({ opacityProperty: true });
+  const timesIn = (text: string): number => collapse(text).split(collapse(typed)).length;
+  return isUnseen || timesIn(document.documentElement.textContent) > timesIn(pageTextBefore);
+}
+
+/** It draws only the lines around the caret, so the end of the text is all that can be checked. */
+function readDrawnEditor(container: HTMLElement, written: string): FieldState {
+  const bare = (text: string): string => text.replace(/[\s\u200b-\u200d]/g, '');
+  const end = bare(written.trimEnd().split('\n').at(-1) ?? '').slice(-CHECKED_CHARS);
+  return { match: bare(container.innerText).includes(end) ? 'unreadable' : 'different' };
+}
+
+function readSlider({ ariaValueNow, ariaValueText }: Element, written: string): FieldState {
+  const match = Number(ariaValueNow ?? NaN) === Number(written) ? 'same' : 'different';
+  return { value: ariaValueText ?? ariaValueNow ?? '', match };
 }
 
 function matchOfTyped(element: Element, typed: string, value: string): FieldState['match'] {
@@ -28,7 +59,9 @@ function matchOfWhole(element: Element, written: string, value: string): FieldSt
   if (match !== 'reformatted') return match;
   // The gaps between an editor's paragraphs are a matter of its style sheet.
   const linesOf = (text: string): string => text.trim().replace(/\s*\n\s*/g, '\n');
-  if (isEditingHost(element) && linesOf(written) === linesOf(value)) return 'same';
+  const kind = editorKindOf(element);
+  if (kind === 'code' && value.replaceAll('\r', '') === written.replaceAll('\r', '')) return 'same';
+  if (kind && kind !== 'code' && linesOf(written) === linesOf(value)) return 'same';
   // A card number may gain spaces. A password that has changed at all is another password.
   const isPassword = isSecret(element) && /[^\d\s/-]/.test(written);
   return isPassword || element instanceof HTMLSelectElement ? 'different' : match;
@@ -42,11 +75,23 @@ export function readBack({
   const element = elementOf(handle);
   if (!element) return { obstacle: 'stale' };
   if (reading === 'chosen') return readChoice(element, written);
-  const container = editorContainer(element);
-  if (container) return readEditor(container, written);
+  if (reading === 'number') return readSlider(element, written);
+  const kind = editorKindOf(element);
+  if (kind === 'terminal') return { match: 'passedOn' };
+  if (kind === 'code' && wholeTextOf(element) === undefined) {
+    return readDrawnEditor(editorContainer(element) ?? (element as HTMLElement), written);
+  }
 
-  const isToggle = isNativeToggle(element) || (!isField(element) && !isEditingHost(element));
+  const isToggle = isNativeToggle(element) || (!isField(element) && !kind);
   const value = isToggle ? String(isChecked(element)) : rawValueOf(element);
   const match = (reading === 'typed' ? matchOfTyped : matchOfWhole)(element, written, value);
+  if (match === 'different' && reading === 'typed' && passesKeysOn(element, written)) {
+    return { match: 'passedOn' };
+  }
   return { value: isSecret(element) ? undefined : value, match };
+}
+
+export function sliderValue({ handle }: ContentArgs<'sliderValue'>): ContentResult<'sliderValue'> {
+  const slider = elementOf(handle);
+  return slider ? Number(slider.ariaValueNow) : { obstacle: 'stale' };
 }

@@ -7,6 +7,7 @@ import { describe, resolveRoot } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
+import { shownNameOf } from '../dom/shown-names.ts';
 import {
   closest,
   isRendered,
@@ -16,6 +17,7 @@ import {
   shadowRootOf,
 } from '../dom/tree.ts';
 import { elementsUnder, isShown, isVisible } from '../dom/visibility.ts';
+import { placeOf } from './places.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
@@ -91,6 +93,12 @@ export function locatorName(element: Element, role: string): string {
   return nameOf(element, role) || (hasNoText ? '' : drawnText(element));
 }
 
+/** It also matches the name that a view shows, which has no hidden text and may be a hint. */
+export function shownLocatorName(element: Element, role: string): string {
+  const name = locatorName(element, role);
+  return role === 'row' ? name : shownNameOf(element, role, name).name;
+}
+
 /** React keeps a field's value in its attribute too, where a selector could spell it out. */
 function probesSecret(css: string): boolean {
   if (!/\[[^\]]*(value|\\)[^\]]*=/i.test(css)) return false;
@@ -121,7 +129,9 @@ function byStrategy(root: Element, query: ElementQuery): Element[] {
     }
     if (!hasRole(element, wantedRole)) return false;
     if (name === undefined) return true;
-    return matches(locatorName(element, wantedRole ?? ''));
+    return [locatorName, shownLocatorName].some((named) =>
+      matches(named(element, wantedRole ?? '')),
+    );
   });
 }
 
@@ -165,7 +175,11 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
   try {
     const found = root ? findAll(root, query) : [];
     const { skip = 0 } = query;
-    return { count: found.length, first: found.slice(skip, skip + MAX_DESCRIBED).map(describe) };
+    const first = found.slice(skip, skip + MAX_DESCRIBED).map((element) => ({
+      ...describe(element),
+      place: found.length > 1 ? placeOf(element) : undefined,
+    }));
+    return { count: found.length, first };
   } catch (error) {
     if (isBadSelector(error)) {
       return { badSelector: [query.css, query.hasIn].filter(Boolean).join(' or ') };

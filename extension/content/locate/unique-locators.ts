@@ -4,7 +4,7 @@ import { isControl, roleOf } from '../dom/roles.ts';
 import { ROW_ROLES } from '../dom/selectors.ts';
 import { contains, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
-import { byCss, holdersByText, locatorName } from './locate.ts';
+import { byCss, holdersByText, shownLocatorName } from './locate.ts';
 
 const MAX_NAME_CHARS = 120;
 const MAX_ROW_CHARS = 300;
@@ -36,7 +36,7 @@ export class UniqueLocators {
       const role = roleOf(element);
       const isWanted = role && (isControl(element, role) || ROW_ROLES.test(role));
       if (!isWanted || !isVisible(element)) continue;
-      const name = locatorName(element, role);
+      const name = shownLocatorName(element, role);
       if (!name || name.length > (ROW_ROLES.test(role) ? MAX_ROW_CHARS : MAX_NAME_CHARS)) continue;
       const locator = { role, name, exact: true };
       this.#byRole.set(element, locator);

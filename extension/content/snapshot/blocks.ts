@@ -45,7 +45,11 @@ export function blockOf(
     return block({ role: 'heading', rank: Math.min(6, Math.max(1, level)) });
   }
   if (/^(table|grid|treegrid)$/.test(role)) {
-    return block({ role: 'table', rowCount: numberIn(element.ariaRowCount) });
+    return block({
+      role: 'table',
+      rowCount: numberIn(element.ariaRowCount),
+      columnCount: numberIn(element.ariaColCount),
+    });
   }
   if (role === 'row') return block({ role: 'row', rank: numberIn(element.ariaRowIndex) });
   if (CELL_ROLES.test(role)) {

@@ -7,7 +7,7 @@ import { modelContext, ownTools } from '../dom/model-context.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
 import { mapBeyond } from './offscreen-summary.ts';
 import { noteSeen } from './scroll-coverage.ts';
-import { mainScroller, positionOf } from './scrolling.ts';
+import { mainScroller, positionOf, rootScroller } from './scrolling.ts';
 import { Walk } from './walk.ts';
 
 /** From Chrome 160 a page can make the list wait, and a view does not. */
@@ -57,6 +57,8 @@ export async function collect(request: CollectRequest): Promise<Collected | Obst
     screen: { ...positionOf(scroller, 'y'), seen: isMapped ? noteSeen(scroller) : undefined },
     above: isMapped ? mapBeyond(scroller, 'above') : undefined,
     below: isMapped ? mapBeyond(scroller, 'below') : undefined,
+    left: isMapped ? mapBeyond(rootScroller(), 'left') : undefined,
+    right: isMapped ? mapBeyond(rootScroller(), 'right') : undefined,
     tools: tools.length > 0 ? tools : undefined,
   };
 }

@@ -1,10 +1,17 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
-import type { ControlNode } from '../../view/nodes.ts';
+import type { Box, ControlNode } from '../../view/nodes.ts';
+import { looksDraggable } from '../dom/clickable.ts';
+import { looksOf } from '../dom/drawings.ts';
+import { textOf, wholeTextOf } from '../dom/editor-text.ts';
+import { type Editor, editorOf } from '../dom/editors.ts';
 import { handleOf } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isEditingHost, isField, isNativeToggle, PRESET_INPUTS } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
+import { shownNameOf } from '../dom/shown-names.ts';
 import { closest } from '../dom/tree.ts';
+
+export const MIN_PICTURE_PX = 48;
 
 export function isDisabled(element: Element): boolean {
   return (
@@ -30,6 +37,8 @@ export function rawValueOf(element: Element): string {
     if (element.files) return [...element.files].map((file) => file.name).join(', ');
     return /^(checkbox|radio|submit|button|reset|image)$/.test(element.type) ? '' : element.value;
   }
+  const code = wholeTextOf(element);
+  if (code !== undefined) return code;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (isEditingHost(element)) return element.innerText.trim();
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
@@ -48,17 +57,23 @@ function looksChecked(element: Element, role: string): boolean {
   return isEntry && element.matches('.checked, .is-checked');
 }
 
+function looksSelected(element: Element, role: string): boolean {
+  const isItem = role === 'clickable' && element.ariaSelected === null;
+  return isItem && element.matches('.selected, .is-selected, .ui-selected');
+}
+
 function statesOf(element: Element, role: string): string[] {
   const states: Record<string, boolean> = {
     checked: (isChecked(element) && element.ariaPressed !== 'true') || looksChecked(element, role),
     mixed: element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]'),
     pressed: element.ariaPressed === 'true',
-    selected: element.ariaSelected === 'true',
+    selected: element.ariaSelected === 'true' || looksSelected(element, role),
     current: element.matches('[aria-current]:not([aria-current=false], [aria-current=""])'),
     expanded: element.matches('[aria-expanded=true], details[open] > summary'),
     collapsed:
       role !== 'combobox' &&
       element.matches('[aria-expanded=false], details:not([open]) > summary'),
+    draggable: role === 'clickable' && looksDraggable(element),
     multiple: element.matches('[multiple]'),
     disabled: element.matches(':disabled, [aria-disabled=true]'),
     readonly: isReadOnly(element),
@@ -91,15 +106,28 @@ function placeholderOf(element: Element, name: string): string | undefined {
   return name.includes(text) ? undefined : text;
 }
 
-export function controlNode(element: Element, role: string): ControlNode {
+function looksOfCanvas(canvas: Element): string | undefined {
+  const { clientWidth, clientHeight } = canvas;
+  const isLarge = Math.min(clientWidth, clientHeight) >= MIN_PICTURE_PX;
+  return isLarge ? `${clientWidth}×${clientHeight}, needs a screenshot` : undefined;
+}
+
+export function controlNode(
+  element: Element,
+  role: string,
+  background?: () => string | undefined,
+): ControlNode {
   const name = nameOf(element, role);
+  const shown = shownNameOf(element, role, name, background);
+  const isNamed = shown.name && !shown.nameFrom;
   return {
     kind: 'control',
     handle: handleOf(element, role, name),
     role,
-    name,
+    ...shown,
+    looks: role === 'canvas' ? looksOfCanvas(element) : isNamed ? undefined : looksOf(element),
     states: statesOf(element, role),
-    value: (!isSecret(element) && rawValueOf(element)) || undefined,
+    value: (!isSecret(element) && !editorOf(element) && rawValueOf(element)) || undefined,
     placeholder: placeholderOf(element, name),
     isEmptyPassword: (element.matches('input[type=password]') && !rawValueOf(element)) || undefined,
     problem: problemOf(element),
@@ -112,4 +140,12 @@ export function controlNode(element: Element, role: string): ControlNode {
     href: element instanceof HTMLAnchorElement && element.href ? element.href : undefined,
     children: [],
   };
+}
+
+/** With a clip, it has only the lines inside that. */
+export function editorNode(editor: Editor, clip: Box | undefined): ControlNode {
+  const node = controlNode(editor.field, 'textbox');
+  if (isSecret(editor.field)) return node;
+  const states = editor.library.isTerminal ? ['terminal'] : node.states;
+  return { ...node, states, editor: textOf(editor, clip) };
 }

@@ -1,10 +1,10 @@
-import type { Beyond } from '../../view/nodes.ts';
+import type { Beyond, Box } from '../../view/nodes.ts';
 import { hasArea } from '../dom/geometry.ts';
-import { drawnText } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
+import { seenText } from '../dom/seen-text.ts';
 import { SUBMITTERS, TABLE_ROWS } from '../dom/selectors.ts';
 import { controlNode } from './controls.ts';
-import { offsetFromStart, viewOf } from './scrolling.ts';
+import { extentOf, offsetFromStart, viewOf } from './scrolling.ts';
 
 const MAX_HEADINGS = 5;
 const MAX_CONTROLS = 6;
@@ -13,6 +13,8 @@ const FORM_CONTROLS = `:is(button, input, select, textarea):not(:is(${TABLE_ROWS
 /** Bounds the measuring on a page with thousands of headings or controls. */
 const MAX_MEASURED = 600;
 const MIN_ROWS = 3;
+/** Many a page is a little wider than its window, and has nothing there. */
+const MIN_DISTANCE_PX = { x: 80, y: 20 };
 
 const NEXT_PAGE =
   'a[rel~=next], :is([class*=pagin i], [class*=pager i]) a[href]:is([class*=next i], [aria-label^=next i], [title^=next i])';
@@ -29,30 +31,43 @@ function withoutRowControls(controls: Element[]): Element[] {
   return controls.filter((control) => !inRows.has(control));
 }
 
-/** A short map of what lies above or below the screen, nearest first. */
-export function mapBeyond(scroller: Element, side: 'above' | 'below'): Beyond | undefined {
-  const { scrollHeight, clientHeight } = scroller;
-  const offset = offsetFromStart(scroller, 'y');
-  const distance = side === 'above' ? offset : scrollHeight - clientHeight - offset;
-  if (distance < 20 || clientHeight === 0) return undefined;
+type Side = 'above' | 'below' | 'left' | 'right';
+
+/** How far a box lies beyond the view on that side. */
+function distanceOf(box: Box, view: Box, side: Side): number {
+  if (side === 'above') return view.top - box.bottom;
+  if (side === 'below') return box.top - view.bottom;
+  const isLevel = box.bottom > view.top && box.top < view.bottom;
+  const middle = (box.left + box.right) / 2;
+  return !isLevel ? -1 : side === 'left' ? view.left - middle : middle - view.right;
+}
+
+/** A short map of what lies to one side of the screen, nearest first. */
+export function mapBeyond(scroller: Element, side: Side): Beyond | undefined {
+  const axis = side === 'above' || side === 'below' ? 'y' : 'x';
+  const [, size, total] = extentOf(scroller, axis);
+  const offset = offsetFromStart(scroller, axis);
+  const distance = side === 'above' || side === 'left' ? offset : total - size - offset;
+  if (distance < MIN_DISTANCE_PX[axis] || size === 0) return undefined;
 
   const view = viewOf(scroller);
   const find = (selector: string): Element[] => {
     const found = [...scroller.querySelectorAll(selector)]
       .slice(0, MAX_MEASURED)
-      .filter((element) => {
-        const box = element.getBoundingClientRect();
-        const isBeyond = side === 'above' ? box.bottom <= view.top : box.top >= view.bottom;
-        return (
-          isBeyond &&
+      .map((element) => ({ element, box: element.getBoundingClientRect() }))
+      .map((each) => ({ ...each, away: distanceOf(each.box, view, side) }))
+      .filter(
+        ({ element, box, away }) =>
+          away >= 0 &&
           hasArea(box) &&
-          element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
-        );
-      });
-    return side === 'above' ? found.reverse() : found;
+          element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+      );
+    if (axis === 'x') found.sort((a, b) => a.away - b.away);
+    if (side === 'above') found.reverse();
+    return found.map(({ element }) => element);
   };
 
-  const headings = find('h1, h2, h3');
+  const headings = find(axis === 'y' ? 'h1, h2, h3' : 'h1, h2, h3, th, [role=columnheader]');
   const controls = withoutRowControls(find(FORM_CONTROLS));
   // The end of a form is what an agent that has filled its start looks for.
   const submit = controls
@@ -60,8 +75,8 @@ export function mapBeyond(scroller: Element, side: 'above' | 'below'): Beyond | 
     .find((control) => control.matches(`form :is(${SUBMITTERS})`));
   const [nextPage] = find(NEXT_PAGE);
   return {
-    screens: Math.ceil(distance / clientHeight),
-    headings: headings.slice(0, MAX_HEADINGS).map((heading) => drawnText(heading, 100)),
+    screens: Math.ceil(distance / size),
+    headings: headings.slice(0, MAX_HEADINGS).map((heading) => seenText(heading).seen),
     moreHeadings: Math.max(0, headings.length - MAX_HEADINGS),
     controls: [...controls.slice(0, MAX_CONTROLS), submit ?? [], nextPage ?? []]
       .flat()

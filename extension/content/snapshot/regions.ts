@@ -5,7 +5,8 @@ import { handleOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { noteSeen } from './scroll-coverage.ts';
 import { noteScroller } from './scrollers.ts';
-import { positionOf, scrolls } from './scrolling.ts';
+import { overflowIsViewports, positionOf, scrolls } from './scrolling.ts';
+import { isWheelPane } from './wheel.ts';
 
 /** An embedded file is read by opening it, so its whole address is given. */
 function sourceOf(frame: HTMLElement): string | undefined {
@@ -50,6 +51,8 @@ export function regionOf(
       return [`screen ${index} of ${count}`, ...(seen ? [`seen ${seen}`] : [])];
     });
   if (states.length > 0) noteScroller(element);
+  else if (isOnScreen && !overflowIsViewports(element) && isWheelPane(element, style))
+    states.push('by wheel');
   const isDialog = role === 'dialog' || role === 'alertdialog';
   if (!isDialog && states.length === 0) return undefined;
   const kind = isDialog ? 'dialog' : 'scrollable';

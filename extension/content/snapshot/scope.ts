@@ -1,4 +1,5 @@
 import type { Box, PageNode } from '../../view/nodes.ts';
+import type { Editor } from '../dom/editors.ts';
 import { intersect, overlaps, viewportBox } from '../dom/geometry.ts';
 import { backgroundOf, canvasColour, isTextVisible } from '../dom/text-visibility.ts';
 import { overflowIsViewports } from './scrolling.ts';
@@ -25,6 +26,7 @@ export interface Scope {
   absoluteClip: Box;
   /** A small control that nothing covers, so that its words need no hit test of their own. */
   clearBox?: Box;
+  style?: CSSStyleDeclaration;
   cursor: string;
   background: string | undefined;
   showsText: boolean;
@@ -36,6 +38,12 @@ export interface Scope {
   /** Inside a box one line high that flows in its parent's line, such as a badge. */
   inLine: boolean;
   restyled: boolean;
+  /** Tells the rows or cells that an ancestor's listener serves. */
+  isItem?: (element: Element) => boolean;
+  /** The shape and the label of a drawn control, which get no refs of their own. */
+  ownParts?: Element[];
+  /** What an editor around it draws its text with. That text is read in another way. */
+  editor?: Editor;
   /** Generated text that follows the children. */
   trailer?: PageNode;
 }
@@ -113,6 +121,7 @@ export function scopeInside(
     nesting: outer.nesting + 1,
     clip,
     absoluteClip: isPositioned ? clip : outer.absoluteClip,
+    style,
     cursor: style.cursor,
     background,
     showsText: style.visibility === 'visible' && isTextVisible(style, background),

@@ -1,8 +1,12 @@
-import type { Obstacle, ScrollRequest } from '../../messages/content.ts';
+import type { ContentResult } from '../../messages/content-methods.ts';
+import { FAR_PX, type Obstacle, type ScrollRequest } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
+import { editorContainer, editorOf } from '../dom/editors.ts';
 import { probePoints, viewportBox } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
+import { askEditor, hasWheelListener } from '../dom/probes.ts';
 import { elementAt, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
+import { hearsWheel, isWheelPane, turnOver } from './wheel.ts';
 
 /** A step of less than a screen keeps some lines in view to read on from. */
 const STEP_SHARE = 0.8;
@@ -57,18 +61,31 @@ export function viewOf(scroller: Element): Box {
   return scroller === rootScroller() ? viewportBox() : scroller.getBoundingClientRect();
 }
 
-function extentOf(scroller: Element, axis: Axis): [offset: number, view: number, total: number] {
+export function extentOf(
+  scroller: Element,
+  axis: Axis,
+): [offset: number, view: number, total: number] {
   return axis === 'y'
     ? [scroller.scrollTop, scroller.clientHeight, scroller.scrollHeight]
     : [scroller.scrollLeft, scroller.clientWidth, scroller.scrollWidth];
 }
 
+function startsAtRight(scroller: Element): boolean {
+  const isRoot = scroller === rootScroller();
+  const style = getComputedStyle(isRoot ? (document.body ?? scroller) : scroller);
+  const isBackward = style.direction === 'rtl' || style.writingMode.endsWith('-rl');
+  return isBackward !== (!isRoot && style.flexDirection === 'row-reverse');
+}
+
+/** From the top, or from the left. */
 export function offsetFromStart(scroller: Element, axis: Axis): number {
   const [offset, view, total] = extentOf(scroller, axis);
   // A reversed list, such as a chat, counts its offset back from the end.
   const isReversed =
     offset < 0 ||
-    getComputedStyle(scroller).flexDirection === (axis === 'y' ? 'column-reverse' : 'row-reverse');
+    (axis === 'y'
+      ? getComputedStyle(scroller).flexDirection === 'column-reverse'
+      : startsAtRight(scroller));
   return isReversed ? total - view + offset : offset;
 }
 
@@ -82,17 +99,15 @@ export function positionOf(scroller: Element, axis: Axis): { index: number; coun
 }
 
 /** What scrolls an element: itself or an ancestor, or for a widget the largest pane inside it. */
-function scrollerOf(target: Element, axis: Axis): Element {
-  if (scrolls(target, axis)) return target;
+function scrollerOf(given: Element, axis: Axis): Element {
+  const target = editorContainer(given) ?? given;
+  const moves = (each: Element): boolean => scrolls(each, axis) || isWheelPane(each);
+  if (moves(target)) return target;
   const panes = nodesUnder(target)
     .take(MAX_PANE_SEARCH)
     .filter((node) => node instanceof Element)
-    .filter((each) => each.clientHeight > target.clientHeight / 2 && scrolls(each, axis));
-  return (
-    panes.next().value ??
-    selfAndAncestors(target).find((each) => scrolls(each, axis)) ??
-    rootScroller()
-  );
+    .filter((each) => each.clientHeight > target.clientHeight / 2 && moves(each));
+  return panes.next().value ?? selfAndAncestors(target).find(moves) ?? rootScroller();
 }
 
 export function scroll({
@@ -101,7 +116,7 @@ export function scroll({
   edge,
   page,
   deltaY,
-}: ScrollRequest): { moved: boolean } | Obstacle {
+}: ScrollRequest): ContentResult<'scroll'> {
   const axis = direction === 'left' || direction === 'right' ? 'x' : 'y';
   const target = handle === undefined ? undefined : resolve(handle);
   if (handle !== undefined && !target) return { obstacle: 'stale' };
@@ -113,10 +128,21 @@ export function scroll({
   if (page !== undefined) {
     top = scrollTop - offsetFromStart(scroller, 'y') + (page - 1) * clientHeight;
   }
-  if (edge) top = edge === 'top' ? -scrollHeight : scrollHeight;
+  if (edge) top = (edge === 'top' ? -1 : 1) * Math.max(scrollHeight, FAR_PX);
   const left = scrollLeft + (axis === 'x' ? step * clientWidth : 0);
-  scroller.scrollTo({ top, left, behavior: 'instant' });
-  return { moved: scroller.scrollTop !== scrollTop || scroller.scrollLeft !== scrollLeft };
+  if (scroller === rootScroller() || scrolls(scroller, axis))
+    scroller.scrollTo({ top, left, behavior: 'instant' });
+  const moved = scroller.scrollTop !== scrollTop || scroller.scrollLeft !== scrollLeft;
+  if (moved || page !== undefined) return { moved };
+  const editor = axis === 'y' && target && editorOf(target);
+  const hasMoved = editor
+    ? askEditor(editor.container, { scrollBy: top - scrollTop })?.hasMoved
+    : undefined;
+  if (hasMoved !== undefined) return { moved: hasMoved };
+  const inMiddle =
+    scroller === rootScroller() && (target ?? elementAt(innerWidth / 2, innerHeight / 2));
+  const pane = (inMiddle && selfAndAncestors(inMiddle).find(hasWheelListener)) || scroller;
+  return (hearsWheel(pane) && turnOver(pane, left - scrollLeft, top - scrollTop)) || { moved };
 }
 
 export function reveal({ handle }: { handle: string }): Obstacle | null {

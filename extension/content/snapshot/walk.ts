@@ -1,9 +1,8 @@
 import type { CollectRequest } from '../../messages/content.ts';
 import type { Box, PageNode } from '../../view/nodes.ts';
-import { looksClickable } from '../dom/clickable.ts';
-import { editorContainer, isHelperField } from '../dom/editors.ts';
+import type { ClickEvidence } from '../dom/clickable.ts';
+import { editorContainer, editorIn, editorOf, isHelperField } from '../dom/editors.ts';
 import { hasArea, intersect, liesWithin, overlaps, viewportBox } from '../dom/geometry.ts';
-import { nameOf } from '../dom/names.ts';
 import {
   isControl,
   isEditingHost,
@@ -12,22 +11,25 @@ import {
   isVisual,
   roleOf,
 } from '../dom/roles.ts';
+import { CELLS } from '../dom/table-grid.ts';
 import { generatedText, isWipedOut } from '../dom/text-visibility.ts';
-import { childrenOf, isFrame, isRendered } from '../dom/tree.ts';
+import { isFrame, isRendered } from '../dom/tree.ts';
 import { visibleText } from '../dom/visible-text.ts';
 import { blockOf, forgetItemNumbers } from './blocks.ts';
-import { controlNode } from './controls.ts';
+import { givenRoleOf } from './control-roles.ts';
+import { controlNode, editorNode } from './controls.ts';
 import { Occlusion } from './occlusion.ts';
 import { outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { frameNode, regionOf } from './regions.ts';
 import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
+import { inSeenOrder } from './seen-order.ts';
+import { type Repeat, repeatNode, SpanningCells } from './spanning-cells.ts';
 import { missingRowsOf } from './tables.ts';
 
 /** Deeper structure is flattened, so that what reads the tree may recurse. */
 const MAX_TREE_DEPTH = 80;
 /** Chrome's parser nests no deeper. Below it, the probes whose cost grows with depth are left out. */
 const MAX_PROBED_NESTING = 512;
-const MIN_PICTURE_PX = 48;
 
 /** Turns what is drawn, on the screen or on the whole page, into nodes. */
 export class Walk {
@@ -37,6 +39,7 @@ export class Walk {
   readonly #bounds: Box;
   readonly #restyled: WeakSet<Element>;
   readonly #shownByLabel = new Set<Element>();
+  readonly #spanningCells = new SpanningCells();
 
   constructor(request: CollectRequest) {
     this.#request = request;
@@ -49,9 +52,12 @@ export class Walk {
     forgetItemNumbers();
   }
 
-  run(root: Element): PageNode[] {
+  run(given: Element): PageNode[] {
+    const root = editorOf(given)?.container ?? given;
     const scope = rootScope(root, { onScreen: this.#onScreen, bounds: this.#bounds });
-    const stack: { nodes: Iterator<Node>; scope: Scope }[] = [{ nodes: [root].values(), scope }];
+    const stack: { nodes: Iterator<Node | Repeat>; scope: Scope }[] = [
+      { nodes: [root].values(), scope },
+    ];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
       const next = top.nodes.next();
       if (next.done) {
@@ -61,11 +67,32 @@ export class Walk {
       else if (next.value instanceof Element) {
         const inner = this.#visitElement(next.value, top.scope);
         if (inner) {
-          stack.push({ nodes: drawnChildren(next.value)[Symbol.iterator](), scope: inner });
+          stack.push({
+            nodes: this.#childrenOf(next.value, inner)[Symbol.iterator](),
+            scope: inner,
+          });
         }
-      }
+      } else if ('repeats' in next.value) this.#visitRepeat(next.value, top.scope);
     }
     return scope.out;
+  }
+
+  #childrenOf(element: Element, { style }: Scope): Iterable<Node | Repeat> {
+    if (element instanceof HTMLDetailsElement && !element.open) {
+      return element.querySelectorAll(':scope > summary');
+    }
+    const isRow = element.localName === 'tr' || element.role === 'row';
+    return (
+      (isRow && this.#spanningCells.partsOf(element)) ||
+      inSeenOrder(element, style ?? getComputedStyle(element))
+    );
+  }
+
+  /** The cells of a column that is off screen are left out in every row. */
+  #visitRepeat(repeat: Repeat, { out, parent }: Scope): void {
+    const { left, right } = repeat.repeats?.getBoundingClientRect() ?? this.#bounds;
+    const { top, bottom } = parent.getBoundingClientRect();
+    if (overlaps({ left, top, right, bottom }, this.#bounds)) out.push(repeatNode(repeat));
   }
 
   #visitText(node: Text, scope: Scope): void {
@@ -94,13 +121,14 @@ export class Walk {
     const view = this.#bounds;
     if (!this.#onScreen || !hasArea(box) || overlaps(box, view)) return false;
     const isBefore = box.bottom <= view.top + 1 || box.right <= view.left + 1;
-    if (isBefore) {
-      const { left, top } = box;
+    // What overflows goes down, and to the right or, where the writing does, to the left.
+    if (isBefore || box.left >= view.right - 1) {
+      const { scrollWidth, scrollHeight } = element;
       const spill = {
-        left,
-        top,
-        right: left + element.scrollWidth,
-        bottom: top + element.scrollHeight,
+        left: Math.min(box.left, box.right - scrollWidth),
+        top: box.top,
+        right: box.left + scrollWidth,
+        bottom: box.top + scrollHeight,
       };
       if (overlaps(spill, scope.clip)) return false;
     }
@@ -111,13 +139,20 @@ export class Walk {
 
   /** Adds what the element itself stands for. Returns its children's scope, if they count. */
   #visitElement(element: Element, outer: Scope): Scope | undefined {
+    const { editor: around } = outer;
+    if (around && (element === around.field || element.matches(around.library.drawing))) {
+      return undefined;
+    }
     const drawn = editorContainer(element) ?? element;
     const box = drawn.getBoundingClientRect();
     const restyled = outer.restyled || this.#restyled.has(element);
     if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
     const style = getComputedStyle(element);
     // A see-through field is the real control over a styled stand-in.
-    if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) return undefined;
+    if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) {
+      if (element.matches(CELLS)) outer.out.push(repeatNode({ repeats: undefined }));
+      return undefined;
+    }
 
     const scope = scopeInside(element, box, style, outer);
     scope.restyled = restyled;
@@ -131,16 +166,29 @@ export class Walk {
       scope.depth += 1;
     };
 
+    const editor = editorIn(element);
+    if (editor) {
+      const node = isShown && editorNode(editor, this.#onScreen ? ownClip : undefined);
+      const children = node ? [{ ...node, covered: this.#covered(element, shownBox()) }] : [];
+      scope.out.push({ kind: 'block', role: 'group', children });
+      return { ...scope, editor };
+    }
+
     const role = roleOf(element);
     const block =
       outer.inLine && scope.inLine && !/^(heading|row|table|grid)$/.test(role)
         ? undefined
         : blockOf(element, role, style);
-    const controlRole = isShown && this.#controlRole(element, role, box, style, outer);
+    const controlRole =
+      isShown &&
+      this.#controlRole(element, role, { box, style, parentCursor: outer.cursor }, scope);
     // A row or a cell keeps its place in the table, with its ref at its start.
     const leadsBlock =
       controlRole === 'clickable' && (block?.role === 'row' || block?.role === 'cell');
     if (block?.role === 'table' && !this.#onScreen) block.missing = missingRowsOf(element);
+    if (block?.role === 'cell' && (box.left < ownClip.left - 1 || box.right > ownClip.right + 1)) {
+      block.isCut = element.textContent.trim() !== '';
+    }
     if (block) enter(block);
     else if (style.display !== 'inline' && style.display !== 'contents') {
       scope.out.push({ kind: 'text', text: ' ' });
@@ -156,8 +204,8 @@ export class Walk {
     if (controlRole) {
       const controlBox = shownBox();
       const covered = this.#covered(drawn, controlBox);
-      const node = { ...controlNode(element, controlRole), covered };
-      if (leadsBlock) scope.out.push({ ...node, name: '' });
+      const node = { ...controlNode(element, controlRole, () => scope.background), covered };
+      if (leadsBlock) scope.out.push({ ...node, name: '', nameFrom: undefined });
       else enter(node);
       scope.inControl ||= controlRole !== 'clickable' && !isVisual(controlRole);
       if (scope.inControl && !covered && isOneLine(controlBox)) scope.clearBox = controlBox;
@@ -194,23 +242,12 @@ export class Walk {
   #controlRole(
     element: Element,
     role: string,
-    box: DOMRect,
-    style: CSSStyleDeclaration,
-    outer: Scope,
+    evidence: Omit<ClickEvidence, 'asksPage'>,
+    scope: Scope,
   ): string | undefined {
     if (isControl(element, role)) return this.#shownByLabel.has(element) ? undefined : role;
-    const evidence = {
-      style,
-      box,
-      parentCursor: outer.cursor,
-      probeEvent: outer.nesting < MAX_PROBED_NESTING ? this.#request.probeEvent : undefined,
-    };
-    if (!outer.inControl && !outer.muted && looksClickable(element, evidence)) {
-      return isVisual(role) ? role : 'clickable';
-    }
-    if (!isVisual(role)) return undefined;
-    const isLarge = Math.min(box.width, box.height) >= MIN_PICTURE_PX;
-    return role !== 'img' || isLarge || nameOf(element, role) ? role : undefined;
+    const asksPage = !this.#request.isPlain && scope.nesting <= MAX_PROBED_NESTING;
+    return givenRoleOf(element, role, { ...evidence, asksPage }, scope);
   }
 
   /** Returns whether the label's words would only repeat its control's name. */
@@ -250,13 +287,6 @@ function isIcon(element: Element, { inControl }: Scope): boolean {
 function isLeaf(element: Element, scope: Scope): boolean {
   if (isField(element) || isEditingHost(element)) return true;
   return element.matches('canvas, video, audio') || isIcon(element, scope);
-}
-
-function drawnChildren(element: Element): Iterable<Node> {
-  if (element instanceof HTMLDetailsElement && !element.open) {
-    return element.querySelectorAll(':scope > summary');
-  }
-  return childrenOf(element);
 }
 
 /** The middle of a link that wraps may be empty, so one of its lines stands for it. */

@@ -80,6 +80,7 @@ export function wordStep(step: RecipeStep, field?: string): string {
     case 'fill':
     case 'type':
     case 'select':
+      if (step.replace) return t('stepReplace', quoted(step.replace), quoted(value), target);
       return t(
         `step_${type}`,
         value === undefined ? t('aSecret') : quoted(value),
@@ -98,7 +99,9 @@ export function wordStep(step: RecipeStep, field?: string): string {
         target,
       );
     case 'drag':
-      return t('stepDrag', target, wordTarget(to as RecipeStep, undefined));
+      return to
+        ? t('stepDrag', target, wordTarget(to as RecipeStep, undefined))
+        : t('stepDragBy', target);
     case 'dialog':
       return text ? t('stepAnswer', quoted(text)) : t(accept ? 'stepAccept' : 'stepDismiss');
     case 'goto':

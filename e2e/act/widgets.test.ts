@@ -1,0 +1,181 @@
+import { describe, expect, test } from 'vitest';
+import { actingAgent } from '../support/acting.ts';
+import { refIn } from '../support/agent.ts';
+
+const stage = actingAgent();
+const { show, told, act } = stage;
+const at = (css) => ({ locator: { css } });
+const JQUERY_UI = `<link rel="stylesheet" href="/jquery-ui/dist/themes/base/jquery-ui.css">
+  <script src="/jquery/dist/jquery.js"></script><script src="/jquery-ui/dist/jquery-ui.js"></script>`;
+
+describe('a drag', () => {
+  const PAD = `<canvas id="pad" width="400" height="200" style="margin: 40px"></canvas><script>
+    const [pen, points] = [pad.getContext('2d'), []];
+    const note = (event) => event.buttons && (points.push(event.offsetX + ':' + event.offsetY), pen.fillRect(event.offsetX, event.offsetY, 3, 3));
+    pad.onpointerdown = pad.onpointermove = note;
+    pad.onpointerup = () => tell(points.splice(0).join(' '))</script>`;
+
+  test('goes from a point by an offset, along a path, and to a point', async () => {
+    await show(PAD);
+    const drag = (more) =>
+      act({ type: 'drag', ...at('#pad'), position: { x: 10, y: '50%' }, ...more });
+    expect(await drag({ by: { x: 100 } })).toContain('the canvas was drawn anew');
+    await drag({ path: [{ x: 50, y: -50 }, { x: 100, y: 50 }, { x: 150 }] });
+    await drag({ to: { ...at('#pad'), position: { x: '75%', y: 20 } } });
+    expect(told()).toEqual([
+      expect.stringMatching(/^10:100 .* 110:100$/),
+      expect.stringMatching(/^10:100 .* 60:50 110:150 .* 160:100$/),
+      expect.stringMatching(/^10:100 .* 300:20$/),
+    ]);
+    expect(await drag({ by: { x: 9000 } })).toMatch(
+      /^NOT_ACTIONABLE: That point is off the screen/,
+    );
+    expect(await drag({ position: { x: 401, y: 0 }, by: { x: 1 } })).toMatch(
+      /^INVALID_ARGS: .* 400 by 200/,
+    );
+    expect(told()).toHaveLength(3);
+  });
+
+  test('says what it has moved, copied or wired', async () => {
+    await show(`${JQUERY_UI}<style>div { width: 90px; height: 50px }</style><div id="note">Note</div><div id="stamp">Stamp</div><div id="tray">Tray</div>
+      <svg id="board" width="300" height="99"><g id="node"><rect id="body1" width="40" height="40"/></g>
+      <circle id="from" cx="99" cy="70" r="9"/><circle id="into" cx="250" cy="70" r="9"/></svg><script>
+      $(note).draggable();
+      $(stamp).draggable({ helper: 'clone' });
+      $(tray).droppable({ accept: '#stamp', drop: () => $(tray).append('<b>Copy</b>') });
+      body1.onpointerdown = () => board.onpointerup = () => node.setAttribute('transform', 'translate(60, 0)');
+      into.onpointerup = () => board.insertAdjacentHTML('beforeend', '<path d="M99 70 L250 75" stroke="red"/>')</script>`);
+    const drag = (css, more) => act({ type: 'drag', ...at(css), ...more });
+    expect(await drag('#note', { by: { x: 200, y: 30 } })).toContain(
+      '(it moved by 200, 30, verified)',
+    );
+    expect(await drag('#stamp', { to: at('#tray') })).toContain('b "Copy" was added');
+    expect(await drag('#from', { to: at('#into') })).toContain('(path was added)');
+    expect(await drag('#body1', { by: { x: 60 } })).toContain('(it moved by 60, 0, verified)');
+  });
+});
+
+describe('a click that changes no line', () => {
+  test.each([
+    [`<p id="it" onclick="this.className = 'starred'">Mail`, 'it gained the class "starred"'],
+    [
+      `<img id="big" src="/a.png" width="99" height="99"><p id="it" onclick="big.src = '/shoe-2.png'">Next`,
+      'img now shows "shoe-2"',
+    ],
+    [
+      `<p id="code">XK-42<p id="it" onclick="getSelection().selectAllChildren(code)">Select`,
+      '"XK-42" is selected',
+    ],
+  ])('says what it did change (%#)', async (html, words) => {
+    await show(html);
+    expect(await act({ type: 'click', ...at('#it') })).toContain(words);
+  });
+
+  test('says no more when nothing has changed', async () => {
+    await show(`<button id="it" onfocus="this.className = 'has-focus'">Idle</button>`);
+    expect((await act({ type: 'click', ...at('#it') })).split('\n')).toEqual([
+      'Ran: click button "Idle"',
+      expect.stringContaining('nochange'),
+    ]);
+  });
+});
+
+test("a link in a frameset loads in the sibling frame that it names, even another site's", async () => {
+  const next = stage.site.page('<p>Chapter two');
+  const menu = stage.site.page(`<a href="${next}" target="main">Two</a>`);
+  const main = stage.other.page('<p>Chapter one');
+  await stage.agent.open(
+    stage.site.page(
+      `<frameset cols="30%,*"><frame src="${menu}"><frame name="main" src="${main}"></frameset>`,
+    ),
+  );
+  const result = await act({ type: 'click', locator: { text: 'Two' } });
+  expect(result).toContain('Chapter two');
+  expect(result).not.toContain('opened');
+});
+
+describe('type', () => {
+  test("opens a grid cell's editor with the first key, at the focus or at a target", async () => {
+    await show(`<div id="grid" style="height: 200px"></div><script src="/ag-grid-community/dist/ag-grid-community.min.js"></script><script>
+      agGrid.createGrid(grid, { columnDefs: [{ field: 'city', editable: true }], rowData: [{ city: 'Oslo' }, { city: 'Rome' }],
+        onCellValueChanged: ({ oldValue, newValue }) => tell([oldValue, newValue]) })</script>`);
+    const enter = { type: 'press', key: 'Enter' };
+    expect(
+      await act(
+        { type: 'click', locator: { text: 'Oslo' } },
+        { type: 'type', value: 'Lima' },
+        enter,
+      ),
+    ).toContain('verified');
+    await act({ type: 'type', locator: { text: 'Rome' }, value: 'Bern' }, enter);
+    expect(told()).toEqual(['Oslo,Lima', 'Rome,Bern']);
+  });
+
+  test('stops after one key at a cell that opens none', async () => {
+    await show(
+      '<div role="grid"><div role="gridcell" tabindex="0" onkeydown="tell(event.key)">Fixed</div></div>',
+    );
+    expect(await act({ type: 'type', locator: { text: 'Fixed' }, value: 'abc' })).toMatch(
+      /^ACTION_FAILED: The first key .* opened no editor/,
+    );
+    expect(told()).toEqual(['a']);
+  });
+
+  test.each(['maxlength="1"', 'style="width: 30px"'])(
+    'waits for boxes with %s that pass the focus on late',
+    async (limit) => {
+      await show(`<form id="code" oninput="setTimeout(() => event.target.nextSibling.focus(), 50)">${`<input ${limit}>`.repeat(6)}<button type="button"
+      onclick="tell([...code.elements].map(({ value }) => value))">Report</button></form>`);
+      const result = await act(
+        { type: 'type', ...at('input:first-child'), value: '493817' },
+        { type: 'click', locator: { text: 'Report' } },
+      );
+      expect(result).toContain('over 6 fields');
+      expect(told()).toEqual(['4,9,3,8,1,7,']);
+    },
+  );
+
+  test('stops when the focus leaves in the middle of a text', async () => {
+    await show(
+      `<input id="first" oninput="this.value.length === 9 && other.focus()"><textarea id="other" oninput="tell(this.value)"></textarea>`,
+    );
+    expect(await act({ type: 'type', ...at('#first'), value: 'a rather long text' })).toMatch(
+      /^ACTION_FAILED: 9 of 18 .* focus left/,
+    );
+    expect(told()).toEqual([]);
+  });
+});
+
+test('fill sets a slider that has the role, and says what it takes', async () => {
+  const page =
+    await show(`<div id="it" role="slider" aria-label="Volume" tabindex="0" aria-valuemin="0" aria-valuemax="500" aria-valuenow="10"
+    style="width: 200px; height: 20px" onkeydown="this.ariaValueNow = +this.ariaValueNow + ({ ArrowRight: 5, ArrowLeft: -5, PageUp: 50, PageDown: -50 }[event.key] ?? 0)"></div>
+    <button onclick="tell(it.ariaValueNow)">Report</button>`);
+  const fill = (value) =>
+    act(
+      { type: 'fill', ref: refIn(page, 'slider', 'Volume'), value },
+      { type: 'click', locator: { text: 'Report' } },
+    );
+  expect(await fill('335')).toContain('(verified)');
+  expect(await fill('0')).toContain('(verified)');
+  expect(await fill('501')).toMatch(/^INVALID_ARGS: .* from 0 to 500/);
+  expect(await fill('7')).toMatch(/^ACTION_FAILED: .* holds "(5|10)"/);
+  expect(told()).toEqual(['335', '0']);
+});
+
+describe('what follows a short timer is in the result of its step', () => {
+  test('suggestions', async () => {
+    await show(
+      `${JQUERY_UI}<input id="city"><script>$(city).autocomplete({ source: ['Berlin', 'Bern', 'Oslo'], delay: 600 })</script>`,
+    );
+    expect(await act({ type: 'type', ...at('#city'), value: 'Ber' })).toMatch(/Berlin[^]*Bern/);
+    expect(await act({ type: 'fill', ...at('#city'), value: 'Os' })).toContain('Oslo');
+  });
+
+  test("a tooltip, or Chrome's own", async () => {
+    await show(`<p id="it" onmouseenter="this.className = 'on'; setTimeout(() => tip.hidden = false, 700)">Fee<p id="tip" hidden>2% a month
+      <p><a href="#" id="own" title="Since 1 May">Due</a>`);
+    expect(await act({ type: 'hover', ...at('#it') })).toContain('2% a month');
+    expect(await act({ type: 'hover', ...at('#own') })).toContain('its tooltip is "Since 1 May"');
+  });
+});

@@ -1,0 +1,72 @@
+// The name by which a view shows an element: what a person reads on it, or else a marked stand-in.
+import { mostTelling, tellingWords } from '../../view/icon-words.ts';
+import type { ControlNode } from '../../view/nodes.ts';
+import { clean, iconNameOf, partsOfIcon } from './names.ts';
+import { isControl, isEditingHost, isField } from './roles.ts';
+import { seenText } from './seen-text.ts';
+
+export type ShownName = Pick<ControlNode, 'name' | 'nameFrom'>;
+
+const TOOLTIP =
+  /^(title|alt|(data-|mat|uib-|p|ng-reflect-)?(bs-)?(original-title|tooltip(-content|-text)?|tippy-content|tip|balloon)|data-(bs-)?title)$/;
+const PURPOSES = ['data-action', 'data-command', 'data-testid', 'id'];
+const MAX_HINT_CHARS = 40;
+
+export function tooltipOf(element: Element): string | undefined {
+  const stated = [...element.attributes].find(
+    ({ name, value }) =>
+      TOOLTIP.test(name) && /\p{L}/u.test(value) && !/^(true|false)$/.test(value),
+  );
+  const drawn = element instanceof SVGElement && element.querySelector(':scope > title');
+  return clean(stated?.value ?? (drawn ? drawn.textContent : '')) || undefined;
+}
+
+/** The name of the file that it shows, without its folder or its ending. */
+export function pictureOf(element: Element): string | undefined {
+  const style = getComputedStyle(element);
+  const address =
+    element instanceof HTMLImageElement || element instanceof HTMLInputElement
+      ? element.src
+      : /url\("(.*?)"/.exec(style.backgroundImage + style.maskImage)?.[1];
+  return /^https?:[^?#]*\/([^/?#]+)\.\w+($|[?#])/.exec(address ?? '')?.[1];
+}
+
+function hintOf(parts: Element[]): string {
+  const hints = parts
+    .values()
+    .flatMap((part) => [
+      tellingWords(pictureOf(part) ?? '').join('-'),
+      ...PURPOSES.map((name) => tellingWords(part.getAttribute(name) ?? '').join('-')),
+      mostTelling(part.classList),
+    ]);
+  return hints.find(Boolean)?.slice(0, MAX_HINT_CHARS) ?? '';
+}
+
+function nameOfIcon(element: Element, name: string): ShownName {
+  const parts = partsOfIcon(element);
+  const tooltip = parts.values().map(tooltipOf).find(Boolean);
+  if (tooltip) return { name: tooltip };
+  const hint = name || hintOf(parts);
+  return { name: hint, nameFrom: hint ? 'hint' : undefined };
+}
+
+/** `name` is the element's own, from `nameOf`. */
+export function shownNameOf(
+  element: Element,
+  role: string,
+  name: string,
+  background?: () => string | undefined,
+): ShownName {
+  const isTyped = isField(element) ? !element.matches('[type=image]') : isEditingHost(element);
+  if (isTyped || (role !== 'clickable' && !isControl(element, role))) return { name };
+  if (name && element.matches('[aria-label], [aria-labelledby]')) return { name };
+  const { seen, unseen } = element.checkVisibility()
+    ? seenText(element, background)
+    : { seen: name, unseen: [] };
+  const hasHidden = unseen.map(clean).some((text) => text && name.includes(text));
+  if (clean(seen)) return { name: hasHidden ? clean(seen) : name };
+  if (!hasHidden)
+    return name && name !== clean(iconNameOf(element)) ? { name } : nameOfIcon(element, name);
+  const tooltip = tooltipOf(element);
+  return tooltip ? { name: tooltip } : { name, nameFrom: 'hidden text' };
+}

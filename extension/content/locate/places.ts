@@ -1,0 +1,50 @@
+// Where an element is, for telling it from others of the same name.
+import { collapse, quote, shorten } from '../../../bridge/protocol/text.ts';
+import { seenText } from '../dom/seen-text.ts';
+import { roleOf } from '../dom/roles.ts';
+import { selfAndAncestors } from '../dom/tree.ts';
+
+const AREAS =
+  /^((alert)?dialog|navigation|banner|contentinfo|complementary|form|region|search|menu(bar)?|toolbar|tablist|tabpanel|group)$/;
+const AREA_WORDS: Record<string, string> = {
+  banner: 'header',
+  contentinfo: 'footer',
+  complementary: 'sidebar',
+};
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
+const MAX_CHARS = 40;
+
+function areaOf(element: Element): string | undefined {
+  const area = selfAndAncestors(element)
+    .drop(1)
+    .find((each) => AREAS.test(roleOf(each)));
+  if (!area) return undefined;
+  const [role, name] = [roleOf(area), collapse(area.ariaLabel ?? '')];
+  return `in the ${AREA_WORDS[role] ?? role}${name && ` ${quote(shorten(name, MAX_CHARS))}`}`;
+}
+
+/** The last one before it, in the smallest part of the page that has one. */
+function headingOf(element: Element): string | undefined {
+  for (const holder of selfAndAncestors(element).drop(1)) {
+    const heading = [...holder.querySelectorAll(HEADINGS)].findLast(
+      (each) =>
+        each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING &&
+        each.checkVisibility(),
+    );
+    if (heading) return `under ${quote(shorten(seenText(heading).seen, MAX_CHARS))}`;
+    if (AREAS.test(roleOf(holder))) break;
+  }
+  return undefined;
+}
+
+function spotOf(element: Element): string {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  if (y + height < 0) return 'above the screen';
+  return y > innerHeight
+    ? 'below the screen'
+    : `at ${Math.round(x + width / 2)}, ${Math.round(y + height / 2)}`;
+}
+
+export function placeOf(element: Element): string {
+  return [areaOf(element), headingOf(element), spotOf(element)].filter(Boolean).join(', ');
+}

@@ -1,0 +1,51 @@
+// Keeps each value of a table in its column, where cells span several rows or columns.
+import { shorten } from '../../../bridge/protocol/text.ts';
+import type { BlockNode } from '../../view/nodes.ts';
+import { TABLES } from '../dom/roles.ts';
+import { seenText } from '../dom/seen-text.ts';
+import { TABLE_ROWS } from '../dom/selectors.ts';
+import { gridOf, ownParts } from '../dom/table-grid.ts';
+
+const ACROSS = '[colspan]:not([colspan="1"]), [aria-colspan]';
+const DOWN = '[rowspan]:not([rowspan="1"]), [aria-rowspan]';
+const MAX_REPEATED_CHARS = 60;
+
+/** A place in a row that a cell covers, other than the one where it starts. */
+export interface Repeat {
+  repeats: Element | undefined;
+}
+
+type Line = (Element | undefined)[];
+
+/** It holds for one walk. */
+export class SpanningCells {
+  /** For a group of rows in which a cell spans downwards, the cells of each row. */
+  readonly #groups = new Map<Element, Map<Element, Line> | undefined>();
+
+  /** The row's cells and the repeats between them. Undefined if it has no repeats. */
+  partsOf(row: Element): (Element | Repeat)[] | undefined {
+    const [group, table] = [row.parentElement, row.closest(TABLES)];
+    if (!group || !table) return undefined;
+    if (!this.#groups.has(group)) {
+      const rows = group.querySelector(DOWN) && ownParts(table, group, TABLE_ROWS);
+      const grid = rows && gridOf(table, rows);
+      this.#groups.set(
+        group,
+        rows ? new Map(rows.map((each, at) => [each, grid?.[at] ?? []])) : undefined,
+      );
+    }
+    const line =
+      this.#groups.get(group)?.get(row) ?? (row.querySelector(ACROSS) && gridOf(table, [row])[0]);
+    // One cell for a whole row names a group, or holds a part of the page.
+    if (!line || new Set(line).size === 1) return undefined;
+    const parts = Array.from(line, (cell, at) =>
+      cell && row.contains(cell) && cell !== line[at - 1] ? cell : { repeats: cell },
+    );
+    return parts.every((part) => part instanceof Element) ? undefined : parts;
+  }
+}
+
+export function repeatNode({ repeats }: Repeat): BlockNode {
+  const text = repeats ? shorten(seenText(repeats).seen, MAX_REPEATED_CHARS) : '';
+  return { kind: 'block', role: 'cell', isRepeat: true, children: [{ kind: 'text', text }] };
+}
