@@ -198,7 +198,7 @@ describe('a drag', () => {
       await show(`<script src="/sortablejs/Sortable.min.js"></script><style>li { padding: 12px }</style>
     <ul id="list"><li>Apple<li>Berry<li>Cherry<li>Date</ul><script>
     new Sortable(list, { forceFallback: ${forceFallback}, onEnd: () => tell([...list.children].map((item) => item.textContent[0]).join('')) })</script>`);
-      expect(await drag('Apple', 'Cherry')).toContain('(verified)');
+      expect(await drag('Apple', 'Cherry')).toContain('(it now stands after "Cherry", verified)');
       await drag('Date', 'Berry');
       expect(told()).toEqual(['BCAD', 'DBCA']);
     },

@@ -167,14 +167,10 @@ describe.each([
    <script>const quill = new Quill(root); paragraphs = () => quill.getText().slice(0, -1).split('\\n')</script>`,
   ],
   ['Monaco', () => MONACO_PAGE],
-])('the model of %s', (name, page) => {
+])('the model of %s', (_name, page) => {
   const enter = async (type, value) => {
     const result = await act({ type, locator: { role: 'textbox' }, value }, REPORT);
-    expect(result).toMatch(
-      name === 'Monaco'
-        ? /^Ran: [^;]*\(its end shows in the editor, not read back whole\)/
-        : /^Ran: [^;]*\(verified\)/,
-    );
+    expect(result).toMatch(/^Ran: [^;]*\(verified\)/);
     return lastReport();
   };
 

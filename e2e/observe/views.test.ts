@@ -33,7 +33,7 @@ describe('the screen', () => {
       'Needs an @',
       '[N] checkbox "Gift" checked disabled',
       '[N] combobox "Size" value="M" options="S","M"',
-      '[N] button "trash"',
+      '[N] button "trash" (hint)',
       '| Item | Price |',
       '|-|-|',
       '| Tea | 3 |',
@@ -101,7 +101,7 @@ describe('the screen', () => {
   test('counts the cells of a heat map, which the list of controls still has', async () => {
     const cell = (at) => `<rect x="${at * 10}" width="8" height="8" style="cursor: pointer"/>`;
     const page = await show(`<svg width="800" height="60">${times(60, cell)}</svg>`);
-    expect(page).toMatch(/^(\[\d+\] clickable ?){4}\n» 56 more with no name/m);
+    expect(page).toMatch(/^(\[\d+\] clickable \(black rect 8×8\) ?){4}\n» 56 more with no name/m);
     const controls = await agent.observe({ sections: ['controls'] });
     expect(controls.match(/\] clickable/g)).toHaveLength(60);
   });

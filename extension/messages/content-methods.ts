@@ -8,6 +8,7 @@ import type { Selected, Selection } from '../view/selection.ts';
 import type {
   CollectRequest,
   Described,
+  Effects,
   ElementQuery,
   FieldState,
   InputGuard,
@@ -58,9 +59,9 @@ export interface ReadMethods {
   throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
   watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
   /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
-  dragHadEffect(request: object): { move?: string; droppedOn?: string; changes: string[] };
+  dragHadEffect(request: object): Effects & { move?: string; droppedOn?: string };
   /** What the last click has changed, in words. */
-  takeEffects(request: object): string[];
+  takeEffects(request: object): Effects;
   nextFrame(request: object): Promise<null>;
   /** The file input that the element is, labels or holds. */
   fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;

@@ -152,6 +152,13 @@ export type Replacement =
   /** `whole` is what the field is to hold afterwards. Unless the piece is selected, all of that has to be written. */
   { whole: string; isSelected: boolean } | { count: number };
 
+/** What an input has changed, in words that are already escaped. */
+export interface Effects {
+  changes: string[];
+  /** The text that it has selected. */
+  selection?: string;
+}
+
 /** Past the end of any list. */
 export const FAR_PX = 10_000_000;
 

@@ -191,7 +191,12 @@ async function effectOf(
   const facts = move
     ? [move, part]
     : [droppedOn === undefined ? undefined : (part ?? 'dropped'), ...changes];
-  const detail = facts.filter(Boolean).join(', ') || 'neither a move nor a drop was seen';
+  const detail =
+    facts.filter(Boolean).join(', ') ||
+    [
+      'neither a move nor a drop was seen',
+      ...effects.flatMap(({ selection }) => selection ?? []),
+    ].join(', ');
   return { verified: move ? true : undefined, detail };
 }
 

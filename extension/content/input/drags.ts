@@ -80,7 +80,7 @@ export function watchDrag({ handle, end }: ContentArgs<'watchDrag'>): null {
 
 export function dragHadEffect(): ContentResult<'dragHadEffect'> {
   watching.abort();
-  const effect = { move: wordMove(), droppedOn, changes: takeEffects() };
+  const effect = { move: wordMove(), droppedOn, ...takeEffects() };
   [wordMove, droppedOn] = [() => undefined, undefined];
   return effect;
 }

@@ -1,5 +1,6 @@
 // What a click or a drag has changed that no line of a view shows: a class, a picture, a selection.
 import { collapse, printElement, quote, shorten } from '../../../bridge/protocol/text.ts';
+import type { Effects } from '../../messages/content.ts';
 import { overlaps, viewportBox } from '../dom/geometry.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { seenText } from '../dom/seen-text.ts';
@@ -156,24 +157,17 @@ function wordCount(elements: Element[], verb: string): string[] {
 }
 
 /** What has changed since the last click or drag began. It is told once. */
-export function takeEffects(): string[] {
+export function takeEffects(): Effects {
   const current = watch;
   watch = undefined;
-  if (!current) return [];
+  if (!current) return { changes: [] };
   const { observer, target, added, removed } = current;
   note(current, observer.takeRecords());
   observer.disconnect();
   const selected = selectedText();
   const isTelling = (element: Element): boolean =>
     !PASSING.test(element.getAttribute('class') ?? '');
-  return [
-    ...(selected === current.selected
-      ? []
-      : [
-          selected
-            ? `${quote(shorten(selected, 80))} is selected`
-            : 'the text is no longer selected',
-        ]),
+  const changes = [
     ...(sampleOf(target) === current.canvas
       ? []
       : ['the canvas was drawn anew: a screenshot shows how']),
@@ -186,5 +180,10 @@ export function takeEffects(): string[] {
       'removed',
     ),
     ...changesIn(current),
-  ].slice(0, MAX_TOLD);
+  ];
+  const isNew = selected !== '' && selected !== current.selected;
+  return {
+    changes: changes.slice(0, MAX_TOLD),
+    selection: isNew ? `${quote(shorten(selected, MAX_WORDS_CHARS * 2))} is selected` : undefined,
+  };
 }
