@@ -24,7 +24,23 @@ describe('a row that changes after it was seen', () => {
     expect(told()).toEqual(['Invoice A']);
   });
 
+  test('is followed when all around it is drawn again as it was, with or without a view between', async () => {
+    await deleteFirstAfter(`draw(['Invoice A', 'Invoice B'])`);
+    expect(told()).toEqual(['Invoice A']);
+    const page = await show(
+      `${INVOICES}<script>const change = () => draw(['Invoice A', 'Invoice B'])</script>`,
+    );
+    const ref = refIn(page, 'button', 'Delete');
+    await act({ type: 'click', locator: { text: 'Change' } }, { type: 'click', ref });
+    expect(told()).toEqual(['Invoice B']);
+  });
+
   test.each([
+    ['drawn anew without its neighbour', `draw(['Invoice A'])`],
+    [
+      'drawn anew at another address',
+      `history.pushState(0, '', '?client=2'); draw(['Invoice A', 'Invoice B'])`,
+    ],
     ['drawn anew in another order', `draw(['Invoice B', 'Invoice A'])`],
     ['recycled', `list.rows[0].cells[0].textContent = 'Invoice C'`],
   ])('is never taken for another when %s', async (_how, change) => {

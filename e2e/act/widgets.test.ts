@@ -172,10 +172,48 @@ describe('what follows a short timer is in the result of its step', () => {
     expect(await act({ type: 'fill', ...at('#city'), value: 'Os' })).toContain('Oslo');
   });
 
+  test('what a row opens once it is sure that no second click comes', async () => {
+    await show(
+      `<table><tr onclick="setTimeout(() => pane.hidden = false, 400)"><td>Invoice</table><p id="pane" hidden>Due in May`,
+    );
+    expect(await act({ type: 'click', locator: { text: 'Invoice' } })).toContain('Due in May');
+  });
+
   test("a tooltip, or Chrome's own", async () => {
     await show(`<p id="it" onmouseenter="this.className = 'on'; setTimeout(() => tip.hidden = false, 700)">Fee<p id="tip" hidden>2% a month
       <p><a href="#" id="own" title="Since 1 May">Due</a>`);
     expect(await act({ type: 'hover', ...at('#it') })).toContain('2% a month');
     expect(await act({ type: 'hover', ...at('#own') })).toContain('its tooltip is "Since 1 May"');
   });
+});
+
+test('a ref lasts while a field loses its placeholder, or a folder its count', async () => {
+  const page =
+    await show(`<input name="q" placeholder="Search" onfocus="this.placeholder = ''; count.remove()" onkeydown="tell(event.key)">
+    <nav><a href="/inbox" onclick="tell('inbox'); return false">Inbox <b id="count">3</b></a></nav>`);
+  const ref = refIn(page, 'textbox', 'Search');
+  await act(
+    { type: 'fill', ref, value: 'a' },
+    { type: 'press', ref, key: 'End' },
+    { type: 'click', ref: refIn(page, 'link', 'Inbox 3') },
+  );
+  expect(told()).toEqual(['End', 'inbox']);
+});
+
+test('select picks from entries that have no role, beside a list that is only for screen readers', async () => {
+  await show(`<span id="shown"></span><input role="combobox" aria-label="Region" aria-controls="unseen" readonly onclick="popup.hidden = false">
+    <div id="popup" hidden><div id="unseen" role="listbox" style="width: 0; height: 0; overflow: hidden"><div role="option">East</div></div>
+    ${['East', 'West'].map((name) => `<div style="cursor: pointer" onclick="tell(shown.textContent = '${name}'); popup.hidden = true">${name}</div>`).join('')}</div>`);
+  expect(await act({ type: 'select', locator: { label: 'Region' }, value: 'West' })).toContain(
+    'chose "West"',
+  );
+  expect(told()).toEqual(['West']);
+});
+
+test('a locator whose within matches nothing says so', async () => {
+  await show('<button>Remove</button>');
+  const locator = { text: 'Remove', within: { css: '#menu' } };
+  expect(await act({ type: 'click', locator, timeoutMs: 1 })).toContain(
+    'Nothing matches its within.',
+  );
 });

@@ -31,6 +31,25 @@ describe('a table', () => {
     expect(linesOf(await act({ type: 'scroll', to: 'bottom' })).at(-1)).toBe('| Berlin | | 98 |');
   });
 
+  test('gives each card of a board a line, under its column', async () => {
+    const card = (name) =>
+      `<div draggable="true"><div><a href="/1">#1</a></div><div><a href="/2">${name}</a> Kim</div></div>`;
+    expect(
+      (
+        await view(
+          `<table><tr><th>Open<th>Done<tr><td>${card('Paint')}${card('Sand')}<td>${card('Buy')}</table>`,
+        )
+      ).slice(2),
+    ).toEqual([
+      '| column 1: Open',
+      ...['Paint', 'Sand'].map(
+        (name) => ` [N] clickable draggable [N] link "#1" [N] link "${name}" Kim`,
+      ),
+      '| column 2: Done',
+      ' [N] clickable draggable [N] link "#1" [N] link "Buy" Kim',
+    ]);
+  });
+
   test("puts a row's ref in its first cell, and gives a cell that is only a link one ref", async () => {
     expect(
       await view(`<table><tr><th>File<th>Size<tr onclick=""><td>a.txt<td>3 kB
@@ -143,6 +162,18 @@ describe('a name', () => {
     expect(lines).toEqual(icons.map(([, name]) => `[N] button ${name}`.trim()));
     await act({ type: 'click', locator: { role: 'button', name: 'zoom-in' } });
     expect(told()).toEqual(['btnZoomIn']);
+  });
+
+  test('tells the state that an icon shows, and is given once for an item and its link', async () => {
+    expect(
+      await view(`<p><a href="#" title="Completed"><i class="fa fa-check-square-o"></i>Pay</a>
+        <p>Mail <span title="With attachment" style="padding: 8px"></span>
+        <ul role="tree"><li role="treeitem" aria-selected="true"><a href="/inbox">Inbox</a></ul>`),
+    ).toEqual([
+      '[N] link "Pay" ("Completed")',
+      'Mail [N] img "With attachment"',
+      '[N] link "Inbox" selected',
+    ]);
   });
 
   test('that several have comes with where each one is', async () => {

@@ -1,4 +1,4 @@
-import { collapse, exactText } from '../../bridge/protocol/text.ts';
+import { collapse, exactText, shorten } from '../../bridge/protocol/text.ts';
 import {
   type BlockNode,
   type ControlNode,
@@ -12,21 +12,24 @@ import {
 export type Part = string | ControlNode | RegionNode | { kind: 'mark'; text: string };
 
 export interface Line {
-  kind: 'text' | 'heading' | 'item' | 'code' | 'row' | 'rule' | 'region' | 'editor';
+  kind: 'text' | 'heading' | 'item' | 'code' | 'row' | 'rule' | 'region' | 'editor' | 'column';
   depth: number;
   /** The Markdown mark that it starts with. */
   prefix: string;
   parts: Part[];
   /** For a row or a rule, the table that it belongs to. */
   table?: BlockNode;
-  /** How many a row has. */
-  cells?: number;
+  /** The words of each of a row's cells. */
+  cells?: string[];
+  /** For a line that starts a column, which one, counted from 0. */
+  column?: number;
   /** For a line of an editor, that editor and the line's number there. */
   place?: { editor: ControlNode; number: number };
 }
 
 const MAX_JOINED_CHARS = 320;
 const MAX_CELL_LINES = 30;
+const MAX_HEADER_CHARS = 60;
 const MAX_INLINE_CHARS = 200;
 
 const mark = (text: string): Part => ({ kind: 'mark', text });
@@ -43,6 +46,11 @@ export function wordsOf(part: Part): string {
 
 export const isControl = (part: Part | undefined): part is ControlNode =>
   typeof part === 'object' && part.kind === 'control';
+
+/** Without the names that nobody reads there. */
+export function seenWordsOf(part: Part): string {
+  return isControl(part) && part.nameFrom ? '' : wordsOf(part);
+}
 
 const isText = (part: Part | undefined): part is string => typeof part === 'string';
 const indent = (lines: Line[]): Line[] => lines.map((each) => ({ ...each, depth: each.depth + 1 }));
@@ -127,6 +135,27 @@ function cellsOf(nodes: PageNode[]): PageNode[] {
   });
 }
 
+/** As a cell of a board does. On one line they would run together. */
+function holdsCards(lines: Line[]): boolean {
+  const isCard = ({ depth, parts: [first, ...rest] }: Line): boolean =>
+    depth === 0 &&
+    isControl(first) &&
+    first.role === 'clickable' &&
+    rest.filter(isControl).length > 1;
+  return lines.filter(isCard).length > 1;
+}
+
+/** Names each column that stands by itself after the header above it. */
+function nameColumns(lines: Line[]): Line[] {
+  let header: Line | undefined;
+  return lines.map((each, at) => {
+    if (lines[at + 1]?.kind === 'rule') header = each;
+    if (each.column === undefined || each.parts.length > 0) return each;
+    const name = shorten(header?.cells?.[each.column] ?? '', MAX_HEADER_CHARS);
+    return { ...each, parts: [mark(`| column ${each.column + 1}${name && `: ${name}`}`)] };
+  });
+}
+
 function layoutRow(row: BlockNode): Line[] {
   const cells = cellsOf(row.children);
   // The row's own ref is no column.
@@ -143,6 +172,13 @@ function layoutRow(row: BlockNode): Line[] {
       lines.length > MAX_CELL_LINES ||
       lines.some(({ kind }) => kind === 'row' || kind === 'editor'),
   );
+  if (contents.some(holdsCards)) {
+    const columns = contents.map((lines, column) => [
+      { ...line('column', []), column },
+      ...indent(lines),
+    ]);
+    return [...lead, ...columns.flat()];
+  }
   if (isPageLayout) return [...lead, ...own];
 
   contents[0]?.unshift(...lead);
@@ -151,7 +187,10 @@ function layoutRow(row: BlockNode): Line[] {
     ...join(lines),
     mark(' '),
   ]);
-  const printed = { ...line('row', [...parts, mark('|')]), cells: cells.length };
+  const printed = {
+    ...line('row', [...parts, mark('|')]),
+    cells: contents.map((lines) => collapse(join(lines).map(seenWordsOf).join(' '))),
+  };
   const isHeader = cells.some((cell) => cell.kind === 'block' && cell.isHeader);
   return isHeader ? [printed, line('rule', [mark(`${'|-'.repeat(cells.length)}|`)])] : [printed];
 }
@@ -174,7 +213,7 @@ function layoutBlock(block: BlockNode): Line[] {
     case 'row':
       return layoutRow(block);
     case 'table':
-      return layout(block.children).map((each) =>
+      return nameColumns(layout(block.children)).map((each) =>
         each.kind === 'row' || each.kind === 'rule' ? { table: block, ...each } : each,
       );
   }

@@ -29,7 +29,7 @@ export interface ControlNode {
   name: string;
   /** The name is nothing that a person reads there. A `hint` is what the markup calls an icon. */
   nameFrom?: 'hint' | 'hidden text';
-  /** How a shape or a canvas looks. */
+  /** How a shape or a canvas looks, or the state that an icon in it shows. Already escaped. */
   looks?: string;
   states: string[];
   value?: string;

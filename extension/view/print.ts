@@ -7,7 +7,7 @@ import {
   quoteExactly,
   shorten,
 } from '../../bridge/protocol/text.ts';
-import { isControl, type Line, type Part, wordsOf } from './layout.ts';
+import { isControl, type Line, type Part, seenWordsOf } from './layout.ts';
 import type { Beyond, ControlNode, EditorText, Handle, RegionNode } from './nodes.ts';
 import { MAX_NAME_CHARS } from './prune.ts';
 
@@ -17,7 +17,7 @@ const MAX_VALUE_CHARS = 300;
 const MAX_OPTIONS = 8;
 const MAX_INDENT = 6;
 const LOOKS_LIKE_STATE =
-  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|draggable|terminal|modal|value=|placeholder=|options=)/;
+  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|draggable|resizes|unread|terminal|modal|value=|placeholder=|options=)/;
 
 function printOptions(options: string[]): string {
   const shown = options.slice(0, MAX_OPTIONS).map((option) => quote(shorten(option, 40)));
@@ -98,7 +98,7 @@ function plainPart(part: Part, { kind }: Line): string {
   if (typeof part !== 'string' && part.kind === 'mark') return part.text;
   if (typeof part === 'string' && kind === 'code') return part;
   const isTicked = typeof part !== 'string' && part.states.includes('checked');
-  const words = `${isTicked ? '[x] ' : ''}${isControl(part) && part.nameFrom ? '' : wordsOf(part)}`;
+  const words = `${isTicked ? '[x] ' : ''}${seenWordsOf(part)}`;
   const isInline = typeof part === 'string' || part.role === 'link';
   const [before, after] = isInline ? [/^\s/.test(words), /\s$/.test(words)] : [true, true];
   const text = `${before ? ' ' : ''}${collapse(words)}${after ? ' ' : ''}`;

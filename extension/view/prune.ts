@@ -5,6 +5,7 @@ import { type BlockNode, type ControlNode, descendants, type PageNode } from './
 export const MAX_NAME_CHARS = 150;
 
 const MAX_LABEL_CHARS = 40;
+const MAX_SPINNERS = 3;
 
 type Pass = (node: PageNode) => PageNode[];
 
@@ -81,6 +82,20 @@ const dropRepeatedNames: Pass = (node) => {
   return [{ ...node, children: apply(keepControls, children) }];
 };
 
+/** A menu's item or a tree's often holds just a link of the same name. That one acts, and the item has the states. */
+const joinTwins: Pass = (node) => {
+  if (node.kind !== 'control' || !/^(menuitem|treeitem|tab|option)$/.test(node.role)) return [node];
+  const [inner, ...rest] = node.children;
+  if (
+    inner?.kind !== 'control' ||
+    !/^(link|button)$/.test(inner.role) ||
+    !node.name.startsWith(inner.name)
+  )
+    return [node];
+  if (node.name !== inner.name && rest.length === 0) return [node];
+  return [{ ...inner, states: [...new Set([...node.states, ...inner.states])] }, ...rest];
+};
+
 const keepControls: Pass = (node) => {
   if (node.kind === 'text') return [];
   return node.kind === 'block' ? node.children : [node];
@@ -110,6 +125,19 @@ const orderRows: Pass = (node) => {
   return [{ ...node, children: [...ordered, ...rest] }];
 };
 
+/** A page that is loading may draw a bar for each cell. A few say as much. */
+function dropSpareSpinners(): Pass {
+  let count = 0;
+  return (node) => {
+    const isSpinner =
+      node.kind === 'control' &&
+      node.role === 'progressbar' &&
+      !node.value &&
+      node.children.length === 0;
+    return isSpinner && (count += 1) > MAX_SPINNERS ? [] : [node];
+  };
+}
+
 const dropEmptyRegions: Pass = (node) => {
   const isEmpty =
     node.kind === 'region' &&
@@ -127,6 +155,8 @@ export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
     dropSpareRefs,
     liftHeadings,
     dropRepeatedNames,
+    joinTwins,
+    dropSpareSpinners(),
     dropEmptyRegions,
     orderRows,
   ];

@@ -50,7 +50,7 @@ function extentOf({ rowCount = 0, columnCount = 0, missing }: BlockNode, lines: 
   const headers = lines.filter(({ kind }) => kind === 'rule').length;
   const present = lines.length - 2 * headers;
   const stated = rowCount - headers;
-  const width = lines.reduce((most, { cells = 0 }) => Math.max(most, cells), 0);
+  const width = lines.reduce((most, { cells = [] }) => Math.max(most, cells.length), 0);
   const columns = columnCount > width ? `, ${width} of ${columnCount} columns` : '';
   const rows = `${present}${stated > present ? ` of ${stated}` : ''} rows${columns}`;
   if (missing === 'paged') return `${rows}; more rows are on other pages of its pager`;

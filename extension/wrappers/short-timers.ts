@@ -5,30 +5,36 @@ import { wrap } from './wrap.ts';
 /** A page sets such a timer within this time of the input. */
 const REACTION_MS = 100;
 const MAX_WAIT_MS = 1100;
+const DOUBLE_CLICK_MS = 550;
+const ROWS = 'tr, [role=row], [role=treeitem]';
 const FIELDS = 'input, textarea, [contenteditable], [role=combobox], [role=textbox]';
 
 /** Keeps count of the short timers that typing or pointing has set, so that a step waits for those and for no others. */
 export function wrapShortTimers(): void {
   const pending = new Set<number>();
   let inputAt = -Infinity;
+  let waitMs = 0;
   /** Whether the timer whose callback is running came of the input. A page's clock did not. */
   let isCaused: boolean | undefined;
 
   const options = { capture: true, passive: true };
-  const begin = (): unknown => (inputAt = Date.now());
-  const beginInField = (event: Event): unknown => {
+  const begin = (longestMs = MAX_WAIT_MS): unknown => ([inputAt, waitMs] = [Date.now(), longestMs]);
+  const isIn = (event: Event, selector: string): boolean => {
     const [target] = event.composedPath();
-    return target instanceof Element && target.matches(FIELDS) && begin();
+    return target instanceof Element && target.closest(selector) !== null;
   };
   const forget = (): void => {
     pending.clear();
     inputAt = -Infinity;
   };
   for (const type of ['input', 'pointerover', 'pointermove'])
-    addEventListener(type, begin, options);
-  for (const type of ['keydown', 'focusin']) addEventListener(type, beginInField, options);
+    addEventListener(type, () => begin(), options);
+  for (const type of ['keydown', 'focusin'])
+    addEventListener(type, (event) => isIn(event, FIELDS) && begin(), options);
   // The pointer was only on its way to a click.
   addEventListener('pointerdown', forget, options);
+  // A list may wait to see whether a click on a row is the first of two.
+  addEventListener('pointerup', (event) => isIn(event, ROWS) && begin(DOUBLE_CLICK_MS), options);
   addEventListener('pointermove', (event) => event.buttons && forget(), options);
   addEventListener(TIMER_QUESTION, (event) => {
     if (Date.now() - inputAt > MAX_WAIT_MS + REACTION_MS) pending.clear();
@@ -42,8 +48,7 @@ export function wrapShortTimers(): void {
       (_self, [callback, ...rest]: unknown[], original: (...args: unknown[]) => number) => {
         if (typeof callback !== 'function') return original(callback, ...rest);
         const age = Date.now() - inputAt;
-        const isAwaited =
-          (isCaused ?? age < REACTION_MS) && age + (Number(rest[0]) || 0) <= MAX_WAIT_MS;
+        const isAwaited = (isCaused ?? age < REACTION_MS) && age + (Number(rest[0]) || 0) <= waitMs;
         const id = original(
           function (this: unknown, ...args: unknown[]): unknown {
             isCaused = pending.delete(id);

@@ -16,12 +16,19 @@ function installProbe(eventName: string): void {
     if (!isRoot) event.preventDefault();
   };
 
+  // An empty place to drop on has no other sign.
+  const confirmIfEmpty = (event: Event): void => {
+    if (!(event.currentTarget as Element).firstElementChild) confirm(event);
+  };
+
   // Chrome lists listeners only for a whole document at once, at a cost that follows its size.
   EventTarget.prototype.addEventListener = new Proxy(listen, {
     apply(original, target: unknown, args: unknown[]): unknown {
       const [type] = args;
       if (target instanceof Element && typeof type === 'string' && pressing.test(type)) {
         listen.call(target, eventName, confirm);
+      } else if (target instanceof Element && type === 'drop') {
+        listen.call(target, eventName, confirmIfEmpty);
       } else if (type === 'wheel' || type === 'mousewheel') {
         listen.call(target ?? window, wheelEvent, confirm);
       }

@@ -146,12 +146,14 @@ export async function findTarget(
   });
   if (found) return found;
   const locator = locatorOf(target);
+  const lacksContainer =
+    locator.within !== undefined && (await scopesOf(page, locator)).length === 0;
   const candidates = await locatorSuggestions(page, locator, (wider) =>
     matchesOf(page, wider),
   ).catch(() => []);
   throw new BrowserError(
     'LOCATOR_NOT_FOUND',
-    `Nothing visible matches ${JSON.stringify(locator)}.${candidates.length > 0 ? ' The nearest are listed.' : ''}`,
+    `Nothing visible matches ${JSON.stringify(locator)}.${lacksContainer ? ' Nothing matches its within.' : ''}${candidates.length > 0 ? ' The nearest are listed.' : ''}`,
     { candidates },
   );
 }

@@ -35,8 +35,11 @@ export function pressesOn(
   return areaOf(evidence.box) > areaOf(viewportBox()) * MAX_LISTENER_SHARE ? 'inside' : 'self';
 }
 
-export function looksDraggable(element: Element): boolean {
-  return element.matches('[draggable=true]') || DRAG_CURSOR.test(getComputedStyle(element).cursor);
+/** What a drag of it looks as if it would do. */
+export function dragOf(element: Element): 'moves' | 'resizes' | undefined {
+  const { cursor } = getComputedStyle(element);
+  if (cursor.endsWith('-resize')) return 'resizes';
+  return element.matches('[draggable=true]') || DRAG_CURSOR.test(cursor) ? 'moves' : undefined;
 }
 
 const seenClickable = new WeakSet<Element>();

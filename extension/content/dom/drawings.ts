@@ -1,4 +1,4 @@
-// Shapes and labels in SVG.
+// Shapes and labels in SVG, and canvases.
 import { colourName } from '../../view/colours.ts';
 import { overlaps } from './geometry.ts';
 import { alphaOf } from './text-visibility.ts';
@@ -7,6 +7,7 @@ const SHAPES = 'rect, circle, ellipse, polygon, path, image, use';
 const LABELS = 'text, foreignObject';
 const MAX_GROUP_PARTS = 40;
 const MAX_CLIMB = 4;
+const SAMPLE_PX = 96;
 
 /** For a group that draws one thing with a label, such as a node of a diagram: its shape and that label. */
 export function labelledShapeIn(group: Element): { shape: Element; label: Element } | undefined {
@@ -49,4 +50,17 @@ export function looksOf(element: Element): string | undefined {
   const { width, height } = element.getBoundingClientRect();
   const size = `${Math.round(width)}×${Math.round(height)}`;
   return [paint && colourName(paint), shape.localName, size].filter(Boolean).join(' ');
+}
+
+/** A small copy of a canvas's pixels. Undefined for anything else, and for a canvas that holds another site's picture. */
+export function sampleOf(canvas: Element): string | undefined {
+  if (!(canvas instanceof HTMLCanvasElement)) return undefined;
+  const context = new OffscreenCanvas(SAMPLE_PX, SAMPLE_PX).getContext('2d');
+  try {
+    if (context) context.imageSmoothingQuality = 'high';
+    context?.drawImage(canvas, 0, 0, SAMPLE_PX, SAMPLE_PX);
+    return context?.getImageData(0, 0, SAMPLE_PX, SAMPLE_PX).data.join();
+  } catch {
+    return undefined;
+  }
 }

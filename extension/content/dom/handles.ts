@@ -2,8 +2,9 @@ import { shorten } from '../../../bridge/protocol/text.ts';
 import type { Described } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { editorOf } from './editors.ts';
-import { nameOf } from './names.ts';
-import { isControl, isVisual, roleOf } from './roles.ts';
+import { clean, nameOf } from './names.ts';
+import { forgetPlaces, notePlace, removedElements, successorOf } from './redrawn.ts';
+import { isControl, isField, isVisual, roleOf } from './roles.ts';
 import { identifyingText, rowOf } from './rows.ts';
 import { shownNameOf } from './shown-names.ts';
 import { contains } from './tree.ts';
@@ -43,14 +44,26 @@ function destinationOf(element: Element): string {
   return /^(#?!?$|javascript:)/i.test(href.trim()) ? '' : href;
 }
 
+/** The name, less what changes while the element stays what it is. */
+function lastingName(element: Element, role: string, name: string): string {
+  // A container is the same one whatever it holds. An editor's name may follow its caret.
+  if (CONTAINER_ROLES.test(role) || editorOf(element)) return '';
+  // A page may take a placeholder away as the field gets the focus.
+  const fieldName = isField(element) && element.name;
+  if (fieldName && name === clean(element.getAttribute('placeholder') ?? '')) return fieldName;
+  // A count of unread mail is no part of a folder's name.
+  const isFolder =
+    destinationOf(element) && element.closest('nav, [role=navigation], [role=treeitem]');
+  return isFolder ? name.replace(/\s*\(?\d+\)?$/, '') : name;
+}
+
 function fingerprintOf(
   element: Element,
   role: string,
   name: string,
   row: Element | undefined,
 ): string {
-  // A container is the same one whatever it holds, and a dropdown whatever it shows. An editor's name may follow its caret.
-  const ownName = CONTAINER_ROLES.test(role) || editorOf(element) ? '' : name;
+  const ownName = lastingName(element, role, name);
   const keys = [element, row].map(
     (each) => each?.getAttribute('data-id') ?? each?.getAttribute('data-key'),
   );
@@ -61,6 +74,7 @@ function fingerprintOf(
 /** The same handle for as long as the element stands for the same thing, and a new one after. */
 export function handleOf(element: Element, role: string, name: string): Handle {
   const known = byElement.get(element);
+  notePlace(element);
   if (known) {
     const knownName = known.role === role ? name : nameOf(element, known.role);
     if (known.meaning === fingerprintOf(element, known.role, knownName, known.row?.deref())) {
@@ -91,10 +105,35 @@ export function elementOf(handle: Handle): Element | undefined {
   return element?.isConnected ? element : undefined;
 }
 
+/** Hands the handle on, if the page has only drawn its element again. */
+function follow(entry: Entry): Element | undefined {
+  const old = entry.element.deref();
+  const next = old && !old.isConnected ? successorOf(old) : undefined;
+  if (!next || byElement.has(next)) return undefined;
+  const row = entry.row && rowOf(next);
+  if (fingerprintOf(next, entry.role, nameOf(next, entry.role), row) !== entry.meaning)
+    return undefined;
+  Object.assign(entry, { element: new WeakRef(next), row: row && new WeakRef(row) });
+  byElement.set(next, entry);
+  forgetting.unregister(entry);
+  forgetting.register(next, entry.handle, entry);
+  notePlace(next);
+  return next;
+}
+
+/** Call before a view of the screen, so that what has only been drawn again keeps its refs. */
+export function followRedrawn(): void {
+  for (const element of removedElements()) {
+    const entry = byElement.get(element);
+    if (entry?.element.deref() === element) follow(entry);
+  }
+  forgetPlaces();
+}
+
 /** The element, unless it is gone or now stands for something else. */
 export function resolve(handle: Handle): Element | undefined {
   const entry = byHandle.get(handle);
-  const element = elementOf(handle);
+  const element = elementOf(handle) ?? (entry && follow(entry));
   if (!entry || !element) return undefined;
   const meaning = fingerprintOf(
     element,

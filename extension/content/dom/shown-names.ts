@@ -1,5 +1,5 @@
 // The name by which a view shows an element: what a person reads on it, or else a marked stand-in.
-import { mostTelling, tellingWords } from '../../view/icon-words.ts';
+import { iconIn, mostTelling, tellingWords } from '../../view/icon-words.ts';
 import type { ControlNode } from '../../view/nodes.ts';
 import { clean, iconNameOf, partsOfIcon } from './names.ts';
 import { isControl, isEditingHost, isField } from './roles.ts';
@@ -10,7 +10,9 @@ export type ShownName = Pick<ControlNode, 'name' | 'nameFrom'>;
 const TOOLTIP =
   /^(title|alt|(data-|mat|uib-|p|ng-reflect-)?(bs-)?(original-title|tooltip(-content|-text)?|tippy-content|tip|balloon)|data-(bs-)?title)$/;
 const PURPOSES = ['data-action', 'data-command', 'data-testid', 'id'];
+const STATE_ICON = /^(check|square|(dot-)?circle(-o)?$|star|toggle)/;
 const MAX_HINT_CHARS = 40;
+const MAX_ICON_PX = 48;
 
 export function tooltipOf(element: Element): string | undefined {
   const stated = [...element.attributes].find(
@@ -50,6 +52,21 @@ function nameOfIcon(element: Element, name: string): ShownName {
   return { name: hint, nameFrom: hint ? 'hint' : undefined };
 }
 
+/** An icon that is no control, such as a paper clip in a list of mail, tells something only by its tooltip. */
+export function isTitledIcon(element: Element): boolean {
+  const isIcon =
+    element.matches(':is(span, i, svg):is([title], :has(> title))') &&
+    element.getBoundingClientRect().width <= MAX_ICON_PX;
+  return isIcon && !seenText(element).seen && tooltipOf(element) !== undefined;
+}
+
+/** For a control with words, the icon beside them if that shows a state. */
+export function stateIconOf(element: Element): string | undefined {
+  const icon = element.querySelector('i[class], span[class]:empty');
+  const name = icon && iconIn(icon.classList);
+  return name && STATE_ICON.test(name) ? name : undefined;
+}
+
 /** `name` is the element's own, from `nameOf`. */
 export function shownNameOf(
   element: Element,
@@ -57,6 +74,7 @@ export function shownNameOf(
   name: string,
   background?: () => string | undefined,
 ): ShownName {
+  if (role === 'img' && !name) return { name: tooltipOf(element) ?? '' };
   const isTyped = isField(element) ? !element.matches('[type=image]') : isEditingHost(element);
   if (isTyped || (role !== 'clickable' && !isControl(element, role))) return { name };
   if (name && element.matches('[aria-label], [aria-labelledby]')) return { name };
@@ -64,7 +82,10 @@ export function shownNameOf(
     ? seenText(element, background)
     : { seen: name, unseen: [] };
   const hasHidden = unseen.map(clean).some((text) => text && name.includes(text));
-  if (clean(seen)) return { name: hasHidden ? clean(seen) : name };
+  // The rules for names drop the spaces at the ends of each part.
+  const hasLostSpaces =
+    seen.length > name.length && seen.replaceAll(' ', '') === name.replaceAll(' ', '');
+  if (clean(seen)) return { name: hasHidden || hasLostSpaces ? clean(seen) : name };
   if (!hasHidden)
     return name && name !== clean(iconNameOf(element)) ? { name } : nameOfIcon(element, name);
   const tooltip = tooltipOf(element);

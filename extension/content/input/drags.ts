@@ -7,6 +7,8 @@ import { contains, elementAt, selfAndAncestors } from '../dom/tree.ts';
 import { takeEffects, watchEffects } from './effects.ts';
 
 const MAX_NAME_CHARS = 60;
+const MAX_CLIMB = 6;
+const MIN_MOVE_PX = 3;
 
 let wordMove = (): string | undefined => undefined;
 let droppedOn: string | undefined;
@@ -22,33 +24,36 @@ function placeOf(element: Element): DOMRect {
   return box;
 }
 
+function wordPlace({ previousElementSibling: before, nextElementSibling: after }: Element): string {
+  const [word, neighbour] = before && seenText(before).seen ? ['after', before] : ['before', after];
+  const text = neighbour && seenText(neighbour).seen;
+  return text ? `${word} ${quote(shorten(text, MAX_NAME_CHARS))}` : 'elsewhere';
+}
+
 /** Returns the function that says how the element has moved since, if it has. */
 function watchPlace(element: Element): () => string | undefined {
   const valueOf = (): unknown => Reflect.get(element, 'value') ?? element.ariaValueNow;
-  const { parentNode, previousElementSibling } = element;
+  // What is grasped may be only the handle or the title of what moves.
+  const items = selfAndAncestors(element)
+    .take(element instanceof SVGElement ? 0 : MAX_CLIMB)
+    .map((item) => ({ item, parent: item.parentNode, before: item.previousElementSibling }))
+    .toArray();
   const [before, value] = [placeOf(element), valueOf()];
   return () => {
-    if (!element.isConnected) return 'it has left its place';
-    if (
-      element.parentNode !== parentNode ||
-      element.previousElementSibling !== previousElementSibling
-    ) {
-      const after = element.previousElementSibling && seenText(element.previousElementSibling).seen;
-      const place = after
-        ? `after ${quote(shorten(after, MAX_NAME_CHARS))}`
-        : element.previousElementSibling
-          ? 'elsewhere'
-          : 'first';
-      if (!(element instanceof SVGElement)) return `it now stands ${place}`;
-    }
+    if (!element.checkVisibility()) return 'it has left its place';
+    const moved = items.find(
+      ({ item, parent, before }) =>
+        item.parentNode !== parent ||
+        (item.previousElementSibling !== before && before?.isConnected !== false),
+    );
+    if (moved) return `it now stands ${wordPlace(moved.item)}`;
     if (valueOf() !== value) return 'its value has changed';
     const now = placeOf(element);
-    const [x, y] = [now.x - before.x, now.y - before.y].map(Math.round);
-    if (x || y) return `it moved by ${x}, ${y}`;
-    const [width, height] = [now.width, now.height].map(Math.round);
+    const [x = 0, y = 0] = [now.x - before.x, now.y - before.y].map(Math.round);
+    if (Math.hypot(x, y) >= MIN_MOVE_PX) return `it moved by ${x}, ${y}`;
     const isResized =
-      Math.abs(now.width - before.width) + Math.abs(now.height - before.height) >= 1;
-    return isResized ? `it is now ${width}×${height}` : undefined;
+      Math.hypot(now.width - before.width, now.height - before.height) >= MIN_MOVE_PX;
+    return isResized ? `it is now ${Math.round(now.width)}×${Math.round(now.height)}` : undefined;
   };
 }
 

@@ -44,6 +44,17 @@ function shownEntries(lists: Element[]): Element[] {
   return entries.filter((entry) => !outer.has(entry));
 }
 
+/** The list that has the role may be only for screen readers, beside entries that have just a pointer cursor. */
+function pointedEntriesBy(list: Element): Element[] {
+  const popup = isVisible(list) ? list : list.parentElement;
+  const isPointed = (element: Element | null): boolean =>
+    element !== null && getComputedStyle(element).cursor === 'pointer';
+  if (!popup || popup === document.body) return [];
+  return elementsUnder(popup).filter(
+    (each) => isPointed(each) && !isPointed(each.parentElement) && isVisible(each),
+  );
+}
+
 /** An option's name may go on with a description. */
 export function firstTextOf(option: Element): string {
   const texts = nodesUnder(option, isRendered).map((node) =>
@@ -116,7 +127,8 @@ function optionsOf(dropdown: Element): Element[] {
   if (own.length > 0) return own;
   const isNew = (option: Element): boolean => !shownBefore.has(option);
   if (named.length === 0 && shown.some(isNew)) return shown.filter(isNew);
-  const entries = shownEntries([dropdown, ...named]).filter(isNew);
+  const listed = shownEntries([dropdown, ...named]).filter(isNew);
+  const entries = listed.length > 0 ? listed : named.flatMap(pointedEntriesBy);
   for (const entry of entries) offeredEntries.add(entry);
   return entries;
 }

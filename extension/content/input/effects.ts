@@ -1,6 +1,7 @@
 // What a click or a drag has changed that no line of a view shows: a class, a picture, a selection.
 import { collapse, printElement, quote, shorten } from '../../../bridge/protocol/text.ts';
 import type { Effects } from '../../messages/content.ts';
+import { sampleOf } from '../dom/drawings.ts';
 import { overlaps, viewportBox } from '../dom/geometry.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { seenText } from '../dom/seen-text.ts';
@@ -10,11 +11,10 @@ import { contains, focusedElement, shadowRootsMet } from '../dom/tree.ts';
 const MAX_WATCHED = 300;
 const MAX_TOLD = 3;
 const MAX_WORDS_CHARS = 40;
-const SAMPLE_PX = 96;
 const WATCH_MS = 60_000;
 /** What any press or focus brings. */
 const PASSING =
-  /focus|hover|ripple|wave|pressed-?down|mouse|touch|anim|transition|ghost|chosen|dirty|pristine/i;
+  /focus|hover|ripple|wave|pressed-?down|mouse|touch|anim|transition|ghost|chosen|dirty|pristine|^(css|sc|jsx)-/i;
 const TELLING_ATTRIBUTE =
   /^(class|style|src|href|fill|stroke|d|points|transform|x|y|cx|cy|width|height|aria-(?!describedby|activedescendant).*|data-.*)$/;
 const PLAIN_STATE = /^(true|false|on|off|open|closed|(un)?checked|(in)?active|(a|de)sc(ending)?)$/;
@@ -34,19 +34,6 @@ let watch: Watch | undefined;
 
 function selectedText(): string {
   return isField(focusedElement()) ? '' : collapse(String(getSelection() ?? ''));
-}
-
-/** Undefined for anything else, and for a canvas that holds another site's picture. */
-function sampleOf(canvas: Element): string | undefined {
-  if (!(canvas instanceof HTMLCanvasElement)) return undefined;
-  const context = new OffscreenCanvas(SAMPLE_PX, SAMPLE_PX).getContext('2d');
-  try {
-    if (context) context.imageSmoothingQuality = 'high';
-    context?.drawImage(canvas, 0, 0, SAMPLE_PX, SAMPLE_PX);
-    return context?.getImageData(0, 0, SAMPLE_PX, SAMPLE_PX).data.join();
-  } catch {
-    return undefined;
-  }
 }
 
 function note({ attributes, added, removed }: Watch, records: MutationRecord[]): void {

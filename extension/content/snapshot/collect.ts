@@ -2,7 +2,7 @@ import { MAX_PAGE_TOOLS } from '../../../bridge/protocol/page-tool-limits.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import type { CollectRequest, Obstacle } from '../../messages/content.ts';
 import { type Collected, descendants, type PageNode } from '../../view/nodes.ts';
-import { elementOf, resolveRoot } from '../dom/handles.ts';
+import { elementOf, followRedrawn, resolveRoot } from '../dom/handles.ts';
 import { modelContext, ownTools } from '../dom/model-context.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
 import { mapBeyond } from './offscreen-summary.ts';
@@ -39,6 +39,7 @@ export async function collect(request: CollectRequest): Promise<Collected | Obst
   const root = resolveRoot(request.root);
   if (!root) return { obstacle: 'stale' };
 
+  if (request.scope === 'screen') followRedrawn();
   const walk = new Walk(request);
   const nodes = walk.run(root);
   if (request.withLocators) addLocators(nodes);

@@ -3,6 +3,7 @@ import { type ClickEvidence, noteClickable, pressesOn } from '../dom/clickable.t
 import { labelledShapeIn } from '../dom/drawings.ts';
 import { nameOf } from '../dom/names.ts';
 import { isVisual } from '../dom/roles.ts';
+import { isTitledIcon } from '../dom/shown-names.ts';
 import { MIN_PICTURE_PX } from './controls.ts';
 import { itemsOf } from './delegation.ts';
 import type { Scope } from './scope.ts';
@@ -25,7 +26,7 @@ function isClickable(element: Element, evidence: ClickEvidence, scope: Scope): b
     scope.ownParts = parts;
     return presses === 'self' || evidence.style.cursor === 'pointer' || parts.some(isPressed);
   }
-  const items = presses && itemsOf(element);
+  const items = presses && !element.matches('[draggable=true]') && itemsOf(element);
   if (!items) return isItem || presses === 'self';
   if (presses === 'self') noteClickable(element);
   scope.isItem = items;
@@ -43,7 +44,7 @@ export function givenRoleOf(
     noteClickable(element);
     return isVisual(role) ? role : 'clickable';
   }
-  if (!isVisual(role)) return undefined;
+  if (!isVisual(role)) return !scope.inControl && isTitledIcon(element) ? 'img' : undefined;
   const { left, top, right, bottom } = evidence.box;
   const isLarge = Math.min(right - left, bottom - top) >= MIN_PICTURE_PX;
   return role !== 'img' || isLarge || nameOf(element, role) ? role : undefined;

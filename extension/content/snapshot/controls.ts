@@ -1,6 +1,6 @@
-import { collapse } from '../../../bridge/protocol/text.ts';
+import { collapse, quote, shorten } from '../../../bridge/protocol/text.ts';
 import type { Box, ControlNode } from '../../view/nodes.ts';
-import { looksDraggable } from '../dom/clickable.ts';
+import { dragOf } from '../dom/clickable.ts';
 import { looksOf } from '../dom/drawings.ts';
 import { textOf, wholeTextOf } from '../dom/editor-text.ts';
 import { type Editor, editorOf } from '../dom/editors.ts';
@@ -8,10 +8,11 @@ import { handleOf } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isEditingHost, isField, isNativeToggle, PRESET_INPUTS } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { shownNameOf } from '../dom/shown-names.ts';
+import { shownNameOf, stateIconOf, tooltipOf } from '../dom/shown-names.ts';
 import { closest } from '../dom/tree.ts';
 
 export const MIN_PICTURE_PX = 48;
+const MAX_TOOLTIP_CHARS = 40;
 
 export function isDisabled(element: Element): boolean {
   return (
@@ -73,7 +74,9 @@ function statesOf(element: Element, role: string): string[] {
     collapsed:
       role !== 'combobox' &&
       element.matches('[aria-expanded=false], details:not([open]) > summary'),
-    draggable: role === 'clickable' && looksDraggable(element),
+    unread: role === 'clickable' && element.matches('.unread, .is-unread'),
+    draggable: role === 'clickable' && dragOf(element) === 'moves',
+    resizes: role === 'clickable' && dragOf(element) === 'resizes',
     multiple: element.matches('[multiple]'),
     disabled: element.matches(':disabled, [aria-disabled=true]'),
     readonly: isReadOnly(element),
@@ -112,6 +115,14 @@ function looksOfCanvas(canvas: Element): string | undefined {
   return isLarge ? `${clientWidth}×${clientHeight}, needs a screenshot` : undefined;
 }
 
+/** With its tooltip, which often says what the icon means. */
+function iconBeside(control: Element, name: string): string | undefined {
+  const icon = control.matches('a, button') && control.textContent.trim() && stateIconOf(control);
+  if (!icon) return undefined;
+  const tooltip = tooltipOf(control);
+  return tooltip && tooltip !== name ? quote(shorten(tooltip, MAX_TOOLTIP_CHARS)) : `icon ${icon}`;
+}
+
 export function controlNode(
   element: Element,
   role: string,
@@ -125,7 +136,12 @@ export function controlNode(
     handle: handleOf(element, role, name),
     role,
     ...shown,
-    looks: role === 'canvas' ? looksOfCanvas(element) : isNamed ? undefined : looksOf(element),
+    looks:
+      role === 'canvas'
+        ? looksOfCanvas(element)
+        : isNamed
+          ? iconBeside(element, shown.name)
+          : looksOf(element),
     states: statesOf(element, role),
     value: (!isSecret(element) && !editorOf(element) && rawValueOf(element)) || undefined,
     placeholder: placeholderOf(element, name),

@@ -1,11 +1,11 @@
 // Some lists, editors and canvases have no scroll bar of Chrome's, and move only when the wheel turns.
-import { Changes } from '../../../bridge/protocol/waiting.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { WheelTurn } from '../../messages/content.ts';
+import { sampleOf } from '../dom/drawings.ts';
 import { hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { hasWheelListener } from '../dom/probes.ts';
-import { closest, contains, elementAt, selfAndAncestors } from '../dom/tree.ts';
+import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
 
 const MIN_PANE_PX = 60;
 const EFFECT_WAIT_MS = 150;
@@ -42,24 +42,22 @@ let finish = (): Promise<boolean> => Promise.resolve(false);
 export function expectWheel({ handle }: ContentArgs<'expectWheel'>): null {
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, AbortSignal.timeout(EXPIRY_MS)]);
-  const changes = new Changes();
-  let hasChanged = false;
-  const notice = (): void => {
-    hasChanged = true;
-    changes.notify();
+  const lookNow = (): string => {
+    const element = elementOf(handle) ?? document.documentElement;
+    const content = new Range();
+    content.selectNodeContents(element);
+    const { x, y } = content.getBoundingClientRect();
+    return [element.textContent, x, y, sampleOf(element)].join();
   };
-  const observer = new MutationObserver(notice);
-  observer.observe(elementOf(handle) ?? document, {
-    subtree: true,
-    childList: true,
-    attributeFilter: ['style', 'transform'],
-    characterData: true,
-  });
-  signal.addEventListener('abort', () => observer.disconnect());
-  addEventListener('scroll', notice, { capture: true, signal });
+  const before = lookNow();
   // After the page's listeners. Or Chrome would go on to scroll the page around it.
   addEventListener('wheel', (event) => event.preventDefault(), { passive: false, signal });
-  finish = () => changes.until(() => hasChanged, EFFECT_WAIT_MS).finally(() => over.abort());
+  finish = async () => {
+    for (const end = Date.now() + EFFECT_WAIT_MS; lookNow() === before && Date.now() < end;)
+      await nextFrame();
+    over.abort();
+    return lookNow() !== before;
+  };
   return null;
 }
 

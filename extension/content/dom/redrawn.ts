@@ -1,0 +1,68 @@
+// A framework often throws a part of the page away, and draws it again just as it was.
+const MAX_REMEMBERED = 3000;
+
+/** The elements of the latest view and their ancestors, each with the parent that it had. It keeps what has been removed since. */
+let places = new Map<Element, { parent: Element; siblings: number }>();
+let address = '';
+let replacements = new Map<Element, Element | undefined>();
+
+const addressNow = (): string => location.pathname + location.search + location.hash;
+
+export function forgetPlaces(): void {
+  places = new Map();
+  replacements = new Map();
+  address = addressNow();
+}
+
+export function notePlace(element: Element): void {
+  for (
+    let each = element;
+    each.parentElement && !places.has(each) && places.size < MAX_REMEMBERED;
+    each = each.parentElement
+  ) {
+    places.set(each, {
+      parent: each.parentElement,
+      siblings: each.parentElement.childElementCount,
+    });
+  }
+}
+
+export function removedElements(): Element[] {
+  return [...places.keys()].filter(({ isConnected }) => !isConnected);
+}
+
+/** Its words, and what its fields and links hold. */
+function contentOf(part: Element): string {
+  const held = [part, ...part.querySelectorAll('input, textarea, select, a, form')].map((each) => [
+    Reflect.get(each, 'value') as unknown,
+    each.getAttribute('href') ?? each.getAttribute('action'),
+  ]);
+  return JSON.stringify([part.localName, part.textContent, held]);
+}
+
+/** The one new child of its parent that has the same content. */
+function replacementOf(removed: Element, parent: Element): Element | undefined {
+  const content = contentOf(removed);
+  const alike = [...parent.children].filter(
+    (child) =>
+      !places.has(child) &&
+      child.localName === removed.localName &&
+      child.textContent === removed.textContent,
+  );
+  const [only, ...others] = alike;
+  return only && others.length === 0 && contentOf(only) === content ? only : undefined;
+}
+
+/** The element that stands in its place, if all that was removed with it has come back the same. */
+export function successorOf(element: Element): Element | undefined {
+  const path: number[] = [];
+  let top = element;
+  for (; top.parentElement; top = top.parentElement)
+    path.unshift([...top.parentElement.children].indexOf(top));
+  const { parent, siblings } = places.get(top) ?? {};
+  // With one of two equal rows gone, the other must not pass for it.
+  if (!parent?.isConnected || parent.childElementCount !== siblings || address !== addressNow())
+    return undefined;
+  if (!replacements.get(top)?.isConnected) replacements.set(top, replacementOf(top, parent));
+  return path.reduce<Element | undefined>((each, at) => each?.children[at], replacements.get(top));
+}
