@@ -15,6 +15,20 @@ const DJANGO = [
   'libjs-jquery',
 ];
 
+const ROUNDCUBE = [
+  'roundcube-core',
+  'libjs-bootstrap4',
+  'libjs-jquery',
+  'libjs-jquery-ui',
+  'libjs-jstimezonedetect',
+  'php-auth-sasl',
+  'php-mail-mime',
+  'php-masterminds-html5',
+  'php-net-smtp',
+  'php-net-socket',
+  'php-pear',
+];
+
 function ensureFromConda(name, program, packages) {
   const prefix = join(APPS, name);
   if (existsSync(join(prefix, 'bin', program))) return;
@@ -86,9 +100,12 @@ export function ensureApps() {
   ensureFromNpm('opencli', '@jackwener/opencli', '1.8.7');
 }
 
-/** Those on which the gate is measured, and which it was not tuned on. */
+/** Those that the gate was not tuned on. It is measured on all but Roundcube. */
 export function ensureHeldOutApps() {
   ensureLinuxPrograms({ php: 'php-cli php-intl php-mbstring php-sqlite3 php-xml' });
   ensureFromDebian('mediawiki', 'MediaWiki', 'mediawiki', () => ['mediawiki', 'mediawiki-classes']);
   ensureFromNpm('node-red', 'node-red', '5.0.7');
+  ensureFromDebian('roundcube', 'Roundcube', 'roundcube', () => ROUNDCUBE);
+  ensureFromNpm('imap', 'hoodiecrow-imap', '2.1.0');
+  ensureFromNpm('smtp', 'smtp-server', '3.21.7');
 }

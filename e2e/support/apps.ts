@@ -20,7 +20,7 @@ import { mustRun, start } from './processes.ts';
 import { tempFolder } from './scope.ts';
 import { serveSite } from './site.ts';
 
-const APPS = join(PACKAGE_ROOT, '.cache', 'apps');
+export const APPS = join(PACKAGE_ROOT, '.cache', 'apps');
 const DEBIAN = join(APPS, 'debian', 'usr');
 export const [USER, PASSWORD] = ['demo', 'demo-password-1'];
 /** MediaWiki refuses one that holds the user's name. */
@@ -35,7 +35,7 @@ async function serve(scope, origin, ...command) {
 }
 
 /** Signs a tab in that shows the app's form, as the person would have done. */
-const signInScript = (
+export const signInScript = (
   userField,
   password = PASSWORD,
 ) => `document.querySelector('[name=${userField}]').value = '${USER}';
