@@ -78,8 +78,8 @@ export const collectArgs = z
 
 export const collectionSchema = z.object({
   status: z.enum(['complete', 'partial']),
-  /** Why it is partial. `gaps`: the list skipped some rows, or says that it has more. */
-  reason: z.enum(['maxItems', 'size', 'time', 'gaps']).optional(),
+  /** Why it is partial. `gaps`: the list skipped some rows, or says that it has more. `wheel`: it needs the wheel, and so a grant to act. */
+  reason: z.enum(['maxItems', 'size', 'time', 'gaps', 'wheel']).optional(),
   count: z.number(),
   /** How many rows the list says it has. */
   total: z.number().optional(),

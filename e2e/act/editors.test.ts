@@ -36,6 +36,7 @@ describe.each(Object.keys(CODE_EDITORS))('%s', (name) => {
 
   test('replaces one piece, then all of it, and reads both back', async () => {
     const { ref } = await open(await CODE_EDITORS[name](stage.site));
+    expect(await act({ type: 'fill', ref, replace: 'not there', value: '' })).toMatch(/^NOT_FOUND/);
     const piece = { type: 'fill', ref, replace: 'step(300,  "x")', value: 'stop(\n  {' };
     expect(await act(piece, REPORT)).toContain('(verified)');
     const whole = 'def a():\n    return (1,\n\t2)';
@@ -58,7 +59,10 @@ test('an editor that keeps its model to itself says which lines it has drawn', a
   expect(await stage.agent.observe({ ref })).toContain(`step(${Number(first) + 2},`);
   const result = await act({ type: 'fill', ref, replace: 'step(300,', value: 'stop(' }, REPORT);
   expect(result).toContain('(its end shows in the editor, not read back whole)');
-  expect(told()).toEqual([TEXT.replace('step(300,', 'stop(')]);
+  await act({ type: 'fill', ref, replace: 'not there', value: '' });
+  await act({ type: 'type', value: '!' }, REPORT);
+  const replaced = TEXT.replace('step(300,', 'stop(');
+  expect(told()).toEqual([replaced, `${replaced}!`]);
 });
 
 test('a terminal gives its text, and typing into it says that the keys were delivered', async () => {

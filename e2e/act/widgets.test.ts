@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { actingAgent } from '../support/acting.ts';
-import { refIn } from '../support/agent.ts';
+import { launchAgent, refIn } from '../support/agent.ts';
+import { thisTest } from '../support/scope.ts';
+import { serveSite } from '../support/site.ts';
 
 const stage = actingAgent();
 const { show, told, act } = stage;
@@ -34,6 +36,19 @@ describe('a drag', () => {
       /^INVALID_ARGS: .* 400 by 200/,
     );
     expect(told()).toHaveLength(3);
+  });
+
+  test.each([
+    ['slides back', '$(note).draggable({ revert: true, revertDuration: 200 })'],
+    ['is drawn again in its place', 'onpointerup = () => holder.innerHTML += ""'],
+    ['is pushed down by a refusal', 'onpointerup = () => holder.before("You cannot move this")'],
+  ])('that %s is not verified', async (_what, script) => {
+    await show(
+      `${JQUERY_UI}<div id="holder"><div id="note" style="width: 90px">Note</div></div><script>${script}</script>`,
+    );
+    expect(await act({ type: 'drag', ...at('#note'), by: { x: 99, y: 99 } })).toMatch(
+      /^Ran: drag .*\(neither a move nor a drop[^\n]*\)$(?<!verified\))/m,
+    );
   });
 
   test('says what it has moved, copied or wired', async () => {
@@ -111,12 +126,30 @@ describe('type', () => {
     expect(told()).toEqual(['Oslo,Lima', 'Rome,Bern']);
   });
 
+  test('gives the first key again to an editor that opens with the old value', async () => {
+    await show(`<div role="grid"><div role="gridcell" tabindex="0" onkeydown="event.target === this && event.preventDefault(); field.hidden = false; field.focus()">
+      Oslo <input id="field" value="Oslo" hidden></div></div>`);
+    expect(await act({ type: 'type', locator: { role: 'gridcell' }, value: 'Lima' })).toContain(
+      'value="Lima"',
+    );
+  });
+
+  test('sends nothing to a cell of a plain table', async () => {
+    await show(
+      `<table onclick="tell('click')"><tr><td>Paid</table><script>onkeydown = () => tell('key')</script>`,
+    );
+    expect(await act({ type: 'type', locator: { text: 'Paid' }, value: 'e' })).toMatch(
+      /^NOT_ACTIONABLE/,
+    );
+    expect(told()).toEqual([]);
+  });
+
   test('stops after one key at a cell that opens none', async () => {
     await show(
       '<div role="grid"><div role="gridcell" tabindex="0" onkeydown="tell(event.key)">Fixed</div></div>',
     );
     expect(await act({ type: 'type', locator: { text: 'Fixed' }, value: 'abc' })).toMatch(
-      /^ACTION_FAILED: The first key .* opened no editor/,
+      /^ACTION_FAILED: It was clicked. The first key .* opened no editor/,
     );
     expect(told()).toEqual(['a']);
   });
@@ -216,4 +249,42 @@ test('a locator whose within matches nothing says so', async () => {
   expect(await act({ type: 'click', locator, timeoutMs: 1 })).toContain(
     'Nothing matches its within.',
   );
+});
+
+test.each([
+  [
+    'its heading',
+    (name) =>
+      `who.textContent = '${name}'; bar.innerHTML = '<button onclick="tell(1)">Archive</button>'`,
+  ],
+  [
+    'an attribute',
+    (name) => `bar.innerHTML = '<button data-user="${name}" onclick="tell(1)">Archive</button>'`,
+  ],
+])(
+  'a ref does not pass to a button that is drawn for another record, as %s shows',
+  async (_sign, draw) => {
+    const page = await show(`<h2 id="who"></h2><p id="bar"></p><button id="next">Next</button>
+    <script>${draw('Ann')}; next.onclick = () => { ${draw('Bob')} }</script>`);
+    const result = await act(
+      { type: 'click', ...at('#next') },
+      { type: 'click', ref: refIn(page, 'button', 'Archive') },
+    );
+    expect([result.split(':')[0], told()]).toEqual(['TARGET_STALE', []]);
+  },
+);
+
+test('the wheel is not turned on a grant to read, and what it sends is judged', async () => {
+  const page = `<div style="height: 200px; overflow: hidden" onwheel="fetch('/volume', { method: 'POST', body: 'up' })"><p>One<p>Two<p>Three</div>`;
+  const [reading, acting] = await Promise.all(
+    ['a.test', 'b.test'].map((host) => serveSite(thisTest, host, { '/': page })),
+  );
+  const agent = await launchAgent(thisTest, [`${reading.origin}=read`, acting]);
+  await agent.open(reading.origin);
+  expect(await agent.call('observe.collect')).toMatch(/^3 rows, partial: .* takes a grant to act/);
+  const ref = Number(/\[(\d+)\] scrollable by wheel/.exec(await agent.open(acting.origin))[1]);
+  expect(await agent.act({ type: 'scroll', ref, direction: 'down' })).toMatch(
+    /^APPROVAL_UNAVAILABLE/,
+  );
+  expect([...reading.changes(), ...acting.changes()]).toEqual([]);
 });

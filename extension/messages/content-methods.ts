@@ -59,9 +59,9 @@ export interface ReadMethods {
   throughFrame(request: { handle: Handle; point: Point }): Promise<Point | Obstacle>;
   watchDrag(request: { handle: Handle; end: 'source' | 'destination' }): null;
   /** Since `watchDrag`. `droppedOn` is the text of the destination's part that was hit, if it differs. */
-  dragHadEffect(request: object): Effects & { move?: string; droppedOn?: string };
+  dragHadEffect(request: object): Effects & { move?: string; isGone: boolean; droppedOn?: string };
   /** What the last click has changed, in words. */
-  takeEffects(request: object): Effects;
+  takeEffects(request: { ofDrag?: boolean }): Effects;
   nextFrame(request: object): Promise<null>;
   /** The file input that the element is, labels or holds. */
   fileInputOf(request: { handle: Handle }): { handle: Handle; isMultiple: boolean } | null;
@@ -166,10 +166,10 @@ export interface ActMethods {
     point?: Point;
     mayBeDisabled?: boolean;
   }): Promise<Point | Obstacle>;
-  /** `replace` selects all that the field holds, and `append` puts the caret at its end. `opened` is for a field that a key has just opened. */
+  /** `replace` selects all that the field holds, and `append` puts the caret at its end. */
   focus(request: {
     handle: Handle;
-    purpose: 'keys' | 'replace' | 'append' | 'continue' | 'opened';
+    purpose: 'keys' | 'replace' | 'append' | 'continue';
   }): Obstacle | null;
   /** Takes the focus from a field that was written to, and returns whether there was one. */
   leaveField(request: object): boolean;
@@ -180,7 +180,14 @@ export interface ActMethods {
   /** Untrusted events that stand in for a click, or with `text` for its entry. */
   imitate(request: { handle: Handle; text?: string }): Obstacle | null;
   /** `text` is what is to take the piece's place. */
-  selectPiece(request: { handle: Handle; piece: string; text: string }): Replacement | Obstacle;
+  selectPiece(request: {
+    handle: Handle;
+    piece: string;
+    text: string;
+    isAllSelected: boolean;
+  }): Replacement | Obstacle;
+  /** For an editor that a key has just opened. If that key is not all that it holds, its text is selected. */
+  holdsFirstKey(request: { handle: Handle; key: string }): boolean;
   paste(request: { handle: Handle; text: string }): boolean | Obstacle;
   /** Adds a piece to the file at `index`. The first piece of the first file starts a new set. */
   receivePiece(request: {

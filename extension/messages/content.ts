@@ -34,6 +34,8 @@ export interface Inspected extends Described {
   room?: number;
   /** A cell of a grid, or the grid itself, where the first key may open an editor. */
   isCell: boolean;
+  /** A field that nobody sees, through which a sheet or a terminal takes its keys. */
+  isUnseen: boolean;
   /** For a slider that the page draws itself. */
   range?: { now: number; min: number; max: number };
   /** What Chrome would show outside the page, under the pointer. */
@@ -150,7 +152,11 @@ export interface FieldState {
 
 export type Replacement =
   /** `whole` is what the field is to hold afterwards. Unless the piece is selected, all of that has to be written. */
-  { whole: string; isSelected: boolean } | { count: number };
+  | { whole: string; isSelected: boolean }
+  | { count: number }
+  | { maxLength: number }
+  /** The editor's text can be read only from a selection. */
+  | { needsAllSelected: true };
 
 /** What an input has changed, in words that are already escaped. */
 export interface Effects {
@@ -158,6 +164,12 @@ export interface Effects {
   /** The text that it has selected. */
   selection?: string;
 }
+
+/** A step of less than a screen keeps some of it in view to read on from. */
+export const STEP_SHARE = 0.8;
+
+/** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
+export const MAX_BOX_CHARS = 6;
 
 /** Past the end of any list. */
 export const FAR_PX = 10_000_000;
@@ -168,6 +180,8 @@ export interface WheelTurn {
   point: Point;
   deltaX: number;
   deltaY: number;
+  /** The element itself listens for the wheel, and not only its window. */
+  isExpected: boolean;
 }
 
 export interface ScrollRequest {
@@ -176,6 +190,7 @@ export interface ScrollRequest {
   edge?: 'top' | 'bottom';
   page?: number;
   deltaY?: number;
+  skipsWheel?: boolean;
 }
 
 export interface CollectRequest {

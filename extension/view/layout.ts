@@ -96,8 +96,9 @@ function layoutCode(block: BlockNode): Line[] {
       if (text) rows.at(-1)?.push(exactText(text).replace(/[^\S\t]/g, ' '));
     });
   }
+  const isFilled = (parts: Part[]): boolean => parts.some((part) => !isText(part) || part.trim());
   const lines = rows
-    .filter((parts) => parts.some((part) => !isText(part) || part.trim()))
+    .slice(Math.max(0, rows.findIndex(isFilled)), rows.findLastIndex(isFilled) + 1)
     .map((parts) => line('code', parts));
   const fence = line('code', [mark('```')]);
   return lines.length > 0 ? [fence, ...lines, fence] : [];

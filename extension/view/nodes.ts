@@ -62,7 +62,7 @@ export type BlockRole =
 export interface BlockNode {
   kind: 'block';
   role: BlockRole;
-  /** A heading's level, an ordered item's number or a row's stated index. */
+  /** A heading's level, an ordered item's number or the stated index of a row or a cell. */
   rank?: number;
   /** A cell that heads a column. */
   isHeader?: boolean;

@@ -125,6 +125,41 @@ const orderRows: Pass = (node) => {
   return [{ ...node, children: [...ordered, ...rest] }];
 };
 
+/** A row may leave a cell out, and say which columns the others are in. */
+const alignCells: Pass = (node) => {
+  if (node.kind !== 'block' || node.role !== 'table') return [node];
+  const cellsIn = (nodes: PageNode[]): BlockNode[] =>
+    [...descendants(nodes)].filter(
+      (each): each is BlockNode => each.kind === 'block' && each.role === 'cell',
+    );
+  const columns = [...new Set(cellsIn(node.children).map(({ rank }) => rank ?? NaN))].sort(
+    (a, b) => a - b,
+  );
+  if (columns.some(Number.isNaN)) return [node];
+  const align: Pass = (row) => {
+    if (row.kind !== 'block' || row.role !== 'row') return [row];
+    const cells = cellsIn(row.children);
+    if (
+      cells.length < 2 ||
+      cells.length >= columns.length ||
+      cells.some(({ isHeader }) => isHeader)
+    )
+      return [row];
+    const blank: BlockNode = { kind: 'block', role: 'cell', children: [] };
+    const lead = row.children.filter(({ kind }) => kind === 'control');
+    return [
+      {
+        ...row,
+        children: [
+          ...lead,
+          ...columns.map((column) => cells.find(({ rank }) => rank === column) ?? blank),
+        ],
+      },
+    ];
+  };
+  return [{ ...node, children: apply(align, node.children) }];
+};
+
 /** A page that is loading may draw a bar for each cell. A few say as much. */
 function dropSpareSpinners(): Pass {
   let count = 0;
@@ -159,6 +194,7 @@ export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
     dropSpareSpinners(),
     dropEmptyRegions,
     orderRows,
+    alignCells,
   ];
   return passes.reduce((pruned, pass) => apply(pass, pruned), nodes);
 }

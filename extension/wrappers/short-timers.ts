@@ -14,18 +14,23 @@ export function wrapShortTimers(): void {
   const pending = new Set<number>();
   let inputAt = -Infinity;
   let waitMs = 0;
+  /** When the input came, or a timer of its own last ran. What awaits a timer goes on just after that. */
+  let causedAt = -Infinity;
   /** Whether the timer whose callback is running came of the input. A page's clock did not. */
   let isCaused: boolean | undefined;
 
   const options = { capture: true, passive: true };
-  const begin = (longestMs = MAX_WAIT_MS): unknown => ([inputAt, waitMs] = [Date.now(), longestMs]);
+  const begin = (longestMs = MAX_WAIT_MS): void => {
+    inputAt = causedAt = Date.now();
+    waitMs = longestMs;
+  };
   const isIn = (event: Event, selector: string): boolean => {
     const [target] = event.composedPath();
     return target instanceof Element && target.closest(selector) !== null;
   };
   const forget = (): void => {
     pending.clear();
-    inputAt = -Infinity;
+    inputAt = causedAt = -Infinity;
   };
   for (const type of ['input', 'pointerover', 'pointermove'])
     addEventListener(type, () => begin(), options);
@@ -48,10 +53,13 @@ export function wrapShortTimers(): void {
       (_self, [callback, ...rest]: unknown[], original: (...args: unknown[]) => number) => {
         if (typeof callback !== 'function') return original(callback, ...rest);
         const age = Date.now() - inputAt;
-        const isAwaited = (isCaused ?? age < REACTION_MS) && age + (Number(rest[0]) || 0) <= waitMs;
+        const isAwaited =
+          (isCaused ?? Date.now() - causedAt < REACTION_MS) &&
+          age + (Number(rest[0]) || 0) <= waitMs;
         const id = original(
           function (this: unknown, ...args: unknown[]): unknown {
             isCaused = pending.delete(id);
+            if (isCaused) causedAt = Date.now();
             try {
               return Reflect.apply(callback, this, args);
             } finally {

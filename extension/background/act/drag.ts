@@ -27,7 +27,8 @@ const LIFT_PX = 12;
 const WAYPOINTS = 5;
 /** Libraries that imitate a drag look at the pointer's place on a timer. */
 const FRAMES_AT_REST = 6;
-const DROP_SETTLING_MS = 400;
+/** What is refused may slide back for this long. */
+const DROP_SETTLING_MS = 1200;
 
 const PRESS: MouseStroke = { type: 'mousePressed', button: 'left', buttons: 1, clickCount: 1 };
 const MOVE: MouseStroke = { type: 'mouseMoved', button: 'left', buttons: 1 };
@@ -187,7 +188,9 @@ async function effectOf(
   const droppedOn = effects.find((effect) => effect.droppedOn !== undefined)?.droppedOn;
   const part = droppedOn ? `dropped on its part ${quote(droppedOn)}` : undefined;
   const move = effects.find((effect) => effect.move)?.move;
-  const changes = effects.flatMap((effect) => effect.changes);
+  const gone =
+    effects.some(({ isGone }) => isGone) && 'it was taken away or drawn anew: see the view';
+  const changes = gone ? [gone] : effects.flatMap((effect) => effect.changes);
   const facts = move
     ? [move, part]
     : [droppedOn === undefined ? undefined : (part ?? 'dropped'), ...changes];

@@ -1,14 +1,16 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
-import { isObstacle } from '../../messages/content.ts';
+import { isObstacle, type ScrollRequest } from '../../messages/content.ts';
 import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { findTarget, insideOf, matchesOf } from '../page/targets.ts';
-import { turnWheel } from '../page/wheel.ts';
 import type { ReadingStep, StepOutcome } from './step.ts';
+import { turnWheel } from './wheel.ts';
 
+const AT_END = 'nothing moved: it is at that end already';
 const AFTER_WHEEL = {
+  notGranted: 'nothing moved: only the wheel moves it, and that takes a grant to act',
   moved: undefined,
   still: 'the wheel was turned, and nothing was seen to move',
   midway: 'it has not reached that end yet',
@@ -44,13 +46,14 @@ export async function scroll(page: ReadingStep, step: StepOf<'scroll'>): Promise
     return reveal(page, await findTarget(page, step, page.timeoutMs));
   }
   const { frame, handle } = await insideOf(page, step);
-  const result = await frame.ask('scroll', { handle, direction, edge, page: screen, deltaY });
+  const request: ScrollRequest = { handle, direction, edge, page: screen, deltaY };
+  const result = await frame.ask('scroll', request);
   if (isObstacle(result)) throw obstacleError(page, 'The scroll target', result);
-  if (!('moved' in result))
-    return { report: { detail: AFTER_WHEEL[await turnWheel(page, frame, result)] } };
-  return {
-    report: {
-      detail: result.moved ? undefined : 'nothing moved: it is at that end already',
-    },
-  };
+  if ('moved' in result) return { report: { detail: result.moved ? undefined : AT_END } };
+  const outcome = await turnWheel(page, frame, result);
+  // What hears the wheel may lie in a pane that scrolls as any other.
+  const isStuck = outcome === 'still' || outcome === 'notGranted';
+  const around = isStuck && (await frame.ask('scroll', { ...request, skipsWheel: true }));
+  if (around && 'moved' in around && around.moved) return { report: {} };
+  return { report: { detail: isStuck && !result.isExpected ? AT_END : AFTER_WHEEL[outcome] } };
 }

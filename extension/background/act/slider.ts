@@ -7,6 +7,7 @@ import { poll } from '../page/polling.ts';
 import { type ActingStep, whenReady, withoutRetry, type Write } from './step.ts';
 
 const MAX_PRESSES = 1000;
+const LEAST_STEP = 1e-9;
 const MOVE_WAIT_MS = 150;
 /** A page key moves it by about this share of its range. */
 const PAGE_SHARE = 0.1;
@@ -61,8 +62,8 @@ export async function setSlider(
     if (wanted !== now && (wanted === min || wanted === max))
       await press(wanted === min ? 'Home' : 'End');
     await approach('PageDown', 'PageUp', (max - min) * PAGE_SHARE * 2);
-    await approach('ArrowDown', 'ArrowUp', 0);
-    await approach('ArrowLeft', 'ArrowRight', 0);
+    await approach('ArrowDown', 'ArrowUp', LEAST_STEP);
+    await approach('ArrowLeft', 'ArrowRight', LEAST_STEP);
   };
   await withoutRetry(() => `It was moved to ${now}.`, move());
   return { target, written: String(wanted), reading: 'number' };

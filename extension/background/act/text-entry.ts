@@ -61,16 +61,47 @@ export async function replaceText(
   await addParagraphs(page, input, target, rest);
 }
 
-function pieceError({ label }: ResolvedTarget, count: number): BrowserError {
-  return count === 0
+function pieceError(
+  { label }: ResolvedTarget,
+  found: { count: number } | { maxLength: number },
+): BrowserError {
+  if ('maxLength' in found) {
+    return new BrowserError(
+      'INVALID_ARGS',
+      `${label} takes at most ${found.maxLength} characters.`,
+      { hadNoEffect: true },
+    );
+  }
+  return found.count === 0
     ? new BrowserError('NOT_FOUND', `${label} does not hold the text to replace.`, {
         hint: 'Read the field by its ref, and copy the piece exactly.',
         hadNoEffect: true,
       })
-    : new BrowserError('LOCATOR_AMBIGUOUS', `${label} holds the text to replace ${count} times.`, {
-        hint: 'Give more of the text around it, in both replace and value.',
-        hadNoEffect: true,
-      });
+    : new BrowserError(
+        'LOCATOR_AMBIGUOUS',
+        `${label} holds the text to replace ${found.count} times.`,
+        {
+          hint: 'Give more of the text around it, in both replace and value.',
+          hadNoEffect: true,
+        },
+      );
+}
+
+async function selectPiece(
+  input: Input,
+  target: ResolvedTarget,
+  piece: string,
+  text: string,
+  isAllSelected = false,
+): Promise<Obstacle | { whole: string; isSelected: boolean }> {
+  const { frame, handle } = target;
+  const found = await input.ask(frame, 'selectPiece', { handle, piece, text, isAllSelected });
+  if (isObstacle(found) || 'whole' in found) return found;
+  if ('needsAllSelected' in found)
+    return (await selectAll(input, target)) ?? selectPiece(input, target, piece, text, true);
+  // Or the next key would replace all of it.
+  if (isAllSelected) await input.pressKey(target, { modifiers: [], key: 'ArrowRight' });
+  throw pieceError(target, found);
 }
 
 /** Returns all that the field should now hold. */
@@ -84,14 +115,10 @@ export async function replacePiece(
   const { frame, handle, info } = target;
   const [first = '', ...rest] = paragraphsOf(page, target, text);
   const { whole, isSelected } = await whenReady(page, target, async () => {
-    const obstacle =
+    const found =
       (await input.ask(frame, 'focus', { handle, purpose: 'continue' })) ??
-      (info.editor === 'code' && !page.isSynthetic ? await selectAll(input, target) : undefined);
-    if (obstacle) return obstacle;
-    const found = await input.ask(frame, 'selectPiece', { handle, piece, text });
-    if (isObstacle(found)) return found;
-    if ('count' in found) throw pieceError(target, found.count);
-    if (!found.isSelected) return found;
+      (await selectPiece(input, target, piece, text));
+    if (isObstacle(found) || !found.isSelected) return found;
     // An editor hears of a new selection a moment later.
     if (info.editor) await frame.ask('nextFrame', {});
     const put = await (page.isSynthetic

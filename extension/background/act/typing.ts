@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { countTargets } from '../../../bridge/protocol/targets.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
-import { isObstacle, type Obstacle } from '../../messages/content.ts';
+import { isObstacle, MAX_BOX_CHARS, type Obstacle } from '../../messages/content.ts';
 import type { Input } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
@@ -20,8 +20,6 @@ import {
   type Write,
 } from './step.ts';
 
-/** A code or a card number may be split over boxes of up to this size, which pass the focus on. */
-const MAX_BOX_CHARS = 6;
 /** How long a full box may take to pass the focus on, or a cell to open its editor. */
 const FOCUS_WAIT_MS = 400;
 const MAX_RUN_KEYS = 100;
@@ -76,10 +74,12 @@ class Typing {
   }
 
   /** For a cell that has had the first key. Its editor need not have taken that key in. */
-  async goOnInEditor(isEmpty: boolean): Promise<void> {
-    this.typed = isEmpty ? 0 : 1;
-    this.#write.written = this.#characters.slice(0, this.typed).join('');
-    await this.focus('opened');
+  async goOnInEditor(key: string): Promise<void> {
+    const { frame, handle } = this.#write.target;
+    await frame.ask('nextFrame', {});
+    if (!(await this.#input.ask(frame, 'holdsFirstKey', { handle, key }))) return;
+    this.typed = 1;
+    this.#write.written = key;
   }
 
   async typeMore(): Promise<void> {
@@ -172,13 +172,34 @@ function assertTakes(target: ResolvedTarget, text: string): void {
 
 /** A grid learns which cell is meant from a click, and then puts the focus where it wants the keys. */
 async function selectCell(page: ActingStep, cell: ResolvedTarget): Promise<ResolvedTarget> {
+  const before = await focusedTarget(page);
   await clickOn(page, cell);
   await cell.frame.ask('nextFrame', {});
   const focused = await resolveTarget(page, await focusedTarget(page));
-  const isBody = focused.info.role === 'generic';
-  return isBody
-    ? { ...focused, label: cell.label, info: { ...focused.info, isCell: true } }
-    : focused;
+  const { role, inputKind, isUnseen } = focused.info;
+  if (role === 'generic')
+    return { ...focused, label: cell.label, info: { ...focused.info, isCell: true } };
+  if (inputKind !== 'text' || isUnseen || focused.handle !== before.handle) return focused;
+  throw new BrowserError(
+    'ACTION_FAILED',
+    `The focus stayed in ${focused.label}, so nothing was typed.`,
+  );
+}
+
+/** The field that the rest of the text goes to, and whether the first key has opened it. */
+async function editorOfCell(
+  page: ActingStep,
+  cell: ResolvedTarget,
+  key: string,
+  needsClick: boolean,
+): Promise<{ target: ResolvedTarget; wasOpened: boolean }> {
+  const selected = needsClick ? await selectCell(page, cell) : cell;
+  if (!selected.info.isCell) return { target: selected, wasOpened: false };
+  const opening = openEditor(page, selected, key);
+  return {
+    target: await (needsClick ? withoutRetry(() => 'It was clicked.', opening) : opening),
+    wasOpened: true,
+  };
 }
 
 export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
@@ -188,18 +209,18 @@ export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
     const [first = ''] = characters;
     const isCell = given.info.isCell && isKey(first);
     if (isCell) assertFits({ ...given, info: { ...given.info, isOneLine: true } }, step.value);
-    const selected = isCell && hasTarget ? await selectCell(page, given) : given;
-    const opens = isCell && selected.info.isCell;
-    const target = opens ? await openEditor(page, selected, first) : selected;
+    const { target, wasOpened } = isCell
+      ? await editorOfCell(page, given, first, hasTarget)
+      : { target: given, wasOpened: false };
     assertTakes(target, step.value);
     const input = await requestInput(page, { kind: 'fill', target, text: step.value });
     const typing = new Typing(page, input, target, characters);
-    if (opens) await typing.goOnInEditor(target.info.isEmpty);
+    if (wasOpened) await typing.goOnInEditor(first);
     else await typing.focus(hasTarget && !isCell ? 'append' : 'continue');
 
     const progress = (): string => `${typing.typed} of ${characters.length} characters were typed.`;
     while (typing.typed < characters.length) {
-      await (typing.typed === 0 && !opens
+      await (typing.typed === 0 && !isCell
         ? typing.typeMore()
         : withoutRetry(progress, typing.typeMore()));
     }

@@ -36,6 +36,23 @@ function installProbe(eventName: string): void {
     },
   });
 
+  // jQuery keeps the selectors for which its listener on the document acts.
+  const isServedByJquery = (target: unknown): boolean => {
+    const { jQuery } = window as {
+      jQuery?: {
+        _data?(owner: Node, key: string): Record<string, { selector?: string }[]> | undefined;
+      };
+    };
+    const handlers = jQuery?._data?.(document, 'events')?.click ?? [];
+    return handlers.some(({ selector }) => {
+      try {
+        return selector && selector !== '*' && (target as Element).matches(selector);
+      } catch {
+        return false;
+      }
+    });
+  };
+
   const confirmByProperty = (event: Event): void => {
     const target = event.composedPath()[0] as unknown as Record<string, unknown>;
     const propsKey = Object.keys(target).find((key) => key.startsWith('__reactProps$'));
@@ -50,7 +67,8 @@ function installProbe(eventName: string): void {
     // Svelte and Solid keep a delegated handler on its element.
     const isDelegated =
       event.type === eventName && ['__click', '$$click'].some((key) => Object.hasOwn(target, key));
-    if (hasOwn || isDelegated) event.preventDefault();
+    if (hasOwn || isDelegated || (event.type === eventName && isServedByJquery(target)))
+      event.preventDefault();
   };
   for (const type of [eventName, wheelEvent]) {
     listen.call(window, type, confirmByProperty, { capture: true });

@@ -1,4 +1,5 @@
 // Shapes and labels in SVG, and canvases.
+import type { Point } from '../../messages/content.ts';
 import { colourName } from '../../view/colours.ts';
 import { overlaps } from './geometry.ts';
 import { alphaOf } from './text-visibility.ts';
@@ -14,7 +15,10 @@ export function labelledShapeIn(group: Element): { shape: Element; label: Elemen
   if (!(group instanceof SVGGElement) || group.getElementsByTagName('*')[MAX_GROUP_PARTS]) {
     return undefined;
   }
-  const shapes = [...group.children].filter((child) => child.matches(SHAPES));
+  // A shape may have a group to itself.
+  const shapes = [...group.querySelectorAll(`:scope > :is(${SHAPES})`)];
+  if (shapes.length === 0)
+    shapes.push(...group.querySelectorAll(`:scope > g:not(:has(${LABELS})) > :is(${SHAPES})`));
   const labels = [...group.querySelectorAll(LABELS)].filter((each) => each.textContent.trim());
   const [label] = labels;
   if (!label) return undefined;
@@ -63,4 +67,25 @@ export function sampleOf(canvas: Element): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Whether a person's click on the label would land on that shape: one that it is written on, or a clear one over it. */
+export function isUnderLabel(label: Element, hit: Element | null): boolean {
+  if (!(hit instanceof SVGGeometryElement) || !label.closest('text')) return false;
+  if (hit.ownerSVGElement !== (label as SVGElement).ownerSVGElement) return false;
+  const { fill, fillOpacity, opacity } = getComputedStyle(hit);
+  const isClear = fill === 'none' || alphaOf(fill) * Number(fillOpacity) * Number(opacity) === 0;
+  return isClear || hit.compareDocumentPosition(label) === Node.DOCUMENT_POSITION_FOLLOWING;
+}
+
+/** The middle of a curve's box is seldom on the curve. */
+export function pointsAlong(element: Element): Point[] {
+  const matrix = element instanceof SVGGeometryElement && element.getScreenCTM();
+  if (!matrix) return [];
+  return [0.5, 0.25, 0.75].map((share) => {
+    const { x, y } = element
+      .getPointAtLength(element.getTotalLength() * share)
+      .matrixTransform(matrix);
+    return { x, y };
+  });
 }

@@ -4,6 +4,7 @@ import { isEditingHost } from './roles.ts';
 import { selfAndAncestors } from './tree.ts';
 
 const MAX_SLIVER_PX = 2;
+const MAX_UNSEEN_PX = 4;
 const MIN_EDITOR_PX = 20;
 
 /** The parts of a library's editor, as selectors. */
@@ -122,4 +123,12 @@ export function pasteText(element: Element, text: string): boolean {
   return !element.dispatchEvent(
     new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
   );
+}
+
+/** A sheet or a terminal takes its keys through such a field. */
+export function isUnseenField(field: Element): boolean {
+  const { width, height, right, bottom } = field.getBoundingClientRect();
+  const isTiny = Math.min(width, height) <= MAX_UNSEEN_PX;
+  const isAway = Math.min(right + scrollX, bottom + scrollY) < 0;
+  return isTiny || isAway || !field.checkVisibility({ opacityProperty: true });
 }

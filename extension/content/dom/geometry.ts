@@ -1,6 +1,8 @@
 import type { Point } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 
+const LINE_PX = 2;
+
 export function viewportBox(): Box {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
@@ -33,6 +35,21 @@ export function liesWithin(inner: Box, outer: Box): boolean {
     inner.bottom - bottom,
   ];
   return Math.max(...overhangs) <= 1;
+}
+
+/** A level line in a drawing has no height, although its stroke has. */
+export function drawnBox(element: Element): DOMRect {
+  const box = element.getBoundingClientRect();
+  const isLine =
+    element instanceof SVGGeometryElement && !hasArea(box) && box.width + box.height > LINE_PX * 2;
+  return isLine
+    ? new DOMRect(
+        box.x - LINE_PX / 2,
+        box.y - LINE_PX / 2,
+        box.width + LINE_PX,
+        box.height + LINE_PX,
+      )
+    : box;
 }
 
 export function areaOf(box: Box): number {

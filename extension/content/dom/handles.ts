@@ -4,7 +4,7 @@ import type { Handle } from '../../view/nodes.ts';
 import { editorOf } from './editors.ts';
 import { clean, nameOf } from './names.ts';
 import { forgetPlaces, notePlace, removedElements, successorOf } from './redrawn.ts';
-import { isControl, isField, isVisual, roleOf } from './roles.ts';
+import { isControl, isEditingHost, isField, isVisual, roleOf } from './roles.ts';
 import { identifyingText, rowOf } from './rows.ts';
 import { shownNameOf } from './shown-names.ts';
 import { contains } from './tree.ts';
@@ -48,13 +48,17 @@ function destinationOf(element: Element): string {
 function lastingName(element: Element, role: string, name: string): string {
   // A container is the same one whatever it holds. An editor's name may follow its caret.
   if (CONTAINER_ROLES.test(role) || editorOf(element)) return '';
+  if (isEditingHost(element) && !element.matches('[aria-label], [aria-labelledby]')) return '';
   // A page may take a placeholder away as the field gets the focus.
   const fieldName = isField(element) && element.name;
   if (fieldName && name === clean(element.getAttribute('placeholder') ?? '')) return fieldName;
   // A count of unread mail is no part of a folder's name.
   const isFolder =
     destinationOf(element) && element.closest('nav, [role=navigation], [role=treeitem]');
-  return isFolder ? name.replace(/\s*\(?\d+\)?$/, '') : name;
+  const count = /\s*(\(\d+\)|\d+)$/.exec(name);
+  const isApart =
+    count?.[1]?.startsWith('(') || count?.[1] === element.lastElementChild?.textContent.trim();
+  return isFolder && count && isApart ? name.slice(0, count.index) : name;
 }
 
 function fingerprintOf(

@@ -1,12 +1,20 @@
 // A framework often throws a part of the page away, and draws it again just as it was.
 const MAX_REMEMBERED = 3000;
+const MAX_HEADINGS = 30;
+const PASSING = /^(class|style|disabled|tabindex|aria-.*)$/;
+/** React numbers these anew. */
+const GENERATED = /^[:«_]r/;
 
 /** The elements of the latest view and their ancestors, each with the parent that it had. It keeps what has been removed since. */
 let places = new Map<Element, { parent: Element; siblings: number }>();
 let address = '';
 let replacements = new Map<Element, Element | undefined>();
 
-const addressNow = (): string => location.pathname + location.search + location.hash;
+/** An application may show another record under the same address, and say so in a heading. */
+function addressNow(): string {
+  const headings = [...document.querySelectorAll('h1, h2, h3')].slice(0, MAX_HEADINGS);
+  return [location.href, ...headings.map(({ textContent }) => textContent)].join();
+}
 
 export function forgetPlaces(): void {
   places = new Map();
@@ -31,11 +39,13 @@ export function removedElements(): Element[] {
   return [...places.keys()].filter(({ isConnected }) => !isConnected);
 }
 
-/** Its words, and what its fields and links hold. */
+/** Its words, its fields' values, and each attribute that could say which record it is for. */
 function contentOf(part: Element): string {
-  const held = [part, ...part.querySelectorAll('input, textarea, select, a, form')].map((each) => [
+  const held = [part, ...part.querySelectorAll('*')].map((each) => [
     Reflect.get(each, 'value') as unknown,
-    each.getAttribute('href') ?? each.getAttribute('action'),
+    [...each.attributes].flatMap(({ name, value }) =>
+      PASSING.test(name) || GENERATED.test(value) ? [] : value,
+    ),
   ]);
   return JSON.stringify([part.localName, part.textContent, held]);
 }

@@ -1,6 +1,6 @@
 import { collapse } from '../../../bridge/protocol/text.ts';
 import type { Box } from '../../view/nodes.ts';
-import { intersect, overlaps } from './geometry.ts';
+import { hasArea, intersect, overlaps } from './geometry.ts';
 import { isField } from './roles.ts';
 import { backgroundBehind, backgroundOf, isTextVisible, isWipedOut } from './text-visibility.ts';
 import { childrenOf, isRendered } from './tree.ts';
@@ -39,6 +39,8 @@ export function seenText(
     for (const node of childrenOf(element)) {
       if (seen.length > MAX_CHARS) return;
       if (node instanceof Element && depth < MAX_DEPTH && !isField(node) && isRendered(node)) {
+        if (node instanceof HTMLImageElement && !hasArea(node.getBoundingClientRect()))
+          unseen.push(collapse(node.alt));
         if (node.localName === 'br') seen += ' ';
         else visit(node, depth + 1, clip, background);
       }

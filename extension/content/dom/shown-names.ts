@@ -8,7 +8,7 @@ import { seenText } from './seen-text.ts';
 export type ShownName = Pick<ControlNode, 'name' | 'nameFrom'>;
 
 const TOOLTIP =
-  /^(title|alt|(data-|mat|uib-|p|ng-reflect-)?(bs-)?(original-title|tooltip(-content|-text)?|tippy-content|tip|balloon)|data-(bs-)?title)$/;
+  /^(title|alt|(data-|mat|uib-|p|ng-reflect-)?(bs-)?(original-title|tooltip(-content|-text)?|tippy-content|q?tip|balloon)|data-(bs-)?title)$/;
 const PURPOSES = ['data-action', 'data-command', 'data-testid', 'id'];
 const STATE_ICON = /^(check|square|(dot-)?circle(-o)?$|star|toggle)/;
 const MAX_HINT_CHARS = 40;
@@ -67,6 +67,14 @@ export function stateIconOf(element: Element): string | undefined {
   return name && STATE_ICON.test(name) ? name : undefined;
 }
 
+/** A label that is hidden as a whole is there for screen readers, and stays. */
+function seenLabelOf(field: Element, name: string): string {
+  const label = isField(field) ? field.labels?.[0] : undefined;
+  if (!label?.firstElementChild || field.matches('[aria-label], [aria-labelledby]')) return name;
+  const { seen, unseen } = seenText(label);
+  return (unseen.some((text) => text && name.includes(text)) && clean(seen)) || name;
+}
+
 /** `name` is the element's own, from `nameOf`. */
 export function shownNameOf(
   element: Element,
@@ -76,7 +84,8 @@ export function shownNameOf(
 ): ShownName {
   if (role === 'img' && !name) return { name: tooltipOf(element) ?? '' };
   const isTyped = isField(element) ? !element.matches('[type=image]') : isEditingHost(element);
-  if (isTyped || (role !== 'clickable' && !isControl(element, role))) return { name };
+  if (isTyped) return { name: seenLabelOf(element, name) };
+  if (role !== 'clickable' && !isControl(element, role)) return { name };
   if (name && element.matches('[aria-label], [aria-labelledby]')) return { name };
   const { seen, unseen } = element.checkVisibility()
     ? seenText(element, background)

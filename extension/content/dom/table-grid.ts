@@ -14,10 +14,16 @@ export function ownParts(table: Element, holder: Element, selector: string): Ele
 
 /** The cell in each column of each row. One that spans several rows or columns is in each of them. */
 export function gridOf(table: Element, rows: Element[]): (Element | undefined)[][] {
+  // A row may leave a cell out, and say which columns the others are in.
+  const stated = rows
+    .flatMap((row) => [...row.querySelectorAll('[aria-colindex]')])
+    .map((cell) => Number(cell.ariaColIndex));
+  const columns = [...new Set(stated)].sort((a, b) => a - b);
   const grid = rows.map((): Element[] => []);
   for (const [top, row] of rows.entries()) {
     let left = 0;
     for (const cell of ownParts(table, row, CELLS)) {
+      left = Math.max(left, columns.indexOf(Number(cell.ariaColIndex)));
       while (grid[top]?.[left] !== undefined) left += 1;
       const { colSpan = Number(cell.ariaColSpan) || 1, rowSpan = Number(cell.ariaRowSpan) || 1 } =
         cell as Partial<HTMLTableCellElement>;

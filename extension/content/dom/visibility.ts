@@ -1,7 +1,7 @@
 import type { ContentResult } from '../../messages/content-methods.ts';
 import { matchesWithFigures } from '../../view/words.ts';
 import { editorContainer, isHelperField } from './editors.ts';
-import { hasArea } from './geometry.ts';
+import { drawnBox, hasArea } from './geometry.ts';
 import { elementOf } from './handles.ts';
 import { isField, isNativeToggle } from './roles.ts';
 import { isRendered, nodesUnder, parentOf } from './tree.ts';
@@ -10,7 +10,7 @@ export function isVisible(element: Element): boolean {
   if (isHelperField(element)) return false;
   if (editorContainer(element)) return true;
   if (element.checkVisibility({ visibilityProperty: true })) {
-    const box = element.getBoundingClientRect();
+    const box = drawnBox(element);
     if (box.width > 0 && box.height > 0) return true;
   }
   const labels = isNativeToggle(element) ? [...(element.labels ?? [])] : [];

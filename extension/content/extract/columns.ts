@@ -1,10 +1,10 @@
 // A wide grid draws only the columns that show, so it is scrolled sideways at each look.
+import { STEP_SHARE } from '../../messages/content.ts';
 import type { BlockNode, PageNode } from '../../view/nodes.ts';
 import { CELLS } from '../dom/table-grid.ts';
 import { nextFrame } from '../dom/tree.ts';
 import { offsetFromStart } from '../snapshot/scrolling.ts';
 
-const STEP_SHARE = 0.8;
 const MAX_STOPS = 200;
 const DRAWING_FRAMES = 6;
 
@@ -59,6 +59,7 @@ export async function drawsColumnsLate(pane: Element, read: () => string): Promi
 /** The cells of one row, gathered over a sweep. */
 export class WideRow {
   readonly #byColumn = new Map<number, PageNode[]>();
+  readonly #met: { text: string; place: number; width: number }[] = [];
   /** A pinned cell shows the same at the same place on the screen, at each stop. */
   readonly #onScreen = new Map<Element, string>();
 
@@ -69,8 +70,16 @@ export class WideRow {
     this.#onScreen.set(cell, look);
     const isRightToLeft = getComputedStyle(pane).direction === 'rtl';
     const place = isRightToLeft ? -right - pane.scrollLeft : left + pane.scrollLeft;
+    // A table that stays in place and swaps its cells is out by up to a cell's width.
+    const width = right - left;
+    const text = cell.textContent;
+    const isKnown = this.#met.some(
+      (met) => met.text === text && Math.abs(met.place - place) < Math.min(width, met.width) - 1,
+    );
     const column = Number(cell.ariaColIndex) || Math.round(place / 4);
-    if (!this.#byColumn.has(column)) this.#byColumn.set(column, read(cell));
+    if (this.#byColumn.has(column) || (isKnown && !cell.ariaColIndex)) return;
+    this.#met.push({ text, place, width });
+    this.#byColumn.set(column, read(cell));
   }
 
   get node(): BlockNode {

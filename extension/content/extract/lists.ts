@@ -1,25 +1,24 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
-import { FAR_PX, type ListLook, type ListRow } from '../../messages/content.ts';
+import { FAR_PX, type ListLook, type ListRow, STEP_SHARE } from '../../messages/content.ts';
 import type { PageNode } from '../../view/nodes.ts';
-import { areaOf, hasArea, intersect, viewportBox } from '../dom/geometry.ts';
+import { areaOf, hasArea, intersect, overlaps, viewportBox } from '../dom/geometry.ts';
 import { describe, idOf, resolve } from '../dom/handles.ts';
-import { hasWheelListener } from '../dom/probes.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
-import { closest, selfAndAncestors } from '../dom/tree.ts';
+import { closest, contains, selfAndAncestors } from '../dom/tree.ts';
 import { byCss } from '../locate/locate.ts';
 import { offsetFromStart, rootScroller, scrolls, viewOf } from '../snapshot/scrolling.ts';
 import { Walk } from '../snapshot/walk.ts';
-import { hearsWheel, isWheelPane, turnOver } from '../snapshot/wheel.ts';
+import { hearsWheel, isWheelPane, turnOver, wheelPaneAround } from '../snapshot/wheel.ts';
 import { cellsOf, drawsColumnsLate, sweep, WideRow } from './columns.ts';
 import { findList, type ListShape } from './list-shape.ts';
 
 const MAX_ROWS_PER_LOOK = 400;
-const STEP_SHARE = 0.8;
 const MIN_CANVAS_SHARE = 0.25;
 
 interface Reading {
   shape: ListShape;
   scroller: Element;
+  isByWheel: boolean;
   isUpward: boolean;
   /** How far to scroll so that the next look starts at a row of the last one. */
   step: number;
@@ -82,15 +81,38 @@ export async function startList({
   if (!list) return { found: false };
   const { shape, sample } = list;
   const around = [...selfAndAncestors(sample).drop(1)];
-  const scroller = around.find((each) => scrolls(each, 'y') || isWheelPane(each)) ?? rootScroller();
+  const scrolling = around.find((each) => scrolls(each, 'y'));
+  const clipping = wheelPaneAround(sample);
+  const isByWheel = clipping !== undefined && movesRows(clipping, shape, scrolling);
+  const scroller = isByWheel ? clipping : (scrolling ?? rootScroller());
   const pane = around.find((each) => scrolls(each, 'x'));
   const isWide = pane && (await drawsColumnsLate(pane, () => textOfRows(shape)));
-  reading = { shape, scroller, isUpward, step: 0, drift: 0, sideways: isWide ? pane : undefined };
+  reading = {
+    shape,
+    scroller,
+    isByWheel,
+    isUpward,
+    step: 0,
+    drift: 0,
+    sideways: isWide ? pane : undefined,
+  };
   if (fromHere) return { found: true };
   const top = isUpward ? FAR_PX : -FAR_PX;
-  if (isWheelPane(scroller)) return { found: true, toStart: turnOver(scroller, 0, top) };
+  if (isByWheel) return { found: true, toStart: turnOver(scroller, 0, top) };
   scroller.scrollTo({ top, behavior: 'instant' });
   return { found: true };
+}
+
+/** As opposed to a wrapper that hears the wheel, and scrolls along with its rows. */
+function movesRows(pane: Element, shape: ListShape, scrolling: Element | undefined): boolean {
+  if (scrolling && contains(pane, scrolling)) return false;
+  if (!/hidden|clip/.test(getComputedStyle(pane).overflowY)) return false;
+  const box = pane.getBoundingClientRect();
+  const isCutOff = (row: Element): boolean => !overlaps(row.getBoundingClientRect(), box);
+  return (
+    shape.rows().some(isCutOff) ||
+    (isWheelPane(pane) && box.height <= (scrolling?.clientHeight ?? innerHeight))
+  );
 }
 
 function textOfRows(shape: ListShape): string {
@@ -232,17 +254,12 @@ export function advanceList(): ContentResult<'advanceList'> {
   const { scroller, isUpward, step } = state;
   const [before, way] = [scroller.scrollTop, isUpward ? -1 : 1];
   state.beforeWheel = undefined;
-  if (!isWheelPane(scroller)) scroller.scrollBy({ top: way * step, behavior: 'instant' });
+  if (!state.isByWheel) scroller.scrollBy({ top: way * step, behavior: 'instant' });
   if (scroller.scrollTop !== before) return true;
   const row = state.shape.rows()[0];
   // A shorter step, since a page may make more of it.
   const deltaY = way * Math.max(step - scroller.clientHeight / 2, scroller.clientHeight / 3);
-  const holder =
-    scroller === rootScroller()
-      ? (selfAndAncestors(row ?? null)
-          .drop(1)
-          .find(hasWheelListener) ?? scroller)
-      : scroller;
+  const holder = (scroller === rootScroller() && row && wheelPaneAround(row)) || scroller;
   const turn = row && hearsWheel(row) && turnOver(holder, 0, deltaY);
   if (!turn) return false;
   const ahead = aheadByText(rowsAhead(state));

@@ -3,9 +3,16 @@ import type { Obstacle, Point } from '../../messages/content.ts';
 import { TARGET_MARK } from '../../messages/persons-input.ts';
 import type { Box } from '../../view/nodes.ts';
 import { isKnownClickable } from '../dom/clickable.ts';
-import { groupNamedBy } from '../dom/drawings.ts';
+import { groupNamedBy, isUnderLabel, pointsAlong } from '../dom/drawings.ts';
 import { editorContainer } from '../dom/editors.ts';
-import { frameSpace, hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
+import {
+  drawnBox,
+  frameSpace,
+  hasArea,
+  intersect,
+  probePoints,
+  viewportBox,
+} from '../dom/geometry.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
@@ -31,6 +38,7 @@ function surfacesOf(element: Element): Element[] {
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */
 export function reaches(element: Element, hit: Element | null): boolean {
+  if (isUnderLabel(element, hit)) return true;
   const surfaces = surfacesOf(element);
   for (const ancestor of selfAndAncestors(hit)) {
     if (surfaces.includes(ancestor)) return true;
@@ -47,7 +55,9 @@ export function reaches(element: Element, hit: Element | null): boolean {
 
 function boxesOf(surface: Element): Box[] {
   if (!surface.checkVisibility({ visibilityProperty: true })) return [];
-  const own = [...surface.getClientRects()].filter(hasArea);
+  const own = (
+    surface instanceof SVGElement ? [drawnBox(surface)] : [...surface.getClientRects()]
+  ).filter(hasArea);
   // A link around a floated or positioned child has no box of its own.
   return own.length > 0
     ? own
@@ -84,7 +94,7 @@ function meetsInnerHandler(element: Element, hit: Element | null): boolean {
 function findPoint(element: Element, only?: Point): Point | Obstacle {
   const boxes = surfacesOf(element).flatMap(boxesOf);
   const shown = boxes.map((box) => intersect(box, viewportBox())).filter(hasArea);
-  const points = only ? [only] : shown.flatMap(probePoints);
+  const points = only ? [only] : [...shown.flatMap(probePoints), ...pointsAlong(element)];
   const isHit = ({ x, y }: Point): boolean => reaches(element, elementAt(x, y));
   const point =
     points.find((each) => isHit(each) && !meetsInnerHandler(element, elementAt(each.x, each.y))) ??

@@ -1,5 +1,6 @@
 // What a click or a drag has changed that no line of a view shows: a class, a picture, a selection.
 import { collapse, printElement, quote, shorten } from '../../../bridge/protocol/text.ts';
+import type { ContentArgs } from '../../messages/content-methods.ts';
 import type { Effects } from '../../messages/content.ts';
 import { sampleOf } from '../dom/drawings.ts';
 import { overlaps, viewportBox } from '../dom/geometry.ts';
@@ -68,11 +69,20 @@ export function watchEffects(target: Element): void {
   setTimeout(() => observer.disconnect(), WATCH_MS);
 }
 
+/** A page chooses these names, and the words are printed outside the block for its text. */
+const plainName = (name: string, otherwise: string): string =>
+  /^[a-z][a-z\d-]{0,24}$/.test(name) ? name : otherwise;
+
+export function wasAdded(element: Element): boolean {
+  return watch?.added.has(element) ?? false;
+}
+
 function wordElement(element: Element): string {
   const role = roleOf(element);
   const name = shorten(seenText(element).seen, MAX_WORDS_CHARS);
   return printElement({
-    role: isControl(element, role) || role === 'img' ? role : element.localName,
+    role:
+      isControl(element, role) || role === 'img' ? role : plainName(element.localName, 'element'),
     name,
   });
 }
@@ -103,11 +113,10 @@ function wordAttribute(element: Element, name: string, old: string | null): stri
   if (name === 'class') return wordClasses(element, old);
   if (name === 'src')
     return `now shows ${quote(shorten(pictureOf(element) ?? 'another picture', MAX_WORDS_CHARS))}`;
-  if (PASSING.test(name)) return undefined;
+  if (PASSING.test(name) || (name === 'style' && element.matches('html, body'))) return undefined;
   if (!/^(aria|data)-/.test(name)) return 'changed its look or its place';
-  return PLAIN_STATE.test(now ?? '')
-    ? `now has ${name}=${now}`
-    : `changed its ${shorten(name, MAX_WORDS_CHARS)}`;
+  const attribute = plainName(name, 'attribute');
+  return PLAIN_STATE.test(now ?? '') ? `now has ${attribute}=${now}` : `changed its ${attribute}`;
 }
 
 function changesIn({ target, attributes }: Watch): string[] {
@@ -137,20 +146,31 @@ function changesIn({ target, attributes }: Watch): string[] {
 function wordCount(elements: Element[], verb: string): string[] {
   const [first, ...rest] = elements;
   if (!first) return [];
-  const subject = first.isConnected ? wordElement(first) : first.localName;
+  const subject = first.isConnected ? wordElement(first) : plainName(first.localName, 'element');
   return [
     rest.length > 0 ? `${subject} and ${rest.length} more were ${verb}` : `${subject} was ${verb}`,
   ];
 }
 
 /** What has changed since the last click or drag began. It is told once. */
-export function takeEffects(): Effects {
+export function takeEffects({ ofDrag }: ContentArgs<'takeEffects'>): Effects {
   const current = watch;
   watch = undefined;
   if (!current) return { changes: [] };
   const { observer, target, added, removed } = current;
   note(current, observer.takeRecords());
   observer.disconnect();
+  // What slides back after a drag is left with a style that says so.
+  if (ofDrag) current.attributes.get(target)?.delete('style');
+  for (const gone of removed) {
+    const again = [...added].find(
+      (each) =>
+        each.localName === gone.localName &&
+        each.textContent === gone.textContent &&
+        each.textContent,
+    );
+    if (again && added.delete(again)) removed.delete(gone);
+  }
   const selected = selectedText();
   const isTelling = (element: Element): boolean =>
     !PASSING.test(element.getAttribute('class') ?? '');

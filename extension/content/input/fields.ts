@@ -55,7 +55,6 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
   const isDrawn = editorContainer(element) !== undefined;
   if (purpose !== 'keys' && !isDrawn) written.add(element);
-  if (purpose === 'opened') noteValueBefore(element, '');
   if (purpose === 'append' || purpose === 'continue') {
     noteValueBefore(element, rawValueOf(element));
     if (purpose === 'append') placeCaretAtEnd(element);
@@ -65,6 +64,15 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
     } else getSelection()?.selectAllChildren(element);
   }
   return null;
+}
+
+export function holdsFirstKey({ handle, key }: ContentArgs<'holdsFirstKey'>): boolean {
+  const editor = resolve(handle) as HTMLElement | undefined;
+  if (!editor) return false;
+  const holdsIt = rawValueOf(editor) === key;
+  focus({ handle, purpose: holdsIt ? 'append' : 'replace' });
+  noteValueBefore(editor, '');
+  return holdsIt;
 }
 
 /** A field that offers suggestions would take them away. */

@@ -1,7 +1,7 @@
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs } from '../../messages/content-methods.ts';
-import type { Inspected, Obstacle } from '../../messages/content.ts';
-import { editorKindOf } from '../dom/editors.ts';
+import { type Inspected, MAX_BOX_CHARS, type Obstacle } from '../../messages/content.ts';
+import { editorKindOf, isUnseenField } from '../dom/editors.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../dom/roles.ts';
 import { isSecret, secretValues } from '../dom/secrets.ts';
 import { DIALOGS } from '../dom/selectors.ts';
-import { closest } from '../dom/tree.ts';
+import { closest, focusedElement } from '../dom/tree.ts';
 import { durableLocator } from '../locate/durable-locator.ts';
 import { isChecked } from '../snapshot/controls.ts';
 import { formOf, opensTab } from './forms.ts';
@@ -26,13 +26,11 @@ const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link],
 const SCRIPTED_LINKS =
   '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';
 const SHEETS =
-  'td, canvas, [role=gridcell], [role=cell], [role=grid], [role=treegrid], [role=application], [class*=cell i], [class*=grid i][tabindex], [class*=sheet i][tabindex]';
+  'canvas, td[tabindex], [role=gridcell], [role=grid], [role=treegrid], [role=application]';
 const MAX_QUESTION_CHARS = 300;
-const MAX_BOX_CHARS = 6;
 const MAX_BOX_PX = 70;
 const MIN_BOXES = 4;
 
-/** A code or a card number may be split over boxes, which pass the focus on. */
 function roomIn(field: Element): number | undefined {
   if (!(field instanceof HTMLInputElement)) return undefined;
   const { maxLength, value, clientWidth } = field;
@@ -43,6 +41,11 @@ function roomIn(field: Element): number | undefined {
   return around.filter((each) => each.clientWidth === clientWidth).length >= MIN_BOXES
     ? 1
     : undefined;
+}
+
+function mayOpenEditor(element: Element): boolean {
+  if (isControl(element, roleOf(element)) || element.matches('html, body')) return false;
+  return element === focusedElement() || closest(element, SHEETS) !== undefined;
 }
 
 function rangeOf(element: Element): Inspected['range'] {
@@ -117,10 +120,8 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
     isOneLine: element instanceof HTMLInputElement || editor === 'terminal',
     isEmpty: !editor && isField(element) && element.value === '',
     room: roomIn(element),
-    isCell:
-      inputKind === 'none' &&
-      !isControl(element, roleOf(element)) &&
-      closest(element, SHEETS) !== undefined,
+    isCell: inputKind === 'none' && mayOpenEditor(element),
+    isUnseen: inputKind === 'text' && isUnseenField(element),
     range: rangeOf(element),
     title:
       shorten(

@@ -30,10 +30,28 @@ function isTransitioning(): boolean {
   });
 }
 
+/** A style sheet shows a tooltip by a transition that has a delay. */
+function isAboutToShow(): boolean {
+  return document.getAnimations().some((animation) => {
+    const { delay = 0 } = animation.effect?.getTiming() ?? {};
+    const target = (animation.effect as KeyframeEffect | null)?.target;
+    const isWaiting =
+      animation instanceof CSSTransition &&
+      delay < TIMERS_CAP_MS &&
+      Number(animation.currentTime) < delay;
+    return (
+      isWaiting &&
+      target?.parentElement?.matches(':hover') === true &&
+      !target.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+    );
+  });
+}
+
 /** For those that typing or pointing has set. Returns whether there were any. */
 async function awaitShortTimers(end: number): Promise<boolean> {
   const isPending = (): boolean =>
-    performance.now() < end && !dispatchEvent(new Event(TIMER_QUESTION, { cancelable: true }));
+    performance.now() < end &&
+    (!dispatchEvent(new Event(TIMER_QUESTION, { cancelable: true })) || isAboutToShow());
   if (!isPending()) return false;
   do await nextFrame();
   while (isPending());

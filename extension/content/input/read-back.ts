@@ -2,8 +2,9 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { FieldState } from '../../messages/content.ts';
 import { compareValues, holdsPart } from '../../view/values.ts';
+import { sampleOf } from '../dom/drawings.ts';
 import { wholeTextOf } from '../dom/editor-text.ts';
-import { editorContainer, editorKindOf } from '../dom/editors.ts';
+import { editorContainer, editorKindOf, isUnseenField } from '../dom/editors.ts';
 import { elementOf } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
@@ -11,27 +12,44 @@ import { isChecked, rawValueOf } from '../snapshot/controls.ts';
 import { readChoice } from './dropdowns.ts';
 
 const CHECKED_CHARS = 20;
-const MAX_UNSEEN_PX = 4;
+const MAX_CANVASES = 3;
+const COMPLAINTS = '[role=alert], [class*=error i], [id*=error i], [class*=invalid i]';
+/** Steps of a tenth do not add up exactly. */
+const ROUNDING = 1e-9;
 
 const valuesBefore = new WeakMap<Element, string>();
 let pageTextBefore = '';
+let canvasesBefore = '';
 
 /** What is typed may have been in the field already, and then finding it there proves nothing. */
 export function noteValueBefore(element: Element, value: string): void {
   valuesBefore.set(element, value);
   pageTextBefore = document.documentElement.textContent;
+  canvasesBefore = canvasSamples();
 }
 
 /** A terminal or a sheet takes keys through a field that nobody sees, or writes them elsewhere and empties it. */
 function passesKeysOn(field: Element, typed: string): boolean {
   if (!isField(field) || field.value !== '') return false;
-  const { width, height, right, bottom } = field.getBoundingClientRect();
-  const isUnseen =
-    Math.min(width, height) <= MAX_UNSEEN_PX ||
-    Math.min(right + scrollX, bottom + scrollY) < 0 ||
-    !field.checkVisibility({ opacityProperty: true });
-  const timesIn = (text: string): number => collapse(text).split(collapse(typed)).length;
-  return isUnseen || timesIn(document.documentElement.textContent) > timesIn(pageTextBefore);
+  if (isUnseenField(field)) return true;
+  // A form that empties a field and quotes the text has refused it.
+  const timesIn = (text: string): number => collapse(text).split(collapse(typed)).length - 1;
+  const complaints = [...document.querySelectorAll(COMPLAINTS)].map(
+    ({ textContent }) => textContent,
+  );
+  if (
+    field.matches('form:has([type=submit], button) *, [aria-invalid=true]') ||
+    timesIn(complaints.join()) > 0
+  )
+    return false;
+  return (
+    timesIn(document.documentElement.textContent) > timesIn(pageTextBefore) ||
+    canvasSamples() !== canvasesBefore
+  );
+}
+
+function canvasSamples(): string {
+  return [...document.querySelectorAll('canvas')].slice(0, MAX_CANVASES).map(sampleOf).join();
 }
 
 /** It draws only the lines around the caret, so the end of the text is all that can be checked. */
@@ -42,7 +60,8 @@ function readDrawnEditor(container: HTMLElement, written: string): FieldState {
 }
 
 function readSlider({ ariaValueNow, ariaValueText }: Element, written: string): FieldState {
-  const match = Number(ariaValueNow ?? NaN) === Number(written) ? 'same' : 'different';
+  const match =
+    Math.abs(Number(ariaValueNow ?? NaN) - Number(written)) < ROUNDING ? 'same' : 'different';
   return { value: ariaValueText ?? ariaValueNow ?? '', match };
 }
 

@@ -7,34 +7,39 @@ import { isRendered, nodesUnder } from '../dom/tree.ts';
 import { rawValueOf } from '../snapshot/controls.ts';
 import { usable } from './fields.ts';
 
+const MAX_COUNTED = 1000;
+
 type Span = [start: number, end: number];
 
 /** `gap` is the pattern that white space in the piece stands for. With none, only line breaks are free. */
 function spansOf(text: string, piece: string, gap?: string): Span[] {
   const escaped = piece.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   const source = gap ? escaped.replace(/\s+/g, gap) : escaped.replace(/\r\n?|\n/g, '\\r?\\n');
-  return [...text.matchAll(new RegExp(source, 'g'))].map(({ 0: found, index }) => [
+  // By looking ahead, so that matches which overlap count too.
+  const pattern = new RegExp(`(?=(${source}))`, 'g');
+  return [...text.matchAll(pattern).take(MAX_COUNTED)].map(({ 1: found = '', index }) => [
     index,
     index + found.length,
   ]);
 }
 
-/** Paragraphs have nothing between them in the markup. */
 function selectInMarkup(editor: Element, piece: string): boolean {
-  const texts = [...nodesUnder(editor, isRendered)].filter((node) => node instanceof Text);
-  const [span, ...others] = spansOf(texts.map(({ data }) => data).join(''), piece, '\\s*');
-  if (!span || others.length > 0) return false;
-  const [start, end] = span;
-  const range = new Range();
-  let passed = 0;
-  for (const node of texts) {
-    const until = passed + node.length;
-    if (start >= passed && start < until) range.setStart(node, start - passed);
-    if (end > passed && end <= until) range.setEnd(node, end - passed);
-    passed = until;
+  let text = '';
+  const starts = new Map<Text, number>();
+  for (const node of nodesUnder(editor, isRendered)) {
+    if (node instanceof Text) starts.set(node, (text += node.data).length - node.length);
+    const isBreak =
+      node instanceof Element &&
+      (node.localName === 'br' || getComputedStyle(node).display !== 'inline');
+    if (isBreak) text += '\n';
   }
-  getSelection()?.removeAllRanges();
-  getSelection()?.addRange(range);
+  const [span, ...others] = spansOf(text, piece, '\\s+');
+  if (!span || others.length > 0) return false;
+  const touched = [...starts].filter(([node, at]) => at < span[1] && at + node.length > span[0]);
+  const [first, last] = [touched[0], touched.at(-1)];
+  if (!first || !last) return false;
+  const [from, to] = [Math.max(0, span[0] - first[1]), Math.min(last[0].length, span[1] - last[1])];
+  getSelection()?.setBaseAndExtent(first[0], from, last[0], to);
   return true;
 }
 
@@ -47,16 +52,17 @@ function copiedFrom(field: Element): string {
   return clipboardData.getData('text/plain');
 }
 
-/** In a code editor, all of the text must have been selected beforehand. */
 export function selectPiece({
   handle,
   piece,
   text,
+  isAllSelected,
 }: ContentArgs<'selectPiece'>): ContentResult<'selectPiece'> {
   const field = usable(handle, true);
   if (!(field instanceof Element)) return field;
   const kind = editorKindOf(field);
   const model = wholeTextOf(field);
+  if (kind === 'code' && model === undefined && !isAllSelected) return { needsAllSelected: true };
   const before = model ?? (kind === 'code' ? copiedFrom(field) : rawValueOf(field));
   const isRich = kind !== undefined && kind !== 'code';
   const spans = spansOf(before, piece, isRich ? '\\s+' : undefined);
@@ -64,6 +70,8 @@ export function selectPiece({
   if (!span || spans.length > 1) return { count: spans.length };
 
   const whole = before.slice(0, span[0]) + text + before.slice(span[1]);
+  const { maxLength = -1 } = field as Partial<HTMLInputElement>;
+  if (!kind && maxLength >= 0 && whole.length > maxLength) return { maxLength };
   const editor = editorOf(field);
   if (editor && model !== undefined) askEditor(editor.container, { select: span });
   else if (isRich) return selectInMarkup(field, piece) ? { whole, isSelected: true } : { count: 0 };

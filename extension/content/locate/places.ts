@@ -14,7 +14,7 @@ const AREA_WORDS: Record<string, string> = {
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, legend, [role=heading]';
 const MAX_CHARS = 40;
 
-function areaOf(element: Element): string | undefined {
+function wordArea(element: Element): string | undefined {
   const area = selfAndAncestors(element)
     .drop(1)
     .find((each) => AREAS.test(roleOf(each)));
@@ -24,7 +24,7 @@ function areaOf(element: Element): string | undefined {
 }
 
 /** The last one before it, in the smallest part of the page that has one. */
-function headingOf(element: Element): string | undefined {
+function wordHeading(element: Element): string | undefined {
   for (const holder of selfAndAncestors(element).drop(1)) {
     const heading = [...holder.querySelectorAll(HEADINGS)].findLast(
       (each) =>
@@ -37,7 +37,7 @@ function headingOf(element: Element): string | undefined {
   return undefined;
 }
 
-function spotOf(element: Element): string {
+function wordSpot(element: Element): string {
   const { x, y, width, height } = element.getBoundingClientRect();
   if (y + height < 0) return 'above the screen';
   return y > innerHeight
@@ -46,5 +46,5 @@ function spotOf(element: Element): string {
 }
 
 export function placeOf(element: Element): string {
-  return [areaOf(element), headingOf(element), spotOf(element)].filter(Boolean).join(', ');
+  return [wordArea(element), wordHeading(element), wordSpot(element)].filter(Boolean).join(', ');
 }

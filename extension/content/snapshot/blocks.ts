@@ -28,6 +28,18 @@ function isColumnHeader(cell: Element, role: string): boolean {
   return cell.closest('thead') !== null || !cell.parentElement?.querySelector(':scope > td');
 }
 
+/** Its white space counts. */
+export function isCode(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.localName === 'pre') return true;
+  const keepsSpaces = style.whiteSpaceCollapse === 'preserve' && style.display === 'block';
+  return (
+    keepsSpaces &&
+    /mono|courier|consolas/i.test(style.fontFamily) &&
+    !element.querySelector('button, input, textarea, table') &&
+    !element.matches('textarea, [contenteditable]')
+  );
+}
+
 /** The block that an element makes in the view. Undefined for one that flows in a line. */
 export function blockOf(
   element: Element,
@@ -53,9 +65,13 @@ export function blockOf(
   }
   if (role === 'row') return block({ role: 'row', rank: numberIn(element.ariaRowIndex) });
   if (CELL_ROLES.test(role)) {
-    return block({ role: 'cell', isHeader: isColumnHeader(element, role) || undefined });
+    return block({
+      role: 'cell',
+      rank: numberIn(element.ariaColIndex),
+      isHeader: isColumnHeader(element, role) || undefined,
+    });
   }
-  if (element.localName === 'pre') return block({ role: 'code' });
+  if (isCode(element, style)) return block({ role: 'code' });
   if (element.localName === 'br') return block({ role: 'group' });
 
   const { display } = style;

@@ -12,7 +12,8 @@ import type { Scope } from './scope.ts';
 function isClickable(element: Element, evidence: ClickEvidence, scope: Scope): boolean {
   if (scope.ownParts?.includes(element)) return false;
   const isItem = scope.isItem?.(element) === true;
-  if (isItem) scope.isItem = undefined;
+  // A list of files may hold further lists.
+  if (isItem && element.localName !== 'li') scope.isItem = undefined;
   const presses = pressesOn(element, evidence);
   const drawn = labelledShapeIn(element);
   if (drawn) {
@@ -24,13 +25,16 @@ function isClickable(element: Element, evidence: ClickEvidence, scope: Scope): b
         parentCursor: evidence.style.cursor,
       }) === 'self';
     scope.ownParts = parts;
-    return presses === 'self' || evidence.style.cursor === 'pointer' || parts.some(isPressed);
+    return (
+      isItem || presses === 'self' || evidence.style.cursor === 'pointer' || parts.some(isPressed)
+    );
   }
-  const items = presses && !element.matches('[draggable=true]') && itemsOf(element);
+  const mayHoldItems = presses ?? (isItem && element.localName !== 'li');
+  const items = mayHoldItems && !element.matches('[draggable=true]') && itemsOf(element);
   if (!items) return isItem || presses === 'self';
   if (presses === 'self') noteClickable(element);
   scope.isItem = items;
-  return isItem;
+  return false;
 }
 
 /** For an element that has no control's role. */

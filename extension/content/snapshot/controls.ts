@@ -41,7 +41,7 @@ export function rawValueOf(element: Element): string {
   const code = wholeTextOf(element);
   if (code !== undefined) return code;
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (isEditingHost(element)) return element.innerText.trim();
+  if (isEditingHost(element)) return element.innerText.replace(/^\n+|\n+$|^\s+$/g, '');
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
     return `${element.value} of ${element.max}`;
   }

@@ -1,9 +1,11 @@
 // One listener on a container often serves each of its rows, cells or icons.
+import { labelledShapeIn } from '../dom/drawings.ts';
 import { ROWS, TABLE_ROWS } from '../dom/selectors.ts';
 import { CELLS } from '../dom/table-grid.ts';
 import { isRendered } from '../dom/tree.ts';
 
 const MAX_WRAPPERS = 5;
+const MAX_GROUPS = 200;
 const SAMPLE = 12;
 /** With more columns, a ref in each cell would be most of the view. */
 const MAX_CELL_COLUMNS = 12;
@@ -70,23 +72,47 @@ function itemsOfTable(table: Element): ((element: Element) => boolean) | undefin
   return (element) => element.matches(items);
 }
 
+/** The nodes of a diagram, and the shapes beside them. The strokes of an icon are no items. */
+function itemsOfDrawing(drawing: Element): ((element: Element) => boolean) | undefined {
+  const nodes = drawing
+    .querySelectorAll('g')
+    .values()
+    .take(MAX_GROUPS)
+    .filter((group) => labelledShapeIn(group));
+  if (nodes.next().done) return undefined;
+  return (element) =>
+    labelledShapeIn(element) !== undefined || element.matches('circle, ellipse, polygon');
+}
+
+/** Folders and files, say, differ in their class. */
+function likeliestItems(children: Element[]): Element[] {
+  const [alike = []] = [...Map.groupBy(children, kindOf).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const [first] = children;
+  const isUniform = children.every(
+    ({ localName, clientHeight }) =>
+      localName === first?.localName && clientHeight === first.clientHeight && clientHeight > 0,
+  );
+  return isUniform && children.length > 2 ? children : alike;
+}
+
 /** Tells the container's items from its other descendants. Undefined for an element that is one thing. */
 export function itemsOf(container: Element): ((element: Element) => boolean) | undefined {
-  if (container instanceof SVGElement || container.matches(`${TABLE_ROWS}, ${CELLS}`))
-    return undefined;
+  if (container instanceof SVGElement) return itemsOfDrawing(container);
+  if (container.matches(`${TABLE_ROWS}, ${CELLS}`)) return undefined;
   let holder: Element | undefined = container;
   for (let depth = 0; holder && depth < MAX_WRAPPERS; depth += 1) {
     const children = firstChildren(holder);
     if (holder.localName === 'table' || children.some((child) => child.matches(TABLE_ROWS))) {
       return itemsOfTable(holder);
     }
-    const [alike = []] = [...Map.groupBy(children, kindOf).values()].sort(
-      (a, b) => b.length - a.length,
-    );
+    const alike = likeliestItems(children);
     if (alike.length > children.length / 2 && areItems(container, alike)) {
       const parent = holder;
       const tag = alike[0]?.localName;
-      return (element) => element.parentElement === parent && element.localName === tag;
+      return (element) =>
+        element.localName === tag && (tag === 'li' || element.parentElement === parent);
     }
     // The list may stand under a heading or a toolbar.
     const length: number = holder.textContent.length;

@@ -2,6 +2,7 @@ import type { Box, PageNode } from '../../view/nodes.ts';
 import type { Editor } from '../dom/editors.ts';
 import { intersect, overlaps, viewportBox } from '../dom/geometry.ts';
 import { backgroundOf, canvasColour, isTextVisible } from '../dom/text-visibility.ts';
+import { isCode } from './blocks.ts';
 import { overflowIsViewports } from './scrolling.ts';
 
 const MAX_LINE_PX = 45;
@@ -126,7 +127,7 @@ export function scopeInside(
     background,
     showsText: style.visibility === 'visible' && isTextVisible(style, background),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
-    inCode: outer.inCode || element.localName === 'pre',
+    inCode: outer.inCode || isCode(element, style),
     inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),
     trailer: undefined,
   };

@@ -1,15 +1,13 @@
 import type { ContentResult } from '../../messages/content-methods.ts';
-import { FAR_PX, type Obstacle, type ScrollRequest } from '../../messages/content.ts';
+import { FAR_PX, type Obstacle, type ScrollRequest, STEP_SHARE } from '../../messages/content.ts';
 import type { Box } from '../../view/nodes.ts';
 import { editorContainer, editorOf } from '../dom/editors.ts';
 import { probePoints, viewportBox } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
-import { askEditor, hasWheelListener } from '../dom/probes.ts';
+import { askEditor } from '../dom/probes.ts';
 import { elementAt, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
-import { hearsWheel, isWheelPane, turnOver } from './wheel.ts';
+import { hearsWheel, isWheelPane, turnOver, wheelPaneAround } from './wheel.ts';
 
-/** A step of less than a screen keeps some lines in view to read on from. */
-const STEP_SHARE = 0.8;
 const SLACK_PX = 4;
 const MAX_PANE_SEARCH = 2000;
 
@@ -99,9 +97,10 @@ export function positionOf(scroller: Element, axis: Axis): { index: number; coun
 }
 
 /** What scrolls an element: itself or an ancestor, or for a widget the largest pane inside it. */
-function scrollerOf(given: Element, axis: Axis): Element {
+function scrollerOf(given: Element, axis: Axis, skipsWheel = false): Element {
   const target = editorContainer(given) ?? given;
-  const moves = (each: Element): boolean => scrolls(each, axis) || isWheelPane(each);
+  const moves = (each: Element): boolean =>
+    scrolls(each, axis) || (!skipsWheel && isWheelPane(each));
   if (moves(target)) return target;
   const panes = nodesUnder(target)
     .take(MAX_PANE_SEARCH)
@@ -116,11 +115,12 @@ export function scroll({
   edge,
   page,
   deltaY,
+  skipsWheel,
 }: ScrollRequest): ContentResult<'scroll'> {
   const axis = direction === 'left' || direction === 'right' ? 'x' : 'y';
   const target = handle === undefined ? undefined : resolve(handle);
   if (handle !== undefined && !target) return { obstacle: 'stale' };
-  const scroller = target ? scrollerOf(target, axis) : mainScroller(axis);
+  const scroller = target ? scrollerOf(target, axis, skipsWheel) : mainScroller(axis);
 
   const { scrollTop, scrollLeft, clientHeight, clientWidth, scrollHeight } = scroller;
   const step = direction === 'up' || direction === 'left' ? -STEP_SHARE : STEP_SHARE;
@@ -133,7 +133,7 @@ export function scroll({
   if (scroller === rootScroller() || scrolls(scroller, axis))
     scroller.scrollTo({ top, left, behavior: 'instant' });
   const moved = scroller.scrollTop !== scrollTop || scroller.scrollLeft !== scrollLeft;
-  if (moved || page !== undefined) return { moved };
+  if (moved || skipsWheel || page !== undefined) return { moved };
   const editor = axis === 'y' && target && editorOf(target);
   const hasMoved = editor
     ? askEditor(editor.container, { scrollBy: top - scrollTop })?.hasMoved
@@ -141,8 +141,12 @@ export function scroll({
   if (hasMoved !== undefined) return { moved: hasMoved };
   const inMiddle =
     scroller === rootScroller() && (target ?? elementAt(innerWidth / 2, innerHeight / 2));
-  const pane = (inMiddle && selfAndAncestors(inMiddle).find(hasWheelListener)) || scroller;
-  return (hearsWheel(pane) && turnOver(pane, left - scrollLeft, top - scrollTop)) || { moved };
+  const pane = (inMiddle && wheelPaneAround(inMiddle)) || scroller;
+  // The step was measured by the window.
+  const share = edge || deltaY !== undefined ? 1 : pane.clientHeight / clientHeight || 1;
+  return (
+    (hearsWheel(pane) && turnOver(pane, left - scrollLeft, (top - scrollTop) * share)) || { moved }
+  );
 }
 
 export function reveal({ handle }: { handle: string }): Obstacle | null {

@@ -21,13 +21,15 @@ export function inSeenOrder(element: Element, style: CSSStyleDeclaration): Itera
   const hasText = (): boolean =>
     [...nodes].some((node) => node instanceof Text && node.data.trim());
   const isPlaced = (child: Element): boolean =>
-    child.localName === first.localName &&
-    child.classList[0] === first.classList[0] &&
-    getComputedStyle(child).position === 'absolute';
+    child.localName === first.localName && getComputedStyle(child).position === 'absolute';
   if (isPlaced(last) && children().every(isPlaced) && !hasText()) {
     return byPlace(children(), style.direction === 'rtl');
   }
   if (!/flex|grid/.test(style.display) || hasText()) return nodes;
+  const isPlacedInGrid = (child: Element): boolean =>
+    getComputedStyle(child).gridRowStart !== 'auto';
+  if (style.display.includes('grid') && children().every(isPlacedInGrid))
+    return byPlace(children(), style.direction === 'rtl');
   const ordered = children()
     .map((child) => ({ child, order: Number(getComputedStyle(child).order) }))
     .sort((a, b) => a.order - b.order)

@@ -2,9 +2,11 @@
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { BlockNode } from '../../view/nodes.ts';
 import { TABLES } from '../dom/roles.ts';
+import { isSecret } from '../dom/secrets.ts';
 import { seenText } from '../dom/seen-text.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
 import { gridOf, ownParts } from '../dom/table-grid.ts';
+import { rawValueOf } from './controls.ts';
 
 const ACROSS = '[colspan]:not([colspan="1"]), [aria-colspan]';
 const DOWN = '[rowspan]:not([rowspan="1"]), [aria-rowspan]';
@@ -46,6 +48,8 @@ export class SpanningCells {
 }
 
 export function repeatNode({ repeats }: Repeat): BlockNode {
-  const text = repeats ? shorten(seenText(repeats).seen, MAX_REPEATED_CHARS) : '';
+  const field = repeats?.querySelector('input:not([type=hidden]), select, textarea');
+  const value = field?.checkVisibility() && !isSecret(field) ? rawValueOf(field) : '';
+  const text = repeats ? shorten(seenText(repeats).seen || value, MAX_REPEATED_CHARS) : '';
   return { kind: 'block', role: 'cell', isRepeat: true, children: [{ kind: 'text', text }] };
 }

@@ -2,7 +2,14 @@ import type { CollectRequest } from '../../messages/content.ts';
 import type { Box, PageNode } from '../../view/nodes.ts';
 import type { ClickEvidence } from '../dom/clickable.ts';
 import { editorContainer, editorIn, editorOf, isHelperField } from '../dom/editors.ts';
-import { hasArea, intersect, liesWithin, overlaps, viewportBox } from '../dom/geometry.ts';
+import {
+  drawnBox,
+  hasArea,
+  intersect,
+  liesWithin,
+  overlaps,
+  viewportBox,
+} from '../dom/geometry.ts';
 import {
   isControl,
   isEditingHost,
@@ -144,7 +151,7 @@ export class Walk {
       return undefined;
     }
     const drawn = editorContainer(element) ?? element;
-    const box = drawn.getBoundingClientRect();
+    const box = drawnBox(drawn);
     const restyled = outer.restyled || this.#restyled.has(element);
     if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
     const style = getComputedStyle(element);

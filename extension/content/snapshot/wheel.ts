@@ -5,13 +5,21 @@ import { sampleOf } from '../dom/drawings.ts';
 import { hasArea, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { hasWheelListener } from '../dom/probes.ts';
-import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
+import {
+  closest,
+  contains,
+  elementAt,
+  focusedElement,
+  nextFrame,
+  selfAndAncestors,
+} from '../dom/tree.ts';
 
 const MIN_PANE_PX = 60;
 const EFFECT_WAIT_MS = 150;
 const EXPIRY_MS = 3000;
 /** The wheel would change their value. */
-const TURNED_BY_WHEEL = 'input, select, [role=slider], [role=spinbutton]';
+const STEPPED_BY_WHEEL =
+  'input[type=number], input[type=range], select, [role=slider], [role=spinbutton]';
 
 export function isWheelPane(element: Element, style = getComputedStyle(element)): boolean {
   const clips = /hidden|clip/.test(style.overflowY) || element.localName === 'canvas';
@@ -22,8 +30,20 @@ export function hearsWheel(element: Element): boolean {
   return [...selfAndAncestors(element), document, window].some(hasWheelListener);
 }
 
+/** What the wheel would move, where no scroll bar does. The listener may be further out. */
+export function wheelPaneAround(inner: Element): Element | undefined {
+  const hidesMore = (each: Element): boolean =>
+    each.clientHeight >= MIN_PANE_PX &&
+    /hidden|clip/.test(getComputedStyle(each).overflowY) &&
+    hearsWheel(each);
+  return selfAndAncestors(inner).find(
+    (each) => !each.matches('html, body') && (hasWheelListener(each) || hidesMore(each)),
+  );
+}
+
 /** Undefined where no part of it shows. */
 export function turnOver(element: Element, deltaX: number, deltaY: number): WheelTurn | undefined {
+  if (focusedElement().matches(STEPPED_BY_WHEEL)) return undefined;
   const isRoot = element.matches('html, body');
   const shownBox = (): ReturnType<typeof viewportBox> =>
     isRoot ? viewportBox() : intersect(element.getBoundingClientRect(), viewportBox());
@@ -31,10 +51,12 @@ export function turnOver(element: Element, deltaX: number, deltaY: number): Whee
   const point = probePoints(shownBox()).find(({ x, y }) => {
     const hit = elementAt(x, y);
     return (
-      contains(element, hit) && !closest(hit, `${TURNED_BY_WHEEL}, iframe, frame, embed, object`)
+      contains(element, hit) &&
+      !closest(hit, `${STEPPED_BY_WHEEL}, input, iframe, frame, embed, object`)
     );
   });
-  return point && { handle: describe(element).handle, point, deltaX, deltaY };
+  const isExpected = !isRoot && selfAndAncestors(element).some(hasWheelListener);
+  return point && { handle: describe(element).handle, point, deltaX, deltaY, isExpected };
 }
 
 let finish = (): Promise<boolean> => Promise.resolve(false);

@@ -8,6 +8,8 @@ const WHY_PARTIAL = {
   maxItems: 'maxItems was reached, and the list has more.',
   size: `that is as much as one call takes. ${GO_ON}`,
   time: `the time ran out. ${GO_ON}`,
+  wheel:
+    'the list may load more as the wheel turns, and that takes a grant to act. Ask with runtime.request_access.',
   gaps: 'the list did not draw all of its rows, or has more on other pages.',
 };
 

@@ -9,6 +9,7 @@ import type { PageNode } from '../../view/nodes.ts';
 import { printLine } from '../../view/print.ts';
 import { prune } from '../../view/prune.ts';
 import { RowMerger, type SeenRow } from '../../view/row-merger.ts';
+import { firstPage } from '../observe/pages.ts';
 import type { Frame } from '../page/frame.ts';
 import { originsOf } from '../page/frames.ts';
 import { labelOf, obstacleError } from '../page/obstacles.ts';
@@ -16,8 +17,7 @@ import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
 import { settle } from '../page/settle.ts';
 import { insideOf } from '../page/targets.ts';
-import { turnWheel } from '../page/wheel.ts';
-import { firstPage } from './pages.ts';
+import { turnWheel } from './wheel.ts';
 
 const DEFAULT_BUDGET_MS = 90_000;
 /** Kept back from the call's deadline, so that what was read is returned. */
@@ -103,7 +103,10 @@ class Pass {
       if (Date.now() > end) return 'time';
       const since = Date.now();
       const advance = await this.#frame.ask('advanceList', {});
-      if (typeof advance === 'object') await turnWheel(this.#page, this.#frame, advance);
+      if (typeof advance === 'object') {
+        const outcome = await turnWheel(this.#page, this.#frame, advance);
+        if (outcome === 'notGranted' && advance.isExpected) return 'wheel';
+      }
       const grew = await this.readOn(since);
       if (!grew && advance !== true && !this.#isShifted) break;
       barren = grew ? 0 : barren + 1;
