@@ -78,6 +78,14 @@ describe('the items under one listener', () => {
       `<div id="all" style="height: 95vh"><div><p class="file">Ann<p class="file on">Bob<p class="file">Cy</div></div>`,
     ],
     [
+      'rows of several classes',
+      '<div id="all"><div class="folder">Ann</div><div class="file">Bob</div><div class="link">Cy</div></div>',
+    ],
+    [
+      'a drawing',
+      `<svg id="all" height="99">${['Ann', 'Bob', 'Cy'].map((name, at) => `<g transform="translate(${at * 60})"><rect width="50" height="30" fill="#ccc"/><text x="9" y="20">${name}</text></g>`).join('')}</svg>`,
+    ],
+    [
       'a toolbar',
       '<div id="all"><span class="tool">Ann</span> <span class="tool">Bob</span> <span class="tool">Cy</span></div>',
     ],

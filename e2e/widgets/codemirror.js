@@ -1,8 +1,8 @@
 import { basicSetup, EditorView } from 'codemirror';
 
 const view = new EditorView({
-  doc: window.startText,
+  doc: globalThis.startText,
   extensions: [basicSetup, EditorView.theme({ '&': { height: '300px' } })],
-  parent: document.getElementById('root'),
+  parent: globalThis.document.getElementById('root'),
 });
-window.text = () => view.state.doc.toString();
+globalThis.text = () => view.state.doc.toString();

@@ -62,8 +62,9 @@ const dropSpareRefs: Pass = (node) => {
     lead.role !== 'clickable' ||
     lead.children.length > 0 ||
     lead.name
-  )
+  ) {
     return [node];
+  }
   const inside = controlsIn(rest).filter(({ role }) => role !== 'img');
   return inside.length === 1 && !ownText(rest) ? [{ ...node, children: rest }] : [node];
 };
@@ -90,8 +91,9 @@ const joinTwins: Pass = (node) => {
     inner?.kind !== 'control' ||
     !/^(link|button)$/.test(inner.role) ||
     !node.name.startsWith(inner.name)
-  )
+  ) {
     return [node];
+  }
   if (node.name !== inner.name && rest.length === 0) return [node];
   return [{ ...inner, states: [...new Set([...node.states, ...inner.states])] }, ...rest];
 };
@@ -143,8 +145,9 @@ const alignCells: Pass = (node) => {
       cells.length < 2 ||
       cells.length >= columns.length ||
       cells.some(({ isHeader }) => isHeader)
-    )
+    ) {
       return [row];
+    }
     const blank: BlockNode = { kind: 'block', role: 'cell', children: [] };
     const lead = row.children.filter(({ kind }) => kind === 'control');
     return [

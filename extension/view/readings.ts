@@ -21,8 +21,9 @@ const page: Reading = (lines, refOf) => lines.map((line) => withRefs(line, refOf
 
 const content: Reading = (lines, refOf) =>
   lines.flatMap((line) => {
-    if (line.kind !== 'region')
+    if (line.kind !== 'region') {
       return line.kind === 'code' || printLine(line).trim() ? [printLine(line)] : [];
+    }
     const [region] = line.parts;
     const isFrame =
       typeof region === 'object' && region.kind === 'region' && region.role === 'frame';

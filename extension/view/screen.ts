@@ -20,8 +20,9 @@ function printFolded(line: Line, refOf: RefOf): string[] {
     printLine({ ...line, parts }, (node) => printControl(node, refOf));
   const { parts } = line;
   const hints = new Set(parts.map(wordsOf));
-  if (parts.length <= MAX_BLANKS || !parts.every(isBlank) || hints.size > BLANKS_KEPT)
+  if (parts.length <= MAX_BLANKS || !parts.every(isBlank) || hints.size > BLANKS_KEPT) {
     return [print(parts)];
+  }
   const rest = `${parts.length - BLANKS_KEPT} more with no name: sections ["controls"] lists them`;
   return [print(parts.slice(0, BLANKS_KEPT)), note(rest)];
 }

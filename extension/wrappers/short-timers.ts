@@ -32,10 +32,12 @@ export function wrapShortTimers(): void {
     pending.clear();
     inputAt = causedAt = -Infinity;
   };
-  for (const type of ['input', 'pointerover', 'pointermove'])
+  for (const type of ['input', 'pointerover', 'pointermove']) {
     addEventListener(type, () => begin(), options);
-  for (const type of ['keydown', 'focusin'])
+  }
+  for (const type of ['keydown', 'focusin']) {
     addEventListener(type, (event) => isIn(event, FIELDS) && begin(), options);
+  }
   // The pointer was only on its way to a click.
   addEventListener('pointerdown', forget, options);
   // A list may wait to see whether a click on a row is the first of two.
@@ -61,7 +63,7 @@ export function wrapShortTimers(): void {
             isCaused = pending.delete(id);
             if (isCaused) causedAt = Date.now();
             try {
-              return Reflect.apply(callback, this, args);
+              return Reflect.apply(callback, this, args) as unknown;
             } finally {
               isCaused = undefined;
             }

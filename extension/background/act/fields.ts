@@ -92,8 +92,9 @@ async function write(
   }
   assertFits(target, value);
   const input = await requestInput(page, { kind: 'fill', target, text: value });
-  if (replace !== undefined)
+  if (replace !== undefined) {
     return { target, written: await replacePiece(page, input, target, replace, value) };
+  }
   // Backspace in an empty field takes away the tag or the recipient before it.
   if (value !== '' || !info.isEmpty) await replaceText(page, input, target, value);
   return { target, written: value };

@@ -59,8 +59,9 @@ export async function setSlider(
     }
   };
   const move = async (): Promise<void> => {
-    if (wanted !== now && (wanted === min || wanted === max))
+    if (wanted !== now && (wanted === min || wanted === max)) {
       await press(wanted === min ? 'Home' : 'End');
+    }
     await approach('PageDown', 'PageUp', (max - min) * PAGE_SHARE * 2);
     await approach('ArrowDown', 'ArrowUp', LEAST_STEP);
     await approach('ArrowLeft', 'ArrowRight', LEAST_STEP);

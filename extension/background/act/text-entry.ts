@@ -97,8 +97,9 @@ async function selectPiece(
   const { frame, handle } = target;
   const found = await input.ask(frame, 'selectPiece', { handle, piece, text, isAllSelected });
   if (isObstacle(found) || 'whole' in found) return found;
-  if ('needsAllSelected' in found)
+  if ('needsAllSelected' in found) {
     return (await selectAll(input, target)) ?? selectPiece(input, target, piece, text, true);
+  }
   // Or the next key would replace all of it.
   if (isAllSelected) await input.pressKey(target, { modifiers: [], key: 'ArrowRight' });
   throw pieceError(target, found);

@@ -42,8 +42,9 @@ async function nextFocus(
     const focused = await focusedTarget(page);
     return focused.handle === target.handle ? undefined : focused;
   });
-  if (!moved || moved.frame.documentId === target.frame.documentId)
+  if (!moved || moved.frame.documentId === target.frame.documentId) {
     return moved && resolveTarget(page, moved);
+  }
   throw focusLeft(target);
 }
 
@@ -177,8 +178,9 @@ async function selectCell(page: ActingStep, cell: ResolvedTarget): Promise<Resol
   await cell.frame.ask('nextFrame', {});
   const focused = await resolveTarget(page, await focusedTarget(page));
   const { role, inputKind, isUnseen } = focused.info;
-  if (role === 'generic')
+  if (role === 'generic') {
     return { ...focused, label: cell.label, info: { ...focused.info, isCell: true } };
+  }
   if (inputKind !== 'text' || isUnseen || focused.handle !== before.handle) return focused;
   throw new BrowserError(
     'ACTION_FAILED',

@@ -67,8 +67,9 @@ function installProbe(eventName: string): void {
     // Svelte and Solid keep a delegated handler on its element.
     const isDelegated =
       event.type === eventName && ['__click', '$$click'].some((key) => Object.hasOwn(target, key));
-    if (hasOwn || isDelegated || (event.type === eventName && isServedByJquery(target)))
+    if (hasOwn || isDelegated || (event.type === eventName && isServedByJquery(target))) {
       event.preventDefault();
+    }
   };
   for (const type of [eventName, wheelEvent]) {
     listen.call(window, type, confirmByProperty, { capture: true });

@@ -130,8 +130,9 @@ export class Input {
           tab.activity.dialog ||
           tab.activity.navigation ||
           Date.now() > endsBy
-        )
+        ) {
           break;
+        }
       }
       return count;
     } finally {

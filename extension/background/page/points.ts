@@ -70,8 +70,9 @@ export async function elementAtPosition(
     );
   }
   const inTab = isObstacle(point) ? point : await pointInTab(page, frame, point);
-  if (isObstacle(inTab))
+  if (isObstacle(inTab)) {
     throw obstacleError(page, `That point of ref ${page.tab.refs.refOf(handle)}`, inTab);
+  }
   return elementAtPoint(page, inTab);
 }
 

@@ -49,8 +49,9 @@ export function pointIn({ handle, position }: ContentArgs<'pointIn'>): ContentRe
   const pointNow = (): Point | { size: string } => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const [across, down] = [lengthOf(position.x, width), lengthOf(position.y, height)];
-    if (across > width || down > height)
+    if (across > width || down > height) {
       return { size: `${Math.round(width)} by ${Math.round(height)}` };
+    }
     // The very edge belongs to what lies beside it.
     return {
       x: x + Math.max(0.5, Math.min(across, width - 1)),

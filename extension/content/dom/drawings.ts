@@ -17,8 +17,9 @@ export function labelledShapeIn(group: Element): { shape: Element; label: Elemen
   }
   // A shape may have a group to itself.
   const shapes = [...group.querySelectorAll(`:scope > :is(${SHAPES})`)];
-  if (shapes.length === 0)
+  if (shapes.length === 0) {
     shapes.push(...group.querySelectorAll(`:scope > g:not(:has(${LABELS})) > :is(${SHAPES})`));
+  }
   const labels = [...group.querySelectorAll(LABELS)].filter((each) => each.textContent.trim());
   const [label] = labels;
   if (!label) return undefined;

@@ -115,8 +115,9 @@ function follow(entry: Entry): Element | undefined {
   const next = old && !old.isConnected ? successorOf(old) : undefined;
   if (!next || byElement.has(next)) return undefined;
   const row = entry.row && rowOf(next);
-  if (fingerprintOf(next, entry.role, nameOf(next, entry.role), row) !== entry.meaning)
+  if (fingerprintOf(next, entry.role, nameOf(next, entry.role), row) !== entry.meaning) {
     return undefined;
+  }
   Object.assign(entry, { element: new WeakRef(next), row: row && new WeakRef(row) });
   byElement.set(next, entry);
   forgetting.unregister(entry);

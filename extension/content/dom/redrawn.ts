@@ -67,12 +67,14 @@ function replacementOf(removed: Element, parent: Element): Element | undefined {
 export function successorOf(element: Element): Element | undefined {
   const path: number[] = [];
   let top = element;
-  for (; top.parentElement; top = top.parentElement)
+  for (; top.parentElement; top = top.parentElement) {
     path.unshift([...top.parentElement.children].indexOf(top));
+  }
   const { parent, siblings } = places.get(top) ?? {};
   // With one of two equal rows gone, the other must not pass for it.
-  if (!parent?.isConnected || parent.childElementCount !== siblings || address !== addressNow())
+  if (!parent?.isConnected || parent.childElementCount !== siblings || address !== addressNow()) {
     return undefined;
+  }
   if (!replacements.get(top)?.isConnected) replacements.set(top, replacementOf(top, parent));
   return path.reduce<Element | undefined>((each, at) => each?.children[at], replacements.get(top));
 }

@@ -39,8 +39,9 @@ export function seenText(
     for (const node of childrenOf(element)) {
       if (seen.length > MAX_CHARS) return;
       if (node instanceof Element && depth < MAX_DEPTH && !isField(node) && isRendered(node)) {
-        if (node instanceof HTMLImageElement && !hasArea(node.getBoundingClientRect()))
+        if (node instanceof HTMLImageElement && !hasArea(node.getBoundingClientRect())) {
           unseen.push(collapse(node.alt));
+        }
         if (node.localName === 'br') seen += ' ';
         else visit(node, depth + 1, clip, background);
       }

@@ -95,8 +95,9 @@ export function shownNameOf(
   const hasLostSpaces =
     seen.length > name.length && seen.replaceAll(' ', '') === name.replaceAll(' ', '');
   if (clean(seen)) return { name: hasHidden || hasLostSpaces ? clean(seen) : name };
-  if (!hasHidden)
+  if (!hasHidden) {
     return name && name !== clean(iconNameOf(element)) ? { name } : nameOfIcon(element, name);
+  }
   const tooltip = tooltipOf(element);
   return tooltip ? { name: tooltip } : { name, nameFrom: 'hidden text' };
 }

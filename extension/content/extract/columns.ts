@@ -40,8 +40,9 @@ export async function sweep(pane: Element, read: () => string, visit: () => void
     let stops = 1;
     stops < MAX_STOPS && (await move(way * pane.clientWidth * STEP_SHARE));
     stops += 1
-  )
+  ) {
     visit();
+  }
 }
 
 /** Whether scrolling sideways brings other cells. It leaves the pane as it was. */

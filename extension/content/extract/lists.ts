@@ -188,8 +188,9 @@ async function wideRows(
     pane,
     () => textOfRows(shape),
     () => {
-      for (const row of shape.headers())
+      for (const row of shape.headers()) {
         add(headers, Math.round(row.getBoundingClientRect().top), row);
+      }
       const passed = passedIn(state, scroller);
       for (const { element, ahead } of rowsAhead(state)) {
         if (lines.has(Math.round(passed + ahead))) add(body, Math.round(passed + ahead), element);

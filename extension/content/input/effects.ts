@@ -40,10 +40,12 @@ function selectedText(): string {
 function note({ attributes, added, removed }: Watch, records: MutationRecord[]): void {
   for (const { target, attributeName: name, oldValue, addedNodes, removedNodes } of records) {
     if (attributes.size + added.size + removed.size > MAX_WATCHED) return;
-    for (const node of removedNodes)
+    for (const node of removedNodes) {
       if (node instanceof Element && !added.delete(node)) removed.add(node);
-    for (const node of addedNodes)
+    }
+    for (const node of addedNodes) {
       if (node instanceof Element && !removed.delete(node)) added.add(node);
+    }
     if (!name || !TELLING_ATTRIBUTE.test(name) || !(target instanceof Element)) continue;
     const before = attributes.get(target) ?? new Map<string, string | null>();
     if (!before.has(name)) attributes.set(target, before.set(name, oldValue));
@@ -111,8 +113,9 @@ function wordAttribute(element: Element, name: string, old: string | null): stri
   const now = element.getAttribute(name);
   if ((now ?? '') === (old ?? '') && (name === 'style' || now === old)) return undefined;
   if (name === 'class') return wordClasses(element, old);
-  if (name === 'src')
+  if (name === 'src') {
     return `now shows ${quote(shorten(pictureOf(element) ?? 'another picture', MAX_WORDS_CHARS))}`;
+  }
   if (PASSING.test(name) || (name === 'style' && element.matches('html, body'))) return undefined;
   if (!/^(aria|data)-/.test(name)) return 'changed its look or its place';
   const attribute = plainName(name, 'attribute');

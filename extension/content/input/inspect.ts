@@ -34,8 +34,9 @@ const MIN_BOXES = 4;
 function roomIn(field: Element): number | undefined {
   if (!(field instanceof HTMLInputElement)) return undefined;
   const { maxLength, value, clientWidth } = field;
-  if (maxLength > 0)
+  if (maxLength > 0) {
     return maxLength <= MAX_BOX_CHARS ? Math.max(1, maxLength - value.length) : undefined;
+  }
   if (clientWidth > MAX_BOX_PX) return undefined;
   const around = [...(field.parentElement?.parentElement?.querySelectorAll('input') ?? [])];
   return around.filter((each) => each.clientWidth === clientWidth).length >= MIN_BOXES

@@ -40,8 +40,9 @@ function passesKeysOn(field: Element, typed: string): boolean {
   if (
     field.matches('form:has([type=submit], button) *, [aria-invalid=true]') ||
     timesIn(complaints.join()) > 0
-  )
+  ) {
     return false;
+  }
   return (
     timesIn(document.documentElement.textContent) > timesIn(pageTextBefore) ||
     canvasSamples() !== canvasesBefore

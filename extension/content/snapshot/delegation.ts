@@ -43,8 +43,9 @@ function areItems(container: Element, alike: Element[]): boolean {
   ];
   const isStacked = two.top >= one.bottom - 1;
   const hasClass = !kindOf(first).endsWith('.');
-  if (container.matches(ROWS) || hasTwin(container))
+  if (container.matches(ROWS) || hasTwin(container)) {
     return hasClass && isStacked && alike.length > 2;
+  }
   if (hasClass) return true;
   const isSameSize = Math.abs(one.height - two.height) < 2;
   return (

@@ -51,8 +51,9 @@ export function regionOf(
       return [`screen ${index} of ${count}`, ...(seen ? [`seen ${seen}`] : [])];
     });
   if (states.length > 0) noteScroller(element);
-  else if (isOnScreen && !overflowIsViewports(element) && isWheelPane(element, style))
+  else if (isOnScreen && !overflowIsViewports(element) && isWheelPane(element, style)) {
     states.push('by wheel');
+  }
   const isDialog = role === 'dialog' || role === 'alertdialog';
   if (!isDialog && states.length === 0) return undefined;
   const kind = isDialog ? 'dialog' : 'scrollable';

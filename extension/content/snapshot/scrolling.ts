@@ -130,8 +130,9 @@ export function scroll({
   }
   if (edge) top = (edge === 'top' ? -1 : 1) * Math.max(scrollHeight, FAR_PX);
   const left = scrollLeft + (axis === 'x' ? step * clientWidth : 0);
-  if (scroller === rootScroller() || scrolls(scroller, axis))
+  if (scroller === rootScroller() || scrolls(scroller, axis)) {
     scroller.scrollTo({ top, left, behavior: 'instant' });
+  }
   const moved = scroller.scrollTop !== scrollTop || scroller.scrollLeft !== scrollLeft;
   if (moved || skipsWheel || page !== undefined) return { moved };
   const editor = axis === 'y' && target && editorOf(target);

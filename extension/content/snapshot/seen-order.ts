@@ -15,8 +15,9 @@ function byPlace(children: Element[], isRightToLeft: boolean): Element[] {
 export function inSeenOrder(element: Element, style: CSSStyleDeclaration): Iterable<Node> {
   const nodes = childrenOf(element);
   const { firstElementChild: first, lastElementChild: last, childElementCount: count } = element;
-  if (!first || !last || count < 2 || count > MAX_SORTED || nodes !== element.childNodes)
+  if (!first || !last || count < 2 || count > MAX_SORTED || nodes !== element.childNodes) {
     return nodes;
+  }
   const children = (): Element[] => [...element.children];
   const hasText = (): boolean =>
     [...nodes].some((node) => node instanceof Text && node.data.trim());
@@ -28,8 +29,9 @@ export function inSeenOrder(element: Element, style: CSSStyleDeclaration): Itera
   if (!/flex|grid/.test(style.display) || hasText()) return nodes;
   const isPlacedInGrid = (child: Element): boolean =>
     getComputedStyle(child).gridRowStart !== 'auto';
-  if (style.display.includes('grid') && children().every(isPlacedInGrid))
+  if (style.display.includes('grid') && children().every(isPlacedInGrid)) {
     return byPlace(children(), style.direction === 'rtl');
+  }
   const ordered = children()
     .map((child) => ({ child, order: Number(getComputedStyle(child).order) }))
     .sort((a, b) => a.order - b.order)

@@ -43,7 +43,9 @@ export function wheelPaneAround(inner: Element): Element | undefined {
 
 /** Undefined where no part of it shows. */
 export function turnOver(element: Element, deltaX: number, deltaY: number): WheelTurn | undefined {
-  if (focusedElement().matches(STEPPED_BY_WHEEL)) return undefined;
+  const focused = focusedElement();
+  const holdsNumber = focused instanceof HTMLInputElement && /^[\d.,-]+$/.test(focused.value);
+  if (holdsNumber || focused.matches(STEPPED_BY_WHEEL)) return undefined;
   const isRoot = element.matches('html, body');
   const shownBox = (): ReturnType<typeof viewportBox> =>
     isRoot ? viewportBox() : intersect(element.getBoundingClientRect(), viewportBox());
@@ -75,8 +77,9 @@ export function expectWheel({ handle }: ContentArgs<'expectWheel'>): null {
   // After the page's listeners. Or Chrome would go on to scroll the page around it.
   addEventListener('wheel', (event) => event.preventDefault(), { passive: false, signal });
   finish = async () => {
-    for (const end = Date.now() + EFFECT_WAIT_MS; lookNow() === before && Date.now() < end;)
+    for (const end = Date.now() + EFFECT_WAIT_MS; lookNow() === before && Date.now() < end;) {
       await nextFrame();
+    }
     over.abort();
     return lookNow() !== before;
   };

@@ -99,9 +99,7 @@ export function wordStep(step: RecipeStep, field?: string): string {
         target,
       );
     case 'drag':
-      return to
-        ? t('stepDrag', target, wordTarget(to as RecipeStep, undefined))
-        : t('stepDragBy', target);
+      return to ? t('stepDrag', target, wordTarget(to, undefined)) : t('stepDragBy', target);
     case 'dialog':
       return text ? t('stepAnswer', quoted(text)) : t(accept ? 'stepAccept' : 'stepDismiss');
     case 'goto':
