@@ -76,6 +76,35 @@ test.each([
   expect(paths.filter((path) => path !== '/slow')).toEqual(['/', '/notes/once']);
 });
 
+test('a change that is allowed while the debugger comes back is not blocked by the rule for its absence', async () => {
+  const [agent, site] = [await newAgent(), await newSite({ '/': NOTE_PAGE('/notes/') }, 'act')];
+  const { chrome } = stage;
+  const run = () =>
+    agent.call('automation.run_recipe', { ...recipeFor(site), inputs: { note: 'once' } });
+  const first = run();
+  await cardsIn(stage.panel).waitFor();
+  await chrome.stopWorker();
+  await first;
+  const rules = 'chrome.declarativeNetRequest';
+  await expect
+    .poll(() => chrome.inWorker(`${rules}.getSessionRules().then(JSON.stringify)`))
+    .toContain('excludedRequestMethods');
+  // As in a busy Chrome, the rule is still there after the yes.
+  await chrome.inWorker(`{
+    const update = ${rules}.updateSessionRules;
+    ${rules}.updateSessionRules = (...args) => new Promise((resolve) => (globalThis.goOn = () => {
+      ${rules}.updateSessionRules = update;
+      setTimeout(() => resolve(update(...args)), 300);
+    }));
+  }`);
+  const second = run();
+  await expect.poll(() => chrome.inWorker('typeof goOn')).toBe('function');
+  await answered(undefined, 'Allow');
+  await chrome.inWorker('goOn()');
+  expect(await second).toContain('Checks: passed');
+  expect(site.posts('/notes/once')).toHaveLength(1);
+});
+
 describe('in a launched browser', () => {
   async function shell(routes) {
     const [site, folder] = [

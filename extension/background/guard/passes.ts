@@ -67,7 +67,8 @@ export async function issuePass(
       });
     setTimeout(giveUp, isWatched ? START_MS : START_MS / 10);
   }
-  if (!isWatched) await updateNetworkRules(stores);
+  // Even with the debugger on: the rule that stood in for it may still be in place.
+  await updateNetworkRules(stores);
 }
 
 export function takePass(
