@@ -20,6 +20,11 @@ const START_TIMEOUT_MS = 30_000;
 // Chromium's helpers may still be writing to the profile for a moment after it exits.
 const REMOVAL = { recursive: true, force: true, maxRetries: 10 };
 
+/** The gate decides on each download, and there may be nobody to answer Chrome's own question. */
+const SEVERAL_DOWNLOADS = {
+  profile: { default_content_setting_values: { automatic_downloads: 1 } },
+};
+
 export interface LaunchOptions extends LaunchPreset {
   chromePath?: string;
   channel?: Channel;
@@ -66,10 +71,14 @@ function commandLine(profile: string, options: LaunchOptions): string[] {
 }
 
 /** Downloads stay out of the person's own folder, and go with the profile. */
-export async function writePreferences(profile: string, downloadFolder: string): Promise<void> {
+export async function writePreferences(
+  profile: string,
+  downloadFolder: string,
+  more = {},
+): Promise<void> {
   const download = { default_directory: downloadFolder, prompt_for_download: false };
   await mkdir(join(profile, 'Default'), { recursive: true });
-  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ download }));
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify({ download, ...more }));
 }
 
 /** Clicks the toolbar button, so that whoever watches sees the cards. The badge is the fallback. */
@@ -95,7 +104,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<LaunchedBro
     pairing: () => Promise.resolve(pairing),
     hostOrigins: () => options.hostOrigins?.() ?? [],
   });
-  await writePreferences(join(folder, 'profile'), join(folder, 'downloads'));
+  await writePreferences(join(folder, 'profile'), join(folder, 'downloads'), SEVERAL_DOWNLOADS);
   const browser = new BrowserProcess(executable, commandLine(join(folder, 'profile'), options));
 
   const removeAtExit = (): void => {

@@ -230,6 +230,13 @@ export const OPERATIONS = {
     }),
     result: downloadSchema,
   }),
+  'file.pdf': operation({
+    page: 'act',
+    activity: 'download',
+    changing: true,
+    args: z.strictObject({ tab: pageShape.tab, timeoutMs: timeoutSchema.optional() }),
+    result: downloadSchema,
+  }),
   'file.list': operation({
     changing: true,
     args: z.strictObject({ timeoutMs: timeoutSchema.optional() }),

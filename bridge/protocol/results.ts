@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import { downloadSchema } from './files.ts';
+import { OUTSIDE_KINDS } from './outside.ts';
 import { locatorSchema } from './targets.ts';
 
 /** Names the block that page text stands in. */
 export const UNTRUSTED_TAG = 'untrusted-page';
 
 const dialogSchema = z.object({ type: z.string(), message: z.string() });
+
+/** `detail` is an address, a permission's name or a copied text. It is not escaped. */
+const outsideNoteSchema = z.object({
+  kind: z.enum(OUTSIDE_KINDS),
+  tab: z.string(),
+  detail: z.string().optional(),
+});
+export type OutsideNote = z.infer<typeof outsideNoteSchema>;
 
 /** What the agent sees of a tab. `title` and `lines` come from the page, already escaped. */
 export const observationSchema = z.object({
@@ -36,6 +45,10 @@ export const observationSchema = z.object({
   /** The tab went to another page between calls. */
   navigatedMeanwhile: z.boolean().optional(),
   openedTabs: z.array(z.string()).optional(),
+  /** The popup that was the current tab has closed, and this tab had opened it. */
+  closedPopup: z.string().optional(),
+  /** What the session's pages have asked of Chrome since the last view. */
+  outside: z.array(outsideNoteSchema).optional(),
   /** Tabs of their own that the person has given to the session. */
   sharedTabs: z.array(z.string()).optional(),
   /** A site that the page tried to go to between calls, and that the gate kept it from. */
@@ -96,7 +109,7 @@ export type StepReport = z.infer<typeof stepReportSchema>;
 export const batchResultSchema = z.object({
   steps: z.array(stepReportSchema),
   expectation: z.object({ met: z.literal(true), textWasThereBefore: z.boolean() }).optional(),
-  /** Absent when the page closed its own tab. */
+  /** Absent when the page closed its own tab, and no open tab had opened that. */
   observation: observationSchema.optional(),
 });
 export type BatchResult = z.infer<typeof batchResultSchema>;

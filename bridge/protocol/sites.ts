@@ -157,3 +157,8 @@ export function withoutFragment(url: string): string {
 export function withoutQuery(url: string): string {
   return url.replace(/[?#].*/s, '');
 }
+
+/** A blob's address holds that of the site which made it. */
+export function withoutBlob(url: string): string {
+  return url.replace(/^blob:/, '');
+}

@@ -190,6 +190,15 @@ describe('a download', () => {
     expect(sha256(await readFile(first))).toBe(sha256(LARGE));
   });
 
+  test('of the page as a PDF is asked about like any other', async () => {
+    await show('<p>Receipt');
+    const save = () => agent.call('target.download', { pdf: true, filename: 'receipt.pdf' });
+    expect(await answered(save(), 'Deny')).toMatch(/^USER_DENIED/);
+    expect(await leftInChrome()).toEqual([]);
+    expect(await answered(save())).toMatch(/^Downloaded .*receipt\.pdf/);
+    expect(await readFile(join(agent.downloads, 'receipt.pdf'), 'latin1')).toMatch(/^%PDF/);
+  });
+
   test('gets a safe name', async () => {
     expect(basename(await expectSaved(await download(attachment('../../con.csv'))))).toMatch(
       /^_.*con\.csv$/,
@@ -242,7 +251,13 @@ test('in an autonomous launched browser a download runs, and an upload still nee
     env,
     cwd: workspace,
   });
-  await launched.open(site.page('<a href="/report">Export</a><input type="file">'));
+  const saveThree = `for (const text of 'abc') Object.assign(document.createElement('a'), { href: 'data:,' + text, download: text }).click()`;
+  await launched.open(
+    site.page(
+      `<a href="/report">Export</a><input type="file"><button onclick="${saveThree}">All</button>`,
+    ),
+  );
+  expect((await launched.click('All')).match(/^Downloaded/gm)).toHaveLength(3);
   expect(await launched.click('Export')).toContain(sha256(REPORT));
   expect(await launched.act({ type: 'upload', selector: 'input', files: ['note.txt'] })).toMatch(
     /^APPROVAL_UNAVAILABLE[^]*--allow http:\/\/a.test:\d+=act\+uploads/,

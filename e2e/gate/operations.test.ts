@@ -97,6 +97,7 @@ const SAMPLES = {
   'tab.restore': [() => ({ stateId: 'tab1-dom1.1' })],
   'file.stage': [() => FILE],
   'file.download': [(url) => ({ url })],
+  'file.pdf': [() => ({})],
   'file.read': [(url) => ({ url, maxBytes: 100 })],
   'file.list': [() => ({})],
   'session.status': [() => ({})],
@@ -118,7 +119,7 @@ const ASKING = {
 const REACHES_NO_PAGE =
   /^(session\.|file\.(stage|list|read)|recipe\.(list|get)|tab\.(list|close|request|accept|handover))/;
 const NEEDS_MORE_THAN_READING =
-  /^(page\.evaluate|file\.download|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot|reload|back|tab|download)/;
+  /^(page\.evaluate|file\.(download|pdf)|tab\.restore)|"bodies":true|"type":"(?!scroll|wait|goto|extract|screenshot|reload|back|tab|download)/;
 
 const cases = Object.entries(SAMPLES).flatMap(([name, samples]) =>
   samples.map((sample) => ({ name, sample, shown: JSON.stringify(sample('http://a.test/')) })),

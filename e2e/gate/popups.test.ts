@@ -41,6 +41,17 @@ test.each(Object.keys(WAYS))(
   },
 );
 
+test('a link to a new tab that leads on to a site that is not granted is asked about there', async () => {
+  const [agent, b] = [await newAgent(), await newSite({ '/': '<p>Private to B' })];
+  const link = `<a href="${stage.a.page(redirectTo(b.origin))}" target="_blank">Go</a>`;
+  await agent.open(stage.a.page(link));
+  expect(await answered(agent.click('Go'), 'Deny')).toMatch(/^USER_DENIED/);
+  await expect.poll(() => agent.call('target.list')).not.toContain('tab2');
+  expect(b.requests).toEqual([]);
+  expect(await answered(agent.click('Go'), 'Once')).toContain('The page opened tab3');
+  expect(await agent.call('target.select', { tab: 'tab3' })).toContain('Private to B');
+});
+
 test('an allowed popup keeps its opener, and its form', async () => {
   const b = await newSite({ '/in': "<script>opener.postMessage('Signed in', '*')</script>" });
   const agent = await newAgent();

@@ -1,4 +1,5 @@
 // What the wrappers, the messenger, the worker and the panel say of a change.
+import type { OutsideRequest } from './outside.ts';
 
 /** What a change can put at stake, the gravest first. */
 export const RISKS = [
@@ -55,15 +56,19 @@ export interface WindowEvents {
   verdict: { id: string; verdict: Verdict };
   /** A timer has been set that may send something at this time. */
   timer: { dueAt: number };
+  /** The messenger cancels it if what the page does now may follow the agent's input. */
+  whose: object;
+  outside: { id: string; request: OutsideRequest };
+  outsideAnswer: { id: string; isAgents: boolean };
   /** A newer messenger has come, after a reload of the extension. */
   replace: object;
 }
 
-const PREFIX = 'dsh-chrome-agent:';
+export const EVENT_PREFIX = 'dsh-chrome-agent:';
 
 /** False if a listener has cancelled it. */
 export function emit<N extends keyof WindowEvents>(name: N, detail: WindowEvents[N]): boolean {
-  return dispatchEvent(new CustomEvent(PREFIX + name, { detail, cancelable: true }));
+  return dispatchEvent(new CustomEvent(EVENT_PREFIX + name, { detail, cancelable: true }));
 }
 
 export function listen<N extends keyof WindowEvents>(
@@ -73,7 +78,7 @@ export function listen<N extends keyof WindowEvents>(
 ): void {
   const relay = (event: Event): void =>
     listener((event as CustomEvent<WindowEvents[N]>).detail, event);
-  addEventListener(PREFIX + name, relay, { signal });
+  addEventListener(EVENT_PREFIX + name, relay, { signal });
 }
 
 /** From the messenger to the worker. Each also has `touchedAt`, the time of the frame's last real input. */
@@ -81,12 +86,15 @@ export type ChangeMessage =
   | { change: 'ask'; id: string; outgoing: Outgoing; isWaiting: boolean; isLeaving: boolean }
   | { change: 'withdraw'; id: string }
   | { change: 'outcome'; id: string; status?: number }
+  | { change: 'outside'; request: OutsideRequest }
   | { change: 'touch' }
   /** A touch that is certainly the person's. */
   | { change: 'interrupt' };
 
 export interface ChangeReply {
   verdict?: Verdict | 'wait';
+  /** What the page has asked of Chrome is the agent's doing. */
+  isAgents?: boolean;
   /** The page is the person's now, and nothing more is to be held. */
   isOver?: boolean;
 }

@@ -7,6 +7,8 @@ export interface OffscreenApi {
   query(request: { html: string; selection: Selection }): Selected;
   /** Turns a PDF, in base64, into an HTML page of its text. */
   pdfToHtml(request: { data: string; name: string }): Promise<string>;
+  /** Gives a PDF, in base64, an address from which Chrome can download it for a minute. */
+  addressOfPdf(request: { data: string }): string;
 }
 
 export type OffscreenMethod = keyof OffscreenApi;

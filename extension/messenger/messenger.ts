@@ -48,8 +48,11 @@ export class PageMessenger implements Messenger {
   #isLeaving = false;
   #touchedAt = 0;
   #isTouchDue = false;
+  /** In a shared tab, each input of the agent's starts the messenger again. */
+  #isPersonsTurn = false;
 
   start(): void {
+    this.#isPersonsTurn = false;
     if (this.#listening) return;
     emit('replace', {});
     const { signal } = (this.#listening = new AbortController());
@@ -59,6 +62,8 @@ export class PageMessenger implements Messenger {
     listen('withdraw', ({ id }) => this.#withdraw(id), signal);
     listen('outcome', (detail) => void this.#tell({ change: 'outcome', ...detail }), signal);
     listen('timer', ({ dueAt }) => (this.dueAt = Math.max(this.dueAt, dueAt)), signal);
+    listen('whose', (_detail, event) => this.#isPersonsTurn || event.preventDefault(), signal);
+    listen('outside', (detail) => void this.#askWhose(detail), signal);
     const options = { capture: true, passive: true, signal };
     for (const type of TOUCHES) {
       addEventListener(type, (event) => isTouch(event) && this.#touch(event), options);
@@ -117,6 +122,13 @@ export class PageMessenger implements Messenger {
     });
   }
 
+  async #askWhose({ id, request }: WindowEvents['outside']): Promise<void> {
+    this.unheard += 1;
+    const { isAgents = false } = await this.#tell({ change: 'outside', request });
+    this.unheard = Math.max(0, this.unheard - 1);
+    emit('outsideAnswer', { id, isAgents });
+  }
+
   #decide(id: string, verdict: Verdict): void {
     if (!this.#claimed.delete(id)) return;
     this.sentAt = Date.now();
@@ -134,6 +146,7 @@ export class PageMessenger implements Messenger {
     this.#touchedAt = timeOf(event);
     if (this.isShared && isPersonsInput(event, this.expectedKey)) {
       this.interruptedAt = Date.now();
+      this.#isPersonsTurn = true;
       return void this.#tell({ change: 'interrupt' });
     }
     if (this.#isTouchDue) return;

@@ -2,6 +2,8 @@ import browser from 'webextension-polyfill';
 import type { OffscreenApi, OffscreenRequest } from '../messages/offscreen.ts';
 import { select } from '../view/selection.ts';
 
+const ADDRESS_LASTS_MS = 60_000;
+
 const api: OffscreenApi = {
   query({ html, selection }) {
     if (html.startsWith('<html')) {
@@ -13,6 +15,12 @@ const api: OffscreenApi = {
     return select(template.content, selection);
   },
   pdfToHtml: async (request) => (await import('./pdf.ts')).pdfToHtml(request),
+  addressOfPdf({ data }) {
+    const file = new Blob([Uint8Array.fromBase64(data)], { type: 'application/pdf' });
+    const url = URL.createObjectURL(file);
+    setTimeout(() => URL.revokeObjectURL(url), ADDRESS_LASTS_MS);
+    return url;
+  },
 };
 
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {

@@ -21,6 +21,7 @@ const UNMAPPED: Partial<Record<OperationName, string>> = {
   'tab.history': 'a step forward in history',
   'tab.restore': 'a restore',
   'file.download': 'a download by its URL',
+  'file.pdf': 'saving a page as a PDF',
   'recipe.run': 'another recipe',
 };
 

@@ -90,6 +90,7 @@ export async function runBatch(
         (await showsText(page, expect.text));
     }
     await runner.run(onLastPage);
+    await runner.returnToOpener();
     await awaitDownloads();
     if (expect) {
       await awaitChanges();
@@ -105,7 +106,14 @@ export async function runBatch(
       observation: await runner.observe(reserved()),
     };
   } catch (thrown) {
-    if (runner.isTabClosed && !runner.next && !expect) return { steps: runner.reports };
+    const isDone = runner.isTabClosed && !runner.next && !expect;
+    const hasOpener = await runner.returnToOpener().catch(() => false);
+    if (isDone) {
+      const observation = hasOpener
+        ? await runner.observe(reserved()).catch(() => undefined)
+        : undefined;
+      return { steps: runner.reports, observation };
+    }
     const error = BrowserError.from(thrown);
     logFailure(
       call,

@@ -21,6 +21,7 @@ import type { Pages, ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
 import type { UnfinishedCall } from '../sessions/change-log.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
+import { openerOf } from '../tabs/openers.ts';
 import { awaitDownload, tabFor } from './aftermath.ts';
 import { readAnswer } from './page-tool.ts';
 import { ReadBack } from './read-back.ts';
@@ -117,6 +118,18 @@ export class StepRunner {
     this.#page = undefined;
     this.#readBack.forgetLast();
     await this.page('read');
+  }
+
+  /** If the steps' tab was a popup and has closed, its opener takes its place. Returns whether it has. */
+  async returnToOpener(): Promise<boolean> {
+    const opener = this.#page && this.isTabClosed && openerOf(this.#page);
+    if (!opener) return false;
+    const since = this.#page?.tab.lastInput?.at ?? Date.now();
+    await this.switchTo(opener);
+    // The opener is often told of the outcome, and loads something.
+    this.noteChange(since);
+    await this.#settle();
+    return true;
   }
 
   /** The page that the steps run in, from the gate. */

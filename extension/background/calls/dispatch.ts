@@ -19,6 +19,7 @@ import type { Stores } from '../stores/stores.ts';
 import { cancelAndHalt } from '../tabs/control.ts';
 import { relabel } from '../tabs/tabs.ts';
 import { followTurn, noteHeard } from '../tabs/turns.ts';
+import { assertKnowsCurrentTab } from './closed-popup.ts';
 import { watchAdmitted } from './enforcement.ts';
 import { HANDLERS } from './handlers.ts';
 import { redacted, redactedResult } from './redaction.ts';
@@ -47,6 +48,7 @@ async function run(
       await awaitTurn(call);
       stores.cards.forgetHandover(session.record.name);
     }
+    await assertKnowsCurrentTab(call, name, args);
     return handler(args, level ? await admit(call, level, args) : call);
   };
   try {

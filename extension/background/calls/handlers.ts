@@ -16,6 +16,7 @@ import { goAndObserve } from '../act/navigate.ts';
 import { restore } from '../act/restore.ts';
 import { takeScreenshot } from '../capture/screenshot.ts';
 import { readUrl } from '../files/read-url.ts';
+import { savePdf } from '../files/save-pdf.ts';
 import { saveUrl } from '../files/save-url.ts';
 import { readConsole } from '../inspect/read-console.ts';
 import { readRequests } from '../inspect/read-requests.ts';
@@ -85,8 +86,11 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
   async 'tab.close'({ tabs: names = [undefined] }: { tabs?: (string | undefined)[] }, call) {
     const { session, signal } = call;
     const tabs = [...new Set(names.map((name) => session.tab(name)))];
+    const openerName = session.currentTab?.openerName;
     for (const tab of tabs) await closeTab({ ...call, tab }, signal);
-    session.record.currentTab = (session.currentTab ?? session.tabs.at(-1))?.name;
+    for (const { record } of session.tabs) record.closedPopup = undefined;
+    const opener = session.tabs.find(({ name }) => name === openerName);
+    session.record.currentTab = (session.currentTab ?? opener ?? session.tabs.at(-1))?.name;
     return { closed: tabs.map(({ name }) => name), ...(await listTabs(call)) };
   },
 
@@ -116,6 +120,7 @@ export const HANDLERS: { [N in OperationName]: Handler<N> } = {
     return {};
   },
   'file.download': saveUrl,
+  'file.pdf': (_args, call) => savePdf(call),
   'file.read': readUrl,
   async 'file.list'({ timeoutMs }, call) {
     const { downloads } = call.session;

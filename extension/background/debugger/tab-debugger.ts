@@ -4,6 +4,7 @@ import { MEBIBYTE } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
+import { OUTSIDE_BINDING } from '../../messages/outside.ts';
 import type { PageScripts } from '../platform/page-scripts.ts';
 import { listenerProbeSource } from './listener-probe.ts';
 import { isDetachment, isRefusal, RefusedCommandError, whyNotAttached } from './refusals.ts';
@@ -35,6 +36,8 @@ const PAUSED: Protocol.Fetch.RequestPattern[] = [
   { resourceType: 'Ping' },
   { resourceType: 'Other' },
 ];
+
+const INTERCEPTION = { patterns: PAUSED, handleAuthRequests: true };
 
 /** The stored facts of a tab that its debugger reads and keeps up to date. */
 interface DebuggedTab {
@@ -177,7 +180,7 @@ export class TabDebugger {
       filter: [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }],
     };
     await Promise.all([
-      this.send('Fetch.enable', { patterns: PAUSED }, sessionId),
+      this.send('Fetch.enable', INTERCEPTION, sessionId),
       // A site's service worker would send its requests out of the guard's sight.
       this.send('Network.setBypassServiceWorker', { bypass: true }, sessionId),
       this.send('Page.enable', undefined, sessionId),
@@ -185,6 +188,7 @@ export class TabDebugger {
       // An attachment from before this worker would not tell of its contexts again.
       this.send('Runtime.disable', undefined, sessionId),
       this.send('Runtime.enable', undefined, sessionId),
+      this.send('Runtime.addBinding', { name: OUTSIDE_BINDING }, sessionId),
       this.emulate(sessionId),
       this.send('Page.addScriptToEvaluateOnNewDocument', script, sessionId),
       this.send('Target.setAutoAttach', frames, sessionId),
@@ -242,7 +246,7 @@ export class TabDebugger {
     await Promise.all([
       setOffline(true),
       this.send('Fetch.disable'),
-      this.send('Fetch.enable', { patterns: PAUSED }),
+      this.send('Fetch.enable', INTERCEPTION),
     ]);
     await setOffline(false);
   }

@@ -2,7 +2,6 @@ import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { findTab, type TabScope } from '../access/call.ts';
 import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
-import { onDownloadBegun } from '../files/downloads.ts';
 import { headerOf, noteNetworkEvent, noteResponse } from '../guard/answers.ts';
 import { noteSocketEvent } from '../guard/background-sockets.ts';
 import { guardNavigation } from '../guard/navigations.ts';
@@ -14,7 +13,9 @@ import { isSavingFile } from '../sessions/tab-use.ts';
 import type { Stores } from '../stores/stores.ts';
 import { setControl } from '../tabs/control.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
+import { noteFileAnswer, onAuthRequired, onBindingCalled, onWindowOpen } from './outside.ts';
 import { isPdfToRead, showPdfAsText } from './pdf.ts';
+import { onDownloadInTab } from './popups.ts';
 import { isResponse, saveResponse, takeResponse } from './responses.ts';
 
 async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
@@ -22,6 +23,7 @@ async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
   const isDocument = paused.resourceType === 'Document';
   const isPage = isDocument && paused.frameId === (await debuggerOf(tab).mainFrameId());
   if (!isResponse(paused)) {
+    if (isDocument) session.outside.noteProgress('requested', tab.name, paused.request.url);
     return isPage ? guardNavigation(scope, paused) : guardRequest(scope, paused);
   }
   noteResponse(scope, paused);
@@ -38,17 +40,23 @@ async function onPaused(scope: TabScope, paused: PausedRequest): Promise<void> {
   }
   if (isSavingFile(tab.use)) return saveResponse(tab, paused);
   if (isPage && tab.use?.fileRead) return takeResponse(tab, paused, tab.use.fileRead);
-  if (isPdfToRead(scope, paused)) return showPdfAsText(scope, paused);
+  if (isPdfToRead(scope, paused)) return showPdfAsText(scope, paused, isPage);
+  noteFileAnswer(scope, paused);
   await continueRequest(scope, paused);
 }
 
 /** Notes what has come of the agent's own navigation or input. */
 function noteOutcome(
-  { use, lastInput, activity }: AgentTab,
+  tab: AgentTab,
   { method, params }: DebuggerEvent,
   sessionId: string | undefined,
 ): void {
+  const { use, lastInput, activity } = tab;
+  if (method === 'Page.frameNavigated' && params.frame.url.startsWith('blob:')) {
+    tab.mayHaveBlobFrames = true;
+  }
   if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId) {
+    tab.isReloadingFirstPage = false;
     if (use?.navigation) use.navigation.hasCommitted = true;
     // A yes was for the document that has gone.
     delete lastInput?.confirmed;
@@ -73,6 +81,7 @@ export async function onDebuggerEvent(
   if (event.method === 'Fetch.requestPaused') {
     return answerPastForeignFrames(scope, () => onPaused(scope, { ...event.params, sessionId }));
   }
+  if (event.method === 'Fetch.authRequired') return onAuthRequired(scope, event.params, sessionId);
   if (event.method === 'Target.attachedToTarget') {
     const { sessionId: child, targetInfo } = event.params;
     const driver = debuggerOf(tab);
@@ -85,7 +94,12 @@ export async function onDebuggerEvent(
   noteNetworkEvent(scope, event, sessionId);
   tab.activity.record(event, mainFrameId, sessionId);
   if (event.method === 'Page.downloadWillBegin') {
-    return onDownloadBegun(scope, event.params.url, event.params.suggestedFilename);
+    scope.session.outside.noteProgress('begun', tab.name, event.params.url);
+    return onDownloadInTab(scope, event.params.url, event.params.suggestedFilename);
+  }
+  if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params);
+  if (event.method === 'Runtime.bindingCalled') {
+    return onBindingCalled(scope, event.params, sessionId);
   }
   await noteSocketEvent(scope, event);
 }

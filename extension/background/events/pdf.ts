@@ -1,16 +1,13 @@
-// Chrome's PDF viewer is another extension, which can be neither read nor driven. So in an agent's
-// tab a PDF from a granted site is answered with a plain page of its text.
-import { messageOf } from '../../../bridge/protocol/errors.ts';
+// A PDF from a granted site is answered with a plain page of its text.
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { MAX_PDF_BYTES } from '../../messages/outside.ts';
 import type { TabScope } from '../access/call.ts';
 import { isGranted } from '../access/grants.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import { headerOf } from '../guard/answers.ts';
+import { textPageOf, TOO_LARGE, unreadable } from '../page/pdfs.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
 import { bytesOf, type HeldResponse, isAttachment, readBody } from './responses.ts';
-
-const MAX_PDF_MEGABYTES = 40;
-const PARSE_LIMIT_MS = 25_000;
 
 const PAGE_HEADERS = [
   { name: 'content-type', value: 'text/html; charset=utf-8' },
@@ -36,21 +33,19 @@ export function isPdfToRead(scope: TabScope, response: HeldResponse): boolean {
   return isGranted(scope, { origin, level: 'read', tab: tab.name });
 }
 
-async function pageFor({ stores, tab }: TabScope, response: HeldResponse): Promise<string> {
-  const body = await readBody(tab, response, MAX_PDF_MEGABYTES * 1024 * 1024);
-  if (body === undefined) return `This PDF is over ${MAX_PDF_MEGABYTES} MB, too large to read.`;
-  const name = new URL(response.request.url).pathname.split('/').at(-1) ?? '';
-  return stores.offscreen.ask(
-    'pdfToHtml',
-    { data: btoa(body), name },
-    AbortSignal.timeout(PARSE_LIMIT_MS),
-  );
+async function pageFor(scope: TabScope, response: HeldResponse, isPage: boolean): Promise<string> {
+  const { url } = response.request;
+  const body = await readBody(scope.tab, response, MAX_PDF_BYTES);
+  if (body === undefined) return TOO_LARGE;
+  return textPageOf(scope, { url, origin: siteOf(url) ?? '', isPage, data: btoa(body) });
 }
 
-export async function showPdfAsText(scope: TabScope, response: HeldResponse): Promise<void> {
-  const html = await pageFor(scope, response).catch(
-    (error: unknown) => `<plaintext>This PDF could not be read: ${messageOf(error)}`,
-  );
+export async function showPdfAsText(
+  scope: TabScope,
+  response: HeldResponse,
+  isPage: boolean,
+): Promise<void> {
+  const html = await pageFor(scope, response, isPage).catch(unreadable);
   await debuggerOf(scope.tab).send('Fetch.fulfillRequest', {
     requestId: response.requestId,
     responseCode: 200,

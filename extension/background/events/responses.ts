@@ -83,7 +83,11 @@ export async function saveResponse(tab: AgentTab, response: HeldResponse): Promi
   const { requestId, responseStatusCode: status = 0, responseHeaders = [] } = response;
   if (status >= 400 || status === 204) {
     tab.activity.refuse(
-      new BrowserError('NAVIGATION_FAILED', `The site answered HTTP ${status}. Nothing was saved.`),
+      new BrowserError(
+        'NAVIGATION_FAILED',
+        `The site answered HTTP ${status}. Nothing was saved.`,
+        { httpStatus: status },
+      ),
       undefined,
     );
     await debuggerOf(tab).send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });

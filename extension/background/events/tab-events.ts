@@ -5,6 +5,7 @@ import { refusalOf } from '../access/grants.ts';
 import type { Stores } from '../stores/stores.ts';
 import { showMarker } from '../tabs/marker.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
+import { returnToOpener } from '../tabs/openers.ts';
 import { hasLeftSharedSite } from '../tabs/sharing.ts';
 import { releaseTab } from '../tabs/tabs.ts';
 import { onNavigationEnded } from './popups.ts';
@@ -30,6 +31,7 @@ export async function noteActiveTabs({ activeTabs }: Stores): Promise<void> {
 
 export async function onRemoved(stores: Stores, tabId: number): Promise<void> {
   const scope = findTab(stores, tabId);
+  if (scope) returnToOpener(scope);
   const releasing = scope && releaseTab(scope);
   stores.traffic.remove(tabId);
   await releasing;
@@ -72,6 +74,7 @@ export async function onCommitted(
   tab.record.hasInput = undefined;
   tab.record.script = undefined;
   tab.frameOwners.clear();
+  tab.mayHaveBlobFrames = false;
   stores.cards.removeConfirmations(record.name, tab.name);
   await session.save();
 }
@@ -81,9 +84,11 @@ export async function onErrorOccurred(
   details: browser.WebNavigation.OnErrorOccurredDetailsType & { error?: string },
 ): Promise<void> {
   const { tabId, frameId, url, error } = details;
-  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') {
-    await onNavigationEnded(stores, tabId, url, true);
-  }
+  if (frameId !== 0 || !error || error === 'net::ERR_ABORTED') return;
+  const activity = findTab(stores, tabId)?.tab.activity;
+  // No debugger sees a popup's first request.
+  if (activity) activity.loadError ??= { cause: error };
+  await onNavigationEnded(stores, tabId, url, error === 'net::ERR_BLOCKED_BY_CLIENT');
 }
 
 /** Chrome gives a tab a new id when it discards the page. */

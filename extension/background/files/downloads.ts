@@ -1,18 +1,20 @@
 import browser from 'webextension-polyfill';
 import { wordBytes } from '../../../bridge/protocol/bytes.ts';
 import { BrowserError, hasCode } from '../../../bridge/protocol/errors.ts';
-import { DEFAULT_MAX_DOWNLOAD_BYTES } from '../../../bridge/protocol/files.ts';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { DEFAULT_MAX_DOWNLOAD_BYTES, type Download } from '../../../bridge/protocol/files.ts';
+import { siteOf, withoutBlob } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printUrl } from '../../view/header.ts';
-import { type Call, type TabScope, trafficOf } from '../access/call.ts';
+import type { Call, TabScope } from '../access/call.ts';
 import { confirmDownload } from '../access/confirmations.ts';
 import { drivableSite, refusalOf, requireSite } from '../access/grants.ts';
 import { awaitPerson } from '../access/turn.ts';
+import { isAgentsDoing } from '../guard/outside.ts';
+import type { ReadablePage } from '../page/page.ts';
 import type { Tracked } from '../sessions/download-list.ts';
 import { isOpeningPage, isSavingFile } from '../sessions/tab-use.ts';
 import { type DownloadItem, JOIN_WINDOW_MS } from '../stores/download-claims.ts';
-import { followsAgentsInput } from '../tabs/sharing.ts';
+import { mainDocumentOf } from '../tabs/documents.ts';
 
 const ANSWER_LIMIT_MS = 5 * 60_000;
 const PROGRESS_EVERY_MS = 50;
@@ -36,8 +38,8 @@ async function approve(
   const recipe = tab.use?.call.recipe;
   const isConfirmed = tab.lastInput?.confirmed === 'download';
   if (isConfirmed) delete tab.lastInput?.confirmed;
-  const origin = drivableSite((await browser.tabs.get(tab.id)).url ?? '');
-  const source = siteOf(item.finalUrl.replace(/^blob:/, '')) ?? origin;
+  const origin = drivableSite(withoutBlob((await mainDocumentOf(tab))?.url ?? ''));
+  const source = siteOf(withoutBlob(item.finalUrl)) ?? origin;
 
   for (const end = Date.now() + ANSWER_LIMIT_MS; Date.now() < end;) {
     const asker = { stores, session, signal, recipe, receivedAt: Date.now() };
@@ -90,6 +92,7 @@ async function follow(
   item: DownloadItem,
   name: string | undefined,
   tracked: Tracked,
+  { isConfirmed = false } = {},
 ): Promise<void> {
   const { update } = tracked;
   const over = new AbortController();
@@ -98,12 +101,15 @@ async function follow(
   const shown = (url: string): string => (url.startsWith('data:') ? 'data:' : printUrl(url));
   const isRehearsal = scope.tab.use?.call.recipe?.isRehearsal;
   let isApproved = false;
-  const approval = approve(scope, item, name ?? shown(item.finalUrl), signal).then(() => {
+  const asking = isConfirmed
+    ? Promise.resolve()
+    : approve(scope, item, name ?? shown(item.finalUrl), signal);
+  const approval = asking.then(() => {
     isApproved = true;
     const finalUrl = item.finalUrl === item.url ? undefined : shown(item.finalUrl);
     update({ state: 'in_progress', url: shown(item.url), finalUrl, suggestedFilename: name });
   });
-  const sites = [item.referrer ?? '', item.finalUrl.replace(/^blob:/, '')].flatMap(
+  const sites = [item.referrer ?? '', withoutBlob(item.finalUrl)].flatMap(
     (url) => siteOf(url) ?? [],
   );
   const assertNotBlocked = (): void => {
@@ -147,18 +153,41 @@ async function follow(
   }
 }
 
-/** A server may take this long to make the file that a click has asked for. */
-const LATE_DOWNLOAD_MS = 60_000;
+/** For a confirmed file that the extension has made of what is at `url`, and has handed to Chrome itself. */
+export async function followOwnFile(
+  scope: TabScope,
+  id: number,
+  url: string,
+  name: string,
+): Promise<void> {
+  const [item] = (await browser.downloads.search({ id })) as DownloadItem[];
+  if (!item) return;
+  const tracked = scope.session.downloads.begin(scope.tab.name);
+  void follow(scope, { ...item, url, finalUrl: url }, name, tracked, { isConfirmed: true });
+}
+
+/** The download that a call has asked for by itself. `before` is how many the session had begun. */
+export async function endOf(page: ReadablePage, before: number): Promise<Download> {
+  const { downloads } = page.session;
+  await downloads.waitFor(page, before);
+  const [download] = downloads.report(before, page.tab.name);
+  if (!download) {
+    throw new BrowserError('NAVIGATION_FAILED', 'Nothing was saved: Chrome started no download.');
+  }
+  if (download.state !== 'failed') return download;
+  throw new BrowserError(
+    download.code ?? 'ACTION_FAILED',
+    `Nothing was saved. ${download.problem}`,
+  );
+}
 
 /** With no call under way, what happens in a tab that the person has in front may be their own doing. */
 async function isAgents(scope: TabScope): Promise<boolean> {
-  const { session, tab } = scope;
+  const { tab } = scope;
   if (!tab.record.isShared) {
     return tab.use !== undefined || !(await browser.tabs.get(tab.id)).active;
   }
-  const { cause, isTouched } = trafficOf(scope);
-  const isLate = cause !== undefined && !isTouched && Date.now() - cause.at < LATE_DOWNLOAD_MS;
-  return followsAgentsInput(scope) || (isLate && session.mayActIn(tab));
+  return isAgentsDoing(scope);
 }
 
 export async function onDownloadBegun(scope: TabScope, url: string, name: string): Promise<void> {

@@ -7,6 +7,7 @@ import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { interrupt } from '../tabs/turns.ts';
 import { noteOutcome } from './answers.ts';
 import { decide } from './decisions.ts';
+import { onOutsideRequest } from './outside.ts';
 import { dropPass, issuePass } from './passes.ts';
 import { agentTabOf, findTraffic, isPersonsPage, type TrafficScope } from './scope.ts';
 
@@ -76,6 +77,9 @@ export async function onChangeMessage(
   if (isCertain && isWatched) void interrupt(scope);
   if (traffic.noteTouch(message.touchedAt, isCertain)) await updateNetworkRules(stores);
   const reply = message.change === 'ask' ? await answer(scope, message, sender) : {};
+  if (message.change === 'outside' && tab) {
+    reply.isAgents = await onOutsideRequest({ ...scope, tab }, sender, message.request);
+  }
   if (message.change === 'outcome') noteOutcome(scope, message.id, message.status);
   if (message.change === 'withdraw') withdraw(scope, message.id);
 

@@ -67,6 +67,8 @@ function fieldsOf({
 /** The document that started it. Undefined if the agent did. */
 async function startedBy(tab: AgentTab, { method }: Request): Promise<string | undefined> {
   if ((isOpeningPage(tab.use) || isSavingFile(tab.use)) && method === 'GET') return undefined;
+  // A popup that was stopped shows Chrome's error page, which can start nothing.
+  if (tab.isReloadingFirstPage && method === 'GET') return undefined;
   return (await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 }))?.documentId;
 }
 

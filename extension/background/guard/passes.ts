@@ -3,7 +3,9 @@ import type { Protocol } from 'devtools-protocol';
 import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { withoutFragment } from '../../../bridge/protocol/sites.ts';
 import type { Outgoing } from '../../messages/changes.ts';
+import { type TabScope, trafficOf } from '../access/call.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { LoggedChange } from '../sessions/change-log.ts';
 import type { Pass, TabTraffic } from '../stores/traffic.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
@@ -53,6 +55,7 @@ export async function issuePass(
       text: body && 'text' in body ? body.text : undefined,
       until,
       isForPage,
+      isForNewTab: outgoing.mayOpenTab === true,
       entry,
     },
   ];
@@ -82,6 +85,18 @@ export function takePass(
   const pass = alike.find(({ text }) => text === postData) ?? alike[0];
   traffic.passes = traffic.passes.filter((each) => each !== pass);
   return pass;
+}
+
+/** A request was stopped on its way to a new tab, and is sent from there instead. */
+export function handOnPass(opener: TabScope, popup: AgentTab, url: string): void {
+  const traffic = trafficOf(opener);
+  const pass = traffic.passes.findLast(
+    (each) => each.isForNewTab && each.url === withoutFragment(url),
+  );
+  if (!pass) return;
+  traffic.passes = traffic.passes.filter((each) => each !== pass);
+  const until = Date.now() + PASS_MS;
+  trafficOf({ ...opener, tab: popup }).passes.push({ ...pass, until, isForNewTab: false });
 }
 
 /** The page had given up on the request by the time that its yes came. */

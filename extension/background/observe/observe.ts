@@ -16,7 +16,9 @@ import { currentUrl, readmit } from '../page/admission.ts';
 import { originsOf } from '../page/frames.ts';
 import { problemsOf } from '../page/log-visibility.ts';
 import type { ReadablePage } from '../page/page.ts';
+import { showViewersAsText } from '../page/pdfs.ts';
 import { takeCheckpoint } from './checkpoints.ts';
+import { outsideNotesFor } from './outside-notes.ts';
 import { takePageMessages } from './page-messages.ts';
 import { collectPage, collectSubtree } from './page-nodes.ts';
 import { firstPage, laterPage, type PageBudget } from './pages.ts';
@@ -24,6 +26,7 @@ import type { Stitched } from './stitch.ts';
 
 /** What the plugin words for one, with its path and hash. */
 const CHARS_PER_DOWNLOAD = 400;
+const CHARS_PER_NOTE = 200;
 const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
 
 export interface ObserveOptions
@@ -211,12 +214,26 @@ export async function observe(
   page: ReadablePage,
   options: ObserveOptions = {},
 ): Promise<Observation> {
-  const { downloads } = page.session;
-  const reserved = (options.reserved ?? 0) + downloads.unreported * CHARS_PER_DOWNLOAD;
-  const observation = await observeTab(page, { ...options, reserved });
-  const highestRef = page.session.record.lastRef;
+  const { session, tab } = page;
+  const { downloads } = session;
+  await showViewersAsText(page);
+  const { notes, origins, forget } = await outsideNotesFor(page);
+  const reserved = notes.reduce(
+    (sum, { detail = '' }) => sum + detail.length + CHARS_PER_NOTE,
+    (options.reserved ?? 0) + downloads.unreported * CHARS_PER_DOWNLOAD,
+  );
+  const closedPopup = tab === session.currentTab ? tab.record.closedPopup : undefined;
+  // The agent has been looking at another tab.
+  const full = closedPopup !== undefined || options.full;
+  const { source, ...observation } = await observeTab(page, { ...options, reserved, full });
+  const highestRef = session.record.lastRef;
+  tab.record.closedPopup = undefined;
+  forget();
   return {
     ...observation,
+    source: source && { ...source, origins: [...new Set([...source.origins, ...origins])] },
+    outside: notes.length > 0 ? notes : undefined,
+    closedPopup,
     highestRef,
     downloads: downloads.unreported > 0 ? downloads.report() : undefined,
   };

@@ -2,11 +2,13 @@ import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { PageArgs } from '../../../bridge/protocol/operation.ts';
+import { withoutBlob } from '../../../bridge/protocol/sites.ts';
 import type { Call } from '../access/call.ts';
 import { drivableSite, requireSite } from '../access/grants.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { releaseIfCrashed } from '../tabs/crashed-tabs.ts';
+import { mainDocumentOf } from '../tabs/documents.ts';
 import { takeOffer } from '../tabs/sharing.ts';
 import { attachIfPossible } from './attach.ts';
 import { leaveTab, markInUse, uncheckedPage } from './hand-out.ts';
@@ -21,8 +23,9 @@ const POPUP_WAIT_MS = 5000;
 export async function currentUrl(page: ReadablePage): Promise<string> {
   const tabId = page.tab.id;
   const url = await poll(page, POPUP_WAIT_MS, async () => {
-    const frame = await browser.webNavigation.getFrame({ tabId, frameId: 0 });
-    if (frame?.url && frame.url !== 'about:blank') return frame.url;
+    if (page.tab.isReloadingFirstPage && page.tab.activity.navigation) return undefined;
+    const frame = await mainDocumentOf(page.tab);
+    if (frame?.url && frame.url !== 'about:blank') return withoutBlob(frame.url);
     return (await browser.tabs.get(tabId)).status === 'loading' ? undefined : 'about:blank';
   });
   if (url && url !== 'about:blank') return url;

@@ -1,3 +1,4 @@
+import browser from 'webextension-polyfill';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
 import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { dialogIsOpen } from '../debugger/page-activity.ts';
@@ -7,11 +8,32 @@ import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { OwnNavigation } from '../sessions/tab-use.ts';
 import { attachDebugger } from './attach.ts';
 import type { ReadablePage } from './page.ts';
+import { poll } from './polling.ts';
 import { settle } from './settle.ts';
 
 // Sends a tab to a page that `navigate` has let it go to, and waits for it.
 
 const FROZEN_PAGE_MS = 2000;
+const BLANK_WAIT_MS = 5000;
+
+/** Chrome takes no command in a tab that shows one of its warnings. This leaves the warning unanswered, for a blank page. Returns whether it had to. */
+export async function leaveWarning(page: ReadablePage): Promise<boolean> {
+  const { tab } = page;
+  const showsError = async (): Promise<boolean> =>
+    (await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 }))?.errorOccurred === true;
+  if (!(await showsError())) return false;
+  await debuggerOf(tab).tryAttach();
+  if (
+    await debuggerOf(tab)
+      .send('Page.getNavigationHistory')
+      .catch(() => undefined)
+  ) {
+    return false;
+  }
+  await browser.tabs.update(tab.id, { url: 'about:blank' });
+  await poll(page, BLANK_WAIT_MS, async () => ((await showsError()) ? undefined : true));
+  return true;
+}
 
 /** False when the page was still busy at the end of the wait. */
 export async function load(
@@ -88,13 +110,17 @@ async function whyOverdue({ tab }: ReadablePage): Promise<BrowserError> {
 }
 
 /** Goes to a URL whose answer is to be saved. False when the site has not answered in time. */
-export async function loadFile(page: ReadablePage, url: string): Promise<boolean> {
+export async function loadFile(
+  page: ReadablePage,
+  url: string,
+  referrer?: string,
+): Promise<boolean> {
   const { tab, use, signal, timeoutMs } = page;
   await attachDebugger(page);
   use.navigation = { kind: 'file' };
   tab.activity.expectNavigation();
   debuggerOf(tab)
-    .send('Page.navigate', { url })
+    .send('Page.navigate', { url, referrer, referrerPolicy: 'strictOriginWhenCrossOrigin' })
     .catch(() => undefined);
   return waitForNavigation({ activity: tab.activity, signal, timeoutMs });
 }

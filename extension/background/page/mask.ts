@@ -12,8 +12,11 @@ const MAX_TRIES = 3;
  * which turns up late is covered too. A user's style sheet beats the page's.
  */
 function coverFor(attribute: string): string {
-  return `:is(iframe, frame, object, embed, fencedframe):not([${attribute}=shown]),
-    [${attribute}=secret] {
+  const covered = `:is(iframe, frame, object, embed, fencedframe):not([${attribute}=shown]),
+    [${attribute}=secret]`;
+  // A PDF keeps the text that lies under paint, so there it is not drawn at all.
+  return `@media print { ${covered} { content-visibility: hidden !important; visibility: hidden !important; } }
+  ${covered} {
       background: #888 !important;
       filter: contrast(0) !important;
       -webkit-text-fill-color: transparent !important;

@@ -13,13 +13,13 @@ import { assertRoomForTab, createTab, discardTab } from '../tabs/tabs.ts';
 import { currentUrl, liveTab, readmit } from './admission.ts';
 import { attachDebugger } from './attach.ts';
 import { leaveTab, markInUse, uncheckedPage } from './hand-out.ts';
-import { emulate, load, loadFile } from './loading.ts';
+import { emulate, leaveWarning, load, loadFile } from './loading.ts';
 import type { ReadablePage } from './page.ts';
 
 export type Destination =
   | { kind: 'url'; url: string; newTab?: boolean; emulation?: Emulation; fileRead?: FileRead }
   /** It is saved, in a tab of its own. */
-  | { kind: 'file'; url: string }
+  | { kind: 'file'; url: string; referrer?: string }
   | { kind: 'reload' }
   | { kind: 'history'; delta: number }
   /** By the nearest history entry, which may still hold the page as it was, or else by a new load. */
@@ -47,22 +47,28 @@ async function tabFor(
   if (to.kind === 'file') return undefined;
   if (to.kind !== 'url') return liveTab(call, name);
   const tab = name === undefined ? session.currentTab : session.tab(name);
-  // A tab of the person's goes elsewhere only when it is named.
-  if (!tab || to.newTab || (tab.record.isShared && name === undefined)) return undefined;
+  // A tab of the person's goes elsewhere only when it is named, and so does one that the agent does not know to be current.
+  const needsName = tab?.record.isShared ?? tab?.record.closedPopup;
+  if (!tab || to.newTab || (needsName && name === undefined)) return undefined;
   return (await releaseIfCrashed({ ...call, tab })) ? undefined : tab;
 }
 
 async function addressOf(page: ReadablePage, to: Destination): Promise<Address> {
   if (to.kind === 'url' || to.kind === 'file') return { url: to.url };
   if (to.kind === 'reload') return { url: await currentUrl(page) };
+  const hasLeftWarning = await leaveWarning(page);
   await attachDebugger(page);
-  const { entries, currentIndex } = await debuggerOf(page.tab).send('Page.getNavigationHistory');
+  const history = await debuggerOf(page.tab).send('Page.getNavigationHistory');
+  const { entries } = history;
+  const currentIndex = history.currentIndex - Number(hasLeftWarning);
   if (to.kind === 'earlier') {
     const isIt = ({ url }: Address): boolean => url === to.url;
     return entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt) ?? { url: to.url };
   }
-  const entry = entries[currentIndex + to.delta];
-  if (entry && entry.url !== 'about:blank') return entry;
+  const ahead =
+    to.delta < 0 ? entries.slice(0, currentIndex).reverse() : entries.slice(currentIndex + 1);
+  const entry = ahead.find(({ url }) => url !== 'about:blank');
+  if (entry) return entry;
   throw new BrowserError(
     'NOT_FOUND',
     `${page.tab.name} has no page to go ${to.delta < 0 ? 'back' : 'forward'} to.`,
@@ -79,12 +85,15 @@ async function travel(
 ): Promise<boolean> {
   const driver = debuggerOf(page.tab);
   if (to.kind === 'file') {
-    return loadFile(page, url).catch(async (error: unknown) => {
+    return loadFile(page, url, to.referrer).catch(async (error: unknown) => {
       await discardTab(page);
       throw error;
     });
   }
-  if (to.kind === 'reload') return load(page, 'revisit', () => driver.send('Page.reload'));
+  const hasLeftWarning = await leaveWarning(page);
+  if (to.kind === 'reload' && !hasLeftWarning) {
+    return load(page, 'revisit', () => driver.send('Page.reload'));
+  }
   if (entryId !== undefined) {
     return load(page, 'revisit', () => driver.send('Page.navigateToHistoryEntry', { entryId }));
   }

@@ -43,8 +43,8 @@ export class Offscreen {
       if (isOpen || !this.#isInUse) return;
       await chrome.offscreen.createDocument({
         url: OFFSCREEN_PAGE,
-        reasons: ['DOM_PARSER', 'WORKERS'],
-        justification: 'Reads the text of PDFs, and queries kept copies of pages.',
+        reasons: ['BLOBS', 'DOM_PARSER', 'WORKERS'],
+        justification: 'Reads and saves PDFs, and queries kept copies of pages.',
       });
     });
   }

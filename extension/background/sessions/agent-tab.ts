@@ -25,8 +25,12 @@ export class AgentTab {
   readonly frameOwners = new Map<string, Handle>();
   /** Tabs that this one opened, and that the agent has not been told of. */
   openedTabs: string[] = [];
-  /** The tab whose page opened this one. */
-  openerName: string | undefined;
+  /** It is a popup whose first request was stopped, and is being made again. */
+  isReloadingFirstPage = false;
+  /** Its page has had a frame whose address is a blob's. */
+  mayHaveBlobFrames = false;
+  /** For each document that might be Chrome's PDF viewer, the work of showing it as text. */
+  readonly pdfChecks = new Map<string, Promise<void>>();
   /** The alerts and errors that its pages have shown since the last view. */
   readonly messages = new Map<string, { origin: string; text: string }>();
   /** Absent between calls. */
@@ -73,6 +77,10 @@ export class AgentTab {
 
   get name(): string {
     return this.record.name;
+  }
+
+  get openerName(): string | undefined {
+    return this.record.openerName;
   }
 
   /** The name of the event by which the page's own world reports its click listeners. */

@@ -29,6 +29,10 @@ const tabRecordSchema = z.object({
   sharedSite: z.string().optional(),
   /** It was shared, and the agent has not been told. */
   isNewlyShared: z.boolean().optional(),
+  /** The tab whose page opened this one. */
+  openerName: z.string().optional(),
+  /** It became the current tab when this popup of its own closed, and the agent has not seen it since. */
+  closedPopup: z.string().optional(),
   emulation: emulationSchema.optional(),
 });
 export type TabRecord = z.infer<typeof tabRecordSchema>;

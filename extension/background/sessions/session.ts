@@ -16,6 +16,7 @@ import type { LocalStorage, SessionStorage } from '../platform/storage.ts';
 import { AgentTab } from './agent-tab.ts';
 import { ChangeLog } from './change-log.ts';
 import { DownloadList } from './download-list.ts';
+import { OutsideNotes } from './outside-notes.ts';
 import { SESSION_KEY_PREFIX, type SessionRecord, type TabRecord } from './records.ts';
 import { StagedFiles } from './staged-files.ts';
 
@@ -60,6 +61,9 @@ export class Session {
   readonly fieldSecrets = new Set<string>();
   readonly staged = new StagedFiles();
   readonly downloads = new DownloadList();
+  readonly outside = new OutsideNotes();
+  /** The newest PDFs that its tabs show as text, each by the id in that text's page. The data is in base64. */
+  readonly pdfs = new Map<string, { tab: string; url: string; data: string }>();
   readonly changeLog: ChangeLog;
   /** Its host can put a card to the person. */
   hasHostPrompt = false;

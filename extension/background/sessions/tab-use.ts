@@ -52,6 +52,8 @@ export interface InputRecord {
   hosts: string[];
   /** The address of a link that is about to open a tab, and has been asked about. */
   link?: string;
+  /** The address of a popup that the page has opened with no tie to itself. */
+  detachedPopup?: string;
   /** What the person confirmed, so that the page's own "are you sure" needs no second card. */
   confirmed?: Consequence;
   /** The file picker that the page asked for, and that was kept shut. */

@@ -21,6 +21,8 @@ export interface Pass {
   until: number;
   /** It is for a navigation, and so ends with its page and its input. */
   isForPage: boolean;
+  /** Its answer may show in a new tab. */
+  isForNewTab: boolean;
   entry?: LoggedChange;
 }
 

@@ -1,7 +1,8 @@
 // Network rules for where the debugger cannot guard a navigation: in a tab that it is off, and in a
 // popup, whose first request leaves before anything can attach.
 import browser from 'webextension-polyfill';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { siteOf, withoutFragment } from '../../../bridge/protocol/sites.ts';
+import { gradeOfAddress } from '../../risk/addresses.ts';
 import { allTabs, type TabScope } from '../access/call.ts';
 import { mayVisit, modeOn } from '../access/grants.ts';
 import { passesIn } from '../access/verdicts.ts';
@@ -90,6 +91,37 @@ export function mayOpenPopup({ stores, session, tab }: TabScope): boolean {
   return isRecent || [...stores.popups.openers.values()].includes(tab);
 }
 
+/**
+ * A new tab's first page may print, or be a PDF that the site gives only once. So its request is stopped, and made
+ * again when the debugger is on the tab. A popup of the page's own site is spared that, since the page may write to it.
+ */
+function firstPageRules(
+  { stores, tab }: TabScope,
+  popups: NetworkRule['condition'],
+): NetworkRule[] {
+  const stop = (urlFilter: string, method: string): NetworkRule => ({
+    priority: 3,
+    action: { type: 'block' },
+    condition: {
+      ...popups,
+      resourceTypes: ['main_frame'],
+      requestMethods: [method],
+      urlFilter: urlFilter.slice(0, MAX_FILTER_CHARS),
+    },
+  });
+  const forms = (stores.traffic.find(tab.id)?.passes ?? []).filter(
+    ({ isForNewTab, method, until }) => isForNewTab && method === 'POST' && until > Date.now(),
+  );
+  const { link, detachedPopup } = tab.lastInput ?? {};
+  // A link that reads like a command has had its card, and the debugger would ask again.
+  const isCommand = link !== undefined && gradeOfAddress(link) !== undefined;
+  const pages = [link, detachedPopup].flatMap((url) => (url ? `|${withoutFragment(url)}` : []));
+  return [
+    ...forms.slice(-MAX_OPENINGS).map(({ url }) => stop(`|${withoutFragment(url)}`, 'post')),
+    ...(isCommand ? [] : [...pages, '.pdf^']).map((filter) => stop(filter, 'get')),
+  ];
+}
+
 async function popupRules({ popups }: Stores, tabs: TabScope[]): Promise<NetworkRule[]> {
   const openers = tabs.filter(mayOpenPopup);
   const wasUp = popups.ruleEndedAt === Infinity;
@@ -100,8 +132,11 @@ async function popupRules({ popups }: Stores, tabs: TabScope[]): Promise<Network
   for (const { id = -1 } of known) if (!popups.openers.has(id)) popups.spared.add(id);
 
   const initiatorDomains = [...new Set(openers.flatMap(({ tab }) => tab.lastInput?.hosts ?? []))];
-  const sites = openers.flatMap(({ session, tab }) =>
-    [...session.record.sitesRead, siteOf(tab.lastInput?.link ?? '') ?? []].flat(),
+  const sites = openers.flatMap(({ stores, tab }) =>
+    [
+      siteOf(stores.traffic.find(tab.id)?.cause?.site ?? '') ?? [],
+      siteOf(tab.lastInput?.link ?? '') ?? [],
+    ].flat(),
   );
   const namesOf = ({ session }: TabScope): string[] => [
     session.nextTabName,
@@ -112,7 +147,11 @@ async function popupRules({ popups }: Stores, tabs: TabScope[]): Promise<Network
   const openings = [...new Set(isRehearsing ? [] : sites)].filter((origin) =>
     openers.every((opener) => namesOf(opener).some((name) => mayVisit(opener, origin, name))),
   );
-  return blockingRules({ initiatorDomains, excludedTabIds: [...popups.spared] }, openings);
+  const condition = { initiatorDomains, excludedTabIds: [...popups.spared] };
+  return [
+    ...blockingRules(condition, openings),
+    ...openers.flatMap((opener) => firstPageRules(opener, condition)),
+  ];
 }
 
 export function updateNetworkRules(stores: Stores): Promise<void> {

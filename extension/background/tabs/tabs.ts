@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { TabInfo, TabList } from '../../../bridge/protocol/results.ts';
-import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { siteOf, withoutBlob } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import type { SessionScope, TabScope } from '../access/call.ts';
@@ -10,6 +10,7 @@ import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { TabRecord } from '../sessions/records.ts';
 import type { Session } from '../sessions/session.ts';
+import { mainDocumentOf } from './documents.ts';
 import { removeMarker, showMarker } from './marker.ts';
 
 const MAX_TABS = 30;
@@ -116,6 +117,7 @@ export async function createTab(session: Session): Promise<AgentTab> {
 export async function releaseTab({ stores, session, tab }: TabScope): Promise<void> {
   session.tabs = session.tabs.filter((each) => each !== tab);
   session.record.grants = session.record.grants.filter((grant) => grant.tab !== tab.name);
+  for (const [id, pdf] of session.pdfs) if (pdf.tab === tab.name) session.pdfs.delete(id);
   const traffic = stores.traffic.find(tab.id);
   traffic?.dropHeld('the session let go of the tab');
   // An autosave may still follow its input, and is judged until the person touches the page.
@@ -184,8 +186,11 @@ export async function listTabs(scope: SessionScope): Promise<TabList> {
   const describe = async (tab: AgentTab): Promise<TabInfo> => {
     const info = { id: tab.name, active: tab === session.currentTab, shared: tab.record.isShared };
     const found = await browser.tabs.get(tab.id).catch(() => undefined);
-    const [url, title] = [found?.url ?? '', found?.title ?? ''];
-    const origin = siteOf(url);
+    const [url, title] = [
+      found?.url ?? (found && (await mainDocumentOf(tab))?.url) ?? '',
+      found?.title ?? '',
+    ];
+    const origin = siteOf(withoutBlob(url));
     const isReadable =
       origin &&
       !session.isHiddenFromAgent &&

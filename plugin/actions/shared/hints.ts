@@ -34,11 +34,27 @@ const HINTS: Record<ErrorCode, string> = {
   POSTCONDITION_FAILED: 'Do not repeat the steps: see what the page shows instead.',
 };
 
+/** A site that gives such an answer is not down. */
+function hintForStatus(status = 0): string | undefined {
+  if (status === 401 || status === 407) {
+    return 'The site wants a sign-in. Open the URL, and have the user sign in with target.handover.';
+  }
+  if (status === 403) {
+    return "The site refuses this request. Use the page's own link or button for it, or tell the user.";
+  }
+  if (status === 404 || status === 410) return 'The site has nothing at that URL. Check the URL.';
+  if (status === 429) return 'The site wants fewer requests. Wait before the next.';
+  return status > 0 && status < 500
+    ? 'The site did not take this request. Check the URL.'
+    : undefined;
+}
+
 /** Whatever the code, an unknown outcome must not be answered with "try again". */
 export function hintFor(
   { code, details }: BrowserError,
   overrides: Partial<typeof HINTS> = {},
 ): string {
   if (details.outcomeUnknown) return LOOK_FIRST;
-  return details.hint ?? overrides[code] ?? HINTS[code];
+  const byStatus = code === 'NAVIGATION_FAILED' ? hintForStatus(details.httpStatus) : undefined;
+  return details.hint ?? overrides[code] ?? byStatus ?? HINTS[code];
 }

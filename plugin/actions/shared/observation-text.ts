@@ -10,6 +10,7 @@ import {
   stripInvisible,
 } from '../../../bridge/protocol/text.ts';
 import { wordDownload } from './download-text.ts';
+import { wordOutside } from './outside-text.ts';
 
 const WALL_NOTES = {
   'sign-in':
@@ -62,6 +63,9 @@ export function untrustedText(...texts: string[]): string[] {
 }
 
 function notices({
+  tab,
+  closedPopup,
+  outside = [],
   navigatedMeanwhile,
   openedTabs,
   sharedTabs,
@@ -79,6 +83,7 @@ function notices({
         note(`${isGone ? 'Came and went' : 'Off screen'}: ${text}`),
       ),
     ),
+    closedPopup && `${closedPopup} has closed. ${tab} had opened it, and is the current tab again.`,
     navigatedMeanwhile && 'The tab went to this page since your last call.',
     openedTabs && `The page opened ${openedTabs.join(', ')}. See it with target.select.`,
     sharedTabs &&
@@ -88,6 +93,10 @@ function notices({
     wall && WALL_NOTES[wall],
     recipes && `Recipes for this site (automation.run): ${recipes.join(', ')}`,
     ...downloads.map(wordDownload),
+    ...wordOutside(outside, tab).flatMap(({ sentence, pageSays }) => [
+      sentence,
+      ...untrustedText(...pageSays),
+    ]),
     more && `${more.lines} more lines: observe with cursor "${more.cursor}".`,
   ];
   return lines.filter((line) => typeof line === 'string');

@@ -138,18 +138,23 @@ export const TARGET_ACTIONS = [
     name: 'target.download',
     label: { en: 'Download', zh: '下载' },
     summary: "Save a URL as a file, with the user's sign-in. The current tab stays as it is.",
-    notes: 'A click that starts a download saves it too.',
+    notes:
+      'A click that starts a download saves it too. With pdf and no url, it saves the page in a tab as a PDF, or the PDF that the tab shows.',
     effect: 'input',
-    args: OPERATIONS['file.download'].args.extend({
-      url: address,
-      filename: fileNameSchema.optional(),
-    }),
+    args: OPERATIONS['file.pdf'].args
+      .extend({
+        url: address.optional(),
+        pdf: z.boolean().optional(),
+        filename: fileNameSchema.optional(),
+      })
+      .refine(({ url, pdf = false }) => pdf === (url === undefined), 'give url or pdf: true')
+      .refine(({ url, tab }) => !url || !tab, 'tab goes with pdf, and not with url'),
     result: downloadSchema,
-    async run({ filename, ...args }, context) {
+    async run({ url, tab, timeoutMs, filename }, context) {
       const { call, session } = context;
-      const saved = await session.rateLimiter.paced(args.url, context, () =>
-        call('file.download', args),
-      );
+      const saved = await (url === undefined
+        ? call('file.pdf', { tab, timeoutMs })
+        : session.rateLimiter.paced(url, context, () => call('file.download', { url, timeoutMs })));
       const download = await session.downloads.collect(saved, filename);
       if (download.state === 'failed') {
         throw new BrowserError('ACTION_FAILED', wordDownload(download));
