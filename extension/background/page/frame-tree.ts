@@ -1,10 +1,9 @@
 import browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
+import { documentsOf, type FrameDetails } from '../tabs/documents.ts';
 import { Frame } from './frame.ts';
 import { pageIsGone } from './obstacles.ts';
 import type { TabAccess } from './page.ts';
-
-type FrameDetails = browser.WebNavigation.GetAllFramesCallbackDetailsItemType;
 
 /** A blank or `srcdoc` frame is written by whoever made it, which only the frame itself can tell. */
 async function originOf(
@@ -13,7 +12,7 @@ async function originOf(
   parent: Frame | undefined,
 ): Promise<string | undefined> {
   const { url, documentId, errorOccurred } = details;
-  if (!parent) return siteOf(url);
+  if (!parent) return siteOf(url.replace(/^blob:/, ''));
   if (errorOccurred) return undefined;
   if (url === 'about:srcdoc') return parent.origin;
   if (!url.startsWith('about:blank')) return siteOf(url.replace(/^blob:/, ''));
@@ -27,7 +26,7 @@ async function originOf(
 
 export async function listFrames(call: TabAccess): Promise<[Frame, ...Frame[]]> {
   const { tab } = call;
-  const all = (await browser.webNavigation.getAllFrames({ tabId: tab.id })) ?? [];
+  const all = await documentsOf(tab);
   const build = async (details: FrameDetails, parent?: Frame): Promise<Frame[]> => {
     const frame = new Frame(call, {
       ...details,

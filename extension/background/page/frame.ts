@@ -15,6 +15,7 @@ import { CONTENT_ENTRY, type Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { assertGranted, isGranted } from '../access/grants.ts';
 import type { Need } from '../sessions/tab-use.ts';
+import { documentsOf } from '../tabs/documents.ts';
 import { pageIsGone } from './obstacles.ts';
 import type { TabAccess } from './page.ts';
 
@@ -138,7 +139,7 @@ export class Frame {
     const gone = Promise.withResolvers<never>();
     const tabId = this.#call.tab.id;
     const check = async (): Promise<void> => {
-      const frames = await browser.webNavigation.getAllFrames({ tabId }).catch(() => undefined);
+      const frames = await documentsOf(this.#call.tab).catch(() => undefined);
       if (!frames?.some(({ documentId }) => documentId === this.documentId)) {
         gone.reject(pageIsGone());
       }
