@@ -12,7 +12,6 @@ import { listFrames } from './frame-tree.ts';
 import type { Frame } from './frame.ts';
 import type { TabAccess } from './page.ts';
 
-export const TOO_LARGE = `This PDF is over ${MAX_PDF_BYTES / MEBIBYTE} MB, too large to read.`;
 const PARSE_LIMIT_MS = 25_000;
 const MAX_KEPT = 3;
 const MAX_CHECKED = 50;
@@ -26,8 +25,13 @@ export interface Pdf {
   data: string;
 }
 
+/** It marks a page as one that stands in for a PDF, so that it is never saved in the file's stead. */
+const markOf = (id = 'none'): string => `<meta name="${ID_NAME}" content="${id}">`;
+
+export const TOO_LARGE = `${markOf()}This PDF is over ${MAX_PDF_BYTES / MEBIBYTE} MB, too large to read.`;
+
 export const unreadable = (error: unknown): string =>
-  `<plaintext>This PDF could not be read: ${messageOf(error)}`;
+  `${markOf()}<plaintext>This PDF could not be read: ${messageOf(error)}`;
 
 /** Returns the id that it is kept under. */
 export function keepPdf({ session, tab }: TabScope, url: string, data: string): string {
@@ -57,7 +61,7 @@ export async function textPageOf(
   const html = await stores.offscreen
     .ask('pdfToHtml', { data, name }, AbortSignal.timeout(PARSE_LIMIT_MS))
     .catch(unreadable);
-  return html.replace(/^(<!doctype html>)?/, `$1<meta name="${ID_NAME}" content="${id}">`);
+  return html.replace(/^(<!doctype html>)?/, `$1${markOf(id)}`);
 }
 
 // These three run in the content script's world, so they may use nothing from this module.
@@ -117,7 +121,7 @@ export async function pdfIn(access: TabAccess, frame: Frame): Promise<string | u
   if (!id && !isViewer) return undefined;
   const data = id ? access.session.pdfs.get(id)?.data : await fileInViewer(access, frame);
   if (data) return data;
-  throw new BrowserError('NOT_FOUND', 'The file of this PDF is no longer at hand.', {
+  throw new BrowserError('NOT_FOUND', 'The file of this PDF is not at hand.', {
     hint: 'Save it by its URL, or have the page make it again.',
   });
 }
@@ -137,11 +141,11 @@ async function showAsText(access: TabAccess, frame: Frame): Promise<void> {
 
 /** For the PDFs that the debugger cannot see arrive: a blob, and the first page of a tab that it did not open. */
 export async function showViewersAsText(access: TabAccess): Promise<void> {
-  const { activity, pdfChecks, record } = access.tab;
-  if (activity.dialog) return;
+  const { activity, pdfChecks, record, mayHaveBlobFrames } = access.tab;
+  const isOpenedByOthers = record.isShared === true || record.openerName !== undefined;
+  if (activity.dialog || !(isOpenedByOthers || mayHaveBlobFrames)) return;
   const mayBeUnseen = ({ url, parent }: Frame): boolean =>
-    url.startsWith('blob:') ||
-    (!parent && (record.isShared === true || record.openerName !== undefined));
+    url.startsWith('blob:') || (!parent && isOpenedByOthers);
   const check = (frame: Frame): Promise<void> => {
     const checking = pdfChecks.get(frame.documentId) ?? showAsText(access, frame);
     keepNewest(pdfChecks.set(frame.documentId, checking), MAX_CHECKED);
