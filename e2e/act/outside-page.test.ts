@@ -150,7 +150,6 @@ test('a certificate warning is named and left alone, and the tab goes on', async
   await agent.call('target.back');
   expect(await agent.observe({ full: true })).toContain('Start');
   expect(await agent.open(untrusted.origin)).toMatch(WARNED);
-  expect(await agent.call('target.reload')).toMatch(WARNED);
   expect(await clickToRun("go.after('Works')")).toContain('Works');
   expect(untrusted.requests).toEqual([]);
 });

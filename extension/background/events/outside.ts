@@ -67,7 +67,8 @@ export function onWindowOpen(
   { url, userGesture, windowFeatures }: Protocol.Page.WindowOpenEvent,
 ): void {
   const { lastInput } = scope.tab;
-  if (lastInput && windowFeatures.includes('noopener') && siteOf(url))
+  if (lastInput && windowFeatures.includes('noopener') && siteOf(url)) {
     lastInput.detachedPopup = url;
+  }
   if (!userGesture) noteFromPage(scope, { kind: 'blockedPopup', detail: url });
 }

@@ -65,8 +65,9 @@ export async function onOutsideRequest(
   const request = requestSchema.safeParse(given).data;
   if (!request || session.isHiddenFromAgent) return true;
   if (request.kind === 'newTab') {
-    if (tab.lastInput && siteOf(request.url))
+    if (tab.lastInput && siteOf(request.url)) {
       tab.lastInput.detachedPopup = new URL(request.url).href;
+    }
     await updateNetworkRules(stores);
   } else if (request.kind === 'pdfFile') {
     const isOwn = request.url.startsWith(`blob:${origin}/`);
