@@ -159,6 +159,8 @@ export const candidateSchema = z.object({
   name: z.string(),
   /** The text of the row that it stands in. */
   text: z.string().optional(),
+  /** Where on the page it is, when others match too. Already escaped. */
+  place: z.string().optional(),
   /** Where a link leads. */
   url: z.string().optional(),
 });

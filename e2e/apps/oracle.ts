@@ -7,7 +7,7 @@ const CONTROL = /\[\d+\] (\w+)(?: ("(?:[^"\\]|\\.)*"))?/g;
 const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
 const OPTIONS = /options=(?:"[^"]*",?)+(?: \+\d+)?/g;
 const STATES =
-  /(?<=^|\s)(?:(?:checked|selected|pressed|expanded|collapsed|disabled|readonly|required|current|filled|empty|covered|multiple|type=\w+|(?:screen|sideways) \d+ of \d+|seen [\d,-]+)(?=\s|$)|options=(?:"[^"]*",?)+(?: \+\d+)?|value=|placeholder=)/g;
+  /(?<=^|\s)(?:(?:checked|selected|pressed|expanded|collapsed|disabled|readonly|required|current|filled|empty|covered|multiple|draggable|resizes|\(hint\)|\(\w+ \w+ \d+×\d+\)|type=\w+|(?:screen|sideways) \d+ of \d+|seen [\d,-]+)(?=\s|$)|options=(?:"[^"]*",?)+(?: \+\d+)?|value=|placeholder=)/g;
 
 const wordsIn = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 const squeeze = (text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { refIn } from '../support/agent.ts';
-import { signIn } from '../support/apps.ts';
+import { PASSWORD, USER } from '../support/apps.ts';
 import { answerCards } from '../support/chrome.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { startRoundcube } from '../support/roundcube.ts';
@@ -15,11 +15,16 @@ beforeAll(async () => {
   mail = await startRoundcube(shared);
   const own = await chromeWithAgent(shared, [mail]);
   ({ agent, panel } = own);
-  await agent.open(mail.signInUrl);
-  await signIn(own.chrome, mail);
+  await agent.open(mail.origin);
+  await act(
+    { type: 'fill', locator: { label: 'Username' }, value: USER },
+    { type: 'fill', locator: { label: 'Password' }, value: PASSWORD },
+    { type: 'click', locator: { role: 'button', name: 'Login' } },
+  );
 });
 
-const inbox = () => agent.open(`${mail.origin}/?_task=mail&_mbox=INBOX`);
+const inbox = () =>
+  agent.open(`${mail.origin}/?_task=mail&_mbox=INBOX`, { viewport: { width: 1280, height: 800 } });
 const act = async (...steps) => (await answerCards(panel, ['Allow'], agent.act(...steps))).result;
 const link = (name) => ({ locator: { role: 'link', name } });
 

@@ -45,6 +45,23 @@ describe('a result', () => {
   });
 });
 
+test("a form that posts to a new frame is answered there, and the frame's first load stays unseen", async () => {
+  await show(
+    `<form method="post" action="/items/7" target="sink"></form><p id="shown"></p>
+    <button onclick="send()">Keep</button><script>function send() {
+      const frame = Object.assign(document.createElement('iframe'), { name: 'sink', src: 'javascript:false' });
+      document.body.append(frame);
+      frame.onload = () => { shown.textContent = 'Got ' + frame.contentDocument.body.textContent; frame.remove() };
+      document.forms[0].submit();
+    }</script>`,
+    (_request, response) => response.setHeader('content-type', 'text/html').end('a receipt'),
+  );
+  const result = await agent.act(SAVE);
+  expect(result).toContain('Got a receipt');
+  expect(result).toContain('Sent: POST /items/7 → HTTP 200');
+  expect(result).not.toContain('opened');
+});
+
 describe('an expectation is unmet, whatever the page shows, after', () => {
   const SAVED = `shown.textContent = 'Saved';`;
   test.each([

@@ -35,7 +35,7 @@ async function serve(scope, origin, ...command) {
 }
 
 /** Signs a tab in that shows the app's form, as the person would have done. */
-export const signInScript = (
+const signInScript = (
   userField,
   password = PASSWORD,
 ) => `document.querySelector('[name=${userField}]').value = '${USER}';

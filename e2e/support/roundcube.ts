@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { APPS, PASSWORD, signInScript, USER } from './apps.ts';
+import { APPS, PASSWORD, USER } from './apps.ts';
 import { eventually } from './chrome.ts';
 import { mustRun, start } from './processes.ts';
 import { tempFolder } from './scope.ts';
@@ -171,8 +171,6 @@ export async function startRoundcube(scope) {
   const messagesIn = (folder) => imap.getMailbox(folder).messages;
   return {
     origin,
-    signInUrl: `${origin}/?_task=login`,
-    signIn: signInScript('_user'),
     sent,
     /** In the order in which they came to the folder. */
     subjectsIn: (folder) => messagesIn(folder).map(subjectOf),

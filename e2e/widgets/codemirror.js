@@ -1,8 +1,9 @@
+/* global document, window */
 import { basicSetup, EditorView } from 'codemirror';
 
 const view = new EditorView({
-  doc: globalThis.startText,
+  doc: window.startText,
   extensions: [basicSetup, EditorView.theme({ '&': { height: '300px' } })],
-  parent: globalThis.document.getElementById('root'),
+  parent: document.getElementById('root'),
 });
-globalThis.text = () => view.state.doc.toString();
+window.text = () => view.state.doc.toString();

@@ -5,6 +5,24 @@ import { absoluteUrl, wrap } from './wrap.ts';
 
 const SETTINGS = ['action', 'method', 'enctype', 'target', 'rel', 'accept-charset'];
 
+/**
+ * A page makes a frame, posts to it, and takes its next `load` for the answer. A form that is sent at once
+ * cuts the frame's first load short, so the page must not see that load while the form is held.
+ */
+function hideLoads(frame: Element, { verdict }: Hold): void {
+  let hasLoaded = false;
+  const hide = (event: Event): void => {
+    if (event.target !== frame) return;
+    hasLoaded = true;
+    event.stopImmediatePropagation();
+  };
+  document.addEventListener('load', hide, true);
+  void verdict.then((given) => {
+    document.removeEventListener('load', hide, true);
+    if (given === 'refuse' && hasLoaded) frame.dispatchEvent(new Event('load'));
+  });
+}
+
 export function wrapForms(): void {
   const submit = Reflect.get(HTMLFormElement.prototype, 'submit');
   const copies = new WeakMap<EventTarget, FormData>();
@@ -32,15 +50,17 @@ export function wrapForms(): void {
     if (!form.isConnected || settings.get('method')?.toLowerCase() !== 'post') return false;
     const url = absoluteUrl(settings.get('action') || document.URL);
     let data = new FormData();
-    const mayOpenTab = !/^(_self|_top|_parent|)$/i.test(
-      settings.get('target') ?? document.querySelector('base')?.target ?? '',
-    );
+    const target = settings.get('target') ?? document.querySelector('base')?.target ?? '';
+    const frame =
+      target && document.querySelector(`:is(iframe, frame)[name="${CSS.escape(target)}"]`);
+    const mayOpenTab = !frame && !/^(_self|_top|_parent|)$/i.test(target);
     const held = hold({ transport: 'form', method: 'POST', url, mayOpenTab }, () =>
       describeBody((data = new FormData(form, submitter))),
     );
     // Chrome too sends only the last of several tries at once.
     holds.get(form)?.withdraw();
     if (held) holds.set(form, held);
+    if (held && frame) hideLoads(frame, held);
     void held?.verdict.then(
       (verdict) => verdict !== 'refuse' && sendCopy(settings.set('action', url), data),
     );

@@ -21,7 +21,7 @@ function wordChange(change: ChangeReport, namesTab: boolean): string {
   const { state, count, tab, isRedone } = change;
   const answer = printAnswer(change);
   return [
-    `${FATES[state]}:`,
+    `${state === 'pending' && change.status ? 'Sent, the answer is still coming' : FATES[state]}:`,
     printEndpoint(change),
     answer && `→ ${answer}`,
     count && `(${count} times)`,

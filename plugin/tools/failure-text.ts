@@ -6,12 +6,13 @@ import { untrusted, untrustedText, wordObservation } from '../actions/shared/obs
 import { wordChanges } from './change-text.ts';
 import type { Envelope, Refusal } from './envelope.ts';
 
-function wordCandidate({ ref, role, name, text, url }: Candidate): string {
-  const place = [
+function wordCandidate({ ref, role, name, text, place, url }: Candidate): string {
+  const facts = [
     text && `in ${JSON.stringify(text)}`,
     url && `to ${JSON.stringify(escapeText(url))}`,
+    place,
   ];
-  return [`[${ref}]`, role, JSON.stringify(name), ...place].filter(Boolean).join(' ');
+  return [`[${ref}]`, role, JSON.stringify(name), ...facts].filter(Boolean).join(' ');
 }
 
 export function wordProgress({ steps = [], failedStep, report }: Refusal['error']): string[] {

@@ -98,6 +98,13 @@ export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutc
   });
 }
 
+/** For a click that has changed no line of the view. The frame may have gone since. */
+export async function effectsOfClick(frame: ResolvedTarget['frame']): Promise<string | undefined> {
+  const effects = await frame.ask('takeEffects', {}).catch(() => undefined);
+  const words = effects && [effects.selection, ...effects.changes].filter(Boolean);
+  return words?.join(', ') || undefined;
+}
+
 export function hover(page: ActingStep, step: StepOf<'hover'>): Promise<StepOutcome> {
   return withTarget(page, step, async (target) => {
     const input = await requestInput(page, { kind: 'hover', target });

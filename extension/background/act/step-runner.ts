@@ -23,6 +23,7 @@ import type { UnfinishedCall } from '../sessions/change-log.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import { openerOf } from '../tabs/openers.ts';
 import { awaitDownload, tabFor } from './aftermath.ts';
+import { effectsOfClick } from './click.ts';
 import { readAnswer } from './page-tool.ts';
 import { ReadBack } from './read-back.ts';
 import { RunChanges } from './run-changes.ts';
@@ -198,11 +199,17 @@ export class StepRunner {
   }
 
   async observe(reserved = 0): Promise<Observation> {
-    return observe(this.#page ?? (await this.page('read')), {
+    const page = this.#page ?? (await this.page('read'));
+    const observation = await observe(page, {
       busy: this.#isBusy,
       acted: this.#hasActed,
       reserved,
     });
+    const last = this.ran.at(-1);
+    if (last?.step.type === 'click' && last.frame && observation.mode === 'nochange') {
+      last.report.detail ??= observation.dialog ? undefined : await effectsOfClick(last.frame);
+    }
+    return observation;
   }
 
   /** The page as a failure has left it, when that can be had without asking anyone. */
@@ -334,7 +341,7 @@ export class StepRunner {
       locator: target?.info.locator,
     };
     if (target?.info.isSecret) report.isSecret = true;
-    this.ran.push({ step, number, report, output });
+    this.ran.push({ step, number, report, output, frame: target?.frame });
     logStep(page, report, target?.frame.url ?? use.url);
     if (output) return;
 

@@ -46,6 +46,8 @@ export interface NumberedStep {
 export interface RanStep extends NumberedStep {
   report: StepReport;
   output?: StepOutput;
+  /** Where its target was. */
+  frame?: ResolvedTarget['frame'];
 }
 
 export interface StepOutcome {

@@ -11,13 +11,14 @@ const FIELDS = 'input, textarea, select, [contenteditable]';
 
 export function candidateOf(
   { tab }: ReadablePage,
-  { handle, role, name, row, href }: Described,
+  { handle, role, name, row, place, href }: Described,
 ): Candidate {
   return {
     ref: tab.refs.refOf(handle),
     role,
     name: escapeText(name),
     text: row && escapeText(row),
+    place: place && escapeText(place),
     url: href && printUrl(href),
   };
 }
