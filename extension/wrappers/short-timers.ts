@@ -41,7 +41,9 @@ export function wrapShortTimers(): void {
   // The pointer was only on its way to a click.
   addEventListener('pointerdown', forget, options);
   // A list may wait to see whether a click on a row is the first of two.
-  addEventListener('pointerup', (event) => isIn(event, ROWS) && begin(DOUBLE_CLICK_MS), options);
+  for (const type of ['pointerdown', 'pointerup']) {
+    addEventListener(type, (event) => isIn(event, ROWS) && begin(DOUBLE_CLICK_MS), options);
+  }
   addEventListener('pointermove', (event) => event.buttons && forget(), options);
   addEventListener(TIMER_QUESTION, (event) => {
     if (Date.now() - inputAt > MAX_WAIT_MS + REACTION_MS) pending.clear();

@@ -58,7 +58,7 @@ function pageIsFrozen(): BrowserError {
 /** What a tab is in the middle of, as its debugger's events tell it. */
 export class PageActivity {
   readonly changes = new Changes();
-  /** When each unfinished request began. The wait for the load event, or for a download to start, counts as one. */
+  /** When each unfinished request began. The wait for the load event, a frame or a download's start counts as one. */
   readonly requests = new Map<string, number>();
   dialog: OpenDialog | undefined;
   navigation: Navigation | undefined;
@@ -177,6 +177,16 @@ export class PageActivity {
         break;
       case 'Page.frameNavigated':
         if (params.frame.id === mainFrameId) this.#commit(params);
+        break;
+      case 'Page.frameStartedLoading':
+        if (params.frameId !== mainFrameId && !sessionId) {
+          keepNewest(this.requests.set(params.frameId, Date.now()), MAX_TRACKED_REQUESTS);
+        }
+        break;
+      // A frame that goes to another site is detached from this session.
+      case 'Page.frameStoppedLoading':
+      case 'Page.frameDetached':
+        this.requests.delete(params.frameId);
         break;
       case 'Page.domContentEventFired':
         if (this.navigation?.stage === 'committed') this.navigation = undefined;
