@@ -205,11 +205,25 @@ describe('what follows a short timer is in the result of its step', () => {
     expect(await act({ type: 'fill', ...at('#city'), value: 'Os' })).toContain('Oslo');
   });
 
-  test('what a row opens once it is sure that no second click comes', async () => {
-    await show(
-      `<table><tr onclick="setTimeout(() => pane.hidden = false, 400)"><td>Invoice</table><p id="pane" hidden>Due in May`,
+  test.each(['click', 'mousedown'])(
+    'what a row opens at its %s, once no second one has come',
+    async (event) => {
+      await show(
+        `<table><tr on${event}="setTimeout(() => pane.hidden = false, 400)"><td>Invoice</table><p id="pane" hidden>Due in May`,
+      );
+      expect(await act({ type: 'click', locator: { text: 'Invoice' } })).toContain('Due in May');
+    },
+  );
+
+  test('a frame that a click has set loading', async () => {
+    stage.site.routes['/slow.png'] = (_request, response) => setTimeout(() => response.end(), 500);
+    const preview = stage.site.page(
+      `<body onload="document.body.append('Due in May')"><img src="/slow.png">`,
     );
-    expect(await act({ type: 'click', locator: { text: 'Invoice' } })).toContain('Due in May');
+    await show(
+      `<button onclick="pane.src = '${preview}'">Open</button><iframe id="pane"></iframe>`,
+    );
+    expect(await act({ type: 'click', locator: { text: 'Open' } })).toContain('Due in May');
   });
 
   test("a tooltip, or Chrome's own", async () => {
