@@ -1,7 +1,5 @@
-import { installEditorProbe } from './editor-probe.ts';
-
 /** Runs in the page's own world, so it may use nothing from this module. */
-function installProbe(eventName: string): void {
+export function installListenerProbe(eventName: string): void {
   const listen = Reflect.get(EventTarget.prototype, 'addEventListener');
   const pressing = /^(click|dblclick|(mouse|pointer)(down|up))$/;
   const wheelEvent = `${eventName}:wheel`;
@@ -76,11 +74,4 @@ function installProbe(eventName: string): void {
   }
   // The listeners that the page has added so far are not known, and any may be for the wheel.
   if (document.readyState !== 'loading') listen.call(window, wheelEvent, confirm);
-}
-
-/** A script that tells the content script what it cannot see: the page's listeners, and its editors' text. */
-export function listenerProbeSource(eventName: string): string {
-  return [installProbe, installEditorProbe]
-    .map((install) => `(${install.toString()})(${JSON.stringify(eventName)})`)
-    .join(';\n');
 }

@@ -6,7 +6,7 @@ import type { Emulation } from '../../../bridge/protocol/scripts.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import { OUTSIDE_BINDING } from '../../messages/outside.ts';
 import type { PageScripts } from '../platform/page-scripts.ts';
-import { listenerProbeSource } from './listener-probe.ts';
+import { probesSource } from './probes.ts';
 import { isDetachment, isRefusal, RefusedCommandError, whyNotAttached } from './refusals.ts';
 
 type Commands = ProtocolMapping.Commands;
@@ -168,7 +168,7 @@ export class TabDebugger {
   /** What each target needs: the tab's own, and that of each cross-site frame. */
   async prepareChild(sessionId?: string): Promise<void> {
     const script = {
-      source: `${listenerProbeSource(this.probeEvent)};\n${await this.#scripts.wrappersSource()}`,
+      source: `${probesSource(this.probeEvent)};\n${await this.#scripts.wrappersSource()}`,
       runImmediately: true,
     };
     const frames = {
