@@ -109,6 +109,31 @@ test("a link in a frameset loads in the sibling frame that it names, even anothe
   expect(result).not.toContain('opened');
 });
 
+describe('a date picker', () => {
+  const form = (script) => `${JQUERY_UI}<form onsubmit="tell(due.value); return false">
+    <input id="due" value="01/20/2027"><button>Save</button></form><script>${script}</script>`;
+  const fillAndSave = () =>
+    act(
+      { type: 'fill', ...at('#due'), value: '02/03/2027' },
+      { type: 'click', ...at('form button') },
+    );
+
+  test('follows what is filled in', async () => {
+    await show(
+      form(`$(due).datepicker({ onClose: (_text, shown) => (due.value = $.datepicker.formatDate(
+      'mm/dd/yy', new Date(shown.selectedYear, shown.selectedMonth, shown.selectedDay))) })`),
+    );
+    await fillAndSave();
+    expect(told()).toEqual(['02/03/2027']);
+  });
+
+  test('that puts the old date back as Save is pressed keeps the form from being sent', async () => {
+    await show(form(`onmousedown = () => (due.value = due.defaultValue)`));
+    expect(await fillAndSave()).toMatch(/^ACTION_FAILED.*old value back/);
+    expect(told()).toEqual([]);
+  });
+});
+
 describe('type', () => {
   test("opens a grid cell's editor with the first key, at the focus or at a target", async () => {
     await show(`<div id="grid" style="height: 200px"></div><script src="/ag-grid-community/dist/ag-grid-community.min.js"></script><script>

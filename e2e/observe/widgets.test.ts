@@ -48,6 +48,9 @@ describe('a table', () => {
       '| column 2: Done',
       ' [N] clickable draggable [N] link "#1" [N] link "Buy" Kim',
     ]);
+    expect(await stage.agent.observe({ sections: ['tables'] })).toMatch(
+      /table 1: 1 rows[^]*column 1: Open\n.*Paint.*\n.*Sand.*\n.*column 2: Done\n.*Buy/,
+    );
   });
 
   test("puts a row's ref in its first cell, and gives a cell that is only a link one ref", async () => {

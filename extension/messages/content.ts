@@ -136,6 +136,8 @@ export interface InputReceipt {
   hit: boolean;
   /** Whether every press and release reached the element. Undefined until that is known. */
   clickCompleted?: boolean;
+  /** The press made the page put back what a filled field had held, so the click was stopped. */
+  hasOldValue?: boolean;
 }
 
 /** How a field is compared with what was written: as its whole value, as a part, as a choice, or as a slider's number. */

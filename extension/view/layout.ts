@@ -19,6 +19,8 @@ export interface Line {
   parts: Part[];
   /** For a row or a rule, the table that it belongs to. */
   table?: BlockNode;
+  /** For a row that takes several lines, which of them it is, counted from 0. */
+  lineInRow?: number;
   /** The words of each of a row's cells. */
   cells?: string[];
   /** For a line that starts a column, which one, counted from 0. */
@@ -157,6 +159,22 @@ function nameColumns(lines: Line[]): Line[] {
   });
 }
 
+function asOneRow(lines: Line[]): Line[] {
+  let count = 0;
+  return lines.map((each) => (each.table ? each : { ...each, lineInRow: count++ }));
+}
+
+/** With no header, a table whose rows take several lines only lays the page out. */
+function layoutTable(table: BlockNode): Line[] {
+  const lines = nameColumns(layout(table.children));
+  const hasHeader = lines.some((each) => each.kind === 'rule' && !each.table);
+  return lines.map((each) =>
+    each.kind === 'row' || each.kind === 'rule' || (hasHeader && each.lineInRow !== undefined)
+      ? { table, ...each }
+      : each,
+  );
+}
+
 function layoutRow(row: BlockNode): Line[] {
   const cells = cellsOf(row.children);
   // The row's own ref is no column.
@@ -178,9 +196,9 @@ function layoutRow(row: BlockNode): Line[] {
       { ...line('column', []), column },
       ...indent(lines),
     ]);
-    return [...lead, ...columns.flat()];
+    return asOneRow([...lead, ...columns.flat()]);
   }
-  if (isPageLayout) return [...lead, ...own];
+  if (isPageLayout) return asOneRow([...lead, ...own]);
 
   contents[0]?.unshift(...lead);
   const parts = contents.flatMap((lines, at) => [
@@ -214,9 +232,7 @@ function layoutBlock(block: BlockNode): Line[] {
     case 'row':
       return layoutRow(block);
     case 'table':
-      return nameColumns(layout(block.children)).map((each) =>
-        each.kind === 'row' || each.kind === 'rule' ? { table: block, ...each } : each,
-      );
+      return layoutTable(block);
   }
 }
 

@@ -49,7 +49,7 @@ const links: Reading = (lines, refOf) =>
 
 function extentOf({ rowCount = 0, columnCount = 0, missing }: BlockNode, lines: Line[]): string {
   const headers = lines.filter(({ kind }) => kind === 'rule').length;
-  const present = lines.length - 2 * headers;
+  const present = lines.filter(({ lineInRow }) => !lineInRow).length - 2 * headers;
   const stated = rowCount - headers;
   const width = lines.reduce((most, { cells = [] }) => Math.max(most, cells.length), 0);
   const columns = columnCount > width ? `, ${width} of ${columnCount} columns` : '';

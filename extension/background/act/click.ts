@@ -71,7 +71,14 @@ export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutc
     const target = await withFieldLeft(page, found);
     const { downloads } = page.session;
     const begunBefore = downloads.begun;
-    const { clickCompleted } = await clickOn(page, target, { button, count, held });
+    const { clickCompleted, hasOldValue } = await clickOn(page, target, { button, count, held });
+    if (hasOldValue) {
+      throw new BrowserError(
+        'ACTION_FAILED',
+        `As ${target.label} was pressed, the page put a filled field's old value back. The click was stopped.`,
+        { hint: 'Set that field with its own picker or list, and click again.' },
+      );
+    }
     if (
       clickCompleted === false &&
       count === 1 &&

@@ -11,7 +11,7 @@ const RECEIPT_WAIT_MS = 100;
 
 /** With `isExpected`, the page has been told of it as one of the keys that follow another. */
 export type Guard = InputGuard & { token?: string; isExpected?: boolean };
-export type Delivered = Pick<InputReceipt, 'clickCompleted'>;
+export type Delivered = Pick<InputReceipt, 'clickCompleted' | 'hasOldValue'>;
 
 async function sendAndVerify(
   page: ReadablePage,
@@ -83,7 +83,8 @@ export async function deliver(
   try {
     if (obstacle) return obstacle;
     const isHit = await sendAndVerify(page, target, expected, send);
-    return isHit ? { clickCompleted: receipts.get(token)?.clickCompleted } : { obstacle: 'moving' };
+    const { clickCompleted, hasOldValue } = receipts.get(token) ?? {};
+    return isHit ? { clickCompleted, hasOldValue } : { obstacle: 'moving' };
   } catch (error) {
     if (receipts.get(token)?.hit) return {};
     throw BrowserError.from(error).with({ outcomeUnknown: true });

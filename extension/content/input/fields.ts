@@ -24,6 +24,8 @@ const PRESET_FORMATS: Record<string, string> = {
 };
 
 const written = new WeakSet<Element>();
+/** What each field held before each time that it was filled. */
+const replaced = new WeakMap<Element, Set<string>>();
 
 export function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
   const element = resolve(handle) as HTMLElement | undefined;
@@ -60,6 +62,7 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
     if (purpose === 'append') placeCaretAtEnd(element);
   } else if (purpose === 'replace' && !isDrawn) {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      if (element.value) replaced.set(element, new Set(replaced.get(element)).add(element.value));
       element.select();
     } else getSelection()?.selectAllChildren(element);
   }
@@ -82,6 +85,23 @@ export function leaveField(): boolean {
   if (!isField(field) || field.matches(offers) || !written.delete(field)) return false;
   field.blur();
   return true;
+}
+
+/** A date picker or a filter may read its field only when a key comes up, and text that is inserted has no keys. */
+export function endWithKeyUp(field: Element): void {
+  const keyUp = new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true });
+  setTimeout(() => field.dispatchEvent(keyUp));
+}
+
+/** A picker that closes at the press of a form's button may put the old value back. Returns a check for that. */
+export function watchForOldValues(button: Element): () => boolean {
+  const isSubmit = button.matches('button:not([type=button], [type=reset]), [type=submit]');
+  const { form } = button as HTMLButtonElement;
+  const holdsOld = (field: Element): boolean =>
+    replaced.get(field)?.has(rawValueOf(field)) ?? false;
+  const fields = isSubmit && form ? [...form.querySelectorAll('input, textarea')] : [];
+  const changed = fields.filter((field) => !holdsOld(field));
+  return () => changed.some(holdsOld);
 }
 
 export function paste({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {

@@ -1,11 +1,12 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { Gesture, InputReceipt } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
+import { isField } from '../dom/roles.ts';
 import { tellWorker } from '../dom/tell-worker.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
 import { watchEffects } from './effects.ts';
-import { focus } from './fields.ts';
+import { endWithKeyUp, focus, watchForOldValues } from './fields.ts';
 import { agentsEvents, messenger, wasJustInterrupted } from './person.ts';
 
 // The page can change between aiming and the input's arrival. So the first event of each gesture
@@ -77,6 +78,7 @@ function watcherFor(
   let element: Element | undefined;
   let isSwallowing = false;
   let releases = 0;
+  let hasOldValue: (() => boolean) | undefined;
 
   return (event) => {
     if (!event.isTrusted || !isAgents(event)) return;
@@ -85,7 +87,13 @@ function watcherFor(
       current.hit = isOnTarget(event, element) && !wasJustInterrupted();
       isSwallowing = !current.hit;
       tell({ token, hit: current.hit });
-      if (current.hit && element && clicks) watchEffects(element);
+      if (current.hit && element && clicks) {
+        watchEffects(element);
+        hasOldValue = watchForOldValues(element);
+      }
+      if (current.hit && element && request.gesture === 'text' && isField(element)) {
+        endWithKeyUp(element);
+      }
       if (current.hit && !clicks) current.stop.abort();
       const [next, ...following] = request.following ?? [];
       if (current.hit && next) {
@@ -96,6 +104,9 @@ function watcherFor(
       // The first click of a double click may have brought another element under the pointer.
       isSwallowing = true;
       tell({ token, hit: true, clickCompleted: false });
+    } else if (!isSwallowing && event.type === 'pointerup' && hasOldValue?.()) {
+      isSwallowing = true;
+      tell({ token, hit: true, clickCompleted: false, hasOldValue: true });
     } else if (!isSwallowing && event.type === 'pointerup' && (releases += 1) === clicks) {
       tell({ token, hit: true, clickCompleted: isOnTarget(event, element) });
       current.stop.abort();
