@@ -282,6 +282,36 @@ test('select picks from entries that have no role, beside a list that is only fo
   expect(told()).toEqual(['West']);
 });
 
+test('select opens a dropdown whose choice lies over its field, and picks in a popup inside it', async () => {
+  await show(`<div style="cursor: pointer; width: 200px"><div style="position: relative" onclick="popup.hidden = false">
+    <input role="combobox" aria-label="Region" aria-controls="unseen" style="width: 190px"><span id="shown" style="position: absolute; inset: 0">East</span></div>
+    <div id="popup" hidden><div id="unseen" role="listbox" style="width: 0; height: 0; overflow: hidden"></div>
+    ${['East', 'West'].map((name) => `<div aria-selected="false" onclick="tell(shown.textContent = '${name}'); popup.hidden = true">${name}</div>`).join('')}</div></div>`);
+  await act({ type: 'select', locator: { label: 'Region' }, value: 'West' });
+  expect(told()).toEqual(['West']);
+});
+
+test('a checkbox that is only named "Checkbox" is found by the words after it', async () => {
+  const box = (words) => `<p><span><span role="checkbox" aria-label="Checkbox" aria-checked="false"
+    onclick="this.ariaChecked = true; tell('${words}')">☐</span></span><span>${words}</span>`;
+  await show(box('Labels') + box('Donut'));
+  await act({ type: 'check', locator: { role: 'checkbox', name: 'Donut' } });
+  expect(told()).toEqual(['Donut']);
+});
+
+test('a drop goes to a wordless layer over its destination, and not to a banner', async () => {
+  const page = (
+    words,
+  ) => `<p id="it" draggable="true">Chart<div style="position: relative"><p id="to">Drop charts here</p>
+    <div style="position: absolute; inset: 0" ondragover="event.preventDefault()" ondrop="tell('dropped')">${words}</div></div>`;
+  const drag = { type: 'drag', ...at('#it'), to: at('#to') };
+  await show(page(''));
+  await act(drag);
+  expect(told()).toEqual(['dropped']);
+  await show(page('We use cookies'));
+  expect(await act(drag)).toMatch(/^NOT_ACTIONABLE.*covered/);
+});
+
 test('a locator whose within matches nothing says so', async () => {
   await show('<button>Remove</button>');
   const locator = { text: 'Remove', within: { css: '#menu' } };

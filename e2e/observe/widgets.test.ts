@@ -31,6 +31,16 @@ describe('a table', () => {
     expect(linesOf(await act({ type: 'scroll', to: 'bottom' })).at(-1)).toBe('| Berlin | | 98 |');
   });
 
+  test('is made of cells that are each placed by themselves', async () => {
+    const cells = ['a', '1', 'b', '2'].map(
+      (text, at) =>
+        `<div style="position: absolute; left: ${(at % 2) * 50}px; top: ${(at >> 1) * 30}px">${text}</div>`,
+    );
+    expect(
+      await view(`<div style="position: relative; height: 99px">${cells.reverse().join('')}</div>`),
+    ).toEqual(['| a | 1 |', '| b | 2 |']);
+  });
+
   test('gives each card of a board a line, under its column', async () => {
     const card = (name) =>
       `<div draggable="true"><div><a href="/1">#1</a></div><div><a href="/2">${name}</a> Kim</div></div>`;

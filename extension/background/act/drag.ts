@@ -210,7 +210,19 @@ async function destinationOf(
 ): Promise<PageElement> {
   if (to === undefined) return elementAtPoint(page, shifted(start, by ?? path?.at(-1) ?? {}));
   const target = typeof to === 'number' ? { ref: to, position: undefined } : to;
-  return elementAtPosition(page, await findTarget(page, target, page.timeoutMs), target.position);
+  const found = await findTarget(page, target, page.timeoutMs);
+  return target.position
+    ? elementAtPosition(page, found, target.position)
+    : dropZoneOf(page, found);
+}
+
+/** A page may take drops through a layer with no words, which lies over what a person aims at. */
+async function dropZoneOf(page: ActingStep, element: PageElement): Promise<PageElement> {
+  if (element.point) return element;
+  const aimed = await pointOf(page, await resolveTarget(page, element), 0);
+  const cover = isObstacle(aimed) && aimed.obstacle === 'covered' ? aimed.by : undefined;
+  const isLayer = cover?.role === 'clickable' && (!cover.name || cover.nameFrom === 'hint');
+  return isLayer ? { frame: element.frame, handle: cover.handle } : element;
 }
 
 export function drag(page: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {

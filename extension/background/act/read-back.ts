@@ -106,7 +106,7 @@ async function verifyOne(
       hint:
         reading === 'typed'
           ? 'The page may have used the keys up. See what it shows before typing again.'
-          : 'The page rejected or changed the value. Look for its message, then try another value.',
+          : 'The page rejected or changed the value. Look for its message. Then try another value, or click the field first.',
     },
   );
 }

@@ -19,9 +19,19 @@ import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../do
 import { isDisabled } from '../snapshot/controls.ts';
 
 const MIN_FIELD_PX = 10;
+const FRAME_PX = 12;
 const TARGET_MARK_MS = 1500;
 /** Each try scrolls differently, to get out from under a sticky bar. */
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+
+/** A dropdown may lay its choice over its field, inside a box that is hardly larger. */
+function frameOfDropdown(element: Element): Element[] {
+  if (!element.matches('input[role=combobox]')) return [];
+  const fits = ({ clientWidth, clientHeight }: Element): boolean =>
+    clientWidth <= element.clientWidth + 4 * FRAME_PX &&
+    clientHeight <= element.clientHeight + FRAME_PX;
+  return selfAndAncestors(element).drop(1).take(2).filter(fits).toArray();
+}
 
 function surfacesOf(element: Element): Element[] {
   const labels = isField(element) ? (element.labels ?? []) : [];
@@ -33,7 +43,8 @@ function surfacesOf(element: Element): Element[] {
       (element instanceof SVGElement || element.closest('foreignObject')
         ? groupNamedBy(element)
         : undefined));
-  return box instanceof SVGElement ? [element, box] : [...(box ? [box] : []), element, ...labels];
+  if (box instanceof SVGElement) return [element, box];
+  return [...(box ? [box] : []), element, ...labels, ...frameOfDropdown(element)];
 }
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */

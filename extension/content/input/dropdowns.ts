@@ -3,6 +3,7 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import type { FieldState } from '../../messages/content.ts';
 import { phraseMatcher } from '../../view/words.ts';
+import { isKnownClickable } from '../dom/clickable.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { isSecret } from '../dom/secrets.ts';
@@ -36,12 +37,16 @@ export function listsNamedBy(element: Element): Element[] {
   return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
+function innermost(entries: Element[]): Element[] {
+  const outer = new Set(entries.flatMap((entry) => [...selfAndAncestors(entry).drop(1)]));
+  return entries.filter((entry) => !outer.has(entry));
+}
+
 function shownEntries(lists: Element[]): Element[] {
   const entries = [...new Set(lists.flatMap((list) => elementsUnder(list)))].filter(
     (element) => !lists.includes(element) && element.matches(ENTRIES) && isVisible(element),
   );
-  const outer = new Set(entries.flatMap((entry) => [...selfAndAncestors(entry).drop(1)]));
-  return entries.filter((entry) => !outer.has(entry));
+  return innermost(entries);
 }
 
 /** The list that has the role may be only for screen readers, beside entries that have just a pointer cursor. */
@@ -50,9 +55,11 @@ function pointedEntriesBy(list: Element): Element[] {
   const isPointed = (element: Element | null): boolean =>
     element !== null && getComputedStyle(element).cursor === 'pointer';
   if (!popup || popup === document.body) return [];
-  return elementsUnder(popup).filter(
-    (each) => isPointed(each) && !isPointed(each.parentElement) && isVisible(each),
-  );
+  // A popup within its widget may have that cursor all over.
+  const isEntry = isPointed(popup)
+    ? (each: Element): boolean => each.ariaSelected !== null || isKnownClickable(each)
+    : (each: Element): boolean => isPointed(each) && !isPointed(each.parentElement);
+  return innermost(elementsUnder(popup).filter((each) => isEntry(each) && isVisible(each)));
 }
 
 /** An option's name may go on with a description. */

@@ -2,6 +2,27 @@ import { childrenOf } from '../dom/tree.ts';
 
 const MAX_SORTED = 500;
 const SAME_LINE_PX = 4;
+const MAX_CELL_PX = 60;
+
+/** A row or a cell that only the places of its parts make. */
+export interface PlacedBlock {
+  role: 'row' | 'cell';
+  parts: (Element | PlacedBlock)[];
+}
+
+/** A grid that draws only what is on screen may place each cell by itself, with no rows. */
+function inRows(cells: Element[]): (Element | PlacedBlock)[] {
+  const rows = [...Map.groupBy(cells, (cell) => cell.getBoundingClientRect().top).values()];
+  const isGrid =
+    rows.length > 1 &&
+    rows.every(({ length }) => length > 1 && length === rows[0]?.length) &&
+    cells.every((cell) => cell.clientHeight <= MAX_CELL_PX && !cell.role);
+  if (!isGrid) return cells;
+  return rows.map((row) => ({
+    role: 'row',
+    parts: row.map((cell) => ({ role: 'cell', parts: [cell] })),
+  }));
+}
 
 function byPlace(children: Element[], isRightToLeft: boolean): Element[] {
   const placed = children.map((child) => {
@@ -12,7 +33,10 @@ function byPlace(children: Element[], isRightToLeft: boolean): Element[] {
 }
 
 /** A list that reuses its rows, or that a style turns round, is read as it is seen and not as it is written. */
-export function inSeenOrder(element: Element, style: CSSStyleDeclaration): Iterable<Node> {
+export function inSeenOrder(
+  element: Element,
+  style: CSSStyleDeclaration,
+): Iterable<Node | PlacedBlock> {
   const nodes = childrenOf(element);
   const { firstElementChild: first, lastElementChild: last, childElementCount: count } = element;
   if (!first || !last || count < 2 || count > MAX_SORTED || nodes !== element.childNodes) {
@@ -24,7 +48,7 @@ export function inSeenOrder(element: Element, style: CSSStyleDeclaration): Itera
   const isPlaced = (child: Element): boolean =>
     child.localName === first.localName && getComputedStyle(child).position === 'absolute';
   if (isPlaced(last) && children().every(isPlaced) && !hasText()) {
-    return byPlace(children(), style.direction === 'rtl');
+    return inRows(byPlace(children(), style.direction === 'rtl'));
   }
   if (!/flex|grid/.test(style.display) || hasText()) return nodes;
   const isPlacedInGrid = (child: Element): boolean =>

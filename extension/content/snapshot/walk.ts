@@ -29,7 +29,7 @@ import { Occlusion } from './occlusion.ts';
 import { outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { frameNode, regionOf } from './regions.ts';
 import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
-import { inSeenOrder } from './seen-order.ts';
+import { inSeenOrder, type PlacedBlock } from './seen-order.ts';
 import { type Repeat, repeatNode, SpanningCells } from './spanning-cells.ts';
 import { missingRowsOf } from './tables.ts';
 
@@ -62,7 +62,7 @@ export class Walk {
   run(given: Element): PageNode[] {
     const root = editorOf(given)?.container ?? given;
     const scope = rootScope(root, { onScreen: this.#onScreen, bounds: this.#bounds });
-    const stack: { nodes: Iterator<Node | Repeat>; scope: Scope }[] = [
+    const stack: { nodes: Iterator<Node | Repeat | PlacedBlock>; scope: Scope }[] = [
       { nodes: [root].values(), scope },
     ];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
@@ -80,11 +80,19 @@ export class Walk {
           });
         }
       } else if ('repeats' in next.value) this.#visitRepeat(next.value, top.scope);
+      else if ('parts' in next.value) {
+        const out: PageNode[] = [];
+        top.scope.out.push({ kind: 'block', role: next.value.role, children: out });
+        stack.push({
+          nodes: next.value.parts.values(),
+          scope: { ...top.scope, out, trailer: undefined },
+        });
+      }
     }
     return scope.out;
   }
 
-  #childrenOf(element: Element, { style }: Scope): Iterable<Node | Repeat> {
+  #childrenOf(element: Element, { style }: Scope): Iterable<Node | Repeat | PlacedBlock> {
     if (element instanceof HTMLDetailsElement && !element.open) {
       return element.querySelectorAll(':scope > summary');
     }
