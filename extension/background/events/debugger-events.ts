@@ -56,7 +56,8 @@ function noteOutcome(
     tab.mayHaveBlobFrames = true;
   }
   if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId) {
-    tab.isReloadingFirstPage = false;
+    if (!tab.awaitsErrorPage || !params.frame.unreachableUrl) tab.isReloadingFirstPage = false;
+    tab.awaitsErrorPage = false;
     if (use?.navigation) use.navigation.hasCommitted = true;
     // A yes was for the document that has gone.
     delete lastInput?.confirmed;

@@ -76,6 +76,7 @@ async function loadIfAllowed(opener: TabScope, popup: AgentTab, url: string): Pr
     await requireVisit({ ...asker, signal }, url, 'read', popup.name);
     await debuggerOf(popup).attach();
     stores.popups.openers.delete(popup.id);
+    stores.popups.spared.add(popup.id);
     await updateNetworkRules(stores);
     handOnPass(opener, popup, url);
     await reloadFirstPage(popup, asker.signal);

@@ -24,6 +24,7 @@ import {
 type Request = Protocol.Network.Request;
 
 const RESEND_WAIT_MS = 1000;
+const ERROR_PAGE_WAIT_MS = 3000;
 
 /** Runs in the page, so that the site sees the same initiator as before, and no more cookies. */
 function navigateFromPage(
@@ -64,11 +65,31 @@ function fieldsOf({
     : undefined;
 }
 
+const isFirstPage = (tab: AgentTab): boolean => tab.isReloadingFirstPage && !tab.use?.navigation;
+
+/**
+ * A stopped popup has no document that could start its request again. So Chrome's error page is
+ * left at the new address, and reloading that keeps the request's initiator and the popup's opener.
+ */
+function failForNow(scope: TabScope, paused: PausedRequest): Promise<void> {
+  const { tab } = scope;
+  if (!isFirstPage(tab)) return failRequest(scope, paused);
+  tab.awaitsErrorPage = true;
+  const { requestId } = paused;
+  return debuggerOf(tab).send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+}
+
+async function reloadErrorPage(tab: AgentTab): Promise<void> {
+  const { activity } = tab;
+  await activity.changes.until(() => !tab.awaitsErrorPage, ERROR_PAGE_WAIT_MS, tab.closed);
+  await debuggerOf(tab).attach();
+  activity.expectNavigation();
+  await debuggerOf(tab).send('Page.reload');
+}
+
 /** The document that started it. Undefined if the agent did. */
 async function startedBy(tab: AgentTab, { method }: Request): Promise<string | undefined> {
   if ((isOpeningPage(tab.use) || isSavingFile(tab.use)) && method === 'GET') return undefined;
-  // A popup that was stopped shows Chrome's error page, which can start nothing.
-  if (tab.isReloadingFirstPage && method === 'GET') return undefined;
   return (await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 }))?.documentId;
 }
 
@@ -77,6 +98,7 @@ async function resend(
   request: Request,
   documentId: string | undefined,
 ): Promise<void> {
+  if (isFirstPage(tab)) return reloadErrorPage(tab);
   const { activity } = tab;
   const url = request.url + (request.urlFragment ?? '');
   const fields = fieldsOf(request);
@@ -183,6 +205,7 @@ async function guardChange(scope: TabScope, paused: PausedRequest): Promise<void
   await guardRequest(scope, paused, {
     loss: fieldsOf(request) === undefined ? 'its form cannot be sent again' : undefined,
     signal: tab.navigationDropped,
+    fail: () => failForNow(scope, paused),
     resend: async () => resend(tab, request, await documentId),
   });
 }
@@ -199,7 +222,7 @@ export async function guardNavigation(scope: TabScope, paused: PausedRequest): P
     return failRequest(scope, paused);
   }
   if (!level) return guardChange(scope, paused);
-  const failing = failRequest(scope, paused);
+  const failing = failForNow(scope, paused);
   void activity.holding(
     failing.then(
       () => resendIfAllowed(scope, request, level),

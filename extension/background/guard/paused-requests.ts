@@ -17,6 +17,7 @@ export interface Resending {
   /** Why it cannot be, if it cannot. */
   loss: string | undefined;
   signal: AbortSignal;
+  fail(): Promise<void>;
   resend(): Promise<void>;
 }
 
@@ -111,7 +112,7 @@ export async function guardRequest(
     });
   }
   if (decision.verdict === 'wait' || decision.verdict === 'refuse') {
-    return failRequest(scope, paused);
+    return resending ? resending.fail() : failRequest(scope, paused);
   }
   if (decision.entry) noteLeaving(scope, networkId, decision.entry);
   return continueRequest(scope, paused, decision.entry && true);

@@ -27,6 +27,8 @@ export class AgentTab {
   openedTabs: string[] = [];
   /** It is a popup whose first request was stopped, and is being made again. */
   isReloadingFirstPage = false;
+  /** The gate has stopped that request again, and Chrome's error page for it has yet to show. */
+  awaitsErrorPage = false;
   /** Its page has had a frame whose address is a blob's. */
   mayHaveBlobFrames = false;
   /** For each document that might be Chrome's PDF viewer, the work of showing it as text. */
