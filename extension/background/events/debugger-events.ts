@@ -98,7 +98,7 @@ export async function onDebuggerEvent(
     scope.session.outside.noteProgress('begun', tab.name, event.params.url);
     return onDownloadInTab(scope, event.params.url, event.params.suggestedFilename);
   }
-  if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params);
+  if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params, sessionId);
   if (event.method === 'Runtime.bindingCalled') {
     return onBindingCalled(scope, event.params, sessionId);
   }

@@ -18,8 +18,11 @@ async function learnSecrets(page: ReadablePage): Promise<void> {
   }
 }
 
-function shownDetail({ session }: ReadablePage, { kind, detail }: KeptNote): string | undefined {
-  if (!detail) return undefined;
+function shownDetail(
+  { session }: ReadablePage,
+  { kind, detail, isDetailHidden }: KeptNote,
+): string | undefined {
+  if (!detail || isDetailHidden) return undefined;
   switch (kind) {
     case 'copy':
       return shorten(session.secrets.mask(detail), MAX_COPIED_CHARS);

@@ -15,6 +15,8 @@ export interface KeptNote extends OutsideNote {
   at: number;
   /** The site has answered for this download, so only its start is missing. */
   isAnswered?: boolean;
+  /** It may be from an ungranted frame instead. */
+  isDetailHidden?: boolean;
 }
 
 /** What a session's pages have asked of Chrome, until the agent is told. */
