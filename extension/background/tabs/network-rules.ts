@@ -14,6 +14,7 @@ import type { Stores } from '../stores/stores.ts';
 /** Chrome takes 5,000 rules in all. */
 const MAX_OPENINGS = 20;
 const MAX_FILTER_CHARS = 1000;
+const PDF_PATH = String.raw`^[^?#]*\.pdf([?#]|$)`;
 
 /** A page can open a popup for five seconds after an input. */
 const POPUP_WINDOW_MS = 6000;
@@ -99,15 +100,18 @@ function firstPageRules(
   { stores, tab }: TabScope,
   popups: NetworkRule['condition'],
 ): NetworkRule[] {
-  const stop = (urlFilter: string, method: string): NetworkRule => ({
+  const stop = (filter: NetworkRule['condition'], method: string): NetworkRule => ({
     priority: 3,
     action: { type: 'block' },
     condition: {
       ...popups,
       resourceTypes: ['main_frame'],
       requestMethods: [method],
-      urlFilter: urlFilter.slice(0, MAX_FILTER_CHARS),
+      ...filter,
     },
+  });
+  const startingWith = (url: string): NetworkRule['condition'] => ({
+    urlFilter: `|${withoutFragment(url)}`.slice(0, MAX_FILTER_CHARS),
   });
   const forms = (stores.traffic.find(tab.id)?.passes ?? []).filter(
     ({ isForNewTab, method, until }) => isForNewTab && method === 'POST' && until > Date.now(),
@@ -115,10 +119,12 @@ function firstPageRules(
   const { link, detachedPopup } = tab.lastInput ?? {};
   // A link that reads like a command has had its card, and the debugger would ask again.
   const isCommand = link !== undefined && gradeOfAddress(link) !== undefined;
-  const pages = [link, detachedPopup].flatMap((url) => (url ? `|${withoutFragment(url)}` : []));
+  const pages = [link, detachedPopup].flatMap((url) => (url ? startingWith(url) : []));
   return [
-    ...forms.slice(-MAX_OPENINGS).map(({ url }) => stop(`|${withoutFragment(url)}`, 'post')),
-    ...(isCommand ? [] : [...pages, '.pdf^']).map((filter) => stop(filter, 'get')),
+    ...forms.slice(-MAX_OPENINGS).map(({ url }) => stop(startingWith(url), 'post')),
+    ...(isCommand ? [] : [...pages, { regexFilter: PDF_PATH }]).map((filter) =>
+      stop(filter, 'get'),
+    ),
   ];
 }
 
