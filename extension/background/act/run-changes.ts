@@ -6,7 +6,7 @@ import { type Call, trafficOf } from '../access/call.ts';
 import { failureAmong } from '../page/changes.ts';
 import { ignoreStale, readableFrames } from '../page/frames.ts';
 import type { ReadablePage } from '../page/page.ts';
-import type { UnfinishedCall } from '../sessions/change-log.ts';
+import type { OpenerBefore, UnfinishedCall } from '../sessions/change-log.ts';
 import type { RanStep } from './step.ts';
 
 /** After its timer a page needs a moment to send. */
@@ -27,6 +27,7 @@ function keyOf({ session }: Call, step: Step): string {
 export class RunChanges {
   /** Whether the text that is expected at the end was there before the steps. */
   textWasThereBefore = false;
+  opener: OpenerBefore | undefined;
   startedAt = Date.now();
   readonly #call: Call;
   #countBefore: number;
@@ -50,6 +51,7 @@ export class RunChanges {
     if (start === -1) return [];
     ({
       textWasThereBefore: this.textWasThereBefore,
+      opener: this.opener,
       startedAt: this.startedAt,
       countBefore: this.#countBefore,
     } = this.#own = unfinished);
@@ -62,7 +64,7 @@ export class RunChanges {
   /** If the wait for the person does not end in this call, the same call again goes on from these steps. */
   async whileWaiting<T>({ tab }: ReadablePage, ran: RanStep[], wait: () => Promise<T>): Promise<T> {
     const { changeLog } = this.#call.session;
-    const { textWasThereBefore, startedAt } = this;
+    const { textWasThereBefore, opener, startedAt } = this;
     // Noted as soon as a change is held, since its card shows while the page is still settling.
     const noteIfHeld = (): void => {
       if (ran.length === 0 || (changeLog.unfinished && changeLog.unfinished !== this.#own)) return;
@@ -79,6 +81,7 @@ export class RunChanges {
         startedAt,
         countBefore: this.#countBefore,
         textWasThereBefore,
+        opener,
       };
       changeLog.setUnfinished(this.#own);
     };

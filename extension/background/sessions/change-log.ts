@@ -51,6 +51,7 @@ export interface UnfinishedCall {
   /** How many changes there had been before it. */
   countBefore: number;
   textWasThereBefore: boolean;
+  opener?: OpenerBefore;
 }
 
 interface Stored {
@@ -93,6 +94,12 @@ function forReceipt(entry: LoggedChange): TaskChange {
     allowedBy,
     withheldBy,
   };
+}
+
+/** Whether a popup's opener showed the expected text before the steps. */
+export interface OpenerBefore {
+  tab: string;
+  hadText: boolean;
 }
 
 /** A session's changes, until the agent has been told how each has ended. */
