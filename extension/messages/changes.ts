@@ -92,6 +92,8 @@ export type ChangeMessage =
   | { change: 'interrupt' };
 
 export interface ChangeReply {
+  /** The last input to an agent's tab was the person's. */
+  isPersonsTurn?: boolean;
   verdict?: Verdict | 'wait';
   /** What the page has asked of Chrome is the agent's doing. */
   isAgents?: boolean;

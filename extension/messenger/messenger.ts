@@ -48,11 +48,13 @@ export class PageMessenger implements Messenger {
   #isLeaving = false;
   #touchedAt = 0;
   #isTouchDue = false;
-  /** In a shared tab, each input of the agent's starts the messenger again. */
+  /** After a touch of the person's, the agent's next input starts the messenger again. */
   #isPersonsTurn = false;
+  #starts = 0;
 
   start(): void {
     this.#isPersonsTurn = false;
+    this.#starts += 1;
     if (this.#listening) return;
     emit('replace', {});
     const { signal } = (this.#listening = new AbortController());
@@ -162,10 +164,12 @@ export class PageMessenger implements Messenger {
   async #tell(message: ChangeMessage): Promise<ChangeReply> {
     while (!isOrphan()) {
       try {
+        const starts = this.#starts;
         const reply: ChangeReply = await browser.runtime.sendMessage({
           ...message,
           touchedAt: this.#touchedAt,
         });
+        if (reply.isPersonsTurn && starts === this.#starts) this.#isPersonsTurn = true;
         if (reply.isOver && this.#claimed.size === 0) this.stop();
         return reply;
       } catch {

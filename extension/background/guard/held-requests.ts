@@ -3,6 +3,7 @@ import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ChangeMessage, ChangeReply } from '../../messages/changes.ts';
 import type { Stores } from '../stores/stores.ts';
 import type { HeldRequest } from '../stores/traffic.ts';
+import { restartAtNextInput } from '../tabs/holding.ts';
 import { updateNetworkRules } from '../tabs/network-rules.ts';
 import { interrupt } from '../tabs/turns.ts';
 import { noteOutcome } from './answers.ts';
@@ -79,6 +80,10 @@ export async function onChangeMessage(
   const reply = message.change === 'ask' ? await answer(scope, message, sender) : {};
   if (message.change === 'outside' && tab) {
     reply.isAgents = await onOutsideRequest({ ...scope, tab }, sender, message.request);
+  }
+  if (message.change === 'touch' && !isPersonsPage(scope) && traffic.isTouched) {
+    reply.isPersonsTurn = true;
+    restartAtNextInput(traffic);
   }
   if (message.change === 'outcome') noteOutcome(scope, message.id, message.status);
   if (message.change === 'withdraw') withdraw(scope, message.id);

@@ -7,9 +7,13 @@ import { modeOn } from '../access/grants.ts';
 import { passesIn } from '../access/verdicts.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import type { Stores } from '../stores/stores.ts';
+import type { TabTraffic } from '../stores/traffic.ts';
 
 /** A frame that hangs must not hold up input to another. */
 const OTHER_FRAMES_WAIT_MS = 300;
+
+/** No terms are equal to these. */
+const OUTDATED = 'outdated';
 
 export const STOPPED = 'the agent was stopped';
 
@@ -78,6 +82,13 @@ export async function startHolding(scope: TabScope, documentId: string | undefin
   await holdIn(scope, documentId ? { documentIds: [documentId] } : {}).catch(
     () => (traffic.state.holding = undefined),
   );
+}
+
+/** The messengers go on as they are, and new frames still get one. */
+export function restartAtNextInput(traffic: TabTraffic): void {
+  if (!traffic.state.holding || traffic.state.holding === OUTDATED) return;
+  traffic.state.holding = OUTDATED;
+  traffic.save();
 }
 
 /** What the tab holds now is never sent, and no yes covers what it sends later. */
