@@ -66,9 +66,13 @@ export async function textPageOf(
 
 // These three run in the content script's world, so they may use nothing from this module.
 
-function identify(idName: string): { id?: string; isViewer: boolean } {
+function identify(idName: string): { id?: string; isViewer: boolean; openedAt: number } {
   const id = document.querySelector<HTMLMetaElement>(`meta[name=${idName}]`)?.content;
-  return { id, isViewer: !id && document.contentType === 'application/pdf' };
+  return {
+    id,
+    isViewer: !id && document.contentType === 'application/pdf',
+    openedAt: Date.now() - performance.now(),
+  };
 }
 
 async function fetchOwnFile(cache: RequestCache, maxBytes: number): Promise<string | null> {
@@ -129,9 +133,12 @@ export async function pdfIn(access: TabAccess, frame: Frame): Promise<string | u
 async function showAsText(access: TabAccess, frame: Frame): Promise<void> {
   const { session, tab } = access;
   const { url, origin = '', parent } = frame;
-  if (!(await runIn(access, frame, identify, ID_NAME))?.isViewer) return;
+  const { isViewer, openedAt = 0 } = (await runIn(access, frame, identify, ID_NAME)) ?? {};
+  if (!isViewer) return;
   // A viewer that the person has opened stays theirs.
-  const isPersons = tab.record.isShared && !(session.mayActIn(tab) && trafficOf(access).cause);
+  const { cause, isTouched, state } = trafficOf(access);
+  const followsInput = cause && !isTouched && (state.touchedAt === 0 || openedAt >= cause.at);
+  const isPersons = tab.record.isShared && !(session.mayActIn(tab) && followsInput);
   const data = isPersons ? undefined : await fileInViewer(access, frame);
   if (data) {
     const html = await textPageOf(access, { url, origin, isPage: !parent, data });
