@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
-import { askerIn, findTab, type TabScope } from '../access/call.ts';
+import { askerIn, findTab, type TabScope, trafficOf } from '../access/call.ts';
 import { requireVisit } from '../access/grants.ts';
 import { debuggerOf } from '../debugger/tab-debugger.ts';
 import { onDownloadBegun, watchPopupForDownload } from '../files/downloads.ts';
@@ -30,10 +30,11 @@ export async function onNavigationEnded(
   tabId: number,
   url: string,
   isBlocked = false,
+  documentId?: string,
 ): Promise<void> {
   const { openers, outcomes, changes } = stores.popups;
   if (openers.has(tabId)) {
-    if (!outcomes.has(tabId)) outcomes.set(tabId, isBlocked ? { stoppedAt: url } : {});
+    if (!outcomes.has(tabId)) outcomes.set(tabId, isBlocked ? { stoppedAt: url } : { documentId });
     return changes.notify();
   }
   // The rule cannot tell a tab that the person has just opened from the same site.
@@ -107,6 +108,12 @@ async function awaitBlob({ stores }: TabScope, popup: AgentTab): Promise<void> {
   await onNavigationEnded(stores, popup.id, '');
 }
 
+function mayHavePostedToTab(opener: TabScope, since: number): boolean {
+  return trafficOf(opener).passes.some(
+    ({ isForNewTab, method, until }) => isForNewTab && method !== 'GET' && until > since,
+  );
+}
+
 async function follow(
   opener: TabScope,
   tabId: number,
@@ -116,15 +123,17 @@ async function follow(
   const { activity } = opener.tab;
   const { outcomes, changes } = opener.stores.popups;
   const hasEnded = (): boolean => outcomes.has(tabId);
+  const openedAt = Date.now();
   const adoption = adopt(opener, tabId, url);
   let asking: Promise<void> | undefined;
   const ending = adoption.then(async (popup) => {
     if (url.startsWith('blob:')) await awaitBlob(opener, popup);
     await changes.until(hasEnded, FIRST_PAGE_WAIT_MS, popup.closed);
-    const { stoppedAt } = outcomes.get(tabId) ?? {};
+    const { stoppedAt, documentId } = outcomes.get(tabId) ?? {};
     loaded.abort();
     if (stoppedAt) asking = activity.holding(loadIfAllowed(opener, popup, stoppedAt));
     else if (hasEnded()) {
+      if (siteOf(url) && !mayHavePostedToTab(opener, openedAt)) popup.documentByGet = documentId;
       await debuggerOf(popup).tryAttach();
       // Now, since a blob goes with the page that made it. A failure is met again by the first view.
       await showViewersAsText({ ...opener, tab: popup, signal: popup.closed }).catch(

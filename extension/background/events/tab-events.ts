@@ -48,12 +48,13 @@ export async function onUpdated(stores: Stores, tabId: number, change: object): 
 
 export async function onCommitted(
   stores: Stores,
-  { tabId, frameId, url }: browser.WebNavigation.OnCommittedDetailsType,
+  { tabId, frameId, url, documentId, transitionType }: browser.WebNavigation.OnCommittedDetailsType,
 ): Promise<void> {
   const scope = findTab(stores, tabId);
   const origin = siteOf(url);
   if (frameId !== 0 || !origin) return;
-  void onNavigationEnded(stores, tabId, url);
+  const isByForm = transitionType === 'form_submit';
+  void onNavigationEnded(stores, tabId, url, false, isByForm ? undefined : documentId);
   if (!scope) return;
   const { session, tab } = scope;
   if (hasLeftSharedSite(scope, origin)) return releaseTab(scope);

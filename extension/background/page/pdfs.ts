@@ -109,13 +109,14 @@ async function runIn<Args extends unknown[], Result>(
   return (outcome?.result ?? undefined) as Awaited<Result> | undefined;
 }
 
-/** The site is asked again only if Chrome has not kept the file, and never at an address that might act. */
+/** The site is asked again only if Chrome has not kept a file that came by GET, and never at an address that might act. */
 async function fileInViewer(access: TabAccess, frame: Frame): Promise<string | undefined> {
   const url = withoutFragment(frame.url);
   const handedOver =
     url.startsWith('blob:') && access.session.pdfs.values().find((pdf) => pdf.url === url);
   if (handedOver) return handedOver.data;
-  const cache = gradeOfAddress(frame.url) ? 'only-if-cached' : 'force-cache';
+  const mayAskAgain = frame.documentId === access.tab.documentByGet && !gradeOfAddress(frame.url);
+  const cache = mayAskAgain ? 'force-cache' : 'only-if-cached';
   return (await runIn(access, frame, fetchOwnFile, cache, MAX_PDF_BYTES)) ?? undefined;
 }
 

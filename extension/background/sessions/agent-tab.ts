@@ -29,6 +29,8 @@ export class AgentTab {
   isReloadingFirstPage = false;
   /** The gate has stopped that request again, and Chrome's error page for it has yet to show. */
   awaitsErrorPage = false;
+  /** A popup's first document, if no debugger saw it come and no form can have led to it. */
+  documentByGet: string | undefined;
   /** Its page has had a frame whose address is a blob's. */
   mayHaveBlobFrames = false;
   /** For each document that might be Chrome's PDF viewer, the work of showing it as text. */

@@ -6,7 +6,7 @@ export class Popups {
   /** An agent's new popups, each with the tab that opened it. */
   readonly openers = new Map<number, AgentTab>();
   /** How the first navigation of each has ended: on a page or an error, or stopped on its way to a URL. */
-  readonly outcomes = new Map<number, { stoppedAt?: string }>();
+  readonly outcomes = new Map<number, { stoppedAt?: string; documentId?: string }>();
   readonly changes = new Changes();
   /** A rule cannot name a tab that does not exist yet, so it names all those that it spares. */
   readonly spared = new Set<number>();
