@@ -73,6 +73,7 @@ export async function onCommitted(
     );
   }
   tab.record.hasInput = undefined;
+  tab.record.hasLeftWarning = undefined;
   tab.record.script = undefined;
   tab.frameOwners.clear();
   tab.mayHaveBlobFrames = false;
@@ -86,9 +87,10 @@ export async function onErrorOccurred(
 ): Promise<void> {
   const { tabId, frameId, url, error } = details;
   if (frameId !== 0 || !error || error === 'net::ERR_ABORTED') return;
-  const activity = findTab(stores, tabId)?.tab.activity;
+  const tab = findTab(stores, tabId)?.tab;
+  if (tab) tab.record.hasLeftWarning = undefined;
   // No debugger sees a popup's first request.
-  if (activity) activity.loadError ??= { cause: error };
+  if (tab) tab.activity.loadError ??= { cause: error };
   await onNavigationEnded(stores, tabId, url, error === 'net::ERR_BLOCKED_BY_CLIENT');
 }
 

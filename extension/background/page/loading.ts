@@ -16,22 +16,25 @@ import { settle } from './settle.ts';
 const FROZEN_PAGE_MS = 2000;
 const BLANK_WAIT_MS = 5000;
 
-/** Chrome takes no command in a tab that shows one of its warnings. This leaves the warning unanswered, for a blank page. Returns whether it had to. */
+async function showsError({ tab }: ReadablePage): Promise<boolean> {
+  const frame = await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 });
+  return frame?.errorOccurred === true;
+}
+
+/** Chrome takes no command in a tab that shows one of its warnings. */
+export async function showsWarning(page: ReadablePage): Promise<boolean> {
+  if (!(await showsError(page))) return false;
+  const driver = debuggerOf(page.tab);
+  await driver.tryAttach();
+  return !(await driver.send('Page.getNavigationHistory').catch(() => undefined));
+}
+
+/** Leaves a warning unanswered, for a blank page. Returns whether it had to. */
 export async function leaveWarning(page: ReadablePage): Promise<boolean> {
-  const { tab } = page;
-  const showsError = async (): Promise<boolean> =>
-    (await browser.webNavigation.getFrame({ tabId: tab.id, frameId: 0 }))?.errorOccurred === true;
-  if (!(await showsError())) return false;
-  await debuggerOf(tab).tryAttach();
-  if (
-    await debuggerOf(tab)
-      .send('Page.getNavigationHistory')
-      .catch(() => undefined)
-  ) {
-    return false;
-  }
-  await browser.tabs.update(tab.id, { url: 'about:blank' });
-  await poll(page, BLANK_WAIT_MS, async () => ((await showsError()) ? undefined : true));
+  if (!(await showsWarning(page))) return false;
+  await browser.tabs.update(page.tab.id, { url: 'about:blank' });
+  page.tab.record.hasLeftWarning = true;
+  await poll(page, BLANK_WAIT_MS, async () => ((await showsError(page)) ? undefined : true));
   return true;
 }
 

@@ -13,7 +13,7 @@ import { assertRoomForTab, createTab, discardTab } from '../tabs/tabs.ts';
 import { currentUrl, liveTab, readmit } from './admission.ts';
 import { attachDebugger } from './attach.ts';
 import { leaveTab, markInUse, uncheckedPage } from './hand-out.ts';
-import { emulate, leaveWarning, load, loadFile } from './loading.ts';
+import { emulate, leaveWarning, load, loadFile, showsWarning } from './loading.ts';
 import type { ReadablePage } from './page.ts';
 
 export type Destination =
@@ -53,14 +53,23 @@ async function tabFor(
   return (await releaseIfCrashed({ ...call, tab })) ? undefined : tab;
 }
 
+function noPageToGoTo({ tab }: ReadablePage, delta: number): BrowserError {
+  const message = `${tab.name} has no page to go ${delta < 0 ? 'back' : 'forward'} to.`;
+  return new BrowserError('NOT_FOUND', message, { hint: 'Open a URL instead.' });
+}
+
 async function addressOf(page: ReadablePage, to: Destination): Promise<Address> {
   if (to.kind === 'url' || to.kind === 'file') return { url: to.url };
   if (to.kind === 'reload') return { url: await currentUrl(page) };
-  const hasLeftWarning = await leaveWarning(page);
+  // Leaving a warning drops the entries ahead of it.
+  if (to.kind === 'history' && to.delta > 0 && (await showsWarning(page))) {
+    throw noPageToGoTo(page, to.delta);
+  }
+  await leaveWarning(page);
   await attachDebugger(page);
   const history = await debuggerOf(page.tab).send('Page.getNavigationHistory');
   const { entries } = history;
-  const currentIndex = history.currentIndex - Number(hasLeftWarning);
+  const currentIndex = history.currentIndex - (page.tab.record.hasLeftWarning ? 1 : 0);
   if (to.kind === 'earlier') {
     const isIt = ({ url }: Address): boolean => url === to.url;
     return entries.slice(0, currentIndex).findLast(isIt) ?? entries.find(isIt) ?? { url: to.url };
@@ -69,13 +78,7 @@ async function addressOf(page: ReadablePage, to: Destination): Promise<Address> 
     to.delta < 0 ? entries.slice(0, currentIndex).reverse() : entries.slice(currentIndex + 1);
   const entry = ahead.find(({ url }) => url !== 'about:blank');
   if (entry) return entry;
-  throw new BrowserError(
-    'NOT_FOUND',
-    `${page.tab.name} has no page to go ${to.delta < 0 ? 'back' : 'forward'} to.`,
-    {
-      hint: 'Open a URL instead.',
-    },
-  );
+  throw noPageToGoTo(page, to.delta);
 }
 
 async function travel(
