@@ -6,6 +6,7 @@ import { withoutFragment } from '../../../bridge/protocol/sites.ts';
 import type { Call } from '../access/call.ts';
 import { confirmDownload } from '../access/confirmations.ts';
 import { requireSite } from '../access/grants.ts';
+import { requestInput } from '../input/request.ts';
 import { admit } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
 import { framesOf, readableFrames } from '../page/frames.ts';
@@ -13,6 +14,7 @@ import { pageIsGone } from '../page/obstacles.ts';
 import type { ActablePage } from '../page/page.ts';
 import { pdfIn } from '../page/pdfs.ts';
 import { printToPdf } from '../page/print.ts';
+import { settle } from '../page/settle.ts';
 import { documentsOf } from '../tabs/documents.ts';
 import { endOf, followOwnFile } from './downloads.ts';
 
@@ -50,13 +52,20 @@ async function save(
 export async function savePdf(page: ActablePage): Promise<Download> {
   const [main] = await framesOf(page);
   const shown = await pdfIn(page, main);
-  return save(page, main, async () => {
-    if (shown) return shown;
+  if (shown) return save(page, main, () => Promise.resolve(shown));
+  let since = Date.now();
+  const download = await save(page, main, async () => {
+    since = Date.now();
+    // The page hears that it is printed, and may send something then.
+    await requestInput(page, { kind: 'print', url: main.origin ?? main.url, name: nameOf(main) });
     const data = await printToPdf(page);
     // The yes was for this document.
     if ((await framesOf(page))[0].documentId !== main.documentId) throw pageIsGone();
     return data;
   });
+  // The file is saved whatever comes of those changes, and the result lists each.
+  await settle(page, since).catch(() => undefined);
+  return download;
 }
 
 /** Undefined if no tab shows a PDF from that address. A blob or the answer to a form cannot be fetched from it again. */

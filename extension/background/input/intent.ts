@@ -46,6 +46,7 @@ export type ElementIntent = { target: ResolvedTarget } & (
 
 export type PageIntent =
   | { kind: 'dialog'; dialog: OpenDialog; url: string; accept: boolean; text?: string }
+  | { kind: 'print'; url: string; name: string }
   | { kind: 'restore'; url: string; stateId: string }
   | { kind: 'script'; frame: Frame; source: string; hash: string; name?: string; inputs?: object };
 
@@ -148,6 +149,9 @@ export function confirmationOf(
         binding: `${tab.name} ${JSON.stringify([url, message, text])}`,
       };
     }
+    // It has been confirmed as a download.
+    case 'print':
+      return undefined;
     case 'restore':
       return {
         origin,

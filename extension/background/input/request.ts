@@ -79,6 +79,12 @@ function causeOnPage(page: ReadablePage, intent: PageIntent, origin: string): Ca
   if (intent.kind === 'restore') {
     return newCause(page, origin, { verb: 'fill', element: { role: 'site', name: intent.url } });
   }
+  if (intent.kind === 'print') {
+    return newCause(page, origin, {
+      verb: 'download',
+      element: { role: 'file', name: intent.name },
+    });
+  }
   if (intent.kind === 'script') {
     const target = { documentId: intent.frame.documentId, handle: '' };
     // Whoever allows a script allows all that it sends.
