@@ -33,6 +33,8 @@ const tabRecordSchema = z.object({
   openerName: z.string().optional(),
   /** It became the current tab when this popup of its own closed, and the agent has not seen it since. */
   closedPopup: z.string().optional(),
+  /** It shows a blank page in the stead of a warning, which is the entry before it in its history. */
+  hasLeftWarning: z.boolean().optional(),
   emulation: emulationSchema.optional(),
 });
 export type TabRecord = z.infer<typeof tabRecordSchema>;
