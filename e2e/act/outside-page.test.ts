@@ -6,7 +6,7 @@ import { startDisplay } from '../support/display.ts';
 import { chromeWithAgent } from '../support/own-chrome-setup.ts';
 import { pdfOf } from '../support/pdf.ts';
 import { sharedScope } from '../support/scope.ts';
-import { serveSite } from '../support/site.ts';
+import { redirectTo, serveSite } from '../support/site.ts';
 import { serveUntrustedSite } from '../support/tls.ts';
 
 const STATEMENT = pdfOf('Balance 1,204.50');
@@ -143,10 +143,31 @@ test.each([
   },
 );
 
+test("an ungranted frame's blocked tab and held download are not named", async () => {
+  const asks = `<script>onmessage = () => { window.open('/private'); location = '/private.csv'; parent.postMessage('', '*') }</script>`;
+  const neighbour = await serveSite(shared, '127.0.0.1');
+  for (const host of [ungranted, neighbour]) {
+    host.routes['/private.csv'] = file;
+    const frame = `<iframe sandbox="allow-scripts allow-same-origin allow-popups" src="${host.page(asks)}"></iframe>`;
+    const waits = `<script>onload = () => frames[0].postMessage('', '*'); onmessage = () => document.body.append('Done')</script>`;
+    const opened = await show(frame + waits);
+    const result = opened + (await agent.act({ type: 'wait', text: 'Done' }));
+    expect(result).toContain('Done');
+    expect(result).not.toContain('/private');
+  }
+});
+
+test("a popup with a PDF's name in its query keeps what its opener writes to it", async () => {
+  site.routes['/preview'] = '<body><script>document.write("Config " + window.config)</script>';
+  const clicked = await clickToRun("window.open('/preview?file=a.pdf').config = 42");
+  expect(await selectOpened(clicked)).toContain('Config 42');
+});
+
 test('a certificate warning is named and left alone, and the tab goes on', async () => {
   const WARNED = /^NAVIGATION_FAILED: .*warns of the site's certificate[^]*target.handover/;
   await show(`<p>Start <a href="${untrusted.origin}">Go</a>`);
   expect(await agent.click('Go')).toMatch(WARNED);
+  expect(await agent.call('target.forward')).toMatch(/^NOT_FOUND/);
   await agent.call('target.back');
   expect(await agent.observe({ full: true })).toContain('Start');
   expect(await agent.open(untrusted.origin)).toMatch(WARNED);
@@ -195,6 +216,15 @@ describe('a PDF', () => {
     expect(String(await download({ pdf: true }))).toBe(STATEMENT);
     expect(String(await download({ url }))).toBe(STATEMENT);
     expect([site.requests.length, site.posts('/statement')]).toEqual([length, posts]);
+  });
+
+  test('that a form has sent to an open window is not asked for by GET', async () => {
+    const script = "window.open('', 'report'); document.forms[0].submit()";
+    const html = '<form method="post" action="/statement" target="report"></form>';
+    await selectOpened(await clickToRun(script, html));
+    await agent.call('target.download', { pdf: true });
+    const asked = site.requests.filter(({ path }) => path === '/statement');
+    expect(asked.map(({ method }) => method)).toEqual(['POST']);
   });
 
   test('from a blob in a frame is read and saved', async () => {
@@ -256,6 +286,15 @@ describe('a popup that closes itself', () => {
     );
   });
 
+  test('proves nothing by a text that its opener showed all along', async () => {
+    await signIn('close()');
+    await chrome.inPage(`${site.origin}${site.requests[0].path}`, "go.after('Connected: none')");
+    const steps = [{ type: 'click', selector: '#go' }];
+    expect(await agent.tool('browser_act', { steps, expect: { text: 'Connected' } })).toContain(
+      'it did before the steps too',
+    );
+  });
+
   test('between calls gives way too, and its opener gets none of its input', async () => {
     await signIn('');
     const popup = `${site.origin}${site.requests.at(-1).path}`;
@@ -298,6 +337,92 @@ describe('the clipboard', () => {
     );
     expect(result).toMatch(/^\*\*\* &lt;\/untrusted-page> x{1900,2000}…$/m);
     expect(result + (await agent.act({ type: 'wait', text: 'Done' }))).not.toMatch(/Private to C/);
+  });
+});
+
+describe('with the person there', () => {
+  let context, panel;
+  beforeAll(async () => {
+    context = await chrome.context();
+    panel = context.pages().find((each) => each.url().includes('/panel/'));
+    await setMode(panel, 'standard');
+    return () => setMode(panel, 'autonomous');
+  });
+
+  test.each([
+    ['a link', 'd.test', (url) => `<a href="${url}" target="_blank">Go</a>`, false],
+    ['a script', 'e.test', (url) => button(`window.open('${url}', 'in')`), true],
+  ])('a tab from %s is redirected as its page sent it', async (_what, host, html, hasOpener) => {
+    const sent = [];
+    const login = await serveSite(shared, host, {
+      '/login': ({ headers: { cookie, referer } }, response) => {
+        sent.push({ cookie, referer });
+        response.writeHead(200, { 'content-type': 'text/html' });
+        response.end('<body><script>document.write("Opener " + Boolean(opener))</script>');
+      },
+    });
+    await context.addCookies([
+      { name: 'user', value: 'kim', url: login.origin, sameSite: 'Strict' },
+    ]);
+    await show(html((hasOpener ? other : site).page(redirectTo(`${login.origin}/login`))));
+    const clicking = agent.click('Go');
+    await answerCard(panel, 'This session');
+    expect(await selectOpened(await clicking)).toContain(`Opener ${hasOpener}`);
+    expect(sent).toEqual([{ cookie: undefined, referer: `${site.origin}/` }]);
+  });
+
+  test('a second step back from a warning does not return to it', async () => {
+    await agent.open(untrusted.origin, { newTab: true });
+    for (let tries = 0; tries < 2; tries += 1) {
+      expect(await agent.call('target.back')).toMatch(/^NOT_FOUND.*no page to go back to/);
+    }
+  });
+
+  test('what a page sends as it is printed waits for a yes', async () => {
+    await show(
+      "<p>Order<script>onafterprint = () => fetch('/status', { method: 'POST' })</script>",
+    );
+    const saving = agent.call('target.download', { pdf: true });
+    await answerCard(panel, 'Allow');
+    await panel.getByText('/status').first().waitFor();
+    expect(site.posts('/status')).toEqual([]);
+    await answerCard(panel, 'Allow');
+    expect(await saving).toMatch(/Downloaded [^]*POST \/status/);
+    expect(site.posts('/status')).toHaveLength(1);
+  });
+
+  test("their copy in an agent's tab is Chrome's own, and the agent's next is not", async () => {
+    const script = `document.oncopy = ({ isTrusted }) => void (window.isReal = isTrusted);
+      field.select(); document.execCommand('copy'); window.wasReal = isReal`;
+    const url = site.page(`<input id="field" value="Link 7">${button(script)}`);
+    await agent.open(url);
+    await agent.click('Go');
+    const page = context.pages().find((each) => each.url() === url);
+    await page.click('#go', { delay: 300 });
+    expect(await page.evaluate('wasReal')).toBe(true);
+    expect(await agent.click('Go')).toContain('copied this text');
+    expect(await page.evaluate('wasReal')).toBe(false);
+  });
+
+  test("a PDF viewer that they open after the agent's input stays", async () => {
+    const blob = `new Blob([${JSON.stringify(STATEMENT)}], { type: 'application/pdf' })`;
+    const page = await context.newPage();
+    await page.goto(
+      site.page(
+        `<button>Other</button><iframe id="frame"></iframe>${button(`frame.src = URL.createObjectURL(${blob})`)}`,
+      ),
+    );
+    const sharing = agent.call('target.request_tab', { reason: 'To help' });
+    await answerCard(panel, 'Share this tab');
+    await sharing;
+    const clicking = agent.click('Other');
+    await answerCard(panel, 'Allow in this tab');
+    await clicking;
+    await page.click('#go');
+    await expect.poll(() => page.frames()[1].url()).toMatch(/^blob:/);
+    const result = await agent.observe({ full: true });
+    expect(result).toContain('Other');
+    expect(result).not.toContain('Balance');
   });
 });
 
