@@ -56,7 +56,8 @@ function noteOutcome(
     tab.mayHaveBlobFrames = true;
   }
   if (method === 'Page.frameNavigated' && !params.frame.parentId && !sessionId) {
-    tab.isReloadingFirstPage = false;
+    if (!tab.awaitsErrorPage || !params.frame.unreachableUrl) tab.isReloadingFirstPage = false;
+    tab.awaitsErrorPage = false;
     if (use?.navigation) use.navigation.hasCommitted = true;
     // A yes was for the document that has gone.
     delete lastInput?.confirmed;
@@ -97,7 +98,7 @@ export async function onDebuggerEvent(
     scope.session.outside.noteProgress('begun', tab.name, event.params.url);
     return onDownloadInTab(scope, event.params.url, event.params.suggestedFilename);
   }
-  if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params);
+  if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params, sessionId);
   if (event.method === 'Runtime.bindingCalled') {
     return onBindingCalled(scope, event.params, sessionId);
   }

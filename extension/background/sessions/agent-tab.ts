@@ -27,6 +27,10 @@ export class AgentTab {
   openedTabs: string[] = [];
   /** It is a popup whose first request was stopped, and is being made again. */
   isReloadingFirstPage = false;
+  /** The gate has stopped that request again, and Chrome's error page for it has yet to show. */
+  awaitsErrorPage = false;
+  /** A popup's first document, if no debugger saw it come and no form can have led to it. */
+  documentByGet: string | undefined;
   /** Its page has had a frame whose address is a blob's. */
   mayHaveBlobFrames = false;
   /** For each document that might be Chrome's PDF viewer, the work of showing it as text. */
