@@ -127,6 +127,16 @@ describe('a date picker', () => {
     expect(told()).toEqual(['02/03/2027']);
   });
 
+  test('that covers Save is closed for the click', async () => {
+    await show(
+      form(
+        `$(due).datepicker(); Object.assign(due.style, { display: 'block', marginBottom: '60px' })`,
+      ),
+    );
+    await fillAndSave();
+    expect(told()).toEqual(['02/03/2027']);
+  });
+
   test('that puts the old date back as Save is pressed keeps the form from being sent', async () => {
     await show(form(`onmousedown = () => (due.value = due.defaultValue)`));
     expect(await fillAndSave()).toMatch(/^ACTION_FAILED.*old value back/);
@@ -272,6 +282,23 @@ test('a ref lasts while a field loses its placeholder, or a folder its count', a
   expect(told()).toEqual(['End', 'inbox']);
 });
 
+test.each([
+  ['Look', ['looked']],
+  ['Skip', []],
+])(
+  'the ref of a button that is renamed, and then drawn anew as %s, sends %j',
+  async (name, sent) => {
+    const button = (words) => `<button onclick=tell('looked')>${words}</button>`;
+    const page = await show(`<input id="sql"
+    oninput="bar.firstChild.textContent = 'Look selection'; bar.innerHTML = &quot;${button(name)}&quot;"><p id="bar">${button('Look')}</p>`);
+    await act(
+      { type: 'fill', ...at('#sql'), value: 'b' },
+      { type: 'click', ref: refIn(page, 'button', 'Look') },
+    );
+    expect(told()).toEqual(sent);
+  },
+);
+
 test('select picks from entries that have no role, beside a list that is only for screen readers', async () => {
   await show(`<span id="shown"></span><input role="combobox" aria-label="Region" aria-controls="unseen" readonly onclick="popup.hidden = false">
     <div id="popup" hidden><div id="unseen" role="listbox" style="width: 0; height: 0; overflow: hidden"><div role="option">East</div></div>
@@ -284,7 +311,7 @@ test('select picks from entries that have no role, beside a list that is only fo
 
 test('select opens a dropdown whose choice lies over its field, and picks in a popup inside it', async () => {
   await show(`<div style="cursor: pointer; width: 200px"><div style="position: relative" onclick="popup.hidden = false">
-    <input role="combobox" aria-label="Region" aria-controls="unseen" style="width: 190px"><span id="shown" style="position: absolute; inset: 0">East</span></div>
+    <input role="combobox" aria-label="Region" aria-controls="unseen" aria-owns="unseen" style="width: 190px"><span id="shown" style="position: absolute; inset: 0">East</span></div>
     <div id="popup" hidden><div id="unseen" role="listbox" style="width: 0; height: 0; overflow: hidden"></div>
     ${['East', 'West'].map((name) => `<div aria-selected="false" onclick="tell(shown.textContent = '${name}'); popup.hidden = true">${name}</div>`).join('')}</div></div>`);
   await act({ type: 'select', locator: { label: 'Region' }, value: 'West' });

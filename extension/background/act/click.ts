@@ -9,6 +9,7 @@ import type { Input, MouseStroke } from '../input/input.ts';
 import { type Click, linkOf } from '../input/intent.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
+import { press } from './keyboard.ts';
 import { type ActingStep, named, type StepOutcome, whenReady, withTarget } from './step.ts';
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -59,7 +60,10 @@ export async function clickOn(
 async function withFieldLeft(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
   if (target.info.role !== 'button' || !page.tab.record.hasInput) return target;
   const input = await requestInput(page, { kind: 'leaveField', target });
-  if (!(await input.change(target.frame, 'leaveField', {}, true))) return target;
+  const outcome = await input.change(target.frame, 'leaveField', { handle: target.handle }, 'left');
+  if (outcome === 'stayed') return target;
+  // The field's picker may be what covers the button, and such a picker closes at Tab.
+  if (outcome === 'needsTab') await press(page, { type: 'press', key: 'Tab' });
   await page.afterLeavingField();
   return resolveTarget(page, target);
 }

@@ -24,13 +24,20 @@ const SEARCH_AFTER_MS = 250;
 const CLOSING_MS = 400;
 const MAX_OPTIONS_NAMED = 30;
 
-function missingOption({ label }: ResolvedTarget, value: string, options: string[]): BrowserError {
+function missingOption(
+  { label, info }: ResolvedTarget,
+  value: string,
+  options: string[],
+): BrowserError {
   const listed = options.slice(0, MAX_OPTIONS_NAMED).map((option) => quote(shorten(option, 60)));
   const more = options.length > listed.length ? ' and more' : '';
   const offer = listed.length > 0 ? ` It offers ${listed.join(', ')}${more}.` : '';
+  const pick =
+    listed.length > 0 ? 'Select one of its options by its label.' : 'Click the entry you mean.';
+  const add =
+    info.inputKind === 'text' ? ' If it takes new entries, type yours and press Enter.' : '';
   return new BrowserError('NOT_FOUND', `${label} has no option ${JSON.stringify(value)}.${offer}`, {
-    hint:
-      listed.length > 0 ? 'Select one of its options by its label.' : 'Click the entry you mean.',
+    hint: pick + add,
   });
 }
 

@@ -39,6 +39,9 @@ export function removedElements(): Element[] {
   return [...places.keys()].filter(({ isConnected }) => !isConnected);
 }
 
+/** A button may have said something else just before it went. Its handle knows the name that was seen. */
+const wordsOf = (part: Element): string => (part.localName === 'button' ? '' : part.textContent);
+
 /** Its words, its fields' values, and each attribute that could say which record it is for. */
 function contentOf(part: Element): string {
   const held = [part, ...part.querySelectorAll('*')].map((each) => [
@@ -47,7 +50,7 @@ function contentOf(part: Element): string {
       PASSING.test(name) || GENERATED.test(value) ? [] : value,
     ),
   ]);
-  return JSON.stringify([part.localName, part.textContent, held]);
+  return JSON.stringify([part.localName, wordsOf(part), held]);
 }
 
 /** The one new child of its parent that has the same content. */
@@ -57,7 +60,7 @@ function replacementOf(removed: Element, parent: Element): Element | undefined {
     (child) =>
       !places.has(child) &&
       child.localName === removed.localName &&
-      child.textContent === removed.textContent,
+      wordsOf(child) === wordsOf(removed),
   );
   const [only, ...others] = alike;
   return only && others.length === 0 && contentOf(only) === content ? only : undefined;

@@ -115,6 +115,11 @@ function findPoint(element: Element, only?: Point): Point | Obstacle {
   return hit ? coverOf(element, hit) : { obstacle: 'hidden' };
 }
 
+export function isCovered(element: Element): boolean {
+  const found = findPoint(element);
+  return 'obstacle' in found && found.obstacle === 'covered';
+}
+
 /** Finds a point at which a click would reach the element, scrolling to it if need be. */
 export async function aim(request: ContentArgs<'aim'>): Promise<Point | Obstacle> {
   const { handle, attempt, point, mayBeDisabled } = request;

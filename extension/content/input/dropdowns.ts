@@ -34,7 +34,7 @@ function shownOptions(): Element[] {
 export function listsNamedBy(element: Element): Element[] {
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = LIST_ATTRIBUTES.flatMap((name) => element.getAttribute(name)?.split(/\s+/) ?? []);
-  return ids.flatMap((id) => root.getElementById(id) ?? []);
+  return [...new Set(ids)].flatMap((id) => root.getElementById(id) ?? []);
 }
 
 function innermost(entries: Element[]): Element[] {

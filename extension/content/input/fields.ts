@@ -10,6 +10,7 @@ import { isField } from '../dom/roles.ts';
 import { contains, focusedElement } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
+import { isCovered } from './aim.ts';
 import { noteValueBefore } from './read-back.ts';
 import { wasJustInterrupted } from './person.ts';
 
@@ -79,12 +80,14 @@ export function holdsFirstKey({ handle, key }: ContentArgs<'holdsFirstKey'>): bo
 }
 
 /** A field that offers suggestions would take them away. */
-export function leaveField(): boolean {
+export function leaveField({ handle }: ContentArgs<'leaveField'>): ContentResult<'leaveField'> {
   const field = focusedElement();
   const offers = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
-  if (!isField(field) || field.matches(offers) || !written.delete(field)) return false;
+  if (!isField(field) || field.matches(offers) || !written.delete(field)) return 'stayed';
+  const button = resolve(handle);
+  if (field instanceof HTMLInputElement && button && isCovered(button)) return 'needsTab';
   field.blur();
-  return true;
+  return 'left';
 }
 
 /** A date picker or a filter may read its field only when a key comes up, and text that is inserted has no keys. */
