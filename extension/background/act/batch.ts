@@ -5,19 +5,15 @@ import { type Expectation, levelOfSteps } from '../../../bridge/protocol/steps.t
 import type { Call } from '../access/call.ts';
 import { awaitDownloadsOf } from '../files/downloads.ts';
 import { logFailure } from '../page/call-log.ts';
-import { listFrames } from '../page/frame-tree.ts';
 import { type Landing, landingOf } from '../page/landing.ts';
+import { lookAtOpener } from '../page/opener.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
-import type { OpenerBefore } from '../sessions/change-log.ts';
-import { openerOf } from '../tabs/openers.ts';
 import { StepRunner } from './step-runner.ts';
 import { isAtUrl, showsText } from './wait.ts';
 
 const EXPECT_TIMEOUT_MS = 5000;
 const ANSWER_TIMEOUT_MS = 30_000;
-/** An opener that hangs must not hold up its popup. */
-const OPENER_WAIT_MS = 2000;
 /** The parts of a step's report that the plugin words. */
 const WORDED_FIELDS = ['type', 'target', 'detail', 'verified', 'untrusted', 'answer'];
 
@@ -32,20 +28,6 @@ async function awaitExpectation(page: ReadablePage, { text, url }: Expectation):
     return undefined;
   });
   if (!met) throw new BrowserError('POSTCONDITION_FAILED', `Every step ran, but ${unmet}.`);
-}
-
-/** A popup may close, and the text is then looked for in its opener. Only what is granted there is read. */
-async function lookAtOpener(page: ReadablePage, text: string): Promise<OpenerBefore | undefined> {
-  const tab = openerOf(page);
-  if (!tab) return undefined;
-  const signal = AbortSignal.any([page.signal, tab.closed, AbortSignal.timeout(OPENER_WAIT_MS)]);
-  const frames = await listFrames({ ...page, tab, signal }).catch(() => []);
-  const answers = await Promise.all(
-    frames
-      .filter((frame) => frame.isReadable)
-      .map((frame) => frame.ask('hasText', { text }).catch(() => false)),
-  );
-  return { tab: tab.name, hadText: answers.includes(true) };
 }
 
 /** A change that has failed makes any expectation unmet, whatever the page shows. */
