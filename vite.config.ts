@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crx } from '@crxjs/vite-plugin';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, minifySync, type Plugin } from 'vite';
 import { type Build, BUILD_FILE } from './bridge/protocol/installation.ts';
 import { OFFSCREEN_PAGE } from './extension/messages/offscreen.ts';
 import manifest from './manifest.config.ts';
@@ -27,6 +27,19 @@ function hashSources(): string {
 
 const build: Build = { version: packageJson.version, id: hashSources() };
 
+/** Every page that the agent opens parses this script, so it loses its comments and white space. Its map keeps them. */
+function compactContentScript(): void {
+  const path = join(OUT_DIR, 'extension', 'content', 'index.js');
+  const { code, map, errors } = minifySync('readable.js', readFileSync(path, 'utf8'), {
+    compress: false,
+    mangle: false,
+    sourcemap: true,
+  });
+  if (errors[0]) throw new Error(errors[0].message);
+  writeFileSync(path, `${code}\n//# sourceMappingURL=index.js.map\n`);
+  writeFileSync(`${path}.map`, JSON.stringify(map));
+}
+
 const finishExtension: Plugin = {
   name: 'finish-extension',
   writeBundle() {
@@ -35,6 +48,7 @@ const finishExtension: Plugin = {
     const built = JSON.parse(readFileSync(path, 'utf8')) as Record<string, unknown>;
     delete built.web_accessible_resources;
     writeFileSync(path, JSON.stringify(built, null, 2));
+    compactContentScript();
     // Without these tables, much Chinese, Japanese and Korean text in PDFs reads as nothing.
     cpSync('node_modules/pdfjs-dist/cmaps', join(OUT_DIR, 'cmaps'), { recursive: true });
     writeFileSync(join(OUT_DIR, BUILD_FILE), JSON.stringify(build));
