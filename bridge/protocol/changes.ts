@@ -27,6 +27,8 @@ export const changeReportSchema = z.object({
   problem: z.string().optional(),
   /** A later change has done its work, as a retry does. */
   isRedone: z.boolean().optional(),
+  /** The text that was last entered in an editor is not to be seen in it, nor in any other change since. */
+  lacksEditorText: z.boolean().optional(),
   /** How many such changes this stands for, if more than one. */
   count: z.number().optional(),
 });

@@ -248,6 +248,35 @@ describe('steps', () => {
     expect(site.posts('/edit')).toEqual(['Bo']);
   });
 
+  test('a match behind a modal dialog does not count, but one beside an open panel does', async () => {
+    const save = (what) =>
+      `<button onclick="fetch('/saved', {method: 'POST', body: '${what}'})">Save</button>`;
+    const dialog = `<div role="dialog" style="position: fixed; top: 200px">${save('dialog')}</div>`;
+    await show(save('page') + dialog);
+    expect(await agent.click('Save')).toMatch(/^LOCATOR_AMBIGUOUS: 2 elements/);
+    await show(
+      `${save('page')}<div style="position: fixed; inset: 0; background: #0008"></div>${dialog}`,
+    );
+    await agent.click('Save');
+    expect(site.posts('/saved')).toEqual(['dialog']);
+  });
+
+  test('a click takes any of the links that have one name and lead to one page', async () => {
+    const url = site.page('<h1>Arrived</h1>');
+    const step = { type: 'click', locator: { role: 'link', name: 'Orders' } };
+    for (const [first, second] of [
+      ['href="#"', 'href="#"'],
+      [`href="${url}" data-id="1"`, `href="${url}" data-id="2"`],
+      [`href="${url}"`, `href="${url}" data-method="delete"`],
+    ]) {
+      await show(`<a ${first}>Orders</a> <a ${second}>Orders</a>`);
+      expect(await agent.act(step)).toMatch(/^LOCATOR_AMBIGUOUS/);
+    }
+    await show(`<a href="${url}">Orders</a> `.repeat(2));
+    expect(await agent.act({ ...step, type: 'hover' })).toMatch(/^LOCATOR_AMBIGUOUS/);
+    expect(await agent.act(step)).toContain('# Arrived');
+  });
+
   test('links of one name are told apart by their addresses, after the steps that ran', async () => {
     await show(`<a href="/all?token=hunter2hunter2">Issues</a> <a href="/shop">Issues 30</a>
       <table><tr><td><input type="checkbox" name="pick"><td>Anna</table>`);

@@ -145,3 +145,29 @@ test('replacing a piece keeps the formatting of the rest', async () => {
   await act({ type: 'fill', locator: EDITOR, replace: 'and old', value: 'but new' }, REPORT);
   expect(told()[0].replace('&nbsp;', ' ')).toBe('<b>Bold</b> but new');
 });
+
+describe('a save that follows a fill', () => {
+  const MISSED = "The editor's text was not in what the page sent";
+  const FILL = { type: 'fill', locator: EDITOR, value: 'Figures are updated on Mondays' };
+  const editor = (handOver) =>
+    `<div id="root" contenteditable>Old</div><script>kept = 'Old'; ${handOver}</script>`;
+
+  test('says so if the editor has not handed its text to the page yet', async () => {
+    const handOver = `addEventListener('click', () => (kept = root.innerHTML))`;
+    await show(editor(handOver) + reporting('JSON.stringify({ kept })'));
+    expect(await act(FILL, REPORT)).toContain(MISSED);
+    expect(await act(REPORT)).not.toContain(MISSED);
+    expect(told().map((body) => JSON.parse(body).kept)).toEqual(['Old', FILL.value]);
+  });
+
+  test.each([
+    ['in markup', '', `tell(root.innerText.replace(/\\w+/g, '<b>$&</b>'))`],
+    ['in its second request', '', `tell('lock'); tell(root.innerText)`],
+    ['in an autosave before it', 'root.oninput = () => tell(root.innerText)', `tell('publish')`],
+  ])('has no such line if the text is %s', async (_how, script, saving) => {
+    await show(`${editor(script)}<button onclick="${saving}">Report</button>`);
+    const result = await act(FILL, REPORT);
+    expect(result).toContain('Sent: POST /told');
+    expect(result).not.toContain(MISSED);
+  });
+});

@@ -23,7 +23,7 @@ export function actingAgent(flags = RELAXED) {
     act: (...steps) => stage.agent.act(...steps),
   };
   beforeAll(async () => {
-    stage.site = await serveSite(scope, 'a.test', {}, npmPackages);
+    stage.site = await serveSite(scope, 'a.test', { '/told': 'Noted' }, npmPackages);
     stage.other = await serveSite(scope, 'b.test');
     stage.agent = await launchAgent(scope, [stage.site, stage.other], flags);
   });

@@ -210,6 +210,8 @@ export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'ind
   includeHidden?: boolean;
   /** How many matches to pass over. */
   skip?: number;
+  /** One element is wanted, so matches that leave no choice count as one. */
+  choosesFor?: 'click' | 'any';
 };
 
 /** A row of a list, as one look at the list found it. */

@@ -21,6 +21,10 @@ export interface Entry {
   value: string;
   /** The heading that it stands under. */
   heading?: string;
+  /** For an editor, words of its text, until the page has sent them. */
+  unsentWords?: string[];
+  /** A change has been reported as lacking them. */
+  isMissed?: boolean;
 }
 
 /** What is known of a change, apart from the change itself. */

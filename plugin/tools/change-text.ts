@@ -7,6 +7,9 @@ import {
 
 const MAX_LINES = 8;
 
+const WITHOUT_TEXT =
+  "The editor's text was not in what the page sent, so it may be unsaved. Some editors hand it over only after a click outside them: save again, or reload to check.";
+
 const FATES: Record<ChangeReport['state'], string> = {
   failed: 'Failed',
   withheld: 'Not sent',
@@ -39,7 +42,7 @@ export function wordChanges(changes: ChangeReport[] = []): string[] {
   );
   const namesTabs = new Set(changes.map(({ tab }) => tab)).size > 1;
   const lines = changes.filter((each) => kept.has(each)).map((each) => wordChange(each, namesTabs));
-  return changes.length > kept.size
-    ? [...lines, `And ${changes.length - kept.size} more changes.`]
-    : lines;
+  if (changes.length > kept.size) lines.push(`And ${changes.length - kept.size} more changes.`);
+  if (changes.some((each) => each.lacksEditorText && wentWell(each))) lines.push(WITHOUT_TEXT);
+  return lines;
 }

@@ -71,7 +71,8 @@ async function withFieldLeft(page: ActingStep, target: ResolvedTarget): Promise<
 export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutcome> {
   const { button = 'left', count = 1, modifiers = [] } = step;
   const held = modifiers.flatMap((name) => parseModifier(name) ?? []);
-  return withTarget(page, step, async (found) => {
+  const isClick = button === 'left' && count === 1 && held.length === 0;
+  const clicking = async (found: ResolvedTarget): Promise<StepOutcome> => {
     const target = await withFieldLeft(page, found);
     const { downloads } = page.session;
     const begunBefore = downloads.begun;
@@ -106,7 +107,8 @@ export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutc
         ? 'it was pressed, but the page changed before the click was complete'
         : undefined;
     return { target, report: { ...named(page, target), detail } };
-  });
+  };
+  return withTarget(page, step, clicking, { isClick });
 }
 
 /** For a click that has changed no line of the view. The frame may have gone since. */

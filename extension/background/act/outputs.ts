@@ -12,7 +12,7 @@ const MAX_EXTRACTED_CHARS = 200_000;
 export async function extract(page: ReadingStep, step: StepOf<'extract'>): Promise<StepOutcome> {
   const { locator, mode = 'text', attribute = '', limit = 100, dedupe } = step;
   const { frame, handle }: PagePart = locator
-    ? await findTarget(page, { locator }, page.timeoutMs, true)
+    ? await findTarget(page, { locator }, page.timeoutMs, { mayBeHidden: true })
     : await insideOf(page, {});
   const picked = await frame.ask('pick', {
     root: handle,

@@ -127,7 +127,7 @@ export async function withTarget<T>(
   page: ActingStep,
   target: Target & { position?: Position },
   act: (target: ResolvedTarget) => Promise<T>,
-  { mayBeHidden = false } = {},
+  options: { mayBeHidden?: boolean; isClick?: boolean } = {},
 ): Promise<T> {
   const isFocused = countTargets(target) === 0;
   const end = Date.now() + page.timeoutMs;
@@ -135,7 +135,7 @@ export async function withTarget<T>(
     try {
       const element = isFocused
         ? await focusedTarget(page)
-        : await findTarget(page, target, end - Date.now(), mayBeHidden);
+        : await findTarget(page, target, end - Date.now(), options);
       const resolved = await resolveTarget(
         page,
         await elementAtPosition(page, element, target.position),
@@ -143,7 +143,7 @@ export async function withTarget<T>(
       if (isFocused) assertOwnFocus(page);
       return await act(resolved);
     } catch (error) {
-      if (error instanceof InterruptedError) return withTarget(page, target, act, { mayBeHidden });
+      if (error instanceof InterruptedError) return withTarget(page, target, act, options);
       const isLocated = target.locator !== undefined || target.selector !== undefined;
       if (
         !isLocated ||

@@ -33,7 +33,8 @@ async function isInState(page: ReadablePage, step: Wait): Promise<boolean> {
   if (text !== undefined) {
     isThere = await showsText(page, text);
   } else if (ref === undefined) {
-    isThere = (await matchesOf(page, locatorOf(step), countsHidden)).first.length > 0;
+    isThere =
+      (await matchesOf(page, locatorOf(step), { includeHidden: countsHidden })).first.length > 0;
   } else {
     const element = await ignoreStale(elementByRef(page, ref));
     const presence =

@@ -34,6 +34,7 @@ import { type Session, stoppedByUser } from '../sessions/session.ts';
 import { isOpeningPage } from '../sessions/tab-use.ts';
 import { setsField } from '../stores/causes.ts';
 import { STOPPED } from '../tabs/holding.ts';
+import { noteEditorText, takeMissedText } from './editor-text.ts';
 import { askPerson } from './questions.ts';
 import { agentTabOf, isPersonsPage, type TrafficScope } from './scope.ts';
 
@@ -103,6 +104,7 @@ function logChange(
     typed: inputsIn(change, judged.page.entries).map(
       ({ label, name, value }) => `${label} ${name} ${shorten(value, MAX_PATH_CHARS)}`,
     ),
+    lacksEditorText: takeMissedText(judged),
     isDraft: judged.cause && setsField(judged.cause) && DRAFT.test(printEndpoint(kind)),
     maySignOut: judged.grade !== 'ordinary' && !['pay', 'send', 'publish'].includes(judged.grade),
     ...facts,
@@ -228,6 +230,7 @@ export async function decide(scope: TrafficScope, caught: Caught): Promise<Decis
   const sender = caught.sender || (cause?.site ?? siteOfChange(change));
   const recipe = cause?.recipe ?? recipeAtWork(session, agentTabOf(scope));
   const judged = judge(scope, { change, sender, tab: state.tab, page, cause, recipe });
+  noteEditorText(scope, judged);
   if (!caught.wasHeld && (session.control === 'takenOver' || isPersonsOwn(scope, judged))) {
     return { verdict: 'send' };
   }

@@ -2,6 +2,7 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { Entry } from '../../risk/circumstances.ts';
+import { tellingWordsOf } from '../../risk/editor-text.ts';
 import { trafficOf } from '../access/call.ts';
 import type { ReadablePage } from '../page/page.ts';
 import type { Cause } from '../stores/causes.ts';
@@ -55,6 +56,7 @@ export function entryOf(intent: ElementIntent): Entry | undefined {
     fieldName: name,
     isSecret,
     inputKind,
+    editor,
     heading,
     isInForm,
     form,
@@ -65,9 +67,11 @@ export function entryOf(intent: ElementIntent): Entry | undefined {
   }
   const value =
     intent.kind === 'fill' ? intent.text : intent.kind === 'select' ? intent.choice : undefined;
-  return value === undefined
-    ? undefined
-    : { label: shorten(label, 100), name, value: isSecret ? '' : value };
+  if (value === undefined) return undefined;
+  const entry = { label: shorten(label, 100), name, value: isSecret ? '' : value };
+  return editor && editor !== 'terminal'
+    ? { ...entry, unsentWords: tellingWordsOf(entry.value) }
+    : entry;
 }
 
 /** A call that gave up is rejoined by the same steps. Other steps to the same control must not repeat its input either. */

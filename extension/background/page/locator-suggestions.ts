@@ -35,7 +35,10 @@ function widened({ role, label, css }: Locator): Locator | undefined {
 function otherWaysTo(words: string): Locator[] {
   return [
     { label: words },
-    ...['button', 'link', 'clickable'].map((role) => ({ role, name: words })),
+    ...['button', 'link', 'clickable', 'menuitem', 'option', 'tab'].map((role) => ({
+      role,
+      name: words,
+    })),
   ];
 }
 

@@ -89,6 +89,8 @@ export async function scopesOf(
   return frames.flatMap((frame) => (frame ? [{ frame }] : []));
 }
 
+type SearchOptions = Pick<ElementQuery, 'includeHidden' | 'choosesFor'>;
+
 interface Matches {
   count: number;
   first: (Described & { frame: Frame })[];
@@ -98,12 +100,12 @@ interface Matches {
 export async function matchesOf(
   page: ReadablePage,
   locator: Locator,
-  includeHidden = false,
+  options: SearchOptions = {},
 ): Promise<Matches> {
   const matches: Matches = { count: 0, first: [] };
   for (const { frame, handle } of await scopesOf(page, locator)) {
     const skip = Math.max(0, (locator.index ?? 0) - matches.count);
-    const { count, first } = await ask(frame, { ...locator, within: handle, skip, includeHidden });
+    const { count, first } = await ask(frame, { ...locator, within: handle, skip, ...options });
     matches.count += count;
     matches.first.push(...first.map((described) => ({ ...described, frame })));
   }
@@ -117,12 +119,15 @@ export function locatorOf({ locator, selector }: Target): Locator {
 async function findOnce(
   page: ReadablePage,
   target: Target,
-  includeHidden = false,
+  { includeHidden, choosesFor = 'any' }: SearchOptions = {},
 ): Promise<PageElement | undefined> {
   if (target.ref !== undefined) return elementByRef(page, target.ref);
   if (target.at) return elementAtPixel(page, target.at);
   const locator = locatorOf(target);
-  const { count, first } = await matchesOf(page, locator, includeHidden);
+  const { count, first } = await matchesOf(page, locator, {
+    includeHidden,
+    choosesFor: locator.index === undefined ? choosesFor : undefined,
+  });
   if (count <= 1 || locator.index !== undefined) return first[0];
 
   const candidates = first.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each));
@@ -138,11 +143,11 @@ export async function findTarget(
   page: ReadablePage,
   target: Target,
   timeoutMs: number,
-  mayBeHidden = false,
+  { mayBeHidden = false, isClick = false } = {},
 ): Promise<PageElement> {
   const found = await poll(page, timeoutMs, async () => {
-    const shown = await findOnce(page, target);
-    return shown ?? (mayBeHidden ? findOnce(page, target, true) : undefined);
+    const shown = await findOnce(page, target, { choosesFor: isClick ? 'click' : 'any' });
+    return shown ?? (mayBeHidden ? findOnce(page, target, { includeHidden: true }) : undefined);
   });
   if (found) return found;
   const locator = locatorOf(target);

@@ -175,7 +175,7 @@ export class ChangeLog {
     const news = this.entries.filter(({ state, told }) => state !== told || state === 'held');
     if (news.length === 0) return undefined;
     const reports = news.map((entry): ChangeReport => {
-      const { tab, method, path, operation, state, status, problem } = entry;
+      const { tab, method, path, operation, state, status, problem, lacksEditorText } = entry;
       entry.told = state;
       const isRedone = !wentWell(entry) && isMadeGood(entry, this.entries);
       return {
@@ -186,6 +186,7 @@ export class ChangeLog {
         state,
         status,
         problem,
+        lacksEditorText,
         isRedone: isRedone || undefined,
       };
     });

@@ -7,3 +7,5 @@ export const ROW_ROLES = /^(row|listitem|article)$/;
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 export const SUBMITTERS =
   'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
+export const SCRIPTED_LINKS =
+  '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';

@@ -14,7 +14,7 @@ import {
   roleOf,
 } from '../dom/roles.ts';
 import { isSecret, secretValues } from '../dom/secrets.ts';
-import { DIALOGS } from '../dom/selectors.ts';
+import { DIALOGS, SCRIPTED_LINKS } from '../dom/selectors.ts';
 import { closest, focusedElement } from '../dom/tree.ts';
 import { durableLocator } from '../locate/durable-locator.ts';
 import { isChecked } from '../snapshot/controls.ts';
@@ -23,8 +23,6 @@ import { commonNameOf, headingOf, purposeOf } from './surroundings.ts';
 
 const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link], input, label';
 
-const SCRIPTED_LINKS =
-  '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';
 const SHEETS =
   'canvas, td[tabindex], [role=gridcell], [role=grid], [role=treegrid], [role=application]';
 const MAX_QUESTION_CHARS = 300;

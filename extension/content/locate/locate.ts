@@ -17,6 +17,7 @@ import {
   shadowRootOf,
 } from '../dom/tree.ts';
 import { elementsUnder, isShown, isVisible } from '../dom/visibility.ts';
+import { onlyChoiceAmong } from './only-choice.ts';
 import { placeOf } from './places.ts';
 
 const MAX_DESCRIBED = 5;
@@ -179,7 +180,10 @@ export function locate(query: ElementQuery): ContentResult<'locate'> {
       ...describe(element),
       place: found.length > 1 ? placeOf(element) : undefined,
     }));
-    return { count: found.length, first };
+    const onlyChoice = query.choosesFor && onlyChoiceAmong(found, query.choosesFor === 'click');
+    return onlyChoice
+      ? { count: 1, first: [describe(onlyChoice)] }
+      : { count: found.length, first };
   } catch (error) {
     if (isBadSelector(error)) {
       return { badSelector: [query.css, query.hasIn].filter(Boolean).join(' or ') };

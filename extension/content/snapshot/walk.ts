@@ -25,7 +25,7 @@ import { visibleText } from '../dom/visible-text.ts';
 import { blockOf, forgetItemNumbers } from './blocks.ts';
 import { givenRoleOf } from './control-roles.ts';
 import { controlNode, editorNode } from './controls.ts';
-import { Occlusion } from './occlusion.ts';
+import { Occlusion } from '../dom/occlusion.ts';
 import { outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { frameNode, regionOf } from './regions.ts';
 import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';

@@ -1,7 +1,7 @@
 import type { Box } from '../../view/nodes.ts';
-import { areaOf, intersect, probePoints, viewportBox } from '../dom/geometry.ts';
-import { alphaOf } from '../dom/text-visibility.ts';
-import { contains, elementAt, selfAndAncestors } from '../dom/tree.ts';
+import { areaOf, intersect, probePoints, viewportBox } from './geometry.ts';
+import { alphaOf } from './text-visibility.ts';
+import { contains, elementAt, selfAndAncestors } from './tree.ts';
 
 const BACKDROP_SHARE = 0.95;
 const MIN_HIDING_ALPHA = 0.85;

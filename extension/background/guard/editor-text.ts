@@ -1,0 +1,27 @@
+// Follows whether the text that the agent last put in an editor has left with a change.
+import { mayHoldText } from '../../risk/editor-text.ts';
+import type { Entry } from '../../risk/circumstances.ts';
+import type { Judged } from '../access/verdicts.ts';
+import type { TrafficScope } from './scope.ts';
+
+function unsentEntry({ page }: Judged): Entry | undefined {
+  const entry = page.entries.findLast(({ unsentWords }) => unsentWords);
+  return entry?.unsentWords?.length ? entry : undefined;
+}
+
+/** Call for every request. A save may take several, of which only one has the text. */
+export function noteEditorText({ session, traffic }: TrafficScope, judged: Judged): void {
+  const entry = unsentEntry(judged);
+  if (!entry?.unsentWords || !mayHoldText(judged.change, entry.unsentWords)) return;
+  entry.unsentWords = [];
+  for (const logged of session.changeLog.of(judged.tab)) logged.lacksEditorText = undefined;
+  traffic.save();
+}
+
+/** True once for each text, for the first change with a body that a click sends without it. */
+export function takeMissedText(judged: Judged): true | undefined {
+  const entry = unsentEntry(judged);
+  const isSave = judged.cause?.deed.verb === 'click' && judged.change.fields.length > 0;
+  if (!entry || entry.isMissed || !isSave) return undefined;
+  return (entry.isMissed = true);
+}
