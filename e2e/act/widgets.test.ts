@@ -127,6 +127,45 @@ describe('a date picker', () => {
     expect(told()).toEqual(['02/03/2027']);
   });
 
+  test.each([
+    ['as the field is left', 'due.onblur = () => (due.value = due.defaultValue)'],
+    ['that was empty', `due.value = ''; onmousedown = () => (due.value = '')`],
+  ])('is stopped in a later call too, if it puts back a date %s', async (_how, script) => {
+    await show(form(script));
+    await act({ type: 'fill', ...at('#due'), value: '02/03/2027' });
+    expect(await act({ type: 'click', ...at('form button') })).toMatch(
+      /^ACTION_FAILED.*old value back[^]*If nothing was sent/,
+    );
+    expect(told()).toEqual([]);
+  });
+
+  test('is not taken for a field that turns its text into a tag', async () => {
+    await show(
+      form(`due.value = ''; due.onblur = () => { due.form.append(due.value); due.value = '' }`),
+    );
+    await act({ type: 'fill', ...at('#due'), value: 'urgent' });
+    expect(await act({ type: 'click', ...at('form button') })).toMatch(/^Ran: click/);
+    expect(told()).toHaveLength(1);
+  });
+
+  test('is closed without opening the next one, and a list of suggestions gets no key', async () => {
+    const fields = (
+      script,
+    ) => `${JQUERY_UI}<form onsubmit="tell([due.value, end.value]); return false">
+      <input id="due" style="display: block"><input id="end" style="display: block; margin-bottom: 30px"
+      onfocus="value = 'focused'"><button>Save</button></form><script>${script}</script>`;
+    await show(fields(`$('input').datepicker()`));
+    await fillAndSave();
+    expect(told()).toEqual(['02/03/2027,']);
+    await show(
+      fields(
+        `$(due).autocomplete({ source: ['1', '2', '3', '4'].map((n) => '02/03/2027 ' + n), autoFocus: true, delay: 0 })`,
+      ),
+    );
+    await fillAndSave();
+    expect(told()).toEqual(['02/03/2027,']);
+  });
+
   test('that covers Save is closed for the click', async () => {
     await show(
       form(
@@ -326,6 +365,76 @@ test('a checkbox that is only named "Checkbox" is found by the words after it', 
   expect(told()).toEqual(['Donut']);
 });
 
+test.each([
+  ['after', (box, words) => `${box} <!--v-if--><span hidden>Old</span><span>${words}</span>`],
+  ['before', (box, words) => `<span>${words}</span>${box}`],
+])('such a box takes only the seen words of its own row, %s it', async (_where, order) => {
+  const box = (words) => `<span role="switch" aria-label="Switch" aria-checked="false"
+    onclick="this.ariaChecked = true; tell('${words}')">o</span>`;
+  const rows = ['Alpha', 'Beta', 'Gamma'].map((words) => `<div>${order(box(words), words)}</div>`);
+  const page = await show(`${rows.join('')}<p><input type="checkbox" aria-label="Checkbox"
+    ><textarea aria-label="API secret key">sk_abc123456789xyz</textarea>`);
+  expect(page).toContain('switch "Switch Beta"');
+  expect(page).not.toMatch(/sk_abc|Old/);
+  await act({ type: 'check', locator: { role: 'switch', name: 'Beta' } });
+  expect(told()).toEqual(['Beta']);
+});
+
+test('a click on a dropdown misses the chip that lies over its field', async () => {
+  await show(`<div style="position: relative; width: 200px"><input role="combobox" style="width: 190px" onclick="tell('opened')"
+    ><button style="position: absolute; left: 70px; width: 60px; top: 0" onclick="tell('removed')">East</button></div>`);
+  await act({ type: 'click', ...at('input') });
+  expect(told()).toEqual(['opened']);
+});
+
+test('the buttons of a bar keep their refs as it is drawn anew, unless their words are others', async () => {
+  const bar = (filter) =>
+    `<button onclick=tell(textContent)>Look</button><button aria-label='Remove' onclick=tell(textContent)>${filter}</button>`;
+  const page = await show(
+    `<input id="sql" oninput="bar.innerHTML = &quot;${bar('Owner')}&quot;"><p id="bar">${bar('Status')}</p>`,
+  );
+  const click = (name) => ({ type: 'click', ref: refIn(page, 'button', name) });
+  expect(
+    await act({ type: 'fill', ...at('#sql'), value: 'b' }, click('Look'), click('Remove')),
+  ).toMatch(/^TARGET_STALE/);
+  expect(told()).toEqual(['Look']);
+});
+
+test('a frame whose picture never ends leaves the network idle', async () => {
+  const inner = stage.site.page(`<img src="${stage.site.page(() => undefined)}">`);
+  await show(`<button onclick="pane.src = '${inner}'">Go</button><iframe id="pane"></iframe>`);
+  expect(
+    await act({ type: 'click', ...at('button') }, { type: 'wait', networkIdle: true }),
+  ).toMatch(/^Ran: click.*wait/);
+});
+
+describe('a drop under a layer', () => {
+  const board = (names, layer) => `<p id="it" draggable="true">Card
+    <div style="position: relative; display: flex; width: 600px; height: 99px" ondragover="event.preventDefault()"
+      ondrop="tell(children[Math.floor((event.x - offsetLeft) / 200)].id)"
+    >${names.map((name) => `<div id="${name}" style="width: 200px">${name}</div>`).join('')}
+    <div style="position: absolute; inset: 0; ${layer}"></div></div>`;
+  const dragTo = (name) => act({ type: 'drag', ...at('#it'), to: at(`#${name}`) });
+
+  test('lands on the destination, and not in the middle of the layer', async () => {
+    await show(board(['Todo', 'Doing', 'Done'], ''));
+    expect(await dragTo('Done')).toContain('dropped');
+    expect(told()).toEqual(['Done']);
+  });
+
+  test('is judged by the words of the destination', async () => {
+    await show(board(['Delete'], '').replace('>Delete<', '>Drop to delete<'));
+    expect(await dragTo('Delete')).toMatch(/^APPROVAL_UNAVAILABLE/);
+    expect(told()).toEqual([]);
+  });
+
+  test('is refused if the layer can be seen', async () => {
+    await show(board(['Done'], 'background: #fff8'));
+    expect(await dragTo('Done')).toMatch(/^NOT_ACTIONABLE.*covered/);
+    expect(told()).toEqual([]);
+  });
+});
+
 test('a drop goes to a wordless layer over its destination, and not to a banner', async () => {
   const page = (
     words,
@@ -333,7 +442,7 @@ test('a drop goes to a wordless layer over its destination, and not to a banner'
     <div style="position: absolute; inset: 0" ondragover="event.preventDefault()" ondrop="tell('dropped')">${words}</div></div>`;
   const drag = { type: 'drag', ...at('#it'), to: at('#to') };
   await show(page(''));
-  await act(drag);
+  expect(await act(drag)).toMatch(/^Ran: drag.*dropped/);
   expect(told()).toEqual(['dropped']);
   await show(page('We use cookies'));
   expect(await act(drag)).toMatch(/^NOT_ACTIONABLE.*covered/);

@@ -41,6 +41,24 @@ describe('a table', () => {
     ).toEqual(['| a | 1 |', '| b | 2 |']);
   });
 
+  test('is not made of placed things that stand in other columns, or inside a cell', async () => {
+    const placed = (...parts) =>
+      `<div style="position: relative; width: 300px; height: 60px">${parts
+        .map(
+          ([text, x, y]) =>
+            `<div style="position: absolute; left: ${x}px; top: ${y}px">${text}</div>`,
+        )
+        .join('')}</div>`;
+    const week = placed(['Mon', 0, 0], ['Tue', 99, 0], ['Gym', 99, 30], ['Call', 198, 30]);
+    expect((await view(week)).join()).not.toContain('|');
+    const faces = placed(['A', 0, 0], ['B', 25, 0], ['C', 0, 20], ['D', 25, 20]);
+    expect(
+      (await view(`<table><tr><th>Team<th>Who<th>Budget<tr><td>Red<td>${faces}<td>10</table>`)).at(
+        -1,
+      ),
+    ).toMatch(/^\| Red \| A.*D \| 10 \|$/);
+  });
+
   test('gives each card of a board a line, under its column', async () => {
     const card = (name) =>
       `<div draggable="true"><div><a href="/1">#1</a></div><div><a href="/2">${name}</a> Kim</div></div>`;

@@ -27,6 +27,7 @@ import * as drags from './input/drags.ts';
 import * as dropdowns from './input/dropdowns.ts';
 import { takeEffects } from './input/effects.ts';
 import * as fields from './input/fields.ts';
+import { leaveField } from './input/filled-fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
 import * as inspect from './input/inspect.ts';
@@ -59,6 +60,7 @@ const api: ContentApi = {
   ...drags,
   ...dropdowns,
   ...fields,
+  leaveField,
   ...foreignFrames,
   ...gestures,
   ...inspect,

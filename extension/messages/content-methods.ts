@@ -172,7 +172,7 @@ export interface ActMethods {
     purpose: 'keys' | 'replace' | 'append' | 'continue';
   }): Obstacle | null;
   /** Takes the focus from a field that was written to, unless the button that is to be clicked is covered. */
-  leaveField(request: { handle: Handle }): 'stayed' | 'left' | 'needsTab';
+  leaveField(request: { handle: Handle }): 'stayed' | 'left';
   /** Outlines it for a moment, for the person who watches. */
   markTarget(request: { handle: Handle }): null;
   /** `focus` to replace a field's text, then `expectGesture`, in one round trip. */

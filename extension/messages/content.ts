@@ -111,7 +111,8 @@ export const SECRET_VALUE = '••••';
 /** Why an element cannot be acted on. All but `stale` may pass with time. */
 export type Obstacle =
   | { obstacle: 'stale' | 'hidden' | 'disabled' | 'readonly' | 'moving' | 'unfocusable' }
-  | { obstacle: 'covered'; by: Described };
+  /** A clear cover draws nothing. */
+  | { obstacle: 'covered'; by: Described; isClear?: boolean };
 
 export type Gesture = 'pointer' | 'hover' | 'key' | 'text';
 

@@ -168,7 +168,8 @@ export function readKey(element: Inspected, key: string, modifiers: string[]): C
 
 /** For dropping something on the element, such as a bin. */
 export function readDrop({ labels }: Inspected): ControlReading {
-  return readWords(commandsAmong(labels));
+  // Here "drop" is the gesture, and not what is done to a table.
+  return readWords(commandsAmong(labels).map((label) => label.replace(/\bdrop\b/gi, '')));
 }
 
 /** For the "OK" of a page's `confirm` or `prompt`. */

@@ -9,7 +9,6 @@ import type { Input, MouseStroke } from '../input/input.ts';
 import { type Click, linkOf } from '../input/intent.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
-import { press } from './keyboard.ts';
 import { type ActingStep, named, type StepOutcome, whenReady, withTarget } from './step.ts';
 
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -62,8 +61,6 @@ async function withFieldLeft(page: ActingStep, target: ResolvedTarget): Promise<
   const input = await requestInput(page, { kind: 'leaveField', target });
   const outcome = await input.change(target.frame, 'leaveField', { handle: target.handle }, 'left');
   if (outcome === 'stayed') return target;
-  // The field's picker may be what covers the button, and such a picker closes at Tab.
-  if (outcome === 'needsTab') await press(page, { type: 'press', key: 'Tab' });
   await page.afterLeavingField();
   return resolveTarget(page, target);
 }
@@ -80,8 +77,10 @@ export function click(page: ActingStep, step: StepOf<'click'>): Promise<StepOutc
     if (hasOldValue) {
       throw new BrowserError(
         'ACTION_FAILED',
-        `As ${target.label} was pressed, the page put a filled field's old value back. The click was stopped.`,
-        { hint: 'Set that field with its own picker or list, and click again.' },
+        `As ${target.label} was pressed, the page put a filled field's old value back. The press landed, and its release was stopped.`,
+        {
+          hint: 'If nothing was sent, set that field with its own picker or list, and then click.',
+        },
       );
     }
     if (

@@ -2,7 +2,7 @@ import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
 import type { StepOf } from '../../../bridge/protocol/steps.ts';
 import { quote } from '../../../bridge/protocol/text.ts';
-import { isObstacle, type Point } from '../../messages/content.ts';
+import { type Described, isObstacle, type Point } from '../../messages/content.ts';
 import { pointOf } from '../input/aim.ts';
 import type { Input, MouseStroke } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
@@ -11,6 +11,7 @@ import { boxesInTab } from '../page/boxes.ts';
 import type { PageElement } from '../page/frame.ts';
 import { obstacleError } from '../page/obstacles.ts';
 import { elementAtPoint, elementAtPosition } from '../page/points.ts';
+import { poll } from '../page/polling.ts';
 import { findTarget } from '../page/targets.ts';
 import {
   type ActingStep,
@@ -29,6 +30,7 @@ const WAYPOINTS = 5;
 const FRAMES_AT_REST = 6;
 /** What is refused may slide back for this long. */
 const DROP_SETTLING_MS = 1200;
+const LAYER_WAIT_MS = 1000;
 
 const PRESS: MouseStroke = { type: 'mousePressed', button: 'left', buttons: 1, clickCount: 1 };
 const MOVE: MouseStroke = { type: 'mouseMoved', button: 'left', buttons: 1 };
@@ -145,16 +147,19 @@ const shifted = (start: Point, { x = 0, y = 0 }: Partial<Point>): Point => ({
   y: start.y + y,
 });
 
+interface Route {
+  source: ResolvedTarget;
+  destination: ResolvedTarget;
+  /** Where the destination is before the drag begins. */
+  aimed: Point;
+}
+
 async function dragBetween(
   page: ActingStep,
   input: Input,
-  source: ResolvedTarget,
-  destination: ResolvedTarget,
+  { source, destination, aimed }: Route,
   { by, path = [], to }: StepOf<'drag'>,
 ): Promise<void> {
-  const aimed = await whenReady(page, destination, (attempt) =>
-    pointOf(page, destination, attempt, { mayBeDisabled: !to }),
-  );
   const start = await pressOn(page, input, source);
   const grip = new Grip(page, input, source, start);
   const through = path.slice(0, (to ?? by) ? undefined : -1).map((shift) => shifted(start, shift));
@@ -211,18 +216,22 @@ async function destinationOf(
   if (to === undefined) return elementAtPoint(page, shifted(start, by ?? path?.at(-1) ?? {}));
   const target = typeof to === 'number' ? { ref: to, position: undefined } : to;
   const found = await findTarget(page, target, page.timeoutMs);
-  return target.position
-    ? elementAtPosition(page, found, target.position)
-    : dropZoneOf(page, found);
+  return elementAtPosition(page, found, target.position);
 }
 
-/** A page may take drops through a layer with no words, which lies over what a person aims at. */
-async function dropZoneOf(page: ActingStep, element: PageElement): Promise<PageElement> {
-  if (element.point) return element;
-  const aimed = await pointOf(page, await resolveTarget(page, element), 0);
-  const cover = isObstacle(aimed) && aimed.obstacle === 'covered' ? aimed.by : undefined;
-  const isLayer = cover?.role === 'clickable' && (!cover.name || cover.nameFrom === 'hint');
-  return isLayer ? { frame: element.frame, handle: cover.handle } : element;
+/** A page may take drops through a clear layer, which lies over what a person aims at. One that soon goes is waited out. */
+async function layerOver(
+  page: ActingStep,
+  destination: ResolvedTarget,
+): Promise<Described | undefined> {
+  if (destination.point) return undefined;
+  let layer: Described | undefined;
+  await poll(page, LAYER_WAIT_MS, async (attempt) => {
+    const aimed = await pointOf(page, destination, attempt);
+    layer = isObstacle(aimed) && 'isClear' in aimed && aimed.isClear ? aimed.by : undefined;
+    return layer ? undefined : true;
+  });
+  return layer;
 }
 
 export function drag(page: ActingStep, step: StepOf<'drag'>): Promise<StepOutcome> {
@@ -232,11 +241,21 @@ export function drag(page: ActingStep, step: StepOf<'drag'>): Promise<StepOutcom
     // Every point on the way must be on the screen, and on a granted site.
     for (const shift of step.path ?? []) await elementAtPoint(page, shifted(start, shift));
     const destination = await resolveTarget(page, await destinationOf(page, step, start));
+    const layer = await layerOver(page, destination);
+    if (layer?.name) destination.info.labels.push(layer.name);
     const input = await requestInput(page, { kind: 'drop', target: destination, source });
-    await destination.frame.ask('watchDrag', { handle: destination.handle, end: 'destination' });
+    const { handle } = layer ?? destination;
+    await destination.frame.ask('watchDrag', { handle, end: 'destination' });
     await source.frame.ask('watchDrag', { handle: source.handle, end: 'source' });
 
-    await input.withDragsIntercepted(() => dragBetween(page, input, source, destination, step));
+    const aimed = await (layer
+      ? centreOf(page, destination)
+      : whenReady(page, destination, (attempt) =>
+          pointOf(page, destination, attempt, { mayBeDisabled: !step.to }),
+        ));
+    await input.withDragsIntercepted(() =>
+      dragBetween(page, input, { source, destination, aimed }, step),
+    );
     const effect = await effectOf(page, [source, destination]);
     return { target: source, report: { ...named(page, source), ...effect } };
   });

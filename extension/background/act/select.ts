@@ -109,7 +109,7 @@ async function awaitOptions(
   const quietFrom = Date.now() + SEARCH_AFTER_MS;
   await poll(page, page.hasExplicitTimeout ? page.timeoutMs : OPTIONS_WAIT_MS, async () => {
     const isOver =
-      !page.hasExplicitTimeout && Date.now() > quietFrom && page.tab.activity.requests.size === 0;
+      !page.hasExplicitTimeout && Date.now() > quietFrom && !page.tab.activity.isFetching;
     return (
       !('missing' in (await frame.ask('matchOptions', { handle, values }))) || isOver || undefined
     );

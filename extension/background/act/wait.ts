@@ -46,7 +46,7 @@ async function isInState(page: ReadablePage, step: Wait): Promise<boolean> {
 
 async function isNetworkIdle({ tab, signal }: ReadablePage): Promise<boolean> {
   const { activity } = tab;
-  const isBusy = (): boolean => activity.requests.size > 0 || activity.navigation !== undefined;
+  const isBusy = (): boolean => activity.isFetching || activity.navigation !== undefined;
   return !(await activity.changes.until(isBusy, NETWORK_QUIET_MS, signal));
 }
 

@@ -16,6 +16,7 @@ const AWAITED_TYPES = new Set<string | undefined>([
 const MAX_TRACKED_REQUESTS = 500;
 const LOAD_EVENT = 'load';
 const DOWNLOAD_START = 'download';
+const FRAME_LOAD = 'frame ';
 /** Far longer than the largest page takes to read. */
 const UNRESPONSIVE_MS = 20_000;
 
@@ -81,6 +82,11 @@ export class PageActivity {
   constructor(tabId: number, storage: SessionStorage) {
     this.#storage = storage;
     this.#dialogKey = `dialog:${tabId}`;
+  }
+
+  /** A frame's load does not count, since a picture in it may never end. */
+  get isFetching(): boolean {
+    return this.requests.keys().some((id) => !id.startsWith(FRAME_LOAD));
   }
 
   async load(): Promise<void> {
@@ -180,13 +186,16 @@ export class PageActivity {
         break;
       case 'Page.frameStartedLoading':
         if (params.frameId !== mainFrameId && !sessionId) {
-          keepNewest(this.requests.set(params.frameId, Date.now()), MAX_TRACKED_REQUESTS);
+          keepNewest(
+            this.requests.set(FRAME_LOAD + params.frameId, Date.now()),
+            MAX_TRACKED_REQUESTS,
+          );
         }
         break;
       // A frame that goes to another site is detached from this session.
       case 'Page.frameStoppedLoading':
       case 'Page.frameDetached':
-        this.requests.delete(params.frameId);
+        this.requests.delete(FRAME_LOAD + params.frameId);
         break;
       case 'Page.domContentEventFired':
         if (this.navigation?.stage === 'committed') this.navigation = undefined;

@@ -4,10 +4,9 @@ import { iconIn } from '../../view/icon-words.ts';
 import { editorOf } from './editors.ts';
 import { isControl, isEditingHost, isField } from './roles.ts';
 import { isSecret } from './secrets.ts';
-import { isFrame, isRendered, nodesUnder, selfAndAncestors } from './tree.ts';
+import { isFrame, isRendered, nodesUnder } from './tree.ts';
 
 const MAX_TEXT_CHARS = 2000;
-const MAX_LABEL_CHARS = 60;
 const MAX_ICON_PARTS = 12;
 const HIDDEN_STYLE = {
   display: 'none',
@@ -88,15 +87,6 @@ function captionOf({ previousSibling }: Element): string | undefined {
   return /^.{1,40}[:：]$/.test(text) ? text : undefined;
 }
 
-/** For a box whose own name only says what it is. */
-function wordsAfter(box: Element): string {
-  const holder = selfAndAncestors(box)
-    .take(3)
-    .find((each) => each.nextSibling?.textContent?.trim());
-  const words = holder?.nextSibling?.textContent ?? '';
-  return words.length <= MAX_LABEL_CHARS ? words : '';
-}
-
 /** Private-use characters are icon-font glyphs. */
 export function clean(text: string): string {
   return shorten(collapse(text.replace(/\p{Co}/gu, '')), MAX_TEXT_CHARS);
@@ -112,9 +102,6 @@ function replacedBy(field: Element): Element | undefined {
 export function nameOf(element: Element, role: string): string {
   const { labels, name: fieldName } = (replacedBy(element) ?? {}) as Partial<HTMLTextAreaElement>;
   const name = clean(labels?.[0]?.textContent ?? accessibleName(element)) || (fieldName ?? '');
-  if (name.toLowerCase() === role && /checkbox|switch/.test(role)) {
-    return clean(`${name} ${wordsAfter(element)}`);
-  }
   if (name || isFrame(element)) return name;
   if (isField(element) || isEditingHost(element) || role === 'combobox') {
     const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder']

@@ -6,7 +6,7 @@ const PASSING = /^(class|style|disabled|tabindex|aria-.*)$/;
 const GENERATED = /^[:«_]r/;
 
 /** The elements of the latest view and their ancestors, each with the parent that it had. It keeps what has been removed since. */
-let places = new Map<Element, { parent: Element; siblings: number }>();
+let places = new Map<Element, { parent: Element; siblings: number; words?: string }>();
 let address = '';
 let replacements = new Map<Element, Element | undefined>();
 
@@ -31,6 +31,7 @@ export function notePlace(element: Element): void {
     places.set(each, {
       parent: each.parentElement,
       siblings: each.parentElement.childElementCount,
+      words: each.localName === 'button' ? each.textContent : undefined,
     });
   }
 }
@@ -39,8 +40,8 @@ export function removedElements(): Element[] {
   return [...places.keys()].filter(({ isConnected }) => !isConnected);
 }
 
-/** A button may have said something else just before it went. Its handle knows the name that was seen. */
-const wordsOf = (part: Element): string => (part.localName === 'button' ? '' : part.textContent);
+/** A button may have said something else just before it went, so what was seen counts. */
+const wordsOf = (part: Element): string => places.get(part)?.words ?? part.textContent;
 
 /** Its words, its fields' values, and each attribute that could say which record it is for. */
 function contentOf(part: Element): string {

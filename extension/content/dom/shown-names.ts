@@ -4,6 +4,7 @@ import type { ControlNode } from '../../view/nodes.ts';
 import { clean, iconNameOf, partsOfIcon } from './names.ts';
 import { isControl, isEditingHost, isField } from './roles.ts';
 import { seenText } from './seen-text.ts';
+import { selfAndAncestors } from './tree.ts';
 
 export type ShownName = Pick<ControlNode, 'name' | 'nameFrom'>;
 
@@ -13,6 +14,9 @@ const PURPOSES = ['data-action', 'data-command', 'data-testid', 'id'];
 const STATE_ICON = /^(check|square|(dot-)?circle(-o)?$|star|toggle)/;
 const MAX_HINT_CHARS = 40;
 const MAX_ICON_PX = 48;
+const BOXES = '[type=checkbox], [role=checkbox], [role=switch]';
+const MAX_LABEL_CHARS = 60;
+const MAX_LABEL_CLIMB = 3;
 
 export function tooltipOf(element: Element): string | undefined {
   const stated = [...element.attributes].find(
@@ -75,6 +79,17 @@ function seenLabelOf(field: Element, name: string): string {
   return (unseen.some((text) => text && name.includes(text)) && clean(seen)) || name;
 }
 
+/** For a box whose own name only says what it is: the words around it, if no other box shares them. */
+function wordsBeside(box: Element): string {
+  const own = seenText(box).seen;
+  for (const holder of selfAndAncestors(box).drop(1).take(MAX_LABEL_CLIMB)) {
+    if ([...holder.querySelectorAll(BOXES)].some((other) => !box.contains(other))) break;
+    const words = clean(seenText(holder).seen.replace(own, ''));
+    if (words) return words.length <= MAX_LABEL_CHARS ? words : '';
+  }
+  return '';
+}
+
 /** `name` is the element's own, from `nameOf`. */
 export function shownNameOf(
   element: Element,
@@ -83,6 +98,9 @@ export function shownNameOf(
   background?: () => string | undefined,
 ): ShownName {
   if (role === 'img' && !name) return { name: tooltipOf(element) ?? '' };
+  if (name.toLowerCase() === role && /checkbox|switch/.test(role)) {
+    return { name: clean(`${name} ${wordsBeside(element)}`) };
+  }
   const isTyped = isField(element) ? !element.matches('[type=image]') : isEditingHost(element);
   if (isTyped) return { name: seenLabelOf(element, name) };
   if (role !== 'clickable' && !isControl(element, role)) return { name };

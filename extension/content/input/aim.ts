@@ -15,6 +15,7 @@ import {
 } from '../dom/geometry.ts';
 import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
+import { alphaOf } from '../dom/text-visibility.ts';
 import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
 import { isDisabled } from '../snapshot/controls.ts';
 
@@ -57,8 +58,10 @@ export function reaches(element: Element, hit: Element | null): boolean {
     // A custom element or a combobox is often just a shell around its one real control.
     const isOwnPart =
       ancestor.getRootNode() !== element.getRootNode() ||
-      roleOf(element) === 'combobox' ||
-      ancestor.textContent.trim() === element.textContent.trim();
+      (element.matches('input[role=combobox]')
+        ? contains(ancestor, element)
+        : roleOf(element) === 'combobox' ||
+          ancestor.textContent.trim() === element.textContent.trim());
     if (isOtherControl && !isOwnPart) return false;
   }
   return false;
@@ -86,13 +89,28 @@ export function markTarget({ handle }: ContentArgs<'markTarget'>): null {
 }
 
 /** The whole banner or overlay, rather than the bit of it that happens to be hit. */
-function coverOf(element: Element, hit: Element): Obstacle {
-  const outside = [...selfAndAncestors(hit)].filter((each) => !contains(each, element));
-  const layer = outside.find((each) =>
-    /fixed|sticky|absolute/.test(getComputedStyle(each).position),
+export function layerOver(element: Element, hit: Element | null): Element | undefined {
+  return selfAndAncestors(hit).find(
+    (each) =>
+      !contains(each, element) && /fixed|sticky|absolute/.test(getComputedStyle(each).position),
   );
-  const cover = contains(element, hit) ? closest(hit, 'a, button, input') : layer;
-  return { obstacle: 'covered', by: describe(cover ?? hit) };
+}
+
+/** It draws nothing, so a person aims at what lies under it. */
+function isClear(layer: Element): boolean {
+  const drawsNothing = (part: Element): boolean => {
+    const { backgroundColor, backgroundImage } = getComputedStyle(part);
+    const hasGlyph = !/^(none|normal|"")$/.test(getComputedStyle(part, '::before').content);
+    const isBare = part.matches('div, span') && backgroundImage === 'none' && !hasGlyph;
+    return isBare && alphaOf(backgroundColor) === 0;
+  };
+  return !layer.textContent.trim() && [layer, ...layer.querySelectorAll('*')].every(drawsNothing);
+}
+
+function coverOf(element: Element, hit: Element): Obstacle {
+  const isInside = contains(element, hit);
+  const cover = (isInside ? closest(hit, 'a, button, input') : layerOver(element, hit)) ?? hit;
+  return { obstacle: 'covered', by: describe(cover), isClear: isClear(cover) };
 }
 
 /** Whether something with a handler of its own lies between, such as an icon in a row. */
@@ -107,17 +125,14 @@ function findPoint(element: Element, only?: Point): Point | Obstacle {
   const shown = boxes.map((box) => intersect(box, viewportBox())).filter(hasArea);
   const points = only ? [only] : [...shown.flatMap(probePoints), ...pointsAlong(element)];
   const isHit = ({ x, y }: Point): boolean => reaches(element, elementAt(x, y));
+  const isOnField = ({ x, y }: Point): boolean => isField(element) && elementAt(x, y) === element;
   const point =
+    points.find(isOnField) ??
     points.find((each) => isHit(each) && !meetsInnerHandler(element, elementAt(each.x, each.y))) ??
     points.find(isHit);
   if (point) return point;
   const hit = points[0] && elementAt(points[0].x, points[0].y);
   return hit ? coverOf(element, hit) : { obstacle: 'hidden' };
-}
-
-export function isCovered(element: Element): boolean {
-  const found = findPoint(element);
-  return 'obstacle' in found && found.obstacle === 'covered';
 }
 
 /** Finds a point at which a click would reach the element, scrolling to it if need be. */

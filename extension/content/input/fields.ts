@@ -10,7 +10,7 @@ import { isField } from '../dom/roles.ts';
 import { contains, focusedElement } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
-import { isCovered } from './aim.ts';
+import { noteReplaced, noteWritten } from './filled-fields.ts';
 import { noteValueBefore } from './read-back.ts';
 import { wasJustInterrupted } from './person.ts';
 
@@ -23,10 +23,6 @@ const PRESET_FORMATS: Record<string, string> = {
   color: '#33aaff',
   range: 'a number within its range',
 };
-
-const written = new WeakSet<Element>();
-/** What each field held before each time that it was filled. */
-const replaced = new WeakMap<Element, Set<string>>();
 
 export function usable(handle: string, writing: boolean): HTMLElement | Obstacle {
   const element = resolve(handle) as HTMLElement | undefined;
@@ -57,13 +53,13 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   // Only now, since a field may open for writing when it gets the focus.
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
   const isDrawn = editorContainer(element) !== undefined;
-  if (purpose !== 'keys' && !isDrawn) written.add(element);
+  if (purpose !== 'keys' && !isDrawn) noteWritten(element);
   if (purpose === 'append' || purpose === 'continue') {
     noteValueBefore(element, rawValueOf(element));
     if (purpose === 'append') placeCaretAtEnd(element);
   } else if (purpose === 'replace' && !isDrawn) {
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-      if (element.value) replaced.set(element, new Set(replaced.get(element)).add(element.value));
+      noteReplaced(element);
       element.select();
     } else getSelection()?.selectAllChildren(element);
   }
@@ -79,32 +75,10 @@ export function holdsFirstKey({ handle, key }: ContentArgs<'holdsFirstKey'>): bo
   return holdsIt;
 }
 
-/** A field that offers suggestions would take them away. */
-export function leaveField({ handle }: ContentArgs<'leaveField'>): ContentResult<'leaveField'> {
-  const field = focusedElement();
-  const offers = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
-  if (!isField(field) || field.matches(offers) || !written.delete(field)) return 'stayed';
-  const button = resolve(handle);
-  if (field instanceof HTMLInputElement && button && isCovered(button)) return 'needsTab';
-  field.blur();
-  return 'left';
-}
-
 /** A date picker or a filter may read its field only when a key comes up, and text that is inserted has no keys. */
 export function endWithKeyUp(field: Element): void {
   const keyUp = new KeyboardEvent('keyup', { key: 'Unidentified', bubbles: true, composed: true });
   setTimeout(() => field.dispatchEvent(keyUp));
-}
-
-/** A picker that closes at the press of a form's button may put the old value back. Returns a check for that. */
-export function watchForOldValues(button: Element): () => boolean {
-  const isSubmit = button.matches('button:not([type=button], [type=reset]), [type=submit]');
-  const { form } = button as HTMLButtonElement;
-  const holdsOld = (field: Element): boolean =>
-    replaced.get(field)?.has(rawValueOf(field)) ?? false;
-  const fields = isSubmit && form ? [...form.querySelectorAll('input, textarea')] : [];
-  const changed = fields.filter((field) => !holdsOld(field));
-  return () => changed.some(holdsOld);
 }
 
 export function paste({ handle, text }: ContentArgs<'paste'>): ContentResult<'paste'> {

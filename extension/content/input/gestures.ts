@@ -6,7 +6,8 @@ import { tellWorker } from '../dom/tell-worker.ts';
 import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
 import { watchEffects } from './effects.ts';
-import { endWithKeyUp, focus, watchForOldValues } from './fields.ts';
+import { endWithKeyUp, focus } from './fields.ts';
+import { watchForOldValues } from './filled-fields.ts';
 import { agentsEvents, messenger, wasJustInterrupted } from './person.ts';
 
 // The page can change between aiming and the input's arrival. So the first event of each gesture

@@ -1,3 +1,4 @@
+import { CELLS } from '../dom/table-grid.ts';
 import { childrenOf } from '../dom/tree.ts';
 
 const MAX_SORTED = 500;
@@ -13,9 +14,12 @@ export interface PlacedBlock {
 /** A grid that draws only what is on screen may place each cell by itself, with no rows. */
 function inRows(cells: Element[]): (Element | PlacedBlock)[] {
   const rows = [...Map.groupBy(cells, (cell) => cell.getBoundingClientRect().top).values()];
+  const columns = rows.map((row) => row.map((cell) => cell.getBoundingClientRect().left).join());
   const isGrid =
     rows.length > 1 &&
-    rows.every(({ length }) => length > 1 && length === rows[0]?.length) &&
+    rows.every(({ length }) => length > 1) &&
+    new Set(columns).size === 1 &&
+    !cells[0]?.closest(CELLS) &&
     cells.every((cell) => cell.clientHeight <= MAX_CELL_PX && !cell.role);
   if (!isGrid) return cells;
   return rows.map((row) => ({

@@ -1,0 +1,70 @@
+// What becomes of the fields that the agent has filled, as it goes on to press a button.
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
+import { compareValues } from '../../view/values.ts';
+import { resolve } from '../dom/handles.ts';
+import { isField } from '../dom/roles.ts';
+import { SUBMITTERS } from '../dom/selectors.ts';
+import { elementAt, focusedElement } from '../dom/tree.ts';
+import { layerOver } from './aim.ts';
+
+type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+const OFFERS_SUGGESTIONS = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
+/** Every month has these. */
+const DAYS = /26\s*27\s*28/;
+const TAB = { key: 'Tab', keyCode: 9, which: 9, bubbles: true, composed: true };
+
+const written = new WeakSet<Element>();
+/** What each field held before each time that it was filled. */
+const replaced = new WeakMap<Element, Set<string>>();
+/** What a field held as it was left for the button that is pressed next. */
+let left: { field: Element; value: string } | undefined;
+
+export function noteWritten(field: Element): void {
+  written.add(field);
+  left = undefined;
+}
+
+export function noteReplaced(field: TextField): void {
+  replaced.set(field, new Set(replaced.get(field)).add(field.value));
+}
+
+function isUnderCalendar(button: Element): boolean {
+  const { x, y, width, height } = button.getBoundingClientRect();
+  const layer = layerOver(button, elementAt(x + width / 2, y + height / 2));
+  return DAYS.test(layer?.textContent ?? '');
+}
+
+/** A field that offers suggestions would take them away. */
+export function leaveField({ handle }: ContentArgs<'leaveField'>): ContentResult<'leaveField'> {
+  const field = focusedElement();
+  if (!isField(field) || field.matches(OFFERS_SUGGESTIONS) || !written.delete(field)) {
+    return 'stayed';
+  }
+  left = { field, value: field.value };
+  const button = resolve(handle);
+  // A calendar closes at Tab, and not at a blur. A real Tab would go on into the next field.
+  if (button && isUnderCalendar(button)) field.dispatchEvent(new KeyboardEvent('keydown', TAB));
+  field.blur();
+  return 'left';
+}
+
+/** A picker that closes as a form's button is pressed may put the old value back. Returns a check for that. */
+export function watchForOldValues(button: Element): () => boolean {
+  const form = button.matches(SUBMITTERS) ? (button as HTMLButtonElement).form : null;
+  const fields = [...(form?.querySelectorAll<TextField>('input, textarea') ?? [])];
+  const isOld = (field: Element, value: string): boolean =>
+    replaced.get(field)?.has(value) ?? false;
+  const filled = fields
+    .map((field) => ({ field, value: field === left?.field ? left.value : field.value }))
+    .filter(({ field, value }) => replaced.has(field) && !isOld(field, value));
+  left = undefined;
+  // A field for tags or recipients empties itself, and keeps its text in another place.
+  const hasMoved = (value: string): boolean =>
+    [form?.textContent, ...fields.map((field) => field.value)].some((text) =>
+      text?.includes(value),
+    );
+  const isLost = (field: TextField, value: string): boolean =>
+    field.value === '' ? !hasMoved(value) : compareValues(value, field.value) === 'different';
+  return () => filled.some(({ field, value }) => isOld(field, field.value) && isLost(field, value));
+}
