@@ -493,3 +493,38 @@ test('the wheel is not turned on a grant to read, and what it sends is judged', 
   );
   expect([...reading.changes(), ...acting.changes()]).toEqual([]);
 });
+
+describe('a spinner', () => {
+  const page = (
+    afterMs,
+  ) => `<div role="progressbar">Syncing</div><div id="pane"></div><button onclick="
+    pane.innerHTML = '<p aria-busy=true>…'; setTimeout(() => (pane.innerHTML = 'Drawn'), ${afterMs})">Open</button><button>Other</button>`;
+
+  test('that a click brings is waited for, unlike one that was there', async () => {
+    await show(page(900));
+    const result = await stage.agent.click('Open');
+    expect(result).toContain('Drawn');
+    expect(result).not.toContain('still loading');
+  });
+
+  test('that stays is told of once', async () => {
+    await show(page(600_000));
+    expect(await stage.agent.click('Open')).toContain('still loading');
+    expect(await act({ type: 'press', key: 'a' })).not.toContain('still loading');
+  });
+});
+
+test('fill takes the one field inside its target, and none of several', async () => {
+  await show(`<div id="one"><input oninput="tell(value)"></div><div id="two"><input><input></div>`);
+  expect(await act({ type: 'fill', ...at('#one'), value: 'a' })).toMatch(/^Ran: fill textbox/);
+  expect(await act({ type: 'fill', ...at('#two'), value: 'b' })).toMatch(/^NOT_ACTIONABLE/);
+  expect(told()).toEqual(['a']);
+});
+
+test('a button keeps its ref as it is drawn anew without a flag that its last click has left', async () => {
+  const button = `<button onclick=dataset.wave=false;tell(1)>Look</button>`;
+  const page = await show(`<input oninput="bar.innerHTML = '${button}'"><p id="bar">${button}</p>`);
+  const look = { type: 'click', ref: refIn(page, 'button', 'Look') };
+  await act(look, { type: 'fill', ...at('input'), value: 'b' }, look);
+  expect(told()).toEqual(['1', '1']);
+});

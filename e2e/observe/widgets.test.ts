@@ -59,6 +59,19 @@ describe('a table', () => {
     ).toMatch(/^\| Red \| A.*D \| 10 \|$/);
   });
 
+  test('marks a cell that a toast covers, and does not show it as empty', async () => {
+    const lines = await view(`<table><tr><th>Product<th>Sum<tr><td width=200>Monitor<td>59k</table>
+      <div style="position: fixed; left: 200px; top: 32px; width: 99px; height: 40px; background: #333"></div>`);
+    expect(lines.at(-1)).toBe('| Monitor | (covered) |');
+  });
+
+  test('marks the cells of a row that is scrolled almost out of sight', async () => {
+    const lines =
+      await view(`<div style="height: 30px; overflow: auto"><table style="border-spacing: 0"><tr><td>a<td>1
+      <tr onclick=""><td style="padding-top: 20px">b<td style="padding-top: 20px">2</table></div>`);
+    expect(lines.at(-1)).toMatch(/clickable.*\| …/);
+  });
+
   test('gives each card of a board a line, under its column', async () => {
     const card = (name) =>
       `<div draggable="true"><div><a href="/1">#1</a></div><div><a href="/2">${name}</a> Kim</div></div>`;
@@ -149,6 +162,15 @@ describe('the items under one listener', () => {
     );
   });
 
+  test('are not all the handles of a dialog, of which one does', async () => {
+    const handles = ['n', 'e', 'se', 'sw'].map(
+      (side) => `<div style="cursor: ${side}-resize; height: 9px"></div>`,
+    );
+    const count = async (role) =>
+      (await show(`<div role="${role}">Size${handles.join('')}</div>`)).match(/resizes/g).length;
+    expect([await count('dialog'), await count('group')]).toEqual([1, 4]);
+  });
+
   test('are not the parts of one card', async () => {
     const card = (name) =>
       `<div class="card" onclick=""><div>${name}</div><div>Today</div><div>3 kB</div></div>`;
@@ -213,6 +235,14 @@ describe('a name', () => {
       'Mail [N] img "With attachment"',
       '[N] link "Inbox" selected',
     ]);
+  });
+
+  test('of a link to a mail address has that address beside it, unless it shows it', async () => {
+    expect(
+      await view(
+        `<a href="mailto:kim@shop.test">Kim Lee</a> <a href="mailto:bo@shop.test">bo@shop.test</a>`,
+      ),
+    ).toEqual(['[N] link "Kim Lee" (kim@shop.test) [N] link "bo@shop.test"']);
   });
 
   test('that several have comes with where each one is', async () => {

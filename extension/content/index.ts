@@ -27,6 +27,7 @@ import * as drags from './input/drags.ts';
 import * as dropdowns from './input/dropdowns.ts';
 import { takeEffects } from './input/effects.ts';
 import * as fields from './input/fields.ts';
+import { spinnersGone } from './input/spinners.ts';
 import { leaveField } from './input/filled-fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
@@ -61,6 +62,7 @@ const api: ContentApi = {
   ...dropdowns,
   ...fields,
   leaveField,
+  spinnersGone,
   ...foreignFrames,
   ...gestures,
   ...inspect,

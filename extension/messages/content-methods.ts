@@ -84,7 +84,8 @@ export interface ReadMethods {
   wheelHadEffect(request: object): Promise<boolean>;
   reveal(request: { handle: Handle }): Obstacle | null;
   /** `ofContent` waits only for nodes and text, not for styles and transitions. */
-  quiet(request: { capMs: number; ofContent?: boolean }): Promise<null>;
+  quiet(request: { capMs: number; ofContent?: boolean }): Promise<{ showsSpinner: boolean }>;
+  spinnersGone(request: { capMs: number }): Promise<boolean>;
   /** Resolves once a new document has added nothing and loaded nothing for a while. */
   startedUp(request: object): Promise<null>;
   /** When the last timer that an input has set runs out. */

@@ -204,7 +204,7 @@ function layoutRow(row: BlockNode): Line[] {
   const parts = contents.flatMap((lines, at) => [
     mark(isCut(at) ? '| …' : '| '),
     ...join(lines),
-    mark(' '),
+    mark((cells[at] as BlockNode).isCovered ? ' (covered) ' : ' '),
   ]);
   const printed = {
     ...line('row', [...parts, mark('|')]),

@@ -29,7 +29,7 @@ export interface ControlNode {
   name: string;
   /** The name is nothing that a person reads there. A `hint` is what the markup calls an icon. */
   nameFrom?: 'hint' | 'hidden text';
-  /** How a shape or a canvas looks, or the state that an icon in it shows. Already escaped. */
+  /** How a shape or a canvas looks, the state that its icon shows, or a link's mail address. Already escaped. */
   looks?: string;
   states: string[];
   value?: string;
@@ -70,6 +70,8 @@ export interface BlockNode {
   isRepeat?: boolean;
   /** A cell whose text may lie off the screen. */
   isCut?: boolean;
+  /** Something lies over text of this cell. */
+  isCovered?: boolean;
   /** How many rows a table says it has, counting those that it has not drawn. */
   rowCount?: number;
   columnCount?: number;

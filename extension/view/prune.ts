@@ -32,6 +32,21 @@ function ownText(nodes: PageNode[]): string {
   return textOf(apply((child) => (child.kind === 'control' ? [] : [child]), nodes));
 }
 
+/** Or a cell under a toast would read as empty. A row that is covered whole is left out. */
+const markCoveredCells: Pass = (node) => {
+  if (node.kind !== 'block' || node.role !== 'row') return [node];
+  const hasText = (nodes: PageNode[], isCovered: boolean): boolean =>
+    [...descendants(nodes)].some(
+      (each) => each.kind === 'text' && each.text.trim() && (each.covered ?? false) === isCovered,
+    );
+  if (!hasText(node.children, true) || !hasText(node.children, false)) return [node];
+  const mark: Pass = (cell) =>
+    cell.kind === 'block' && cell.role === 'cell' && hasText(cell.children, true)
+      ? [{ ...cell, isCovered: true }]
+      : [cell];
+  return [{ ...node, children: apply(mark, node.children) }];
+};
+
 /** Under a modal nothing is of use. Under a banner, a control is still worth knowing of. */
 function dropCovered(modal: boolean): Pass {
   return (node) => {
@@ -188,6 +203,7 @@ const dropEmptyRegions: Pass = (node) => {
 
 export function prune(nodes: PageNode[], modal: boolean): PageNode[] {
   const passes = [
+    markCoveredCells,
     dropCovered(modal),
     unwrapWeakControls,
     dropSpareRefs,

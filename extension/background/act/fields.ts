@@ -100,8 +100,18 @@ async function write(
   return { target, written: value };
 }
 
+/** A selector often names the box around an editor or a field. */
+async function fieldIn(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
+  const { frame, handle, info } = target;
+  if (info.role !== 'clickable' || info.inputKind !== 'none' || info.range) return target;
+  const found = await frame.ask('locate', { role: 'textbox', within: handle });
+  const only = 'count' in found && found.count === 1 ? found.first[0] : undefined;
+  return only ? resolveTarget(page, { frame, handle: only.handle }) : target;
+}
+
 export function fill(page: ActingStep, step: Filling): Promise<StepOutcome> {
-  return withTarget(page, step, async (target) => {
+  return withTarget(page, step, async (given) => {
+    const target = await fieldIn(page, given);
     const writes = [await write(page, target, step)];
     return {
       target,

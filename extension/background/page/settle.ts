@@ -8,6 +8,7 @@ import type { ReadablePage } from './page.ts';
 
 /** A page that never stops changing, such as one with a clock, holds a step no longer than this. */
 const QUIET_CAP_MS = 400;
+const SPINNER_CAP_MS = 2000;
 /** A change that has been let go starts the wait anew. A page that never stops sending does so this often. */
 const MAX_ROUNDS = 3;
 
@@ -24,6 +25,15 @@ async function waitInFrames(
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN', 'TARGET_STALE')) throw error;
   }
+}
+
+/** Returns whether they have gone. */
+async function awaitSpinners(page: ReadablePage, frameId: number): Promise<boolean> {
+  let areGone = true;
+  await waitInFrames(page, frameId, async (frame) => {
+    if (!(await frame.ask('spinnersGone', { capMs: SPINNER_CAP_MS }))) areGone = false;
+  });
+  return areGone;
 }
 
 /** The page that answers a form may tell of its success or its errors off screen, or be left by the next step. */
@@ -46,13 +56,19 @@ export async function settle(page: ReadablePage, since: number, frameId = 0): Pr
   const { tab, signal, timeoutMs } = page;
   const wait = { activity: tab.activity, signal, timeoutMs };
   for (let round = 1; ; round += 1) {
-    const isSettled = await waitUntilSettled(wait, since, () =>
-      waitInFrames(page, frameId, (frame) => frame.ask('quiet', { capMs: QUIET_CAP_MS })),
-    );
+    let showsSpinner = false as boolean;
+    const isSettled = await waitUntilSettled(wait, since, () => {
+      showsSpinner = false;
+      return waitInFrames(page, frameId, async (frame) => {
+        if ((await frame.ask('quiet', { capMs: QUIET_CAP_MS })).showsSpinner) showsSpinner = true;
+      });
+    });
     const hasSent = await awaitHeldChanges(page, since);
     if (hasSent && round < MAX_ROUNDS) continue;
+    const isSpinning = isSettled && showsSpinner;
+    if (isSpinning && round < MAX_ROUNDS && (await awaitSpinners(page, frameId))) continue;
     await noteAnswerPage(page, since);
-    return isSettled;
+    return isSettled && !isSpinning;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Box } from '../../view/nodes.ts';
 import { areaOf, viewportBox } from './geometry.ts';
 import { hasClickListener } from './probes.ts';
+import { DIALOGS } from './selectors.ts';
 
 /** A listener on anything larger is there for what happens inside it. */
 const MAX_LISTENER_SHARE = 0.4;
@@ -19,6 +20,16 @@ function setsCursor({ style: { cursor }, parentCursor }: ClickEvidence): boolean
   return cursor !== parentCursor && (cursor === 'pointer' || DRAG_CURSOR.test(cursor));
 }
 
+/** A dialog has up to eight handles for its size, and the one in its corner does for all. */
+function isSpareHandle(element: Element, cursor: string): boolean {
+  if (!cursor.endsWith('-resize') || cursor === 'se-resize' || !element.closest(DIALOGS)) {
+    return false;
+  }
+  return [...(element.parentElement?.children ?? [])].some(
+    (sibling) => getComputedStyle(sibling).cursor === 'se-resize',
+  );
+}
+
 /** For an element with no control's role: whether presses go to it, or only to something inside it. */
 export function pressesOn(
   element: Element,
@@ -27,6 +38,7 @@ export function pressesOn(
   if (element.matches('html, body') || (element instanceof HTMLLabelElement && element.control)) {
     return undefined;
   }
+  if (isSpareHandle(element, evidence.style.cursor)) return undefined;
   if (setsCursor(evidence)) return 'self';
   const isHandled =
     element.matches('[onclick], [onmousedown], [draggable=true]:not(img)') ||

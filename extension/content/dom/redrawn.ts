@@ -2,8 +2,8 @@
 const MAX_REMEMBERED = 3000;
 const MAX_HEADINGS = 30;
 const PASSING = /^(class|style|disabled|tabindex|aria-.*)$/;
-/** React numbers these anew. */
-const GENERATED = /^[:«_]r/;
+/** A flag names no record, and React numbers its ids anew. */
+const SAYS_NOTHING = /^([:«_]r|(true|false)$)/;
 
 /** The elements of the latest view and their ancestors, each with the parent that it had. It keeps what has been removed since. */
 let places = new Map<Element, { parent: Element; siblings: number; words?: string }>();
@@ -48,7 +48,7 @@ function contentOf(part: Element): string {
   const held = [part, ...part.querySelectorAll('*')].map((each) => [
     Reflect.get(each, 'value') as unknown,
     [...each.attributes].flatMap(({ name, value }) =>
-      PASSING.test(name) || GENERATED.test(value) ? [] : value,
+      PASSING.test(name) || SAYS_NOTHING.test(value) ? [] : value,
     ),
   ]);
   return JSON.stringify([part.localName, wordsOf(part), held]);

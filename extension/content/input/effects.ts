@@ -79,6 +79,10 @@ export function wasAdded(element: Element): boolean {
   return watch?.added.has(element) ?? false;
 }
 
+export function addedElements(): Element[] {
+  return [...(watch?.added ?? [])];
+}
+
 function wordElement(element: Element): string {
   const role = roleOf(element);
   const name = shorten(seenText(element).seen, MAX_WORDS_CHARS);

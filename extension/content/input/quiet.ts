@@ -1,9 +1,10 @@
 import { Changes } from '../../../bridge/protocol/waiting.ts';
-import type { ContentArgs } from '../../messages/content-methods.ts';
+import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { TARGET_MARK } from '../../messages/persons-input.ts';
 import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
 import { messenger } from './person.ts';
+import { showsNewSpinner } from './spinners.ts';
 
 const QUIET_MS = 30;
 const TIMERS_CAP_MS = 1300;
@@ -59,7 +60,10 @@ async function awaitShortTimers(end: number): Promise<boolean> {
 }
 
 /** Resolves once the document has stopped changing and short transitions are over, or at the cap. */
-export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise<null> {
+export async function quiet({
+  capMs,
+  ofContent,
+}: ContentArgs<'quiet'>): Promise<ContentResult<'quiet'>> {
   let end = performance.now() + capMs;
   const timersEnd = performance.now() + TIMERS_CAP_MS;
   const changes = new Changes();
@@ -95,7 +99,7 @@ export async function quiet({ capMs, ofContent }: ContentArgs<'quiet'>): Promise
   );
   observer.disconnect();
   removeEventListener('scroll', notice, { capture: true });
-  return null;
+  return { showsSpinner: showsNewSpinner() };
 }
 
 /** The longer a page has taken to start, the longer are the pauses in its work. */

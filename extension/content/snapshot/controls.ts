@@ -123,6 +123,15 @@ function iconBeside(control: Element, name: string): string | undefined {
   return tooltip && tooltip !== name ? quote(shorten(tooltip, MAX_TOOLTIP_CHARS)) : `icon ${icon}`;
 }
 
+/** A mail program shows a sender by name, and keeps the address in the link. */
+function addressBehind(link: Element, name: string): string | undefined {
+  const address = /^(?:mailto|tel):([\w.+@-]{3,80})(\?|$)/.exec(
+    link.getAttribute('href') ?? '',
+  )?.[1];
+  const isShown = address && name.replaceAll(' ', '').includes(address);
+  return isShown ? undefined : address;
+}
+
 export function controlNode(
   element: Element,
   role: string,
@@ -140,7 +149,7 @@ export function controlNode(
       role === 'canvas'
         ? looksOfCanvas(element)
         : isNamed
-          ? iconBeside(element, shown.name)
+          ? (addressBehind(element, shown.name) ?? iconBeside(element, shown.name))
           : looksOf(element),
     states: statesOf(element, role),
     value: (!isSecret(element) && !editorOf(element) && rawValueOf(element)) || undefined,

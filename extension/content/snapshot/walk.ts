@@ -201,7 +201,7 @@ export class Walk {
     const leadsBlock =
       controlRole === 'clickable' && (block?.role === 'row' || block?.role === 'cell');
     if (block?.role === 'table' && !this.#onScreen) block.missing = missingRowsOf(element);
-    if (block?.role === 'cell' && (box.left < ownClip.left - 1 || box.right > ownClip.right + 1)) {
+    if (block?.role === 'cell' && !liesWithin(box, ownClip)) {
       block.isCut = element.textContent.trim() !== '';
     }
     if (block) enter(block);

@@ -1,0 +1,42 @@
+// A page may be at work with no request under way, as while its scripts run. Its spinner is then the only sign.
+import type { ContentArgs } from '../../messages/content-methods.ts';
+import { nextFrame } from '../dom/tree.ts';
+import { addedElements } from './effects.ts';
+
+const SPINNERS = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate,
+  [aria-label^=loading i], img[alt^=loading i], [role=status][class*=spinner i]`;
+
+/** Each is waited for only once. */
+const lasting = new WeakSet<Element>();
+
+/** A picture that has not loaded yet has no area. */
+function isOnScreen(spinner: Element): boolean {
+  const { left, top, right, bottom, width, height } = spinner.getBoundingClientRect();
+  return width + height > 0 && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+}
+
+/** Those on screen that the last click has brought. */
+function newSpinners(): Element[] {
+  return addedElements()
+    .filter(({ isConnected }) => isConnected)
+    .flatMap((part) => (part.matches(SPINNERS) ? part : [...part.querySelectorAll(SPINNERS)]))
+    .filter(
+      (spinner) =>
+        !lasting.has(spinner) &&
+        spinner.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+        isOnScreen(spinner),
+    );
+}
+
+export function showsNewSpinner(): boolean {
+  return newSpinners().length > 0;
+}
+
+/** Resolves with whether they have gone in time. */
+export async function spinnersGone({ capMs }: ContentArgs<'spinnersGone'>): Promise<boolean> {
+  const end = performance.now() + capMs;
+  while (showsNewSpinner() && performance.now() < end) await nextFrame();
+  const left = newSpinners();
+  for (const spinner of left) lasting.add(spinner);
+  return left.length === 0;
+}
