@@ -261,6 +261,18 @@ describe('steps', () => {
     expect(site.posts('/saved')).toEqual(['dialog']);
   });
 
+  test('a match that is scrolled out of sight counts inside a modal dialog, and not behind it', async () => {
+    const pick = (what) =>
+      `<p style="height: 220px"><button onclick="fetch('/picked', {method: 'POST', body: '${what}'})">Pick</button>`;
+    const modal = (html) => `<div style="position: fixed; inset: 0; background: #0008"></div>
+      <div role="dialog" style="position: fixed; top: 50px; height: 150px; overflow: auto">${html}</div>`;
+    await show(modal(pick('Anna') + pick('Bo')));
+    expect(await agent.click('Pick')).toMatch(/^LOCATOR_AMBIGUOUS: 2 elements/);
+    await show(`<div style="margin-top: 200vh">${pick('page')}</div>${modal(pick('dialog'))}`);
+    await agent.click('Pick');
+    expect(site.posts('/picked')).toEqual(['dialog']);
+  });
+
   test('a click takes any of the links that have one name and lead to one page', async () => {
     const url = site.page('<h1>Arrived</h1>');
     const step = { type: 'click', locator: { role: 'link', name: 'Orders' } };
@@ -270,6 +282,13 @@ describe('steps', () => {
       [`href="${url}"`, `href="${url}" data-method="delete"`],
     ]) {
       await show(`<a ${first}>Orders</a> <a ${second}>Orders</a>`);
+      expect(await agent.act(step)).toMatch(/^LOCATOR_AMBIGUOUS/);
+    }
+    for (const html of [
+      '<base href="/"><a href="#">Orders</a> <a href="#">Orders</a>',
+      `<ul><li>Tea <a href="${url}">Orders</a><li>Coffee <a href="${url}">Orders</a></ul>`,
+    ]) {
+      await show(html);
       expect(await agent.act(step)).toMatch(/^LOCATOR_AMBIGUOUS/);
     }
     await show(`<a href="${url}">Orders</a> `.repeat(2));

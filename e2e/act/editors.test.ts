@@ -160,6 +160,13 @@ describe('a save that follows a fill', () => {
     expect(told().map((body) => JSON.parse(body).kept)).toEqual(['Old', FILL.value]);
   });
 
+  test('says so if the old text differs by one word, and after another control has sent something', async () => {
+    await show(`${editor('')}<button onclick="tell('label=bug')">Label</button>
+      <button onclick="tell('Figures are updated on Fridays')">Report</button>`);
+    await act(FILL, { type: 'click', locator: { text: 'Label' } });
+    expect(await act(REPORT)).toContain(MISSED);
+  });
+
   test.each([
     ['in markup', '', `tell(root.innerText.replace(/\\w+/g, '<b>$&</b>'))`],
     ['in its second request', '', `tell('lock'); tell(root.innerText)`],

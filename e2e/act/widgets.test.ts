@@ -148,6 +148,25 @@ describe('a date picker', () => {
     expect(told()).toHaveLength(1);
   });
 
+  test('is not taken for one that splits its text into several tags', async () => {
+    const split = `due.form.append(...due.value.toLowerCase().split(', ')); due.value = ''`;
+    await show(form(`due.value = ''; due.onblur = () => { ${split} }`));
+    await act({ type: 'fill', ...at('#due'), value: 'Red, Green' });
+    expect(await act({ type: 'click', ...at('form button') })).toMatch(/^Ran: click/);
+    expect(told()).toHaveLength(1);
+  });
+
+  test('of months is closed too', async () => {
+    await show(`<input id="month" onfocus="pick.hidden = false" onkeydown="pick.hidden = event.key === 'Tab'">
+      <div id="pick" hidden style="position: absolute; width: 200px; height: 99px; background: #eee">Jan Feb Mar</div>
+      <p><button onclick="tell(month.value)">Save</button>`);
+    await act(
+      { type: 'fill', ...at('#month'), value: '03/2027' },
+      { type: 'click', ...at('button') },
+    );
+    expect(told()).toEqual(['03/2027']);
+  });
+
   test('is closed without opening the next one, and a list of suggestions gets no key', async () => {
     const fields = (
       script,
@@ -380,6 +399,20 @@ test.each([
   expect(told()).toEqual(['Beta']);
 });
 
+test('such boxes are named in one line too, are found by label, and lose their ref with their words', async () => {
+  const box = '<input type="checkbox" aria-label="Checkbox" onclick="tell(nextSibling.data)">';
+  const page =
+    await show(`<div>Online status <span role="switch" aria-label="Switch">On</span></div>
+    <p>${box}Apple ${box}Plum</p><div id="cake">${box}Donut</div>
+    <button onclick="cake.lastChild.data = 'Eclair'">Next</button>`);
+  expect(page).toContain('switch "Switch Online status"');
+  await act({ type: 'check', locator: { label: 'Plum' } }, { type: 'click', ...at('button') });
+  expect(await act({ type: 'check', ref: refIn(page, 'checkbox', 'Checkbox Donut') })).toMatch(
+    /^TARGET_STALE/,
+  );
+  expect(told()).toEqual(['Plum']);
+});
+
 test('a click on a dropdown misses the chip that lies over its field', async () => {
   await show(`<div style="position: relative; width: 200px"><input role="combobox" style="width: 190px" onclick="tell('opened')"
     ><button style="position: absolute; left: 70px; width: 60px; top: 0" onclick="tell('removed')">East</button></div>`);
@@ -426,6 +459,28 @@ describe('a drop under a layer', () => {
     await show(board(['Delete'], '').replace('>Delete<', '>Drop to delete<'));
     expect(await dragTo('Delete')).toMatch(/^APPROVAL_UNAVAILABLE/);
     expect(told()).toEqual([]);
+  });
+
+  test.each([
+    [
+      'in a shadow root',
+      `frame.style.position = 'static'; over.attachShadow({ mode: 'open' }).append(frame)`,
+    ],
+    ['under a layer that goes', `over.before(frame); it.ondrag = () => over.remove()`],
+    [
+      'that the drag brings out',
+      `over.remove(); frame.hidden = true; it.ondragstart = () => (frame.hidden = false)`,
+    ],
+  ])('never reaches a frame that is not granted, %s', async (_where, script) => {
+    const third = await serveSite(thisTest, 'c.test');
+    const chat = third.page(
+      `<body style="height: 100vh" ondragover="event.preventDefault()" ondrop="fetch('/got')">`,
+    );
+    const place = 'position: fixed; top: 45px; width: 400px; height: 200px';
+    await show(`<p id="it" draggable="true">Card</p><div id="Done" style="width: 300px; height: 99px">Done</div>
+      <iframe id="frame" style="${place}" src="${chat}"></iframe><div id="over" style="${place}"></div><script>${script}</script>`);
+    expect(await dragTo('Done')).toMatch(/^(NOT_ACTIONABLE|POLICY_DENIED|ACTION_FAILED)/);
+    expect(third.requests.map(({ url }) => url)).not.toContain('/got');
   });
 
   test('is refused if the layer can be seen', async () => {
@@ -507,6 +562,24 @@ describe('a spinner', () => {
     expect(result).not.toContain('still loading');
   });
 
+  test('is waited for where a click only marks a part as busy', async () => {
+    await show(`<p id="pane">Old</p><button onclick="pane.ariaBusy = true;
+      setTimeout(() => { pane.ariaBusy = false; pane.append(' Drawn') }, 900)">Open</button>`);
+    expect(await stage.agent.click('Open')).toContain('Drawn');
+  });
+
+  test.each([
+    ['one that is only drawn again', '<progress></progress>', 'pane.innerHTML += 1'],
+    [
+      'a field for a loading dock',
+      '<input aria-label="Loading dock" hidden>',
+      'pane.after(pane.firstChild.cloneNode()); pane.nextSibling.hidden = false',
+    ],
+  ])('is not %s', async (_what, html, script) => {
+    await show(`<p id="pane">${html}</p><button onclick="${script}">Open</button>`);
+    expect(await stage.agent.click('Open')).toMatch(/^Ran: click(?![^]*still loading)/);
+  });
+
   test('that stays is told of once', async () => {
     await show(page(600_000));
     expect(await stage.agent.click('Open')).toContain('still loading');
@@ -515,8 +588,9 @@ describe('a spinner', () => {
 });
 
 test('fill takes the one field inside its target, and none of several', async () => {
-  await show(`<div id="one"><input oninput="tell(value)"></div><div id="two"><input><input></div>`);
-  expect(await act({ type: 'fill', ...at('#one'), value: 'a' })).toMatch(/^Ran: fill textbox/);
+  await show(`<div id="one"><input type="search" oninput="tell(value)"></div>
+    <div id="two"><input type="number"><input oninput="tell(value)"></div>`);
+  expect(await act({ type: 'fill', ...at('#one'), value: 'a' })).toMatch(/^Ran: fill searchbox/);
   expect(await act({ type: 'fill', ...at('#two'), value: 'b' })).toMatch(/^NOT_ACTIONABLE/);
   expect(told()).toEqual(['a']);
 });
@@ -527,4 +601,29 @@ test('a button keeps its ref as it is drawn anew without a flag that its last cl
   const look = { type: 'click', ref: refIn(page, 'button', 'Look') };
   await act(look, { type: 'fill', ...at('input'), value: 'b' }, look);
   expect(told()).toEqual(['1', '1']);
+});
+
+test.each([
+  ['visibility: hidden', { role: 'button', name: 'Archive' }],
+  ['display: none', { text: 'Archive' }],
+])('a button with "%s" until its row is hovered is said to be there', async (style, locator) => {
+  const row = (name) => `<tr><td>${name}<td><button onclick="tell('${name}')">Archive</button>`;
+  await show(
+    `<style>tr:not(:hover) button { ${style} }</style><table>${row('Ann')}${row('Bob')}</table>`,
+  );
+  const failure = await act({ type: 'click', locator, timeoutMs: 100 });
+  expect(failure).toMatch(/^LOCATOR_NOT_FOUND.* hidden in what is listed[^]*hovers there/);
+  await act({ type: 'hover', ref: refIn(failure, 'row', 'Bob') }, { type: 'click', locator });
+  expect(told()).toEqual(['Bob']);
+});
+
+test('a row keeps its ref as the pointer brings out its buttons, and not when its words change', async () => {
+  const page = await show(`<style>tr:hover .date, tr:not(:hover) button { display: none }</style>
+    <table width="600"><tr onclick="tell(who.innerText); who.innerText = 'Bob'"><td id="who">Ann<td><span class="date">Monday</span><button>Archive</button></table>
+    <div onclick="tell('card')" onmouseenter="insertAdjacentHTML('beforeend', '<button>Pin</button>')"><b>Cy</b></div>`);
+  const [row, card] = page
+    .match(/(?<=\[)\d+(?=] clickable)/g)
+    .map((ref) => ({ type: 'click', ref: Number(ref) }));
+  expect(await act(card, row, row)).toContain('TARGET_STALE');
+  expect(told()).toEqual(['card', 'Ann']);
 });

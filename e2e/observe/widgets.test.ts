@@ -31,6 +31,12 @@ describe('a table', () => {
     expect(linesOf(await act({ type: 'scroll', to: 'bottom' })).at(-1)).toBe('| Berlin | | 98 |');
   });
 
+  test('marks a number that one cell holds for two columns', async () => {
+    expect(
+      await view('<table><tr><th>Item<th colspan=2>2026<tr><td>Rent<td colspan=2>$100</table>'),
+    ).toEqual(['| Item | 2026 | 2026 |', '|-|-|-|', '| Rent | $100 | $100 (same cell) |']);
+  });
+
   test('is made of cells that are each placed by themselves', async () => {
     const cells = ['a', '1', 'b', '2'].map(
       (text, at) =>
@@ -59,11 +65,18 @@ describe('a table', () => {
     ).toMatch(/^\| Red \| A.*D \| 10 \|$/);
   });
 
-  test('marks a cell that a toast covers, and does not show it as empty', async () => {
-    const lines = await view(`<table><tr><th>Product<th>Sum<tr><td width=200>Monitor<td>59k</table>
+  test.each([
+    ['Monitor', 'Monitor'],
+    ['<input aria-label="Count">', '[N] textbox "Count"'],
+  ])(
+    'marks a cell that a toast covers beside %s, and does not show it as empty',
+    async (html, shown) => {
+      const lines =
+        await view(`<table><tr><th>Product<th>Sum<tr><td width=200>${html}<td>59k</table>
       <div style="position: fixed; left: 200px; top: 32px; width: 99px; height: 40px; background: #333"></div>`);
-    expect(lines.at(-1)).toBe('| Monitor | (covered) |');
-  });
+      expect(lines.at(-1)).toBe(`| ${shown} | (covered) |`);
+    },
+  );
 
   test('marks the cells of a row that is scrolled almost out of sight', async () => {
     const lines =
@@ -130,6 +143,10 @@ describe('the items under one listener', () => {
       `<svg id="all" height="99">${['Ann', 'Bob', 'Cy'].map((name, at) => `<g transform="translate(${at * 60})"><rect width="50" height="30" fill="#ccc"/><text x="9" y="20">${name}</text></g>`).join('')}</svg>`,
     ],
     [
+      'a box beside another plain box',
+      '<div>Pick</div><div id="all"><b class="chip">Ann</b><b class="chip">Bob</b><b class="chip">Cy</b></div>',
+    ],
+    [
       'a toolbar',
       '<div id="all"><span class="tool">Ann</span> <span class="tool">Bob</span> <span class="tool">Cy</span></div>',
     ],
@@ -162,6 +179,23 @@ describe('the items under one listener', () => {
     );
   });
 
+  test('are those of each group, under its heading', async () => {
+    const group = (title, ...names) =>
+      `<div class="group"><h4>${title}</h4>${names.map((name) => `<div data-id="${name}">${name}</div>`).join('')}</div>`;
+    expect(
+      await view(
+        delegated(`<div id="all">${group('A', 'Al', 'Ann')}${group('B', 'Bea', 'Bob')}</div>`),
+      ),
+    ).toEqual([
+      '#### A',
+      '[N] clickable "Al"',
+      '[N] clickable "Ann"',
+      '#### B',
+      '[N] clickable "Bea"',
+      '[N] clickable "Bob"',
+    ]);
+  });
+
   test('are not all the handles of a dialog, of which one does', async () => {
     const handles = ['n', 'e', 'se', 'sw'].map(
       (side) => `<div style="cursor: ${side}-resize; height: 9px"></div>`,
@@ -169,6 +203,8 @@ describe('the items under one listener', () => {
     const count = async (role) =>
       (await show(`<div role="${role}">Size${handles.join('')}</div>`)).match(/resizes/g).length;
     expect([await count('dialog'), await count('group')]).toEqual([1, 4]);
+    const cropping = await show(`<div role="dialog">Crop<div>${handles.join('')}</div></div>`);
+    expect(cropping.match(/resizes/g)).toHaveLength(4);
   });
 
   test('are not the parts of one card', async () => {
@@ -245,6 +281,16 @@ describe('a name', () => {
     ).toEqual(['[N] link "Kim Lee" (kim@shop.test) [N] link "bo@shop.test"']);
   });
 
+  test.each([
+    ['mailto:lee@shop.test', 'kim.lee@shop.test', 'lee@shop.test'],
+    ['mailto:kim%40shop.test', 'Kim', 'kim@shop.test'],
+    ['tel:+1 555 0100', 'Call', '+15550100'],
+  ])('of a link to %s that reads "%s" has the address too', async (href, words, address) => {
+    expect(await view(`<a href="${href}">${words}</a>`)).toEqual([
+      `[N] link "${words}" (${address})`,
+    ]);
+  });
+
   test('that several have comes with where each one is', async () => {
     await show(`<nav aria-label="Main"><button>Save</button></nav><h2>Billing</h2><p><button>Save</button>
       <h2 style="margin-top: 200vh">Shipping</h2><p><button>Save</button>`);
@@ -280,6 +326,34 @@ test('a drawing has one control for a shape with its label, and describes the re
   await act({ type: 'click', locator: { text: 'Inject' } });
   await click(page, 'clickable', 'Inject');
   expect(told()).toEqual(['node', 'node']);
+});
+
+describe('text', () => {
+  test('with a line through it is marked, in a control too, and is still found', async () => {
+    expect(
+      await view(`<p>Was <del>$<b>20</b></del> now $10<p><a href="/1" style="text-decoration: line-through">Old task</a>
+        <p><a href="/2">Shoes <s>$9</s> $7</a><p><s>Gone <span style="display: inline-block">new</span></s>`),
+    ).toEqual([
+      'Was ~~$20~~ now $10',
+      '[N] link "Old task" struck',
+      '[N] link Shoes ~~$9~~ $7',
+      '~~Gone~~ new',
+    ]);
+    expect(await stage.agent.observe({ find: 'was $20 now' })).toContain('Was ~~$20~~ now $10');
+    expect(await stage.agent.observe({ sections: ['content'] })).toContain('~~Old task~~');
+  });
+
+  test('keeps the indents that the page draws, in any font', async () => {
+    const message = (text) => `<div style="white-space: pre-wrap">${text}</div>`;
+    expect(await view(message('ports:\n  - 80') + message('Hello,\nDana'))).toEqual([
+      '```',
+      'ports:',
+      '  - 80',
+      '```',
+      'Hello,',
+      'Dana',
+    ]);
+  });
 });
 
 describe('the order and the sides', () => {

@@ -172,7 +172,7 @@ export interface ActMethods {
     handle: Handle;
     purpose: 'keys' | 'replace' | 'append' | 'continue';
   }): Obstacle | null;
-  /** Takes the focus from a field that was written to, unless the button that is to be clicked is covered. */
+  /** Takes the focus from a field that was written to, and closes its calendar if that covers the button. */
   leaveField(request: { handle: Handle }): 'stayed' | 'left';
   /** Outlines it for a moment, for the person who watches. */
   markTarget(request: { handle: Handle }): null;

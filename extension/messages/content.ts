@@ -209,6 +209,8 @@ export interface CollectRequest {
 export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'indexReason'> & {
   within?: Handle;
   includeHidden?: boolean;
+  /** In place of the matches, what is shown around the hidden ones. */
+  wantsHolders?: boolean;
   /** How many matches to pass over. */
   skip?: number;
   /** One element is wanted, so matches that leave no choice count as one. */

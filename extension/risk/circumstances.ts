@@ -23,8 +23,8 @@ export interface Entry {
   heading?: string;
   /** For an editor, words of its text, until the page has sent them. */
   unsentWords?: string[];
-  /** A change has been reported as lacking them. */
-  isMissed?: boolean;
+  /** The names of the controls whose changes have been reported as lacking them. */
+  missedBy?: string[];
 }
 
 /** What is known of a change, apart from the change itself. */

@@ -35,6 +35,7 @@ const MAX_HEADER_CHARS = 60;
 const MAX_INLINE_CHARS = 200;
 
 const mark = (text: string): Part => ({ kind: 'mark', text });
+const [STRIKE, END_STRIKE] = [mark('~~'), mark('~~')];
 
 function line(kind: Line['kind'], parts: Part[], prefix = ''): Line {
   return { kind, depth: 0, prefix, parts };
@@ -175,6 +176,11 @@ function layoutTable(table: BlockNode): Line[] {
   );
 }
 
+function remarkOn({ isCovered, isMergedNumber }: BlockNode): string {
+  if (isCovered) return ' (covered) ';
+  return isMergedNumber ? ' (same cell) ' : ' ';
+}
+
 function layoutRow(row: BlockNode): Line[] {
   const cells = cellsOf(row.children);
   // The row's own ref is no column.
@@ -204,7 +210,7 @@ function layoutRow(row: BlockNode): Line[] {
   const parts = contents.flatMap((lines, at) => [
     mark(isCut(at) ? '| …' : '| '),
     ...join(lines),
-    mark((cells[at] as BlockNode).isCovered ? ' (covered) ' : ' '),
+    mark(remarkOn(cells[at] as BlockNode)),
   ]);
   const printed = {
     ...line('row', [...parts, mark('|')]),
@@ -246,6 +252,13 @@ export function layout(nodes: PageNode[]): Line[] {
     if (isText(last) && isText(part)) parts[parts.length - 1] = last + part;
     else parts.push(part);
   };
+  const addStruck = (text: string): void => {
+    if (/^\s/.test(text)) add(' ');
+    if (parts.at(-1) === END_STRIKE) parts.pop();
+    else add(STRIKE);
+    [text.trim(), END_STRIKE].forEach(add);
+    if (/\s$/.test(text)) add(' ');
+  };
   const endLine = (following: Line[] = []): void => {
     const shown = parts.filter((part) => !isText(part) || collapse(part));
     if (shown.length > 0) lines.push(line('text', shown));
@@ -254,7 +267,7 @@ export function layout(nodes: PageNode[]): Line[] {
   };
 
   for (const node of nodes) {
-    if (node.kind === 'text') add(node.text);
+    if (node.kind === 'text') (node.isStruck && collapse(node.text) ? addStruck : add)(node.text);
     if (node.kind === 'block') endLine(layoutBlock(node));
     if (node.kind === 'region') endLine([line('region', [node]), ...indent(layout(node.children))]);
     if (node.kind !== 'control') continue;

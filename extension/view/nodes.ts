@@ -8,6 +8,8 @@ export interface TextNode {
   text: string;
   /** Something else is painted over it. */
   covered?: boolean;
+  /** A line is drawn through it. */
+  isStruck?: boolean;
 }
 
 /** Some lines of a code editor or a terminal, or all of them. */
@@ -68,6 +70,8 @@ export interface BlockNode {
   isHeader?: boolean;
   /** A cell that stands for one which spans it. */
   isRepeat?: boolean;
+  /** It repeats the number to its left, which counts only once. */
+  isMergedNumber?: boolean;
   /** A cell whose text may lie off the screen. */
   isCut?: boolean;
   /** Something lies over text of this cell. */

@@ -17,7 +17,7 @@ const MAX_VALUE_CHARS = 300;
 const MAX_OPTIONS = 8;
 const MAX_INDENT = 6;
 const LOOKS_LIKE_STATE =
-  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|draggable|resizes|unread|terminal|modal|value=|placeholder=|options=)/;
+  /^(checked|mixed|selected|pressed|expanded|collapsed|disabled|readonly|required|invalid|current|filled|empty|covered|multiple|draggable|resizes|unread|struck|terminal|modal|value=|placeholder=|options=)/;
 
 function printOptions(options: string[]): string {
   const shown = options.slice(0, MAX_OPTIONS).map((option) => quote(shorten(option, 40)));
@@ -98,7 +98,8 @@ function plainPart(part: Part, { kind }: Line): string {
   if (typeof part !== 'string' && part.kind === 'mark') return part.text;
   if (typeof part === 'string' && kind === 'code') return part;
   const isTicked = typeof part !== 'string' && part.states.includes('checked');
-  const words = `${isTicked ? '[x] ' : ''}${seenWordsOf(part)}`;
+  const strike = typeof part !== 'string' && part.states.includes('struck') ? '~~' : '';
+  const words = `${isTicked ? '[x] ' : ''}${strike}${seenWordsOf(part)}${strike}`;
   const isInline = typeof part === 'string' || part.role === 'link';
   const [before, after] = isInline ? [/^\s/.test(words), /\s$/.test(words)] : [true, true];
   const text = `${before ? ' ' : ''}${collapse(words)}${after ? ' ' : ''}`;

@@ -21,6 +21,10 @@ function textOf(nodes: PageNode[]): string {
   return collapse(parts.join(' '));
 }
 
+function struckTextOf(nodes: PageNode[]): string {
+  return textOf([...descendants(nodes)].filter((node) => node.kind === 'text' && node.isStruck));
+}
+
 const squeeze = (text: string): string => collapse(text).replaceAll(' ', '').toLowerCase();
 
 function controlsIn(nodes: PageNode[]): ControlNode[] {
@@ -39,7 +43,9 @@ const markCoveredCells: Pass = (node) => {
     [...descendants(nodes)].some(
       (each) => each.kind === 'text' && each.text.trim() && (each.covered ?? false) === isCovered,
     );
-  if (!hasText(node.children, true) || !hasText(node.children, false)) return [node];
+  const showsSome = (): boolean =>
+    hasText(node.children, false) || controlsIn(node.children).some(({ covered }) => !covered);
+  if (!hasText(node.children, true) || !showsSome()) return [node];
   const mark: Pass = (cell) =>
     cell.kind === 'block' && cell.role === 'cell' && hasText(cell.children, true)
       ? [{ ...cell, isCovered: true }]
@@ -94,8 +100,13 @@ const dropRepeatedNames: Pass = (node) => {
   const shown = squeeze(textOf(children));
   const repeatsName = squeeze(node.name + (node.value ?? '')).includes(shown);
   if (!repeatsName) return [{ ...node, children }];
-  if (node.name.length > MAX_NAME_CHARS && shown) return [{ ...node, name: '', children }];
-  return [{ ...node, children: apply(keepControls, children) }];
+  const struck = squeeze(struckTextOf(children));
+  const isPartlyStruck = struck && struck !== shown;
+  if (isPartlyStruck || (node.name.length > MAX_NAME_CHARS && shown)) {
+    return [{ ...node, name: '', children }];
+  }
+  const states = struck ? [...node.states, 'struck'] : node.states;
+  return [{ ...node, states, children: apply(keepControls, children) }];
 };
 
 /** A menu's item or a tree's often holds just a link of the same name. That one acts, and the item has the states. */

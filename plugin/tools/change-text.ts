@@ -8,7 +8,7 @@ import {
 const MAX_LINES = 8;
 
 const WITHOUT_TEXT =
-  "The editor's text was not in what the page sent, so it may be unsaved. Some editors hand it over only after a click outside them: save again, or reload to check.";
+  "The editor's text was not in what the page sent as plain text, so it may be unsaved. Some editors hand it over only after a click outside them. Check what the site has stored before you save or send again.";
 
 const FATES: Record<ChangeReport['state'], string> = {
   failed: 'Failed',

@@ -147,6 +147,11 @@ const shifted = (start: Point, { x = 0, y = 0 }: Partial<Point>): Point => ({
   y: start.y + y,
 });
 
+/** A drag can bring out a frame there, which would get the drop and its data. */
+async function assertMayDropAt(page: ActingStep, point: Point): Promise<void> {
+  (await elementAtPoint(page, point)).frame.assertGranted('act');
+}
+
 interface Route {
   source: ResolvedTarget;
   destination: ResolvedTarget;
@@ -166,7 +171,9 @@ async function dragBetween(
   const carry = async (): Promise<Point> => {
     await grip.lift(through[0] ?? aimed);
     const end = destination.point ? aimed : await centreOf(page, destination);
+    await assertMayDropAt(page, end);
     await grip.carryTo(end, through);
+    await assertMayDropAt(page, end);
     destination.frame.assertGranted('act');
     return end;
   };

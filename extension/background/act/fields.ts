@@ -18,6 +18,10 @@ import { replacePiece, replaceText } from './text-entry.ts';
 
 type Filling = Target & { value: string; replace?: string };
 
+const FILLABLE = `input:not([type=button], [type=submit], [type=checkbox], [type=radio]), textarea, select,
+  [contenteditable]:not([contenteditable=false]),
+  :is([role=textbox], [role=combobox], [role=spinbutton]):not(:has(input, textarea, [contenteditable]))`;
+
 const STEP_FOR_KIND = {
   text: 'Use fill.',
   preset: 'Use fill.',
@@ -104,7 +108,7 @@ async function write(
 async function fieldIn(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
   const { frame, handle, info } = target;
   if (info.role !== 'clickable' || info.inputKind !== 'none' || info.range) return target;
-  const found = await frame.ask('locate', { role: 'textbox', within: handle });
+  const found = await frame.ask('locate', { css: FILLABLE, within: handle });
   const only = 'count' in found && found.count === 1 ? found.first[0] : undefined;
   return only ? resolveTarget(page, { frame, handle: only.handle }) : target;
 }

@@ -4,6 +4,8 @@ import type { Entry } from '../../risk/circumstances.ts';
 import type { Judged } from '../access/verdicts.ts';
 import type { TrafficScope } from './scope.ts';
 
+const MAX_WARNINGS = 3;
+
 function unsentEntry({ page }: Judged): Entry | undefined {
   const entry = page.entries.findLast(({ unsentWords }) => unsentWords);
   return entry?.unsentWords?.length ? entry : undefined;
@@ -18,10 +20,12 @@ export function noteEditorText({ session, traffic }: TrafficScope, judged: Judge
   traffic.save();
 }
 
-/** True once for each text, for the first change with a body that a click sends without it. */
+/** True once for each control whose click sends a body without the text. */
 export function takeMissedText(judged: Judged): true | undefined {
-  const entry = unsentEntry(judged);
-  const isSave = judged.cause?.deed.verb === 'click' && judged.change.fields.length > 0;
-  if (!entry || entry.isMissed || !isSave) return undefined;
-  return (entry.isMissed = true);
+  const [entry, deed] = [unsentEntry(judged), judged.cause?.deed];
+  if (!entry || deed?.verb !== 'click' || judged.change.fields.length === 0) return undefined;
+  const { missedBy = [] } = entry;
+  if (missedBy.length >= MAX_WARNINGS || missedBy.includes(deed.element.name)) return undefined;
+  entry.missedBy = [...missedBy, deed.element.name];
+  return true;
 }

@@ -28,10 +28,10 @@ async function waitInFrames(
 }
 
 /** Returns whether they have gone. */
-async function awaitSpinners(page: ReadablePage, frameId: number): Promise<boolean> {
+async function awaitSpinners(page: ReadablePage, frameId: number, capMs: number): Promise<boolean> {
   let areGone = true;
   await waitInFrames(page, frameId, async (frame) => {
-    if (!(await frame.ask('spinnersGone', { capMs: SPINNER_CAP_MS }))) areGone = false;
+    if (!(await frame.ask('spinnersGone', { capMs }))) areGone = false;
   });
   return areGone;
 }
@@ -55,6 +55,7 @@ async function noteAnswerPage(page: ReadablePage, since: number): Promise<void> 
 export async function settle(page: ReadablePage, since: number, frameId = 0): Promise<boolean> {
   const { tab, signal, timeoutMs } = page;
   const wait = { activity: tab.activity, signal, timeoutMs };
+  let spinnersEnd: number | undefined;
   for (let round = 1; ; round += 1) {
     let showsSpinner = false as boolean;
     const isSettled = await waitUntilSettled(wait, since, () => {
@@ -66,7 +67,10 @@ export async function settle(page: ReadablePage, since: number, frameId = 0): Pr
     const hasSent = await awaitHeldChanges(page, since);
     if (hasSent && round < MAX_ROUNDS) continue;
     const isSpinning = isSettled && showsSpinner;
-    if (isSpinning && round < MAX_ROUNDS && (await awaitSpinners(page, frameId))) continue;
+    if (isSpinning && round < MAX_ROUNDS) {
+      spinnersEnd ??= Date.now() + SPINNER_CAP_MS;
+      if (await awaitSpinners(page, frameId, spinnersEnd - Date.now())) continue;
+    }
     await noteAnswerPage(page, since);
     return isSettled && !isSpinning;
   }

@@ -89,7 +89,7 @@ export async function scopesOf(
   return frames.flatMap((frame) => (frame ? [{ frame }] : []));
 }
 
-type SearchOptions = Pick<ElementQuery, 'includeHidden' | 'choosesFor'>;
+type SearchOptions = Pick<ElementQuery, 'includeHidden' | 'choosesFor' | 'wantsHolders'>;
 
 interface Matches {
   count: number;
@@ -150,15 +150,30 @@ export async function findTarget(
     return shown ?? (mayBeHidden ? findOnce(page, target, { includeHidden: true }) : undefined);
   });
   if (found) return found;
-  const locator = locatorOf(target);
+  throw await notFound(page, locatorOf(target));
+}
+
+async function notFound(page: ReadablePage, locator: Locator): Promise<BrowserError> {
+  const message = `Nothing visible matches ${JSON.stringify(locator)}.`;
+  const { first: holders } = await matchesOf(page, locator, { wantsHolders: true });
+  if (holders.length > 0) {
+    return new BrowserError(
+      'LOCATOR_NOT_FOUND',
+      `${message} A match is hidden in what is listed.`,
+      {
+        candidates: holders.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each)),
+        hint: 'Put a step before it that hovers there, or that opens the menu.',
+      },
+    );
+  }
   const lacksContainer =
     locator.within !== undefined && (await scopesOf(page, locator)).length === 0;
   const candidates = await locatorSuggestions(page, locator, (wider) =>
     matchesOf(page, wider),
   ).catch(() => []);
-  throw new BrowserError(
+  return new BrowserError(
     'LOCATOR_NOT_FOUND',
-    `Nothing visible matches ${JSON.stringify(locator)}.${lacksContainer ? ' Nothing matches its within.' : ''}${candidates.length > 0 ? ' The nearest are listed.' : ''}`,
+    `${message}${lacksContainer ? ' Nothing matches its within.' : ''}${candidates.length > 0 ? ' The nearest are listed.' : ''}`,
     { candidates },
   );
 }

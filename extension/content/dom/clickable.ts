@@ -22,10 +22,9 @@ function setsCursor({ style: { cursor }, parentCursor }: ClickEvidence): boolean
 
 /** A dialog has up to eight handles for its size, and the one in its corner does for all. */
 function isSpareHandle(element: Element, cursor: string): boolean {
-  if (!cursor.endsWith('-resize') || cursor === 'se-resize' || !element.closest(DIALOGS)) {
-    return false;
-  }
-  return [...(element.parentElement?.children ?? [])].some(
+  if (!cursor.endsWith('-resize') || cursor === 'se-resize') return false;
+  if (!element.parentElement?.matches(DIALOGS)) return false;
+  return [...element.parentElement.children].some(
     (sibling) => getComputedStyle(sibling).cursor === 'se-resize',
   );
 }

@@ -5,8 +5,8 @@ import { editorOf } from './editors.ts';
 import { clean, nameOf } from './names.ts';
 import { forgetPlaces, notePlace, removedElements, successorOf } from './redrawn.ts';
 import { isControl, isEditingHost, isField, isVisual, roleOf } from './roles.ts';
-import { identifyingText, rowOf } from './rows.ts';
-import { shownNameOf } from './shown-names.ts';
+import { identifyingText, rowOf, textBesideButtons } from './rows.ts';
+import { isNamedByRole, shownNameOf } from './shown-names.ts';
 import { contains } from './tree.ts';
 
 /** Tells this script's handles from those of any other document, or of an earlier injection. */
@@ -49,6 +49,9 @@ function lastingName(element: Element, role: string, name: string): string {
   // A container is the same one whatever it holds. An editor's name may follow its caret.
   if (CONTAINER_ROLES.test(role) || editorOf(element)) return '';
   if (isEditingHost(element) && !element.matches('[aria-label], [aria-labelledby]')) return '';
+  if (isNamedByRole(role, name)) return shownNameOf(element, role, name).name;
+  const isHolder = role === 'clickable' && element.firstElementChild && !element.ariaLabel;
+  if (isHolder) return textBesideButtons(element) || name;
   // A page may take a placeholder away as the field gets the focus.
   const fieldName = isField(element) && element.name;
   if (fieldName && name === clean(element.getAttribute('placeholder') ?? '')) return fieldName;

@@ -2,12 +2,14 @@ import { collapse } from '../../../bridge/protocol/text.ts';
 import { PASSING_TIME } from '../../view/words.ts';
 import { isEditingHost, isField } from './roles.ts';
 import { DIALOGS, ROWS, TABLE_ROWS } from './selectors.ts';
-import { nodesUnder, selfAndAncestors } from './tree.ts';
+import { isRendered, nodesUnder, selfAndAncestors } from './tree.ts';
 
 /** What comes and goes inside a row while it still stands for the same thing. */
 const NOT_IDENTIFYING =
   'script, style, time, relative-time, ul, ol, table, [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status], [role=timer], [aria-live]';
 const MAX_ROW_CHARS = 600;
+const PASSING = 'button, [role=button], [role=toolbar], [role=tooltip]';
+const MAX_HOLDER_CHARS = 5000;
 const MAX_CLIMB = 8;
 
 function looksAlike(a: Element, b: Element): boolean {
@@ -44,6 +46,21 @@ export function identifyingText(row: Element, control: Element): string {
     if (text.length > MAX_ROW_CHARS) break;
   }
   return collapse(text.slice(0, MAX_ROW_CHARS).replace(PASSING_TIME, ''));
+}
+
+/** What a row or a card says, whether or not a pointer over it has brought out its buttons. */
+export function textBesideButtons(holder: Element): string {
+  // The buttons may take the place of a cell, such as the date.
+  const isRow = holder.matches(TABLE_ROWS);
+  const enter = (each: Element): boolean =>
+    !isField(each) && !each.matches(PASSING) && (isRow || isRendered(each));
+  let text = '';
+  for (const node of nodesUnder(holder, enter)) {
+    if (node instanceof Text) text += ` ${node.data}`;
+    if (node instanceof HTMLImageElement) text += ` ${node.alt}`;
+    if (text.length > MAX_HOLDER_CHARS) break;
+  }
+  return collapse(text);
 }
 
 /** The row, card or question that gives a control its meaning: what "Delete" would delete. */

@@ -79,13 +79,33 @@ function seenLabelOf(field: Element, name: string): string {
   return (unseen.some((text) => text && name.includes(text)) && clean(seen)) || name;
 }
 
+export function isNamedByRole(role: string, name: string): boolean {
+  return /^(checkbox|switch)$/.test(role) && name.toLowerCase() === role;
+}
+
+function withoutEnd(text: string, end: string): string {
+  if (text.endsWith(end)) return text.slice(0, text.length - end.length);
+  return text.startsWith(end) ? text.slice(end.length) : text;
+}
+
+/** Boxes that share a line have their words after them, if the line starts with a box. */
+function wordsAfter({ parentElement: line, nextSibling: next }: Element): string {
+  const first = [...(line?.childNodes ?? [])].find(
+    (node) => node instanceof Element || node.textContent?.trim(),
+  );
+  const startsWithBox = first instanceof Element && first.matches(BOXES);
+  return startsWithBox && next instanceof Text ? clean(next.data) : '';
+}
+
 /** For a box whose own name only says what it is: the words around it, if no other box shares them. */
 function wordsBeside(box: Element): string {
   const own = seenText(box).seen;
   for (const holder of selfAndAncestors(box).drop(1).take(MAX_LABEL_CLIMB)) {
-    if ([...holder.querySelectorAll(BOXES)].some((other) => !box.contains(other))) break;
-    const words = clean(seenText(holder).seen.replace(own, ''));
-    if (words) return words.length <= MAX_LABEL_CHARS ? words : '';
+    if ([...holder.querySelectorAll(BOXES)].some((other) => !box.contains(other))) {
+      return wordsAfter(box);
+    }
+    const words = clean(withoutEnd(seenText(holder).seen, own));
+    if (words) return words;
   }
   return '';
 }
@@ -98,8 +118,9 @@ export function shownNameOf(
   background?: () => string | undefined,
 ): ShownName {
   if (role === 'img' && !name) return { name: tooltipOf(element) ?? '' };
-  if (name.toLowerCase() === role && /checkbox|switch/.test(role)) {
-    return { name: clean(`${name} ${wordsBeside(element)}`) };
+  if (isNamedByRole(role, name)) {
+    const words = wordsBeside(element);
+    return { name: words.length <= MAX_LABEL_CHARS ? clean(`${name} ${words}`) : name };
   }
   const isTyped = isField(element) ? !element.matches('[type=image]') : isEditingHost(element);
   if (isTyped) return { name: seenLabelOf(element, name) };

@@ -16,7 +16,15 @@ import {
 import { describe, resolve } from '../dom/handles.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { alphaOf } from '../dom/text-visibility.ts';
-import { closest, contains, elementAt, nextFrame, selfAndAncestors } from '../dom/tree.ts';
+import {
+  closest,
+  contains,
+  elementAt,
+  isRendered,
+  nextFrame,
+  nodesUnder,
+  selfAndAncestors,
+} from '../dom/tree.ts';
 import { isDisabled } from '../snapshot/controls.ts';
 
 const MIN_FIELD_PX = 10;
@@ -96,21 +104,27 @@ export function layerOver(element: Element, hit: Element | null): Element | unde
   );
 }
 
-/** It draws nothing, so a person aims at what lies under it. */
-function isClear(layer: Element): boolean {
-  const drawsNothing = (part: Element): boolean => {
-    const { backgroundColor, backgroundImage } = getComputedStyle(part);
-    const hasGlyph = !/^(none|normal|"")$/.test(getComputedStyle(part, '::before').content);
-    const isBare = part.matches('div, span') && backgroundImage === 'none' && !hasGlyph;
-    return isBare && alphaOf(backgroundColor) === 0;
-  };
-  return !layer.textContent.trim() && [layer, ...layer.querySelectorAll('*')].every(drawsNothing);
+function drawsNothing(part: Node): boolean {
+  if (!(part instanceof Element)) return !(part instanceof Text && part.data.trim());
+  const { backgroundColor, backgroundImage } = getComputedStyle(part);
+  const hasGlyph = !/^(none|normal|"")$/.test(getComputedStyle(part, '::before').content);
+  const isBare = part.matches('div, span') && backgroundImage === 'none' && !hasGlyph;
+  return isBare && alphaOf(backgroundColor) === 0;
 }
 
-function coverOf(element: Element, hit: Element): Obstacle {
+/** Nothing over the element draws anything, so a person aims at the element. */
+function isClear(element: Element, cover: Element, { x, y }: Point): boolean {
+  const stack = document.elementsFromPoint(x, y);
+  const own = stack.findIndex((each) => contains(element, each) || contains(each, element));
+  return [cover, ...stack.slice(0, own)].every(
+    (layer) => drawsNothing(layer) && nodesUnder(layer, isRendered).every(drawsNothing),
+  );
+}
+
+function coverOf(element: Element, hit: Element, point: Point): Obstacle {
   const isInside = contains(element, hit);
   const cover = (isInside ? closest(hit, 'a, button, input') : layerOver(element, hit)) ?? hit;
-  return { obstacle: 'covered', by: describe(cover), isClear: isClear(cover) };
+  return { obstacle: 'covered', by: describe(cover), isClear: isClear(element, cover, point) };
 }
 
 /** Whether something with a handler of its own lies between, such as an icon in a row. */
@@ -131,8 +145,9 @@ function findPoint(element: Element, only?: Point): Point | Obstacle {
     points.find((each) => isHit(each) && !meetsInnerHandler(element, elementAt(each.x, each.y))) ??
     points.find(isHit);
   if (point) return point;
-  const hit = points[0] && elementAt(points[0].x, points[0].y);
-  return hit ? coverOf(element, hit) : { obstacle: 'hidden' };
+  const [first] = points;
+  const hit = first && elementAt(first.x, first.y);
+  return hit ? coverOf(element, hit, first) : { obstacle: 'hidden' };
 }
 
 /** Finds a point at which a click would reach the element, scrolling to it if need be. */
@@ -174,5 +189,5 @@ export async function throughFrame({
   const [x, y] = [space.x + point.x * space.scaleX, space.y + point.y * space.scaleY];
   const hit = elementAt(x, y);
   if (hit === frame) return { x, y };
-  return hit ? coverOf(frame, hit) : { obstacle: 'hidden' };
+  return hit ? coverOf(frame, hit, { x, y }) : { obstacle: 'hidden' };
 }

@@ -79,8 +79,12 @@ export function wasAdded(element: Element): boolean {
   return watch?.added.has(element) ?? false;
 }
 
-export function addedElements(): Element[] {
-  return [...(watch?.added ?? [])];
+/** An element that has been marked as busy counts as added. */
+export function changedElements(): { added: Element[]; removed: Element[] } {
+  const marked = [...(watch?.attributes ?? [])].flatMap(([element, before]) =>
+    before.has('aria-busy') && before.get('aria-busy') !== 'true' ? element : [],
+  );
+  return { added: [...(watch?.added ?? []), ...marked], removed: [...(watch?.removed ?? [])] };
 }
 
 function wordElement(element: Element): string {

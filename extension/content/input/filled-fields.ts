@@ -10,8 +10,8 @@ import { layerOver } from './aim.ts';
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 const OFFERS_SUGGESTIONS = '[role=combobox], [aria-expanded=true], [aria-autocomplete]';
-/** Every month has these. */
-const DAYS = /26\s*27\s*28/;
+/** The days that every month has, or the months of a year. */
+const CALENDAR = /26\s*27\s*28|jan\S{0,6}\s*feb/i;
 const TAB = { key: 'Tab', keyCode: 9, which: 9, bubbles: true, composed: true };
 
 const written = new WeakSet<Element>();
@@ -32,7 +32,7 @@ export function noteReplaced(field: TextField): void {
 function isUnderCalendar(button: Element): boolean {
   const { x, y, width, height } = button.getBoundingClientRect();
   const layer = layerOver(button, elementAt(x + width / 2, y + height / 2));
-  return DAYS.test(layer?.textContent ?? '');
+  return CALENDAR.test(layer?.textContent ?? '');
 }
 
 /** A field that offers suggestions would take them away. */
@@ -60,10 +60,10 @@ export function watchForOldValues(button: Element): () => boolean {
     .filter(({ field, value }) => replaced.has(field) && !isOld(field, value));
   left = undefined;
   // A field for tags or recipients empties itself, and keeps its text in another place.
-  const hasMoved = (value: string): boolean =>
-    [form?.textContent, ...fields.map((field) => field.value)].some((text) =>
-      text?.includes(value),
-    );
+  const hasMoved = (value: string): boolean => {
+    const held = [form?.textContent, ...fields.map((field) => field.value)].join(' ').toLowerCase();
+    return value.split(/[,;]/).every((part) => held.includes(part.trim().toLowerCase()));
+  };
   const isLost = (field: TextField, value: string): boolean =>
     field.value === '' ? !hasMoved(value) : compareValues(value, field.value) === 'different';
   return () => filled.some(({ field, value }) => isOld(field, field.value) && isLost(field, value));

@@ -1,10 +1,11 @@
 // A page may be at work with no request under way, as while its scripts run. Its spinner is then the only sign.
 import type { ContentArgs } from '../../messages/content-methods.ts';
 import { nextFrame } from '../dom/tree.ts';
-import { addedElements } from './effects.ts';
+import { changedElements } from './effects.ts';
 
 const SPINNERS = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate,
-  [aria-label^=loading i], img[alt^=loading i], [role=status][class*=spinner i]`;
+  [aria-label=loading i], [aria-label^="loading." i], [aria-label^="loading…" i], img[alt^=loading i],
+  [role=status][class*=spinner i]`;
 
 /** Each is waited for only once. */
 const lasting = new WeakSet<Element>();
@@ -15,13 +16,20 @@ function isOnScreen(spinner: Element): boolean {
   return width + height > 0 && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
 }
 
+const spinnersIn = (part: Element): Element[] =>
+  part.matches(SPINNERS) ? [part] : [...part.querySelectorAll(SPINNERS)];
+
 /** Those on screen that the last click has brought. */
 function newSpinners(): Element[] {
-  return addedElements()
+  const { added, removed } = changedElements();
+  // One that was there before may only have been drawn again.
+  const old = new Set(removed.flatMap(spinnersIn).map(({ outerHTML }) => outerHTML));
+  return added
     .filter(({ isConnected }) => isConnected)
-    .flatMap((part) => (part.matches(SPINNERS) ? part : [...part.querySelectorAll(SPINNERS)]))
+    .flatMap(spinnersIn)
     .filter(
       (spinner) =>
+        !(old.size > 0 && old.has(spinner.outerHTML)) &&
         !lasting.has(spinner) &&
         spinner.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
         isOnScreen(spinner),

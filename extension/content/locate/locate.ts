@@ -7,7 +7,8 @@ import { describe, resolveRoot } from '../dom/handles.ts';
 import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { shownNameOf } from '../dom/shown-names.ts';
+import { seenText } from '../dom/seen-text.ts';
+import { isNamedByRole, shownNameOf } from '../dom/shown-names.ts';
 import {
   closest,
   isRendered,
@@ -24,6 +25,9 @@ const MAX_DESCRIBED = 5;
 const MAX_TEXT_CLIMB = 3;
 const MAX_TEXT_CHARS = 5000;
 const MAX_SHORT_CHARS = 100;
+const MAX_HIDDEN = 100;
+const MAX_HOLDER_PX = 400;
+const BUTTONS = 'a, button, [role=button], [role=menuitem]';
 
 function matcher(sought: string, exact = false): (text: string) => boolean {
   return exact ? (text) => collapse(text) === collapse(sought) : phraseMatcher(sought);
@@ -126,7 +130,11 @@ function byStrategy(root: Element, query: ElementQuery): Element[] {
         isField(element) ||
         isEditingHost(element) ||
         element.matches('[aria-label], [aria-labelledby]');
-      return isLabelled && matches(nameOf(element, roleOf(element)));
+      if (!isLabelled) return false;
+      const [own, named] = [roleOf(element), nameOf(element, roleOf(element))];
+      return (
+        matches(named) || (isNamedByRole(own, named) && matches(shownLocatorName(element, own)))
+      );
     }
     if (!hasRole(element, wantedRole)) return false;
     if (name === undefined) return true;
@@ -167,6 +175,26 @@ export function findAll(root: Element, query: ElementQuery): Element[] {
   );
 }
 
+/** The rows, cards or menus in which a match waits to be shown, as for a pointer over them. */
+function holdersOfHidden(root: Element, query: ElementQuery): Element[] {
+  const { text } = query;
+  // A search for text passes over what is not drawn.
+  const hidden =
+    text === undefined
+      ? findAll(root, { ...query, includeHidden: true })
+      : byCss(root, BUTTONS).filter((each) => matcher(text, query.exact)(each.textContent));
+  const holders = hidden
+    .slice(0, MAX_HIDDEN)
+    .filter((each) => !isShown(each))
+    .flatMap(
+      (each) =>
+        selfAndAncestors(each).find((holder) => isVisible(holder) && seenText(holder).seen) ?? [],
+    );
+  return [...new Set(holders)].filter(
+    (holder) => holder.clientHeight <= MAX_HOLDER_PX && !holder.matches('html, body'),
+  );
+}
+
 export function isBadSelector(error: unknown): boolean {
   return error instanceof DOMException && error.name === 'SyntaxError';
 }
@@ -174,7 +202,8 @@ export function isBadSelector(error: unknown): boolean {
 export function locate(query: ElementQuery): ContentResult<'locate'> {
   const root = resolveRoot(query.within);
   try {
-    const found = root ? findAll(root, query) : [];
+    const search = query.wantsHolders ? holdersOfHidden : findAll;
+    const found = root ? search(root, query) : [];
     const { skip = 0 } = query;
     const first = found.slice(skip, skip + MAX_DESCRIBED).map((element) => ({
       ...describe(element),

@@ -2,6 +2,7 @@
 import type { Box } from '../../view/nodes.ts';
 import { hasArea, intersect, viewportBox } from '../dom/geometry.ts';
 import { nameOf } from '../dom/names.ts';
+import { identifyingText, rowOf } from '../dom/rows.ts';
 import { DIALOGS, SCRIPTED_LINKS } from '../dom/selectors.ts';
 import { closest } from '../dom/tree.ts';
 import { Occlusion } from '../dom/occlusion.ts';
@@ -11,9 +12,12 @@ const MAX_COMPARED = 20;
 const shownBox = (element: Element): Box =>
   intersect(element.getBoundingClientRect(), viewportBox());
 
-function isBehindModal(element: Element): boolean {
+/** What is in a dialog shares that dialog's place, even if it is scrolled out of sight. */
+function isBehindModal(match: Element): boolean {
+  const element = closest(match, DIALOGS) ?? match;
+  const box = shownBox(element);
   const occlusion = new Occlusion();
-  return occlusion.isCovered(element, shownBox(element)) && occlusion.foundModal;
+  return occlusion.isCovered(element, hasArea(box) ? box : viewportBox()) && occlusion.foundModal;
 }
 
 function onlyOneInDialog(matches: Element[]): Element | undefined {
@@ -26,8 +30,11 @@ function meaningOf(link: Element): string | undefined {
   if (!(link instanceof HTMLAnchorElement) || link.matches(SCRIPTED_LINKS)) return undefined;
   const { href, target, protocol, pathname, search, dataset } = link;
   const staysHere = pathname + search === location.pathname + location.search;
-  if (staysHere || !/^https?:$/.test(protocol)) return undefined;
-  return JSON.stringify([nameOf(link, 'link'), href, target, link.download, dataset]);
+  if (staysHere || href.endsWith('#') || !/^https?:$/.test(protocol)) return undefined;
+  // A listener may tell by its row what the link is for.
+  const row = rowOf(link);
+  const place = row && identifyingText(row, link);
+  return JSON.stringify([nameOf(link, 'link'), href, target, link.download, dataset, place]);
 }
 
 function anyOfSameLinks(matches: Element[]): Element | undefined {

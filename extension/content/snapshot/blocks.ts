@@ -1,6 +1,7 @@
 import type { BlockNode } from '../../view/nodes.ts';
 
 const CELL_ROLES = /^(cell|gridcell|columnheader|rowheader)$/;
+const INDENTED = /\n( {2}|\t)[ \t]*\S/;
 
 function numberIn(text: string | null): number | undefined {
   return text && /^-?\d+$/.test(text) ? Number(text) : undefined;
@@ -28,13 +29,17 @@ function isColumnHeader(cell: Element, role: string): boolean {
   return cell.closest('thead') !== null || !cell.parentElement?.querySelector(':scope > td');
 }
 
+function hasIndentedLine({ childNodes }: Element): boolean {
+  return [...childNodes].some((node) => node instanceof Text && INDENTED.test(node.data.trim()));
+}
+
 /** Its white space counts. */
 export function isCode(element: Element, style: CSSStyleDeclaration): boolean {
   if (element.localName === 'pre') return true;
   const keepsSpaces = style.whiteSpaceCollapse === 'preserve' && style.display === 'block';
   return (
     keepsSpaces &&
-    /mono|courier|consolas/i.test(style.fontFamily) &&
+    (/mono|courier|consolas/i.test(style.fontFamily) || hasIndentedLine(element)) &&
     !element.querySelector('button, input, textarea, table') &&
     !element.matches('textarea, [contenteditable]')
   );

@@ -125,10 +125,11 @@ function iconBeside(control: Element, name: string): string | undefined {
 
 /** A mail program shows a sender by name, and keeps the address in the link. */
 function addressBehind(link: Element, name: string): string | undefined {
-  const address = /^(?:mailto|tel):([\w.+@-]{3,80})(\?|$)/.exec(
-    link.getAttribute('href') ?? '',
-  )?.[1];
-  const isShown = address && name.replaceAll(' ', '').includes(address);
+  const href = (link.getAttribute('href') ?? '').replace('%40', '@').replaceAll(/ |%20/g, '');
+  const address = /^(?:mailto|tel):([\w.+@-]{3,80})(\?|$)/.exec(href)?.[1];
+  const isShown = address?.includes('@')
+    ? name.match(/[\w.+@-]*\w/g)?.includes(address)
+    : address && name.replaceAll(' ', '').includes(address);
   return isShown ? undefined : address;
 }
 

@@ -10,6 +10,7 @@ const SAMPLE = 12;
 /** With more columns, a ref in each cell would be most of the view. */
 const MAX_CELL_COLUMNS = 12;
 const MAX_SQUARE_CHARS = 3;
+const KEY = /^data-(?!test)(\w+-)?(id|key|path|value)$/;
 const STATE_CLASS = /^(odd|even|active|selected|current|first|last)$/;
 
 const kindOf = (element: Element): string =>
@@ -29,14 +30,25 @@ function firstChildren(element: Element): Element[] {
 
 function hasTwin(element: Element): boolean {
   const { previousElementSibling: before, nextElementSibling: after } = element;
-  return [before, after].some((each) => each && kindOf(each) === kindOf(element));
+  // Boxes with no class differ only by what they hold.
+  const shapeOf = (each: Element): string =>
+    kindOf(each) +
+    (each.className || !each.firstElementChild ? '' : kindOf(each.firstElementChild));
+  return [before, after].some((each) => each && shapeOf(each) === shapeOf(element));
+}
+
+/** By which the listener tells one item from another. */
+function haveOwnKeys(first: Element, second: Element): boolean {
+  return [...first.attributes].some(
+    ({ name, value }) => KEY.test(name) && (second.getAttribute(name) ?? value) !== value,
+  );
 }
 
 /** As opposed to the title and the date of one card, or the cells of one row. */
 function areItems(container: Element, alike: Element[]): boolean {
   const [first, second] = alike;
   if (!first || !second) return false;
-  if (first.matches(`${ROWS}, [draggable=true]`)) return true;
+  if (first.matches(`${ROWS}, [draggable=true]`) || haveOwnKeys(first, second)) return true;
   const [one, two] = [first, second].map((each) => each.getBoundingClientRect()) as [
     DOMRect,
     DOMRect,

@@ -32,6 +32,7 @@ export interface Scope {
   background: string | undefined;
   showsText: boolean;
   keepsLines: boolean;
+  isStruck: boolean;
   /** Inside a label whose words its control already carries. */
   muted: boolean;
   inControl: boolean;
@@ -75,6 +76,7 @@ export function rootScope(root: Element, extent: Extent): Scope {
     background: isDocument ? canvasColour() : undefined,
     showsText: true,
     keepsLines: false,
+    isStruck: false,
     muted: false,
     inControl: false,
     inCode: false,
@@ -107,6 +109,15 @@ function clipInside(element: Element, box: Box, style: CSSStyleDeclaration, oute
   return !onScreen && overlaps(edges, clip) ? bounds : intersect(clip, edges);
 }
 
+/** The line goes on through descendants, but not into those that are laid out by themselves. */
+function isStruck(style: CSSStyleDeclaration, outer: Scope): boolean {
+  if (style.textDecorationLine.includes('line-through')) return true;
+  return (
+    outer.isStruck &&
+    !/inline-|absolute|fixed|left|right/.test(style.display + style.position + style.float)
+  );
+}
+
 export function scopeInside(
   element: Element,
   box: Box,
@@ -127,6 +138,7 @@ export function scopeInside(
     background,
     showsText: style.visibility === 'visible' && isTextVisible(style, background),
     keepsLines: style.whiteSpaceCollapse !== 'collapse',
+    isStruck: isStruck(style, outer),
     inCode: outer.inCode || isCode(element, style),
     inLine: isOneLine(box) && (outer.inLine || style.display.startsWith('inline-')),
     trailer: undefined,

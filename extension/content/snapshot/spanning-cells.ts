@@ -15,6 +15,7 @@ const MAX_REPEATED_CHARS = 60;
 /** A place in a row that a cell covers, other than the one where it starts. */
 export interface Repeat {
   repeats: Element | undefined;
+  isBeside?: boolean;
 }
 
 type Line = (Element | undefined)[];
@@ -41,15 +42,24 @@ export class SpanningCells {
     // One cell for a whole row names a group, or holds a part of the page.
     if (!line || new Set(line).size === 1) return undefined;
     const parts = Array.from(line, (cell, at) =>
-      cell && row.contains(cell) && cell !== line[at - 1] ? cell : { repeats: cell },
+      cell && row.contains(cell) && cell !== line[at - 1]
+        ? cell
+        : { repeats: cell, isBeside: cell === line[at - 1] },
     );
     return parts.every((part) => part instanceof Element) ? undefined : parts;
   }
 }
 
-export function repeatNode({ repeats }: Repeat): BlockNode {
+export function repeatNode({ repeats, isBeside }: Repeat): BlockNode {
   const field = repeats?.querySelector('input:not([type=hidden]), select, textarea');
   const value = field?.checkVisibility() && !isSecret(field) ? rawValueOf(field) : '';
   const text = repeats ? shorten(seenText(repeats).seen || value, MAX_REPEATED_CHARS) : '';
-  return { kind: 'block', role: 'cell', isRepeat: true, children: [{ kind: 'text', text }] };
+  const isNumber = /\d/.test(text) && !/\p{L}{4}/u.test(text) && repeats?.localName !== 'th';
+  return {
+    kind: 'block',
+    role: 'cell',
+    isRepeat: true,
+    isMergedNumber: (isBeside && isNumber) || undefined,
+    children: [{ kind: 'text', text }],
+  };
 }

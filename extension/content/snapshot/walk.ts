@@ -127,7 +127,7 @@ export class Walk {
     const lines = scope.keepsLines && !scope.inCode ? shown.text.split('\n') : [shown.text];
     lines.forEach((text, index) => {
       if (index > 0) out.push({ kind: 'block', role: 'group', children: [] });
-      out.push({ kind: 'text', text, covered });
+      out.push({ kind: 'text', text, covered, isStruck: scope.isStruck || undefined });
     });
   }
 
