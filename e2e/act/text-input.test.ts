@@ -137,6 +137,84 @@ describe('select', () => {
   });
 });
 
+describe('select2, with options that it offers only for a search', () => {
+  const page = (multiple) => `<link rel="stylesheet" href="/select2/dist/css/select2.css">
+    <script src="/jquery/dist/jquery.js"></script><script src="/select2/dist/js/select2.js"></script>
+    <input type="search" oninput="tell('wrong field')">
+    <select id="list" ${multiple} style="width: 300px"><option><option>red<option>green<option>blue</select>
+    <script>$(list).select2({ minimumInputLength: 2 }).on('change', () => tell($(list).val()))</script>`;
+
+  test.each([
+    ['one', '', 'green', ['green']],
+    ['several', 'multiple', ['green', 'blue'], ['green', 'green,blue']],
+    ['one of several', 'multiple', 'blue', ['blue']],
+    ['one that is chosen already', 'multiple', ['blue', 'blue'], ['blue']],
+  ])('takes %s', async (_count, multiple, value, changes) => {
+    await show(page(multiple));
+    const result = await act({ type: 'select', locator: { css: '.select2-selection' }, value });
+    expect(result).toMatch(/^Ran: select.*verified\)/);
+    expect(told()).toEqual(changes);
+  });
+});
+
+describe('a list that a select has left open', () => {
+  const dropdown = (
+    name,
+  ) => `<div><input role="combobox" aria-label="${name}" aria-controls="${name}"
+      onclick="${name}.hidden = false; ariaExpanded = true" onblur="${name}.hidden = true; ariaExpanded = false">
+    <div id="${name}" hidden style="position: absolute; width: 300px; height: 200px; background: white"
+      onmousedown="return false" onclick="event.target.ariaChecked = true; tell(event.target.textContent)">
+      <p role="option">${name} 1<p role="option">${name} 2</div></div>`;
+  const page = `${dropdown('A')}${dropdown('B')}<input type="checkbox" aria-label="C" onclick="tell('C')">
+    <a href="#" onclick="tell('D')">D</a>`;
+
+  test.each([
+    [step('select', 'B', 'B 2'), 'B 2'],
+    [step('check', 'C'), 'C'],
+    [{ type: 'click', locator: { text: 'D' } }, 'D'],
+    [{ type: 'click', locator: { text: 'A 2' } }, 'A 2'],
+  ])('is not in the way of %j', async (next, last) => {
+    await show(page);
+    await act(step('select', 'A', 'A 1'));
+    expect(await act(next)).toMatch(/^Ran: /);
+    expect(told()).toEqual(['A 1', last]);
+  });
+});
+
+describe('text that is edited in place', () => {
+  const OPEN = `tell('click'); setTimeout(() => { this.replaceWith(field); field.hidden = false; field.focus() }, 50)`;
+  const FIELD = '<input id="field" value="Old" hidden onchange="tell(value)">';
+  const fill = { type: 'fill', locator: { text: 'Old' }, value: 'New' };
+
+  test.each([
+    `<a href="#" class="editable editable-click" onclick="${OPEN}">Old</a>`,
+    `<h1 class="inline-edit"><button onclick="${OPEN}">Old</button></h1>`,
+    `<span title="Click to edit" onclick="${OPEN}">Old</span>`,
+  ])('is clicked and filled: %s', async (html) => {
+    await show(html + FIELD);
+    expect(await act(fill, { type: 'press', key: 'Enter' })).toMatch(/^Ran: fill.*verified/);
+    expect(told()).toEqual(['click', 'New']);
+  });
+
+  test.each([
+    `<button onclick="${OPEN}">Old</button>`,
+    `<button class="not-editable uneditable" onclick="${OPEN}">Old</button>`,
+    `<p class="editable">Kim <button onclick="${OPEN}">Old</button></p>`,
+    `<form class="editable"><button onclick="${OPEN}">Old</button></form>`,
+  ])('is not any other button: %s', async (html) => {
+    await show(html + FIELD);
+    expect(await act(fill)).toMatch(/^NOT_ACTIONABLE/);
+    expect(told()).toEqual([]);
+  });
+
+  test('is not taken to be the field that had the focus before', async () => {
+    await show(`<input autofocus oninput="tell(value)">
+      <button class="editable" onmousedown="return false">Old</button>`);
+    expect(await act(fill)).toMatch(/^ACTION_FAILED: It was clicked. .* opened no field/);
+    expect(told()).toEqual([]);
+  });
+});
+
 test('React holds what was entered in its inputs and in react-select', async () => {
   await show(await widget(stage.site, 'react-form'));
   const name = '上海 3-12 서울 🙂';

@@ -73,6 +73,8 @@ export interface ReadMethods {
     named: Described[];
     offered: string[];
     isChosen: boolean;
+    /** The search field that the dropdown holds, or that its opening has shown. */
+    search?: Handle;
   };
   readBack(request: { handle: Handle; written: string; reading?: Reading }): FieldState | Obstacle;
   sliderValue(request: { handle: Handle }): number | Obstacle;

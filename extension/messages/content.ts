@@ -34,6 +34,10 @@ export interface Inspected extends Described {
   room?: number;
   /** A cell of a grid, or the grid itself, where the first key may open an editor. */
   isCell: boolean;
+  /** Text that a click turns into a field. */
+  editsOnClick: boolean;
+  /** The list that the last `select` has left open lies over it. */
+  isUnderList: boolean;
   /** A field that nobody sees, through which a sheet or a terminal takes its keys. */
   isUnseen: boolean;
   /** For a slider that the page draws itself. */

@@ -55,9 +55,13 @@ export async function clickOn(
   return { ...delivered, input };
 }
 
-/** A field's `change` can alter its value and move the button, so it comes before the aim. */
-async function withFieldLeft(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
-  if (target.info.role !== 'button' || !page.tab.record.hasInput) return target;
+/** A field's `change` can alter its value and move the button, and its list can cover the target. So this comes before the aim. */
+export async function withFieldLeft(
+  page: ActingStep,
+  target: ResolvedTarget,
+): Promise<ResolvedTarget> {
+  const { role, isUnderList } = target.info;
+  if (!isUnderList && (role !== 'button' || !page.tab.record.hasInput)) return target;
   const input = await requestInput(page, { kind: 'leaveField', target });
   const outcome = await input.change(target.frame, 'leaveField', { handle: target.handle }, 'left');
   if (outcome === 'stayed') return target;

@@ -5,7 +5,7 @@ import { isObstacle, type OptionMatch } from '../../messages/content.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import { poll } from '../page/polling.ts';
-import { clickOn } from './click.ts';
+import { clickOn, withFieldLeft } from './click.ts';
 import { wrongKind } from './fields.ts';
 import {
   type ActingStep,
@@ -54,6 +54,13 @@ async function isOpen({ frame, handle }: ResolvedTarget, hasPicked: boolean): Pr
   return hasPicked && (await frame.ask('findOption', { handle, label: '' })).offered.length > 0;
 }
 
+async function search(page: ActingStep, field: ResolvedTarget, text: string): Promise<void> {
+  const { frame, handle } = field;
+  const input = await requestInput(page, { kind: 'fill', target: field, text });
+  const isWritable = !(await input.ask(frame, 'focus', { handle, purpose: 'replace' }));
+  if (isWritable) await replaceText(page, input, field, text);
+}
+
 /** A dropdown that the page draws itself: open it, search in it if need be, and click the option. Returns its name. */
 async function selectDrawn(
   page: ActingStep,
@@ -67,7 +74,7 @@ async function selectDrawn(
   if (isClosed) await clickOn(page, target);
 
   const searchAt = Date.now() + SEARCH_AFTER_MS;
-  let canSearch = info.inputKind === 'text';
+  let hasSearched = false;
   let offered: string[] = [];
   const pick = async (): Promise<string | undefined> => {
     const found = await frame.ask('findOption', { handle, label });
@@ -80,11 +87,14 @@ async function selectDrawn(
     if (option && !found.isChosen) {
       await clickOn(page, await resolveTarget(page, { frame, handle: option.handle }));
     }
-    if (!option && canSearch && Date.now() > searchAt) {
-      canSearch = false;
-      const input = await requestInput(page, { kind: 'fill', target, text: label });
-      const isWritable = !(await input.ask(frame, 'focus', { handle, purpose: 'replace' }));
-      if (isWritable) await replaceText(page, input, target, label);
+    const field = info.inputKind === 'text' ? handle : found.search;
+    if (!option && field && !hasSearched && Date.now() > searchAt) {
+      hasSearched = true;
+      await search(
+        page,
+        field === handle ? target : await resolveTarget(page, { frame, handle: field }),
+        label,
+      );
     }
     return option?.name;
   };
@@ -157,6 +167,7 @@ export function select(page: ActingStep, step: StepOf<'select'>): Promise<StepOu
     if (!['combobox', 'listbox'].includes(info.role) && !info.hasListPopup) {
       throw wrongKind(target, 'a dropdown');
     }
+    if (info.isUnderList) await withFieldLeft(page, target);
     const choices: string[] = [];
     for (const [index, value] of values.entries()) {
       const picking = selectDrawn(page, target, value, index > 0);

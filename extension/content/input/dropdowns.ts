@@ -7,7 +7,7 @@ import { isKnownClickable } from '../dom/clickable.ts';
 import { describe, elementOf } from '../dom/handles.ts';
 import { nameOf } from '../dom/names.ts';
 import { isSecret } from '../dom/secrets.ts';
-import { contains, isRendered, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
+import { contains, focusedElement, isRendered, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 import { elementsUnder, isVisible } from '../dom/visibility.ts';
 import { isDisabled, rawValueOf } from '../snapshot/controls.ts';
 
@@ -15,19 +15,21 @@ export const OPTIONS =
   '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox]';
 /** What stands for an option in a list that gives its entries no role. */
 export const ENTRIES = 'a, button, li, [data-value]';
-const CHOSEN = '[aria-selected=true], [aria-checked=true]';
 const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
 const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
+const SEARCH_FIELDS =
+  ':is(input, textarea):is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete], [class*=search i])';
 const MAX_WIDGET_CLIMB = 4;
 const LIST_ATTRIBUTES = ['aria-controls', 'aria-owns'];
 
 let shownBefore = new WeakSet<Element>();
+let lastUsed: WeakRef<Element> | undefined;
 const choicesBefore = new WeakMap<Element, string>();
 const offeredEntries = new WeakSet<Element>();
 
-function shownOptions(): Element[] {
+function shownOf(selector: string): Element[] {
   return elementsUnder(document.documentElement).filter(
-    (element) => element.matches(OPTIONS) && isVisible(element),
+    (element) => element.matches(selector) && isVisible(element),
   );
 }
 
@@ -100,17 +102,29 @@ function shownChoice(dropdown: Element): string {
 export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): null {
   const dropdown = elementOf(handle);
   if (isClosed) {
-    shownBefore = new WeakSet([...shownOptions(), ...shownEntries(dropdown ? [dropdown] : [])]);
+    shownBefore = new WeakSet([
+      ...shownOf(`${OPTIONS}, ${SEARCH_FIELDS}`),
+      ...shownEntries(dropdown ? [dropdown] : []),
+    ]);
   }
+  lastUsed = dropdown && new WeakRef(dropdown);
   if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
   return null;
+}
+
+/** Some lists give `aria-selected` to the highlighted option, and mark their choices by class. */
+function isSelected(option: Element): boolean {
+  const hasClass = (ending: RegExp): boolean =>
+    [...option.classList].some((each) => ending.test(each));
+  return hasClass(/--selected$/) || (option.ariaSelected === 'true' && !hasClass(/--highlighted$/));
 }
 
 /** A dropdown may shorten its choice, so only one that shows what it did before has refused it. */
 export function readChoice(dropdown: Element, label: string): FieldState {
   const value = shownChoice(dropdown);
   const isMarked = optionsOf(dropdown).some(
-    (option) => option.matches(CHOSEN) && nameOf(option, 'option') === label,
+    (option) =>
+      (option.ariaChecked === 'true' || isSelected(option)) && nameOf(option, 'option') === label,
   );
   const hasChanged = value !== choicesBefore.get(dropdown);
   const isOpen = dropdown.ariaExpanded === 'true';
@@ -129,7 +143,7 @@ export function readChoice(dropdown: Element, label: string): FieldState {
 /** Those in the list that it names or holds. With no such list, those that its opening showed. */
 function optionsOf(dropdown: Element): Element[] {
   const named = [dropdown, ...elementsUnder(dropdown)].flatMap(listsNamedBy);
-  const shown = shownOptions();
+  const shown = shownOf(OPTIONS);
   const own = shown.filter((option) => [dropdown, ...named].some((list) => contains(list, option)));
   if (own.length > 0) return own;
   const isNew = (option: Element): boolean => !shownBefore.has(option);
@@ -140,10 +154,31 @@ function optionsOf(dropdown: Element): Element[] {
   return entries;
 }
 
+/** The popup of the dropdown that was used last, while that is open and has the focus. */
+export function listInUse(): Element | undefined {
+  const dropdown = lastUsed?.deref();
+  if (dropdown?.ariaExpanded !== 'true' || !contains(dropdown, focusedElement())) return undefined;
+  const options = optionsOf(dropdown);
+  return selfAndAncestors(options[0] ?? null).find(
+    (each) =>
+      !contains(each, dropdown) &&
+      /fixed|absolute/.test(getComputedStyle(each).position) &&
+      options.every((option) => contains(each, option)),
+  );
+}
+
+function searchFieldOf(dropdown: Element): Element | undefined {
+  const shown = shownOf(SEARCH_FIELDS);
+  const own = shown.filter((field) => contains(dropdown, field));
+  const [only, other] = own.length > 0 ? own : shown.filter((field) => !shownBefore.has(field));
+  return other ? undefined : only;
+}
+
 /** Where several can be chosen, a click on one that is would take it away. */
 function isChosen(dropdown: Element, option: Element): boolean {
   if (offeredEntries.has(option)) return shownParts(dropdown).includes(firstTextOf(option));
-  return option.matches('[aria-checked=true], [aria-multiselectable=true] [aria-selected=true]');
+  const takesSeveral = option.matches('[aria-multiselectable=true] *');
+  return option.ariaChecked === 'true' || (takesSeveral && isSelected(option));
 }
 
 export function findOption({
@@ -164,7 +199,9 @@ export function findOption({
     tests
       .map((test) => options.filter((option, at) => test(option, offered[at] ?? '')))
       .find((matches) => matches.length > 0) ?? [];
+  const search = dropdown && named.length === 0 ? searchFieldOf(dropdown) : undefined;
   return {
+    search: search && describe(search).handle,
     named: named.map(describe),
     offered,
     isChosen: dropdown !== undefined && named.some((option) => isChosen(dropdown, option)),

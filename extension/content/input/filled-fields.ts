@@ -4,8 +4,9 @@ import { compareValues } from '../../view/values.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
 import { SUBMITTERS } from '../dom/selectors.ts';
-import { elementAt, focusedElement } from '../dom/tree.ts';
+import { contains, elementAt, focusedElement } from '../dom/tree.ts';
 import { layerOver } from './aim.ts';
+import { listInUse } from './dropdowns.ts';
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -29,20 +30,32 @@ export function noteReplaced(field: TextField): void {
   replaced.set(field, new Set(replaced.get(field)).add(field.value));
 }
 
-function isUnderCalendar(button: Element): boolean {
-  const { x, y, width, height } = button.getBoundingClientRect();
-  const layer = layerOver(button, elementAt(x + width / 2, y + height / 2));
-  return CALENDAR.test(layer?.textContent ?? '');
+function hitAtCentre(element: Element): Element | null {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return elementAt(x + width / 2, y + height / 2);
 }
 
-/** A field that offers suggestions would take them away. */
+function isUnderCalendar(button: Element): boolean {
+  return CALENDAR.test(layerOver(button, hitAtCentre(button))?.textContent ?? '');
+}
+
+export function isUnderOpenList(element: Element): boolean {
+  const list = listInUse();
+  return list !== undefined && !contains(list, element) && contains(list, hitAtCentre(element));
+}
+
+/** A field that offers suggestions would take them away, so it is left only where its list is in the way. */
 export function leaveField({ handle }: ContentArgs<'leaveField'>): ContentResult<'leaveField'> {
-  const field = focusedElement();
+  const [field, button] = [focusedElement(), resolve(handle)];
+  // Escape could close a dialog too, and Tab would choose an option.
+  if (field instanceof HTMLElement && button && isUnderOpenList(button)) {
+    field.blur();
+    return 'left';
+  }
   if (!isField(field) || field.matches(OFFERS_SUGGESTIONS) || !written.delete(field)) {
     return 'stayed';
   }
   left = { field, value: field.value };
-  const button = resolve(handle);
   // A calendar closes at Tab, and not at a blur. A real Tab would go on into the next field.
   if (button && isUnderCalendar(button)) field.dispatchEvent(new KeyboardEvent('keydown', TAB));
   field.blur();

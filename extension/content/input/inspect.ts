@@ -14,10 +14,11 @@ import {
   roleOf,
 } from '../dom/roles.ts';
 import { isSecret, secretValues } from '../dom/secrets.ts';
-import { DIALOGS, SCRIPTED_LINKS } from '../dom/selectors.ts';
+import { DIALOGS, SCRIPTED_LINKS, SUBMITTERS } from '../dom/selectors.ts';
 import { closest, focusedElement } from '../dom/tree.ts';
 import { durableLocator } from '../locate/durable-locator.ts';
 import { isChecked } from '../snapshot/controls.ts';
+import { isUnderOpenList } from './filled-fields.ts';
 import { formOf, opensTab } from './forms.ts';
 import { commonNameOf, headingOf, purposeOf } from './surroundings.ts';
 
@@ -25,6 +26,8 @@ const ACTIVATED = 'a[href], button, [role=button], [role=menuitem], [role=link],
 
 const SHEETS =
   'canvas, td[tabindex], [role=gridcell], [role=grid], [role=treegrid], [role=application]';
+const EDITS_ON_CLICK =
+  /(?<!\b(?:non?|not|content)[-_]?)(?<![a-z])(?:editable|inline[-_]?edit|click[-_ ]to[-_ ]edit|edit[-_]in[-_]place)(?![a-z])/i;
 const MAX_QUESTION_CHARS = 300;
 const MAX_BOX_PX = 70;
 const MIN_BOXES = 4;
@@ -45,6 +48,18 @@ function roomIn(field: Element): number | undefined {
 function mayOpenEditor(element: Element): boolean {
   if (isControl(element, roleOf(element)) || element.matches('html, body')) return false;
   return element === focusedElement() || closest(element, SHEETS) !== undefined;
+}
+
+/** Only by a mark on it, or on a wrapper that holds nothing else: any other button must not be clicked by a `fill`. */
+function editsOnClick(element: Element): boolean {
+  const { parentElement } = element;
+  const marked = parentElement?.childNodes.length === 1 ? [element, parentElement] : [element];
+  return (
+    !element.matches(`form :is(${SUBMITTERS})`) &&
+    marked.some((each) =>
+      EDITS_ON_CLICK.test(`${each.classList.value} ${each.getAttribute('title')}`),
+    )
+  );
 }
 
 function rangeOf(element: Element): Inspected['range'] {
@@ -120,6 +135,8 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
     isEmpty: !editor && isField(element) && element.value === '',
     room: roomIn(element),
     isCell: inputKind === 'none' && mayOpenEditor(element),
+    editsOnClick: inputKind === 'none' && editsOnClick(element),
+    isUnderList: isUnderOpenList(element),
     isUnseen: inputKind === 'text' && isUnseenField(element),
     range: rangeOf(element),
     title:
