@@ -114,7 +114,7 @@ export const SECRET_VALUE = '••••';
 
 /** Why an element cannot be acted on. All but `stale` may pass with time. */
 export type Obstacle =
-  | { obstacle: 'stale' | 'hidden' | 'disabled' | 'readonly' | 'moving' | 'unfocusable' }
+  | { obstacle: 'stale' | 'hidden' | 'disabled' | 'readonly' | 'moving' | 'unfocusable' | 'frame' }
   /** A clear cover draws nothing. */
   | { obstacle: 'covered'; by: Described; isClear?: boolean };
 

@@ -28,6 +28,7 @@ const LIFT_PX = 12;
 const WAYPOINTS = 5;
 /** Libraries that imitate a drag look at the pointer's place on a timer. */
 const FRAMES_AT_REST = 6;
+const CENTRE = { x: '50%', y: '50%' };
 /** What is refused may slide back for this long. */
 const DROP_SETTLING_MS = 1200;
 const LAYER_WAIT_MS = 1000;
@@ -223,7 +224,9 @@ async function destinationOf(
   if (to === undefined) return elementAtPoint(page, shifted(start, by ?? path?.at(-1) ?? {}));
   const target = typeof to === 'number' ? { ref: to, position: undefined } : to;
   const found = await findTarget(page, target, page.timeoutMs);
-  return elementAtPosition(page, found, target.position);
+  const { info } = await resolveTarget(page, found);
+  const position = target.position ?? (info.role === 'frame' ? CENTRE : undefined);
+  return elementAtPosition(page, found, position);
 }
 
 /** A page may take drops through a clear layer, which lies over what a person aims at. One that soon goes is waited out. */

@@ -19,6 +19,11 @@ export function obstacleError(page: ReadablePage, label: string, blocker: Obstac
       },
     );
   }
+  if (blocker.obstacle === 'frame') {
+    return new BrowserError('NOT_ACTIONABLE', `${label} is a frame, or is filled by one.`, {
+      hint: 'Use an element inside the frame, or give a position.',
+    });
+  }
   const reasons = {
     hidden: 'is not visible',
     disabled: 'is disabled',

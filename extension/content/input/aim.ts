@@ -20,6 +20,7 @@ import {
   closest,
   contains,
   elementAt,
+  isFrame,
   isRendered,
   nextFrame,
   nodesUnder,
@@ -58,6 +59,8 @@ function surfacesOf(element: Element): Element[] {
 
 /** Whether a click on `hit` goes to the element, and not to another control inside it. */
 export function reaches(element: Element, hit: Element | null): boolean {
+  // This document would never see the input, and the frame's site may not be granted.
+  if (hit && isFrame(hit)) return false;
   if (isUnderLabel(element, hit)) return true;
   const surfaces = surfacesOf(element);
   for (const ancestor of selfAndAncestors(hit)) {
@@ -123,6 +126,7 @@ function isClear(element: Element, cover: Element, { x, y }: Point): boolean {
 
 function coverOf(element: Element, hit: Element, point: Point): Obstacle {
   const isInside = contains(element, hit);
+  if (isInside && isFrame(hit)) return { obstacle: 'frame' };
   const cover = (isInside ? closest(hit, 'a, button, input') : layerOver(element, hit)) ?? hit;
   return { obstacle: 'covered', by: describe(cover), isClear: isClear(element, cover, point) };
 }

@@ -7,7 +7,7 @@ import { editorContainer, editorOf, pasteText } from '../dom/editors.ts';
 import { resolve } from '../dom/handles.ts';
 import { askEditor } from '../dom/probes.ts';
 import { isField } from '../dom/roles.ts';
-import { contains, focusedElement } from '../dom/tree.ts';
+import { contains, focusedElement, isFrame } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
 import { noteReplaced, noteWritten } from './filled-fields.ts';
@@ -47,9 +47,12 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   if (!(element instanceof Element)) return element;
 
   if (wasJustInterrupted()) return { obstacle: 'moving' };
-  const hadFocus = contains(element, focusedElement());
-  if (!hadFocus) element.focus();
-  if (!contains(element, focusedElement())) return { obstacle: 'unfocusable' };
+  if (isFrame(element)) return { obstacle: 'frame' };
+  const holdsFocus = (): boolean =>
+    contains(element, focusedElement()) && !isFrame(focusedElement());
+  // A frame's body counts as focused even while the focus is outside the frame.
+  if (!holdsFocus() || (element === document.body && !document.hasFocus())) element.focus();
+  if (!holdsFocus()) return { obstacle: 'unfocusable' };
   // Only now, since a field may open for writing when it gets the focus.
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
   const isDrawn = editorContainer(element) !== undefined;

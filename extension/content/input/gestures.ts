@@ -3,7 +3,7 @@ import type { Gesture, InputReceipt } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
 import { tellWorker } from '../dom/tell-worker.ts';
-import { contains, elementAt, focusedElement, nextFrame } from '../dom/tree.ts';
+import { contains, elementAt, focusedElement, isFrame, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
 import { watchEffects } from './effects.ts';
 import { endWithKeyUp, focus } from './fields.ts';
@@ -174,5 +174,7 @@ export async function concludeGesture({
   const expired = current.stop.signal.aborted;
   current.stop.abort();
   if (current.hit !== undefined) return current.hit ? 'hit' : 'missed';
+  // A press or a key that went into a frame is seen neither here nor in the count.
+  if (current.firstEvent !== 'pointermove' && isFrame(focusedElement())) return 'unknown';
   return !expired && countOf(current.firstEvent) === current.countBefore ? 'lost' : 'unknown';
 }
