@@ -207,6 +207,13 @@ describe('text that is edited in place', () => {
     expect(told()).toEqual([]);
   });
 
+  test.each(['fill', 'type'])('may be a field that heeds %s only after a click', async (type) => {
+    await show(`<input aria-label="Title" style="cursor: pointer"
+      onclick="this.isOpen = true" onchange="tell(this.isOpen ? value : 'ignored')">`);
+    await act(step(type, 'Title', 'New'), { type: 'press', key: 'Enter' });
+    expect(told()).toEqual(['New']);
+  });
+
   test('is not taken to be the field that had the focus before', async () => {
     await show(`<input autofocus oninput="tell(value)">
       <button class="editable" onmousedown="return false">Old</button>`);

@@ -612,7 +612,7 @@ test.each([
     `<style>tr:not(:hover) button { ${style} }</style><table>${row('Ann')}${row('Bob')}</table>`,
   );
   const failure = await act({ type: 'click', locator, timeoutMs: 100 });
-  expect(failure).toMatch(/^LOCATOR_NOT_FOUND.* hidden in what is listed[^]*hovers there/);
+  expect(failure).toMatch(/^LOCATOR_NOT_FOUND.* holds a hidden match[^]*hovers there/);
   await act({ type: 'hover', ref: refIn(failure, 'row', 'Bob') }, { type: 'click', locator });
   expect(told()).toEqual(['Bob']);
 });

@@ -34,7 +34,7 @@ export interface Inspected extends Described {
   room?: number;
   /** A cell of a grid, or the grid itself, where the first key may open an editor. */
   isCell: boolean;
-  /** Text that a click turns into a field. */
+  /** Text that a click turns into a field, or a field that a click opens for writing. */
   editsOnClick: boolean;
   /** The list that the last `select` has left open lies over it. */
   isUnderList: boolean;

@@ -215,6 +215,7 @@ export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcom
       ? await editorOfCell(page, given, first, hasTarget)
       : { target: given, wasOpened: false };
     assertTakes(target, step.value);
+    if (hasTarget && target.info.editsOnClick) await clickOn(page, target);
     const input = await requestInput(page, { kind: 'fill', target, text: step.value });
     const typing = new Typing(page, input, target, characters);
     if (wasOpened) await typing.goOnInEditor(first);

@@ -159,7 +159,7 @@ async function notFound(page: ReadablePage, locator: Locator): Promise<BrowserEr
   if (holders.length > 0) {
     return new BrowserError(
       'LOCATOR_NOT_FOUND',
-      `${message} A match is hidden in what is listed.`,
+      `${message} Each element below holds a hidden match.`,
       {
         candidates: holders.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each)),
         hint: 'Put a step before it that hovers there, or that opens the menu.',

@@ -62,6 +62,14 @@ function editsOnClick(element: Element): boolean {
   );
 }
 
+/** A field that shows the hand, and not the text cursor, may ignore what it gets before a click. */
+function awaitsClick(field: Element): boolean {
+  return (
+    field.matches(':is(input, textarea):not([role], [aria-haspopup])') &&
+    getComputedStyle(field).cursor === 'pointer'
+  );
+}
+
 function rangeOf(element: Element): Inspected['range'] {
   const { role, ariaValueNow, ariaValueMin, ariaValueMax } = element;
   if (role !== 'slider' || isField(element) || ariaValueNow === null) return undefined;
@@ -135,7 +143,8 @@ export function inspect({ handle, skipsForm }: ContentArgs<'inspect'>): Inspecte
     isEmpty: !editor && isField(element) && element.value === '',
     room: roomIn(element),
     isCell: inputKind === 'none' && mayOpenEditor(element),
-    editsOnClick: inputKind === 'none' && editsOnClick(element),
+    editsOnClick:
+      inputKind === 'none' ? editsOnClick(element) : inputKind === 'text' && awaitsClick(element),
     isUnderList: isUnderOpenList(element),
     isUnseen: inputKind === 'text' && isUnseenField(element),
     range: rangeOf(element),
