@@ -44,6 +44,47 @@ describe('input that would pass into a frame unchecked', () => {
     expect(told()).toEqual(['click']);
   });
 
+  test('is not sent again when that frame has left the focus alone, and has gone', async () => {
+    const layer = stage.site
+      .page(`${TELL}<body style="margin: 0; height: 100vh" onmousedown="return false"
+      onclick="tell('frame'); frameElement.remove()">`);
+    await show(`<button onpointermove="window.pane && (pane.hidden = false)" onclick="tell('button')">Go</button>
+      <iframe id="pane" hidden style="position: fixed; inset: 0; width: 100%" src="${layer}"></iframe>`);
+    expect(await act({ type: 'click', ...at('button') })).toMatch(/^OUTCOME_UNKNOWN/);
+    expect(told()).toEqual(['frame']);
+  });
+
+  test('is not a key for the body of another frame', async () => {
+    const site = await stranger();
+    const inner = stage.site.page(LISTENING.replace('<body', '<body class="inner"'));
+    await show(`<iframe src="${inner}"></iframe><iframe id="pane" src="${site.page(LISTENING)}"></iframe>
+      <button onclick="pane.focus()">Next</button>`);
+    expect(
+      await act({ type: 'click', ...at('button') }, { type: 'press', ...at('.inner'), key: 'a' }),
+    ).toMatch(/^Ran/);
+    expect([told(), site.posts('/told')]).toEqual([['key'], []]);
+  });
+
+  test('is not the rest of a text, once the page has handed the focus to a frame', async () => {
+    const site = await stranger();
+    await show(
+      `<input oninput="value.length === 4 && pane.focus()">${boxed(site.page(LISTENING))}`,
+    );
+    expect(await act({ type: 'type', ...at('input'), value: '12345678' })).toMatch(
+      /^POLICY_DENIED: 4 of 8 /,
+    );
+    expect(site.posts('/told')).toEqual([]);
+  });
+
+  test('is not a turn of the wheel that has brought a frame under the pointer', async () => {
+    const site = await stranger();
+    const inner = site.page(LISTENING.replace('<body', `<body onwheel="tell('wheel')"`));
+    await show(`<div id="list" style="height: 200px; width: 300px; overflow: hidden" onwheel="scrollTop += event.deltaY">
+      <div style="height: 150px">Text</div><iframe height="900" src="${inner}"></iframe></div>`);
+    expect(await act({ type: 'scroll', ...at('#list'), deltaY: 600 })).toContain('not reached');
+    expect(site.posts('/told')).toEqual([]);
+  });
+
   test('is a drop only for a granted frame', async () => {
     const site = await stranger();
     const drag = { type: 'drag', ...at('p'), to: at('#pane') };

@@ -137,6 +137,32 @@ describe('select', () => {
   });
 });
 
+test('a list that adds a field and returns to its prompt has not refused the choice', async () => {
+  const page = (effect) =>
+    `<select aria-label="More" onchange="${effect}; value = ''"><option value="">Add…<option>Phone</select>`;
+  await show(page(`this.after(document.createElement('input'))`));
+  expect(await act(step('select', 'More', 'Phone'))).toMatch(
+    /^Ran: .*added a field and reset the list\)/,
+  );
+  await show(page(`this.after('Not allowed')`));
+  expect(await act(step('select', 'More', 'Phone'))).toMatch(/^ACTION_FAILED: .*did not keep/);
+});
+
+test('a value that is found lost after later steps does not read as if they had not run', async () => {
+  await show(`<input aria-label="A" oninput="value = ''"><input aria-label="B">`);
+  expect(await act(step('fill', 'A', 'x'), step('fill', 'B', 'y'))).toContain(
+    'Step 1 failed, which showed only after step 2.',
+  );
+});
+
+test('the search that a select has typed is not taken for a choice that is made already', async () => {
+  await show(`<div><b id="choice">Month</b><input id="field" role="combobox" aria-label="Grain" aria-controls="grains"
+      onclick="grains.hidden = false; ariaExpanded = true" oninput="copy.textContent = grains.firstChild.textContent = value"><i id="copy" aria-hidden="true"></i></div>
+    <input><ul id="grains" hidden onclick="tell(choice.textContent = event.target.textContent); hidden = true; field.ariaExpanded = false"><li>Day</ul>`);
+  expect(await act(step('select', 'Grain', 'Quarter'))).toMatch(/, verified\)/);
+  expect(told()).toEqual(['Quarter']);
+});
+
 describe('select2, with options that it offers only for a search', () => {
   const page = (multiple) => `<link rel="stylesheet" href="/select2/dist/css/select2.css">
     <script src="/jquery/dist/jquery.js"></script><script src="/select2/dist/js/select2.js"></script>
@@ -155,6 +181,13 @@ describe('select2, with options that it offers only for a search', () => {
     expect(result).toMatch(/^Ran: select.*verified\)/);
     expect(told()).toEqual(changes);
   });
+});
+
+test("select does not search in the page's own search box", async () => {
+  await show(`<input type="search" autofocus oninput="tell(value)">
+    <ul role="listbox" aria-label="Colour"><li role="option">red</ul>`);
+  expect(await act(step('select', 'Colour', 'green'))).toMatch(/^NOT_FOUND/);
+  expect(told()).toEqual([]);
 });
 
 describe('a list that a select has left open', () => {
@@ -200,6 +233,8 @@ describe('text that is edited in place', () => {
     `<button onclick="${OPEN}">Old</button>`,
     `<button class="not-editable uneditable" onclick="${OPEN}">Old</button>`,
     `<p class="editable">Kim <button onclick="${OPEN}">Old</button></p>`,
+    `<button class="inline-edit-remove" onclick="${OPEN}">Old</button>`,
+    `<form id="f"></form><button class="editable" form="f" onclick="${OPEN}">Old</button>`,
     `<form class="editable"><button onclick="${OPEN}">Old</button></form>`,
   ])('is not any other button: %s', async (html) => {
     await show(html + FIELD);
@@ -213,6 +248,41 @@ describe('text that is edited in place', () => {
     await act(step(type, 'Title', 'New'), { type: 'press', key: 'Enter' });
     expect(told()).toEqual(['New']);
   });
+
+  test('is not guessed among several fields that open', async () => {
+    await show(`<p class="editable" onclick="row.hidden = false; row.firstChild.focus()">Old</p>
+      <p id="row" hidden oninput="tell('written')"><input value="Kim"><input value="Old">`);
+    expect(await act(fill)).toMatch(/^ACTION_FAILED: It was clicked. .* opened several fields/);
+    expect(told()).toEqual([]);
+  });
+
+  test("is the field itself, though its click moves the focus to a picker's", async () => {
+    await show(`<input aria-label="Day" style="cursor: pointer" onclick="year.hidden = false; year.focus()" oninput="tell(value)">
+      <input id="year" hidden oninput="tell('year')">`);
+    await act(step('fill', 'Day', '4 March'));
+    expect(told()).toEqual(['4 March']);
+  });
+
+  test('is filled without the click if it is a field under a cover', async () => {
+    await show(
+      `<input aria-label="Day" style="cursor: pointer" oninput="tell(value)"><div style="position: fixed; inset: 0"></div>`,
+    );
+    await act(step('fill', 'Day', '4 March'));
+    expect(told()).toEqual(['4 March']);
+  });
+
+  test.each(['fill', 'type'])(
+    'is clicked once by %s, though the click replaces it',
+    async (type) => {
+      await show(
+        `<p onclick="tell('click'); innerHTML = innerHTML.replace('label=&quot;', '$&x')"><input aria-label="a" style="cursor: pointer">`,
+      );
+      expect(await act({ type, locator: { css: 'input' }, value: 'abc' })).toMatch(
+        /^ACTION_FAILED: It was clicked/,
+      );
+      expect(told()).toEqual(['click']);
+    },
+  );
 
   test('is not taken to be the field that had the focus before', async () => {
     await show(`<input autofocus oninput="tell(value)">

@@ -627,3 +627,22 @@ test('a row keeps its ref as the pointer brings out its buttons, and not when it
   expect(await act(card, row, row)).toContain('TARGET_STALE');
   expect(told()).toEqual(['card', 'Ann']);
 });
+
+test('a wait finds a phrase as the view prints it, without the words for screen readers', async () => {
+  const view = await show(
+    `<p>Later (<span style="position: absolute; width: 1px; height: 1px; overflow: hidden; clip: rect(0 0 0 0)">Task count</span><b>1</b>)`,
+  );
+  expect(view).toContain('Later (1)');
+  expect(
+    await act({ type: 'wait', text: 'Later (1)' }, { type: 'wait', text: 'Task count' }),
+  ).toMatch(/^stateId/);
+});
+
+test('a cell that goes on below the screen says so', async () => {
+  const row = (name) =>
+    `<tr><td><div style="height: 30px">${name}</div><div style="height: 30px">Note</div><td>7`;
+  const view = await show(
+    `<div style="height: 90px; overflow: auto"><table>${row('Ann')}${row('Bob')}</table></div>`,
+  );
+  expect(view).toMatch(/Ann\W+Note \| 7 \|\n.*Bob … \|/);
+});

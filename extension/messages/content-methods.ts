@@ -43,6 +43,7 @@ export interface ReadMethods {
   surroundings(request: { handle: Handle }): Surroundings;
   presence(request: { handle: Handle }): 'visible' | 'hidden' | 'detached';
   focused(request: object): Described;
+  hasFocusLeftFrame(request: object): boolean;
 
   announce(request: { token: string }): null;
   frameOwners(request: { tokens: string[] }): Promise<Record<string, Handle>>;

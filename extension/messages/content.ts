@@ -269,7 +269,7 @@ export type OptionMatch =
   | { missing: string; options: string[] }
   | { single: true }
   | { alike: string[] }
-  | { chosen: string };
+  | { chosen: string; isMenu?: boolean };
 
 export function isObstacle(value: unknown): value is Obstacle {
   return typeof value === 'object' && value !== null && 'obstacle' in value;

@@ -210,6 +210,7 @@ function layoutRow(row: BlockNode): Line[] {
   const parts = contents.flatMap((lines, at) => [
     mark(isCut(at) ? '| …' : '| '),
     ...join(lines),
+    ...(lines.length > 0 && (cells[at] as BlockNode).goesOn ? [mark(' …')] : []),
     mark(remarkOn(cells[at] as BlockNode)),
   ]);
   const printed = {

@@ -74,6 +74,8 @@ export interface BlockNode {
   isMergedNumber?: boolean;
   /** A cell whose text may lie off the screen. */
   isCut?: boolean;
+  /** The last part of this cell lies below the screen. */
+  goesOn?: boolean;
   /** Something lies over text of this cell. */
   isCovered?: boolean;
   /** How many rows a table says it has, counting those that it has not drawn. */

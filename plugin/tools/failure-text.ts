@@ -18,7 +18,13 @@ function wordCandidate({ ref, role, name, text, place, url }: Candidate): string
 export function wordProgress({ steps = [], failedStep, report }: Refusal['error']): string[] {
   if (report) return wordReport(report);
   if (steps.length === 0) return [];
-  const stop = failedStep === undefined ? '' : `. Stopped at step ${failedStep}`;
+  // A value is read back only before something could send it, so later steps may have run.
+  const stop =
+    failedStep === undefined
+      ? ''
+      : failedStep < steps.length
+        ? `. Step ${failedStep} failed, which showed only after step ${steps.length}`
+        : `. Stopped at step ${failedStep}`;
   return [`${wordSteps(steps)}${stop}. What ran is not undone.`, ...wordAnswers(steps)];
 }
 

@@ -4,28 +4,20 @@ import type { Target } from '../../../bridge/protocol/targets.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
-import { poll } from '../page/polling.ts';
-import { focusedTarget } from '../page/targets.ts';
 import { clickOn, withFieldLeft } from './click.ts';
+import { FILLABLE, withFieldOpened } from './in-place.ts';
 import { setSlider } from './slider.ts';
 import {
   type ActingStep,
   named,
   type StepOutcome,
   whenReady,
-  withoutRetry,
   withTarget,
   type Write,
 } from './step.ts';
 import { replacePiece, replaceText } from './text-entry.ts';
 
 type Filling = Target & { value: string; replace?: string };
-
-const EDITOR_WAIT_MS = 1000;
-
-const FILLABLE = `input:not([type=button], [type=submit], [type=checkbox], [type=radio]), textarea, select,
-  [contenteditable]:not([contenteditable=false]),
-  :is([role=textbox], [role=combobox], [role=spinbutton]):not(:has(input, textarea, [contenteditable]))`;
 
 const STEP_FOR_KIND = {
   text: 'Use fill.',
@@ -118,40 +110,14 @@ async function fieldIn(page: ActingStep, target: ResolvedTarget): Promise<Resolv
   return only ? resolveTarget(page, { frame, handle: only.handle }) : target;
 }
 
-/** Clicks a text that is edited in place, and fills the field that takes the focus. */
-async function fillInPlace(
-  page: ActingStep,
-  text: ResolvedTarget,
-  step: Filling,
-): Promise<StepOutcome> {
-  const before = await focusedTarget(page);
-  await clickOn(page, await withFieldLeft(page, text));
-  const filling = async (): Promise<Write> => {
-    const field = await poll(page, EDITOR_WAIT_MS, async () => {
-      const focused = await focusedTarget(page);
-      const isNew = focused.handle === text.handle || focused.handle !== before.handle;
-      if (!isNew || focused.frame.documentId !== text.frame.documentId) return undefined;
-      const resolved = await resolveTarget(page, focused);
-      return ['text', 'preset'].includes(resolved.info.inputKind) ? resolved : undefined;
-    });
-    if (field) return write(page, field, step);
-    throw new BrowserError('ACTION_FAILED', `${text.label} opened no field.`);
-  };
-  const writes = [await withoutRetry(() => 'It was clicked.', filling())];
-  const detail = 'clicked to edit it, and its field is still open';
-  return { target: text, writes, report: { ...named(page, text), detail } };
-}
-
 export function fill(page: ActingStep, step: Filling): Promise<StepOutcome> {
   return withTarget(page, step, async (given) => {
     const target = await fieldIn(page, given);
-    if (target.info.editsOnClick) return fillInPlace(page, target, step);
-    const writes = [await write(page, target, step)];
-    return {
-      target,
-      writes,
-      report: { ...named(page, target), isInEditor: target.info.editor && true },
-    };
+    const written = await withFieldOpened(page, target, (field) => write(page, field, step));
+    const detail =
+      written.target === target ? undefined : `its click opened ${written.target.label}`;
+    const isInEditor = written.target.info.editor && true;
+    return { target, writes: [written], report: { ...named(page, target), detail, isInEditor } };
   });
 }
 

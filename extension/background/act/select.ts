@@ -18,6 +18,8 @@ import {
 } from './step.ts';
 import { replaceText } from './text-entry.ts';
 
+type Chosen = Extract<OptionMatch, { chosen: string }>;
+
 const OPTIONS_WAIT_MS = 3000;
 /** An option that has not shown by now may need its name typed. */
 const SEARCH_AFTER_MS = 250;
@@ -130,9 +132,9 @@ async function selectNative(
   page: ActingStep,
   target: ResolvedTarget,
   values: string[],
-): Promise<string> {
+): Promise<Chosen> {
   const { frame, handle } = target;
-  const chosenBy = async (attempt: () => Promise<OptionMatch>): Promise<string> => {
+  const chosenBy = async (attempt: () => Promise<OptionMatch>): Promise<Chosen> => {
     const choice = await whenReady(page, target, attempt);
     if ('missing' in choice) throw missingOption(target, choice.missing, choice.options);
     if ('alike' in choice) {
@@ -140,10 +142,10 @@ async function selectNative(
       throw new BrowserError('LOCATOR_AMBIGUOUS', message, { hint: 'Select by the value.' });
     }
     if ('single' in choice) throw takesOne(target);
-    return choice.chosen;
+    return choice;
   };
   await awaitOptions(page, target, values);
-  const choice = await chosenBy(() => frame.ask('matchOptions', { handle, values }));
+  const { chosen: choice } = await chosenBy(() => frame.ask('matchOptions', { handle, values }));
   const input = await requestInput(page, { kind: 'select', target, choice });
   return chosenBy(() =>
     input.change(frame, 'chooseOptions', { handle, values }, { chosen: choice }),
@@ -161,11 +163,19 @@ export function select(page: ActingStep, step: StepOf<'select'>): Promise<StepOu
         : `chose ${choices.map((choice) => quote(shorten(choice, 100))).join(', ')}`,
     });
     if (info.inputKind === 'options') {
-      const written = await selectNative(page, target, values);
-      return { target, writes: [{ target, written }], report: reportOf([written]) };
+      const { chosen: written, isMenu } = await selectNative(page, target, values);
+      const report = reportOf([written]);
+      if (!isMenu) return { target, writes: [{ target, written }], report };
+      const detail = [report.detail, 'the page added a field and reset the list']
+        .filter(Boolean)
+        .join(', ');
+      return { target, report: { ...report, detail } };
     }
     if (!['combobox', 'listbox'].includes(info.role) && !info.hasListPopup) {
-      throw wrongKind(target, 'a dropdown');
+      const error = wrongKind(target, 'a dropdown');
+      throw info.inputKind === 'text'
+        ? error.with({ hint: 'Use fill, and then click the suggestion if it offers one.' })
+        : error;
     }
     if (info.isUnderList) await withFieldLeft(page, target);
     const choices: string[] = [];

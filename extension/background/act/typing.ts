@@ -6,9 +6,11 @@ import { isObstacle, MAX_BOX_CHARS, type Obstacle } from '../../messages/content
 import type { Input } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
+import { framesOf } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { focusedTarget } from '../page/targets.ts';
 import { clickOn } from './click.ts';
+import { withFieldOpened } from './in-place.ts';
 import { assertFits, wrongKind } from './fields.ts';
 import {
   type ActingStep,
@@ -105,9 +107,14 @@ class Typing {
       this.typed + Math.min(MAX_RUN_KEYS, room > 0 ? room : Infinity),
     );
     const [first = ''] = next;
+    // A card form hands the focus on to a frame, whose site may not be granted.
+    const hasFrames = (await framesOf(this.#page)).length > 1;
+    const hasLeft = async (): Promise<boolean> =>
+      hasFrames && target.frame.ask('hasFocusLeftFrame', {});
+    if (await hasLeft()) return { obstacle: 'moving' };
     if (isKey(first)) {
       const end = next.findIndex((character) => !isKey(character));
-      return this.#input.typeKeys(target, end === -1 ? next : next.slice(0, end));
+      return this.#input.typeKeys(target, end === -1 ? next : next.slice(0, end), hasLeft);
     }
     const inserted = await this.#input.insertText(target, first);
     return isObstacle(inserted) ? inserted : 1;
@@ -204,36 +211,45 @@ async function editorOfCell(
   };
 }
 
-export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
+async function typeInto(
+  page: ActingStep,
+  given: ResolvedTarget,
+  step: StepOf<'type'>,
+): Promise<StepOutcome> {
   const characters = charactersOf(step.value);
   const hasTarget = countTargets(step) > 0;
-  return withTarget(page, step, async (given) => {
-    const [first = ''] = characters;
-    const isCell = given.info.isCell && isKey(first);
-    if (isCell) assertFits({ ...given, info: { ...given.info, isOneLine: true } }, step.value);
-    const { target, wasOpened } = isCell
-      ? await editorOfCell(page, given, first, hasTarget)
-      : { target: given, wasOpened: false };
-    assertTakes(target, step.value);
-    if (hasTarget && target.info.editsOnClick) await clickOn(page, target);
-    const input = await requestInput(page, { kind: 'fill', target, text: step.value });
-    const typing = new Typing(page, input, target, characters);
-    if (wasOpened) await typing.goOnInEditor(first);
-    else await typing.focus(hasTarget && !isCell ? 'append' : 'continue');
+  const [first = ''] = characters;
+  const isCell = given.info.isCell && isKey(first);
+  if (isCell) assertFits({ ...given, info: { ...given.info, isOneLine: true } }, step.value);
+  const { target, wasOpened } = isCell
+    ? await editorOfCell(page, given, first, hasTarget)
+    : { target: given, wasOpened: false };
+  assertTakes(target, step.value);
+  const input = await requestInput(page, { kind: 'fill', target, text: step.value });
+  const typing = new Typing(page, input, target, characters);
+  if (wasOpened) await typing.goOnInEditor(first);
+  else await typing.focus(hasTarget && !isCell ? 'append' : 'continue');
 
-    const progress = (): string => `${typing.typed} of ${characters.length} characters were typed.`;
-    while (typing.typed < characters.length) {
-      await (typing.typed === 0 && !isCell
-        ? typing.typeMore()
-        : withoutRetry(progress, typing.typeMore()));
-    }
-    const { writes } = typing;
-    const detail = isCell
-      ? 'its editor is still open'
-      : writes.length > 1
-        ? `over ${writes.length} fields`
-        : undefined;
-    const isInEditor = target.info.editor && true;
-    return { target: given, writes, report: { ...named(page, given), detail, isInEditor } };
-  });
+  const progress = (): string => `${typing.typed} of ${characters.length} characters were typed.`;
+  while (typing.typed < characters.length) {
+    await (typing.typed === 0 && !isCell
+      ? typing.typeMore()
+      : withoutRetry(progress, typing.typeMore()));
+  }
+  const { writes } = typing;
+  const detail = isCell
+    ? 'its editor is still open'
+    : writes.length > 1
+      ? `over ${writes.length} fields`
+      : undefined;
+  const isInEditor = target.info.editor && true;
+  return { target: given, writes, report: { ...named(page, given), detail, isInEditor } };
+}
+
+export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
+  return withTarget(page, step, (target) =>
+    countTargets(step) > 0 && !target.info.isCell
+      ? withFieldOpened(page, target, (field) => typeInto(page, field, step))
+      : typeInto(page, target, step),
+  );
 }

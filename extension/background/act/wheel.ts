@@ -41,9 +41,14 @@ export async function turnWheel(
   const distance = Math.abs(deltaX + deltaY);
   const notches = Math.min(MAX_NOTCHES, Math.ceil(distance / NOTCH_PX));
   const notch = { type: 'mouseWheel', deltaX: deltaX / notches, deltaY: deltaY / notches } as const;
+  let hasMetFrame = false as boolean;
   const turn = async (): Promise<boolean> => {
     await frame.ask('expectWheel', { handle });
     for (let count = 0; count < notches && !session.record.hold; count += 1) {
+      // One may scroll under the pointer, and its site may not be granted.
+      const hit = await frame.ask('elementAtPoint', { point, isFromScreenshot: false });
+      hasMetFrame = !isObstacle(hit) && hit.isFrame;
+      if (hasMetFrame) break;
       await tab.activity.whilePageResponds(input.mouse(inTab, [notch]), signal);
     }
     return frame.ask('wheelHadEffect', {});
@@ -54,7 +59,7 @@ export async function turnWheel(
     const end = Date.now() + MAX_TURNING_MS;
     let isMoving = hasChanged && distance >= FAR_PX / 2;
     while (isMoving && Date.now() < end && !session.record.hold) isMoving = await turn();
-    return isMoving ? 'midway' : hasChanged ? 'moved' : 'still';
+    return isMoving || hasMetFrame ? 'midway' : hasChanged ? 'moved' : 'still';
   } finally {
     await removeShield();
   }

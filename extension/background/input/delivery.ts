@@ -42,7 +42,8 @@ async function sendAndVerify(
   if (isDetachment(trouble)) await attachIfPossible(page);
   else if (trouble) throw BrowserError.from(trouble);
   const verdict = await callContent(frame, 'read', 'concludeGesture', { token });
-  if (verdict === 'unknown') {
+  // With a receipt, a document around the frame has swallowed it.
+  if (verdict === 'unknown' && !receipt) {
     throw new BrowserError(
       'OUTCOME_UNKNOWN',
       'The input was sent, and the page hid where it landed.',

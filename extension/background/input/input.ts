@@ -109,12 +109,17 @@ export class Input {
   }
 
   /** The page is told of them all at once. Returns how many arrived, before a pause or one that went astray. */
-  async typeKeys(target: ResolvedTarget, keys: string[]): Promise<number | Obstacle> {
+  async typeKeys(
+    target: ResolvedTarget,
+    keys: string[],
+    hasLeft: () => Promise<boolean>,
+  ): Promise<number | Obstacle> {
     const run = keys.map((sent) => ({ token: crypto.randomUUID(), sent }));
     const endsBy = Date.now() + MAX_RUN_MS;
     let count = 0;
     try {
       for (const { token, sent } of run) {
+        if (count > 0 && (await hasLeft())) break;
         const guard =
           count === 0 ? { token, following: run.slice(1) } : { token, isExpected: true };
         const outcome = await this.#keys(

@@ -106,7 +106,8 @@ export function isRendered(element: Element): boolean {
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
   if (element instanceof HTMLObjectElement) return element.contentWindow !== null;
-  return /^(i?frame|embed)$/.test(element.localName);
+  if (element instanceof HTMLEmbedElement) return !/^image\/(?!svg)/.test(element.type);
+  return /^i?frame$/.test(element.localName);
 }
 
 /** Hidden and off-screen frames draw nothing, so a timer stands in. */

@@ -43,14 +43,20 @@ export function presence({ handle }: { handle: string }): ContentResult<'presenc
 export function hasText({ text }: { text: string }): boolean {
   const enter = (element: Element): boolean =>
     !isField(element) && isRendered(element) && getComputedStyle(element).opacity !== '0';
-  const parts: string[] = [];
+  const [parts, seenParts]: [string[], string[]] = [[], []];
   for (const node of nodesUnder(document.documentElement, enter)) {
     if (!(node instanceof Text) || !node.data.trim()) continue;
     const holder = parentOf(node);
     const isFolded = holder instanceof HTMLDetailsElement && !holder.open;
-    if (holder && !isFolded && getComputedStyle(holder).visibility === 'visible') {
-      parts.push(node.data);
-    }
+    if (!holder || isFolded) continue;
+    const { visibility, position } = getComputedStyle(holder);
+    if (visibility !== 'visible') continue;
+    parts.push(node.data);
+    if (position !== 'absolute' || holder.clientWidth > 1) seenParts.push(node.data);
   }
-  return matchesWithFigures(text, parts.join(' '));
+  // A view leaves out the words that are only for screen readers, which may stand within a phrase.
+  return (
+    matchesWithFigures(text, parts.join(' ')) ||
+    (seenParts.length < parts.length && matchesWithFigures(text, seenParts.join(' ')))
+  );
 }

@@ -16,6 +16,8 @@ export const OPTIONS =
 /** What stands for an option in a list that gives its entries no role. */
 export const ENTRIES = 'a, button, li, [data-value]';
 const NOT_THE_CHOICE = `${OPTIONS}, [aria-live], [role=status], [role=log]`;
+/** A search field, and the hidden copy by which it is sized. */
+const SEARCH_TEXT = 'input, [aria-hidden=true]';
 const OTHER_FIELDS = 'input, textarea, select, [role=combobox], [role=listbox], [aria-haspopup]';
 const SEARCH_FIELDS =
   ':is(input, textarea):is([type=search], [role=searchbox], [role=combobox], [aria-autocomplete], [class*=search i])';
@@ -23,6 +25,7 @@ const MAX_WIDGET_CLIMB = 4;
 const LIST_ATTRIBUTES = ['aria-controls', 'aria-owns'];
 
 let shownBefore = new WeakSet<Element>();
+let lastOpened: WeakRef<Element> | undefined;
 let lastUsed: WeakRef<Element> | undefined;
 const choicesBefore = new WeakMap<Element, string>();
 const offeredEntries = new WeakSet<Element>();
@@ -85,9 +88,9 @@ export function widgetOf(dropdown: Element): Element {
   return widget;
 }
 
-export function shownParts(dropdown: Element): string[] {
+export function shownParts(dropdown: Element, leftOut = NOT_THE_CHOICE): string[] {
   const enter = (each: Element): boolean =>
-    isRendered(each) && !each.matches(NOT_THE_CHOICE) && !offeredEntries.has(each);
+    isRendered(each) && !each.matches(leftOut) && !offeredEntries.has(each);
   const parts = nodesUnder(widgetOf(dropdown), enter).map((node) => {
     if (node instanceof HTMLInputElement) return isSecret(node) ? '' : rawValueOf(node);
     return node instanceof Text ? node.data : '';
@@ -108,15 +111,18 @@ export function noteOptions({ handle, isClosed }: ContentArgs<'noteOptions'>): n
     ]);
   }
   lastUsed = dropdown && new WeakRef(dropdown);
+  if (isClosed) lastOpened = lastUsed;
   if (dropdown) choicesBefore.set(dropdown, shownChoice(dropdown));
   return null;
 }
 
-/** Some lists give `aria-selected` to the highlighted option, and mark their choices by class. */
+/** Select2 gives `aria-selected` to the highlighted option, and marks its choices by class. */
 function isSelected(option: Element): boolean {
-  const hasClass = (ending: RegExp): boolean =>
-    [...option.classList].some((each) => ending.test(each));
-  return hasClass(/--selected$/) || (option.ariaSelected === 'true' && !hasClass(/--highlighted$/));
+  const { classList, ariaSelected } = option;
+  if (classList.contains('select2-results__option--selectable')) {
+    return classList.contains('select2-results__option--selected');
+  }
+  return ariaSelected === 'true';
 }
 
 /** A dropdown may shorten its choice, so only one that shows what it did before has refused it. */
@@ -170,13 +176,19 @@ export function listInUse(): Element | undefined {
 function searchFieldOf(dropdown: Element): Element | undefined {
   const shown = shownOf(SEARCH_FIELDS);
   const own = shown.filter((field) => contains(dropdown, field));
-  const [only, other] = own.length > 0 ? own : shown.filter((field) => !shownBefore.has(field));
+  const lists = listsNamedBy(dropdown);
+  const isInPopup = (field: Element): boolean =>
+    listsNamedBy(field).some((list) => lists.includes(list)) ||
+    (lastOpened?.deref() === dropdown && !shownBefore.has(field) && field === focusedElement());
+  const [only, other] = own.length > 0 ? own : shown.filter(isInPopup);
   return other ? undefined : only;
 }
 
 /** Where several can be chosen, a click on one that is would take it away. */
 function isChosen(dropdown: Element, option: Element): boolean {
-  if (offeredEntries.has(option)) return shownParts(dropdown).includes(firstTextOf(option));
+  if (offeredEntries.has(option)) {
+    return shownParts(dropdown, `${NOT_THE_CHOICE}, ${SEARCH_TEXT}`).includes(firstTextOf(option));
+  }
   const takesSeveral = option.matches('[aria-multiselectable=true] *');
   return option.ariaChecked === 'true' || (takesSeveral && isSelected(option));
 }

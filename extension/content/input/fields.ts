@@ -42,6 +42,13 @@ function placeCaretAtEnd(element: HTMLElement): void {
   getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 
+let hadWindowFocus = false;
+
+/** No document would check a key that is sent now. */
+export function hasFocusLeftFrame(): boolean {
+  return isFrame(focusedElement()) || (window !== top && hadWindowFocus && !document.hasFocus());
+}
+
 export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | null {
   const element = usable(handle, false);
   if (!(element instanceof Element)) return element;
@@ -51,8 +58,11 @@ export function focus({ handle, purpose }: ContentArgs<'focus'>): Obstacle | nul
   const holdsFocus = (): boolean =>
     contains(element, focusedElement()) && !isFrame(focusedElement());
   // A frame's body counts as focused even while the focus is outside the frame.
-  if (!holdsFocus() || (element === document.body && !document.hasFocus())) element.focus();
+  const isLeftBody = element === document.body && window !== top && !document.hasFocus();
+  if (isLeftBody) window.focus();
+  if (isLeftBody || !holdsFocus()) element.focus();
   if (!holdsFocus()) return { obstacle: 'unfocusable' };
+  hadWindowFocus = document.hasFocus();
   // Only now, since a field may open for writing when it gets the focus.
   if (purpose !== 'keys' && isReadOnly(element)) return { obstacle: 'readonly' };
   const isDrawn = editorContainer(element) !== undefined;
@@ -153,6 +163,14 @@ export function chooseOptions(request: ContentArgs<'chooseOptions'>): OptionMatc
   select.focus();
   for (const option of select.options) option.selected = picked.includes(option);
   const selection = rawValueOf(select);
+  const countFields = (): number => document.querySelectorAll('input, select, textarea').length;
+  const fieldsBefore = countFields();
   announceChange(select);
-  return { chosen: selection };
+  // A list such as "Add field…" is a menu: it acts on the choice, and returns to its prompt.
+  const isMenu =
+    select.selectedIndex === 0 &&
+    select.value === '' &&
+    rawValueOf(select) !== selection &&
+    countFields() > fieldsBefore;
+  return { chosen: selection, isMenu };
 }

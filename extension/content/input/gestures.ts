@@ -37,6 +37,8 @@ interface Expected {
   firstEvent: string;
   countBefore: number | undefined;
   hit?: boolean;
+  /** The pointer came here, so a press that did not may have met a frame that has just shown. */
+  hasMovedNearFrames?: boolean;
   stop: AbortController;
 }
 
@@ -145,6 +147,10 @@ export function expectGesture(request: ContentArgs<'expectGesture'>, followsKey 
   for (const type of EVENTS[gesture]) {
     addEventListener(type, fromItsStart, { capture: true, signal: current.stop.signal });
   }
+  if (gesture === 'pointer') {
+    const noteMove = (): void => void (current.hasMovedNearFrames ||= window.length > 0);
+    addEventListener('pointermove', noteMove, { capture: true, signal: current.stop.signal });
+  }
   // On Windows the menu comes after the release, when the gesture is over.
   if (opensMenu) {
     const signal = AbortSignal.timeout(EXPIRY_MS);
@@ -164,6 +170,13 @@ export function expectText(request: ContentArgs<'expectText'>): ContentResult<'e
   return obstacle ?? expectGesture({ ...request, gesture: 'text' });
 }
 
+/** A press or a key that went there is seen neither here nor in the count. */
+function mayBeInOtherFrame({ firstEvent, hasMovedNearFrames = false }: Expected): boolean {
+  if (firstEvent === 'pointermove') return false;
+  if (hasMovedNearFrames || isFrame(focusedElement())) return true;
+  return firstEvent !== 'pointerdown' && window !== top && !document.hasFocus();
+}
+
 export async function concludeGesture({
   token,
 }: ContentArgs<'concludeGesture'>): Promise<ContentResult<'concludeGesture'>> {
@@ -174,7 +187,6 @@ export async function concludeGesture({
   const expired = current.stop.signal.aborted;
   current.stop.abort();
   if (current.hit !== undefined) return current.hit ? 'hit' : 'missed';
-  // A press or a key that went into a frame is seen neither here nor in the count.
-  if (current.firstEvent !== 'pointermove' && isFrame(focusedElement())) return 'unknown';
+  if (mayBeInOtherFrame(current)) return 'unknown';
   return !expired && countOf(current.firstEvent) === current.countBefore ? 'lost' : 'unknown';
 }

@@ -28,6 +28,7 @@ const SHEETS =
   'canvas, td[tabindex], [role=gridcell], [role=grid], [role=treegrid], [role=application]';
 const EDITS_ON_CLICK =
   /(?<!\b(?:non?|not|content)[-_]?)(?<![a-z])(?:editable|inline[-_]?edit|click[-_ ]to[-_ ]edit|edit[-_]in[-_]place)(?![a-z])/i;
+const EDITORS_BUTTON = /submit|save|cancel|remove|delete|clear/i;
 const MAX_QUESTION_CHARS = 300;
 const MAX_BOX_PX = 70;
 const MIN_BOXES = 4;
@@ -54,12 +55,11 @@ function mayOpenEditor(element: Element): boolean {
 function editsOnClick(element: Element): boolean {
   const { parentElement } = element;
   const marked = parentElement?.childNodes.length === 1 ? [element, parentElement] : [element];
-  return (
-    !element.matches(`form :is(${SUBMITTERS})`) &&
-    marked.some((each) =>
-      EDITS_ON_CLICK.test(`${each.classList.value} ${each.getAttribute('title')}`),
-    )
-  );
+  const marks = marked
+    .map((each) => `${each.classList.value} ${each.getAttribute('title')}`)
+    .join();
+  const sendsForm = element.matches(SUBMITTERS) && (element as HTMLButtonElement).form !== null;
+  return !sendsForm && EDITS_ON_CLICK.test(marks) && !EDITORS_BUTTON.test(marks);
 }
 
 /** A field that shows the hand, and not the text cursor, may ignore what it gets before a click. */

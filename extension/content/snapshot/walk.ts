@@ -203,6 +203,7 @@ export class Walk {
     if (block?.role === 'table' && !this.#onScreen) block.missing = missingRowsOf(element);
     if (block?.role === 'cell' && !liesWithin(box, ownClip)) {
       block.isCut = element.textContent.trim() !== '';
+      block.goesOn = endsBelow(element, ownClip);
     }
     if (block) enter(block);
     else if (style.display !== 'inline' && style.display !== 'contents') {
@@ -308,4 +309,11 @@ function isLeaf(element: Element, scope: Scope): boolean {
 function firstLineBox(element: Element, box: Box, clip: Box): Box {
   const lines = element.getClientRects();
   return lines.length > 1 ? ([...lines].find((line) => overlaps(line, clip)) ?? box) : box;
+}
+
+function endsBelow(cell: Element, clip: Box): boolean {
+  const last = [...cell.querySelectorAll('*')].findLast(
+    (each) => each.checkVisibility() && each.textContent.trim(),
+  );
+  return last !== undefined && last.getBoundingClientRect().top >= clip.bottom - 1;
 }
