@@ -646,3 +646,13 @@ test('a cell that goes on below the screen says so', async () => {
   );
   expect(view).toMatch(/Ann\W+Note \| 7 \|\n.*Bob … \|/);
 });
+
+test('a date field keeps the focus for the OK of its own picker', async () => {
+  await show(`<input id="day" aria-label="Day" onfocus="picker.hidden = false" onblur="picker.hidden = true; value = ''">
+    <div id="picker" hidden style="position: absolute" onmousedown="return false">26 27 28 <button onclick="tell(day.value)">OK</button></div>`);
+  await act(
+    { type: 'fill', ...at('#day'), value: '2027-04-06' },
+    { type: 'click', ...at('button') },
+  );
+  expect(told()).toEqual(['2027-04-06']);
+});

@@ -43,6 +43,8 @@ test.each([
   ['https://a.example/orders', false],
   ['**/orders/*/done', true],
   ['**/orders/*/edit', false],
+  ['/orders/*/done', true],
+  ['/orders/*/edit', false],
 ])('the pattern %s matches: %s', (pattern, matches) => {
   expect(urlMatches(pattern, 'https://a.example/orders/7/done')).toBe(matches);
 });

@@ -39,6 +39,11 @@ function isUnderCalendar(button: Element): boolean {
   return CALENDAR.test(layerOver(button, hitAtCentre(button))?.textContent ?? '');
 }
 
+/** Such as the OK of the field's own picker, which would close as the field is left. */
+function isInCalendar(button: Element, field: Element): boolean {
+  return CALENDAR.test(layerOver(field, button)?.textContent ?? '');
+}
+
 export function isUnderOpenList(element: Element): boolean {
   const list = listInUse();
   return list !== undefined && !contains(list, element) && contains(list, hitAtCentre(element));
@@ -52,6 +57,7 @@ export function leaveField({ handle }: ContentArgs<'leaveField'>): ContentResult
     field.blur();
     return 'left';
   }
+  if (button && isInCalendar(button, field)) return 'stayed';
   if (!isField(field) || field.matches(OFFERS_SUGGESTIONS) || !written.delete(field)) {
     return 'stayed';
   }
