@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { actingAgent } from '../support/acting.ts';
+import { actingAgent, PASS_FOCUS } from '../support/acting.ts';
 
 const stage = actingAgent();
 const { show, told, act } = stage;
@@ -16,6 +16,13 @@ describe('text that is edited in place', () => {
     `<span title="Click to edit" onclick="${OPEN}">Old</span>`,
   ])('is clicked and filled: %s', async (html) => {
     await show(html + FIELD);
+    expect(await act(fill, { type: 'press', key: 'Enter' })).toMatch(/^Ran: fill.*verified/);
+    expect(told()).toEqual(['click', 'New']);
+  });
+
+  test('is filled though the focus first passes through elements that go', async () => {
+    await show(`<p class="editable" onclick="tell('click'); passFocusTo(field)">Old</p>
+      ${FIELD}${PASS_FOCUS}`);
     expect(await act(fill, { type: 'press', key: 'Enter' })).toMatch(/^Ran: fill.*verified/);
     expect(told()).toEqual(['click', 'New']);
   });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { actingAgent } from '../support/acting.ts';
+import { actingAgent, PASS_FOCUS } from '../support/acting.ts';
 import { launchAgent, refIn } from '../support/agent.ts';
 import { thisTest } from '../support/scope.ts';
 import { serveSite } from '../support/site.ts';
@@ -63,6 +63,20 @@ describe('type', () => {
     await act({ type: 'type', locator: { text: 'Rome' }, value: 'Bern' }, enter);
     expect(told()).toEqual(['Oslo,Lima', 'Rome,Bern']);
   });
+
+  test.each(['click', 'keydown'])(
+    'clicks a cell once, though its %s passes the focus through elements that go',
+    async (event) => {
+      await show(`<div role="grid" onmousedown="tell('pressed')">
+        <div role="gridcell" tabindex="0" on${event}="passFocusTo(field)">Oslo</div></div>
+        <input id="field" hidden onchange="tell(value)">${PASS_FOCUS}`);
+      await act(
+        { type: 'type', locator: { role: 'gridcell' }, value: 'Lima' },
+        { type: 'press', key: 'Enter' },
+      );
+      expect(told()).toEqual(['pressed', 'Lima']);
+    },
+  );
 
   test('gives the first key again to an editor that opens with the old value', async () => {
     await show(`<div role="grid"><div role="gridcell" tabindex="0" onkeydown="event.target === this && event.preventDefault(); field.hidden = false; field.focus()">

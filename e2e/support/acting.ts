@@ -11,6 +11,21 @@ export const TELL = `<script>function tell(body) {
   request.send(String(body));
 }</script>`;
 
+/** Gives a page `passFocusTo`, which focuses one short-lived element after another, and then the one given. */
+export const PASS_FOCUS = `<script>function passFocusTo(last) {
+  const end = performance.now() + 150;
+  const { port1, port2 } = new MessageChannel();
+  let holder;
+  (port1.onmessage = () => {
+    holder?.remove();
+    if (performance.now() > end) return (last.hidden = false), last.focus();
+    holder = document.body.appendChild(document.createElement('button'));
+    holder.textContent = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+    holder.focus();
+    port2.postMessage('');
+  })();
+}</script>`;
+
 /** One agent for a file's tests. `show` opens a page, and `told` is what pages have reported since. */
 export function actingAgent(flags = RELAXED) {
   const scope = sharedScope();

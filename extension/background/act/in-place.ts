@@ -4,6 +4,7 @@ import { isObstacle } from '../../messages/content.ts';
 import { pointOf } from '../input/aim.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import type { Frame } from '../page/frame.ts';
+import { ignoreStale } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { clickOn, withFieldLeft } from './click.ts';
 import { type ActingStep, withoutRetry } from './step.ts';
@@ -31,8 +32,9 @@ async function clickText(
     const field = await poll(page, EDITOR_WAIT_MS, async () => {
       const { handle } = await frame.ask('focused', {});
       if (handle !== text.handle && handle === before.handle) return undefined;
-      const focused = await resolveTarget(page, { frame, handle });
-      return ['text', 'preset'].includes(focused.info.inputKind) ? focused : undefined;
+      // What has the focus on the way to the field may be gone already.
+      const focused = await ignoreStale(resolveTarget(page, { frame, handle }));
+      return focused && ['text', 'preset'].includes(focused.info.inputKind) ? focused : undefined;
     });
     if (!field) throw new BrowserError('ACTION_FAILED', `${label} opened no field.`);
     if ((await countFields(frame)) <= fieldsBefore + 1) return field;

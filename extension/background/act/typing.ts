@@ -6,7 +6,8 @@ import { isObstacle, MAX_BOX_CHARS, type Obstacle } from '../../messages/content
 import type { Input } from '../input/input.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
-import { framesOf } from '../page/frames.ts';
+import type { PageElement } from '../page/frame.ts';
+import { framesOf, ignoreStale } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
 import { focusedTarget } from '../page/targets.ts';
 import { clickOn } from './click.ts';
@@ -34,20 +35,18 @@ function charactersOf(text: string): string[] {
 /** Enter could send a message and Tab leave the field, so those go in as text, as emoji do. */
 const isKey = (character: string): boolean => character.length === 1 && !/\p{Cc}/u.test(character);
 
-/** The element that has taken the focus from the target, in the same document. */
-async function nextFocus(
+/** The element that has taken the focus from the target, in the same document. One that has gone meanwhile does not count. */
+function nextFocus(
   page: ActingStep,
   target: ResolvedTarget,
   waitMs: number,
 ): Promise<ResolvedTarget | undefined> {
-  const moved = await poll(page, waitMs, async () => {
+  return poll(page, waitMs, async () => {
     const focused = await focusedTarget(page);
-    return focused.handle === target.handle ? undefined : focused;
+    if (focused.handle === target.handle) return undefined;
+    if (focused.frame.documentId !== target.frame.documentId) throw focusLeft(target);
+    return ignoreStale(resolveTarget(page, focused));
   });
-  if (!moved || moved.frame.documentId === target.frame.documentId) {
-    return moved && resolveTarget(page, moved);
-  }
-  throw focusLeft(target);
 }
 
 function focusLeft({ label }: ResolvedTarget): BrowserError {
@@ -133,13 +132,9 @@ class Typing {
   }
 }
 
-/** Only one key goes to the cell itself, since a page may take each for a command. Returns the editor that it opens. */
-async function openEditor(
-  page: ActingStep,
-  cell: ResolvedTarget,
-  key: string,
-): Promise<ResolvedTarget> {
-  const { frame, handle, label } = cell;
+/** Only one key goes to the cell itself, since a page may take each for a command. */
+async function pressFirstKey(page: ActingStep, cell: ResolvedTarget, key: string): Promise<void> {
+  const { frame, handle } = cell;
   const input = await requestInput(page, {
     kind: 'press',
     target: cell,
@@ -153,14 +148,14 @@ async function openEditor(
       (await input.ask(frame, 'focus', { handle, purpose: 'keys' })) ??
       input.pressKey(cell, { modifiers: [], key }),
   );
-  const opening = async (): Promise<ResolvedTarget> => {
-    const editor = await nextFocus(page, cell, FOCUS_WAIT_MS);
-    if (editor?.info.inputKind === 'text') return editor;
-    throw new BrowserError('ACTION_FAILED', `${label} opened no editor.`, {
-      hint: 'Double-click it or press Enter on it, then type or fill.',
-    });
-  };
-  return withoutRetry(() => 'The first key was pressed.', opening());
+}
+
+async function editorOf(page: ActingStep, cell: ResolvedTarget): Promise<ResolvedTarget> {
+  const editor = await nextFocus(page, cell, FOCUS_WAIT_MS);
+  if (editor?.info.inputKind === 'text') return editor;
+  throw new BrowserError('ACTION_FAILED', `${cell.label} opened no editor.`, {
+    hint: 'Double-click it or press Enter on it, then type or fill.',
+  });
 }
 
 function assertTakes(target: ResolvedTarget, text: string): void {
@@ -178,12 +173,17 @@ function assertTakes(target: ResolvedTarget, text: string): void {
   }
 }
 
-/** A grid learns which cell is meant from a click, and then puts the focus where it wants the keys. */
-async function selectCell(page: ActingStep, cell: ResolvedTarget): Promise<ResolvedTarget> {
-  const before = await focusedTarget(page);
-  await clickOn(page, cell);
+/** Where a grid has put the focus after a click on its cell. */
+async function focusAfterClick(
+  page: ActingStep,
+  cell: ResolvedTarget,
+  before: PageElement,
+): Promise<ResolvedTarget> {
   await cell.frame.ask('nextFrame', {});
-  const focused = await resolveTarget(page, await focusedTarget(page));
+  const focused = await poll(page, FOCUS_WAIT_MS, async () =>
+    ignoreStale(resolveTarget(page, await focusedTarget(page))),
+  );
+  if (!focused) throw focusLeft(cell);
   const { role, inputKind, isUnseen } = focused.info;
   if (role === 'generic') {
     return { ...focused, label: cell.label, info: { ...focused.info, isCell: true } };
@@ -195,61 +195,74 @@ async function selectCell(page: ActingStep, cell: ResolvedTarget): Promise<Resol
   );
 }
 
-/** The field that the rest of the text goes to, and whether the first key has opened it. */
-async function editorOfCell(
-  page: ActingStep,
-  cell: ResolvedTarget,
-  key: string,
-  needsClick: boolean,
-): Promise<{ target: ResolvedTarget; wasOpened: boolean }> {
-  const selected = needsClick ? await selectCell(page, cell) : cell;
-  if (!selected.info.isCell) return { target: selected, wasOpened: false };
-  const opening = openEditor(page, selected, key);
-  return {
-    target: await (needsClick ? withoutRetry(() => 'It was clicked.', opening) : opening),
-    wasOpened: true,
-  };
-}
-
+/** Types the text into `target`, which is `given` itself or the editor of that cell. */
 async function typeInto(
   page: ActingStep,
   given: ResolvedTarget,
-  step: StepOf<'type'>,
+  target: ResolvedTarget,
+  text: string,
+  start: (typing: Typing) => Promise<void>,
 ): Promise<StepOutcome> {
-  const characters = charactersOf(step.value);
-  const hasTarget = countTargets(step) > 0;
-  const [first = ''] = characters;
-  const isCell = given.info.isCell && isKey(first);
-  if (isCell) assertFits({ ...given, info: { ...given.info, isOneLine: true } }, step.value);
-  const { target, wasOpened } = isCell
-    ? await editorOfCell(page, given, first, hasTarget)
-    : { target: given, wasOpened: false };
-  assertTakes(target, step.value);
-  const input = await requestInput(page, { kind: 'fill', target, text: step.value });
+  const characters = charactersOf(text);
+  assertTakes(target, text);
+  const input = await requestInput(page, { kind: 'fill', target, text });
   const typing = new Typing(page, input, target, characters);
-  if (wasOpened) await typing.goOnInEditor(first);
-  else await typing.focus(hasTarget && !isCell ? 'append' : 'continue');
+  await start(typing);
 
   const progress = (): string => `${typing.typed} of ${characters.length} characters were typed.`;
   while (typing.typed < characters.length) {
-    await (typing.typed === 0 && !isCell
-      ? typing.typeMore()
-      : withoutRetry(progress, typing.typeMore()));
+    await (typing.typed === 0 ? typing.typeMore() : withoutRetry(progress, typing.typeMore()));
   }
   const { writes } = typing;
-  const detail = isCell
-    ? 'its editor is still open'
-    : writes.length > 1
-      ? `over ${writes.length} fields`
-      : undefined;
+  const detail =
+    target !== given
+      ? 'its editor is still open'
+      : writes.length > 1
+        ? `over ${writes.length} fields`
+        : undefined;
   const isInEditor = target.info.editor && true;
   return { target: given, writes, report: { ...named(page, given), detail, isInEditor } };
 }
 
+/** Neither the click nor the first key is ever repeated, whatever becomes of the cell afterwards. */
+async function typeInCell(
+  page: ActingStep,
+  cell: ResolvedTarget,
+  text: string,
+  key: string,
+  needsClick: boolean,
+): Promise<StepOutcome> {
+  assertFits({ ...cell, info: { ...cell.info, isOneLine: true } }, text);
+  const typeAt = async (focused: ResolvedTarget): Promise<StepOutcome> => {
+    if (!focused.info.isCell) {
+      return typeInto(page, cell, focused, text, (typing) => typing.focus('continue'));
+    }
+    await pressFirstKey(page, focused, key);
+    return withoutRetry(
+      () => 'The first key was pressed.',
+      editorOf(page, focused).then((editor) =>
+        typeInto(page, cell, editor, text, (typing) => typing.goOnInEditor(key)),
+      ),
+    );
+  };
+  if (!needsClick) return typeAt(cell);
+  // A grid learns which cell is meant from a click, and then puts the focus where it wants the keys.
+  const before = await focusedTarget(page);
+  await clickOn(page, cell);
+  return withoutRetry(() => 'It was clicked.', focusAfterClick(page, cell, before).then(typeAt));
+}
+
 export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
-  return withTarget(page, step, (target) =>
-    countTargets(step) > 0 && !target.info.isCell
-      ? withFieldOpened(page, target, (field) => typeInto(page, field, step))
-      : typeInto(page, target, step),
-  );
+  const { value } = step;
+  const hasTarget = countTargets(step) > 0;
+  const [first = ''] = charactersOf(value);
+  const typeInField = (field: ResolvedTarget): Promise<StepOutcome> =>
+    typeInto(page, field, field, value, (typing) =>
+      typing.focus(hasTarget ? 'append' : 'continue'),
+    );
+  return withTarget(page, step, (target) => {
+    const { isCell } = target.info;
+    if (isCell && isKey(first)) return typeInCell(page, target, value, first, hasTarget);
+    return hasTarget && !isCell ? withFieldOpened(page, target, typeInField) : typeInField(target);
+  });
 }
