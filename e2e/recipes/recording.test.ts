@@ -63,7 +63,14 @@ test('a form is recorded without its slips and its secret, rehearsed with nothin
   await page.keyboard.press('Tab');
   for (const key of ['ArrowDown', 'ArrowDown', 'ArrowUp']) await page.keyboard.press(key);
   for (const name of ['Newsletter', 'Terms', 'Newsletter']) await page.getByText(name).click();
+  const startOfWorker = () =>
+    own.chrome.inWorker('chrome.runtime.onMessage.hasListeners() ? performance.timeOrigin : 0');
+  const firstStart = await startOfWorker();
   await own.chrome.stopWorker();
+  // A worker that is going away never answers.
+  await expect
+    .poll(() => Promise.race([startOfWorker(), sleep(1000, 0)]))
+    .toBeGreaterThan(firstStart);
   await expect.poll(own.steps).toHaveLength(7);
   await page.getByRole('button').click();
   await page.getByText('has joined').waitFor();
@@ -115,6 +122,44 @@ test('a form is recorded without its slips and its secret, rehearsed with nothin
     ]),
   ).not.toContain('canary');
   expect(await own.tabsOn(site.origin)).toBe(0);
+});
+
+test.each([
+  // Chrome may or may not get the click to a worker that is starting.
+  ['while the worker is stopped', true, /^Click “Join”$|^A step may be missing here/],
+  ['just before Finish', false, /^Click “Join”$/],
+])('a change that is sent %s is known, and a check is asked for', async (_, stops, step) => {
+  const { own } = stage;
+  const sent = Promise.withResolvers();
+  const site = await serveSite(thisTest, 'a.test', {
+    '/': FORM,
+    '/joined': (_request, response) => {
+      sent.resolve();
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<p>You have joined');
+    },
+  });
+  const page = await own.begin(site.origin);
+  await page.getByText('Terms').click();
+  await expect.poll(own.steps).toHaveLength(2);
+  const finish = await own.button('Finish').elementHandle();
+  await page.getByRole('button').hover();
+  if (stops) await own.chrome.stopWorker();
+  await page.mouse.down();
+  await Promise.all([
+    page.mouse.up(),
+    sent.promise.then(async () => {
+      if (stops) await expect.poll(own.steps).toHaveLength(3);
+      await finish.evaluate((button) => button.click());
+    }),
+  ]);
+  await own.view.getByText('This job changes something').waitFor();
+  await page.getByText('You have joined').click();
+  await own.finish();
+  await page.close();
+  expect((await own.steps()).slice(2)).toEqual([
+    expect.stringMatching(step),
+    'Check that the page shows “You have joined”',
+  ]);
 });
 
 test('frames, a new tab, a reload, a dialog, a menu under the pointer, an upload and a download become steps', async () => {

@@ -97,6 +97,7 @@ browser.runtime.onConnect.addListener((port) => panels.connect(port, ready));
 browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) =>
   onContentMessage(stores, recipes.recorder, ready, message, sender),
 );
+recipes.recorder.listenFromStart(ready);
 browser.notifications.onClicked.addListener(openPanel);
 browser.notifications.onClicked.addListener(whenReady(onNotificationClick));
 browser.alarms.onAlarm.addListener(whenReady(tidyUp));

@@ -143,7 +143,7 @@ export type RecipeCommand =
   | { type: 'forgetRows'; family: string }
   | { type: 'startRecording'; id: string; tabId: number }
   | { type: 'point'; at?: Pointing }
-  | { type: 'endRecording'; keeps: boolean }
+  | { type: 'endRecording'; keeps: boolean; skipsCheck?: boolean }
   /** With a `chat`, the changes are those that its agent has sent. */
   | { type: 'addDraft'; draft: NewDraft; chat?: string }
   | ({ type: 'editDraft' } & Pick<Draft, 'id' | 'name' | 'choices'>)

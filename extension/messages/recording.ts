@@ -11,7 +11,8 @@ export const PAGE_EVENT = 'dsh-chrome-agent:recorded';
 export type Pointing = 'value' | 'list' | 'success' | 'next';
 
 /** What cannot be recorded. The panel has words for each. */
-export type Unrecordable = 'canvas' | 'drag' | 'editor' | 'clipboard' | 'unnamed' | 'tab';
+export type Unrecordable =
+  'canvas' | 'drag' | 'editor' | 'clipboard' | 'unnamed' | 'tab' | 'missed';
 
 /** One thing that the person has done. */
 export interface Action extends Omit<JournalEntry, 'seq'> {
@@ -67,6 +68,6 @@ export interface RecordingState {
   pointing?: Pointing;
   /** What they pointed at last was not what was asked for. */
   hasMissed?: boolean;
-  /** It has sent a change, and nothing after that would show whether it worked. */
-  lacksCheck: boolean;
+  /** They want to finish, but it has sent a change, and nothing after that would show whether it worked. */
+  needsCheck: boolean;
 }

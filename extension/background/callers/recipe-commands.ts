@@ -127,7 +127,7 @@ export class RecipeCommands {
     startRecording: ({ id, tabId }) =>
       this.#stores.drafts.find(id) ? undefined : this.recorder.start(id, tabId),
     point: ({ at }) => this.recorder.point(at),
-    endRecording: ({ keeps }) => this.recorder.finish(keeps),
+    endRecording: ({ keeps, skipsCheck }) => this.recorder.finish(keeps, skipsCheck),
 
     addDraft: ({ draft, chat = '' }) => {
       const hosts =

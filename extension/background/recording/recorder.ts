@@ -19,6 +19,7 @@ import {
   noteAction,
   noteDownload,
   noteLeading,
+  noteMissedStep,
   noteNavigation,
   type Recording,
   tabIn,
@@ -37,6 +38,9 @@ export class Recorder {
   readonly #stores: Stores;
   readonly #inOrder = pLimit(1);
   #recording: Recording | undefined;
+  #ready = Promise.resolve();
+  /** The worker has started during the recording, and has heard of no action since. */
+  #mayHaveMissed = false;
   #stopListening = (): void => undefined;
 
   constructor(stores: Stores) {
@@ -49,7 +53,7 @@ export class Recorder {
 
   get state(): RecordingState | undefined {
     if (!this.#recording) return undefined;
-    const { id, tabs, actions, secrets, pointing, hasMissed } = this.#recording;
+    const { id, tabs, actions, secrets, pointing, hasMissed, isFinishing } = this.#recording;
     const kept = entriesOf(actions, secrets);
     return {
       id,
@@ -57,15 +61,21 @@ export class Recorder {
       entries: kept.entries,
       pointing,
       hasMissed,
-      lacksCheck: lacksCheck(kept),
+      needsCheck: isFinishing === true && lacksCheck(kept),
     };
+  }
+
+  /** Before it is known whether a recording is on, or what happens while the worker starts would be lost. */
+  listenFromStart(ready: Promise<void>): void {
+    this.#ready = ready;
+    this.#listen();
   }
 
   async load(): Promise<void> {
     this.#recording = await this.#stores.sessionStorage.get<Recording>(KEY);
-    if (!this.#recording) return;
-    this.#listen();
-    void this.#startEverywhere();
+    this.#mayHaveMissed = this.#recording !== undefined;
+    if (this.#recording) void this.#startEverywhere();
+    else this.#stopListening();
   }
 
   async start(id: string, tabId: number): Promise<void> {
@@ -73,6 +83,7 @@ export class Recorder {
     if (this.#recording) return;
     if (!this.#mayRecord(siteOf(url))) throw new Error('This page cannot be recorded.');
     this.#recording = newRecording(id, tabId, url);
+    this.#mayHaveMissed = false;
     // An agent's input could not be told from theirs.
     const agents = findTab(this.#stores, tabId);
     if (agents) await handBack(agents, 'keep');
@@ -88,8 +99,8 @@ export class Recorder {
     await this.#update(() => undefined);
   }
 
-  /** The draft has the recording's id. */
-  async finish(keeps: boolean): Promise<void> {
+  /** The draft has the recording's id. Whether it lacks a check is decided here, since the panel hears of a change late. */
+  async finish(keeps: boolean, skipsCheck = false): Promise<void> {
     const recording = this.#recording;
     if (!recording) return;
     await Promise.all(recording.tabs.map(({ id }) => stopIn({ tabId: id, allFrames: true })));
@@ -98,13 +109,15 @@ export class Recorder {
       if (this.#recording !== recording) return;
       const { id, actions, secrets } = recording;
       const isSensitive = actions.some(({ url = '' }) => this.#stores.settings.isSensitive(url));
-      const { entries, changes } = entriesOf(
+      const kept = entriesOf(
         actions.map((each) => ({ ...each, isPrivate: isSensitive || undefined })),
         secrets,
       );
-      if (keeps) {
-        await addDraft(this.#stores, { id, name: '', entries, changes });
+      if (keeps && !skipsCheck && lacksCheck(kept)) {
+        recording.isFinishing = true;
+        return void this.point('success');
       }
+      if (keeps) await addDraft(this.#stores, { id, name: '', ...kept });
       this.#stopListening();
       this.#recording = undefined;
       await this.#stores.sessionStorage.remove(KEY);
@@ -141,6 +154,7 @@ export class Recorder {
     const last = actions.at(-1);
     switch (event.type) {
       case 'action': {
+        this.#mayHaveMissed = false;
         const { action, hasFrames, framePlace } = event;
         const isGone = site !== undefined && !this.#mayRecord(site);
         const given = isGone
@@ -215,6 +229,7 @@ export class Recorder {
 
   /** Only for as long as it records, so that nobody's other browsing wakes the worker. */
   #listen(): void {
+    this.#stopListening();
     const { webNavigation, webRequest, downloads } = browser;
     const isOurs = (tabId: number): boolean =>
       this.#recording !== undefined && tabIn(this.#recording, tabId) !== undefined;
@@ -226,7 +241,10 @@ export class Recorder {
       (isNewDocument: boolean) =>
       (navigation: Navigation & FrameEvent): void => {
         if (navigation.frameId !== 0 || !isOurs(navigation.tabId)) return;
-        this.#updateSoon((recording) => noteNavigation(recording, navigation, isNewDocument));
+        this.#updateSoon((recording) => {
+          if (this.#mayHaveMissed && isNewDocument) noteMissedStep(recording, navigation);
+          noteNavigation(recording, navigation, isNewDocument);
+        });
       };
     const ends: (() => void)[] = [];
     const on = <Listener>(
@@ -234,8 +252,10 @@ export class Recorder {
       listener: NoInfer<Listener> & ((...args: never[]) => unknown),
       ...more: unknown[]
     ): void => {
-      event.addListener(listener, ...more);
-      ends.push(() => event.removeListener(listener));
+      const whenReady = ((...args: never[]) =>
+        void this.#ready.then(() => listener(...args))) as typeof listener;
+      event.addListener(whenReady, ...more);
+      ends.push(() => event.removeListener(whenReady));
     };
     on(webNavigation.onCommitted, inject);
     on(webNavigation.onCompleted, inject);

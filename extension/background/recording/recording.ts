@@ -30,6 +30,8 @@ export interface Recording {
   secrets: string[];
   pointing?: Pointing;
   hasMissed?: boolean;
+  /** They have pressed Finish, and have been asked for a check. */
+  isFinishing?: boolean;
 }
 
 export const newTab = (id: number, opener?: number): RecordedTab => ({
@@ -127,6 +129,18 @@ export interface Navigation {
   timeStamp: number;
   transitionType: string;
   transitionQualifiers: string[];
+}
+
+/** Chrome drops a page's word of a click if the page goes before the worker has started. */
+export function noteMissedStep(
+  { actions }: Recording,
+  { timeStamp: at, transitionType, transitionQualifiers: qualifiers }: Navigation,
+): void {
+  const isFromPage =
+    ['link', 'form_submit'].includes(transitionType) &&
+    !qualifiers.some((each) => ['client_redirect', 'forward_back'].includes(each));
+  if (!isFromPage || actions.at(-1)?.unmapped === 'missed') return;
+  addAction(actions, { element: 'missed', at, unmapped: 'missed' satisfies Unrecordable });
 }
 
 /** Only what the person does in Chrome's own controls is a step. The rest follows from a step. */

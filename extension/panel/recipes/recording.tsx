@@ -1,6 +1,6 @@
 import { BadgeCheck, ChevronsRight, type LucideIcon, Table2, TextSelect } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Pointing, RecordingState } from '../../messages/recording.ts';
 import { useKnownTabs } from '../parts/browser-tabs.ts';
 import { ConfirmButton } from '../parts/confirm-button.tsx';
@@ -21,10 +21,9 @@ export function Recording({
   entries,
   pointing,
   hasMissed,
-  lacksCheck,
+  needsCheck,
 }: RecordingState): JSX.Element {
   const { front } = useKnownTabs();
-  const [isFinishing, setFinishing] = useState(false);
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(
     () => void list.current?.lastElementChild?.scrollIntoView({ block: 'nearest' }),
@@ -33,12 +32,7 @@ export function Recording({
   const point = (at?: Pointing): void => send({ type: 'point', at });
   const hasList = entries.some(({ step, row }) => step?.type === 'each' || row);
   const offered = (Object.keys(ICONS) as Pointing[]).filter((each) => each !== 'next' || hasList);
-  const needsCheck = isFinishing && lacksCheck;
-  const finish = (): void => {
-    if (!lacksCheck || isFinishing) return send({ type: 'endRecording', keeps: true });
-    setFinishing(true);
-    point('success');
-  };
+  const finish = (): void => send({ type: 'endRecording', keeps: true, skipsCheck: needsCheck });
   return (
     <>
       <div class="view recording">
