@@ -42,6 +42,8 @@ test('what a sensitive site has shown to a run is not stored to be read, and is 
   await own.restart();
   await own.open('Balance');
   await own.lastRun().getByText('was not kept').waitFor();
+  // The rows are fetched after that notice is drawn.
+  await own.lastRun().getByRole('table').waitFor();
   expect(await own.lastRun().innerText()).toMatch(/^(?![^]*canary)[^]*Done\s+A-3/);
 });
 
