@@ -255,14 +255,14 @@ async function typeInCell(
 export function type(page: ActingStep, step: StepOf<'type'>): Promise<StepOutcome> {
   const { value } = step;
   const hasTarget = countTargets(step) > 0;
-  const [first = ''] = charactersOf(value);
   const typeInField = (field: ResolvedTarget): Promise<StepOutcome> =>
     typeInto(page, field, field, value, (typing) =>
       typing.focus(hasTarget ? 'append' : 'continue'),
     );
   return withTarget(page, step, (target) => {
     const { isCell } = target.info;
-    if (isCell && isKey(first)) return typeInCell(page, target, value, first, hasTarget);
+    const [first = ''] = isCell ? charactersOf(value) : [];
+    if (isKey(first)) return typeInCell(page, target, value, first, hasTarget);
     return hasTarget && !isCell ? withFieldOpened(page, target, typeInField) : typeInField(target);
   });
 }
