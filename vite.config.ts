@@ -27,12 +27,11 @@ function hashSources(): string {
 
 const build: Build = { version: packageJson.version, id: hashSources() };
 
-/** Every page that the agent opens parses this script, so it loses its comments and white space. Its map keeps them. */
+/** Every page that the agent opens parses this script, so it loses its comments, white space and local names. Its map keeps them. */
 function compactContentScript(): void {
   const path = join(OUT_DIR, 'extension', 'content', 'index.js');
   const { code, map, errors } = minifySync('readable.js', readFileSync(path, 'utf8'), {
     compress: false,
-    mangle: false,
     sourcemap: true,
   });
   if (errors[0]) throw new Error(errors[0].message);
