@@ -132,12 +132,18 @@ export class Frame {
     };
 
     const result = await this.#whilePresent(work()).catch((error: unknown) => {
-      throw /No (document|frame|tab)|was removed|error page/i.test(messageOf(error))
-        ? pageIsGone()
-        : error;
+      throw this.#isGone(messageOf(error)) ? pageIsGone() : error;
     });
     if (typeof result !== 'string') throw pageIsGone();
     return result;
+  }
+
+  /** Chrome also refuses a frame that is turning into its PDF viewer, and that is no failure of the page around it. */
+  #isGone(problem: string): boolean {
+    return (
+      /No (document|frame|tab)|was removed|error page/i.test(problem) ||
+      (this.parent !== undefined && /Cannot access/i.test(problem))
+    );
   }
 
   /** A page that goes into the back-forward cache is frozen, and never answers. */
