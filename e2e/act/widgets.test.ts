@@ -78,6 +78,18 @@ describe('type', () => {
     },
   );
 
+  test.each(['click', 'keydown'])(
+    "waits for a cell's editor while its %s leaves the focus on a button for a moment",
+    async (event) => {
+      await show(`<div role="grid"><div role="gridcell" tabindex="0"
+        on${event}="tool.focus(); setTimeout(() => { field.hidden = false; field.focus() }, 150)">Oslo</div></div>
+        <button id="tool">Undo</button><input id="field" hidden>`);
+      expect(await act({ type: 'type', locator: { role: 'gridcell' }, value: 'Lima' })).toContain(
+        'value="Lima"',
+      );
+    },
+  );
+
   test('gives the first key again to an editor that opens with the old value', async () => {
     await show(`<div role="grid"><div role="gridcell" tabindex="0" onkeydown="event.target === this && event.preventDefault(); field.hidden = false; field.focus()">
       Oslo <input id="field" value="Oslo" hidden></div></div>`);

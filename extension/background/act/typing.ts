@@ -35,17 +35,33 @@ function charactersOf(text: string): string[] {
 /** Enter could send a message and Tab leave the field, so those go in as text, as emoji do. */
 const isKey = (character: string): boolean => character.length === 1 && !/\p{Cc}/u.test(character);
 
-/** The element that has taken the focus from the target, in the same document. One that has gone meanwhile does not count. */
+/** The focus may pass through other elements on its way to one that takes keys. If it gets to none, this is the last that had it. */
+async function awaitFocus(
+  page: ActingStep,
+  waitMs: number,
+  takesKeys: (focused: ResolvedTarget) => boolean,
+  counts: (focused: PageElement) => boolean = () => true,
+): Promise<ResolvedTarget | undefined> {
+  let last: ResolvedTarget | undefined;
+  await poll(page, waitMs, async () => {
+    const focused = await focusedTarget(page);
+    last = counts(focused) ? await ignoreStale(resolveTarget(page, focused)) : undefined;
+    return (last && takesKeys(last)) || undefined;
+  });
+  return last;
+}
+
+const isTextField = ({ info }: ResolvedTarget): boolean => info.inputKind === 'text';
+
+/** The element that has taken the focus from the target, in the same document. */
 function nextFocus(
   page: ActingStep,
   target: ResolvedTarget,
   waitMs: number,
 ): Promise<ResolvedTarget | undefined> {
-  return poll(page, waitMs, async () => {
-    const focused = await focusedTarget(page);
-    if (focused.handle === target.handle) return undefined;
-    if (focused.frame.documentId !== target.frame.documentId) throw focusLeft(target);
-    return ignoreStale(resolveTarget(page, focused));
+  return awaitFocus(page, waitMs, isTextField, ({ frame, handle }) => {
+    if (frame.documentId !== target.frame.documentId) throw focusLeft(target);
+    return handle !== target.handle;
   });
 }
 
@@ -152,7 +168,7 @@ async function pressFirstKey(page: ActingStep, cell: ResolvedTarget, key: string
 
 async function editorOf(page: ActingStep, cell: ResolvedTarget): Promise<ResolvedTarget> {
   const editor = await nextFocus(page, cell, FOCUS_WAIT_MS);
-  if (editor?.info.inputKind === 'text') return editor;
+  if (editor && isTextField(editor)) return editor;
   throw new BrowserError('ACTION_FAILED', `${cell.label} opened no editor.`, {
     hint: 'Double-click it or press Enter on it, then type or fill.',
   });
@@ -180,8 +196,10 @@ async function focusAfterClick(
   before: PageElement,
 ): Promise<ResolvedTarget> {
   await cell.frame.ask('nextFrame', {});
-  const focused = await poll(page, FOCUS_WAIT_MS, async () =>
-    ignoreStale(resolveTarget(page, await focusedTarget(page))),
+  const focused = await awaitFocus(
+    page,
+    FOCUS_WAIT_MS,
+    (each) => isTextField(each) || each.info.isCell === true || each.info.role === 'generic',
   );
   if (!focused) throw focusLeft(cell);
   const { role, inputKind, isUnseen } = focused.info;
