@@ -55,6 +55,8 @@ export const observationSchema = z.object({
   keptFrom: z.string().optional(),
   /** Alerts and errors that the page has shown since the last view, and that this one lacks. Already escaped. */
   messages: z.array(z.object({ text: z.string(), isGone: z.boolean() })).optional(),
+  /** A sentence for each value that an earlier call has set, and that the page has taken back since. */
+  losses: z.array(z.string()).optional(),
   /** What went wrong in the page during the call. */
   problems: z.object({ errors: z.number(), failedRequests: z.number() }).optional(),
   /** The downloads that this tab began, and that have not been reported as ended. */

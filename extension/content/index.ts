@@ -12,6 +12,7 @@ import {
   secretValues,
   watchForRevealedPasswords,
 } from './dom/secrets.ts';
+import { answerWorker } from './dom/tell-worker.ts';
 import { focusedElement, nextFrame } from './dom/tree.ts';
 import * as visibility from './dom/visibility.ts';
 import * as builtins from './extract/builtins.ts';
@@ -32,6 +33,7 @@ import { leaveField } from './input/filled-fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
 import * as inspect from './input/inspect.ts';
+import { expectChanges, watchChanges } from './input/page-changes.ts';
 import * as pageTools from './input/page-tools.ts';
 import * as quiet from './input/quiet.ts';
 import * as readBack from './input/read-back.ts';
@@ -92,6 +94,8 @@ const entry: ContentEntry = async (method, args, probeEvent) => {
   useProbeEvent(probeEvent);
   try {
     if (method === 'quiet' || method === 'collect' || method === 'inspect') watchForMessages();
+    if (method === 'collect') watchChanges();
+    if (method === 'inspect') expectChanges();
     return JSON.stringify({ instance: INSTANCE, value: await api[method](args as never) });
   } catch (error) {
     return JSON.stringify({ instance: INSTANCE, error: String(error) });
@@ -101,6 +105,7 @@ const entry: ContentEntry = async (method, args, probeEvent) => {
 // An element whose id is this name shows on the window too, so look for a function.
 if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
+  answerWorker({ call: (method, args, probeEvent) => entry(method, JSON.parse(args), probeEvent) });
   listenForFrames();
   watchForRevealedPasswords();
   reportSecretsAsTheyLeave();

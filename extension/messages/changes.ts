@@ -56,6 +56,8 @@ export interface WindowEvents {
   verdict: { id: string; verdict: Verdict };
   /** A timer has been set that may send something at this time. */
   timer: { dueAt: number };
+  /** The wrappers cancel it if, of what began `since`, nothing is due by `until` and nothing was asked for after `askedSince`. */
+  isIdle: { since: number; askedSince: number; until: number };
   /** The messenger cancels it if what the page does now may follow the agent's input. */
   whose: object;
   outside: { id: string; request: OutsideRequest };

@@ -12,6 +12,7 @@ import type {
   ElementQuery,
   FieldState,
   InputGuard,
+  InputReceipt,
   Inspected,
   Layout,
   ListLook,
@@ -86,8 +87,16 @@ export interface ReadMethods {
   /** Whether the element's content has changed since then. */
   wheelHadEffect(request: object): Promise<boolean>;
   reveal(request: { handle: Handle }): Obstacle | null;
-  /** `ofContent` waits only for nodes and text, not for styles and transitions. */
-  quiet(request: { capMs: number; ofContent?: boolean }): Promise<{ showsSpinner: boolean }>;
+  /**
+   * `ofContent` waits only for nodes and text, not for styles and transitions. With `since`, the time of
+   * the step, it ends as soon as the page has nothing under way that began after that.
+   */
+  quiet(request: {
+    capMs: number;
+    ofContent?: boolean;
+    since?: number;
+  }): Promise<{ showsSpinner: boolean }>;
+  idle(request: { since: number; until: number }): Promise<null>;
   spinnersGone(request: { capMs: number }): Promise<boolean>;
   /** Resolves once a new document has added nothing and loaded nothing for a while. */
   startedUp(request: object): Promise<null>;
@@ -251,3 +260,11 @@ export type ContentEntry = (
   args: unknown,
   probeEvent?: string,
 ) => Promise<string>;
+
+/** The two ends of the port between a document and the worker. `args` is JSON text too. */
+export interface ContentEnd {
+  call(method: ContentMethod, args: string, probeEvent: string): Promise<string>;
+}
+export interface WorkerEnd {
+  receipt(receipt: InputReceipt): void;
+}

@@ -8,6 +8,7 @@ import { wrapForms } from './forms.ts';
 import { listenForVerdicts } from './holding.ts';
 import { wrapNavigation } from './navigation.ts';
 import { listenForAnswers, takeBinding } from './outside.ts';
+import { trackPendingWork } from './pending-work.ts';
 import { wrapPrint } from './print.ts';
 import { wrapPrompts } from './prompts.ts';
 import { wrapSockets } from './sockets.ts';
@@ -32,4 +33,5 @@ if (!Object.hasOwn(window, INSTALLED)) {
   wrapClipboard();
   wrapPrompts();
   wrapBlobs();
+  trackPendingWork();
 }

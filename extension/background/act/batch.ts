@@ -91,7 +91,7 @@ export async function runBatch(
         (await showsText(page, expect.text));
       if (expect?.text !== undefined) runner.changes.opener = await lookAtOpener(page, expect.text);
     }
-    await runner.run(onLastPage);
+    await runner.run(onLastPage, { isLast: !expect });
     await runner.returnToOpener();
     const { opener } = runner.changes;
     if (opener && opener.tab === runner.lastPage?.tab.name) {

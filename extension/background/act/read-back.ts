@@ -1,16 +1,14 @@
 import { BrowserError } from '../../../bridge/protocol/errors.ts';
 import type { StepReport } from '../../../bridge/protocol/results.ts';
-import { quoteExactly, shorten } from '../../../bridge/protocol/text.ts';
 import { sleep } from '../../../bridge/protocol/waiting.ts';
 import type { ContentResult } from '../../messages/content-methods.ts';
 import { isObstacle } from '../../messages/content.ts';
 import { ignoreStale } from '../page/frames.ts';
+import { keepValues, REVERT_WINDOW_MS, wordHeld } from '../page/kept-values.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
 import type { Write } from './step.ts';
 
-/** A page that rejects a value gives no event for it. It puts the old one back within about this time. */
-export const REVERT_WINDOW_MS = 90;
 /** A controlled field may show its new value only after a round through the page's state. */
 const LATE_VALUE_MS = 300;
 
@@ -45,15 +43,47 @@ export class ReadBack {
     this.#last = undefined;
   }
 
-  async verify(page: ReadablePage): Promise<void> {
+  /** With `since`, the time of the steps, it waits only while the page has something of theirs under way. */
+  async verify(page: ReadablePage, since?: number): Promise<void> {
     const writes = [...this.#writes.values()];
     if (writes.length === 0 || page.tab.activity.dialog) return;
     this.#writes.clear();
-    await sleep(this.#lastWriteAt + REVERT_WINDOW_MS - Date.now(), page.signal);
+    const writtenAt = this.#lastWriteAt;
+    await awaitReverts(page, writes, writtenAt + REVERT_WINDOW_MS, since);
     const failures = await Promise.all(writes.map((write) => verifyOne(page, write)));
+    const kept = writes
+      .filter(({ report }) => report.verified)
+      .map(({ target: { frame, handle, label }, written, reading }) => ({
+        documentId: frame.documentId,
+        handle,
+        label,
+        written,
+        reading,
+        writtenAt,
+        readAt: Date.now(),
+      }));
+    await keepValues(
+      page,
+      writes.map(({ target }) => target.handle),
+      kept,
+    );
     const failure = failures.find((each) => each !== undefined);
     if (failure) throw failure;
   }
+}
+
+async function awaitReverts(
+  { signal }: ReadablePage,
+  writes: Pending[],
+  until: number,
+  since: number | undefined,
+): Promise<void> {
+  if (Date.now() >= until) return;
+  if (since === undefined) return sleep(until - Date.now(), signal);
+  const frames = new Map(writes.map(({ target: { frame } }) => [frame.documentId, frame]));
+  await Promise.all(
+    frames.values().map((frame) => ignoreStale(frame.ask('idle', { since, until }))),
+  );
 }
 
 /** A step's value may be read back more than once. */
@@ -83,8 +113,7 @@ async function verifyOne(
     addDetail(report, 'the keys were delivered, and the field itself keeps no text');
     return undefined;
   }
-  const held =
-    state.value === undefined ? 'another value' : quoteExactly(shorten(state.value, 200));
+  const held = wordHeld(state);
   if (state.match === 'unreadable') {
     const sign =
       target.info.editor === 'code' && state.value === undefined

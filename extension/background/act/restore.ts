@@ -14,10 +14,10 @@ import { currentUrl } from '../page/admission.ts';
 import type { Frame } from '../page/frame.ts';
 import { ignoreStale, readableFrames } from '../page/frames.ts';
 import { navigate } from '../page/navigation.ts';
+import { REVERT_WINDOW_MS } from '../page/kept-values.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { settle } from '../page/settle.ts';
 import type { Checkpoint, FrameState } from '../sessions/checkpoint.ts';
-import { REVERT_WINDOW_MS } from './read-back.ts';
 
 const MAX_NAMED = 10;
 /** One value can bring another field onto the page, or reset one. */

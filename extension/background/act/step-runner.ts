@@ -15,6 +15,7 @@ import { attachIfPossible } from '../page/attach.ts';
 import { logStep } from '../page/call-log.ts';
 import { shieldFocus } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
+import { assertValuesKept, checkKeptValues } from '../page/kept-values.ts';
 import { failedLoad, type Landing, landingOf } from '../page/landing.ts';
 import { type Destination, navigate } from '../page/navigation.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
@@ -144,8 +145,8 @@ export class StepRunner {
     return page;
   }
 
-  /** Runs the steps in order, and stops at the first failure. */
-  async run(steps: NumberedStep[]): Promise<void> {
+  /** Runs the steps in order, and stops at the first failure. With `isLast`, nothing but a view follows in this call. */
+  async run(steps: NumberedStep[], { isLast = false } = {}): Promise<void> {
     const setsValue = (at: number): boolean =>
       STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true && !steps[at]?.step.resets;
     try {
@@ -160,7 +161,7 @@ export class StepRunner {
         this.current = undefined;
       }
       this.next = undefined;
-      await this.#catchUp();
+      await this.#catchUp(isLast);
     } finally {
       await this.#unshield();
     }
@@ -307,7 +308,7 @@ export class StepRunner {
   }
 
   async #runOnPage(step: PageStep, number: number): Promise<void> {
-    const { level } = STEPS[step.type];
+    const { level, setsValue } = STEPS[step.type];
     if (this.#page?.tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
     const page = await this.page(level);
     const { tab, use } = page;
@@ -321,6 +322,9 @@ export class StepRunner {
     if (level === 'act' && !tab.activity.dialog && !trafficOf(page).page.cause) {
       await this.#hooks.beforeFirstInput?.(page);
     }
+    if (level === 'act' && step.type !== 'dialog') {
+      await (setsValue || step.type === 'hover' ? checkKeptValues : assertValuesKept)(page);
+    }
     if (level === 'act') this.#downloadsBefore = page.session.downloads.begun;
     if (level === 'act') this.#removeShield ??= await shieldFocus(page);
 
@@ -333,7 +337,7 @@ export class StepRunner {
     } = await runStep(page, step, async () => {
       this.#unsettled = { since, frameId: 0 };
       this.#readBack.repeatLast();
-      await this.#settle();
+      await this.#settle(true);
     });
     const report: StepReport = {
       type: step.type,
@@ -356,8 +360,8 @@ export class StepRunner {
     for (const write of writes) this.#readBack.add({ ...write, report, step: number });
   }
 
-  async #catchUp(): Promise<void> {
-    await this.#settle().catch((error: unknown) => {
+  async #catchUp(isLast = false): Promise<void> {
+    await this.#settle(isLast).catch((error: unknown) => {
       // Only a step that needs the page fails for its being gone.
       const needsPage = this.next && !['goto', 'tab'].includes(this.next.step.type);
       if (!this.isTabClosed || needsPage) throw error;
@@ -365,7 +369,8 @@ export class StepRunner {
     await this.#hooks.afterSettling?.();
   }
 
-  async #settle(): Promise<void> {
+  /** With `isCheckedAgain`, a value that the page takes back a little later is caught too. */
+  async #settle(isCheckedAgain = false): Promise<void> {
     const page = this.#page;
     if (!page || !this.#unsettled) return;
     const { since, frameId } = this.#unsettled;
@@ -379,7 +384,7 @@ export class StepRunner {
     if (last && lastInput?.picker && lastInput.at >= since) {
       last.detail = 'it asks for a file: use upload on it';
     }
-    await this.#readBack.verify(page);
+    await this.#readBack.verify(page, isCheckedAgain ? since : undefined);
     if (last?.awaited) await this.#awaitAnswer(page, last);
   }
 

@@ -62,9 +62,9 @@ async function run(
   } finally {
     if (reachesTabs) releasePages(call);
     session.record.lastUsed = Date.now();
-    // The ref counter is stored before any ref leaves, so that a restart cannot reuse one.
+    // Chrome has the ref counter before any ref leaves, and stores it even if the worker stops now.
     // If that fails, the result still stands, and the caller's own count covers the gap.
-    await Promise.allSettled([session.save(), ...session.tabs.map(({ refs }) => refs.save())]);
+    void Promise.allSettled([session.save(), ...session.tabs.map(({ refs }) => refs.save())]);
   }
 }
 

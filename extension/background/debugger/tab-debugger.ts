@@ -18,6 +18,8 @@ export type DebuggerEvent = {
 const SCREENCAST = { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 const DRIVING_LINGER_MS = 2000;
 const FORGOTTEN_AFTER_MS = 3000;
+/** Chrome holds commands back during a navigation, and a frame may hang. */
+const EVENTS_WAIT_MS = 30;
 const FULL_SPEED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
 export const MAX_BODY_BYTES = 2 * MEBIBYTE;
 /** What the page's process keeps of bodies, in case one is asked for. */
@@ -112,6 +114,12 @@ export class TabDebugger {
   async isBusyFor(patienceMs: number, sessionId?: string): Promise<boolean> {
     const ping = this.send('Runtime.evaluate', { expression: '0' }, sessionId);
     return (await Promise.race([Promise.allSettled([ping]), sleep(patienceMs)])) === undefined;
+  }
+
+  /** Events come by another way than a script's answer, and may be behind it. They are never behind a command's. */
+  async awaitEvents(): Promise<void> {
+    const sessions = this.isOn ? [undefined, ...this.#children] : [];
+    await Promise.all(sessions.map((sessionId) => this.isBusyFor(EVENTS_WAIT_MS, sessionId)));
   }
 
   async attach(): Promise<void> {

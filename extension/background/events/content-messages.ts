@@ -1,7 +1,7 @@
 import type browser from 'webextension-polyfill';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import type { ChangeMessage } from '../../messages/changes.ts';
-import type { InputReceipt, MessagesNotice, SecretsNotice } from '../../messages/content.ts';
+import type { MessagesNotice, SecretsNotice } from '../../messages/content.ts';
 import type { RecorderMessage } from '../../messages/recording.ts';
 import { findTab } from '../access/call.ts';
 import { onChangeMessage } from '../guard/held-requests.ts';
@@ -10,11 +10,7 @@ import type { Recorder } from '../recording/recorder.ts';
 import type { Stores } from '../stores/stores.ts';
 
 type ContentMessage =
-  | RecorderMessage
-  | InputReceipt
-  | SecretsNotice
-  | MessagesNotice
-  | (ChangeMessage & { touchedAt: number });
+  RecorderMessage | SecretsNotice | MessagesNotice | (ChangeMessage & { touchedAt: number });
 
 /** What a page's scripts report unasked. A promise is the reply. */
 export function onContentMessage(
@@ -32,7 +28,6 @@ export function onContentMessage(
   if ('shown' in message) {
     return ready.then(() => notePageMessages(findTab(stores, tab?.id), site, message.shown));
   }
-  if ('token' in message) stores.receipts.add(message);
-  else for (const value of message.secrets) findTab(stores, tab?.id)?.session.noteSecret(value);
+  for (const value of message.secrets) findTab(stores, tab?.id)?.session.noteSecret(value);
   return undefined;
 }

@@ -14,6 +14,7 @@ import { isGranted } from '../access/grants.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
 import { currentUrl, readmit } from '../page/admission.ts';
 import { originsOf } from '../page/frames.ts';
+import { checkKeptValues, takeLosses } from '../page/kept-values.ts';
 import { problemsOf } from '../page/log-visibility.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { showViewersAsText } from '../page/pdfs.ts';
@@ -202,6 +203,7 @@ async function observeTab(page: ReadablePage, options: ObserveOptions): Promise<
   const { activity } = page.tab;
   await readmit(page, 'read');
   try {
+    await checkKeptValues(page);
     if (!activity.dialog) return await observePage(page, options);
   } catch (error) {
     if (!hasCode(error, 'DIALOG_OPEN')) throw error;
@@ -226,6 +228,7 @@ export async function observe(
   // The agent has been looking at another tab.
   const full = closedPopup !== undefined || options.full;
   const { source, ...observation } = await observeTab(page, { ...options, reserved, full });
+  const losses = takeLosses(page);
   const highestRef = session.record.lastRef;
   tab.record.closedPopup = undefined;
   forget();
@@ -233,6 +236,7 @@ export async function observe(
     ...observation,
     source: source && { ...source, origins: [...new Set([...source.origins, ...origins])] },
     outside: notes.length > 0 ? notes : undefined,
+    losses: losses.length > 0 ? losses : undefined,
     closedPopup,
     highestRef,
     downloads: downloads.unreported > 0 ? downloads.report() : undefined,

@@ -1,21 +1,20 @@
 import browser from 'webextension-polyfill';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import { BrowserError, messageOf } from '../../../bridge/protocol/errors.ts';
-import contentScript from '../../content/index.ts?iife';
 import type {
   ContentArgs,
-  ContentEntry,
   ContentMethod,
   ContentReply,
   ContentResult,
   MethodsByLevel,
   ReadMethods,
 } from '../../messages/content-methods.ts';
-import { CONTENT_ENTRY, type Point } from '../../messages/content.ts';
+import type { Point } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { assertGranted, isGranted } from '../access/grants.ts';
 import type { Need } from '../sessions/tab-use.ts';
 import { documentsOf } from '../tabs/documents.ts';
+import { portTo } from './content-port.ts';
 import { pageIsGone } from './obstacles.ts';
 import type { TabAccess } from './page.ts';
 
@@ -26,18 +25,6 @@ export interface FrameFacts {
   /** Undefined for a document that belongs to no http(s) site. */
   origin: string | undefined;
   parent: Frame | undefined;
-}
-
-/** Runs in the content script's world, so it may use nothing from this module. */
-function invoke(
-  name: string,
-  method: ContentMethod,
-  args: string,
-  probeEvent: string,
-): Promise<string> | 'absent' {
-  const entry: unknown = Reflect.get(globalThis, name);
-  if (typeof entry !== 'function') return 'absent';
-  return (entry as ContentEntry)(method, JSON.parse(args), probeEvent);
 }
 
 const SEND = Symbol('send');
@@ -82,7 +69,7 @@ export class Frame {
     return this[SEND]('read', method, args);
   }
 
-  /** The script is addressed to this document, so a navigation cannot put another site in its place. */
+  /** The port is to this document, so a navigation cannot put another site in its place. */
   async [SEND]<M extends ContentMethod>(
     level: Level,
     method: M,
@@ -111,31 +98,13 @@ export class Frame {
     return { origin: this.origin, level, tab: this.#call.tab.name };
   }
 
-  async #send(method: ContentMethod, args: string): Promise<string> {
-    const injection = {
-      target: { tabId: this.#call.tab.id, documentIds: [this.documentId] },
-      injectImmediately: true,
-    };
-    const run = async (): Promise<unknown> => {
-      const [outcome] = await browser.scripting.executeScript({
-        ...injection,
-        func: invoke,
-        args: [CONTENT_ENTRY, method, args, this.#call.tab.probeEvent],
-      });
-      return outcome?.result;
-    };
-    const work = async (): Promise<unknown> => {
-      const result = this.#call.tab.refs.hasMet(this.documentId) ? await run() : 'absent';
-      if (result !== 'absent') return result;
-      await browser.scripting.executeScript({ ...injection, files: [contentScript] });
-      return run();
-    };
-
-    const result = await this.#whilePresent(work()).catch((error: unknown) => {
+  #send(method: ContentMethod, args: string): Promise<string> {
+    const sending = portTo(this.#call, this.documentId).then(({ remote }) =>
+      remote.call(method, args, this.#call.tab.probeEvent),
+    );
+    return this.#whilePresent(sending).catch((error: unknown) => {
       throw this.#isGone(messageOf(error)) ? pageIsGone() : error;
     });
-    if (typeof result !== 'string') throw pageIsGone();
-    return result;
   }
 
   /** Chrome also refuses a frame that is turning into its PDF viewer, and that is no failure of the page around it. */

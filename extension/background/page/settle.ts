@@ -1,6 +1,7 @@
 import { hasCode } from '../../../bridge/protocol/errors.ts';
 import { trafficOf } from '../access/call.ts';
 import { waitUntilSettled } from '../debugger/settling.ts';
+import { debuggerOf } from '../debugger/tab-debugger.ts';
 import { awaitHeldChanges } from './changes.ts';
 import type { Frame } from './frame.ts';
 import { ignoreStale, readableFrames } from './frames.ts';
@@ -58,11 +59,13 @@ export async function settle(page: ReadablePage, since: number, frameId = 0): Pr
   let spinnersEnd: number | undefined;
   for (let round = 1; ; round += 1) {
     let showsSpinner = false as boolean;
-    const isSettled = await waitUntilSettled(wait, since, () => {
+    const isSettled = await waitUntilSettled(wait, since, async () => {
       showsSpinner = false;
-      return waitInFrames(page, frameId, async (frame) => {
-        if ((await frame.ask('quiet', { capMs: QUIET_CAP_MS })).showsSpinner) showsSpinner = true;
+      await waitInFrames(page, frameId, async (frame) => {
+        const state = await frame.ask('quiet', { capMs: QUIET_CAP_MS, since });
+        if (state.showsSpinner) showsSpinner = true;
       });
+      await debuggerOf(tab).awaitEvents();
     });
     const hasSent = await awaitHeldChanges(page, since);
     if (hasSent && round < MAX_ROUNDS) continue;

@@ -9,7 +9,7 @@ import { Recorder } from './recorder.ts';
 import type { TabRecord } from './records.ts';
 import { RefTable } from './ref-table.ts';
 import type { RecordingSession } from './request-log.ts';
-import type { InputRecord, TabUse } from './tab-use.ts';
+import type { InputRecord, KeptValue, TabUse } from './tab-use.ts';
 import { ViewHistory } from './view-history.ts';
 
 /** One tab of a session, with all that the worker knows of it. */
@@ -37,6 +37,8 @@ export class AgentTab {
   readonly pdfChecks = new Map<string, Promise<void>>();
   /** The alerts and errors that its pages have shown since the last view. */
   readonly messages = new Map<string, { origin: string; text: string }>();
+  /** What has been filled in since the last input of another kind. */
+  keptValues: KeptValue[] = [];
   /** Absent between calls. */
   use: TabUse | undefined;
   lastInput: InputRecord | undefined;

@@ -62,11 +62,6 @@ export class RefTable {
     keepNewest(this.#documents.set(instance, documentId), MAX_DOCUMENTS);
   }
 
-  /** Whether a content script has answered from that document. */
-  hasMet(documentId: string): boolean {
-    return this.#documents.values().some((each) => each === documentId);
-  }
-
   /** For a new page in the tab, whose first refs may have been given before it was observed. */
   keepOnly(documentIds: string[]): void {
     for (const [ref, handle] of this.#handles) {

@@ -2,7 +2,9 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Level } from '../../../bridge/protocol/access.ts';
 import type { Consequence } from '../../messages/cards.ts';
+import type { Reading } from '../../messages/content.ts';
 import type { TaskChange } from '../../messages/tasks.ts';
+import type { Handle } from '../../view/nodes.ts';
 import type { CallState } from './call-state.ts';
 
 /** A level wanted on a site, by one tab of a session. */
@@ -29,6 +31,19 @@ export interface FileRead {
 
 /** An address that reads like a command, which the agent may open. */
 export type AllowedAddress = Pick<TaskChange, 'site' | 'path' | 'grade' | 'allowedBy'>;
+
+/** A value that a field held when it was last read back. */
+export interface KeptValue {
+  documentId: string;
+  handle: Handle;
+  label: string;
+  written: string;
+  reading?: Reading;
+  writtenAt: number;
+  readAt: number;
+  /** What to tell the agent, once it has turned out to be gone. */
+  loss?: string;
+}
 
 /** One call's use of one tab. */
 export interface TabUse {

@@ -1,8 +1,8 @@
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
-import type { Gesture, InputReceipt } from '../../messages/content.ts';
+import type { Gesture } from '../../messages/content.ts';
 import { resolve } from '../dom/handles.ts';
 import { isField } from '../dom/roles.ts';
-import { tellWorker } from '../dom/tell-worker.ts';
+import { sendReceipt } from '../dom/tell-worker.ts';
 import { contains, elementAt, focusedElement, isFrame, nextFrame } from '../dom/tree.ts';
 import { reaches } from './aim.ts';
 import { watchEffects } from './effects.ts';
@@ -67,11 +67,6 @@ function keepChromesMenuShut(event: Event): void {
   }
 }
 
-/** Sent at once, because the gesture may be about to unload this document. */
-function tell(receipt: InputReceipt): void {
-  void tellWorker(receipt);
-}
-
 function watcherFor(
   current: Expected,
   request: ContentArgs<'expectGesture'>,
@@ -89,7 +84,7 @@ function watcherFor(
       element = handle === undefined ? undefined : resolve(handle);
       current.hit = isOnTarget(event, element) && !wasJustInterrupted();
       isSwallowing = !current.hit;
-      tell({ token, hit: current.hit });
+      sendReceipt({ token, hit: current.hit });
       if (current.hit && element && clicks) {
         watchEffects(element);
         hasOldValue = watchForOldValues(element);
@@ -106,12 +101,12 @@ function watcherFor(
     } else if (!isSwallowing && event.type === 'pointerdown' && !isOnTarget(event, element)) {
       // The first click of a double click may have brought another element under the pointer.
       isSwallowing = true;
-      tell({ token, hit: true, clickCompleted: false });
+      sendReceipt({ token, hit: true, clickCompleted: false });
     } else if (!isSwallowing && event.type === 'pointerup' && hasOldValue?.()) {
       isSwallowing = true;
-      tell({ token, hit: true, clickCompleted: false, hasOldValue: true });
+      sendReceipt({ token, hit: true, clickCompleted: false, hasOldValue: true });
     } else if (!isSwallowing && event.type === 'pointerup' && (releases += 1) === clicks) {
-      tell({ token, hit: true, clickCompleted: isOnTarget(event, element) });
+      sendReceipt({ token, hit: true, clickCompleted: isOnTarget(event, element) });
       current.stop.abort();
     }
 

@@ -1,12 +1,19 @@
-import { Changes } from '../../../bridge/protocol/waiting.ts';
+import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
+import { emit } from '../../messages/changes.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
-import { TARGET_MARK } from '../../messages/persons-input.ts';
 import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
+import { reportPendingMessages } from '../snapshot/page-messages.ts';
+import { isAboutToShow, isAnimating } from './animations.ts';
+import { pageChanges, watchChanges, whileWaiting } from './page-changes.ts';
 import { messenger } from './person.ts';
 import { showsNewSpinner } from './spinners.ts';
 
-const QUIET_MS = 30;
+/** A page that may have something under way counts as done after this long without a change. */
+const QUIET_MS = 45;
+/** The time in which a worker, a database or Chrome itself answers a page. */
+const ANSWER_MS = 30;
+const POLL_MS = 6;
 const TIMERS_CAP_MS = 1300;
 const HEARING_CAP_MS = 5000;
 /** A page that was done this soon after its answer has no start-up to speak of. */
@@ -19,87 +26,81 @@ export function timersDue(): number {
   return messenger()?.dueAt ?? 0;
 }
 
-function isTransitioning(): boolean {
-  return document.getAnimations().some((animation) => {
-    const end = Number(animation.effect?.getComputedTiming().endTime);
-    return (
-      animation.id !== TARGET_MARK &&
-      animation.playState === 'running' &&
-      end - Number(animation.currentTime) < 600 &&
-      Number.isFinite(end)
-    );
-  });
-}
-
-/** A style sheet shows a tooltip by a transition that has a delay. */
-function isAboutToShow(): boolean {
-  return document.getAnimations().some((animation) => {
-    const { delay = 0 } = animation.effect?.getTiming() ?? {};
-    const target = (animation.effect as KeyframeEffect | null)?.target;
-    const isWaiting =
-      animation instanceof CSSTransition &&
-      delay < TIMERS_CAP_MS &&
-      Number(animation.currentTime) < delay;
-    return (
-      isWaiting &&
-      target?.parentElement?.matches(':hover') === true &&
-      !target.checkVisibility({ opacityProperty: true, visibilityProperty: true })
-    );
-  });
+/** Observers of size and of intersection report in a task that follows the frame. */
+async function afterFrame(): Promise<void> {
+  await nextFrame();
+  await scheduler.postTask(() => undefined);
 }
 
 /** For those that typing or pointing has set. Returns whether there were any. */
 async function awaitShortTimers(end: number): Promise<boolean> {
   const isPending = (): boolean =>
     performance.now() < end &&
-    (!dispatchEvent(new Event(TIMER_QUESTION, { cancelable: true })) || isAboutToShow());
+    (!dispatchEvent(new Event(TIMER_QUESTION, { cancelable: true })) ||
+      isAboutToShow(watchChanges(), TIMERS_CAP_MS));
   if (!isPending()) return false;
   do await nextFrame();
   while (isPending());
   return true;
 }
 
-/** Resolves once the document has stopped changing and short transitions are over, or at the cap. */
-export async function quiet({
-  capMs,
-  ofContent,
-}: ContentArgs<'quiet'>): Promise<ContentResult<'quiet'>> {
-  let end = performance.now() + capMs;
+/** The worker must have heard of each held request, and seen the start of each that has been let go. */
+const isUnheard = (): boolean => Boolean(messenger()?.unheard);
+const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < ANSWER_MS;
+
+async function awaitQuiet({ capMs, ofContent, since }: ContentArgs<'quiet'>): Promise<void> {
+  const { changes, at } = pageChanges;
+  const changedAt = (): number => (ofContent ? at.content : at.any);
   const timersEnd = performance.now() + TIMERS_CAP_MS;
-  const changes = new Changes();
-  let changed: boolean;
-  const notice = (): void => {
-    changed = true;
-    changes.notify();
-  };
-  const observer = new MutationObserver(notice);
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: !ofContent,
-    characterData: true,
-  });
-  addEventListener('scroll', notice, { capture: true, passive: true });
-  // The worker must have heard of each held request, and seen the start of each that has been let go.
-  const isUnheard = (): boolean =>
-    Boolean(messenger()?.unheard) && performance.now() < end + HEARING_CAP_MS;
-  const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < QUIET_MS;
-  do {
-    await nextFrame();
-    if (await awaitShortTimers(timersEnd)) end = performance.now() + capMs;
-    changed = false;
-    await changes.until(() => changed, QUIET_MS);
-  } while (
-    isUnheard() ||
-    ((changed ||
+  let startedAt = performance.now();
+  let end = startedAt + capMs;
+  watchChanges();
+  await afterFrame();
+  /** What changes later than this has come by a way that may bring more. */
+  const firstFrameAt = performance.now();
+
+  for (let drawnAt = startedAt; ;) {
+    if (await awaitShortTimers(timersEnd)) end = (startedAt = performance.now()) + capMs;
+    const roots = watchChanges();
+    const now = performance.now();
+    if (now >= end + (isUnheard() ? HEARING_CAP_MS : 0)) return;
+    if (changedAt() >= drawnAt) {
+      drawnAt = now;
+      await afterFrame();
+      continue;
+    }
+    const leftMs = Math.max(startedAt, changedAt()) + QUIET_MS - now;
+    const mayGoOn =
+      (changedAt() > firstFrameAt || at.scroll > startedAt) && leftMs > QUIET_MS - ANSWER_MS;
+    const isIdle = (): boolean =>
+      since !== undefined &&
+      !mayGoOn &&
+      !emit('isIdle', { since, askedSince: Date.now() - ANSWER_MS, until: Date.now() + leftMs });
+    const isBusy =
+      isUnheard() ||
       isStarting() ||
       document.readyState === 'loading' ||
-      (!ofContent && isTransitioning())) &&
-      performance.now() < end)
-  );
-  observer.disconnect();
-  removeEventListener('scroll', notice, { capture: true });
+      (!ofContent && isAnimating(roots, since ?? 0));
+    if (!isBusy && (leftMs <= 0 || isIdle())) return;
+    // What follows the end of an animation or of a wait gets its own time.
+    if (isBusy) startedAt = now;
+    await changes.until(() => changedAt() >= drawnAt, POLL_MS);
+  }
+}
+
+/** Resolves once the page has nothing under way or has stopped changing, or at the cap. */
+export async function quiet(request: ContentArgs<'quiet'>): Promise<ContentResult<'quiet'>> {
+  await whileWaiting(() => awaitQuiet(request));
+  await reportPendingMessages();
   return { showsSpinner: showsNewSpinner() };
+}
+
+/** Resolves at `until`, or as soon as nothing that has begun since then can happen by that time. */
+export async function idle({ since, until }: ContentArgs<'idle'>): Promise<null> {
+  while (Date.now() < until && emit('isIdle', { since, askedSince: since, until })) {
+    await sleep(POLL_MS);
+  }
+  return null;
 }
 
 /** The longer a page has taken to start, the longer are the pauses in its work. */

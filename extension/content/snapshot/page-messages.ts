@@ -117,17 +117,24 @@ function noteMutations(records: MutationRecord[]): void {
       }
     }
   }
-  if (!isLookDue && touched.size > 0) setTimeout(look, LOOK_AFTER_MS);
+  if (!isLookDue && touched.size > 0) setTimeout(() => void look(), LOOK_AFTER_MS);
 }
 
-function look(): void {
+/** At the end of a wait, which may come before the next look is due. */
+export async function reportPendingMessages(): Promise<void> {
+  if (touched.size > 0) await look();
+}
+
+function look(): Promise<void> {
   const messages = [...touched].flatMap((element) =>
     messagesAt(element, element !== document.body && element !== document.documentElement),
   );
   touched = new Set();
-  const lookAt = (): void => void report(withTexts(messages));
-  lookAt();
-  if (messages.length > 0) for (const delayMs of LOOK_AGAIN_MS) setTimeout(lookAt, delayMs);
+  const lookAt = (): Promise<void> => report(withTexts(messages));
+  for (const delayMs of messages.length > 0 ? LOOK_AGAIN_MS : []) {
+    setTimeout(() => void lookAt(), delayMs);
+  }
+  return lookAt();
 }
 
 /** Chrome's own bubble for a field that keeps a form from being sent. */

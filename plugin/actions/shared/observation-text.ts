@@ -76,12 +76,14 @@ function notices({
   more,
   downloads = [],
   messages = [],
+  losses = [],
 }: Observation): string[] {
   const lines = [
     ...untrusted(
-      messages.map(({ text, isGone }) =>
-        note(`${isGone ? 'Came and went' : 'Off screen'}: ${text}`),
-      ),
+      [
+        ...messages.map(({ text, isGone }) => `${isGone ? 'Came and went' : 'Off screen'}: ${text}`),
+        ...losses,
+      ].map(note),
     ),
     closedPopup && `${closedPopup} has closed. ${tab} had opened it, and is the current tab again.`,
     navigatedMeanwhile && 'The tab went to this page since your last call.',

@@ -1,0 +1,141 @@
+// A step ends as soon as its page has nothing under way, so each way of having something must be seen.
+import { describe, expect, test } from 'vitest';
+import { actingAgent } from '../support/acting.ts';
+
+const stage = actingAgent();
+const { show, told, act } = stage;
+const click = (name) => ({ type: 'click', locator: { role: 'button', name } });
+const fill = (label, value) => ({ type: 'fill', locator: { label }, value });
+
+const CLOCKS = `<p id="clock"></p><p id="bar" style="transition: width 0.2s; width: 9px; background: red">.</p><script>
+  setInterval(() => (clock.textContent = Date.now()), 10);
+  setInterval(() => (bar.style.width = Math.random() * 99 + 'px'), 100);
+  (function draw() { requestAnimationFrame(draw) })()</script>`;
+
+/** Each calls `next` a little later. */
+const WAYS = {
+  'a timer': 'setTimeout(next, 20)',
+  'an awaited timer': 'new Promise((resolve) => setTimeout(resolve, 20)).then(next)',
+  'an interval': 'const id = setInterval(() => (clearInterval(id), next()), 20)',
+  'a frame': 'requestAnimationFrame(next)',
+  'a message to itself':
+    'const { port1, port2 } = new MessageChannel(); port1.onmessage = next; port2.postMessage(0)',
+  'a task with a delay': 'scheduler.postTask(next, { delay: 15 })',
+};
+
+describe.each([
+  ['a still page', ''],
+  ['a page with clocks', CLOCKS],
+])('on %s', (_name, clocks) => {
+  test.each(Object.entries(WAYS))(
+    'a click waits for work that goes on by %s',
+    async (_way, code) => {
+      await show(`${clocks}<p id="state">Idle</p><button onclick="count(4)">Go</button><script>
+      function count(left) {
+        state.textContent = left ? 'Working ' + left : 'Finished';
+        const next = () => count(left - 1);
+        if (left) { ${code} }
+      }</script>`);
+      expect(await act(click('Go'))).toContain('Finished');
+    },
+  );
+});
+
+describe('a click waits for what happens in a shadow root', () => {
+  const COUNTER = `<script>function countIn(root, left = 6) {
+    root.innerHTML = left ? 'Working ' + left : 'Finished';
+    if (left) setTimeout(countIn, 20, root, left - 1);
+  }</script>`;
+
+  test.each(['open', 'closed'])('that is %s', async (mode) => {
+    await show(`${COUNTER}<div id="host"></div><button onclick="countIn(root)">Go</button>
+      <script>window.root = host.attachShadow({ mode: '${mode}' }); root.innerHTML = 'Idle'</script>`);
+    expect(await act(click('Go'))).toContain('Finished');
+  });
+
+  test('that the click has added', async () => {
+    await show(`${COUNTER}<button onclick="this.after(document.createElement('my-card'))">Go</button><script>
+      customElements.define('my-card', class extends HTMLElement {
+        connectedCallback() { countIn(this.attachShadow({ mode: 'closed' })) } })</script>`);
+    expect(await act(click('Go'))).toContain('Finished');
+  });
+
+  test('that slides a part open', async () => {
+    await show(`<div id="host"></div><button onclick="root.firstChild.style.height = '90px'">Go</button><script>
+      window.root = host.attachShadow({ mode: 'open' });
+      root.innerHTML = '<div style="height: 0; overflow: hidden; transition: height 0.25s linear"><p style="margin-top: 65px">Finished</div>'</script>`);
+    expect(await act(click('Go'))).toContain('Finished');
+  });
+});
+
+test('a button that swaps its two colours under the pointer keeps its name', async () => {
+  await show(`<style>a { color: #000; background: #fff; transition: all 0.2s linear }
+    a:hover { color: #fff; background: #000 }</style><a role="button" onclick="textContent = 'Saved'">Go</a>`);
+  expect(await act(click('Go'))).toContain('button "Saved"');
+});
+
+describe('a value that the page takes back after the call', () => {
+  const FORM = `<label>Amount <input id="amount" value="5"></label><label>Note <input></label>
+    <label><input type="radio" name="speed"> Fast</label><label><input type="radio" name="speed"> Slow</label>
+    <button onclick="tell(amount.value)">Apply</button>
+    <script>(async () => { while (!(await (await fetch('/verdict')).text()).endsWith('reject')) await new Promise((r) => setTimeout(r, 300));
+      amount.value = '5'; tell('rejected') })()</script>`;
+  const LOSS = /textbox "Amount" did not keep what was set: it now holds "5"/;
+
+  async function fillIn() {
+    stage.site.routes['/verdict'] = 'wait';
+    await show(FORM);
+    expect(await act(fill('Amount', '500'))).toContain('verified');
+  }
+  async function reject() {
+    stage.site.routes['/verdict'] = 'reject';
+    await expect.poll(told).toEqual(['rejected']);
+  }
+
+  test('is told once, in the next view', async () => {
+    await fillIn();
+    await reject();
+    expect(await stage.agent.observe()).toMatch(LOSS);
+    expect(await stage.agent.observe()).not.toMatch(LOSS);
+  });
+
+  test.each([
+    ['a click', [click('Apply')]],
+    ['a click after another fill', [fill('Note', 'Rent'), click('Apply')]],
+    ['a key', [{ type: 'press', key: 'Enter', locator: { role: 'button' } }]],
+  ])('stops %s, which may then be repeated', async (_what, steps) => {
+    await fillIn();
+    await reject();
+    const result = await act(...steps);
+    expect(result).toMatch(/^ACTION_FAILED/);
+    expect(result).toMatch(LOSS);
+    expect(told()).toEqual(['rejected']);
+    await act(steps.at(-1));
+    expect(told()).toEqual(['rejected', '5']);
+  });
+
+  test('stops a click, though a view and a fill of another field came first', async () => {
+    await fillIn();
+    await stage.agent.observe();
+    await act(fill('Note', 'Rent'));
+    await reject();
+    expect(await act(click('Apply'))).toMatch(LOSS);
+    expect(told()).toEqual(['rejected']);
+  });
+
+  test('stops nothing once it has been set again', async () => {
+    await fillIn();
+    await reject();
+    expect(await act(fill('Amount', '50'), click('Apply'))).not.toMatch(LOSS);
+    expect(told()).toEqual(['rejected', '50']);
+  });
+
+  test("is not suspected where the agent's own next input has changed it", async () => {
+    await fillIn();
+    for (const label of ['Fast', 'Slow']) await act({ type: 'check', locator: { label } });
+    expect(await act(click('Apply'))).not.toContain('did not keep');
+    stage.site.routes['/verdict'] = 'reject';
+    await expect.poll(told).toEqual(['500', 'rejected']);
+    expect(await stage.agent.observe()).not.toContain('did not keep');
+  });
+});
