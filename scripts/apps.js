@@ -100,10 +100,14 @@ export function ensureApps() {
   ensureFromNpm('opencli', '@jackwener/opencli', '1.8.7');
 }
 
-/** Those that the gate was not tuned on. It is measured on all but Roundcube. */
-export function ensureHeldOutApps() {
+export function ensureMediaWiki() {
   ensureLinuxPrograms({ php: 'php-cli php-intl php-mbstring php-sqlite3 php-xml' });
   ensureFromDebian('mediawiki', 'MediaWiki', 'mediawiki', () => ['mediawiki', 'mediawiki-classes']);
+}
+
+/** Those that the gate was not tuned on. It is measured on all but Roundcube. */
+export function ensureHeldOutApps() {
+  ensureMediaWiki();
   ensureFromNpm('node-red', 'node-red', '5.0.7');
   ensureFromDebian('roundcube', 'Roundcube', 'roundcube', () => ROUNDCUBE);
   ensureFromNpm('imap', 'hoodiecrow-imap', '2.1.0');

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureApps, ensureHeldOutApps } from './apps.js';
+import { ensureApps, ensureHeldOutApps, ensureMediaWiki } from './apps.js';
 import { ensureBrowser, ensureLinuxPrograms } from './machine.js';
 import { npm, ROOT, run } from './run.js';
 
@@ -24,6 +24,7 @@ const env = { ...process.env, BROWSER_PATH: await ensureBrowser() };
 ensureApps();
 if (folder === 'bench') {
   ensurePeers();
+  ensureMediaWiki();
   ensureLinuxPrograms({ Xvfb: 'xvfb', openbox: 'openbox' });
 } else ensureHeldOutApps();
 run(process.execPath, [join('e2e', folder, 'main.ts'), ...args], { env });

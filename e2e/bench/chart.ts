@@ -2,8 +2,9 @@ const COLOURS = ['#2f52d9', '#8a8f98', '#b4b8bf', '#5b6068'];
 const [LEFT, WIDTH, BAR, GAP] = [240, 440, 11, 14];
 const DECADES = 6;
 
-/** Tokens for each measure and tool, on a logarithmic axis. */
-export function chartOf(rows, tools) {
+/** Tokens for each measure that every tool has, on a logarithmic axis. */
+export function chartOf(allRows, tools) {
+  const rows = allRows.filter(({ cells }) => cells.every(Boolean));
   const x = (tokens) => LEFT + (WIDTH * Math.log10(Math.max(1, tokens))) / DECADES;
   const text = (left, top, words) => `<text x="${left.toFixed(0)}" y="${top}">${words}</text>`;
   const bar = (left, top, width, colour) =>
@@ -13,9 +14,9 @@ export function chartOf(rows, tools) {
     text(26 + at * 180, 41, name),
   ]);
   const step = tools.length * BAR + GAP;
-  const bars = rows.flatMap(({ measure, tokens }, row) => [
+  const bars = rows.flatMap(({ measure, cells }, row) => [
     text(10, 86 + row * step, measure),
-    ...tokens.flatMap((count, at) => {
+    ...cells.flatMap(({ tokens: count }, at) => {
       const top = 60 + row * step + at * BAR;
       return [
         bar(LEFT, top, x(count) - LEFT, COLOURS[at]),

@@ -7,7 +7,7 @@ import { startDisplay } from '../support/display.ts';
 import { installPlugin, startWeb } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { serveSteeredModel } from '../support/steered-model.ts';
-import { median, tokensIn } from './report.ts';
+import { median, tokensIn } from './figures.ts';
 
 const TURNS = 250;
 const TOKENS = 400;

@@ -3,7 +3,7 @@ import { OFFLINE_ARGS } from '../support/chrome.ts';
 import { call, installPlugin, runTask } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { packPlugin } from '../../plugin/cli/tarball.ts';
-import { tokensIn } from './report.ts';
+import { tokensIn } from './figures.ts';
 
 const PAGES =
   `abc argparse array asyncio base64 collections csv dataclasses datetime decimal enum functions functools

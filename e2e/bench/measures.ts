@@ -1,76 +1,152 @@
-// Each measure takes one contender through one round, and records what that cost.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { goTo } from '../support/apps.ts';
-import { FIELDS } from './pages.ts';
+// Each measure takes one tool through one round of single steps.
+// `record(name, call, result)` times a call, and notes whether its answer matches `result`.
+import { inTurn } from './pacing.ts';
+import { FIELDS, ROW_ELEMENTS, SLOW_ANSWER } from './pages.ts';
+import { expectInPage, load } from './tab.ts';
 
-/** Lets a page that has just loaded finish its own work, which is no cost of any tool's. */
-const CALM_MS = 700;
-export const SLOW_ANSWER = 'Balance 42';
-
-export async function load({ chrome }, url) {
-  await goTo(chrome, 'http', url);
-  await sleep(CALM_MS);
-}
-
-async function expectInPage({ chrome, name }, expression, wanted) {
-  const found = await chrome.inPage('http', expression);
-  if (found !== wanted) throw new Error(`After ${name}, ${expression} is ${found}, not ${wanted}.`);
-}
-
-export const BESIDE_PEERS = {
-  async table(tool, { site }, record) {
-    await load(tool, `${site.origin}/table`);
-    const view = await record('First view, 20,000 elements', () => tool.view());
-    await record('The same again, unchanged', () => tool.view());
-    const ref = tool.refIn(view, 'button', 'Refresh');
-    await record('Click and observe, 20,000 elements', () => tool.click(ref));
-    await expectInPage(tool, 'state.textContent', 'Refreshed just now');
-  },
-
-  async docs(tool, { docs }, record) {
-    await load(tool, `${docs.origin}/library/stdtypes.html`);
-    await record('First view, stdtypes.html', () => tool.view());
-  },
-
-  async gitea(tool, { gitea }, record) {
-    await load(tool, `${gitea.origin}/demo/shop/issues?q=step`);
-    const view = await record('First view, Gitea', () => tool.view());
-    const [name] = /Check\/Uncheck[^\n]*?step \d+\\?"/.exec(view);
-    const ref = tool.refIn(view, 'checkbox', tool.agent ? name.replaceAll('\\', '') : name);
-    await record('Click and observe, Gitea', () => tool.click(ref));
-    await expectInPage(tool, `document.querySelectorAll('.issue-checkbox:checked').length`, 1);
-  },
-
-  async form(tool, { site }, record) {
-    await load(tool, `${site.origin}/form`);
-    const view = await tool.view();
-    const fields = FIELDS.map((field) => ({
-      ...field,
-      ref: tool.refIn(view, field.role, field.name),
-    }));
-    await record('Fill ten fields and observe', () => tool.fill(fields));
-    const values = FIELDS.map(({ value }) => value).join();
-    await expectInPage(tool, '[...new FormData(document.forms[0]).values()].join()', values);
-  },
-
-  async fetch(tool, { site }, record) {
-    await load(tool, `${site.origin}/fetch`);
-    const ref = tool.refIn(await tool.view(), 'button', 'Check');
-    await record('Button that fetches for 300 ms', () => tool.click(ref), SLOW_ANSWER);
-  },
+export const STEP = {
+  table: 'First view, 20,000 elements',
+  unchanged: 'The same again, unchanged',
+  docs: 'First view, stdtypes.html',
+  gitea: 'First view, Gitea',
+  click: 'Click and observe, Gitea',
+  clickByLocator: 'Click by locator and observe, Gitea',
+  fill: 'Fill ten fields and observe',
+  fillByLocator: 'Fill ten fields by locators and observe',
+  huge: 'First view, 200,000 elements',
 };
 
-export const BESIDE_ANOTHER_BUILD = {
-  ...BESIDE_PEERS,
+/** The shortest wait that a step can state, so that the time is that of one search. */
+const STATED_WAIT_MS = 1;
+const MISSING = {
+  'Locator by role with no match': { role: 'button', name: 'Refund' },
+  'Locator by text with no match': { text: 'Refund' },
+};
+export const SEARCHES = ['Find', ...Object.keys(MISSING)];
+export const searchName = (search, elements) =>
+  `${search}, ${elements.toLocaleString('en')} elements`;
 
-  async open(tool, { site, docs, gitea }, record) {
-    const pages = {
-      'Open, Gitea': `${gitea.origin}/demo/shop/issues`,
-      'Open, a page of docs': `${docs.origin}/tutorial/index.html`,
-    };
-    for (const [name, url] of Object.entries(pages)) {
-      await load(tool, site.origin);
-      await record(name, () => tool.agent.open(url), url);
-    }
+const LAST_FIELD = /Value 8/;
+const TICKED = /\bchecked\b(?!=false)/;
+
+function withRef(tool, view, step) {
+  const ref = tool.refIn(view, step.role, step.name);
+  if (!ref) throw new Error(`No ${step.role} "${step.name}" is in:\n${view.slice(0, 2000)}`);
+  return { ...step, ref };
+}
+
+const button = (name) => ({ type: 'click', role: 'button', name });
+
+/** Loads a page, and returns a view of it that is not measured. */
+async function show(tool, url) {
+  await load(tool, url);
+  return inTurn(tool.view);
+}
+
+async function search({ agent }, elements, record) {
+  const lastRow = `Order ${elements / ROW_ELEMENTS}`;
+  const found = new RegExp(`link "${lastRow}"`);
+  await record(searchName('Find', elements), () => agent.observe({ find: lastRow }), found);
+  for (const [name, locator] of Object.entries(MISSING)) {
+    const click = () => agent.act({ type: 'click', locator, timeoutMs: STATED_WAIT_MS });
+    await record(searchName(name, elements), click, /^LOCATOR_NOT_FOUND/);
+  }
+}
+
+export const STEP_MEASURES = {
+  table: {
+    async run(tool, { site }, record) {
+      await load(tool, `${site.origin}/table`);
+      const view = await record(STEP.table, tool.view, /Order 1\b/);
+      await record(STEP.unchanged, tool.view, /Order 1\b|nochange|unchanged/);
+      const step = withRef(tool, view, button('Refresh'));
+      await record('Click and observe, 20,000 elements', () => tool.click(step), /just now/);
+      await expectInPage(tool, 'state.textContent', 'Refreshed just now');
+    },
+  },
+
+  docs: {
+    async run(tool, { docs }, record) {
+      await load(tool, `${docs.origin}/library/stdtypes.html`);
+      await record(STEP.docs, tool.view, /The following sections describe/);
+    },
+  },
+
+  gitea: {
+    apps: ['gitea'],
+    async run(tool, { apps }, record) {
+      const url = `${apps.gitea.origin}/demo/shop/issues?q=step`;
+      const ticks = `document.querySelectorAll('.issue-checkbox:checked').length`;
+      await load(tool, url);
+      const view = await record(STEP.gitea, tool.view, /Checkout fails/);
+      const [shown] = /Check\/Uncheck[^\n]*?step \d+\\?"/.exec(view);
+      const step = { type: 'click', role: 'checkbox', name: shown.replaceAll('\\', '') };
+      // A peer's ref is looked up by the name as its view spells it.
+      const byRef = withRef(tool, view, tool.agent ? step : { ...step, name: shown });
+      await record(STEP.click, () => tool.click(byRef), TICKED);
+      await expectInPage(tool, ticks, 1);
+      if (!tool.hasLocators) return;
+      await show(tool, url);
+      await record(STEP.clickByLocator, () => tool.click(step), TICKED);
+      await expectInPage(tool, ticks, 1);
+    },
+  },
+
+  form: {
+    async run(tool, { site }, record) {
+      const fill = async (name, steps) => {
+        await record(name, () => tool.fill(steps), LAST_FIELD);
+        const values = FIELDS.map(({ value }) => value).join();
+        await expectInPage(tool, '[...new FormData(document.forms[0]).values()].join()', values);
+      };
+      const view = await show(tool, `${site.origin}/form`);
+      await fill(
+        STEP.fill,
+        FIELDS.map((step) => withRef(tool, view, step)),
+      );
+      if (!tool.hasLocators) return;
+      await show(tool, `${site.origin}/form`);
+      await fill(STEP.fillByLocator, FIELDS);
+    },
+  },
+
+  fetch: {
+    async run(tool, { site }, record) {
+      const step = withRef(tool, await show(tool, `${site.origin}/fetch`), button('Check'));
+      const result = new RegExp(SLOW_ANSWER);
+      await record('Button that fetches for 300 ms', () => tool.click(step), result);
+    },
+  },
+
+  search: {
+    isOursOnly: true,
+    async run(tool, { site }, record) {
+      await show(tool, `${site.origin}/table`);
+      await search(tool, 20_000, record);
+    },
+  },
+
+  huge: {
+    isOursOnly: true,
+    async run(tool, { site }, record) {
+      await load(tool, `${site.origin}/huge`);
+      await record(STEP.huge, tool.view, /Order 1\b/);
+      await search(tool, 200_000, record);
+    },
+  },
+
+  open: {
+    isOursOnly: true,
+    apps: ['gitea'],
+    async run(tool, { site, docs, apps }, record) {
+      const pages = [
+        ['Open, Gitea', `${apps.gitea.origin}/demo/shop/issues`, /Checkout fails/],
+        ['Open, a page of docs', `${docs.origin}/tutorial/index.html`, /Python is an easy/],
+      ];
+      for (const [name, url, result] of pages) {
+        await load(tool, site.origin);
+        await record(name, () => tool.agent.open(url), result);
+      }
+    },
   },
 };

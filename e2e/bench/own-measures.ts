@@ -1,15 +1,15 @@
-// Measures that have no counterpart among the peers, or that would take them minutes.
-import { toolsFor } from '../../dist/plugin/tools/tools.js';
-import { guidanceFor } from '../../plugin/tools/guidance.ts';
+// Measures of our tool alone, which run only when asked for.
 import { pairedHome } from '../support/home.ts';
-import { createLabelledIssue } from '../support/jobs.ts';
 import { cli } from '../support/processes.ts';
 import { readPages } from '../support/reading.ts';
 import { chat } from './chat.ts';
 import { rows } from './rows.ts';
 import { context } from './context.ts';
-import { load, SLOW_ANSWER } from './measures.ts';
-import { median, tokensIn } from './report.ts';
+import { timed } from './pacing.ts';
+import { SLOW_ANSWER } from './pages.ts';
+import { residentTokens } from './resident.ts';
+import { load } from './tab.ts';
+import { median, tokensIn } from './figures.ts';
 
 const MEGABYTE = 1024 * 1024;
 const FLOODS = {
@@ -20,17 +20,6 @@ const FLOODS = {
 };
 
 export const ALONE = {
-  async huge(tool, { site }, rounds) {
-    const times = [];
-    for (let round = 0; round < Math.min(rounds, 3); round += 1) {
-      await load(tool, `${site.origin}/huge`);
-      const start = performance.now();
-      await tool.view();
-      times.push(performance.now() - start);
-    }
-    return `First view, 200,000 elements: ${Math.round(median(times))} ms`;
-  },
-
   /** The content script shares the page's heap. */
   async memory(tool, { site }) {
     await load(tool, `${site.origin}/huge`);
@@ -40,7 +29,7 @@ export const ALONE = {
       const [worker, page] = await tool.chrome.heapSizes(site.origin);
       sizes.push(`${(worker / MEGABYTE).toFixed(1)} + ${(page / MEGABYTE).toFixed(1)}`);
     }
-    return `Heap of worker + page after 100, 550 and 1,000 views of it: ${sizes.join(', ')} MB`;
+    return `Heap of worker + page after 100, 550 and 1,000 views of 200,000 elements: ${sizes.join(', ')} MB`;
   },
 
   async flood(tool, { site }) {
@@ -64,29 +53,19 @@ export const ALONE = {
     const pages = await readPages(tool.agent, { sections: ['content'] });
     const time = Math.round(performance.now() - start);
     const ratio = tokensIn(pages.join('\n')) / plain;
-    return `All of stdtypes.html: ${ratio.toFixed(3)} × the ${plain} tokens of innerText, ${pages.length} calls, ${time} ms`;
+    return `All of stdtypes.html: ${ratio.toFixed(3)} × the ${plain} tokens of innerText, ${pages.length} calls in a row, ${time} ms`;
   },
 
   async lag(tool, { site, slow }, rounds) {
     const lags = [];
     for (let round = 0; round < rounds; round += 1) {
       await load(tool, `${site.origin}/fetch`);
-      const text = await tool.click(tool.refIn(await tool.view(), 'button', 'Check'));
+      const ref = tool.refIn(await tool.view(), 'button', 'Check');
+      const { text } = await timed(() => tool.click({ type: 'click', ref }));
       if (!text.includes(SLOW_ANSWER)) throw new Error(text);
       lags.push(performance.now() - slow.answeredAt);
     }
     return `From the server's answer to the result: ${Math.round(median(lags))} ms`;
-  },
-
-  async job(tool, { gitea }) {
-    const [{ texts, issue }] = await Promise.all([
-      createLabelledIssue(tool.agent, gitea, 'Card is declined'),
-      tool.chrome.answerInPanel('Allow'),
-    ]);
-    await tool.chrome.shutPanel();
-
-    if (`${issue.title} ${issue.labels}` !== 'Card is declined bug') throw new Error(texts.at(-1));
-    return `A labelled issue in Gitea: ${texts.length} calls, ${tokensIn(texts.join('\n'))} tokens`;
   },
 
   /** What a shell pays on top of the action, which here is one that needs no browser. */
@@ -106,15 +85,6 @@ export const ALONE = {
   chat,
   rows,
 
-  resident() {
-    const sizes = ['core', 'indexed'].map((toolSurface) => {
-      const surface = { toolSurface, toolPrefix: 'browser' };
-      const tools = toolsFor(surface).map(({ name, description, parameters }) => ({
-        type: 'function',
-        function: { name, description, parameters },
-      }));
-      return `${toolSurface} ${tokensIn(JSON.stringify(tools) + guidanceFor(surface))}`;
-    });
-    return `Resident tokens: ${sizes.join(', ')}`;
-  },
+  resident: () =>
+    `Resident tokens: core ${residentTokens('core')}, indexed ${residentTokens('indexed')}`,
 };

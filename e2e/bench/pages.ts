@@ -1,6 +1,8 @@
 const list = (count, make) => Array.from({ length: count }, (_, at) => make(at + 1));
 
-/** Ten elements to a row. */
+export const ROW_ELEMENTS = 10;
+export const SLOW_ANSWER = 'Balance 42';
+
 export function tablePage(elements) {
   const row = (
     at,
@@ -8,15 +10,20 @@ export function tablePage(elements) {
     <td>Customer ${(at * 37) % 1000}<td>${((at * 7919) % 90_000) / 100}<td>Shipped<td><button>Edit</button>`;
   return `<title>Orders</title><h1>Orders</h1><p id="state">Not refreshed</p>
     <button onclick="state.textContent = 'Refreshed just now'">Refresh</button>
-    <table><tr><th>Pick<th>Order<th>Customer<th>Total<th>Status<th>Action${list(elements / 10, row).join('')}</table>`;
+    <table><tr><th>Pick<th>Order<th>Customer<th>Total<th>Status<th>Action${list(elements / ROW_ELEMENTS, row).join('')}</table>`;
 }
 
-const TEXTS = list(8, (at) => ({ role: 'textbox', name: `Field ${at}`, value: `Value ${at}` }));
+const TEXTS = list(8, (at) => ({
+  type: 'fill',
+  role: 'textbox',
+  name: `Field ${at}`,
+  value: `Value ${at}`,
+}));
 
 export const FIELDS = [
   ...TEXTS,
-  { role: 'combobox', name: 'Size', value: 'Large' },
-  { role: 'checkbox', name: 'Gift', value: 'true' },
+  { type: 'select', role: 'combobox', name: 'Size', value: 'Large' },
+  { type: 'check', role: 'checkbox', name: 'Gift', value: 'true' },
 ];
 
 export const FORM_PAGE = `<title>Form</title><form>

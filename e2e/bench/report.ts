@@ -1,43 +1,57 @@
-import { fromPreTrained } from '@lenml/tokenizer-deepseek_v3';
+// The figures as Markdown.
+import { ratioToBest } from './figures.ts';
 
-let tokenizer;
+const NONE = '–';
+const RATIO_TITLES = { tokens: 'Tokens', calls: 'Calls', time: 'Time' };
+const UNITS = { tokens: 'tokens', calls: 'calls', time: 'ms' };
 
-export function tokensIn(text) {
-  tokenizer ??= fromPreTrained();
-  return tokenizer.encode(text, { add_special_tokens: false }).length;
+const whole = (value) => Math.round(value).toLocaleString('en');
+
+function figure(value) {
+  if (!Number.isFinite(value)) return NONE;
+  return value < 100 ? value.toFixed(3) : whole(value);
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const table = (header, lines) =>
+  [header, header.map(() => '-'), ...lines].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
-const number = (value) => Math.round(value).toLocaleString('en');
-
-/** For each measure, the medians of each tool. */
-export function rowsOf(samples, tools) {
-  return [...Map.groupBy(samples, ({ measure }) => measure)].map(([measure, all]) => {
-    const byTool = tools.map((name) => all.filter(({ tool }) => tool === name));
-    // Counting a peer's view takes seconds, so only the one of median length is counted.
-    const middle = (own) =>
-      own.toSorted((a, b) => a.text.length - b.text.length)[own.length >> 1].text;
-    return {
-      measure,
-      tokens: byTool.map((own) => tokensIn(middle(own))),
-      times: byTool.map((own) => median(own.map(({ time }) => time))),
-      flaws: byTool.map((own) =>
-        own.every(({ isComplete }) => isComplete) ? '' : ', without the result',
-      ),
-    };
-  });
+/** Each cell gives the figures that `keys` names, and each of `ratios` gets a column. */
+export function tableOf(title, rows, tools, keys, ratios) {
+  const shown = (cell) =>
+    keys.map((key) => whole(cell[key])).join(' / ') +
+    (cell.isComplete ? '' : ', without the result');
+  return table(
+    [
+      `${title}: ${keys.map((key) => UNITS[key]).join(' / ')}`,
+      ...tools,
+      ...ratios.map((key) => `${RATIO_TITLES[key]} ÷ best peer`),
+    ],
+    rows.map((row) => [
+      row.measure,
+      ...row.cells.map((cell) => (cell ? shown(cell) : NONE)),
+      ...ratios.map((key) => figure(ratioToBest(row, key))),
+    ]),
+  );
 }
 
-/** A Markdown table of tokens and milliseconds. The first tool is ours. A peer without the result has not done the job, and is never the best. */
-export function tableOf(rows, tools) {
-  const lines = rows.map(({ measure, tokens, times, flaws }) => [
-    measure,
-    ...tools.map((_, at) => `${number(tokens[at])} / ${number(times[at])}${flaws[at]}`),
-    (times[0] / Math.min(...times.filter((_, at) => at > 0 && !flaws[at]))).toFixed(3),
-  ]);
-  const header = ['Tokens / ms', ...tools, 'Time ÷ best peer'];
-  return [header, header.map(() => '-'), ...lines]
-    .map((row) => `| ${row.join(' | ')} |`)
+export function targetsTable(targets) {
+  const verdict = ({ value, isMet }) => (Number.isNaN(value) ? 'no figure' : isMet ? 'yes' : 'no');
+  return table(
+    ['Measure', 'Figure', 'Target', 'Met'],
+    targets.map((target) => [target.name, figure(target.value), target.goal, verdict(target)]),
+  );
+}
+
+export function busyNote(samples) {
+  const calls = samples.flatMap((sample) => sample.calls);
+  const busy = calls.filter(({ wasQuiet }) => !wasQuiet).length;
+  return `${busy} of ${calls.length} timed calls began while the processor was busy.`;
+}
+
+/** Each timed call, with its answer. */
+export const logOf = (samples) =>
+  samples
+    .flatMap(({ measure, tool, calls }) =>
+      calls.map(({ text, time }) => `=== ${measure} · ${tool} · ${whole(time)} ms\n${text}\n`),
+    )
     .join('\n');
-}

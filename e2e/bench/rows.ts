@@ -5,7 +5,7 @@ import { startDisplay } from '../support/display.ts';
 import { pairedHome } from '../support/home.ts';
 import { RecipePanel } from '../support/recipe-panel.ts';
 import { serveShop } from '../support/shop.ts';
-import { median } from './report.ts';
+import { median } from './figures.ts';
 
 const ROWS = 1000;
 const PART = 100;

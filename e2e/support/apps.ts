@@ -219,8 +219,8 @@ export async function startNodeRed(scope) {
   return { origin };
 }
 
-/** MediaWiki in Russian, with a second user and a few pages. */
-export async function startMediaWiki(scope, publicOrigin = undefined) {
+/** MediaWiki, by default in Russian, with a second user and a few pages. */
+export async function startMediaWiki(scope, publicOrigin = undefined, language = 'ru') {
   const [data, port] = [await tempFolder(scope), await freePort()];
   const [origin, cwd] = [
     `http://127.0.0.1:${port}`,
@@ -230,7 +230,7 @@ export async function startMediaWiki(scope, publicOrigin = undefined) {
   const options = { cwd, env: { MW_CONFIG_FILE: config } };
   const maintain = (script, ...args) =>
     mustRun('php', [join('maintenance', `${script}.php`), ...args], options);
-  const flags = `--dbtype=sqlite --lang=ru --scriptpath= --server=${publicOrigin ?? origin} --pass=${WIKI_PASSWORD} --skins=Vector`;
+  const flags = `--dbtype=sqlite --lang=${language} --scriptpath= --server=${publicOrigin ?? origin} --pass=${WIKI_PASSWORD} --skins=Vector`;
   await maintain(
     'install',
     ...flags.split(' '),
