@@ -26,7 +26,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{bridge,diagnostics,extension,plugin}/**/*.test.ts'],
+          include: ['{bridge,diagnostics,extension,plugin}/**/*.test.ts', 'e2e/bench/*.test.ts'],
           testTimeout: 30_000,
           setupFiles: ['e2e/support/seed.ts'],
         },

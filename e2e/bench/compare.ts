@@ -3,6 +3,9 @@ import { measureJob, rehearseJob } from './job-run.ts';
 import { timed } from './pacing.ts';
 import { clear } from './tab.ts';
 
+/** Few enough that the targets are measured in under ten minutes. */
+const [STEP_ROUNDS, JOB_ROUNDS] = [3, 1];
+
 /** A tool that fails is reported, and the others go on. */
 async function sideBySide(label, tools, world, work) {
   console.error(`${label}…`);
@@ -30,9 +33,9 @@ async function inRounds(label, tools, world, rounds, work) {
 
 export async function compareSteps(measures, tools, world, rounds) {
   const samples = [];
-  for (const [label, { run, isOursOnly }] of measures) {
+  for (const [label, { run, isOursOnly, usualRounds = STEP_ROUNDS }] of measures) {
     const able = tools.filter(({ agent }) => agent || !isOursOnly);
-    await inRounds(label, able, world, rounds, async (tool) => {
+    await inRounds(label, able, world, rounds ?? usualRounds, async (tool) => {
       const own = [];
       await run(tool, world, async (measure, call, result) => {
         const done = await timed(call);
@@ -46,7 +49,7 @@ export async function compareSteps(measures, tools, world, rounds) {
   return samples;
 }
 
-export async function compareJobs(jobs, tools, world, rounds) {
+export async function compareJobs(jobs, tools, world, rounds = JOB_ROUNDS) {
   const [samples, rehearsals] = [[], []];
   for (const [label, job] of jobs) {
     const collect = (list, run) => async (tool) => {

@@ -1,27 +1,21 @@
 // Takes one tool through one job, and judges it.
 import { deepStrictEqual } from 'node:assert';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Knowledge } from './knowledge.ts';
 import { inTurn, timed } from './pacing.ts';
 
-/** Long enough for a page to load after a peer's call, which may not wait for it. */
-const SHORT_PAUSE_MS = 1000;
+/** A peer's call may return before its page has begun to load. */
+const SHORT_PAUSE_MS = 500;
 let runs = 0;
 
-async function untimed(call) {
-  await sleep(SHORT_PAUSE_MS);
-  return { text: await inTurn(call) };
-}
-
 /** Returns the calls that it made. */
-async function runJob(tool, job, { apps }, { pace, isNarrow }) {
+async function runJob(tool, job, { apps }, { pauseMs, isNarrow }) {
   runs += 1;
   const id = String(runs).padStart(3, '0');
   const { task, stages, wanted, stored } = await inTurn(() => job.prepare(apps[job.app], id));
   const knowledge = new Knowledge(task, tool.refIn);
   const calls = [];
   const ask = async (call) => {
-    calls.push(await pace(call));
+    calls.push(await timed(call, pauseMs));
     knowledge.answers.push(calls.at(-1).text);
     return calls.at(-1).text;
   };
@@ -37,14 +31,13 @@ async function runJob(tool, job, { apps }, { pace, isNarrow }) {
 }
 
 /** Each tool in its best way, with a pause before each call. */
-export const measureJob = (tool, job, world) =>
-  runJob(tool, job, world, { pace: timed, isNarrow: true });
+export const measureJob = (tool, job, world) => runJob(tool, job, world, { isNarrow: true });
 
 /**
- * With whole-page views, and no clock. It comes first, so it also fills the caches of the browser
+ * With whole-page views, and short pauses. It comes first, so it also fills the caches of the browser
  * and the application, and is where the person allows the job's changes.
  */
 export function rehearseJob(tool, job, world) {
-  const run = () => runJob(tool, job, world, { pace: untimed, isNarrow: false });
+  const run = () => runJob(tool, job, world, { pauseMs: SHORT_PAUSE_MS, isNarrow: false });
   return tool.approving ? tool.approving(run) : run();
 }

@@ -3,7 +3,7 @@
 // A `look` says what a peer that can narrow its view asks for:
 // - `pattern` is what Playwright MCP searches for.
 // - `part` is what agent-browser takes a snapshot of, or else `word` is what it reads by.
-// - `result` is a text that the job's last answer must show.
+// - `result` is a text that the job's last answer must show. It is searched for unless `word` is set.
 //
 // Each stage ends on a new page. With `isSentByScript`, that page comes only after a request.
 import { USER } from '../support/apps.ts';
@@ -79,7 +79,7 @@ User.objects.create(username='${user}')`);
               fill('textbox', 'Last name:', 'Lind'),
               click('button', 'Save'),
             ],
-            look: { result: 'successfully' },
+            look: { result: 'successfully', word: 'successfully' },
           },
         ],
         wanted: 'Vera Lind',

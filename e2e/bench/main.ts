@@ -37,8 +37,8 @@ async function startTools(world) {
 
 async function compare(tools, world) {
   const names = tools.map(({ name }) => name);
-  const stepSamples = await compareSteps(steps, tools, world, rounds.steps);
-  const { samples, rehearsals } = await compareJobs(jobs, tools, world, rounds.jobs);
+  const stepSamples = await compareSteps(steps, tools, world, rounds);
+  const { samples, rehearsals } = await compareJobs(jobs, tools, world, rounds);
   const [stepRows, jobRows] = [rowsOf(stepSamples, names), rowsOf(samples, names)];
   if (steps.length > 0) print(tableOf('Steps', stepRows, names, ['tokens', 'time'], ['time']));
   if (jobs.length > 0) {
@@ -62,7 +62,8 @@ try {
   ]);
   const tools = await startTools(world);
   if (steps.length + jobs.length > 0) await compare(tools, world);
-  for (const [, measure] of alone) print(await measure(tools[0], world, rounds.steps));
+  for (const [, measure] of alone) print(await measure(tools[0], world, rounds));
+  console.error(`The run took ${Math.round(process.uptime())} s.`);
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
 }

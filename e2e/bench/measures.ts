@@ -57,9 +57,14 @@ export const STEP_MEASURES = {
   table: {
     async run(tool, { site }, record) {
       await load(tool, `${site.origin}/table`);
-      const view = await record(STEP.table, tool.view, /Order 1\b/);
+      await record(STEP.table, tool.view, /Order 1\b/);
       await record(STEP.unchanged, tool.view, /Order 1\b|nochange|unchanged/);
-      const step = withRef(tool, view, button('Refresh'));
+    },
+  },
+
+  'table-click': {
+    async run(tool, { site }, record) {
+      const step = withRef(tool, await show(tool, `${site.origin}/table`), button('Refresh'));
       await record('Click and observe, 20,000 elements', () => tool.click(step), /just now/);
       await expectInPage(tool, 'state.textContent', 'Refreshed just now');
     },
@@ -128,6 +133,7 @@ export const STEP_MEASURES = {
 
   huge: {
     isOursOnly: true,
+    usualRounds: 1,
     async run(tool, { site }, record) {
       await load(tool, `${site.origin}/huge`);
       await record(STEP.huge, tool.view, /Order 1\b/);

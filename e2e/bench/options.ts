@@ -6,7 +6,6 @@ import { STEP_MEASURES } from './measures.ts';
 import { ALONE } from './own-measures.ts';
 import { TOOLS } from './tools/index.ts';
 
-const ROUNDS = { steps: 3, jobs: 1 };
 const FOR_TARGETS = ['table', 'docs', 'gitea', 'form', 'search', 'huge', 'jobs'];
 const MEASURES = ['jobs', ...Object.keys({ ...STEP_MEASURES, ...JOBS, ...ALONE })];
 
@@ -35,14 +34,14 @@ export function readOptions() {
   const tools = values.tools?.split(',') ?? (against ? [] : Object.keys(TOOLS));
   checkKnown('tools', tools, Object.keys(TOOLS));
   checkKnown('measures', positionals, MEASURES);
-  const usual = against ? [...FOR_TARGETS, 'fetch', 'open'] : FOR_TARGETS;
+  const usual = against ? ['jobs', ...Object.keys(STEP_MEASURES)] : FOR_TARGETS;
   const names = all ? MEASURES : positionals.length > 0 ? positionals : usual;
   const chosen = (measures) => Object.entries(measures).filter(([name]) => names.includes(name));
   return {
     against,
     chart,
     log,
-    rounds: rounds ? { steps: Number(rounds), jobs: Number(rounds) } : ROUNDS,
+    rounds: rounds && Number(rounds),
     peers: [...new Set(tools)].filter((name) => name !== 'ours'),
     steps: chosen(STEP_MEASURES),
     jobs: names.includes('jobs') ? Object.entries(JOBS) : chosen(JOBS),

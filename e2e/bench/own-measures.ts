@@ -11,6 +11,7 @@ import { residentTokens } from './resident.ts';
 import { load } from './tab.ts';
 import { median, tokensIn } from './figures.ts';
 
+const ROUNDS = 5;
 const MEGABYTE = 1024 * 1024;
 const FLOODS = {
   nothing: '',
@@ -56,7 +57,7 @@ export const ALONE = {
     return `All of stdtypes.html: ${ratio.toFixed(3)} × the ${plain} tokens of innerText, ${pages.length} calls in a row, ${time} ms`;
   },
 
-  async lag(tool, { site, slow }, rounds) {
+  async lag(tool, { site, slow }, rounds = ROUNDS) {
     const lags = [];
     for (let round = 0; round < rounds; round += 1) {
       await load(tool, `${site.origin}/fetch`);
@@ -69,7 +70,7 @@ export const ALONE = {
   },
 
   /** What a shell pays on top of the action, which here is one that needs no browser. */
-  async call(_tool, { scope }, rounds) {
+  async call(_tool, { scope }, rounds = ROUNDS) {
     const { env } = await pairedHome(scope);
     const times = [];
     for (let round = 0; round <= rounds * 4; round += 1) {

@@ -30,8 +30,8 @@ export function inTurn(work) {
 }
 
 /** Pauses, waits for its turn and for a quiet processor, and times the call alone. */
-export async function timed(call) {
-  await sleep(PAUSE_MS);
+export async function timed(call, pauseMs = PAUSE_MS) {
+  await sleep(pauseMs);
   return inTurn(async () => {
     const wasQuiet = await untilQuiet();
     const start = performance.now();

@@ -22,8 +22,8 @@ function commandsFor({ type, ref, role, name, value }) {
 
 function lookCommand({ result, part, word }, isNarrow) {
   if (!isNarrow) return result ? 'snapshot -c' : 'snapshot -i';
-  if (result) return `find text ${quoted(result)} text`;
-  return part ? `snapshot -i -s ${PARTS[part]}` : `read --filter ${quoted(word)}`;
+  if (part) return `snapshot -i -s ${PARTS[part]}`;
+  return word ? `read --filter ${quoted(word)}` : `find text ${quoted(result)} text`;
 }
 
 const moveCommands = (steps) => [
