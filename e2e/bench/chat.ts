@@ -9,6 +9,7 @@ import { pairedHome } from '../support/home.ts';
 import { serveSteeredModel } from '../support/steered-model.ts';
 import { median, tokensIn } from './figures.ts';
 
+const ROUNDS = 5;
 const TURNS = 250;
 const TOKENS = 400;
 const TOKEN_EVERY_MS = 20;
@@ -94,7 +95,7 @@ function frameTimes(panel) {
   })()`);
 }
 
-export async function chat(_tool, { scope }, rounds) {
+export async function chat(_tool, { scope }, rounds = ROUNDS) {
   const [home, model] = [await pairedHome(scope), await serveSteeredModel(scope)];
   await installPlugin(home, 'web', await packPlugin(home.path));
   const startDsh = () => startWeb(scope, home, { env: scriptedModelEnv(model) });
