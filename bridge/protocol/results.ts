@@ -33,6 +33,10 @@ export const observationSchema = z.object({
     .object({ index: z.number(), count: z.number(), seen: z.string().optional() })
     .optional(),
   lines: z.array(z.string()),
+  /** The tab has moved on from a view that the caller holds. It is taken out before the result leaves. */
+  mayFold: z.boolean().optional(),
+  /** What a model is shown in the place of `lines`: less what the views in `restsOn` have shown it. */
+  folded: z.object({ lines: z.array(z.string()), restsOn: z.array(z.string()) }).optional(),
   more: z.object({ cursor: z.string(), lines: z.number() }).optional(),
   httpStatus: z.number().optional(),
   /** No earlier view was of this document. */

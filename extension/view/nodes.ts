@@ -42,6 +42,8 @@ export interface ControlNode {
   problem?: string;
   options?: string[];
   href?: string;
+  /** The same for two controls that are known to do the same. A page's own content has none. */
+  effect?: string;
   /** Finds this element alone. Given only when asked for. */
   locator?: Locator;
   covered?: boolean;

@@ -13,7 +13,15 @@ export const resultNoteSchema = z.object({
   /** Absent for a result that must stay. */
   stub: z.string().optional(),
   /** Present when it has a view that diffs build on. */
-  view: z.object({ tab: z.string(), isFull: z.boolean() }).optional(),
+  view: z
+    .object({
+      tab: z.string(),
+      isFull: z.boolean(),
+      stateId: z.string().optional(),
+      /** For a folded view, the states whose lines it leaves out. */
+      restsOn: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
 export type ResultNote = z.infer<typeof resultNoteSchema>;
 
@@ -50,7 +58,12 @@ export function noteOfResult(envelope: Envelope): ResultNote {
   ];
   const view =
     observation?.stateId && observation.mode !== 'nochange'
-      ? { tab: observation.tab, isFull: observation.mode === 'full' }
+      ? {
+          tab: observation.tab,
+          isFull: observation.mode === 'full',
+          stateId: observation.stateId,
+          restsOn: observation.folded?.restsOn,
+        }
       : undefined;
   return {
     stub: way ? collapse([...facts, `Set aside. ${way}.`].filter(Boolean).join(' · ')) : undefined,

@@ -104,6 +104,19 @@ async function execute(name: string, given: unknown, invocation: Invocation): Pr
     .finally(() => signal.removeEventListener('abort', cancel));
 }
 
+function foldAndNote(
+  observation: Observation,
+  envelope: Envelope,
+  { session: { held, settings }, signal, isWhole = () => true }: Invocation,
+): void {
+  const { mayFold } = observation;
+  delete observation.mayFold;
+  if (signal.aborted) return held.forget(observation.tab);
+  const folded = mayFold && held.foldOf(observation, isWhole, settings.config.maxContextDeltas);
+  if (folded) observation.folded = folded;
+  held.note(observation, wordEnvelope(envelope));
+}
+
 /** Validates, dispatches and notes what the model is shown. It never throws. */
 export async function runAction(
   name: string,
@@ -127,6 +140,6 @@ export async function runAction(
   if (invocation.session.hasReadSensitive) envelope.sensitive = true;
   invocation.session.noteRef(highestRefIn(envelope));
   invocation.session.shown.note(envelope.ok ? { observation } : envelope.error);
-  if (observation) invocation.session.held.note(observation, wordEnvelope(envelope));
+  if (observation) foldAndNote(observation, envelope, invocation);
   return envelope;
 }

@@ -52,7 +52,7 @@ function coreTools(prefix: string): Tool[] {
       `${prefix}_observe`,
       'observe.read',
       'sections find ref cursor full maxChars',
-      'See the screen again, or read beyond it. find: lines with this text, anywhere on the page, with refs. sections: the whole page (content is its text). ref: one part. cursor: the rest of a long answer.',
+      'See the screen again, or read beyond it. find: lines with this text, anywhere on the page, with refs. sections: the whole page (content is its text). ref: one part. cursor: the rest of a long answer. full: the whole screen, if you lack a view that this one builds on.',
     ),
     shortcut(
       `${prefix}_act`,

@@ -18,6 +18,7 @@ import { checkKeptValues, takeLosses } from '../page/kept-values.ts';
 import { problemsOf } from '../page/log-visibility.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { showViewersAsText } from '../page/pdfs.ts';
+import { withCarriedRefs } from './carried-refs.ts';
 import { takeCheckpoint } from './checkpoints.ts';
 import { outsideNotesFor } from './outside-notes.ts';
 import { takePageMessages } from './page-messages.ts';
@@ -99,17 +100,19 @@ function headerOf(page: ReadablePage, stitched: Stitched, options: ObserveOption
   };
 }
 
-type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading'> & {
+type View = Pick<Observation, 'mode' | 'lines' | 'stateId' | 'screen' | 'reading' | 'mayFold'> & {
   whole?: string[];
 };
 
 function screenView(page: ReadablePage, stitched: Stitched, full = false): View {
   const { tab, info, since } = page;
   const { record } = tab;
-  const { screen } = stitched;
-  const lines = printScreen(stitched, tab.refs.refOf);
+  const { screen, url } = stitched;
   const header = JSON.stringify([stitched.url, stitched.title, screen]);
   const held = full ? undefined : tab.views.find(since === undefined ? info.heldStates : [since]);
+  const mayFold = held !== undefined && since === undefined && info.maxContextDeltas > 0;
+  const print = (): string[] => printScreen(stitched, tab.refs.refOf);
+  const lines = withCarriedRefs(tab, stitched, mayFold, print);
   const baseline = held?.documentId === record.documentId ? held : undefined;
 
   const diff = baseline && shorterDiff(baseline.lines, lines);
@@ -120,11 +123,11 @@ function screenView(page: ReadablePage, stitched: Stitched, full = false): View 
     baseline && diff && baseline.deltas < info.maxContextDeltas ? baseline.deltas + 1 : 0;
   record.revision += 1;
   const stateId = `${tab.name}-dom${record.documentCount}.${record.revision}`;
-  tab.views.add({ stateId, documentId: record.documentId ?? '', header, lines, deltas });
+  tab.views.add({ stateId, documentId: record.documentId ?? '', url, header, lines, deltas });
   takeCheckpoint(page, stateId, stitched.url, stitched.frames);
   return diff && deltas > 0
     ? { mode: 'incremental', stateId, lines: diff, screen, whole: lines }
-    : { mode: 'full', stateId, lines, screen };
+    : { mode: 'full', stateId, lines, screen, mayFold: mayFold && baseline?.url !== url };
 }
 
 function readingView(

@@ -12,7 +12,7 @@ interface Saved {
   documents: [string, string][];
 }
 
-/** The refs of one tab. Numbers come from the session's counter, so none is used twice. */
+/** The refs of one tab. Numbers come from the session's counter, so none gets a second meaning. */
 export class RefTable {
   readonly #key: string;
   readonly #counter: { lastRef: number };
@@ -41,6 +41,15 @@ export class RefTable {
     this.#isSaved = false;
     return ref;
   };
+
+  /** Gives the ref of a page that is gone to an element that has none. Returns whether it could. */
+  carry(ref: number, handle: Handle): boolean {
+    if (this.#handles.has(ref) || this.#refs.has(handle)) return false;
+    this.#refs.set(handle, ref);
+    this.#handles.set(ref, handle);
+    this.#isSaved = false;
+    return true;
+  }
 
   /** Undefined for an element that no view has given a ref. */
   knownRefOf(handle: Handle): number | undefined {

@@ -5,6 +5,7 @@ import { type Collected, descendants, type PageNode } from '../../view/nodes.ts'
 import { elementOf, followRedrawn, resolveRoot } from '../dom/handles.ts';
 import { modelContext, ownTools } from '../dom/model-context.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
+import { addEffects } from './effects.ts';
 import { mapBeyond } from './offscreen-summary.ts';
 import { noteSeen } from './scroll-coverage.ts';
 import { mainScroller, positionOf, rootScroller } from './scrolling.ts';
@@ -45,6 +46,7 @@ export async function collect(request: CollectRequest): Promise<Collected | Obst
   if (request.withLocators) addLocators(nodes);
   const scroller = mainScroller('y');
   const isMapped = request.scope === 'screen' && window === top;
+  if (isMapped) addEffects(nodes);
 
   return {
     url: location.href,

@@ -30,6 +30,7 @@ function stateLine({
   stateId,
   observationId,
   mode,
+  folded,
   reading,
   screen,
   httpStatus,
@@ -37,7 +38,7 @@ function stateLine({
 }: Observation): string {
   const facts = [
     stateId && `stateId: ${stateId}`,
-    `mode: ${mode}`,
+    `mode: ${folded ? 'folded' : mode}`,
     reading,
     !stateId && observationId && `id: ${observationId}`,
     screen && `screen ${screen.index} of ${screen.count}`,
@@ -105,7 +106,7 @@ function notices({
 }
 
 export function wordObservation(observation: Observation): string {
-  const { tab, title, url, mode, lines, dialog } = observation;
+  const { tab, title, url, mode, lines, folded, dialog } = observation;
   const header = [tab, title, url].filter(Boolean).join(' · ');
   if (dialog) {
     return [
@@ -117,7 +118,7 @@ export function wordObservation(observation: Observation): string {
   }
   if (mode === 'nochange') return [stateLine(observation), ...notices(observation)].join('\n');
   const isBlank = mode === 'full' && lines.length === 0;
-  const body = isBlank ? ['The page shows nothing.'] : untrusted(lines);
+  const body = isBlank ? ['The page shows nothing.'] : untrusted(folded?.lines ?? lines);
   return [header, stateLine(observation), ...body, ...notices(observation)].join('\n');
 }
 

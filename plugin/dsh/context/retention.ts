@@ -34,15 +34,24 @@ function latestChain<T extends PastResult>(results: T[]): T[] {
   );
 }
 
+/** With the results that spell out what their folded views leave out. */
+function withSources<T extends PastResult>(views: T[], results: T[]): T[] {
+  const states = new Set(views.flatMap(({ note }) => note.view?.restsOn ?? []));
+  return results.filter(
+    (result) => views.includes(result) || states.has(result.note.view?.stateId ?? ''),
+  );
+}
+
 /**
  * None until the budget is passed, and then all that can go. A replacement ends the provider's cached
  * prefix, so it has to be rare.
  */
 export function chooseStale<T extends PastResult>(results: T[], budgetTokens: number): T[] {
   if (tokensOf(results) <= budgetTokens) return [];
-  const chain = latestChain(results);
+  const chain = withSources(latestChain(results), results);
   const needsChain = chain.some(({ isSeen }) => !isSeen) || tokensOf(chain) <= budgetTokens / 2;
-  const kept = new Set(needsChain ? chain : []);
+  const unseen = results.filter(({ isSeen }) => !isSeen);
+  const kept = new Set([...(needsChain ? chain : []), ...withSources(unseen, results)]);
   const stale = results.filter((result) => {
     const { note, text, images, isSeen } = result;
     return (

@@ -1,0 +1,46 @@
+// The refs of a site's header, menus and footer last from one of its pages to the next.
+import { mayAct } from '../../risk/controls.ts';
+import { pairControls, placeControls } from '../../view/site-controls.ts';
+import type { AgentTab } from '../sessions/agent-tab.ts';
+import type { PageControls } from '../sessions/view-history.ts';
+import type { Stitched } from './stitch.ts';
+
+/** What is the same after a reload, a save or a search may well be the page's own content. */
+function isOtherPage(before: PageControls, { url, title }: Stitched): boolean {
+  const [old, next] = [new URL(before.url), new URL(url)];
+  return old.pathname !== next.pathname || (old.search !== next.search && before.title !== title);
+}
+
+/**
+ * Gives the refs for the first screen of a document, by way of `print`. That is the only time when any
+ * is carried over, so a step that follows a navigation in the same call finds the old refs stale.
+ */
+export function withCarriedRefs(
+  { refs, views, record: { documentId } }: AgentTab,
+  page: Stitched,
+  mayCarry: boolean,
+  print: () => string[],
+): string[] {
+  const before = views.pageControls;
+  if (before && before.documentId === documentId) return print();
+
+  const placed = placeControls(page.nodes);
+  const carried = new Set<number | undefined>();
+  if (mayCarry && before && new URL(before.url).origin === new URL(page.url).origin) {
+    const hasMoved = isOtherPage(before, page);
+    for (const [{ ref, wasCarried }, { node }] of pairControls(before.controls, placed)) {
+      // A "Delete" may leave it to the session or to a script which record it is for.
+      if (ref === undefined || !(hasMoved || wasCarried) || mayAct(node.href ?? '', node.name)) {
+        continue;
+      }
+      if (refs.carry(ref, node.handle)) carried.add(ref);
+    }
+  }
+  const lines = print();
+  const controls = placed.map((each) => {
+    const ref = refs.knownRefOf(each.node.handle);
+    return { ...each, ref, wasCarried: carried.has(ref) };
+  });
+  views.pageControls = { documentId, url: page.url, title: page.title, controls };
+  return lines;
+}
