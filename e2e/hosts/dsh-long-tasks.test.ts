@@ -4,7 +4,7 @@ import { OFFLINE_ARGS } from '../support/chrome.ts';
 import { call, installPlugin, runTask, startWeb } from '../support/dsh.ts';
 import { pairedHome } from '../support/home.ts';
 import { sharedScope, thisTest } from '../support/scope.ts';
-import { COUNTER_PAGE, serveSite } from '../support/site.ts';
+import { COUNTER_PAGE, MENU, serveSite } from '../support/site.ts';
 
 const shared = sharedScope();
 let home;
@@ -49,6 +49,26 @@ test('after compaction in mid-task, the next view is a whole one', async () => {
   expect(JSON.stringify(requests.at(-1))).toContain('compacted-summary');
   expect(seen[0]).toMatch(/mode: full[^]*Clicked 1 times[^]*First is here/);
   expect(seen[1]).toContain('Clicked 2 times');
+});
+
+test('no folded view is left in the conversation without the view that it names', async () => {
+  function* live() {
+    for (let page = 1; page <= 7; page += 1) {
+      yield open(site.page(MENU + `<div>${`Page ${page} is here. `.repeat(9)}</div>`.repeat(25)));
+    }
+  }
+  const { requests } = await runTask(thisTest, home, {
+    live: live(),
+    config: { ...config, contextBudgetTokens: 4000 },
+  });
+  const sent = requests.map((request) => JSON.stringify(request));
+  expect(sent.join()).toContain('Set aside');
+  expect(sent.join()).toContain('mode: folded');
+  for (const text of sent) {
+    for (const [, stateId] of text.matchAll(/Not repeated from (\S+),/g)) {
+      expect(text).toContain(`stateId: ${stateId} `);
+    }
+  }
 });
 
 test('old views become stubs in a batch, and are recalled after a restart by that session alone', async () => {

@@ -67,6 +67,12 @@ export const redirectTo = (location) => (_request, response) =>
 export const COUNTER_PAGE = `<title>Counter</title><p id="shown">Clicked 0 times</p>
   <button onclick="fetch('/click', {method: 'POST'}); shown.textContent = 'Clicked ' + (window.n = (window.n ?? 0) + 1) + ' times'">Count</button>`;
 
+/** What every page of a site starts with. */
+export const MENU = `<nav>${'Overview Orders Customers Invoices Products Reports Calendar Preferences'
+  .split(' ')
+  .map((name) => `<a href="/${name.toLowerCase()}">${name}</a>`)
+  .join(' ')}</nav>`;
+
 /** A download that never ends. `isOpen` tells whether the browser is still taking it. */
 export function endlessFile() {
   const route = (_request, response) => {

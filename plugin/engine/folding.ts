@@ -1,20 +1,14 @@
-// Puts a note in the place of the controls that an earlier view has shown in the same way, under the same refs.
+// Puts a note in the place of controls that an earlier view has shown in the same way.
 import { note } from '../../bridge/protocol/text.ts';
+import { type Control, type Piece, piecesOf } from './view-pieces.ts';
 
 const MIN_CONTROLS = 3;
+/** More than a bar of commands has. An editor's toolbar has that many, and is seldom used. */
+const MIN_TOOLBAR_BUTTONS = 10;
 /** A fold that saves less is not worth the reader's look back. */
 const MIN_SAVED_CHARS = 25;
-/** A control with more beside it stands in the page's own text. */
-const MAX_CHARS_PER_CONTROL = 120;
 /** Each has to stay in the conversation for as long as the folded view does. */
 export const MAX_SOURCES = 3;
-/** Fields, panes and dialogs are always shown. */
-const FOLDED_ROLES = /^(link|button|clickable|tab|menuitem|treeitem|img)$/;
-/** A page's own text cannot match, since the extension escapes it. */
-const CONTROL = /\[(\d+)\] (\p{L}[\w-]*)( "(?:[^"\\]|\\.)*")?/gu;
-/** A row, an item or a heading would lose its mark if it were cut. */
-const MARKED_LINE = /^\s*([|#-]|\d+\.)/;
-const TABLE_RULE = /^\s*\|-/;
 
 /** A view's lines as the model was given them. */
 export interface Source {
@@ -28,83 +22,105 @@ export interface Folded {
   restsOn: string[];
 }
 
-/** A line, or a control with the text that follows it. */
-interface Piece {
-  text: string;
-  endsLine: boolean;
-  /** None if it may not be folded. */
-  controls: { ref: number; name: string }[];
+interface Stretch {
+  stateId: string;
+  pieces: Piece[];
+  keepsRefs: boolean;
 }
 
-function piecesOf(lines: string[]): Piece[] {
-  return lines.flatMap((line, at) => {
-    const found = [...line.matchAll(CONTROL)];
-    const isKept = line.trimStart().startsWith(note('')) || TABLE_RULE.test(lines[at + 1] ?? '');
-    if (isKept || found.length === 0) return [{ text: line, endsLine: true, controls: [] }];
-    const groups = MARKED_LINE.test(line) ? [found] : found.map((each) => [each]);
-    return groups.map((group, index) => {
-      const end = groups[index + 1]?.[0]?.index;
-      const text = line.slice(index === 0 ? 0 : group[0]?.index, end);
-      const first = Number(group[0]?.[1]);
-      const mayFold =
-        text.length <= MAX_CHARS_PER_CONTROL * group.length &&
-        group.every(
-          ([, ref, role = ''], n) => FOLDED_ROLES.test(role) && Number(ref) === first + n,
-        );
-      const controls = group.map(([, ref, , name = '']) => ({ ref: Number(ref), name }));
-      return { text, endsLine: end === undefined, controls: mayFold ? controls : [] };
-    });
+/** The first pieces, as far as the source has them too. Their refs count up by one, so that two numbers name them all. */
+function sameControls(pieces: Piece[], source: Piece[]): Piece[] {
+  let next = pieces[0]?.controls[0]?.ref ?? 0;
+  const from = source.findIndex(({ text }) => text === pieces[0]?.text);
+  const end = pieces.findIndex(({ text, endsLine, controls, mayFold }, at) => {
+    const old = from === -1 ? undefined : source[from + at];
+    const isSame = old?.text === text && old.endsLine === endsLine;
+    return !mayFold || !isSame || !controls.every(({ ref }) => ref === next++);
   });
+  return end === -1 ? pieces : pieces.slice(0, end);
 }
 
-/** The pieces from `start` on that the source has too. Their refs count up by one, so that two numbers name them all. */
-function sharedFrom(pieces: Piece[], start: number, source: Piece[]): Piece[] {
-  const shared: Piece[] = [];
-  let ref = pieces[start]?.controls[0]?.ref;
-  if (ref === undefined) return shared;
-  const from = source.findIndex(({ controls }) => controls[0]?.ref === ref);
-  for (const piece of from === -1 ? [] : pieces.slice(start)) {
-    const old = source[from + shared.length];
-    if (piece.controls[0]?.ref !== ref || piece.text !== old?.text) break;
-    if (piece.endsLine !== old.endsLine) break;
-    shared.push(piece);
-    ref += piece.controls.length;
+/** Undefined unless the piece is a button with a whole name and nothing else. */
+function buttonName({ text, controls: [control] }: Piece): string | undefined {
+  if (!control?.name || control.name.endsWith('…"')) return undefined;
+  return text.trim() === `[${control.ref}] button ${control.name}` ? control.name : undefined;
+}
+
+/** The first pieces, as far as they are one line's buttons that the source has too, and that their names alone can find. */
+function sameButtons(pieces: Piece[], source: Piece[], all: Control[]): Piece[] {
+  const wordsOf = (name: string): string => name.slice(1, -1).toLowerCase();
+  const isOnly = (name: string): boolean =>
+    all.filter((each) => each.role === 'button' && wordsOf(each.name).includes(wordsOf(name)))
+      .length === 1;
+  const first = pieces[0] && buttonName(pieces[0]);
+  const from = first ? source.findIndex((piece) => buttonName(piece) === first) : -1;
+  const buttons: Piece[] = [];
+  for (const piece of from === -1 ? [] : pieces) {
+    const [name, old] = [buttonName(piece), source[from + buttons.length]];
+    if (!name || !old || buttonName(old) !== name || !isOnly(name)) break;
+    buttons.push(piece);
+    if (piece.endsLine) break;
   }
-  return shared;
+  return buttons;
 }
 
-/** Undefined when nothing is worth folding. */
+function wordStretch({ stateId, pieces, keepsRefs }: Stretch, previous?: Stretch): string {
+  const controls = pieces.flatMap((piece) => piece.controls);
+  const ends = [...controls.slice(0, 1), ...controls.slice(-1)];
+  if (!keepsRefs) {
+    const names = ends.map(({ name }) => name).join(' to ');
+    return `Not repeated from ${stateId}, use a locator and not the old refs: buttons ${names}`;
+  }
+  const range = ends.map(({ ref, name }) => `[${ref}] ${name}`.trim()).join(' to ');
+  return previous?.keepsRefs && previous.stateId === stateId
+    ? `Also not repeated: ${range}`
+    : `Not repeated from ${stateId}, refs still work: ${range}`;
+}
+
+/** Undefined when nothing is worth folding. Of two sources that have the same, the first is named. */
 export function fold(lines: string[], sources: Source[]): Folded | undefined {
   const pieces = piecesOf(lines);
-  const known = sources.map((source) => ({ ...source, pieces: piecesOf(source.lines) }));
+  const controls = pieces.flatMap((piece) => piece.controls);
+  const known = sources.map(({ stateId, lines: old }) => ({ stateId, old: piecesOf(old) }));
   const restsOn = new Set<string>();
-  let lastNamed: string | undefined;
+  let previous: Stretch | undefined;
+
+  const longestAt = (start: number): Stretch | undefined => {
+    const rest = pieces.slice(start);
+    const usable = known.filter(
+      ({ stateId }) => restsOn.size < MAX_SOURCES || restsOn.has(stateId),
+    );
+    const withRefs = usable
+      .map(({ stateId, old }) => ({ stateId, pieces: sameControls(rest, old), keepsRefs: true }))
+      .filter((each) => each.pieces.flatMap((piece) => piece.controls).length >= MIN_CONTROLS);
+    const toolbars = usable
+      .map(({ stateId, old }) => ({
+        stateId,
+        pieces: sameButtons(rest, old, controls),
+        keepsRefs: false,
+      }))
+      .filter((each) => each.pieces.length >= MIN_TOOLBAR_BUTTONS);
+    const stretches = withRefs.length > 0 ? withRefs : toolbars;
+    return stretches.sort((a, b) => b.pieces.length - a.pieces.length)[0];
+  };
 
   const foldAt = (start: number): { line: string; count: number } | undefined => {
-    const [best] = known
-      .filter(({ stateId }) => restsOn.size < MAX_SOURCES || restsOn.has(stateId))
-      .map(({ stateId, pieces: old }) => ({ stateId, shared: sharedFrom(pieces, start, old) }))
-      .sort((a, b) => b.shared.length - a.shared.length);
-    const controls = best?.shared.flatMap((piece) => piece.controls) ?? [];
-    if (!best || controls.length < MIN_CONTROLS) return undefined;
-    const range = [controls[0], controls.at(-1)].map((end) => `[${end?.ref}]${end?.name}`);
-    const lead =
-      best.stateId === lastNamed
-        ? 'Also not repeated'
-        : `Not repeated from ${best.stateId}, refs still work`;
-    const text = best.shared.map((piece) => piece.text).join('');
-    const line = `${/^ */.exec(text)?.[0]}${note(`${lead}: ${range.join(' to ')}`)}`;
+    const stretch = longestAt(start);
+    if (!stretch) return undefined;
+    const text = stretch.pieces.map((piece) => piece.text).join('');
+    const line = `${/^ */.exec(text)?.[0]}${note(wordStretch(stretch, previous))}`;
     if (text.length - line.length < MIN_SAVED_CHARS) return undefined;
-    restsOn.add((lastNamed = best.stateId));
-    return { line, count: best.shared.length };
+    restsOn.add(stretch.stateId);
+    previous = stretch;
+    return { line, count: stretch.pieces.length };
   };
 
   const shown: string[] = [];
   let open = '';
   let next = 0;
-  for (const [at, { text, endsLine }] of pieces.entries()) {
+  for (const [at, { text, endsLine, mayFold }] of pieces.entries()) {
     if (at < next) continue;
-    const folded = foldAt(at);
+    const folded = mayFold && foldAt(at);
     if (folded) {
       shown.push(...(open ? [open.trimEnd()] : []), folded.line);
       next = at + folded.count;

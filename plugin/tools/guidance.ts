@@ -34,7 +34,7 @@ Actions are named as the index tool lists them, and run with the call tool.
 
 ## Spend few calls
 - Put every step that you can foresee in one act.batch. A locator waits for its element, so one batch can open a menu and pick from it.
-- Prefer a ref from the latest view. Then role and name, label, text, and last CSS. Narrow with within.
+- Prefer a ref from the latest view, or one that it says still works. Then role and name, label, text, and last CSS. Narrow with within.
 - To reach something off screen, use find, not scrolling. To read an article, use sections: ["content"].
 - For rows of data use script.run_builtin with records or tables; for an endless list, observe.collect.
 

@@ -1,5 +1,7 @@
 // The refs of a site's header, menus and footer last from one of its pages to the next.
 import { mayAct } from '../../risk/controls.ts';
+import { mentions } from '../../risk/words.ts';
+import type { ControlNode } from '../../view/nodes.ts';
 import { pairControls, placeControls } from '../../view/site-controls.ts';
 import type { AgentTab } from '../sessions/agent-tab.ts';
 import type { PageControls } from '../sessions/view-history.ts';
@@ -9,6 +11,11 @@ import type { Stitched } from './stitch.ts';
 function isOtherPage(before: PageControls, { url, title }: Stitched): boolean {
   const [old, next] = [new URL(before.url), new URL(url)];
   return old.pathname !== next.pathname || (old.search !== next.search && before.title !== title);
+}
+
+/** A "Delete" or an "Edit" may leave it to the server or to a script which record it is for. */
+function isCommand({ role, name, href = '' }: ControlNode): boolean {
+  return mayAct(href, name) || (role === 'button' && mentions('write', name));
 }
 
 /**
@@ -29,10 +36,7 @@ export function withCarriedRefs(
   if (mayCarry && before && new URL(before.url).origin === new URL(page.url).origin) {
     const hasMoved = isOtherPage(before, page);
     for (const [{ ref, wasCarried }, { node }] of pairControls(before.controls, placed)) {
-      // A "Delete" may leave it to the session or to a script which record it is for.
-      if (ref === undefined || !(hasMoved || wasCarried) || mayAct(node.href ?? '', node.name)) {
-        continue;
-      }
+      if (ref === undefined || !(hasMoved || wasCarried) || isCommand(node)) continue;
       if (refs.carry(ref, node.handle)) carried.add(ref);
     }
   }

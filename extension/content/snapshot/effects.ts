@@ -32,10 +32,12 @@ function linkEffect(link: HTMLAnchorElement): unknown {
 function submitEffect(button: HTMLButtonElement | HTMLInputElement): unknown {
   const { form } = button;
   if (!form || button.type !== 'submit') return undefined;
-  const address = addressIn(form, 'action');
-  const fields = [...document.querySelectorAll('input, select, textarea')].filter(
-    (field) => field !== button && (field as HTMLInputElement).form === form,
-  );
+  const address = button.hasAttribute('formaction')
+    ? addressIn(button, 'formaction')
+    : addressIn(form, 'action');
+  // A field that is named "elements" would hide the form's own property.
+  const parts = Reflect.get(HTMLFormElement.prototype, 'elements', form);
+  const fields = [...parts].filter((part) => part !== button && part.localName !== 'button');
   if (!address || fields.some((field) => !field.matches('[type=hidden]'))) return undefined;
   return [address, [form, button, ...fields].map(attributesOf)];
 }

@@ -33,3 +33,21 @@ test('context stays within the budget, and an unseen diff keeps all that it buil
     }),
   );
 });
+
+test('a folded view keeps the results that it rests on, in whichever tab it is', () => {
+  const result = (tab, stateId, restsOn, isSeen = true) => ({
+    note: { stub: 'stub', view: { tab, stateId, restsOn, isFull: true } },
+    text: 'x'.repeat(9000),
+    images: 0,
+    isSeen,
+  });
+  const results = [
+    result('tab1', 'a'),
+    result('tab2', 'b'),
+    result('tab1', 'c', ['a']),
+    result('tab2', 'd', ['b']),
+    result('tab1', 'e', ['a'], false),
+    result('tab2', 'f', ['b'], false),
+  ];
+  expect(chooseStale(results, BUDGET).map(({ note }) => note.view.stateId)).toEqual(['c', 'd']);
+});
