@@ -130,10 +130,10 @@ test('the refs work after Back, after a reading of the new page, and after the w
   const back = await agent.call('target.back');
   expect(back).toContain('mode: folded');
   visits();
-  await agent.act(click(back, 'button', 'Count'), click(first, 'link', 'Orders'));
-  expect(visits()).toEqual(['GET /counted', 'GET /orders']);
+  await agent.act(click(back, 'button', 'Count'), click(first, 'link', 'Invoices'));
+  expect(visits()).toEqual(['GET /counted', 'GET /invoices']);
 
-  await chrome.inPage(`${site.origin}/orders`, `location = '/elsewhere'`);
+  await chrome.inPage(`${site.origin}/invoices`, `location = '/elsewhere'`);
   await expect.poll(() => agent.observe({ find: 'A section' })).toContain('/elsewhere');
   expect(await agent.observe()).toContain('mode: folded');
   await chrome.stopWorker();
