@@ -168,7 +168,7 @@ test('a move within one document is folded too', async () => {
 });
 
 test("an editor's toolbar is folded with no refs, and a locator finds its buttons", async () => {
-  const tools = 'Bold Italic Quote Code Link List Table Picture Rule Heading'.split(' ');
+  const tools = 'Bold Italic Quote Code Link List Table Picture Rule Task Emoji Heading'.split(' ');
   const editor = (id) =>
     page(
       tools.map((name) => `<button onclick="fetch('/${name}/${id}')">${name}</button>`).join(''),

@@ -29,7 +29,9 @@ const flat = (lines) => lines.join(' ').replace(/\s+/g, ' ').trim();
 const links = (from, count) =>
   Array.from({ length: count }, (_, at) => `[${from + at}] link "Menu entry ${from + at}"`);
 const buttons = (from, names) => names.map((name, at) => `[${from + at}] button "Add ${name}"`);
-const TOOLS = 'bold italic quote code link list table picture rule heading note'.split(' ');
+const TOOLS = 'bold italic quote code link list table picture rule heading note task emoji'.split(
+  ' ',
+);
 
 /** One site's controls, of which each page changes, drops or renumbers some, and breaks its lines anew. */
 const control = fc.record({
@@ -100,6 +102,6 @@ test('a long toolbar with new refs is folded only as far as names can find its b
   const foldOf = (names, ...more) => fold([buttons(50, names).join(' '), ...more], [source]);
   expect(unfold(foldOf(TOOLS).lines, [source])).toEqual([source.lines[0].replace(/\d+/g, '?')]);
   expect(foldOf(TOOLS, '[70] button "Add bold text"').lines[0]).toBe('[50] button "Add bold"');
-  expect(foldOf(TOOLS.slice(0, 9))).toBeUndefined();
+  expect(foldOf(TOOLS.slice(0, 11))).toBeUndefined();
   expect(foldOf(TOOLS.with(5, 'chart'))).toBeUndefined();
 });

@@ -3,8 +3,8 @@ import { note } from '../../bridge/protocol/text.ts';
 import { type Control, type Piece, piecesOf } from './view-pieces.ts';
 
 const MIN_CONTROLS = 3;
-/** More than a bar of commands has. An editor's toolbar has that many, and is seldom used. */
-const MIN_TOOLBAR_BUTTONS = 10;
+/** More than a bar of commands usually has. An editor's toolbar has that many, and is seldom used. */
+const MIN_TOOLBAR_BUTTONS = 12;
 /** A fold that saves less is not worth the reader's look back. */
 const MIN_SAVED_CHARS = 25;
 /** Each has to stay in the conversation for as long as the folded view does. */
