@@ -24,7 +24,7 @@ const LAYERS = {
   ],
   'extension/content': [
     ['index.ts', 'record'],
-    ['input', 'extract', 'capture'],
+    ['input', 'extract', 'capture', 'searches.ts'],
     ['snapshot'],
     ['locate'],
     ['dom'],

@@ -5,6 +5,7 @@ import * as measure from './capture/measure.ts';
 import * as points from './capture/points.ts';
 import { announce, frameOwners, listenForFrames } from './dom/frames.ts';
 import { describe, INSTANCE } from './dom/handles.ts';
+import { indexLabels } from './dom/labels.ts';
 import { useProbeEvent } from './dom/probes.ts';
 import {
   asksToSignIn,
@@ -40,7 +41,7 @@ import * as readBack from './input/read-back.ts';
 import * as replacing from './input/replacing.ts';
 import { surroundings } from './input/surroundings.ts';
 import * as uploads from './input/uploads.ts';
-import * as locate from './locate/locate.ts';
+import * as searches from './searches.ts';
 import * as collect from './snapshot/collect.ts';
 import { reportMessages, stillShown, watchForMessages } from './snapshot/page-messages.ts';
 import * as scrolling from './snapshot/scrolling.ts';
@@ -73,7 +74,7 @@ const api: ContentApi = {
   ...readBack,
   ...replacing,
   ...uploads,
-  ...locate,
+  ...searches,
   ...collect,
   ...scrolling,
   ...wheel,
@@ -106,6 +107,7 @@ const entry: ContentEntry = async (method, args, probeEvent) => {
 if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
   answerWorker({ call: (method, args, probeEvent) => entry(method, JSON.parse(args), probeEvent) });
+  indexLabels();
   listenForFrames();
   watchForRevealedPasswords();
   reportSecretsAsTheyLeave();

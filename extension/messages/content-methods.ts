@@ -30,15 +30,28 @@ import type {
 import type { Difference, PageState } from './page-state.ts';
 import type { ToolDefinition, ToolOutcome } from './page-tools.ts';
 
+/** These go through a whole document, so they run in slices, by `startSearch`. */
+export interface Searches {
+  /** For the scope `page`. */
+  collectAll(request: CollectRequest): Collected | Obstacle;
+  hasText(request: { text: string }): boolean;
+  locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
+  /** The first shown matches of each query, which goes by a role, a label or a selector. */
+  locateEach(request: { wanted: { query: ElementQuery; limit: number }[] }): Described[][];
+}
+
+/** With an `id`, the search is paused until `continueSearch`. */
+type SearchProgress = { result: unknown } | { id: number };
+
 /** These need `read`. They may scroll, and change nothing else that the page keeps. */
 export interface ReadMethods {
   collect(request: CollectRequest): Promise<Collected | Obstacle>;
-  hasText(request: { text: string }): boolean;
+  startSearch(request: { name: keyof Searches; args: unknown }): Promise<SearchProgress>;
+  continueSearch(request: { id: number }): Promise<SearchProgress>;
   /** Reports the alerts that the page came with, as if they had just appeared. */
   reportMessages(request: object): Promise<null>;
   /** Those of the texts that it has reported which still show. */
   stillShown(request: { texts: string[] }): string[];
-  locate(query: ElementQuery): { count: number; first: Described[] } | { badSelector: string };
   inspect(request: { handle: Handle; skipsForm?: boolean }): Inspected | Obstacle;
   /** If the element has gone, those of the whole document. */
   surroundings(request: { handle: Handle }): Surroundings;

@@ -4,6 +4,7 @@ import type { Target } from '../../../bridge/protocol/targets.ts';
 import { quote, shorten } from '../../../bridge/protocol/text.ts';
 import { requestInput } from '../input/request.ts';
 import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
+import { search } from '../page/search.ts';
 import { clickOn, withFieldLeft } from './click.ts';
 import { FILLABLE, withFieldOpened } from './in-place.ts';
 import { setSlider } from './slider.ts';
@@ -105,7 +106,7 @@ async function write(
 async function fieldIn(page: ActingStep, target: ResolvedTarget): Promise<ResolvedTarget> {
   const { frame, handle, info } = target;
   if (info.role !== 'clickable' || info.inputKind !== 'none' || info.range) return target;
-  const found = await frame.ask('locate', { css: FILLABLE, within: handle });
+  const found = await search(frame, 'locate', { css: FILLABLE, within: handle });
   const only = 'count' in found && found.count === 1 ? found.first[0] : undefined;
   return only ? resolveTarget(page, { frame, handle: only.handle }) : target;
 }

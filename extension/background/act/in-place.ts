@@ -6,6 +6,7 @@ import { type ResolvedTarget, resolveTarget } from '../input/target.ts';
 import type { Frame } from '../page/frame.ts';
 import { ignoreStale } from '../page/frames.ts';
 import { poll } from '../page/polling.ts';
+import { search } from '../page/search.ts';
 import { clickOn, withFieldLeft } from './click.ts';
 import { type ActingStep, withoutRetry } from './step.ts';
 
@@ -16,7 +17,7 @@ export const FILLABLE = `input:not([type=button], [type=submit], [type=checkbox]
   :is([role=textbox], [role=combobox], [role=spinbutton]):not(:has(input, textarea, [contenteditable]))`;
 
 async function countFields(frame: Frame): Promise<number> {
-  const found = await frame.ask('locate', { css: FILLABLE });
+  const found = await search(frame, 'locate', { css: FILLABLE });
   return 'count' in found ? found.count : 0;
 }
 

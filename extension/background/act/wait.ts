@@ -5,6 +5,7 @@ import { urlMatches } from '../../view/urls.ts';
 import { framesOf, ignoreStale, readableFrames } from '../page/frames.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { poll } from '../page/polling.ts';
+import { search } from '../page/search.ts';
 import { elementByRef, findTarget, locatorOf, matchesOf } from '../page/targets.ts';
 import type { ReadingStep, StepOutcome } from './step.ts';
 
@@ -15,7 +16,7 @@ type Wait = StepOf<'wait'>;
 export async function showsText(page: ReadablePage, text: string): Promise<boolean> {
   const frames = (await ignoreStale(readableFrames(page))) ?? [];
   const answers = await Promise.all(
-    frames.map((frame) => ignoreStale(frame.ask('hasText', { text }))),
+    frames.map((frame) => ignoreStale(search(frame, 'hasText', { text }))),
   );
   return answers.includes(true);
 }

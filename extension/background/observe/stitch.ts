@@ -5,6 +5,7 @@ import { prune } from '../../view/prune.ts';
 import type { Frame } from '../page/frame.ts';
 import { childrenByOwner, ignoreStale } from '../page/frames.ts';
 import type { ReadablePage } from '../page/page.ts';
+import { search } from '../page/search.ts';
 
 export interface Stitched extends Collected {
   /** The frames that were read. */
@@ -18,7 +19,9 @@ export async function stitch(
   request: CollectRequest,
   tape?: FrameTape,
 ): Promise<Stitched | undefined> {
-  const collected = await frame.ask('collect', request);
+  const collected = await (request.scope === 'screen'
+    ? frame.ask('collect', request)
+    : search(frame, 'collectAll', request));
   if (isObstacle(collected)) return undefined;
   if (tape) tape.collected = structuredClone(collected);
   const nodes = prune(collected.nodes, collected.modal);

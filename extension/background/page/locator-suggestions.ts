@@ -1,9 +1,11 @@
 import type { Candidate } from '../../../bridge/protocol/results.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { escapeText } from '../../../bridge/protocol/text.ts';
-import type { Described } from '../../messages/content.ts';
+import type { Described, ElementQuery } from '../../messages/content.ts';
 import { printUrl } from '../../view/header.ts';
+import { ignoreStale, readableFrames } from './frames.ts';
 import type { ReadablePage } from './page.ts';
+import { search } from './search.ts';
 
 export const MAX_CANDIDATES = 5;
 const MAX_COMPARED = 40;
@@ -24,7 +26,7 @@ export function candidateOf(
 }
 
 /** What is of the same kind as that which a locator did not find. */
-function widened({ role, label, css }: Locator): Locator | undefined {
+function widened({ role, label, css }: Locator): ElementQuery {
   if (role) return { role };
   if (label) return { css: FIELDS };
   if (css === undefined) return { css: 'button, a[href], [role=button], [type=submit]' };
@@ -32,7 +34,7 @@ function widened({ role, label, css }: Locator): Locator | undefined {
 }
 
 /** A view does not tell whether a name is a text, a label or an icon's. */
-function otherWaysTo(words: string): Locator[] {
+function otherWaysTo(words: string): ElementQuery[] {
   return [
     { label: words },
     ...['button', 'link', 'clickable', 'menuitem', 'option', 'tab'].map((role) => ({
@@ -52,19 +54,21 @@ function likeness(sought: string, name: string): number {
 export async function locatorSuggestions(
   page: ReadablePage,
   locator: Locator,
-  find: (wider: Locator) => Promise<{ count: number; first: Described[] }>,
 ): Promise<Candidate[]> {
   const { name, label, text, css, testId } = locator;
   const sought = (name ?? label ?? text ?? css ?? testId ?? '').toLowerCase();
-  const alike: Described[] = [];
-  while (alike.length < MAX_COMPARED) {
-    const { count, first } = await find({ ...widened(locator), index: alike.length });
-    alike.push(...first);
-    if (first.length === 0 || alike.length >= count) break;
-  }
   const words = name ?? label ?? text;
-  const namesakes = words ? await Promise.all(otherWaysTo(words).map(find)) : [];
-  const all = [...namesakes.flatMap(({ first }) => first), ...alike];
+  const wanted = [
+    ...(words ? otherWaysTo(words) : []).map((query) => ({ query, limit: MAX_CANDIDATES })),
+    { query: widened(locator), limit: MAX_COMPARED },
+  ];
+  const frames = await readableFrames(page);
+  const byFrame = await Promise.all(
+    frames.map((frame) => ignoreStale(search(frame, 'locateEach', { wanted }))),
+  );
+  const all = wanted.flatMap((_each, at) =>
+    byFrame.flatMap((lists) => lists?.[at] ?? []).slice(0, MAX_COMPARED),
+  );
   const found = [...new Map(all.map((each) => [each.handle, each])).values()];
   found.sort((a, b) => likeness(sought, b.name) - likeness(sought, a.name));
   return found.slice(0, MAX_CANDIDATES).map((each) => candidateOf(page, each));

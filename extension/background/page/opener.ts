@@ -2,6 +2,7 @@ import type { OpenerBefore } from '../sessions/change-log.ts';
 import { openerOf } from '../tabs/openers.ts';
 import { listFrames } from './frame-tree.ts';
 import type { ReadablePage } from './page.ts';
+import { search } from './search.ts';
 
 /** An opener that hangs must not hold up its popup. */
 const OPENER_WAIT_MS = 2000;
@@ -18,7 +19,7 @@ export async function lookAtOpener(
   const answers = await Promise.all(
     frames
       .filter((frame) => frame.isReadable)
-      .map((frame) => frame.ask('hasText', { text }).catch(() => false)),
+      .map((frame) => search(frame, 'hasText', { text }).catch(() => false)),
   );
   return { tab: tab.name, hadText: answers.includes(true) };
 }

@@ -9,6 +9,7 @@ import { candidateOf, locatorSuggestions, MAX_CANDIDATES } from './locator-sugge
 import type { ReadablePage } from './page.ts';
 import { elementAtPixel } from './points.ts';
 import { poll } from './polling.ts';
+import { search } from './search.ts';
 
 export function staleRef(ref: number): BrowserError {
   return new BrowserError(
@@ -47,7 +48,7 @@ async function ask(
   frame: Frame,
   query: ElementQuery,
 ): Promise<{ count: number; first: Described[] }> {
-  const found = (await ignoreStale(frame.ask('locate', query))) ?? { count: 0, first: [] };
+  const found = (await ignoreStale(search(frame, 'locate', query))) ?? { count: 0, first: [] };
   if (!('badSelector' in found)) return found;
   throw badSelector(found.badSelector);
 }
@@ -168,9 +169,7 @@ async function notFound(page: ReadablePage, locator: Locator): Promise<BrowserEr
   }
   const lacksContainer =
     locator.within !== undefined && (await scopesOf(page, locator)).length === 0;
-  const candidates = await locatorSuggestions(page, locator, (wider) =>
-    matchesOf(page, wider),
-  ).catch(() => []);
+  const candidates = await locatorSuggestions(page, locator).catch(() => []);
   return new BrowserError(
     'LOCATOR_NOT_FOUND',
     `${message}${lacksContainer ? ' Nothing matches its within.' : ''}${candidates.length > 0 ? ' The nearest are listed.' : ''}`,

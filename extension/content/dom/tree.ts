@@ -24,12 +24,23 @@ export function shadowRootsMet(): ShadowRoot[] {
   return [...rootsMet].flatMap((met) => met.deref() ?? []).filter((root) => root.isConnected);
 }
 
+/** Far quicker than the iterator of `childNodes`. */
+export function* siblingsFrom(first: Node | null, end: Node | null = null): Generator<Node> {
+  for (let node = first; node && node !== end; node = node.nextSibling) yield node;
+}
+
 export function childrenOf(element: Element): Iterable<Node> {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  return (shadowRootOf(element) ?? element).childNodes;
+  return siblingsFrom((shadowRootOf(element) ?? element).firstChild);
+}
+
+/** As opposed to those of a shadow root, or those that a slot is given. */
+export function drawsOwnChildren(element: Element): boolean {
+  const isFilled = element instanceof HTMLSlotElement && element.assignedNodes().length > 0;
+  return !isFilled && !shadowRootOf(element);
 }
 
 export function parentOf(node: Node): Element | null {
@@ -41,9 +52,12 @@ export function parentOf(node: Node): Element | null {
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
 
-/** The element itself, then each ancestor. */
-export function* selfAndAncestors(element: Element | null): Generator<Element> {
-  for (let current = element; current; current = parentOf(current)) yield current;
+/** The node itself, then each ancestor. */
+export function* selfAndAncestors<Self extends Node = Element>(
+  node: Self | null,
+): Generator<Self | Element> {
+  for (let current: Self | Element | null = node; current; current = parentOf(current))
+    yield current;
 }
 
 export function closest(element: Element | null, selector: string): Element | undefined {

@@ -1,10 +1,9 @@
 import type { ContentResult } from '../../messages/content-methods.ts';
-import { matchesWithFigures } from '../../view/words.ts';
 import { editorContainer, isHelperField } from './editors.ts';
 import { drawnBox, hasArea } from './geometry.ts';
 import { elementOf } from './handles.ts';
-import { isField, isNativeToggle } from './roles.ts';
-import { isRendered, nodesUnder, parentOf } from './tree.ts';
+import { isNativeToggle } from './roles.ts';
+import { isRendered, nodesUnder } from './tree.ts';
 
 export function isVisible(element: Element): boolean {
   if (isHelperField(element)) return false;
@@ -25,11 +24,13 @@ export function isShown(element: Element): boolean {
   );
 }
 
+/** A box that is not drawn may be shown by its label. */
+export function mayBeShown(element: Element): boolean {
+  return isRendered(element) || isNativeToggle(element);
+}
+
 export function elementsUnder(root: Element, includeHidden = false): Element[] {
-  const nodes = nodesUnder(
-    root,
-    includeHidden ? undefined : (each) => isNativeToggle(each) || isRendered(each),
-  );
+  const nodes = nodesUnder(root, includeHidden ? undefined : mayBeShown);
   return nodes.filter((node) => node instanceof Element).toArray();
 }
 
@@ -37,26 +38,4 @@ export function presence({ handle }: { handle: string }): ContentResult<'presenc
   const element = elementOf(handle);
   if (!element) return 'detached';
   return isVisible(element) ? 'visible' : 'hidden';
-}
-
-/** Whether the page draws the text, on screen or not. What is typed in a field does not count. */
-export function hasText({ text }: { text: string }): boolean {
-  const enter = (element: Element): boolean =>
-    !isField(element) && isRendered(element) && getComputedStyle(element).opacity !== '0';
-  const [parts, seenParts]: [string[], string[]] = [[], []];
-  for (const node of nodesUnder(document.documentElement, enter)) {
-    if (!(node instanceof Text) || !node.data.trim()) continue;
-    const holder = parentOf(node);
-    const isFolded = holder instanceof HTMLDetailsElement && !holder.open;
-    if (!holder || isFolded) continue;
-    const { visibility, position } = getComputedStyle(holder);
-    if (visibility !== 'visible') continue;
-    parts.push(node.data);
-    if (position !== 'absolute' || holder.clientWidth > 1) seenParts.push(node.data);
-  }
-  // A view leaves out the words that are only for screen readers, which may stand within a phrase.
-  return (
-    matchesWithFigures(text, parts.join(' ')) ||
-    (seenParts.length < parts.length && matchesWithFigures(text, seenParts.join(' ')))
-  );
 }

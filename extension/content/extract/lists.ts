@@ -5,7 +5,8 @@ import { areaOf, hasArea, intersect, overlaps, viewportBox } from '../dom/geomet
 import { describe, idOf, resolve } from '../dom/handles.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
 import { closest, contains, selfAndAncestors } from '../dom/tree.ts';
-import { byCss } from '../locate/locate.ts';
+import { atOnce } from '../dom/work.ts';
+import { byCss } from '../locate/strategies.ts';
 import { offsetFromStart, rootScroller, scrolls, viewOf } from '../snapshot/scrolling.ts';
 import { Walk } from '../snapshot/walk.ts';
 import { hearsWheel, isWheelPane, turnOver, wheelPaneAround } from '../snapshot/wheel.ts';
@@ -40,7 +41,7 @@ interface Placed {
 let reading: Reading | undefined;
 
 function nodesOf(root: Element): PageNode[] {
-  return new Walk({ scope: 'page', isPlain: true }).run(root);
+  return atOnce(new Walk({ scope: 'page', isPlain: true }).run(root));
 }
 
 function indexOf(row: Element): number | undefined {
@@ -58,7 +59,7 @@ function canvasInPlaceOf(target: Element, shape: ListShape | undefined): Element
   const shownArea = (element: Element): number =>
     areaOf(intersect(element.getBoundingClientRect(), viewportBox()));
   if (target.matches('canvas')) return target;
-  const [canvas] = byCss(target, 'canvas').sort((a, b) => shownArea(b) - shownArea(a));
+  const [canvas] = atOnce(byCss(target, 'canvas')).sort((a, b) => shownArea(b) - shownArea(a));
   if (!canvas || shownArea(canvas) < shownArea(target) * MIN_CANVAS_SHARE) return undefined;
   const rows = shape?.rows() ?? [];
   const rowsArea = rows.reduce((sum, row) => sum + areaOf(row.getBoundingClientRect()), 0);

@@ -5,7 +5,7 @@ import { elementOf, handleOf, resolveRoot } from '../dom/handles.ts';
 import { drawnText } from '../dom/names.ts';
 import { TABLES } from '../dom/roles.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
-import { findAll, isBadSelector } from '../locate/locate.ts';
+import { findAll, isBadSelector } from '../locate/find-all.ts';
 import { isDisabled } from '../snapshot/controls.ts';
 import { isHeader } from './list-shape.ts';
 import { fieldsOf } from './records.ts';

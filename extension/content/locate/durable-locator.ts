@@ -1,20 +1,23 @@
-// Runs at each step, so it compares an element only with those of its own tag. A recipe's test
-// shows whether the locator is unique.
+// Runs at each step, so it compares an element only with the nearest of its own tag. A recipe's
+// test shows whether the locator is unique.
 import { maskUrl } from '../../../bridge/protocol/secrets.ts';
 import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { collapse } from '../../../bridge/protocol/text.ts';
+import { bisect, sliceOf } from '../dom/bisect.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
 import { roleOf } from '../dom/roles.ts';
 import { ROW_ROLES } from '../dom/selectors.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
-import { locatorName } from './locate.ts';
+import { locatorName } from './locator-names.ts';
 import { cssLocators } from './unique-locators.ts';
 
 const MAX_NAME_CHARS = 100;
 const ROW_WORDS = 4;
+/** On each side of the element. */
+const MAX_COMPARED = 1000;
 
 function labelOf(element: Element): string {
-  // Not `labels`, which searches the whole document for each field.
   const { placeholder, name, id } = element as Partial<HTMLInputElement>;
   const label =
     id && element.matches('input, select, textarea')
@@ -35,7 +38,11 @@ function labelOf(element: Element): string {
 
 function hasTwin(element: Element, root: ParentNode): boolean {
   const label = labelOf(element);
-  const others = [...root.querySelectorAll(CSS.escape(element.localName))];
+  const alike = selectByMarkup(root, CSS.escape(element.localName));
+  const at = bisect(alike, (other) =>
+    Boolean(element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_PRECEDING),
+  );
+  const others = sliceOf(alike, at - MAX_COMPARED, at + MAX_COMPARED);
   return others.some((other) => other !== element && labelOf(other) === label && isVisible(other));
 }
 

@@ -1,5 +1,7 @@
 // Where an element is, for telling it from others of the same name.
 import { collapse, quote, shorten } from '../../../bridge/protocol/text.ts';
+import { bisect, sliceOf } from '../dom/bisect.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
 import { seenText } from '../dom/seen-text.ts';
 import { roleOf } from '../dom/roles.ts';
 import { selfAndAncestors } from '../dom/tree.ts';
@@ -26,10 +28,11 @@ function wordArea(element: Element): string | undefined {
 /** The last one before it, in the smallest part of the page that has one. */
 function wordHeading(element: Element): string | undefined {
   for (const holder of selfAndAncestors(element).drop(1)) {
-    const heading = [...holder.querySelectorAll(HEADINGS)].findLast(
-      (each) =>
-        each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING &&
-        each.checkVisibility(),
+    const headings = selectByMarkup(holder, HEADINGS);
+    const place = (each: Element): number => each.compareDocumentPosition(element);
+    const end = bisect(headings, (each) => Boolean(place(each) & Node.DOCUMENT_POSITION_FOLLOWING));
+    const heading = sliceOf(headings, 0, end).findLast(
+      (each) => place(each) === Node.DOCUMENT_POSITION_FOLLOWING && each.checkVisibility(),
     );
     if (heading) return `under ${quote(shorten(seenText(heading).seen, MAX_CHARS))}`;
     if (AREAS.test(roleOf(holder))) break;

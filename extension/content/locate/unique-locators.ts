@@ -2,9 +2,11 @@ import type { Locator } from '../../../bridge/protocol/targets.ts';
 import { drawnText } from '../dom/names.ts';
 import { isControl, roleOf } from '../dom/roles.ts';
 import { ROW_ROLES } from '../dom/selectors.ts';
-import { contains, selfAndAncestors } from '../dom/tree.ts';
-import { elementsUnder, isVisible } from '../dom/visibility.ts';
-import { byCss, holdersByText, shownLocatorName } from './locate.ts';
+import { contains, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
+import { elementsUnder, isVisible, mayBeShown } from '../dom/visibility.ts';
+import type { Work } from '../dom/work.ts';
+import { shownLocatorName } from './locator-names.ts';
+import { holdersByText, selectIn, treesUnder } from './strategies.ts';
 
 const MAX_NAME_CHARS = 120;
 const MAX_ROW_CHARS = 300;
@@ -29,10 +31,18 @@ export class UniqueLocators {
   readonly #matches = new Map<string, Map<Element, number>>();
   readonly #byRole = new Map<Element, Locator>();
   #holders: Map<string, Element[]> | undefined;
+  #trees: ParentNode[] = [];
 
-  constructor() {
-    const root = document.documentElement;
-    for (const element of elementsUnder(root)) {
+  static *ofPage(): Work<UniqueLocators> {
+    const locators = new UniqueLocators();
+    yield* locators.#read(document.documentElement);
+    return locators;
+  }
+
+  *#read(root: Element): Work<void> {
+    for (const element of nodesUnder(root, mayBeShown)) {
+      yield element;
+      if (!(element instanceof Element)) continue;
       const role = roleOf(element);
       const isWanted = role && (isControl(element, role) || ROW_ROLES.test(role));
       if (!isWanted || !isVisible(element)) continue;
@@ -42,13 +52,16 @@ export class UniqueLocators {
       this.#byRole.set(element, locator);
       this.#add(locator, element);
     }
-    for (const element of byCss(root, '*').filter(isVisible)) {
-      for (const locator of cssLocators(element)) this.#add(locator, element);
+    this.#trees = yield* treesUnder(root);
+    for (const element of selectIn(this.#trees, '*')) {
+      if (isVisible(element))
+        for (const locator of cssLocators(element)) this.#add(locator, element);
+      yield;
     }
   }
 
   /** By meaning where it can be: a position picks another element once the page is reordered. */
-  of(element: Element): Locator | undefined {
+  *of(element: Element): Work<Locator | undefined> {
     const byRole = this.#byRole.get(element);
     const byAttribute = cssLocators(element);
     const byTag = byAttribute.pop();
@@ -56,7 +69,7 @@ export class UniqueLocators {
     const unique =
       (byRole && this.#withinRow(element, byRole)) ??
       byAttribute.find((locator) => this.#isUnique(locator)) ??
-      (byRole ? undefined : this.#byText(element));
+      (byRole ? undefined : yield* this.#byText(element));
     if (unique) return unique;
     const shared = byRole ?? byTag;
     const index = shared && this.#matchesOf(shared)?.get(element);
@@ -73,13 +86,13 @@ export class UniqueLocators {
       steps.unshift(`${CSS.escape(each.localName)}:nth-child(${place})`);
     }
     const css = steps.join(' > ');
-    return byCss(document.documentElement, css).length === 1 ? { css } : undefined;
+    return selectIn(this.#trees, css).length === 1 ? { css } : undefined;
   }
 
   /** For a control with no role. A click on the words in it reaches it. */
-  #byText(element: Element): Locator | undefined {
+  *#byText(element: Element): Work<Locator | undefined> {
     const text = drawnText(element, MAX_NAME_CHARS);
-    const [holder, ...others] = (this.#holders ??= holdersByText()).get(text) ?? [];
+    const [holder, ...others] = (this.#holders ??= yield* holdersByText()).get(text) ?? [];
     return holder && others.length === 0 && contains(element, holder)
       ? { text, exact: true }
       : undefined;

@@ -7,7 +7,8 @@ import { isControl, isEditingHost, isField, roleOf } from '../dom/roles.ts';
 import { contains, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { firstTextOf, widgetOf } from '../input/dropdowns.ts';
-import { findAll, locatorName } from '../locate/locate.ts';
+import { findAll } from '../locate/find-all.ts';
+import { locatorName } from '../locate/locator-names.ts';
 import { quoted, selectorsOf, tagOf, uniqueSelectorOf } from './selectors.ts';
 
 const MAX_NAME_CHARS = 100;

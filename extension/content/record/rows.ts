@@ -7,7 +7,7 @@ import { drawnText, nameOf } from '../dom/names.ts';
 import { isControl, isField, roleOf } from '../dom/roles.ts';
 import { ROWS, TABLE_ROWS } from '../dom/selectors.ts';
 import { contains, isRendered, nodesUnder, parentOf } from '../dom/tree.ts';
-import { findAll } from '../locate/locate.ts';
+import { findAll } from '../locate/find-all.ts';
 import { CELLS, type List, listsAround } from './lists.ts';
 import { byMarkup, byName, findsOnly } from './locators.ts';
 import { nextPageOf } from './next-page.ts';

@@ -4,6 +4,7 @@ import type { CollectRequest, Obstacle } from '../../messages/content.ts';
 import { type Collected, descendants, type PageNode } from '../../view/nodes.ts';
 import { elementOf, followRedrawn, resolveRoot } from '../dom/handles.ts';
 import { modelContext, ownTools } from '../dom/model-context.ts';
+import { atOnce, type Work } from '../dom/work.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
 import { addEffects } from './effects.ts';
 import { mapBeyond } from './offscreen-summary.ts';
@@ -19,14 +20,16 @@ async function toolNames(): Promise<string[]> {
   return tools.slice(0, MAX_PAGE_TOOLS).map(({ name }) => name);
 }
 
-function addLocators(nodes: PageNode[]): void {
-  const locators = new UniqueLocators();
+function* addLocators(nodes: PageNode[]): Work<void> {
+  const locators = yield* UniqueLocators.ofPage();
   for (const node of descendants(nodes)) {
     if (node.kind === 'text' || node.kind === 'block') continue;
     const element = elementOf(node.handle);
     if (element) {
-      node.locator = node.role === 'frame' ? locators.ofFrame(element) : locators.of(element);
+      node.locator =
+        node.role === 'frame' ? locators.ofFrame(element) : yield* locators.of(element);
     }
+    yield;
   }
 }
 
@@ -35,15 +38,14 @@ export function httpStatus(): number | null {
   return navigation?.responseStatus ?? null;
 }
 
-export async function collect(request: CollectRequest): Promise<Collected | Obstacle> {
-  const tools = request.scope === 'screen' && modelContext() ? await toolNames() : [];
+export function* collectAll(request: CollectRequest): Work<Collected | Obstacle> {
   const root = resolveRoot(request.root);
   if (!root) return { obstacle: 'stale' };
 
   if (request.scope === 'screen') followRedrawn();
   const walk = new Walk(request);
-  const nodes = walk.run(root);
-  if (request.withLocators) addLocators(nodes);
+  const nodes = yield* walk.run(root);
+  if (request.withLocators) yield* addLocators(nodes);
   const scroller = mainScroller('y');
   const isMapped = request.scope === 'screen' && window === top;
   if (isMapped) addEffects(nodes);
@@ -62,6 +64,12 @@ export async function collect(request: CollectRequest): Promise<Collected | Obst
     below: isMapped ? mapBeyond(scroller, 'below') : undefined,
     left: isMapped ? mapBeyond(rootScroller(), 'left') : undefined,
     right: isMapped ? mapBeyond(rootScroller(), 'right') : undefined,
-    tools: tools.length > 0 ? tools : undefined,
   };
+}
+
+/** A screen is read with no pause, so that it shows one moment. */
+export async function collect(request: CollectRequest): Promise<Collected | Obstacle> {
+  const tools = modelContext() ? await toolNames() : [];
+  const collected = atOnce(collectAll(request));
+  return tools.length > 0 ? { ...collected, tools } : collected;
 }

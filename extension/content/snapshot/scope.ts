@@ -60,8 +60,13 @@ export function rootScope(root: Element, extent: Extent): Scope {
   const isRightToLeft = getComputedStyle(document.body ?? root).direction === 'rtl';
   const reachable = {
     ...extent.bounds,
-    top: isDocument ? -scrollY : -Infinity,
-    left: isDocument && !isRightToLeft ? -scrollX : -Infinity,
+    // The page may be scrolled while the walk is paused.
+    get top(): number {
+      return isDocument ? -scrollY : -Infinity;
+    },
+    get left(): number {
+      return isDocument && !isRightToLeft ? -scrollX : -Infinity;
+    },
   };
   const clip = extent.onScreen ? extent.bounds : reachable;
   return {

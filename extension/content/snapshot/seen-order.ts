@@ -1,7 +1,7 @@
 import { CELLS } from '../dom/table-grid.ts';
-import { childrenOf } from '../dom/tree.ts';
+import { childrenOf, drawsOwnChildren } from '../dom/tree.ts';
 
-const MAX_SORTED = 500;
+export const MAX_SORTED = 500;
 const SAME_LINE_PX = 4;
 const MAX_CELL_PX = 60;
 
@@ -43,12 +43,12 @@ export function inSeenOrder(
 ): Iterable<Node | PlacedBlock> {
   const nodes = childrenOf(element);
   const { firstElementChild: first, lastElementChild: last, childElementCount: count } = element;
-  if (!first || !last || count < 2 || count > MAX_SORTED || nodes !== element.childNodes) {
+  if (!first || !last || count < 2 || count > MAX_SORTED || !drawsOwnChildren(element)) {
     return nodes;
   }
   const children = (): Element[] => [...element.children];
   const hasText = (): boolean =>
-    [...nodes].some((node) => node instanceof Text && node.data.trim());
+    [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
   const isPlaced = (child: Element): boolean =>
     child.localName === first.localName && getComputedStyle(child).position === 'absolute';
   if (isPlaced(last) && children().every(isPlaced) && !hasText()) {

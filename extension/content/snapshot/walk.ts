@@ -22,6 +22,7 @@ import { CELLS } from '../dom/table-grid.ts';
 import { generatedText, isWipedOut } from '../dom/text-visibility.ts';
 import { isFrame, isRendered } from '../dom/tree.ts';
 import { visibleText } from '../dom/visible-text.ts';
+import type { Work } from '../dom/work.ts';
 import { blockOf, forgetItemNumbers } from './blocks.ts';
 import { givenRoleOf } from './control-roles.ts';
 import { controlNode, editorNode } from './controls.ts';
@@ -59,13 +60,14 @@ export class Walk {
     forgetItemNumbers();
   }
 
-  run(given: Element): PageNode[] {
+  *run(given: Element): Work<PageNode[]> {
     const root = editorOf(given)?.container ?? given;
     const scope = rootScope(root, { onScreen: this.#onScreen, bounds: this.#bounds });
     const stack: { nodes: Iterator<Node | Repeat | PlacedBlock>; scope: Scope }[] = [
       { nodes: [root].values(), scope },
     ];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      yield top.scope.parent;
       const next = top.nodes.next();
       if (next.done) {
         if (top.scope.trailer) top.scope.out.push(top.scope.trailer);
