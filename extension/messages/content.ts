@@ -208,6 +208,8 @@ export interface CollectRequest {
   /** Only the words are wanted, so the page is not asked what can be clicked. */
   isPlain?: boolean;
   withLocators?: boolean;
+  /** Rows that cannot hold this text may be left out. */
+  find?: string;
 }
 
 export type ElementQuery = Omit<Locator, 'within' | 'framePath' | 'index' | 'indexReason'> & {

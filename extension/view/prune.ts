@@ -9,11 +9,17 @@ const MAX_SPINNERS = 3;
 
 type Pass = (node: PageNode) => PageNode[];
 
-/** Children first, so that each pass sees what is left of them. */
+/** Children first, so that each pass sees what is left of them. What it does not change is not copied. */
 function apply(pass: Pass, nodes: PageNode[]): PageNode[] {
-  return nodes.flatMap((node) =>
-    pass(node.kind === 'text' ? node : { ...node, children: apply(pass, node.children) }),
-  );
+  let changed: PageNode[] | undefined;
+  nodes.forEach((node, at) => {
+    const children = node.kind === 'text' ? undefined : apply(pass, node.children);
+    const isSame = node.kind === 'text' || !children || children === node.children;
+    const result = pass(isSame ? node : { ...node, children });
+    if (result.length !== 1 || result[0] !== node) changed ??= nodes.slice(0, at);
+    if (changed) for (const each of result) changed.push(each);
+  });
+  return changed ?? nodes;
 }
 
 function textOf(nodes: PageNode[]): string {

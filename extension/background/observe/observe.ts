@@ -170,7 +170,7 @@ async function observePage(page: ReadablePage, options: ObserveOptions): Promise
   const withLocators = find === undefined && sections?.includes('controls');
   const stitched =
     ref === undefined
-      ? await collectPage(page, { scope: isScreen ? 'screen' : 'page', withLocators })
+      ? await collectPage(page, { scope: isScreen ? 'screen' : 'page', withLocators, find })
       : await collectSubtree(page, ref, withLocators);
   for (const frame of stitched.frames) frame.assertGranted('read');
   const header = headerOf(page, stitched, options);

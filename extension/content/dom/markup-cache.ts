@@ -16,7 +16,9 @@ export function fromMarkup<Answer>(holder: Node, question: string, compute: () =
   let known = answers.get(holder);
   if (!known) {
     answers.set(holder, (known = new Map<string, unknown>()));
-    observer.observe(holder.getRootNode(), WATCHED);
+    const root = holder.getRootNode();
+    if (root === holder || !answers.has(root)) observer.observe(root, WATCHED);
+    if (!answers.has(root)) answers.set(root, new Map());
   }
   if (!known.has(question)) known.set(question, compute());
   return known.get(question) as Answer;

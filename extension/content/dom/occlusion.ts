@@ -23,11 +23,19 @@ function isBackdrop(element: Element): boolean {
   return selfAndAncestors(element).some((each) => getComputedStyle(each).position === 'fixed');
 }
 
+/** Only a dialog, or what fills the whole screen, can shut off the rest of a page. */
+export function topModal(): Element | undefined {
+  const modals = document.fullscreenElement
+    ? document.querySelectorAll(':modal')
+    : document.getElementsByTagName('dialog');
+  return [...modals].findLast((each) => each.matches(':modal'));
+}
+
 /** Finds, for one walk, what is painted over. */
 export class Occlusion {
   /** Whether something was found under a dialog or a backdrop that fills the screen. */
   foundModal = false;
-  readonly #modal = [...document.querySelectorAll(':modal')].at(-1);
+  readonly #modal = topModal();
 
   isCovered(element: Element, box: Box): boolean {
     if (this.#modal && !contains(this.#modal, element)) return (this.foundModal = true);

@@ -1,4 +1,8 @@
 // A framework often throws a part of the page away, and draws it again just as it was.
+import { sliceOf } from './bisect.ts';
+import { fromMarkup, selectByMarkup } from './markup-cache.ts';
+import { MAIN_HEADINGS } from './selectors.ts';
+
 const MAX_REMEMBERED = 3000;
 const MAX_HEADINGS = 30;
 const PASSING = /^(class|style|disabled|tabindex|aria-.*)$/;
@@ -12,7 +16,7 @@ let replacements = new Map<Element, Element | undefined>();
 
 /** An application may show another record under the same address, and say so in a heading. */
 function addressNow(): string {
-  const headings = [...document.querySelectorAll('h1, h2, h3')].slice(0, MAX_HEADINGS);
+  const headings = sliceOf(selectByMarkup(document, MAIN_HEADINGS), 0, MAX_HEADINGS);
   return [location.href, ...headings.map(({ textContent }) => textContent)].join();
 }
 
@@ -28,9 +32,10 @@ export function notePlace(element: Element): void {
     each.parentElement && !places.has(each) && places.size < MAX_REMEMBERED;
     each = each.parentElement
   ) {
+    const parent = each.parentElement;
     places.set(each, {
-      parent: each.parentElement,
-      siblings: each.parentElement.childElementCount,
+      parent,
+      siblings: fromMarkup(parent, 'child count', () => parent.childElementCount),
       words: each.localName === 'button' ? each.textContent : undefined,
     });
   }

@@ -58,15 +58,16 @@ export function roleOf(element: Element): string {
   const stated = getRole(element);
   // The attribute is page text, and a role is printed without quotes.
   const role = stated && /^[a-z]{1,20}$/.test(stated) ? stated : '';
-  if (element instanceof HTMLInputElement && !CONTROL_ROLES.has(role)) {
+  const tag = element.localName;
+  if (tag === 'input' && element instanceof HTMLInputElement && !CONTROL_ROLES.has(role)) {
     return element.type === 'file' ? 'button' : 'textbox';
   }
   if (isFrame(element)) return 'frame';
   if (isEditingHost(element) && !CONTROL_ROLES.has(role)) return 'textbox';
-  if (element.matches('a[href]') && /^(none|presentation|)$/.test(role)) return 'link';
-  if (element.matches('button, summary') && !CONTROL_ROLES.has(role)) return 'button';
-  if (element.matches('canvas, video, audio')) return element.localName;
-  return role;
+  if (tag === 'a' && element.hasAttribute('href') && /^(none|presentation|)$/.test(role))
+    return 'link';
+  if ((tag === 'button' || tag === 'summary') && !CONTROL_ROLES.has(role)) return 'button';
+  return tag === 'canvas' || tag === 'video' || tag === 'audio' ? tag : role;
 }
 
 export function isControl(element: Element, role: string): boolean {

@@ -1,5 +1,7 @@
 import { isSecretLabel } from '../../../bridge/protocol/secrets.ts';
 import type { SecretsNotice } from '../../messages/content.ts';
+import { sliceOf } from './bisect.ts';
+import { selectByMarkup } from './markup-cache.ts';
 import { isField } from './roles.ts';
 import { shadowRootsMet } from './tree.ts';
 import { tellWorker } from './tell-worker.ts';
@@ -47,7 +49,11 @@ function wordsAround(field: Field): string {
 }
 
 function isBesideCard(field: Field): boolean {
-  const others = [...(field.closest('form') ?? document).querySelectorAll('input')].slice(0, 50);
+  const others = sliceOf(
+    selectByMarkup(field.closest('form') ?? document, 'input'),
+    0,
+    50,
+  ) as HTMLInputElement[];
   return others.some((other) =>
     /\b(card|cc|cv[vc])\b|\bcc-/i.test(`${wordsAround(other)} ${other.autocomplete}`),
   );
@@ -76,7 +82,7 @@ export function isSecret(element: Element): boolean {
 export function secretValues(): string[] {
   const filled = 'input:not([type=hidden], [type=checkbox], [type=radio]), textarea';
   return [document, ...shadowRootsMet()]
-    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>(filled)])
+    .flatMap((root) => [...selectByMarkup(root, filled)] as HTMLInputElement[])
     .filter(({ value }) => value !== '')
     .slice(0, MAX_FIELDS_JUDGED)
     .flatMap((field) => (isSecret(field) ? [field.value] : []));

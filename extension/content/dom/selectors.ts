@@ -9,3 +9,4 @@ export const SUBMITTERS =
   'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
 export const SCRIPTED_LINKS =
   '[role=button], [onclick], [data-method], [data-turbo-method], [hx-post], [hx-delete], [href=""]';
+export const MAIN_HEADINGS = 'h1, h2, h3';

@@ -50,7 +50,7 @@ export class SlicedWork<Result> {
     const end = performance.now() + (isLastTry ? MAX_HOLD_MS : SLICE_MS);
     try {
       this.#changes.afterPause();
-      let step = this.#work.next();
+      let step = this.#work.next(true);
       while (!step.done && performance.now() < end) step = this.#work.next();
       if (step.done) return { result: step.value };
       if (isLastTry) throw new Error('it is very large and keeps changing. Name a part of it.');

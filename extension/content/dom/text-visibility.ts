@@ -1,4 +1,5 @@
 // Whether text leaves a mark that a person could see.
+import { selectByMarkup } from './markup-cache.ts';
 import { selfAndAncestors } from './tree.ts';
 
 /** Fainter than this, text is there only for machines. */
@@ -22,7 +23,7 @@ function looksTheSame(colour: string, other: string): boolean {
 export function canvasColour(): string | undefined {
   const isDark =
     getComputedStyle(document.documentElement).colorScheme.includes('dark') ||
-    document.querySelector('meta[name=color-scheme][content*=dark]');
+    selectByMarkup(document, 'meta[name=color-scheme][content*=dark]').length > 0;
   return window === top && !isDark ? WHITE : undefined;
 }
 

@@ -7,10 +7,8 @@ const rootsMet = new Set<WeakRef<ShadowRoot>>();
 const isMet = new WeakSet<ShadowRoot>();
 
 export function shadowRootOf(element: Element): ShadowRoot | null {
-  const mayHaveClosedOne =
-    element instanceof HTMLElement && MAY_HOST_SHADOW.test(element.localName);
-  const root =
-    element.shadowRoot ?? (mayHaveClosedOne ? chrome.dom.openOrClosedShadowRoot(element) : null);
+  if (!MAY_HOST_SHADOW.test(element.localName) || !(element instanceof HTMLElement)) return null;
+  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
   if (root && !isMet.has(root)) {
     isMet.add(root);
     rootsMet.add(new WeakRef(root));
@@ -30,7 +28,7 @@ export function* siblingsFrom(first: Node | null, end: Node | null = null): Gene
 }
 
 export function childrenOf(element: Element): Iterable<Node> {
-  if (element instanceof HTMLSlotElement) {
+  if (element.localName === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
@@ -119,9 +117,10 @@ export function isRendered(element: Element): boolean {
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
-  if (element instanceof HTMLObjectElement) return element.contentWindow !== null;
-  if (element instanceof HTMLEmbedElement) return !/^image\/(?!svg)/.test(element.type);
-  return /^i?frame$/.test(element.localName);
+  const tag = element.localName;
+  if (tag === 'object') return Boolean((element as HTMLObjectElement).contentWindow);
+  if (tag === 'embed') return !/^image\/(?!svg)/.test((element as HTMLEmbedElement).type);
+  return tag === 'iframe' || tag === 'frame';
 }
 
 /** Hidden and off-screen frames draw nothing, so a timer stands in. */

@@ -1,5 +1,8 @@
-/** Work that may be paused at each `yield`. While it goes through the page, it yields the node that it has reached. */
-export type Work<Result> = Generator<Node | undefined, Result>;
+/**
+ * Work that may be paused at each `yield`. While it goes through the page, it yields the node that it has reached.
+ * A `yield` gives true after a pause.
+ */
+export type Work<Result> = Generator<Node | undefined, Result, boolean | undefined>;
 
 /** Does all of it with no pause. */
 export function atOnce<Result>(work: Work<Result>): Result {

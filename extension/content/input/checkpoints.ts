@@ -7,7 +7,7 @@ import { isSecret } from '../dom/secrets.ts';
 import { isDisabled, isReadOnly, rawValueOf } from '../snapshot/controls.ts';
 import { knownScrollers } from '../snapshot/scrollers.ts';
 import { announceChange } from './fields.ts';
-import { finder, keyOf, kindOf, labelOf, optionKeyOf, selectAll, valueOf } from './form-state.ts';
+import { finder, firstFields, keyOf, kindOf, labelOf, optionKeyOf, valueOf } from './form-state.ts';
 
 const MAX_FIELDS = 500;
 const MAX_VALUE_CHARS = 8000;
@@ -37,9 +37,9 @@ function whyNotKept(field: Element, room: number): string | undefined {
 
 export function checkpoint(): PageState {
   const state: PageState = { settings: [], omitted: [] };
-  const fields = selectAll();
+  const { fields, count } = firstFields(MAX_FIELDS);
   let room = MAX_TOTAL_CHARS;
-  for (const field of fields.slice(0, MAX_FIELDS)) {
+  for (const field of fields) {
     const kind = kindOf(field);
     const why = whyNotKept(field, room);
     if (why && rawValueOf(field).trim()) {
@@ -50,8 +50,8 @@ export function checkpoint(): PageState {
     state.settings.push(setting);
     room = Math.max(0, room - setting.value.join().length);
   }
-  if (fields.length > MAX_FIELDS) {
-    const what = `${fields.length - MAX_FIELDS} more fields`;
+  if (count > MAX_FIELDS) {
+    const what = `${count - MAX_FIELDS} more fields`;
     state.omitted.push({ what, why: `only the first ${MAX_FIELDS} are kept` });
   }
   // Last, since what is set before them may change how far the page reaches.

@@ -1,7 +1,9 @@
 // The things of a document that a checkpoint is made of, and how each is found again.
 import { collapse, shorten } from '../../../bridge/protocol/text.ts';
 import type { FieldSnapshot } from '../../messages/page-state.ts';
+import { sliceOf } from '../dom/bisect.ts';
 import { idOf } from '../dom/handles.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { TABLE_ROWS } from '../dom/selectors.ts';
 import { shadowRootsMet } from '../dom/tree.ts';
@@ -15,8 +17,20 @@ const FIELDS =
 const MAX_KEY_TEXT = 80;
 const PAGE_KEY = 'page';
 
-export function selectAll(selector = FIELDS): Element[] {
-  return [document, ...shadowRootsMet()].flatMap((root) => [...root.querySelectorAll(selector)]);
+function listsOf(selector: string): NodeListOf<Element>[] {
+  return [document, ...shadowRootsMet()].map((root) => selectByMarkup(root, selector));
+}
+
+function selectAll(selector = FIELDS): Element[] {
+  return listsOf(selector).flatMap((list) => [...list]);
+}
+
+export function firstFields(limit: number): { fields: Element[]; count: number } {
+  const lists = listsOf(FIELDS);
+  return {
+    fields: lists.flatMap((list) => sliceOf(list, 0, limit)).slice(0, limit),
+    count: lists.reduce((sum, { length }) => sum + length, 0),
+  };
 }
 
 export function kindOf(field: Element): FieldSnapshot['kind'] {

@@ -13,7 +13,7 @@ function itemNumber(item: Element, style: CSSStyleDeclaration): number | undefin
   // Counting each item's place anew would take quadratic time on a long list.
   const previous = item.previousElementSibling;
   const known = previous && itemNumbers.get(previous);
-  const number = known ? known + 1 : list.start + [...list.children].indexOf(item);
+  const number = known ? known + 1 : list.start + Array.prototype.indexOf.call(list.children, item);
   itemNumbers.set(item, number);
   return number;
 }

@@ -1,8 +1,10 @@
 import type { Beyond, Box } from '../../view/nodes.ts';
+import { bisect, sliceOf } from '../dom/bisect.ts';
 import { hasArea } from '../dom/geometry.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
 import { roleOf } from '../dom/roles.ts';
 import { seenText } from '../dom/seen-text.ts';
-import { SUBMITTERS, TABLE_ROWS } from '../dom/selectors.ts';
+import { MAIN_HEADINGS, SUBMITTERS, TABLE_ROWS } from '../dom/selectors.ts';
 import { controlNode } from './controls.ts';
 import { extentOf, offsetFromStart, viewOf } from './scrolling.ts';
 
@@ -42,6 +44,29 @@ function distanceOf(box: Box, view: Box, side: Side): number {
   return !isLevel ? -1 : side === 'left' ? view.left - middle : middle - view.right;
 }
 
+/**
+ * Nearest first. Of a long list only those around the screen are measured. The others are taken to
+ * stand in the order in which they are written.
+ */
+function elementsBeyond(all: ArrayLike<Element>, view: Box, side: Side): Element[] {
+  const isAbove = (element: Element): boolean | undefined => {
+    const box = element.getBoundingClientRect();
+    return hasArea(box) ? box.top < view.top : undefined;
+  };
+  const middle = all.length > MAX_MEASURED ? bisect(all, isAbove) : 0;
+  const start = Math.max(0, middle - MAX_MEASURED / 2);
+  const measured = sliceOf(all, start, start + MAX_MEASURED)
+    .map((element) => ({ element, box: element.getBoundingClientRect() }))
+    .map((each) => ({ ...each, away: distanceOf(each.box, view, side) }))
+    .filter(({ box, away }) => away >= 0 && hasArea(box));
+  if (side === 'left' || side === 'right') measured.sort((a, b) => a.away - b.away);
+  const found = measured.map(({ element }) => element);
+  return [
+    ...(side === 'above' ? [...sliceOf(all, 0, start), ...found].reverse() : found),
+    ...(side === 'below' ? sliceOf(all, start + MAX_MEASURED) : []),
+  ].filter((each) => each.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+}
+
 /** A short map of what lies to one side of the screen, nearest first. */
 export function mapBeyond(scroller: Element, side: Side): Beyond | undefined {
   const axis = side === 'above' || side === 'below' ? 'y' : 'x';
@@ -51,23 +76,10 @@ export function mapBeyond(scroller: Element, side: Side): Beyond | undefined {
   if (distance < MIN_DISTANCE_PX[axis] || size === 0) return undefined;
 
   const view = viewOf(scroller);
-  const find = (selector: string): Element[] => {
-    const found = [...scroller.querySelectorAll(selector)]
-      .slice(0, MAX_MEASURED)
-      .map((element) => ({ element, box: element.getBoundingClientRect() }))
-      .map((each) => ({ ...each, away: distanceOf(each.box, view, side) }))
-      .filter(
-        ({ element, box, away }) =>
-          away >= 0 &&
-          hasArea(box) &&
-          element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
-      );
-    if (axis === 'x') found.sort((a, b) => a.away - b.away);
-    if (side === 'above') found.reverse();
-    return found.map(({ element }) => element);
-  };
+  const find = (selector: string): Element[] =>
+    elementsBeyond(selectByMarkup(scroller, selector), view, side);
 
-  const headings = find(axis === 'y' ? 'h1, h2, h3' : 'h1, h2, h3, th, [role=columnheader]');
+  const headings = find(axis === 'y' ? MAIN_HEADINGS : `${MAIN_HEADINGS}, th, [role=columnheader]`);
   const controls = withoutRowControls(find(FORM_CONTROLS));
   // The end of a form is what an agent that has filled its start looks for.
   const submit = controls

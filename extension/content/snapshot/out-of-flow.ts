@@ -1,9 +1,13 @@
-import { selfAndAncestors } from '../dom/tree.ts';
+// Finds pinned and shifted elements by reading each element's style. The answers are kept until the page changes.
+import { isRendered, selfAndAncestors } from '../dom/tree.ts';
 
-// A box that is off screen is skipped, but a pinned or shifted element inside it may be on screen.
-// Finding those takes a style read for each element, so the answers are kept until the page changes.
+interface Scan {
+  found: Element[];
+  /** What they hold was not read. */
+  hidden: Element[];
+}
 
-let known = new WeakMap<Element, Element[]>();
+let known = new WeakMap<Element, Scan>();
 let restyled = new WeakSet<Element>();
 let styleSignature = '';
 
@@ -24,11 +28,21 @@ function forgetChanged(records: MutationRecord[]): void {
   }
 }
 
+function ruleCountOf(sheet: CSSStyleSheet): number | undefined {
+  try {
+    return sheet.cssRules.length;
+  } catch {
+    // It is from another site, so the page's scripts cannot add to it either.
+    return undefined;
+  }
+}
+
 /** Call before a walk. It returns the elements whose attributes changed since the last one. */
 export function refreshOutOfFlow(): WeakSet<Element> {
   observer.observe(document, WATCHED);
   forgetChanged(observer.takeRecords());
-  const signature = [innerWidth, innerHeight, document.styleSheets.length, location.hash].join();
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  const signature = [innerWidth, innerHeight, location.hash, ...sheets.map(ruleCountOf)].join();
   if (signature !== styleSignature) known = new WeakMap();
   styleSignature = signature;
   const changed = restyled;
@@ -36,22 +50,33 @@ export function refreshOutOfFlow(): WeakSet<Element> {
   return changed;
 }
 
-function scan(root: Element): Element[] {
-  const found: Element[] = [];
+/** Asking Chrome for a closed root is slow, and in practice only custom elements have one. */
+export function likelyShadowRootOf(element: Element): ShadowRoot | null {
+  return element.localName.includes('-') && element instanceof HTMLElement
+    ? chrome.dom.openOrClosedShadowRoot(element)
+    : element.shadowRoot;
+}
+
+function isOutOfFlow(style: CSSStyleDeclaration): boolean {
+  const { position } = style;
+  if (position !== 'static' && (position !== 'relative' || style.inset !== '0px')) return true;
+  return (
+    style.transform !== 'none' || style.translate !== 'none' || style.marginTop.startsWith('-')
+  );
+}
+
+function scan(root: Element): Scan {
+  const result: Scan = { found: [], hidden: [] };
   const pending = [root];
   for (let element = pending.pop(); element; element = pending.pop()) {
     if (element !== root) {
-      const { position, transform, display } = getComputedStyle(element);
-      if (position === 'fixed' || position === 'absolute' || transform !== 'none') {
-        found.push(element);
+      if (!isRendered(element)) {
+        result.hidden.push(element);
+        continue;
       }
-      // Whatever shows it again changes an attribute, and so brings a new scan.
-      if (display === 'none') continue;
+      if (isOutOfFlow(getComputedStyle(element))) result.found.push(element);
     }
-    // Asking Chrome for a closed root is slow, and in practice only custom elements have one.
-    const shadow = element.localName.includes('-')
-      ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement)
-      : element.shadowRoot;
+    const shadow = likelyShadowRootOf(element);
     if (shadow) observer.observe(shadow, WATCHED);
     for (const parent of shadow ? [element, shadow] : [element]) {
       for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
@@ -59,13 +84,15 @@ function scan(root: Element): Element[] {
       }
     }
   }
-  return found;
+  return result;
 }
 
 /** The descendants that may be drawn outside `root`. `rescan` when an ancestor was restyled. */
 export function outOfFlowIn(root: Element, rescan: boolean): Element[] {
   if (!root.firstElementChild && !root.localName.includes('-') && !root.shadowRoot) return [];
-  const outOfFlow = (rescan ? undefined : known.get(root)) ?? scan(root);
-  known.set(root, outOfFlow);
-  return outOfFlow;
+  const kept = rescan ? undefined : known.get(root);
+  // A ticked box or the pointer shows a part with no change of any attribute.
+  const result = kept && !kept.hidden.some((each) => each.checkVisibility()) ? kept : scan(root);
+  known.set(root, result);
+  return result.found;
 }

@@ -36,10 +36,14 @@ export interface Scope {
   /** Inside a label whose words its control already carries. */
   muted: boolean;
   inControl: boolean;
+  /** Inside anything with a ref, whose name may repeat what it holds. */
+  inNamed: boolean;
   inCode: boolean;
   /** Inside a box one line high that flows in its parent's line, such as a badge. */
   inLine: boolean;
   restyled: boolean;
+  /** At or under an element that has a shadow root. */
+  inHost: boolean;
   /** Tells the rows or cells that an ancestor's listener serves. */
   isItem?: (element: Element) => boolean;
   /** The shape and the label of a drawn control, which get no refs of their own. */
@@ -54,21 +58,20 @@ export function isOneLine(box: Box): boolean {
   return box.bottom - box.top < MAX_LINE_PX;
 }
 
-export function rootScope(root: Element, extent: Extent): Scope {
-  // No scrolling reaches what is parked above the page or left of it.
+/** No scrolling reaches what is parked above the page or left of it. */
+export function reachableIn(root: Element, bounds: Box): Box {
   const isDocument = root === document.documentElement;
   const isRightToLeft = getComputedStyle(document.body ?? root).direction === 'rtl';
-  const reachable = {
-    ...extent.bounds,
-    // The page may be scrolled while the walk is paused.
-    get top(): number {
-      return isDocument ? -scrollY : -Infinity;
-    },
-    get left(): number {
-      return isDocument && !isRightToLeft ? -scrollX : -Infinity;
-    },
+  return {
+    ...bounds,
+    top: isDocument ? -scrollY : -Infinity,
+    left: isDocument && !isRightToLeft ? -scrollX : -Infinity,
   };
-  const clip = extent.onScreen ? extent.bounds : reachable;
+}
+
+export function rootScope(root: Element, extent: Extent): Scope {
+  const isDocument = root === document.documentElement;
+  const clip = extent.onScreen ? extent.bounds : reachableIn(root, extent.bounds);
   return {
     extent,
     parent: root,
@@ -84,9 +87,11 @@ export function rootScope(root: Element, extent: Extent): Scope {
     isStruck: false,
     muted: false,
     inControl: false,
+    inNamed: false,
     inCode: false,
     inLine: false,
     restyled: false,
+    inHost: false,
   };
 }
 

@@ -4,6 +4,8 @@ import type { Box } from '../../view/nodes.ts';
 import { editorContainer, editorOf } from '../dom/editors.ts';
 import { probePoints, viewportBox } from '../dom/geometry.ts';
 import { resolve } from '../dom/handles.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
+import { topModal } from '../dom/occlusion.ts';
 import { askEditor } from '../dom/probes.ts';
 import { elementAt, nodesUnder, selfAndAncestors } from '../dom/tree.ts';
 import { hearsWheel, isWheelPane, turnOver, wheelPaneAround } from './wheel.ts';
@@ -41,12 +43,9 @@ export function scrolls(element: Element, axis: Axis, style = getComputedStyle(e
 /** What "the page" means for scrolling: the document, or in an app its largest pane. */
 export function mainScroller(axis: Axis): Element {
   const root = rootScroller();
-  if (
-    overflows(root, axis) &&
-    !document.querySelector(':modal, [aria-modal=true]')?.checkVisibility()
-  ) {
-    return root;
-  }
+  const modal = (): Element | undefined =>
+    topModal() ?? selectByMarkup(document, '[aria-modal=true]')[0];
+  if (overflows(root, axis) && !modal()?.checkVisibility()) return root;
   const panes = probePoints(viewportBox()).flatMap(
     ({ x, y }) => selfAndAncestors(elementAt(x, y)).find((each) => scrolls(each, axis)) ?? [],
   );

@@ -1,6 +1,7 @@
 // Keeps each value of a table in its column, where cells span several rows or columns.
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { BlockNode } from '../../view/nodes.ts';
+import { selectByMarkup } from '../dom/markup-cache.ts';
 import { TABLES } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { seenText } from '../dom/seen-text.ts';
@@ -9,7 +10,7 @@ import { gridOf, ownParts } from '../dom/table-grid.ts';
 import { rawValueOf } from './controls.ts';
 
 const ACROSS = '[colspan]:not([colspan="1"]), [aria-colspan]';
-const DOWN = '[rowspan]:not([rowspan="1"]), [aria-rowspan]';
+export const SPANS_DOWN = '[rowspan]:not([rowspan="1"]), [aria-rowspan]';
 const MAX_REPEATED_CHARS = 60;
 
 /** A place in a row that a cell covers, other than the one where it starts. */
@@ -30,7 +31,8 @@ export class SpanningCells {
     const [group, table] = [row.parentElement, row.closest(TABLES)];
     if (!group || !table) return undefined;
     if (!this.#groups.has(group)) {
-      const rows = group.querySelector(DOWN) && ownParts(table, group, TABLE_ROWS);
+      const spansDown = selectByMarkup(group, SPANS_DOWN).length > 0;
+      const rows = spansDown ? ownParts(table, group, TABLE_ROWS) : undefined;
       const grid = rows && gridOf(table, rows);
       this.#groups.set(
         group,

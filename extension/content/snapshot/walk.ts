@@ -27,9 +27,10 @@ import { blockOf, forgetItemNumbers } from './blocks.ts';
 import { givenRoleOf } from './control-roles.ts';
 import { controlNode, editorNode } from './controls.ts';
 import { Occlusion } from '../dom/occlusion.ts';
-import { outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { frameNode, regionOf } from './regions.ts';
-import { clipAround, isOneLine, rootScope, type Scope, scopeInside } from './scope.ts';
+import { clipAround, isOneLine, reachableIn, rootScope, type Scope, scopeInside } from './scope.ts';
+import { RowFilter } from './row-filter.ts';
+import { ScreenFinder } from './screen-finder.ts';
 import { inSeenOrder, type PlacedBlock } from './seen-order.ts';
 import { type Repeat, repeatNode, SpanningCells } from './spanning-cells.ts';
 import { missingRowsOf } from './tables.ts';
@@ -45,7 +46,8 @@ export class Walk {
   readonly #request: CollectRequest;
   readonly #onScreen: boolean;
   readonly #bounds: Box;
-  readonly #restyled: WeakSet<Element>;
+  readonly #finder: ScreenFinder | undefined;
+  readonly #rowFilter: RowFilter | undefined;
   readonly #shownByLabel = new Set<Element>();
   readonly #spanningCells = new SpanningCells();
 
@@ -53,10 +55,11 @@ export class Walk {
     this.#request = request;
     this.#onScreen = request.scope === 'screen';
     this.occlusion = this.#onScreen ? new Occlusion() : undefined;
-    this.#restyled = this.#onScreen ? refreshOutOfFlow() : new WeakSet();
     this.#bounds = this.#onScreen
       ? intersect(viewportBox(), request.window ?? viewportBox())
       : { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+    this.#finder = this.#onScreen ? new ScreenFinder(this.#bounds) : undefined;
+    this.#rowFilter = request.find === undefined ? undefined : new RowFilter(request.find);
     forgetItemNumbers();
   }
 
@@ -67,7 +70,8 @@ export class Walk {
       { nodes: [root].values(), scope },
     ];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      yield top.scope.parent;
+      // The page may have been scrolled during a pause.
+      if (yield top.scope.parent) Object.assign(scope.clip, reachableIn(root, this.#bounds));
       const next = top.nodes.next();
       if (next.done) {
         if (top.scope.trailer) top.scope.out.push(top.scope.trailer);
@@ -94,14 +98,15 @@ export class Walk {
     return scope.out;
   }
 
-  #childrenOf(element: Element, { style }: Scope): Iterable<Node | Repeat | PlacedBlock> {
+  #childrenOf(element: Element, scope: Scope): Iterable<Node | Repeat | PlacedBlock> {
     if (element instanceof HTMLDetailsElement && !element.open) {
       return element.querySelectorAll(':scope > summary');
     }
     const isRow = element.localName === 'tr' || element.role === 'row';
     return (
       (isRow && this.#spanningCells.partsOf(element)) ||
-      inSeenOrder(element, style ?? getComputedStyle(element))
+      this.#finder?.childrenNear(element, scope) ||
+      inSeenOrder(element, scope.style ?? getComputedStyle(element))
     );
   }
 
@@ -133,27 +138,6 @@ export class Walk {
     });
   }
 
-  /** Whether nothing of an element or its descendants can be in view. It reads no style. */
-  #isOutOfView(element: Element, box: DOMRect, scope: Scope, restyled: boolean): boolean {
-    const view = this.#bounds;
-    if (!this.#onScreen || !hasArea(box) || overlaps(box, view)) return false;
-    const isBefore = box.bottom <= view.top + 1 || box.right <= view.left + 1;
-    // What overflows goes down, and to the right or, where the writing does, to the left.
-    if (isBefore || box.left >= view.right - 1) {
-      const { scrollWidth, scrollHeight } = element;
-      const spill = {
-        left: Math.min(box.left, box.right - scrollWidth),
-        top: box.top,
-        right: box.left + scrollWidth,
-        bottom: box.top + scrollHeight,
-      };
-      if (overlaps(spill, scope.clip)) return false;
-    }
-    return !outOfFlowIn(element, restyled).some((each) =>
-      overlaps(each.getBoundingClientRect(), view),
-    );
-  }
-
   /** Adds what the element itself stands for. Returns its children's scope, if they count. */
   #visitElement(element: Element, outer: Scope): Scope | undefined {
     const { editor: around } = outer;
@@ -162,8 +146,8 @@ export class Walk {
     }
     const drawn = editorContainer(element) ?? element;
     const box = drawnBox(drawn);
-    const restyled = outer.restyled || this.#restyled.has(element);
-    if (this.#isOutOfView(element, box, outer, restyled) || !isRendered(element)) return undefined;
+    if (this.#finder?.isAway(element, box, outer) || !isRendered(element)) return undefined;
+    if (!outer.inNamed && this.#rowFilter?.cannotMatch(element)) return undefined;
     const style = getComputedStyle(element);
     // A see-through field is the real control over a styled stand-in.
     if ((isWipedOut(style) && !isField(element)) || isHelperField(element)) {
@@ -172,7 +156,7 @@ export class Walk {
     }
 
     const scope = scopeInside(element, box, style, outer);
-    scope.restyled = restyled;
+    Object.assign(scope, this.#finder?.inside(element, outer));
     const ownClip = clipAround(element, style, outer);
     const isShown = style.visibility === 'visible' && overlaps(box, ownClip);
     const shownBox = (): Box => intersect(firstLineBox(element, box, ownClip), ownClip);
@@ -225,6 +209,7 @@ export class Walk {
       const node = { ...controlNode(element, controlRole, () => scope.background), covered };
       if (leadsBlock) scope.out.push({ ...node, name: '', nameFrom: undefined });
       else enter(node);
+      scope.inNamed = true;
       scope.inControl ||= controlRole !== 'clickable' && !isVisual(controlRole);
       if (scope.inControl && !covered && isOneLine(controlBox)) scope.clearBox = controlBox;
     } else if (isShown) {
