@@ -57,6 +57,16 @@ describe('a view of a long page', () => {
     expect(await stage.act({ type: 'check', locator: { label: 'Show' } })).toContain('Shown now');
   });
 
+  test.each(['', 'x-toast'])('marks what a toast covers in a row: %s', async (host) => {
+    const toast = `<div style="position: fixed; inset: 0 auto auto 0; width: 60px; height: 300px; background: #333"></div>`;
+    const holder = host
+      ? `<${host} style="display: block; height: 9px"><template shadowrootmode="closed">${toast}</template></${host}>`
+      : toast;
+    const page = await stage.show(`${holder}<table width="900">${rows(900)}</table>`);
+    expect(page).toMatch(/link "Order 3" covered.*button "Edit" \|/);
+    expect(page).toMatch(/link "Order 20" \|/);
+  });
+
   test('maps the nearest headings and fields, however many come before', async () => {
     await stage.show(
       `<form>${times(1500, (at) => `<section style="height: 2000px"><h2>Part ${at}</h2><input aria-label="Field ${at}"></section>`)}
@@ -142,7 +152,7 @@ describe('a search of a long page', () => {
     ];
     await stage.show(`<style>.generated::after { content: "Needle" }</style>
       <table><tr><th>Name<th>State${rows(60)}${cells.map((cell) => `<tr>${cell}${rows(2)}`).join('')}</table>
-      <label for="labelled" hidden>Needle</label><p id="far" hidden>Needle</p>
+      <label for="labelled">Needle</label><p id="far" hidden>Needle</p>
       <script>typed.value = 'Needle'; host.attachShadow({ mode: 'closed' }).append('Needle')</script>`);
     const lines = linesOf(await stage.agent.observe({ find: 'needle' }));
     expect(lines.slice(0, 2)).toEqual([`» ${cells.length} matching lines`, '| Name | State |']);

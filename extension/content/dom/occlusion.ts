@@ -46,6 +46,12 @@ export class Occlusion {
     return others.every(({ x, y }) => this.#coverAt(element, x, y));
   }
 
+  /** Whether a press in the middle of the box would go to the element, or to something in it. */
+  isOnTop(element: Element, box: Box): boolean {
+    const [centre] = probePoints(box);
+    return !this.#modal && centre !== undefined && contains(element, elementAt(centre.x, centre.y));
+  }
+
   #coverAt(element: Element, x: number, y: number): 'backdrop' | 'opaque' | undefined {
     const top = elementAt(x, y);
     if (!top || top === element || contains(element, top) || contains(top, element)) {

@@ -35,7 +35,10 @@ export const PRESET_INPUTS = new Set([
 
 export function isEditingHost(element: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement)) return false;
-  const isEditable = element.isContentEditable && !element.parentElement?.isContentEditable;
+  // Asking whether it is editable climbs through all its ancestors.
+  const mayDiffer = element.hasAttribute('contenteditable') || !element.parentElement;
+  const isEditable =
+    mayDiffer && element.isContentEditable && !element.parentElement?.isContentEditable;
   return isEditable || Boolean((element as { editContext?: unknown }).editContext);
 }
 

@@ -23,22 +23,23 @@ export function shadowRootsMet(): ShadowRoot[] {
 }
 
 /** Far quicker than the iterator of `childNodes`. */
-export function* siblingsFrom(first: Node | null, end: Node | null = null): Generator<Node> {
-  for (let node = first; node && node !== end; node = node.nextSibling) yield node;
+export function* siblingsFrom(first: Node | null): Generator<Node> {
+  for (let node = first; node; node = node.nextSibling) yield node;
+}
+
+function assignedTo(element: Element): Node[] | undefined {
+  const isSlot = element.localName === 'slot' && element instanceof HTMLSlotElement;
+  const assigned = isSlot ? element.assignedNodes() : undefined;
+  return assigned?.length ? assigned : undefined;
 }
 
 export function childrenOf(element: Element): Iterable<Node> {
-  if (element.localName === 'slot' && element instanceof HTMLSlotElement) {
-    const assigned = element.assignedNodes();
-    if (assigned.length > 0) return assigned;
-  }
-  return siblingsFrom((shadowRootOf(element) ?? element).firstChild);
+  return assignedTo(element) ?? siblingsFrom((shadowRootOf(element) ?? element).firstChild);
 }
 
 /** As opposed to those of a shadow root, or those that a slot is given. */
 export function drawsOwnChildren(element: Element): boolean {
-  const isFilled = element instanceof HTMLSlotElement && element.assignedNodes().length > 0;
-  return !isFilled && !shadowRootOf(element);
+  return !assignedTo(element) && !shadowRootOf(element);
 }
 
 export function parentOf(node: Node): Element | null {
@@ -72,17 +73,32 @@ export function* nodesUnder(
   root: Element,
   enter: (element: Element) => boolean = () => true,
 ): Generator<Node> {
-  const stack = [childrenOf(root)[Symbol.iterator]()];
-  while (stack.length > 0) {
-    const next = stack.at(-1)?.next();
-    if (!next || next.done) {
-      stack.pop();
-      continue;
+  // For each level, the child that was last visited, or what is left of a slot's nodes in reverse.
+  const stack: (Node | Node[])[] = [];
+  const firstIn = (element: Element): Node | null | undefined => {
+    const assigned = assignedTo(element);
+    if (!assigned) {
+      const first = (shadowRootOf(element) ?? element).firstChild;
+      if (first) stack.push(first);
+      return first;
     }
-    const node = next.value;
-    if (node instanceof Element && !enter(node)) continue;
-    yield node;
-    if (node instanceof Element) stack.push(childrenOf(node)[Symbol.iterator]());
+    stack.push(assigned.reverse());
+    return assigned.pop();
+  };
+  const following = (): Node | undefined => {
+    for (let last = stack.pop(); last; last = stack.pop()) {
+      const next = Array.isArray(last) ? last.pop() : last.nextSibling;
+      if (!next) continue;
+      stack.push(Array.isArray(last) ? last : next);
+      return next;
+    }
+    return undefined;
+  };
+  for (let node = firstIn(root); node;) {
+    const element = node.nodeType === Node.ELEMENT_NODE ? (node as Element) : undefined;
+    const isEntered = !element || enter(element);
+    if (isEntered) yield node;
+    node = (element && isEntered ? firstIn(element) : undefined) ?? following();
   }
 }
 

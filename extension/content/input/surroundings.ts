@@ -39,7 +39,7 @@ export function headingOf(element: Element): string | undefined {
     for (let count = 0; sibling && count < MAX_SIBLINGS; count += 1) {
       // A larger neighbour is a section of its own.
       const isHeader =
-        !sibling.getElementsByTagName('*')[MAX_HEADER_ELEMENTS] &&
+        !sibling.getElementsByTagName('*').item(MAX_HEADER_ELEMENTS) &&
         !sibling.querySelector('button, input');
       const heading = sibling.matches(HEADINGS)
         ? sibling

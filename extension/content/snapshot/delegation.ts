@@ -7,6 +7,7 @@ import { isRendered } from '../dom/tree.ts';
 const MAX_WRAPPERS = 5;
 const MAX_GROUPS = 200;
 const SAMPLE = 12;
+const MAX_READ_ELEMENTS = 2000;
 /** With more columns, a ref in each cell would be most of the view. */
 const MAX_CELL_COLUMNS = 12;
 const MAX_SQUARE_CHARS = 3;
@@ -110,6 +111,15 @@ function likeliestItems(children: Element[]): Element[] {
   return isUniform && children.length > 2 ? children : alike;
 }
 
+/** The child with most of the content. A large part goes by its elements, which are far quicker to count than its text. */
+function mainPartOf(holder: Element, children: Element[]): Element | undefined {
+  const isLarge = holder.getElementsByTagName('*').item(MAX_READ_ELEMENTS) !== null;
+  const sizeOf = (part: Element): number =>
+    isLarge ? part.getElementsByTagName('*').length : part.textContent.length;
+  const whole = sizeOf(holder);
+  return children.find((child) => sizeOf(child) >= whole * 0.7);
+}
+
 /** Tells the container's items from its other descendants. Undefined for an element that is one thing. */
 export function itemsOf(container: Element): ((element: Element) => boolean) | undefined {
   if (container instanceof SVGElement) return itemsOfDrawing(container);
@@ -128,8 +138,7 @@ export function itemsOf(container: Element): ((element: Element) => boolean) | u
         element.localName === tag && (tag === 'li' || element.parentElement === parent);
     }
     // The list may stand under a heading or a toolbar.
-    const length: number = holder.textContent.length;
-    holder = children.find((child) => child.textContent.length >= length * 0.7);
+    holder = mainPartOf(holder, children);
   }
   return undefined;
 }

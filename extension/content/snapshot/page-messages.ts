@@ -37,7 +37,7 @@ let observer: MutationObserver | undefined;
 let touched = new Set<Element>();
 
 const isSmall = (element: Element): boolean =>
-  !element.getElementsByTagName('*')[MAX_SMALL_ELEMENTS];
+  !element.getElementsByTagName('*').item(MAX_SMALL_ELEMENTS);
 
 function shownText(element: Element): string {
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return '';

@@ -12,8 +12,16 @@ const PLACES = new RegExp(
     'all: (?!unset|initial|revert)',
   ].join('|')})`,
 );
-const PLACED_BY_BROWSER =
-  'dialog, thead, tfoot, caption, [popover], [transform], img[align], table[align]';
+const PLACED_BY_BROWSER = [
+  'dialog',
+  'thead',
+  'tfoot',
+  'caption',
+  '[popover]',
+  '[transform]',
+  'img[align]',
+  'table[align]',
+];
 /** Reading a rule takes about as long as passing over this many elements whose styles are known. */
 const ELEMENTS_PER_RULE = 4;
 
@@ -85,10 +93,12 @@ export function placedElements(elementCount: number): Map<Element, Placing> | un
     if (error instanceof DOMException) return undefined;
     throw error;
   }
-  for (const element of selectByMarkup(document, `[style], ${PLACED_BY_BROWSER}`)) {
+  for (const element of selectByMarkup(document, '[style]')) {
     const { style } = element as Partial<HTMLElement>;
     note(element, style && placingOf(style));
-    note(element, element.matches(PLACED_BY_BROWSER) ? 'places' : undefined);
+  }
+  for (const selector of PLACED_BY_BROWSER) {
+    for (const element of selectByMarkup(document, selector)) note(element, 'places');
   }
   return placed;
 }

@@ -5,7 +5,7 @@ import { fromMarkup } from '../dom/markup-cache.ts';
 import { elementAt, parentOf, shadowRootsMet, siblingsFrom } from '../dom/tree.ts';
 import { likelyShadowRootOf, outOfFlowIn, refreshOutOfFlow } from './out-of-flow.ts';
 import { placedElements, type Placing } from './placing-rules.ts';
-import type { Scope } from './scope.ts';
+import { isOneLine, type Scope } from './scope.ts';
 import { MAX_SORTED } from './seen-order.ts';
 
 /** On a smaller page it is quicker to read the styles of what is off screen. */
@@ -15,18 +15,19 @@ const MEASURED_ABOVE = 200;
 /** Common elements that cannot have a shadow root. */
 const MAY_BE_HOST = ':not(td, a, li, tr, input, button, img, code, option, path)';
 
-/** With its overflow, which goes down, and to the right or, where the writing does, to the left. */
-function reaches(element: Element, box: DOMRect, view: Box, clip = view): boolean {
-  if (overlaps(box, view)) return true;
-  if (box.top >= view.bottom - 1) return false;
-  const { scrollWidth, scrollHeight } = element;
-  const spill = {
+/** What overflows goes down, and to the right or, where the writing does, to the left. */
+function withOverflow({ scrollWidth, scrollHeight }: Element, box: Box): Box {
+  return {
     left: Math.min(box.left, box.right - scrollWidth),
     top: box.top,
-    right: box.left + scrollWidth,
-    bottom: box.top + scrollHeight,
+    right: Math.max(box.right, box.left + scrollWidth),
+    bottom: Math.max(box.bottom, box.top + scrollHeight),
   };
-  return overlaps(spill, clip);
+}
+
+function reaches(element: Element, box: Box, view: Box, clip = view): boolean {
+  if (overlaps(box, view)) return true;
+  return box.top < view.bottom - 1 && overlaps(withOverflow(element, box), clip);
 }
 
 /** A custom element may get its shadow root later, so each one counts. */
@@ -65,6 +66,9 @@ export class ScreenFinder {
   /** For each ancestor of something that was found on screen, the children that lead there. */
   readonly #leads = new Map<Element, Set<Element>>();
   readonly #holdsPull = new Set<Element>();
+  /** What was found on screen, and may lie over something else. */
+  readonly #covers: Box[] = [];
+  readonly #longLists = new Set<Element | null>();
 
   constructor(view: Box) {
     this.#view = view;
@@ -111,6 +115,7 @@ export class ScreenFinder {
     if (this.#holdsPull.has(list) || !stacksChildren(list, style) || !this.#runsDown(list)) {
       return undefined;
     }
+    this.#longLists.add(list);
     // The parts of one line of text differ in height, so it goes a screen further each way.
     const { top, bottom } = this.#view;
     const startsAbove = (child: Element, y: number): boolean | undefined => {
@@ -134,6 +139,15 @@ export class ScreenFinder {
     return [...far.slice(0, count), ...near, ...far.slice(count)];
   }
 
+  /** A row of a long list that nothing pinned or shifted overlaps. */
+  isLoneRow(element: Element, box: Box): boolean {
+    return (
+      this.#longLists.has(element.parentElement) &&
+      isOneLine(box) &&
+      !this.#covers.some((cover) => overlaps(cover, box))
+    );
+  }
+
   #boxInFlow(child: Element): DOMRect | undefined {
     if (this.#placed?.has(child) || this.#hosts.has(child)) return undefined;
     const box = child.getBoundingClientRect();
@@ -155,9 +169,12 @@ export class ScreenFinder {
   }
 
   #noteIfOnScreen(element: Element): boolean {
-    const isOnScreen = this.#isOnScreen(element);
-    if (isOnScreen) this.#note(element);
-    return isOnScreen;
+    if (!this.#isOnScreen(element)) return false;
+    this.#note(element);
+    // What a shadow tree pins may be anywhere.
+    const box = this.#hosts.has(element) ? this.#view : element.getBoundingClientRect();
+    this.#covers.push(withOverflow(element, box));
+    return true;
   }
 
   #note(found: Element | null): void {

@@ -50,6 +50,8 @@ export class Walk {
   readonly #rowFilter: RowFilter | undefined;
   readonly #shownByLabel = new Set<Element>();
   readonly #spanningCells = new SpanningCells();
+  /** Each of Chrome's hit tests goes through all the rows of a list, so one serves a whole row. */
+  #clearRow: { element: Element; box: Box } | undefined;
 
   constructor(request: CollectRequest) {
     this.#request = request;
@@ -160,6 +162,13 @@ export class Walk {
     const ownClip = clipAround(element, style, outer);
     const isShown = style.visibility === 'visible' && overlaps(box, ownClip);
     const shownBox = (): Box => intersect(firstLineBox(element, box, ownClip), ownClip);
+    if (
+      isShown &&
+      this.#finder?.isLoneRow(element, box) &&
+      this.occlusion?.isOnTop(element, shownBox())
+    ) {
+      this.#clearRow = { element, box: shownBox() };
+    }
     const enter = (node: Exclude<PageNode, { kind: 'text' }>): void => {
       scope.out.push(node);
       if (scope.depth >= MAX_TREE_DEPTH) return;
@@ -239,6 +248,8 @@ export class Walk {
   }
 
   #covered(element: Element, box: Box): true | undefined {
+    const row = this.#clearRow;
+    if (row && liesWithin(box, row.box) && row.element.contains(element)) return undefined;
     return this.occlusion?.isCovered(element, box) || undefined;
   }
 
