@@ -67,8 +67,9 @@ export function roleOf(element: Element): string {
   }
   if (isFrame(element)) return 'frame';
   if (isEditingHost(element) && !CONTROL_ROLES.has(role)) return 'textbox';
-  if (tag === 'a' && element.hasAttribute('href') && /^(none|presentation|)$/.test(role))
+  if (tag === 'a' && element.hasAttribute('href') && /^(none|presentation|)$/.test(role)) {
     return 'link';
+  }
   if ((tag === 'button' || tag === 'summary') && !CONTROL_ROLES.has(role)) return 'button';
   return tag === 'canvas' || tag === 'video' || tag === 'audio' ? tag : role;
 }

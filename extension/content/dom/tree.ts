@@ -55,8 +55,9 @@ export function parentOf(node: Node): Element | null {
 export function* selfAndAncestors<Self extends Node = Element>(
   node: Self | null,
 ): Generator<Self | Element> {
-  for (let current: Self | Element | null = node; current; current = parentOf(current))
+  for (let current: Self | Element | null = node; current; current = parentOf(current)) {
     yield current;
+  }
 }
 
 export function closest(element: Element | null, selector: string): Element | undefined {

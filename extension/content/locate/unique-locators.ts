@@ -54,8 +54,9 @@ export class UniqueLocators {
     }
     this.#trees = yield* treesUnder(root);
     for (const element of selectIn(this.#trees, '*')) {
-      if (isVisible(element))
+      if (isVisible(element)) {
         for (const locator of cssLocators(element)) this.#add(locator, element);
+      }
       yield;
     }
   }

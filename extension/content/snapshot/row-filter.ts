@@ -61,8 +61,9 @@ function addPieces(element: Element, pieces: string[], depth: number): boolean |
   if (!isRendered(element)) return false;
   // With no words of its own, it may be named by a label or by its icon. A cell has no name.
   const isNamed = hasWords || /^t[rdh]$/.test(tag) || /[\p{L}\p{N}]/u.test(element.ariaLabel ?? '');
-  if (!isNamed)
+  if (!isNamed) {
     pieces.push(shownLocatorName(element, tag === 'input' ? roleOf(element) : 'clickable'));
+  }
   return hasWords;
 }
 

@@ -111,7 +111,7 @@ export class ScreenFinder {
   childrenNear(list: Element, { style, inHost }: Scope): Node[] | undefined {
     if (!this.#placed || inHost || !style || list.childElementCount <= MAX_SORTED) return undefined;
     // A form's field may be named "children".
-    const children = Reflect.get(Element.prototype, 'children', list) as HTMLCollection;
+    const children = Reflect.get<Element, 'children'>(Element.prototype, 'children', list);
     if (this.#holdsPull.has(list) || !stacksChildren(list, style) || !this.#runsDown(list)) {
       return undefined;
     }
