@@ -34,7 +34,7 @@ import { leaveField } from './input/filled-fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
 import * as inspect from './input/inspect.ts';
-import { expectChanges, watchChanges } from './input/page-changes.ts';
+import { expectChanges, watchChanges } from './input/last-change.ts';
 import * as pageTools from './input/page-tools.ts';
 import * as quiet from './input/quiet.ts';
 import * as readBack from './input/read-back.ts';

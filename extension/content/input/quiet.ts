@@ -5,7 +5,7 @@ import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
 import { reportPendingMessages } from '../snapshot/page-messages.ts';
 import { isAboutToShow, isAnimating } from './animations.ts';
-import { pageChanges, watchChanges, whileWaiting } from './page-changes.ts';
+import { lastChange, watchChanges, whileWaiting } from './last-change.ts';
 import { messenger } from './person.ts';
 import { showsNewSpinner } from './spinners.ts';
 
@@ -49,7 +49,7 @@ const isUnheard = (): boolean => Boolean(messenger()?.unheard);
 const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < ANSWER_MS;
 
 async function awaitQuiet({ capMs, ofContent, since }: ContentArgs<'quiet'>): Promise<void> {
-  const { changes, at } = pageChanges;
+  const { changes, at } = lastChange;
   const changedAt = (): number => (ofContent ? at.content : at.any);
   const timersEnd = performance.now() + TIMERS_CAP_MS;
   let startedAt = performance.now();

@@ -27,7 +27,7 @@ let waits = 0;
 /** What has been added to the page, and not yet searched for shadow roots. */
 let unsearched: Element[] = [];
 
-export const pageChanges = {
+export const lastChange = {
   changes: new Changes(),
   /** When it last changed at all, when its nodes or text did, and when it last scrolled. */
   at: { any: -Infinity, content: -Infinity, scroll: -Infinity },
@@ -41,9 +41,9 @@ function isRestless(run: Run | undefined): boolean {
   );
 }
 
-function noteChange(...kinds: (keyof typeof pageChanges.at)[]): void {
-  for (const kind of kinds) pageChanges.at[kind] = performance.now();
-  pageChanges.changes.notify();
+function noteChange(...kinds: (keyof typeof lastChange.at)[]): void {
+  for (const kind of kinds) lastChange.at[kind] = performance.now();
+  lastChange.changes.notify();
 }
 
 /** Returns whether the node was changing by itself already. */
