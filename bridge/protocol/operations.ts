@@ -46,6 +46,8 @@ const MAX_SENT_STEPS = 1000;
 
 const reason = z.string().trim().min(1).max(500);
 
+const findSchema = z.string().trim().min(1).max(2000).optional();
+
 /** All that an agent can ask of the extension. */
 export const OPERATIONS = {
   'tab.open': operation({
@@ -54,6 +56,7 @@ export const OPERATIONS = {
     args: z.strictObject({
       url: z.string().min(1).max(32_000),
       newTab: z.boolean().optional(),
+      find: findSchema,
       ...emulationSchema.shape,
       ...pageShape,
     }),
@@ -126,7 +129,7 @@ export const OPERATIONS = {
     changing: false,
     args: z.strictObject({
       sections: z.array(z.enum(SECTIONS)).min(1).max(SECTIONS.length).optional(),
-      find: z.string().trim().min(1).max(2000).optional(),
+      find: findSchema,
       ref: refSchema.optional(),
       cursor: z.string().min(1).max(80).optional(),
       full: z.boolean().optional(),
@@ -175,6 +178,7 @@ export const OPERATIONS = {
     args: z.strictObject({
       steps: z.array(sentStepSchema).min(1).max(MAX_SENT_STEPS),
       expect: expectSchema.optional(),
+      find: findSchema,
       ...pageShape,
     }),
     result: batchResultSchema,

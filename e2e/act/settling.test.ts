@@ -139,3 +139,15 @@ describe('a value that the page takes back after the call', () => {
     expect(await stage.agent.observe()).not.toContain('did not keep');
   });
 });
+
+describe('a screen that is read while the step waits', () => {
+  test.each([
+    ['a text', `state.textContent = 'Finished'`, 'Finished'],
+    ['a value', `field.value = 'Finished'`, 'value="Finished"'],
+    ['a tick', 'box.checked = true', 'checkbox "Done" checked'],
+  ])('is read again once %s has changed', async (_what, code, shown) => {
+    await show(`<p id="state">Idle</p><input id="field" aria-label="State"><input id="box" type="checkbox" aria-label="Done">
+      <button onclick="setTimeout(() => { ${code.replaceAll('"', '')} }, 35)">Go</button>`);
+    expect(await act(click('Go'))).toContain(shown);
+  });
+});

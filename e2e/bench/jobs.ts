@@ -1,8 +1,8 @@
 // Whole jobs. Every tool goes through the same stages, and a stage is some steps and then a look.
 //
-// A `look` says what a peer that can narrow its view asks for:
+// A `look` says what a tool that can narrow its view asks for:
 // - `pattern` is what Playwright MCP searches for.
-// - `part` is what agent-browser takes a snapshot of, or else `word` is what it reads by.
+// - `part` is what agent-browser takes a snapshot of, or else `word` is what it reads by, and what we find.
 // - `result` is a text that the job's last answer must show. It is searched for unless `word` is set.
 //
 // Each stage ends on a new page. With `isSentByScript`, that page comes only after a request.

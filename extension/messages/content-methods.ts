@@ -108,6 +108,8 @@ export interface ReadMethods {
     capMs: number;
     ofContent?: boolean;
     since?: number;
+    /** The screen is read meanwhile, if there is a wait. */
+    isViewNext?: boolean;
   }): Promise<{ showsSpinner: boolean }>;
   idle(request: { since: number; until: number }): Promise<null>;
   spinnersGone(request: { capMs: number }): Promise<boolean>;

@@ -106,10 +106,22 @@ function aroundMatch(line: Line, sought: string): Line {
   return { ...line, parts };
 }
 
+/** Where one element ends and the next begins, the space is a matter of layout. */
+export function matcherOf(query: string): (line: Line) => boolean {
+  const squeeze = (text: string): string => collapse(text).replaceAll(' ', '').toLowerCase();
+  const sought = squeeze(query);
+  return ({ parts }) => {
+    const words = parts.map((part) =>
+      typeof part === 'object' && part.kind === 'mark' ? '' : wordsOf(part),
+    );
+    return squeeze(words.join('')).includes(sought);
+  };
+}
+
 /** The lines that hold the text, each under its section's heading and its table's header. */
 export function printMatches(lines: Line[], query: string, refOf: RefOf): string[] {
   const sought = collapse(query).toLowerCase();
-  const squeezed = sought.replaceAll(' ', '');
+  const isMatch = matcherOf(query);
   const printed: string[] = [];
   let count = 0;
   let heading: Line | undefined;
@@ -119,11 +131,7 @@ export function printMatches(lines: Line[], query: string, refOf: RefOf): string
   lines.forEach((line, index) => {
     if (line.kind === 'heading') heading = line;
     if (lines[index + 1]?.kind === 'rule') header = line;
-    // Where one element ends and the next begins, the space is a matter of layout.
-    const words = line.parts.map((part) =>
-      typeof part === 'object' && part.kind === 'mark' ? '' : wordsOf(part),
-    );
-    if (!collapse(words.join('')).replaceAll(' ', '').toLowerCase().includes(squeezed)) return;
+    if (!isMatch(line)) return;
 
     count += 1;
     for (const context of [heading, header?.table === line.table ? header : undefined]) {

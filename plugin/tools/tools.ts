@@ -45,8 +45,8 @@ function coreTools(prefix: string): Tool[] {
     shortcut(
       `${prefix}_open`,
       'target.open',
-      'url newTab',
-      "Open a URL in the user's browser, and see the screen.",
+      'url newTab find',
+      "Open a URL in the user's browser, and see the screen. If you need just one thing there, find shows only the lines with that text.",
     ),
     shortcut(
       `${prefix}_observe`,
@@ -57,8 +57,8 @@ function coreTools(prefix: string): Tool[] {
     shortcut(
       `${prefix}_act`,
       'act.batch',
-      'steps type ref locator value replace checked key direction to files accept text seconds expect url',
-      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); fill with replace swaps only that text; drag takes to (a ref) or by {x, y}; upload takes files (paths); goto takes url. expect checks that a text or URL then shows.',
+      'steps type ref locator value replace checked key direction to files accept text seconds expect url find',
+      'Run steps in order, then see the page. Put all the steps you can foresee in one call. Target by ref, or by locator: {role, name} | {label} | {text} | {css}, which waits for its element. scroll takes direction or to ("top", "bottom" or a text); fill with replace swaps only that text; drag takes to (a ref) or by {x, y}; upload takes files (paths); goto takes url. expect checks that a text or URL then shows. find is as in open.',
     ),
   ];
 }

@@ -26,7 +26,8 @@ export async function ours({ scope, site, sites }, checkout = PACKAGE_ROOT) {
   };
   await leavePanel();
   await agent.open(site.origin);
-  const act = (steps) => checked(agent.act(...steps.map(stepFor)));
+  const act = (steps, more = {}) =>
+    checked(agent.tool('browser_act', { steps: steps.map(stepFor), ...more }));
   return {
     name: 'dsh-chrome-agent',
     chrome,
@@ -41,7 +42,7 @@ export async function ours({ scope, site, sites }, checkout = PACKAGE_ROOT) {
     },
     view: () => checked(agent.observe()),
     click: (step) => act([step]),
-    fill: act,
+    fill: (steps) => act(steps),
 
     /** In a new tab, no view is shorter for what an earlier measure was shown. */
     async reset() {
@@ -56,7 +57,11 @@ export async function ours({ scope, site, sites }, checkout = PACKAGE_ROOT) {
       return result;
     },
 
-    runStage: ({ url, steps }, { ask, target }) =>
-      ask(() => (url ? checked(agent.open(url)) : act(steps.map(target)))),
+    runStage({ url, steps, look: { word, result } }, { ask, target, isNarrow }) {
+      const find = isNarrow ? (word ?? result) : undefined;
+      return ask(() =>
+        url ? checked(agent.open(url, { find })) : act(steps.map(target), { find }),
+      );
+    },
   };
 }

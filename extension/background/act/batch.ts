@@ -52,7 +52,7 @@ function failedStepOf({ current, next }: StepRunner): number | undefined {
 }
 
 export async function runBatch(
-  { steps, expect, ...args }: OperationArgs<'page.act'>,
+  { steps, expect, find, ...args }: OperationArgs<'page.act'>,
   call: Call,
 ): Promise<BatchResult> {
   const { downloads, staged } = call.session;
@@ -91,7 +91,10 @@ export async function runBatch(
         (await showsText(page, expect.text));
       if (expect?.text !== undefined) runner.changes.opener = await lookAtOpener(page, expect.text);
     }
-    await runner.run(onLastPage, { isLast: !expect });
+    await runner.run(onLastPage, {
+      isCheckedAgain: !expect,
+      isViewNext: !expect && find === undefined,
+    });
     await runner.returnToOpener();
     const { opener } = runner.changes;
     if (opener && opener.tab === runner.lastPage?.tab.name) {
@@ -109,7 +112,7 @@ export async function runBatch(
     return {
       steps: runner.reports,
       expectation: expect && { met: true, textWasThereBefore: runner.changes.textWasThereBefore },
-      observation: await runner.observe(reserved()),
+      observation: await runner.observe(reserved(), find),
     };
   } catch (thrown) {
     const isDone = runner.isTabClosed && !runner.next && !expect;

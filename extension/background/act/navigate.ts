@@ -8,8 +8,8 @@ import { type Destination, navigate } from '../page/navigation.ts';
 export async function goAndObserve(
   call: Call,
   to: Destination,
-  args: PageArgs,
+  { find, ...args }: PageArgs & { find?: string },
 ): Promise<PageResult> {
   const { page, isSettled } = await navigate(call, to, args);
-  return { observation: await observe(page, { busy: !isSettled, acted: true }) };
+  return { observation: await observe(page, { busy: !isSettled, acted: true, find }) };
 }

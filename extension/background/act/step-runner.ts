@@ -42,6 +42,13 @@ export interface RunHooks {
   beforeFirstInput?(page: ReadablePage): Promise<void>;
 }
 
+/** What comes after a wait for the page, where that lets it be shorter. */
+interface Ending {
+  /** A value that the page takes back a little later is caught too. */
+  isCheckedAgain?: boolean;
+  isViewNext?: boolean;
+}
+
 const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] as const;
 
 /** For these, that means that there was no dialog or no tab. For a `select` it would mean a missing option. */
@@ -145,8 +152,8 @@ export class StepRunner {
     return page;
   }
 
-  /** Runs the steps in order, and stops at the first failure. With `isLast`, nothing but a view follows in this call. */
-  async run(steps: NumberedStep[], { isLast = false } = {}): Promise<void> {
+  /** Runs the steps in order, and stops at the first failure. */
+  async run(steps: NumberedStep[], ending: Ending = {}): Promise<void> {
     const setsValue = (at: number): boolean =>
       STEPS[steps[at]?.step.type ?? 'wait'].setsValue === true && !steps[at]?.step.resets;
     try {
@@ -161,7 +168,7 @@ export class StepRunner {
         this.current = undefined;
       }
       this.next = undefined;
-      await this.#catchUp(isLast);
+      await this.#catchUp(ending);
     } finally {
       await this.#unshield();
     }
@@ -199,12 +206,13 @@ export class StepRunner {
     if (failure) throw failure;
   }
 
-  async observe(reserved = 0): Promise<Observation> {
+  async observe(reserved = 0, find?: string): Promise<Observation> {
     const page = this.#page ?? (await this.page('read'));
     const observation = await observe(page, {
       busy: this.#isBusy,
       acted: this.#hasActed,
       reserved,
+      find,
     });
     const last = this.ran.at(-1);
     if (last?.step.type === 'click' && last.frame && observation.mode === 'nochange') {
@@ -337,7 +345,7 @@ export class StepRunner {
     } = await runStep(page, step, async () => {
       this.#unsettled = { since, frameId: 0 };
       this.#readBack.repeatLast();
-      await this.#settle(true);
+      await this.#settle({ isCheckedAgain: true });
     });
     const report: StepReport = {
       type: step.type,
@@ -360,8 +368,8 @@ export class StepRunner {
     for (const write of writes) this.#readBack.add({ ...write, report, step: number });
   }
 
-  async #catchUp(isLast = false): Promise<void> {
-    await this.#settle(isLast).catch((error: unknown) => {
+  async #catchUp(ending?: Ending): Promise<void> {
+    await this.#settle(ending).catch((error: unknown) => {
       // Only a step that needs the page fails for its being gone.
       const needsPage = this.next && !['goto', 'tab'].includes(this.next.step.type);
       if (!this.isTabClosed || needsPage) throw error;
@@ -369,15 +377,14 @@ export class StepRunner {
     await this.#hooks.afterSettling?.();
   }
 
-  /** With `isCheckedAgain`, a value that the page takes back a little later is caught too. */
-  async #settle(isCheckedAgain = false): Promise<void> {
+  async #settle({ isCheckedAgain, isViewNext }: Ending = {}): Promise<void> {
     const page = this.#page;
     if (!page || !this.#unsettled) return;
     const { since, frameId } = this.#unsettled;
     this.#unsettled = undefined;
     await attachIfPossible(page);
     this.#isBusy = !(await this.changes.whileWaiting(page, this.ran, () =>
-      settle(page, since, frameId),
+      settle(page, since, frameId, { isViewNext }),
     ));
     const { lastInput } = page.tab;
     const last = this.ran.at(-1)?.report;

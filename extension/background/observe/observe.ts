@@ -8,7 +8,7 @@ import { shorterDiff } from '../../view/diff.ts';
 import { printTitle, printUrl } from '../../view/header.ts';
 import { layout } from '../../view/layout.ts';
 import { descendants } from '../../view/nodes.ts';
-import { printMatches, printSections } from '../../view/readings.ts';
+import { matcherOf, printMatches, printSections } from '../../view/readings.ts';
 import { printScreen } from '../../view/screen.ts';
 import { isGranted } from '../access/grants.ts';
 import type { OpenDialog } from '../debugger/page-activity.ts';
@@ -173,6 +173,11 @@ async function observePage(page: ReadablePage, options: ObserveOptions): Promise
       ? await collectPage(page, { scope: isScreen ? 'screen' : 'page', withLocators, find })
       : await collectSubtree(page, ref, withLocators);
   for (const frame of stitched.frames) frame.assertGranted('read');
+  // After an action, a miss would leave the agent with nothing to go on.
+  if (find !== undefined && options.acted && !layout(stitched.nodes).some(matcherOf(find))) {
+    const screen = await observePage(page, { ...options, find: undefined });
+    return { ...screen, reading: 'find matched nothing' };
+  }
   const header = headerOf(page, stitched, options);
   const { lines, whole, ...view } = isScreen
     ? screenView(page, stitched, options.full)

@@ -53,7 +53,12 @@ async function noteAnswerPage(page: ReadablePage, since: number): Promise<void> 
 }
 
 /** Waits for what began after `since`, in the main frame and in the one named. False when a cap ended the wait. */
-export async function settle(page: ReadablePage, since: number, frameId = 0): Promise<boolean> {
+export async function settle(
+  page: ReadablePage,
+  since: number,
+  frameId = 0,
+  { isViewNext = false } = {},
+): Promise<boolean> {
   const { tab, signal, timeoutMs } = page;
   const wait = { activity: tab.activity, signal, timeoutMs };
   let spinnersEnd: number | undefined;
@@ -62,7 +67,7 @@ export async function settle(page: ReadablePage, since: number, frameId = 0): Pr
     const isSettled = await waitUntilSettled(wait, since, async () => {
       showsSpinner = false;
       await waitInFrames(page, frameId, async (frame) => {
-        const state = await frame.ask('quiet', { capMs: QUIET_CAP_MS, since });
+        const state = await frame.ask('quiet', { capMs: QUIET_CAP_MS, since, isViewNext });
         if (state.showsSpinner) showsSpinner = true;
       });
       await debuggerOf(tab).awaitEvents();

@@ -3,6 +3,7 @@ import { emit } from '../../messages/changes.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
+import { collectEarly } from '../snapshot/collect.ts';
 import { reportPendingMessages } from '../snapshot/page-messages.ts';
 import { isAboutToShow, isAnimating } from './animations.ts';
 import { lastChange, watchChanges, whileWaiting } from './last-change.ts';
@@ -14,6 +15,8 @@ const QUIET_MS = 45;
 /** The time in which a worker, a database or Chrome itself answers a page. */
 const ANSWER_MS = 30;
 const POLL_MS = 6;
+/** A shorter wait is not worth reading the screen in, since the page may still change. */
+const MIN_OVERLAP_MS = 15;
 const TIMERS_CAP_MS = 1300;
 const HEARING_CAP_MS = 5000;
 /** A page that was done this soon after its answer has no start-up to speak of. */
@@ -48,7 +51,9 @@ async function awaitShortTimers(end: number): Promise<boolean> {
 const isUnheard = (): boolean => Boolean(messenger()?.unheard);
 const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < ANSWER_MS;
 
-async function awaitQuiet({ capMs, ofContent, since }: ContentArgs<'quiet'>): Promise<void> {
+async function awaitQuiet(request: ContentArgs<'quiet'>): Promise<void> {
+  const { capMs, ofContent, since } = request;
+  let mayCollect = request.isViewNext;
   const { changes, at } = lastChange;
   const changedAt = (): number => (ofContent ? at.content : at.any);
   const timersEnd = performance.now() + TIMERS_CAP_MS;
@@ -84,6 +89,14 @@ async function awaitQuiet({ capMs, ofContent, since }: ContentArgs<'quiet'>): Pr
     if (!isBusy && (leftMs <= 0 || isIdle())) return;
     // What follows the end of an animation or of a wait gets its own time.
     if (isBusy) startedAt = now;
+    else if (mayCollect && leftMs > MIN_OVERLAP_MS) {
+      // Once, since a page that changes afterwards may well change again.
+      mayCollect = false;
+      collectEarly();
+      // What the page was kept from doing meanwhile comes first.
+      await afterFrame();
+      continue;
+    }
     await changes.until(() => changedAt() >= drawnAt, POLL_MS);
   }
 }

@@ -1,12 +1,13 @@
 import { MAX_PAGE_TOOLS } from '../../../bridge/protocol/page-tool-limits.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
-import type { CollectRequest, Obstacle } from '../../messages/content.ts';
+import { type CollectRequest, isObstacle, type Obstacle } from '../../messages/content.ts';
 import { type Collected, descendants, type PageNode } from '../../view/nodes.ts';
 import { elementOf, followRedrawn, resolveRoot } from '../dom/handles.ts';
 import { modelContext, ownTools } from '../dom/model-context.ts';
 import { atOnce, type Work } from '../dom/work.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
 import { addEffects } from './effects.ts';
+import { keepEarlyView, takeEarlyView } from './early-view.ts';
 import { mapBeyond } from './offscreen-summary.ts';
 import { noteSeen } from './scroll-coverage.ts';
 import { mainScroller, positionOf, rootScroller } from './scrolling.ts';
@@ -59,7 +60,7 @@ export function* collectAll(request: CollectRequest): Work<Collected | Obstacle>
       : undefined,
     nodes,
     modal: walk.occlusion?.foundModal ?? false,
-    screen: { ...positionOf(scroller, 'y'), seen: isMapped ? noteSeen(scroller) : undefined },
+    screen: positionOf(scroller, 'y'),
     above: isMapped ? mapBeyond(scroller, 'above') : undefined,
     below: isMapped ? mapBeyond(scroller, 'below') : undefined,
     left: isMapped ? mapBeyond(rootScroller(), 'left') : undefined,
@@ -67,9 +68,19 @@ export function* collectAll(request: CollectRequest): Work<Collected | Obstacle>
   };
 }
 
+/** Reads the screen while a step waits anyway. The next view uses that if the page has stayed as it was. */
+export function collectEarly(): void {
+  const collected = window === top && atOnce(collectAll({ scope: 'screen' }));
+  if (collected && !isObstacle(collected)) keepEarlyView(collected);
+}
+
 /** A screen is read with no pause, so that it shows one moment. */
 export async function collect(request: CollectRequest): Promise<Collected | Obstacle> {
   const tools = modelContext() ? await toolNames() : [];
-  const collected = atOnce(collectAll(request));
+  const early = takeEarlyView();
+  const isPlain = Object.values(request).filter(Boolean).length === 1;
+  const collected = (isPlain && early) || atOnce(collectAll(request));
+  if (isObstacle(collected)) return collected;
+  if (window === top) collected.screen.seen = noteSeen(mainScroller('y'));
   return tools.length > 0 ? { ...collected, tools } : collected;
 }

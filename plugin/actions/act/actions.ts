@@ -61,7 +61,7 @@ export const ACT_ACTIONS = [
     label: { en: 'Run steps', zh: '执行步骤' },
     summary: 'Run steps in order, stop at the first failure, and see the page once.',
     notes:
-      'Each step is {type, ...the arguments of act.<type>}, or {type: "goto", url}. A locator waits for its element, so one call can open a menu and pick from it. expect fails the call unless the text or URL then shows.',
+      'Each step is {type, ...the arguments of act.<type>}, or {type: "goto", url}. A locator waits for its element, so one call can open a menu and pick from it. expect fails the call unless the text or URL then shows. find gives the lines with that text instead of the screen, if there are any.',
     effect: 'input',
     args: batchArgs,
     result: batchResultSchema,

@@ -40,7 +40,7 @@ async function openPage(
   const pack = packAt(observation.url);
   if (pack) {
     await applyRulePack(pack, call);
-    ({ observation } = await call('page.read', {}));
+    ({ observation } = await call('page.read', { find: args.find }));
   }
   return {
     observation: { ...observation, recipes: await recipesToMention(observation.url, context) },
@@ -65,7 +65,7 @@ export const TARGET_ACTIONS = [
     label: { en: 'Open', zh: '打开' },
     summary: 'Open a URL in a background tab, and see the page.',
     notes:
-      'With no scheme the URL is https, except on loopback. A new site asks the user first. viewport, locale, timezoneId and userAgent last while the agent has the tab. authProfile and rulePack are for a launched browser; a change of profile closes its tabs.',
+      'With no scheme the URL is https, except on loopback. A new site asks the user first. find gives the lines with that text instead of the screen, if there are any. viewport, locale, timezoneId and userAgent last while the agent has the tab. authProfile and rulePack are for a launched browser; a change of profile closes its tabs.',
     effect: 'navigate',
     args: openArgs.extend({ url: address, ...launchedShape }),
     async run({ authProfile, rulePack, ...args }, context) {
