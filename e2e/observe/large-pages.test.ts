@@ -135,6 +135,14 @@ describe('a search of a long page', () => {
     expect(await stage.act(wait)).toMatch(/^DEADLINE: /);
   });
 
+  test('comes to an end on a page that is drawn again at every pause', async () => {
+    await stage.show(
+      `${afterLongTasks('list.append(list.firstChild)', Infinity)}<table id="list">${rows(3000)}</table>`,
+    );
+    await arm();
+    expect(await stage.act({ type: 'wait', text: 'Order 3000' })).not.toMatch(/^[A-Z_]+: /);
+  });
+
   test('finds words in a late row, wherever a view would get them from', async () => {
     const cells = [
       '<td>Needle',
