@@ -151,3 +151,14 @@ describe('a screen that is read while the step waits', () => {
     expect(await act(click('Go'))).toContain(shown);
   });
 });
+
+test("a page that starts a shared worker is not taken to be waiting for the worker's script", async () => {
+  stage.site.routes['/shared.js'] = (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end('onconnect = ({ ports }) => ports[0].postMessage("Connected")');
+  const result = await show(`<p id="state">Idle</p>
+    <script>new SharedWorker('/shared.js').port.onmessage = ({ data }) => tell(data)</script>`);
+  expect(result).not.toContain('still loading');
+  await expect.poll(told).toEqual(['Connected']);
+});
