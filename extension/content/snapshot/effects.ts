@@ -1,6 +1,7 @@
 // What a control does, where its markup says so. Its ref can then pass to the same control of the site's next page.
 import { descendants, type PageNode } from '../../view/nodes.ts';
 import { elementOf } from '../dom/handles.ts';
+import { fromMarkup } from '../dom/markup-cache.ts';
 
 const MAIN = 'main, [role=main]';
 const NAVIGATION = 'nav, [role=navigation]';
@@ -77,7 +78,9 @@ function digest(text: string): string {
 }
 
 export function addEffects(nodes: PageNode[]): void {
-  const heading = document.querySelector(MAIN)?.querySelector('h1, h2');
+  const heading = fromMarkup(document, 'main heading', () =>
+    document.querySelector(MAIN)?.querySelector('h1, h2'),
+  );
   for (const node of descendants(nodes)) {
     if (node.kind !== 'control') continue;
     const element = elementOf(node.handle);
