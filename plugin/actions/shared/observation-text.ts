@@ -82,7 +82,9 @@ function notices({
   const lines = [
     ...untrusted(
       [
-        ...messages.map(({ text, isGone }) => `${isGone ? 'Came and went' : 'Off screen'}: ${text}`),
+        ...messages.map(
+          ({ text, isGone }) => `${isGone ? 'Came and went' : 'Off screen'}: ${text}`,
+        ),
         ...losses,
       ].map(note),
     ),
