@@ -123,6 +123,13 @@ export const STEP_MEASURES = {
     },
   },
 
+  clock: {
+    async run(tool, { site }, record) {
+      const step = withRef(tool, await show(tool, `${site.origin}/clock`), button('Check'));
+      await record('Click beside a running clock', () => tool.click(step), /Checked/);
+    },
+  },
+
   search: {
     isOursOnly: true,
     async run(tool, { site }, record) {

@@ -34,3 +34,7 @@ export const FORM_PAGE = `<title>Form</title><form>
 export const FETCH_PAGE = `<title>Balance</title><p id="shown">Not asked</p><button onclick="
   shown.textContent = 'Loading';
   fetch('/slow').then((response) => response.text()).then((text) => shown.textContent = text)">Check</button>`;
+
+export const CLOCK_PAGE = `<title>Clock</title><p id="clock"><p id="shown">Not asked</p>
+  <button onclick="shown.textContent = 'Checked'">Check</button>
+  <script>setInterval(() => (clock.textContent = Date.now()), 16)</script>`;

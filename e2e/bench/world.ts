@@ -1,7 +1,7 @@
 // The sites that the measures use.
 import { servePythonDocs, startDjango, startGitea, startMediaWiki } from '../support/apps.ts';
 import { serveSite } from '../support/site.ts';
-import { FETCH_PAGE, FORM_PAGE, SLOW_ANSWER, tablePage } from './pages.ts';
+import { CLOCK_PAGE, FETCH_PAGE, FORM_PAGE, SLOW_ANSWER, tablePage } from './pages.ts';
 
 const APPLICATIONS = {
   gitea: startGitea,
@@ -17,6 +17,7 @@ export async function startWorld(scope, names) {
     '/huge': tablePage(200_000),
     '/form': FORM_PAGE,
     '/fetch': FETCH_PAGE,
+    '/clock': CLOCK_PAGE,
     '/slow': (_request, response) =>
       setTimeout(() => response.end(SLOW_ANSWER, () => (slow.answeredAt = performance.now())), 300),
   });
