@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { actingAgent } from '../support/acting.ts';
 import { layoutPage, LISTS, PLACING_CSS } from '../support/layouts.ts';
@@ -165,4 +166,37 @@ describe('a search of a long page', () => {
     const lines = linesOf(await stage.agent.observe({ find: 'needle' }));
     expect(lines.slice(0, 2)).toEqual([`» ${cells.length} matching lines`, '| Name | State |']);
   });
+});
+
+test('a search stops when its call is cancelled', async () => {
+  const [isReading, mayGoOn] = [Promise.withResolvers(), Promise.withResolvers()];
+  stage.site.routes['/reading'] = (_request, response) => {
+    isReading.resolve();
+    void mayGoOn.promise.then(() => response.end());
+  };
+  // The page learns of each item that is read, by the question whether it has a listener.
+  await stage.show(`<p style="height: 2000px">Top</p>${times(5000, (at) => `<p class="item">Item ${at}</p>`)}<script>
+    let read = 0;
+    for (const item of document.querySelectorAll('.item')) item.addEventListener('click', () => {});
+    const { preventDefault } = Event.prototype;
+    Event.prototype.preventDefault = function () {
+      if (this.target.className === 'item' && (read += 1) === 100) {
+        const request = new XMLHttpRequest();
+        request.open('GET', '/reading', false);
+        request.send();
+        let last;
+        const watch = setInterval(() => (last === read ? (clearInterval(watch), tell(read)) : (last = read)), 1000);
+      }
+      preventDefault.call(this);
+    }</script>`);
+  const cancel = stage.agent.begin('observe.read', { find: 'Item 5000' });
+  await isReading.promise;
+  await cancel();
+  // This call waits in line until the cancel has reached the extension.
+  await stage.agent.call('target.list');
+  // The page's part of a search lasts a quarter of a second, and then has to be asked for again.
+  await sleep(300);
+  mayGoOn.resolve();
+  await expect.poll(stage.told).toHaveLength(1);
+  expect(Number(stage.told()[0])).toBeLessThan(5000);
 });
