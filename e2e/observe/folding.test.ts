@@ -32,6 +32,14 @@ async function begin(url = page()) {
   return view;
 }
 
+test('the old refs of the menu work after a call that shows only what find has matched', async () => {
+  const first = await begin();
+  expect(await agent.open(page('<p>Second'), { find: 'Second' })).toContain('1 matching line');
+  visits();
+  expect(await agent.act(click(first, 'link', 'Customers'))).toContain(`from ${stateIn(first)}`);
+  expect(visits()).toEqual(['GET /customers']);
+});
+
 test('the menu is one line on the next page, and its old refs work there', async () => {
   const first = await begin();
   const second = await agent.open(page('<p>Second'));

@@ -208,6 +208,8 @@ export interface CollectRequest {
   /** Only the words are wanted, so the page is not asked what can be clicked. */
   isPlain?: boolean;
   withLocators?: boolean;
+  /** The agent will not be shown it, so it does not count as seen. */
+  isUnshown?: boolean;
   /** Rows that cannot hold this text may be left out. */
   find?: string;
 }

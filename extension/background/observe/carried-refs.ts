@@ -18,22 +18,39 @@ function isCommand({ role, name, href = '' }: ControlNode): boolean {
   return mayAct(href, name) || (role === 'button' && mentions('write', name));
 }
 
+/** Whether the tab has come to another page of the site since its last screen. */
+export function hasRefsToCarry(
+  { views: { pageControls }, record }: AgentTab,
+  url: string,
+): boolean {
+  return (
+    pageControls !== undefined &&
+    pageControls.documentId !== record.documentId &&
+    new URL(pageControls.url).origin === new URL(url).origin
+  );
+}
+
 /**
  * Gives the refs for the first screen of a document, by way of `print`. That is the only time when any
  * is carried over, so a step that follows a navigation in the same call finds the old refs stale.
  */
 export function withCarriedRefs(
-  { refs, views, record: { documentId } }: AgentTab,
+  tab: AgentTab,
   page: Stitched,
   mayCarry: boolean,
   print: () => string[],
 ): string[] {
+  const {
+    refs,
+    views,
+    record: { documentId },
+  } = tab;
   const before = views.pageControls;
   if (before && before.documentId === documentId) return print();
 
   const placed = placeControls(page.nodes);
   const carried = new Set<number | undefined>();
-  if (mayCarry && before && new URL(before.url).origin === new URL(page.url).origin) {
+  if (mayCarry && before && hasRefsToCarry(tab, page.url)) {
     const hasMoved = isOtherPage(before, page);
     for (const [{ ref, wasCarried }, { node }] of pairControls(before.controls, placed)) {
       if (ref === undefined || !(hasMoved || wasCarried) || isCommand(node)) continue;

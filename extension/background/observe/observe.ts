@@ -18,7 +18,7 @@ import { checkKeptValues, takeLosses } from '../page/kept-values.ts';
 import { problemsOf } from '../page/log-visibility.ts';
 import type { ReadablePage } from '../page/page.ts';
 import { showViewersAsText } from '../page/pdfs.ts';
-import { withCarriedRefs } from './carried-refs.ts';
+import { hasRefsToCarry, withCarriedRefs } from './carried-refs.ts';
 import { takeCheckpoint } from './checkpoints.ts';
 import { outsideNotesFor } from './outside-notes.ts';
 import { takePageMessages } from './page-messages.ts';
@@ -130,6 +130,16 @@ function screenView(page: ReadablePage, stitched: Stitched, full = false): View 
     : { mode: 'full', stateId, lines, screen, mayFold: mayFold && baseline?.url !== url };
 }
 
+/** For a call that ends on a new page and shows no screen of it. The site's menus must still work afterwards. */
+async function carryRefsUnseen(page: ReadablePage, url: string): Promise<void> {
+  const { tab, info } = page;
+  if (!hasRefsToCarry(tab, url) || info.maxContextDeltas === 0) return;
+  if (!tab.views.find(info.heldStates)) return;
+  const screen = await collectPage(page, { scope: 'screen', isUnshown: true });
+  if (screen.frames[0]?.documentId !== tab.record.documentId) return;
+  withCarriedRefs(tab, screen, true, () => printScreen(screen, tab.refs.refOf));
+}
+
 function readingView(
   { tab }: ReadablePage,
   page: Stitched,
@@ -179,6 +189,7 @@ async function observePage(page: ReadablePage, options: ObserveOptions): Promise
     return { ...screen, reading: 'find matched nothing' };
   }
   const header = headerOf(page, stitched, options);
+  if (find !== undefined && options.acted) await carryRefsUnseen(page, stitched.url);
   const { lines, whole, ...view } = isScreen
     ? screenView(page, stitched, options.full)
     : readingView(page, stitched, options);

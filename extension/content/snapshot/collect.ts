@@ -78,9 +78,9 @@ export function collectEarly(): void {
 export async function collect(request: CollectRequest): Promise<Collected | Obstacle> {
   const tools = modelContext() ? await toolNames() : [];
   const early = takeEarlyView();
-  const isPlain = Object.values(request).filter(Boolean).length === 1;
-  const collected = (isPlain && early) || atOnce(collectAll(request));
+  const isUsual = !request.root && !request.window && !request.isPlain && !request.withLocators;
+  const collected = (isUsual && early) || atOnce(collectAll(request));
   if (isObstacle(collected)) return collected;
-  if (window === top) collected.screen.seen = noteSeen(mainScroller('y'));
+  if (window === top && !request.isUnshown) collected.screen.seen = noteSeen(mainScroller('y'));
   return tools.length > 0 ? { ...collected, tools } : collected;
 }

@@ -78,13 +78,14 @@ function notices({
   downloads = [],
   messages = [],
   losses = [],
+  stateId,
 }: Observation): string[] {
+  // Only a view of the screen has a state.
+  const elsewhere = stateId ? 'Off screen' : 'Also on the page';
   const lines = [
     ...untrusted(
       [
-        ...messages.map(
-          ({ text, isGone }) => `${isGone ? 'Came and went' : 'Off screen'}: ${text}`,
-        ),
+        ...messages.map(({ text, isGone }) => `${isGone ? 'Came and went' : elsewhere}: ${text}`),
         ...losses,
       ].map(note),
     ),
