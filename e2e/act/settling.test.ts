@@ -1,6 +1,7 @@
 // A step ends as soon as its page has nothing under way, so each way of having something must be seen.
 import { describe, expect, test } from 'vitest';
 import { actingAgent } from '../support/acting.ts';
+import { refIn } from '../support/agent.ts';
 
 const stage = actingAgent();
 const { show, told, act } = stage;
@@ -41,6 +42,47 @@ describe.each([
   );
 });
 
+const COUNT = `function count(left) {
+  state.textContent = left ? 'Working ' + left : 'Finished';
+  if (left) setTimeout(count, 20, left - 1);
+}`;
+
+test('opening a page waits while its text still changes', async () => {
+  expect(await show(`<p id="state"></p><script>${COUNT} count(8)</script>`)).toContain('Finished');
+});
+
+test('a click waits for timers in a page that has replaced its clock', async () => {
+  await show(`<p id="state"></p><button onclick="count(4)">Go</button>
+    <script>${COUNT} Date.now = () => new Date()</script>`);
+  expect(await act(click('Go'))).toContain('Finished');
+});
+
+test('a click waits while the page and its frame answer each other', async () => {
+  await show(`<p id="state"></p><button onclick="frames[0].postMessage(4, '*')">Go</button>
+    <iframe srcdoc="<script>onmessage = ({ data }) => setTimeout(() => parent.postMessage(data - 1, '*'), 15)</script>"></iframe>
+    <script>onmessage = ({ data }) => {
+      state.textContent = data ? 'Working ' + data : 'Finished';
+      if (data) frames[0].postMessage(data, '*');
+    }</script>`);
+  expect(await act(click('Go'))).toContain('Finished');
+});
+
+test('a click waits for the script of a worker that it starts', async () => {
+  stage.site.routes['/slow.js'] = (_request, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end(), 600);
+  await show(`<p id="state"></p><button onclick="new Worker('/slow.js');
+    setTimeout(() => (state.textContent = 'Later'), 500)">Go</button>`);
+  expect(await act(click('Go'))).toContain('Later');
+});
+
+test('a click waits for a part to slide open, though the body around it keeps changing', async () => {
+  await show(`<div id="pane" style="height: 0; overflow: hidden; transition: height 0.25s linear"><p style="margin-top: 65px">Finished</div>
+    <button onclick="pane.style.height = '90px'">Go</button>
+    <script>let ticks = 0; setInterval(() => (document.body.dataset.ticks = ++ticks) === 12 && tell('ticking'), 100)</script>`);
+  await expect.poll(told).toEqual(['ticking']);
+  expect(await act(click('Go'))).toContain('Finished');
+});
+
 describe('a click waits for what happens in a shadow root', () => {
   const COUNTER = `<script>function countIn(root, left = 6) {
     root.innerHTML = left ? 'Working ' + left : 'Finished';
@@ -77,15 +119,17 @@ test('a button that swaps its two colours under the pointer keeps its name', asy
 describe('a value that the page takes back after the call', () => {
   const FORM = `<label>Amount <input id="amount" value="5"></label><label>Note <input></label>
     <label><input type="radio" name="speed"> Fast</label><label><input type="radio" name="speed"> Slow</label>
+    <select aria-label="Speed" onchange="tell(amount.value)"><option>Slow<option>Fast</select>
     <button onclick="tell(amount.value)">Apply</button>
     <script>(async () => { while (!(await (await fetch('/verdict')).text()).endsWith('reject')) await new Promise((r) => setTimeout(r, 300));
       amount.value = '5'; tell('rejected') })()</script>`;
   const LOSS = /textbox "Amount" did not keep what was set: it now holds "5"/;
 
-  async function fillIn() {
+  async function fillIn(more = '') {
     stage.site.routes['/verdict'] = 'wait';
-    await show(FORM);
+    const view = await show(FORM + more);
     expect(await act(fill('Amount', '500'))).toContain('verified');
+    return view;
   }
   async function reject() {
     stage.site.routes['/verdict'] = 'reject';
@@ -102,6 +146,7 @@ describe('a value that the page takes back after the call', () => {
   test.each([
     ['a click', [click('Apply')]],
     ['a click after another fill', [fill('Note', 'Rent'), click('Apply')]],
+    ['a choice', [{ type: 'select', locator: { css: 'select' }, value: 'Fast' }]],
     ['a key', [{ type: 'press', key: 'Enter', locator: { role: 'button' } }]],
   ])('stops %s, which may then be repeated', async (_what, steps) => {
     await fillIn();
@@ -114,13 +159,37 @@ describe('a value that the page takes back after the call', () => {
     expect(told()).toEqual(['rejected', '5']);
   });
 
-  test('stops a click, though a view and a fill of another field came first', async () => {
+  test('stops a click, though a view, a hover and a fill of another field came first', async () => {
     await fillIn();
+    await act({ ...click('Apply'), type: 'hover' });
     await stage.agent.observe();
     await act(fill('Note', 'Rent'));
     await reject();
     expect(await act(click('Apply'))).toMatch(LOSS);
     expect(told()).toEqual(['rejected']);
+  });
+
+  test("stops a click, though the field's label has changed since", async () => {
+    await fillIn(`<script>amount.oninput = () => amount.before('(checking)')</script>`);
+    await reject();
+    expect(await act(click('Apply'))).toMatch(LOSS);
+    expect(told()).toEqual(['rejected']);
+  });
+
+  test('stops a click if filling another field has reset it', async () => {
+    await fillIn(
+      `<script>oninput = ({ target }) => target !== amount && (amount.value = '5')</script>`,
+    );
+    expect(await act(fill('Note', 'Rent'), click('Apply'))).toMatch(LOSS);
+    expect(told()).toEqual([]);
+  });
+
+  test('is not suspected once the agent has gone to another record in the same document', async () => {
+    const [url] = /http\S+/.exec(
+      await fillIn(`<script>onhashchange = () => (amount.value = '77')</script>`),
+    );
+    await act({ type: 'goto', url: `${url}#other` }, click('Apply'));
+    expect(told()).toEqual(['77']);
   });
 
   test('stops nothing once it has been set again', async () => {
@@ -140,14 +209,41 @@ describe('a value that the page takes back after the call', () => {
   });
 });
 
+test('a value that a running timer rejects after the field is left stops the click', async () => {
+  await show(`<label>Amount <input id="amount" value="5"></label><button onclick="tell(amount.value)">Apply</button><script>
+    let leftAt = Infinity;
+    amount.onchange = () => (leftAt = Date.now());
+    setInterval(() => Date.now() - leftAt > 50 && (amount.value = '5'), 5)</script>`);
+  expect(await act(fill('Amount', '500'), click('Apply'))).toContain('did not keep');
+  expect(told()).toEqual([]);
+});
+
 describe('a screen that is read while the step waits', () => {
+  test.each([
+    [
+      'is drawn again',
+      `const { innerHTML } = list; list.innerHTML = ''; setTimeout(() => (list.innerHTML = innerHTML), 40)`,
+    ],
+    [
+      'has another name for a moment',
+      `one.textContent = 'Wait'; setTimeout(() => (one.textContent = 'One'), 40)`,
+    ],
+  ])('costs no ref of a button that %s', async (_what, code) => {
+    const view = await show(
+      `<div id="list"><button id="one" onclick="tell('one')">One</button></div><button onclick="${code}">Go</button>`,
+    );
+    await act(click('Go'));
+    await act({ type: 'click', ref: refIn(view, 'button', 'One') });
+    expect(told()).toEqual(['one']);
+  });
+
   test.each([
     ['a text', `state.textContent = 'Finished'`, 'Finished'],
     ['a value', `field.value = 'Finished'`, 'value="Finished"'],
     ['a tick', 'box.checked = true', 'checkbox "Done" checked'],
   ])('is read again once %s has changed', async (_what, code, shown) => {
     await show(`<p id="state">Idle</p><input id="field" aria-label="State"><input id="box" type="checkbox" aria-label="Done">
-      <button onclick="setTimeout(() => { ${code.replaceAll('"', '')} }, 35)">Go</button>`);
+      <button onclick="setTimeout(() => { ${code} }, 35)">Go</button>`);
     expect(await act(click('Go'))).toContain(shown);
   });
 });

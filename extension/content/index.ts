@@ -34,7 +34,7 @@ import { leaveField } from './input/filled-fields.ts';
 import * as foreignFrames from './input/foreign-frames.ts';
 import * as gestures from './input/gestures.ts';
 import * as inspect from './input/inspect.ts';
-import { expectChanges, watchChanges } from './input/last-change.ts';
+import { expectChanges, stopWatching, watchChanges } from './input/last-change.ts';
 import * as pageTools from './input/page-tools.ts';
 import * as quiet from './input/quiet.ts';
 import * as readBack from './input/read-back.ts';
@@ -106,7 +106,10 @@ const entry: ContentEntry = async (method, args, probeEvent) => {
 // An element whose id is this name shows on the window too, so look for a function.
 if (typeof Reflect.get(globalThis, CONTENT_ENTRY) !== 'function') {
   Object.defineProperty(globalThis, CONTENT_ENTRY, { value: entry });
-  answerWorker({ call: (method, args, probeEvent) => entry(method, JSON.parse(args), probeEvent) });
+  answerWorker(
+    { call: (method, args, probeEvent) => entry(method, JSON.parse(args), probeEvent) },
+    stopWatching,
+  );
   indexLabels();
   listenForFrames();
   watchForRevealedPasswords();

@@ -4,6 +4,8 @@ import { listen } from '../messages/changes.ts';
 import { wrap } from './wrap.ts';
 
 const MAX_ASKS = 20;
+/** A page may replace it. */
+const now = Date.now;
 
 /** After any of these something happens later, and no timer shows it. The debugger sees to requests. */
 const ASKING_METHODS = {
@@ -28,8 +30,8 @@ const ASKING_METHODS = {
   Worker: 'postMessage',
 };
 const ASKING_FUNCTIONS = 'close open print requestIdleCallback scroll scrollBy scrollTo';
-/** Chrome itself acts on these afterwards: it scrolls, submits, or opens something. */
-const ASKING_EVENTS = ['wheel', 'keydown', 'submit', 'auxclick', 'drop'];
+/** Chrome scrolls, submits or opens something after these, and one message often leads to another. */
+const ASKING_EVENTS = ['wheel', 'keydown', 'submit', 'auxclick', 'drop', 'message'];
 
 /** `beganAt` is when the first callback of its chain was set. A clock's began before the input. */
 interface Work {
@@ -44,8 +46,8 @@ const asks = new Map<unknown, Work & { count: number }>();
 let running: Work | undefined;
 
 const newWork = (delayMs = 0): Work => ({
-  beganAt: running?.beganAt ?? Date.now(),
-  at: Date.now() + delayMs,
+  beganAt: running?.beganAt ?? now(),
+  at: now() + delayMs,
 });
 
 function noteAsk(key: unknown = 'other'): void {
@@ -68,7 +70,7 @@ function trackCallbacks(set: string, clear: string, pending: Map<number, Work>):
       const work = newWork(delayMs);
       const id = original(
         function (this: unknown, ...args: unknown[]): unknown {
-          if (set === 'setInterval') work.at = Date.now() + delayMs;
+          if (set === 'setInterval') work.at = now() + delayMs;
           else pending.delete(id);
           running = work;
           try {

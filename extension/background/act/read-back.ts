@@ -53,12 +53,13 @@ export class ReadBack {
     const failures = await Promise.all(writes.map((write) => verifyOne(page, write)));
     const kept = writes
       .filter(({ report }) => report.verified)
-      .map(({ target: { frame, handle, label }, written, reading }) => ({
+      .map(({ target: { frame, handle, label, info }, written, reading }) => ({
         documentId: frame.documentId,
         handle,
         label,
         written,
         reading,
+        isTick: info.inputKind === 'toggle',
         writtenAt,
         readAt: Date.now(),
       }));

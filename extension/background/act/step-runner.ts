@@ -15,7 +15,7 @@ import { attachIfPossible } from '../page/attach.ts';
 import { logStep } from '../page/call-log.ts';
 import { shieldFocus } from '../page/focus-shield.ts';
 import { framesOf } from '../page/frames.ts';
-import { assertValuesKept, checkKeptValues } from '../page/kept-values.ts';
+import { assertValuesKept, checkKeptValues, keepValues } from '../page/kept-values.ts';
 import { failedLoad, type Landing, landingOf } from '../page/landing.ts';
 import { type Destination, navigate } from '../page/navigation.ts';
 import type { Pages, ReadablePage } from '../page/page.ts';
@@ -53,6 +53,9 @@ const EXCUSED_IF_OPTIONAL = ['LOCATOR_NOT_FOUND', 'NOT_ACTIONABLE', 'DEADLINE'] 
 
 /** For these, that means that there was no dialog or no tab. For a `select` it would mean a missing option. */
 const EXCUSED_IF_NOT_FOUND = ['dialog', 'tab'];
+
+/** A choice or a tick may send its form. */
+const SEND_NOTHING = ['fill', 'clear', 'type', 'hover'];
 
 const TOOL_TIMEOUT_MS = 30_000;
 /** What it takes to tell a tool to stop, before the call's own time is over. */
@@ -316,7 +319,7 @@ export class StepRunner {
   }
 
   async #runOnPage(step: PageStep, number: number): Promise<void> {
-    const { level, setsValue } = STEPS[step.type];
+    const { level } = STEPS[step.type];
     if (this.#page?.tab.activity.dialog && step.type !== 'dialog') throw dialogIsOpen();
     const page = await this.page(level);
     const { tab, use } = page;
@@ -331,7 +334,7 @@ export class StepRunner {
       await this.#hooks.beforeFirstInput?.(page);
     }
     if (level === 'act' && step.type !== 'dialog') {
-      await (setsValue || step.type === 'hover' ? checkKeptValues : assertValuesKept)(page);
+      await (SEND_NOTHING.includes(step.type) ? checkKeptValues : assertValuesKept)(page);
     }
     if (level === 'act') this.#downloadsBefore = page.session.downloads.begun;
     if (level === 'act') this.#removeShield ??= await shieldFocus(page);
@@ -345,7 +348,7 @@ export class StepRunner {
     } = await runStep(page, step, async () => {
       this.#unsettled = { since, frameId: 0 };
       this.#readBack.repeatLast();
-      await this.#settle({ isCheckedAgain: true });
+      await this.#settle();
     });
     const report: StepReport = {
       type: step.type,
@@ -356,6 +359,7 @@ export class StepRunner {
     this.ran.push({ step, number, report, output, frame: target?.frame });
     logStep(page, report, target?.frame.url ?? use.url);
     if (output) return;
+    if (step.type === 'hover') await keepValues(page, [], []);
 
     this.noteChange(since, target?.frame.frameId);
     // A step that got real input through leaves the next one its own tries.

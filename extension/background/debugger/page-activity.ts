@@ -105,6 +105,12 @@ export class PageActivity {
     this.changes.notify();
   }
 
+  /** For one whose end this tab will never hear of. */
+  forgetRequest(requestId: string): void {
+    this.requests.delete(requestId);
+    this.changes.notify();
+  }
+
   expectNavigation(): void {
     this.navigation = { stage: 'requested' };
   }
@@ -231,15 +237,13 @@ export class PageActivity {
   }
 
   #begin(
-    { requestId, type, frameId, loaderId }: Protocol.Network.RequestWillBeSentEvent,
+    { requestId, type, frameId }: Protocol.Network.RequestWillBeSentEvent,
     mainFrameId: string,
   ): void {
     if (type === 'Document' && frameId === mainFrameId) {
       this.navigation = { stage: 'sent', requestId };
       this.loadError = undefined;
     } else if (AWAITED_TYPES.has(type)) {
-      // A worker's script has no loader, and a shared worker's never ends in this tab.
-      if (type === 'Script' && loaderId === '') return;
       keepNewest(this.requests.set(requestId, Date.now()), MAX_TRACKED_REQUESTS);
     }
   }

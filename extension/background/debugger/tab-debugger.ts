@@ -55,6 +55,17 @@ export function debuggerOf(tab: { [DEBUGGER]: TabDebugger }): TabDebugger {
   return tab[DEBUGGER];
 }
 
+/** Such a worker belongs to no tab, and has the id of the request for its script. */
+export async function isForSharedWorker({
+  type,
+  loaderId,
+  requestId,
+}: Protocol.Network.RequestWillBeSentEvent): Promise<boolean> {
+  if (type !== 'Script' || loaderId !== '') return false;
+  const targets = await chrome.debugger.getTargets();
+  return targets.some((target) => target.id === requestId && target.type === 'worker');
+}
+
 /** The one place that speaks to `chrome.debugger`. */
 export class TabDebugger {
   /** The event that the listener probe answers. Pages cannot guess it. */

@@ -1,7 +1,7 @@
 import { isRateLimited } from '../../../bridge/protocol/messages.ts';
 import { siteOf } from '../../../bridge/protocol/sites.ts';
 import { findTab, type TabScope } from '../access/call.ts';
-import { type DebuggerEvent, debuggerOf } from '../debugger/tab-debugger.ts';
+import { type DebuggerEvent, debuggerOf, isForSharedWorker } from '../debugger/tab-debugger.ts';
 import { headerOf, noteNetworkEvent, noteResponse } from '../guard/answers.ts';
 import { noteSocketEvent } from '../guard/background-sockets.ts';
 import { guardNavigation } from '../guard/navigations.ts';
@@ -97,6 +97,9 @@ export async function onDebuggerEvent(
   if (event.method === 'Page.downloadWillBegin') {
     scope.session.outside.noteProgress('begun', tab.name, event.params.url);
     return onDownloadInTab(scope, event.params.url, event.params.suggestedFilename);
+  }
+  if (event.method === 'Network.requestWillBeSent' && (await isForSharedWorker(event.params))) {
+    return tab.activity.forgetRequest(event.params.requestId);
   }
   if (event.method === 'Page.windowOpen') return onWindowOpen(scope, event.params, sessionId);
   if (event.method === 'Runtime.bindingCalled') {

@@ -34,7 +34,7 @@ async function readAgain(page: ReadablePage, values: KeptValue[]): Promise<KeptV
   return (await Promise.all(reading)).flat();
 }
 
-/** For values that have just been read back. Setting them may rightly have changed earlier ones, such as a radio button's. */
+/** After an input that has left the earlier values to be watched, with those that it has set. One tick may rightly undo another. */
 export async function keepValues(
   page: ReadablePage,
   written: KeptValue['handle'][],
@@ -49,7 +49,11 @@ export async function keepValues(
     page,
     earlier.filter(({ loss }) => !loss),
   );
-  tab.keptValues = [...lost, ...others.filter(({ loss }) => !loss), ...values].slice(-MAX_KEPT);
+  tab.keptValues = [
+    ...lost,
+    ...others.filter(({ loss, isTick }) => !loss || !isTick),
+    ...values,
+  ].slice(-MAX_KEPT);
 }
 
 /** Reads what earlier calls have set, unless the agent or the person has had the chance to change it. */

@@ -143,5 +143,7 @@ export async function navigate(call: Call, to: Destination, args: PageArgs): Pro
   }
   markInUse(page, { ...need, tab: page.tab.name }, url);
   page.use.command = command;
+  // An application may show another record in the same fields.
+  page.tab.keptValues = [];
   return { page, isSettled: await travel(page, to, address) };
 }

@@ -39,6 +39,7 @@ export interface KeptValue {
   label: string;
   written: string;
   reading?: Reading;
+  isTick: boolean;
   writtenAt: number;
   readAt: number;
   /** What to tell the agent, once it has turned out to be gone. */

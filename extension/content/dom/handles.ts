@@ -1,8 +1,10 @@
+import { keepNewest } from '../../../bridge/protocol/bounded.ts';
 import { shorten } from '../../../bridge/protocol/text.ts';
 import type { Described } from '../../messages/content.ts';
 import type { Handle } from '../../view/nodes.ts';
 import { editorOf } from './editors.ts';
 import { clean, nameOf } from './names.ts';
+import { Outdated } from './page-changes.ts';
 import { forgetPlaces, notePlace, removedElements, successorOf } from './redrawn.ts';
 import { isControl, isEditingHost, isField, isVisual, roleOf } from './roles.ts';
 import { identifyingText, rowOf, textBesideButtons } from './rows.ts';
@@ -23,10 +25,15 @@ interface Entry {
   meaning: string;
 }
 
+const MAX_ENDED = 1000;
+
 const byHandle = new Map<Handle, Entry>();
 const byElement = new WeakMap<Element, Entry>();
 const forgetting = new FinalizationRegistry<Handle>((handle) => byHandle.delete(handle));
 let issued = 0;
+/** The handles that have ended because their element came to stand for something else. */
+const ended = new Map<Handle, WeakRef<Element>>();
+let isTentative = false;
 
 const ids = new WeakMap<Element, string>();
 
@@ -81,12 +88,14 @@ function fingerprintOf(
 /** The same handle for as long as the element stands for the same thing, and a new one after. */
 export function handleOf(element: Element, role: string, name: string): Handle {
   const known = byElement.get(element);
-  notePlace(element);
+  if (!isTentative) notePlace(element);
   if (known) {
     const knownName = known.role === role ? name : nameOf(element, known.role);
     if (known.meaning === fingerprintOf(element, known.role, knownName, known.row?.deref())) {
       return known.handle;
     }
+    if (isTentative) throw new Outdated();
+    keepNewest(ended.set(known.handle, known.element), MAX_ENDED);
     byHandle.delete(known.handle);
     forgetting.unregister(known);
   }
@@ -106,7 +115,27 @@ export function handleOf(element: Element, role: string, name: string): Handle {
   return entry.handle;
 }
 
-/** The element, whatever it has come to mean. For reading back what was just done to it. */
+/** For a reading of what may be a passing state. It gives up where it would end a handle that may yet hold. */
+export function tentatively<T>(read: () => T): T | undefined {
+  if (removedElements().length > 0) return undefined;
+  isTentative = true;
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Outdated) return undefined;
+    throw error;
+  } finally {
+    isTentative = false;
+  }
+}
+
+/** For reading a value back, though a view has since found the field's label or row changed. */
+export function writtenElementOf(handle: Handle): Element | undefined {
+  const element = elementOf(handle) ?? ended.get(handle)?.deref();
+  return element?.isConnected ? element : undefined;
+}
+
+/** The element, whatever it has come to mean since the last view. */
 export function elementOf(handle: Handle): Element | undefined {
   const element = byHandle.get(handle)?.element.deref();
   return element?.isConnected ? element : undefined;

@@ -6,10 +6,13 @@ import type { InputReceipt } from '../../messages/content.ts';
 let worker: BirpcReturn<WorkerEnd, ContentEnd> | undefined;
 
 /** Each worker opens a port of its own, and so does one whose page has come back from Chrome's cache. */
-export function answerWorker(functions: ContentEnd): void {
+export function answerWorker(functions: ContentEnd, onClosed: () => void): void {
   chrome.runtime.onConnect.addListener((port) => {
     let isOpen = true;
-    port.onDisconnect.addListener(() => (isOpen = false));
+    port.onDisconnect.addListener(() => {
+      isOpen = false;
+      onClosed();
+    });
     worker = createBirpc<WorkerEnd, ContentEnd>(functions, {
       post: (data) => isOpen && port.postMessage(data),
       on: (listener) => port.onMessage.addListener(listener),

@@ -1,7 +1,7 @@
 // The animations that a step waits for.
 import { TARGET_MARK } from '../../messages/persons-input.ts';
 import { alphaOf } from '../dom/text-visibility.ts';
-import { isInRestlessPart } from './last-change.ts';
+import { changesByItself } from './last-change.ts';
 
 const MAX_REMAINING_MS = 600;
 /** An animation is dated by a frame, which may be older than the input that began it. */
@@ -44,7 +44,7 @@ export function isAnimating(roots: DocumentOrShadowRoot[], since: number): boole
       (animation.startTime === null ||
         performance.now() - Number(animation.startTime) < ageOfStep + FRAME_MS) &&
       !isDecoration(animation) &&
-      !(target && isInRestlessPart(target))
+      !(target && changesByItself(target))
     );
   });
 }

@@ -1,6 +1,6 @@
 // When the document last changed, leaving out what changes all the time by itself, such as a clock.
 import { Changes } from '../../../bridge/protocol/waiting.ts';
-import { selfAndAncestors, shadowRootOf, shadowRootsMet } from '../dom/tree.ts';
+import { shadowRootOf, shadowRootsMet } from '../dom/tree.ts';
 
 const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
 /** Changes to one node that are closer than this belong together. */
@@ -20,7 +20,8 @@ const runs = {
   ofOthers: new WeakMap<Node, Run>(),
   ofScrolling: new WeakMap<Node, Run>(),
 };
-const watched = new WeakSet<Node>();
+let watched = new WeakSet<Node>();
+let listening = new AbortController();
 const observer = new MutationObserver(noteMutations);
 let isPrompted = false;
 let waits = 0;
@@ -32,6 +33,8 @@ export const lastChange = {
   /** When it last changed at all, when its nodes or text did, and when it last scrolled. */
   at: { any: -Infinity, content: -Infinity, scroll: -Infinity },
 };
+
+const isInStep = (): boolean => isPrompted || waits > 0;
 
 function isRestless(run: Run | undefined): boolean {
   return (
@@ -63,7 +66,7 @@ function extendRun(
 
 function noteScroll({ target }: Event): void {
   // The agent's and the person's own scrolling is no clock, however long it goes on.
-  const isAwaited = isPrompted || waits > 0 || target === document;
+  const isAwaited = isInStep() || target === document;
   if (extendRun(runs.ofScrolling, target as Node, performance.now(), isAwaited)) return;
   noteChange('any', 'content', 'scroll');
 }
@@ -74,12 +77,10 @@ function noteMutations(records: MutationRecord[]): void {
   for (const { target, type, addedNodes } of records) {
     const added = [...addedNodes].filter((node) => node instanceof Element);
     const byNode = added.length > 0 ? runs.ofElements : runs.ofOthers;
-    // A page that is being waited for as it loads adds its parts one after another.
-    const isAwaited = isPrompted || (waits > 0 && added.length > 0);
-    if (extendRun(byNode, target, now, isAwaited)) continue;
+    if (extendRun(byNode, target, now, isInStep())) continue;
     hasChanged = true;
     hasContentChanged ||= type !== 'attributes';
-    if (isPrompted || waits > 0) {
+    if (isInStep()) {
       unsearched.push(...added.slice(0, MAX_SEARCHED_FOR_ROOTS - unsearched.length));
     }
   }
@@ -91,7 +92,11 @@ function watch(root: Document | ShadowRoot): void {
   if (watched.has(root)) return;
   watched.add(root);
   observer.observe(root, WATCHED);
-  root.addEventListener('scroll', noteScroll, { capture: true, passive: true });
+  root.addEventListener('scroll', noteScroll, {
+    capture: true,
+    passive: true,
+    signal: listening.signal,
+  });
 }
 
 /** A new component may fill its shadow root a moment after it has been added. */
@@ -135,6 +140,14 @@ export async function whileWaiting<T>(wait: () => Promise<T>): Promise<T> {
   }
 }
 
-export function isInRestlessPart(element: Element): boolean {
-  return selfAndAncestors(element).some((each) => isRestless(runs.ofOthers.get(each)));
+export function changesByItself(element: Element): boolean {
+  return isRestless(runs.ofOthers.get(element));
+}
+
+/** The page may be the person's alone from now on. */
+export function stopWatching(): void {
+  observer.disconnect();
+  listening.abort();
+  listening = new AbortController();
+  watched = new WeakSet();
 }

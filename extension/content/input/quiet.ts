@@ -1,5 +1,5 @@
 import { Changes, sleep } from '../../../bridge/protocol/waiting.ts';
-import { emit } from '../../messages/changes.ts';
+import { emit, type WindowEvents } from '../../messages/changes.ts';
 import type { ContentArgs, ContentResult } from '../../messages/content-methods.ts';
 import { TIMER_QUESTION } from '../../messages/timers.ts';
 import { nextFrame } from '../dom/tree.ts';
@@ -51,6 +51,11 @@ async function awaitShortTimers(end: number): Promise<boolean> {
 const isUnheard = (): boolean => Boolean(messenger()?.unheard);
 const isStarting = (): boolean => Date.now() - (messenger()?.sentAt ?? 0) < ANSWER_MS;
 
+/** A message to another frame cannot be seen, and may be answered. */
+function hasNothingPending(question: WindowEvents['isIdle']): boolean {
+  return window === top && window.length === 0 && !emit('isIdle', question);
+}
+
 async function awaitQuiet(request: ContentArgs<'quiet'>): Promise<void> {
   const { capMs, ofContent, since } = request;
   let mayCollect = request.isViewNext;
@@ -80,7 +85,7 @@ async function awaitQuiet(request: ContentArgs<'quiet'>): Promise<void> {
     const isIdle = (): boolean =>
       since !== undefined &&
       !mayGoOn &&
-      !emit('isIdle', { since, askedSince: Date.now() - ANSWER_MS, until: Date.now() + leftMs });
+      hasNothingPending({ since, askedSince: Date.now() - ANSWER_MS, until: Date.now() + leftMs });
     const isBusy =
       isUnheard() ||
       isStarting() ||
@@ -110,7 +115,7 @@ export async function quiet(request: ContentArgs<'quiet'>): Promise<ContentResul
 
 /** Resolves at `until`, or as soon as nothing that has begun since then can happen by that time. */
 export async function idle({ since, until }: ContentArgs<'idle'>): Promise<null> {
-  while (Date.now() < until && emit('isIdle', { since, askedSince: since, until })) {
+  while (Date.now() < until && !hasNothingPending({ since, askedSince: since, until })) {
     await sleep(POLL_MS);
   }
   return null;

@@ -5,7 +5,7 @@ import { compareValues, holdsPart } from '../../view/values.ts';
 import { sampleOf } from '../dom/drawings.ts';
 import { wholeTextOf } from '../dom/editor-text.ts';
 import { editorContainer, editorKindOf, isUnseenField } from '../dom/editors.ts';
-import { elementOf } from '../dom/handles.ts';
+import { elementOf, writtenElementOf } from '../dom/handles.ts';
 import { isField, isNativeToggle } from '../dom/roles.ts';
 import { isSecret } from '../dom/secrets.ts';
 import { isChecked, rawValueOf } from '../snapshot/controls.ts';
@@ -92,7 +92,7 @@ export function readBack({
   written,
   reading,
 }: ContentArgs<'readBack'>): ContentResult<'readBack'> {
-  const element = elementOf(handle);
+  const element = writtenElementOf(handle);
   if (!element) return { obstacle: 'stale' };
   if (reading === 'chosen') return readChoice(element, written);
   if (reading === 'number') return readSlider(element, written);

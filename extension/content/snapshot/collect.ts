@@ -2,7 +2,7 @@ import { MAX_PAGE_TOOLS } from '../../../bridge/protocol/page-tool-limits.ts';
 import { abortable } from '../../../bridge/protocol/waiting.ts';
 import { type CollectRequest, isObstacle, type Obstacle } from '../../messages/content.ts';
 import { type Collected, descendants, type PageNode } from '../../view/nodes.ts';
-import { elementOf, followRedrawn, resolveRoot } from '../dom/handles.ts';
+import { elementOf, followRedrawn, resolveRoot, tentatively } from '../dom/handles.ts';
 import { modelContext, ownTools } from '../dom/model-context.ts';
 import { atOnce, type Work } from '../dom/work.ts';
 import { UniqueLocators } from '../locate/unique-locators.ts';
@@ -43,7 +43,6 @@ export function* collectAll(request: CollectRequest): Work<Collected | Obstacle>
   const root = resolveRoot(request.root);
   if (!root) return { obstacle: 'stale' };
 
-  if (request.scope === 'screen') followRedrawn();
   const walk = new Walk(request);
   const nodes = yield* walk.run(root);
   if (request.withLocators) yield* addLocators(nodes);
@@ -70,16 +69,16 @@ export function* collectAll(request: CollectRequest): Work<Collected | Obstacle>
 
 /** Reads the screen while a step waits anyway. The next view uses that if the page has stayed as it was. */
 export function collectEarly(): void {
-  const collected = window === top && atOnce(collectAll({ scope: 'screen' }));
+  const collected = window === top && tentatively(() => atOnce(collectAll({ scope: 'screen' })));
   if (collected && !isObstacle(collected)) keepEarlyView(collected);
 }
 
 /** A screen is read with no pause, so that it shows one moment. */
 export async function collect(request: CollectRequest): Promise<Collected | Obstacle> {
   const tools = modelContext() ? await toolNames() : [];
-  const early = takeEarlyView();
+  followRedrawn();
   const isUsual = !request.root && !request.window && !request.isPlain && !request.withLocators;
-  const collected = (isUsual && early) || atOnce(collectAll(request));
+  const collected = (isUsual && takeEarlyView()) || atOnce(collectAll(request));
   if (isObstacle(collected)) return collected;
   if (window === top && !request.isUnshown) collected.screen.seen = noteSeen(mainScroller('y'));
   return tools.length > 0 ? { ...collected, tools } : collected;

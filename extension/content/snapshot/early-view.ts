@@ -1,6 +1,7 @@
 // A screen that was read a moment before it is asked for, kept only while the page shows no sign of change.
 import { type Collected, descendants } from '../../view/nodes.ts';
 import { elementOf } from '../dom/handles.ts';
+import { notePlace } from '../dom/redrawn.ts';
 import { shadowRootsMet } from '../dom/tree.ts';
 
 const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -54,5 +55,9 @@ export function takeEarlyView(): Collected | undefined {
     stateOf(kept.collected) === kept.state;
   const collected = isUsable ? kept?.collected : undefined;
   drop();
+  for (const node of descendants(collected?.nodes ?? [])) {
+    const element = 'handle' in node && elementOf(node.handle);
+    if (element) notePlace(element);
+  }
   return collected;
 }
