@@ -1,4 +1,4 @@
-// One port to each document's content script. A call over it costs a third of what running a script does.
+// One port to each document's content script. A call over it is quicker than running a script there.
 import { type BirpcReturn, createBirpc } from 'birpc';
 import browser from 'webextension-polyfill';
 import contentScript from '../../content/index.ts?iife';
